@@ -1,0 +1,3 @@
+import type { AddCommands } from '../cli.ts';
+
+export const addPackageCommands: AddCommands = () => {};

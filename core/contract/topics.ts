@@ -1,0 +1,16 @@
+/** What a change can be about. Listeners learn only that a topic changed, and read the rest through operations. */
+export type Topic =
+  | 'projects'
+  | 'memory'
+  | 'turns'
+  | 'observer'
+  | 'hosts'
+  | 'injections'
+  | 'jobs'
+  | 'approvals'
+  | 'watches'
+  | 'events'
+  | 'sessions'
+  | 'wakes'
+  | 'insights'
+  | 'settings';

@@ -1,0 +1,20 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { privateFolder } from '../system/home.ts';
+import type { Machine } from '../system/machine.ts';
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
+
+/** Goes through a private file, since every user of the machine can read a command's arguments and so the token. */
+export function openInBrowser(machine: Machine, url: string): Promise<boolean> {
+  const page = join(privateFolder(machine, 'run'), 'dashboard.html');
+  writeFileSync(page, `<!doctype html><meta http-equiv="refresh" content="0; url=${url}">`, { mode: 0o600 });
+  const env = { ...machine.env, ELECTRON_RUN_AS_NODE: undefined };
+  return new Promise((resolve) => {
+    spawn(OPENERS[machine.platform] ?? 'xdg-open', [page], { env, stdio: 'ignore', detached: true })
+      .once('spawn', () => resolve(true))
+      .once('error', () => resolve(false))
+      .unref();
+  });
+}

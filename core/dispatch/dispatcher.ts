@@ -1,0 +1,55 @@
+import type { Caller } from '../contract/caller.ts';
+import { type Failure, MioError, toFailure } from '../contract/errors.ts';
+import type { Operation } from '../contract/operation.ts';
+import { type Invoke, isOperationName, operations } from '../contract/operations.ts';
+import { explainStoreError } from '../store/failures.ts';
+import type { Mio } from '../store/mio.ts';
+import type { Call, Handlers, Progress } from './handlers.ts';
+import { validate } from './validate.ts';
+
+export interface Request {
+  operation: string;
+  input: unknown;
+  caller: Caller;
+  signal?: AbortSignal;
+  progress?: (progress: Progress) => void;
+}
+
+export type Dispatch = (request: Request) => Promise<unknown>;
+
+/** `forward` takes the operations that must run in the runtime; the runtime itself has none. */
+export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatch): Dispatch {
+  const dispatch: Dispatch = async (request) => {
+    const { operation: name, caller } = request;
+    if (!isOperationName(name)) throw new MioError('not_found', `There is no operation "${name}".`);
+    const operation: Operation = operations[name];
+    if (!operation.doors.includes(caller.door)) {
+      throw new MioError('denied', `${name} is available only through: ${operation.doors.join(', ')}.`);
+    }
+    const input = validate(operation.input(), request.input ?? {});
+    if (operation.inRuntime && forward) return forward(request);
+    // The table ties each handler to its schema, which the compiler cannot follow through a variable name.
+    const handler = handlers[name] as ((input: unknown, call: Call) => unknown) | undefined;
+    if (!handler) throw new MioError('runtime_unavailable', `${name} is not available. See Mio's runtime log.`);
+    return handler(input, {
+      mio,
+      caller,
+      signal: request.signal ?? new AbortController().signal,
+      progress: request.progress ?? (() => {}),
+      invoke: invoker(dispatch, request),
+    });
+  };
+  return dispatch;
+}
+
+/** The typed way to call operations as one caller. */
+export function invoker(dispatch: Dispatch, as: Omit<Request, 'operation' | 'input'>): Invoke {
+  return ((operation, input) => dispatch({ ...as, operation, input })) as Invoke;
+}
+
+/** What a door shows for an error. Bugs are logged with their stack. */
+export function reportFailure(mio: Mio, error: unknown): Failure {
+  const failure = toFailure(explainStoreError(error, mio.machine));
+  if (failure.code === 'internal') mio.log.error('Unexpected failure', error);
+  return failure;
+}

@@ -1,0 +1,16 @@
+import { globSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Host, inOneFolder } from '../host.ts';
+
+export const hermes: Host = {
+  name: 'hermes',
+  command: 'hermes',
+  tried: false,
+  homes: ({ home, env, platform }) => {
+    const usual =
+      platform === 'win32' ? join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'hermes') : join(home, '.hermes');
+    const main = env.HERMES_HOME || usual;
+    const profiles = globSync('profiles/*/', { cwd: main }).map((profile) => join(main, profile));
+    return [main, ...profiles.sort()].map(inOneFolder);
+  },
+};

@@ -1,0 +1,3 @@
+import type { StartService } from '../runtime/service.ts';
+
+export const startHostWatch: StartService = () => ({ dispose() {} });

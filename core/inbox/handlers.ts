@@ -1,0 +1,3 @@
+import type { Handlers } from '../dispatch/handlers.ts';
+
+export const eventHandlers = {} satisfies Handlers;

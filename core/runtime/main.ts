@@ -1,0 +1,27 @@
+import { reportFailure } from '../dispatch/dispatcher.ts';
+import { EXIT_ALREADY_RUNNING, leaveStartFailure } from '../socket/launch.ts';
+import { openMio } from '../store/mio.ts';
+import { currentMachine } from '../system/machine.ts';
+import { takeRuntimeLock } from './lock.ts';
+import { runRuntime } from './runtime.ts';
+
+async function main(): Promise<number> {
+  const mio = openMio(currentMachine(__dirname), 'runtime');
+  const stop = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => stop.abort());
+  // One failed timer, on a full disk say, must not end the supervision of every job. The store is transactional.
+  process.on('uncaughtException', (error) => mio.log.error('Uncaught failure', error));
+  try {
+    const lock = takeRuntimeLock(mio.machine);
+    if (!lock) return EXIT_ALREADY_RUNNING;
+    await runRuntime(mio, lock, stop.signal);
+    mio.close();
+    lock.release();
+    return 0;
+  } catch (error) {
+    leaveStartFailure(mio.machine, reportFailure(mio, error).message);
+    return 1;
+  }
+}
+
+main().then(process.exit, () => process.exit(1));

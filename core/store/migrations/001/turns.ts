@@ -1,0 +1,31 @@
+export const turnsTables = `
+CREATE TABLE turns (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  project_id TEXT REFERENCES projects,  -- null when the transcript names no folder
+  host TEXT NOT NULL,
+  session_id TEXT NOT NULL,
+  agent_id TEXT,
+  origin TEXT NOT NULL,
+  title TEXT NOT NULL,
+  prompt TEXT NOT NULL,
+  answer TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  verification TEXT NOT NULL,
+  tool_calls INTEGER NOT NULL,
+  tool_errors INTEGER NOT NULL,
+  steps TEXT NOT NULL,
+  files TEXT NOT NULL,
+  model TEXT,
+  input_tokens INTEGER NOT NULL,
+  output_tokens INTEGER NOT NULL,
+  cwd TEXT,
+  branch TEXT,
+  started_at INTEGER NOT NULL,
+  ended_at INTEGER,
+  updated_at INTEGER NOT NULL           -- when Mio last stored it
+) STRICT;
+CREATE INDEX turns_by_time ON turns (started_at);
+CREATE INDEX turns_by_project ON turns (project_id, started_at);
+CREATE INDEX turns_by_session ON turns (session_id, started_at);
+`;

@@ -1,0 +1,50 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** All that Mio takes from its surroundings. Read once in each entry point and passed on from there. */
+export interface Machine {
+  platform: NodeJS.Platform;
+  env: Env;
+  /** The user's home folder. */
+  home: string;
+  /** `MIO_HOME`. */
+  mioHome: string;
+  /** The executable that runs Mio's programs: Node, or Electron in Node mode. */
+  executable: string;
+  isElectron: boolean;
+  /** The folder of the bundled programs, `dist/bin`. */
+  programs: string;
+  now(): number;
+}
+
+/** Stops whatever a `start...` function began. */
+export type Disposer = () => void | Promise<void>;
+
+export function currentMachine(programs: string): Machine {
+  const { env } = process;
+  const home = homedir();
+  // Hosts pass the value from their config without a shell, so nobody else expands the tilde.
+  const chosen = (env.MIO_HOME || env.MIO_DATA_DIR)?.replace(/^~(?=$|[\\/])/, () => home);
+  return {
+    platform: process.platform,
+    env,
+    home,
+    mioHome: chosen ? resolve(chosen) : join(home, '.mio-intelligence'),
+    executable: process.execPath,
+    isElectron: 'electron' in process.versions,
+    programs,
+    now: Date.now,
+  };
+}
+
+/** `name` is `mio`, `runtime`, or `<name>.worker` for a source file `<name>.worker.ts`. */
+export function programPath(machine: Machine, name: string): string {
+  return join(machine.programs, `${name}.cjs`);
+}
+
+/** What `machine.executable` needs in its environment to behave as Node. */
+export function nodeModeEnv(machine: Machine): Record<string, string> {
+  return machine.isElectron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
+}

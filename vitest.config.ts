@@ -1,0 +1,22 @@
+import { defineConfig } from 'vitest/config';
+
+// Tests start real processes, which a busy machine slows down. No test asserts on elapsed time.
+const common = {
+  setupFiles: ['test/support/isolate.ts'],
+  testTimeout: 90_000,
+  hookTimeout: 90_000,
+  expect: { poll: { timeout: 30_000, interval: 50 } },
+};
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: { ...common, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/{desktop,real-hosts}/**'] },
+      },
+      { test: { ...common, name: 'desktop', include: ['test/desktop/**/*.test.ts'] } },
+      { test: { ...common, name: 'hosts', include: ['test/real-hosts/**/*.test.ts'], testTimeout: 240_000 } },
+    ],
+    maxWorkers: 3,
+  },
+});
