@@ -1,3 +1,7 @@
+import { z } from 'zod';
+import { toHostName } from './host-names.ts';
+import { DOORS, idField, operation, scopeFields } from './operation.ts';
+
 export type Outcome = 'success' | 'failure' | 'aborted' | 'unfinished';
 
 /** `stale` means that files were edited after the last passing check. */
@@ -39,4 +43,58 @@ export interface Turn {
   endedAt: string | null;
 }
 
-export const turnOperations = {};
+/** The turns of one conversation with a host, its sub-agents' included. */
+export interface Session {
+  /** The host's own id. */
+  id: string;
+  host: string;
+  /** That of its first turn. */
+  title: string;
+  turns: number;
+  /** These two, the project and the branch are those of its latest turn. */
+  outcome: Outcome;
+  verification: Verification;
+  project: string | null;
+  projectId: string | null;
+  branch: string | null;
+  tokens: { input: number; output: number };
+  startedAt: string;
+  lastActiveAt: string;
+}
+
+const listFields = () => ({
+  ...scopeFields(),
+  // Imported turns can come from agents that Mio does not know.
+  host: idField()
+    .transform((word): string => toHostName(word) ?? word)
+    .optional(),
+  limit: z.number().int().min(1).max(100_000).default(50),
+  offset: z.number().int().min(0).default(0),
+});
+
+export const turnOperations = {
+  'turns.list': operation<{ turns: Turn[]; total: number }>()({
+    summary: 'List observed turns, newest first.',
+    effect: 'read',
+    doors: DOORS,
+    input: () =>
+      z.strictObject({
+        ...listFields(),
+        sessionId: idField().optional(),
+        outcome: z.enum(['success', 'failure', 'aborted', 'unfinished']).optional(),
+        verification: z.enum(['passed', 'failed', 'stale', 'unchecked']).optional(),
+      }),
+  }),
+  'sessions.list': operation<{ sessions: Session[]; total: number }>()({
+    summary: 'List observed sessions, the most recently active first.',
+    effect: 'read',
+    doors: DOORS,
+    input: () => z.strictObject(listFields()),
+  }),
+  'sessions.get': operation<{ session: Session; turns: Turn[] }>()({
+    summary: 'Show a session with its turns, oldest first.',
+    effect: 'read',
+    doors: DOORS,
+    input: () => z.strictObject({ id: idField().describe("The host's id, or enough of its start to be unique.") }),
+  }),
+};

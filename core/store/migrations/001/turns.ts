@@ -28,4 +28,16 @@ CREATE TABLE turns (
 CREATE INDEX turns_by_time ON turns (started_at);
 CREATE INDEX turns_by_project ON turns (project_id, started_at);
 CREATE INDEX turns_by_session ON turns (session_id, started_at);
+
+-- How far each transcript has been read. It holds positions and hashes, never a transcript's text.
+CREATE TABLE transcripts (
+  host TEXT NOT NULL,
+  path TEXT NOT NULL,
+  part TEXT NOT NULL,            -- a session inside a database; empty for a file
+  version TEXT NOT NULL,         -- what it looked like when read to its end; empty before that
+  cursor TEXT,
+  warning TEXT,
+  read_at INTEGER NOT NULL,
+  PRIMARY KEY (host, path, part)
+) STRICT, WITHOUT ROWID;
 `;
