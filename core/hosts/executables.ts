@@ -1,0 +1,58 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import type { HostName } from '../contract/host-names.ts';
+import type { Mio } from '../store/mio.ts';
+import type { Env } from '../system/machine.ts';
+import { HOSTS } from './list.ts';
+
+export interface HostExecutable {
+  executable: string;
+  /** The PATH on which it was found. Run it with this one: a host installed by npm needs its `node` too. */
+  searchPath: string;
+}
+
+function canRun(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Windows spells it `Path`, and a copied environment no longer ignores case. */
+const searchPathOf = (env: Env) => Object.entries(env).find(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? '';
+
+/** Relative PATH entries are skipped, since they would find a program in whatever repository the caller is in. */
+export function findOnPath(command: string, env: Env, platform: NodeJS.Platform): string | undefined {
+  const endings = platform === 'win32' ? (env.PATHEXT ?? '.EXE;.CMD').toLowerCase().split(';') : [''];
+  return searchPathOf(env)
+    .split(delimiter)
+    .filter(isAbsolute)
+    .flatMap((folder) => endings.map((ending) => join(folder, command + ending)))
+    .find(canRun);
+}
+
+/** Where the host's command was last found, if it is still there. */
+export function savedExecutable({ store }: Mio, host: HostName): HostExecutable | undefined {
+  const sql = 'SELECT executable, search_path AS searchPath FROM host_executables WHERE host = ?';
+  const saved = store.get<HostExecutable>(sql, host);
+  return saved && canRun(saved.executable) ? saved : undefined;
+}
+
+/** Looks on the PATH of `env` and saves a find for the runtime; else gives what was saved earlier. */
+export function findExecutable(mio: Mio, host: HostName, env: Env = mio.machine.env): HostExecutable | undefined {
+  const { store, machine } = mio;
+  const { command } = HOSTS[host];
+  const executable = command && findOnPath(command, env, machine.platform);
+  const saved = savedExecutable(mio, host);
+  // A bare PATH may still find the command, and must not replace the PATH that also finds its `node`.
+  if (!executable || (executable === saved?.executable && saved.searchPath.length >= searchPathOf(env).length)) {
+    return saved;
+  }
+  const searchPath = searchPathOf(env);
+  store.write('hosts', () =>
+    store.run('INSERT OR REPLACE INTO host_executables VALUES (?, ?, ?)', host, executable, searchPath),
+  );
+  return { executable, searchPath };
+}
