@@ -1,6 +1,8 @@
-import type { EventData, EventSource, EventType } from '../contract/events.ts';
+import type { EpisodeKind, EventData, EventSource, EventType } from '../contract/events.ts';
 import type { Mio } from '../store/mio.ts';
+import { newId } from '../system/ids.ts';
 import { redact, redactJson } from '../system/redact.ts';
+import { UNRESOLVED } from './rows.ts';
 
 export interface NewEvent {
   type: EventType;
@@ -11,24 +13,39 @@ export interface NewEvent {
   projectId: string | null;
   count?: number;
   data?: EventData;
+  /** Opens an episode, or adds to the source's unresolved one of that kind, so that a crash loop asks only once. */
+  episode?: EpisodeKind | undefined;
 }
 
 /** Call it inside the `write` that changes the source's state, so that each event is recorded once. Returns its id. */
 export function recordEvent({ store, machine }: Mio, event: NewEvent): number {
-  return store.write('events', () =>
-    Number(
+  const values = {
+    ...event,
+    sourceName: redact(event.sourceName),
+    text: redact(event.text),
+    count: event.count ?? 1,
+    data: JSON.stringify(redactJson(event.data ?? {})),
+    now: machine.now(),
+  };
+  return store.write('events', () => {
+    const unresolved = `SELECT id FROM episodes WHERE source_id = @sourceId AND kind = @episode AND ${UNRESOLVED}`;
+    const episodeId = event.episode ? (store.get<{ id: string }>(unresolved, values)?.id ?? newId('ep')) : null;
+    const eventId = Number(
       store.run(
-        `INSERT INTO events (type, source, source_id, source_name, text, count, data, project_id, created_at)
-         VALUES (@type, @source, @sourceId, @sourceName, @text, @count, @data, @projectId, @now)`,
-        {
-          ...event,
-          sourceName: redact(event.sourceName),
-          text: redact(event.text),
-          count: event.count ?? 1,
-          data: JSON.stringify(redactJson(event.data ?? {})),
-          now: machine.now(),
-        },
+        `INSERT INTO events (type, source, source_id, source_name, text, count, data, episode_id, project_id, created_at)
+         VALUES (@type, @source, @sourceId, @sourceName, @text, @count, @data, @episodeId, @projectId, @now)`,
+        { ...values, episodeId },
       ).lastInsertRowid,
-    ),
-  );
+    );
+    if (episodeId) {
+      store.run(
+        `INSERT INTO episodes
+           (id, kind, state, source, source_id, source_name, text, event_id, project_id, opened_at, updated_at)
+         VALUES (@episodeId, @episode, 'open', @source, @sourceId, @sourceName, @text, @eventId, @projectId, @now, @now)
+         ON CONFLICT DO UPDATE SET text = @text, updated_at = @now`,
+        { ...values, episodeId, eventId },
+      );
+    }
+    return eventId;
+  });
 }
