@@ -1,0 +1,45 @@
+import { commonAnswer, commonCall, failedCommand, filesOf, hookEvent, textOf } from '../../hook/payload.ts';
+import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
+
+/** Codex gives no exit code, so output that reads like an error is looked up. Only a known error gets an answer. */
+const SOUNDS_FAILED =
+  /error|fail|fatal|panic|exception|traceback|cannot|can't|couldn't|unable|denied|refused|not found|no such|missing|npm ERR/i;
+
+function moment(payload: Payload): Moment | undefined {
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return { type: 'start', cause: textOf(payload.source) };
+    case 'UserPromptSubmit':
+      return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
+    case 'PostToolUse': {
+      if (payload.tool_name !== 'Bash') return { type: 'tool', edited: filesOf(payload.tool_input) };
+      const output = textOf(payload.tool_response) ?? '';
+      return failedCommand(payload.tool_input, SOUNDS_FAILED.test(output) ? output : undefined);
+    }
+    case 'PermissionRequest':
+      return { type: 'waiting' };
+    case 'Stop':
+      return { type: 'stop', ending: 'success' };
+    case 'Interrupt':
+      return { type: 'stop', ending: 'aborted' };
+    case 'SessionEnd':
+      return { type: 'end' };
+    default:
+      return undefined;
+  }
+}
+
+export const hook: HookProtocol = {
+  events: [
+    hookEvent('SessionStart'),
+    hookEvent('UserPromptSubmit'),
+    hookEvent('PostToolUse', 'Bash|apply_patch'),
+    hookEvent('PermissionRequest'),
+    hookEvent('Stop'),
+    // Codex allows these two no more than three seconds.
+    { name: 'Interrupt', timeoutSeconds: 3 },
+    { name: 'SessionEnd', timeoutSeconds: 3 },
+  ],
+  read: (payload) => commonCall(payload, moment(payload)),
+  answer: commonAnswer,
+};

@@ -1,0 +1,1 @@
+export { pluginProtocol as hook } from '../../hook/plugin-protocol.ts';

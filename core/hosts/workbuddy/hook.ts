@@ -1,0 +1,29 @@
+import { commonAnswer, commonCall, failedCommand, fieldsOf, hookEvent, textOf } from '../../hook/payload.ts';
+import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
+import { claudeMoment } from '../claude-code/hook.ts';
+
+/** A failed command counts as a completed call here, with its exit code in the text. */
+function moment(payload: Payload): Moment | undefined {
+  const response = payload.tool_response;
+  const output = textOf(response) ?? textOf(fieldsOf(response).text) ?? '';
+  const failed = /^(Bash|PowerShell)$/.test(`${payload.tool_name}`) && /^Exit Code: -?[1-9]/m.test(output);
+  return failed ? failedCommand(payload.tool_input, output) : claudeMoment(payload);
+}
+
+export const hook: HookProtocol = {
+  events: [
+    hookEvent('SessionStart'),
+    hookEvent('UserPromptSubmit'),
+    hookEvent('PreToolUse', 'mcp__mio__.*'),
+    hookEvent('PostToolUse', 'Bash|PowerShell|Read|Edit|MultiEdit|Write'),
+    hookEvent('Notification', 'permission_prompt'),
+    hookEvent('Stop'),
+    hookEvent('SessionEnd'),
+  ],
+  read(payload) {
+    const call = commonCall(payload, moment(payload));
+    // Reports conflict on whether a start hook is heard, so the opening context waits for the first prompt.
+    return call && { ...call, heard: call.heard && call.moment.type !== 'start' };
+  },
+  answer: commonAnswer,
+};

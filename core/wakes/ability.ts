@@ -1,0 +1,47 @@
+import { HOST_LABELS, type HostName, toHostName } from '../contract/host-names.ts';
+import type { WakeAbility, WakeRoute } from '../contract/wakes.ts';
+import type { Mio } from '../store/mio.ts';
+import { isoTime } from '../system/text.ts';
+
+interface Reach {
+  route: WakeRoute;
+  /** Whether a hook can follow a finished turn with another, which is enough for a goal. */
+  continues?: true;
+  /** How long a silent session counts as open. Short where the host outlives its sessions without saying so. */
+  silenceHours: number;
+}
+
+const REACH: Record<HostName, Reach> = {
+  'claude-code': { route: 'waiter', silenceHours: 24 },
+  codex: { route: 'queue', silenceHours: 12 },
+  gemini: { route: 'next-prompt', continues: true, silenceHours: 24 },
+  opencode: { route: 'plugin', silenceHours: 24 },
+  pi: { route: 'plugin', silenceHours: 24 },
+  workbuddy: { route: 'next-prompt', silenceHours: 1 },
+  hermes: { route: 'next-prompt', silenceHours: 1 },
+  cursor: { route: 'next-prompt', continues: true, silenceHours: 1 },
+};
+
+export function reachOf(host: string): Reach {
+  const name = toHostName(host);
+  return name ? REACH[name] : { route: 'next-prompt', silenceHours: 1 };
+}
+
+const HOW: Record<WakeRoute, string> = {
+  waiter: 'is woken by a background hook when idle',
+  queue: 'is woken through "codex queue" when idle',
+  plugin: "is woken by Mio's plugin when idle",
+  'next-prompt': 'cannot be woken when idle: events arrive with its next prompt or tool result',
+};
+
+export function wakeAbility({ store }: Mio, host: HostName): WakeAbility {
+  const { route } = REACH[host];
+  const last = store.get<{ time: number | null }>('SELECT max(confirmed_at) AS time FROM wakes WHERE host = ?', host);
+  return {
+    host,
+    canWake: route !== 'next-prompt',
+    route,
+    lastConfirmedAt: isoTime(last?.time ?? null),
+    expectation: `${HOST_LABELS[host]} ${HOW[route]}.`,
+  };
+}
