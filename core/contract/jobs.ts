@@ -1,1 +1,288 @@
-export const jobOperations = {};
+import { z } from 'zod';
+import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
+
+export type JobStatus = 'running' | 'exited' | 'stopped' | 'timed-out' | 'lost';
+
+export interface Job {
+  id: string;
+  name: string;
+  /** As it would be typed in a shell, redacted. */
+  command: string;
+  cwd: string;
+  projectId: string | null;
+  /** The root of the job's process tree. Null while it starts or waits for a restart. */
+  pid: number | null;
+  status: JobStatus;
+  exitCode: number | null;
+  signal: string | null;
+  match: string | null;
+  /** Set once the pattern ran away. All output counts as matching from then on. */
+  patternTimedOut: boolean;
+  /** Whether every batch of output is an event. */
+  wake: boolean;
+  lifetime: 'persistent' | 'session';
+  restartOnFailure: boolean;
+  restarts: number;
+  /** Processes that outlived the command. Stopping the job ends them. */
+  leftovers: number;
+  lines: number;
+  matches: number;
+  /** The oldest lines, deleted to keep the log within its cap. */
+  droppedLines: number;
+  ownerHost: string | null;
+  ownerSession: string | null;
+  startedAt: string;
+  endedAt: string | null;
+  timeoutAt: string | null;
+  /** Listening TCP ports. Present only where they were asked for. */
+  ports?: number[];
+}
+
+export interface StartedJob extends Job {
+  /** True when the same named command was already running in that folder. */
+  reused: boolean;
+}
+
+export interface LogLine {
+  /** Counts from 1, and carries on across restarts. */
+  n: number;
+  text: string;
+  /** With `marks`: the job's pattern matches this line. */
+  matched?: true;
+}
+
+export interface LogPage {
+  lines: LogLine[];
+  /** Pass it as `since` to read on. */
+  next: number;
+  /** The number of the newest line. Lines `dropped + 1` to `total` can be read. */
+  total: number;
+  dropped: number;
+  /** What follows the last newline so far, such as a prompt or a progress bar. */
+  partial: string | null;
+  /** Whether more output can come. */
+  live: boolean;
+}
+
+export interface PatternTrial {
+  /** Why the pattern cannot be used: it does not parse, or it ran away on the sample. */
+  problem: string | null;
+  /** The sample's matching lines, counted from 1, with the first match's range in the line without ANSI codes. */
+  matches: { n: number; start: number; end: number }[];
+}
+
+export type CommandDecision = 'pending' | 'allowed' | 'approved' | 'rejected' | 'refused' | 'expired';
+
+/** One request to run a command: an entry of the audit log, and while `pending` a question to the user. */
+export interface CommandRequest {
+  id: string;
+  command: string;
+  cwd: string;
+  /** What the command is for: `job`, `restart`, `check` and the like. */
+  purpose: string;
+  door: string;
+  host: string | null;
+  sessionId: string | null;
+  projectId: string | null;
+  /** `approved` and `rejected` are the user's answers; `allowed` and `refused` follow from the settings. */
+  decision: CommandDecision;
+  reason: string | null;
+  requestedAt: string;
+  decidedAt: string | null;
+}
+
+const YEAR_SECONDS = 366 * 86_400;
+
+const word = () =>
+  z
+    .string()
+    .max(100_000)
+    .refine((text) => !text.includes('\0'), 'must not hold a NUL character');
+
+export const patternField = () => z.string().min(1).max(2000);
+
+const startInput = () =>
+  z.strictObject({
+    argv: z.array(word()).min(1).max(10_000).optional(),
+    command: word().trim().min(1).optional(),
+    cwd: word().min(1).optional(),
+    name: z.string().trim().min(1).max(100).optional(),
+    match: patternField().optional(),
+    wake: z.boolean().optional(),
+    /** 0 for never. An agent's job gets an hour by default. */
+    timeoutSeconds: z.number().min(0).max(YEAR_SECONDS).optional(),
+    lifetime: z.enum(['persistent', 'session']).optional(),
+    restartOnFailure: z.boolean().optional(),
+    /** How many failures in a row are restarted. */
+    maxRestarts: z.number().int().min(1).max(1000).optional(),
+    /** The agent session to wake, when it is not the caller's. */
+    sessionId: idField().optional(),
+    /** The caller will call `jobs.wait` and report the result itself. */
+    foreground: z.boolean().optional(),
+  });
+
+export type StartJobInput = z.output<ReturnType<typeof startInput>>;
+
+/** A job's id, the beginning of one, or its name. */
+const jobInput = () => z.strictObject({ id: idField() });
+
+const lineNumber = () => z.number().int().min(0);
+
+export const jobOperations = {
+  'jobs.start': operation<StartedJob>()({
+    summary: 'Start a job from `argv` or a shell `command`. A caller with no folder must give `cwd`.',
+    effect: 'command',
+    doors: DOORS,
+    input: startInput,
+  }),
+  'jobs.restart': operation<Job>()({
+    summary: 'Stop a job if it runs, and start it again with the same id and log.',
+    effect: 'command',
+    doors: DOORS,
+    input: jobInput,
+  }),
+  'jobs.stop': operation<Job>()({
+    summary: "End a job's whole process tree.",
+    effect: 'write',
+    doors: DOORS,
+    inRuntime: true,
+    input: () =>
+      jobInput().extend({
+        signal: z.enum(['SIGTERM', 'SIGINT']).optional(),
+        graceSeconds: z.number().min(0).max(600).optional(),
+      }),
+  }),
+  'jobs.stopAll': operation<{ jobs: Job[] }>()({
+    summary: 'Stop every running job.',
+    effect: 'write',
+    doors: USER_DOORS,
+    inRuntime: true,
+    input: () => z.strictObject(scopeFields()),
+  }),
+  'jobs.list': operation<{ jobs: Job[] }>()({
+    summary: 'List jobs: running ones first, then the newest.',
+    effect: 'read',
+    doors: DOORS,
+    input: () =>
+      z.strictObject({
+        ...scopeFields(),
+        running: z.boolean().optional(),
+        /** How many finished jobs to add to the running ones. */
+        limit: z.number().int().min(0).max(1000).default(50),
+        /** Looks at the processes now and adds their ports. Starts the runtime if a job may be running. */
+        ports: z.boolean().optional(),
+      }),
+  }),
+  'jobs.get': operation<Job>()({
+    summary: 'Describe a job, with its listening ports.',
+    effect: 'read',
+    doors: DOORS,
+    input: jobInput,
+  }),
+  'jobs.logs': operation<LogPage>()({
+    summary:
+      "Read a job's output, redacted: the lines after `since`, the last `tail` lines, or the last of those after.",
+    effect: 'read',
+    doors: DOORS,
+    input: () =>
+      jobInput().extend({
+        since: lineNumber().optional(),
+        tail: lineNumber().optional(),
+        limit: z.number().int().min(1).max(10_000).default(1000),
+        /** Keeps only lines that hold this text, whatever its case. */
+        search: z.string().min(1).max(1000).optional(),
+        /** Keeps colour codes. Other control codes never pass. */
+        ansi: z.boolean().optional(),
+        marks: z.boolean().optional(),
+        /** With `since`: waits this long for a later line, or for the job's end. */
+        waitSeconds: z.number().min(0).max(50).optional(),
+      }),
+  }),
+  'jobs.wait': operation<Job>()({
+    summary: 'Wait for a foreground job to end. One that still runs at the timeout becomes a background job.',
+    effect: 'read',
+    doors: DOORS,
+    inRuntime: true,
+    input: () => jobInput().extend({ timeoutSeconds: z.number().min(0).max(86_400).optional() }),
+  }),
+  'jobs.remove': operation<{ id: string }>()({
+    summary: 'Delete a finished job and its log.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: jobInput,
+  }),
+  'patterns.try': operation<PatternTrial>()({
+    summary: 'Try a pattern on sample text, as a job or a watch would apply it.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ pattern: patternField(), text: z.string().max(200_000) }),
+  }),
+
+  // The runtime's half of the operations above. They are split so that the CLI can spawn a job itself.
+  'jobs.prepare': operation<StartedJob>()({
+    summary: 'Check and record a job, without spawning it.',
+    effect: 'command',
+    doors: DOORS,
+    inRuntime: true,
+    input: startInput,
+  }),
+  'jobs.prepareRestart': operation<Job>()({
+    summary: 'Check a restart and end the present run.',
+    effect: 'command',
+    doors: DOORS,
+    inRuntime: true,
+    input: jobInput,
+  }),
+  'jobs.launch': operation<Job>()({
+    summary: 'Spawn a prepared job, or take note of what came of spawning it.',
+    effect: 'command',
+    doors: DOORS,
+    inRuntime: true,
+    input: () => jobInput().extend({ pid: z.number().int().min(2).optional(), failure: z.string().optional() }),
+  }),
+  'jobs.sync': operation<{ ports: Record<string, number[]> }>()({
+    summary: "Bring jobs' records and logs up to date.",
+    effect: 'read',
+    doors: DOORS,
+    inRuntime: true,
+    input: () =>
+      z.strictObject({
+        ids: z.array(idField()),
+        ports: z.boolean().optional(),
+        wait: z.strictObject({ since: lineNumber(), seconds: z.number().min(0).max(50) }).optional(),
+      }),
+  }),
+
+  'approvals.list': operation<{ approvals: CommandRequest[] }>()({
+    summary: "List the commands that wait for the user's approval, oldest first.",
+    effect: 'read',
+    doors: USER_DOORS,
+    input: noInput,
+  }),
+  'approvals.answer': operation<CommandRequest>()({
+    summary: "Approve or reject a command. Works only in Mio's window and at a terminal.",
+    effect: 'command',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ id: idField(), approve: z.boolean() }),
+  }),
+  'approvals.attend': operation<object>()({
+    summary: 'Say that someone can answer approvals, for as long as this call stays open. It ends only when cancelled.',
+    effect: 'read',
+    doors: ['window', 'cli'],
+    inRuntime: true,
+    input: noInput,
+  }),
+  'approvals.request': operation<CommandRequest>()({
+    summary: 'Ask the user about a command, and wait a while for the answer.',
+    effect: 'write',
+    doors: DOORS,
+    inRuntime: true,
+    input: () => z.strictObject({ command: z.string(), cwd: z.string(), purpose: z.string().max(100) }),
+  }),
+  'audit.list': operation<{ entries: CommandRequest[] }>()({
+    summary: 'List the commands that were run or refused through Mio, newest first.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ ...scopeFields(), limit: z.number().int().min(1).max(10_000).default(100) }),
+  }),
+};

@@ -1,0 +1,64 @@
+import type { CommandDecision, CommandRequest } from '../contract/jobs.ts';
+import type { Call } from '../dispatch/handlers.ts';
+import { ensureProject } from '../projects/identity.ts';
+import type { Store } from '../store/store.ts';
+import { newId } from '../system/ids.ts';
+import { redact } from '../system/redact.ts';
+import { isoTime } from '../system/text.ts';
+
+const KEPT_ENTRIES = 20_000;
+
+export interface CommandToRun {
+  /** The exact text of a shell command, or an argv as `quoteArgv` spells it. */
+  command: string;
+  cwd: string;
+  /** One word for the user and the audit log: `job`, `restart`, `check`, `goal`. */
+  purpose: string;
+}
+
+type RequestRow = Omit<CommandRequest, 'requestedAt' | 'decidedAt'> & { requestedAt: number; decidedAt: number | null };
+
+/** `clause` is the SQL that follows WHERE. */
+export function selectRequests(store: Store, clause: string, parameters: object = {}): CommandRequest[] {
+  return store
+    .all<RequestRow>(
+      `SELECT id, command, cwd, purpose, door, host, session_id AS sessionId, project_id AS projectId, decision, reason,
+         requested_at AS requestedAt, decided_at AS decidedAt
+       FROM command_requests WHERE ${clause}`,
+      parameters,
+    )
+    .map((row) => ({ ...row, requestedAt: isoTime(row.requestedAt), decidedAt: isoTime(row.decidedAt) }));
+}
+
+export function recordRequest(
+  { mio, caller }: Pick<Call, 'mio' | 'caller'>,
+  { command, cwd, purpose }: CommandToRun,
+  decision: CommandDecision,
+  reason: string | null,
+): CommandRequest {
+  const { store, machine } = mio;
+  const now = machine.now();
+  const row: RequestRow = {
+    id: newId('cmd'),
+    command: redact(command),
+    cwd,
+    purpose,
+    door: caller.door,
+    host: caller.host ?? null,
+    sessionId: caller.sessionId ?? null,
+    projectId: ensureProject(mio, cwd).id,
+    decision,
+    reason: reason && redact(reason),
+    requestedAt: now,
+    decidedAt: decision === 'pending' ? null : now,
+  };
+  store.write('approvals', () => {
+    const { lastInsertRowid } = store.run(
+      `INSERT INTO command_requests VALUES (@id, @command, @cwd, @purpose, @door, @host, @sessionId, @projectId,
+         @decision, @reason, @requestedAt, @decidedAt)`,
+      row,
+    );
+    store.run('DELETE FROM command_requests WHERE rowid <= ?', Number(lastInsertRowid) - KEPT_ENTRIES);
+  });
+  return { ...row, requestedAt: isoTime(now), decidedAt: isoTime(row.decidedAt) };
+}

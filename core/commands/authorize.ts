@@ -1,0 +1,41 @@
+import type { Caller } from '../contract/caller.ts';
+import { MioError } from '../contract/errors.ts';
+import type { Call } from '../dispatch/handlers.ts';
+import { matchLines } from '../matching/matcher.ts';
+import { readSettings } from '../settings/settings.ts';
+import type { Mio } from '../store/mio.ts';
+import { type CommandToRun, recordRequest } from './audit.ts';
+
+/** An agent can reach the dashboard, and some hosts give their shell a terminal, so neither proves a person. */
+export function isPerson({ door, terminal, host }: Caller): boolean {
+  return door === 'window' || (door === 'cli' && terminal === true && host === undefined);
+}
+
+/** Why the settings forbid agents this command, if they do. Also for rechecking a command that runs again unasked. */
+export async function commandRefusal({ store, machine }: Mio, command: string): Promise<string | undefined> {
+  const { commands, denyPatterns } = readSettings(store);
+  if (commands === 'off') return 'The user has turned off running commands through Mio (the "commands" setting).';
+  for (const pattern of denyPatterns) {
+    // Each line is also tried alone, so that an anchored pattern sees every command of a script.
+    for (const whole of [true, false]) {
+      const { count, timedOut } = await matchLines(machine, pattern, command, { whole });
+      if (timedOut) return `The deny pattern /${pattern}/ took too long on this command.`;
+      if (count > 0) return `The command matches the user's deny pattern /${pattern}/.`;
+    }
+  }
+  return undefined;
+}
+
+/** Returns once the command may run, which can take the user's approval. Throws `denied` otherwise. Always audited. */
+export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise<void> {
+  if (isPerson(call.caller)) return void recordRequest(call, toRun, 'allowed', 'Started by the user.');
+  const refusal = await commandRefusal(call.mio, toRun.command);
+  if (refusal) {
+    recordRequest(call, toRun, 'refused', refusal);
+    throw new MioError('denied', refusal);
+  }
+  if (readSettings(call.mio.store).commands === 'host') return void recordRequest(call, toRun, 'allowed', null);
+  const { decision, reason } = await call.invoke('approvals.request', toRun);
+  if (decision === 'approved') return;
+  throw new MioError('denied', reason ?? 'The user has not yet approved this command. Send it again to keep waiting.');
+}

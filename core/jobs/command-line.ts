@@ -1,0 +1,41 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { posix, win32 } from 'node:path';
+import type { Env } from '../system/machine.ts';
+
+/** An argv as it would be typed in a POSIX shell. */
+export function quoteArgv(argv: readonly string[]): string {
+  return argv
+    .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}
+
+/** Windows spells variables in any case. */
+function variable(env: Env, name: string): string | undefined {
+  return env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
+}
+
+/** The files that a program's name could stand for, in the order the system tries them. */
+export function programCandidates(platform: NodeJS.Platform, program: string, cwd: string, env: Env): string[] {
+  if (platform !== 'win32') {
+    const folders = program.includes('/') ? [''] : (env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(':');
+    return folders.map((folder) => posix.resolve(cwd, folder, program));
+  }
+  const folders = /[\\/]/.test(program) ? [''] : ['', ...(variable(env, 'PATH') ?? '').replaceAll('"', '').split(';')];
+  const extensions = ['', ...(variable(env, 'PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').split(';')];
+  return folders.flatMap((folder) => extensions.map((extension) => win32.resolve(cwd, folder, program + extension)));
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Agents write for bash, so it is preferred to a plainer `sh`. */
+export function shellFor(platform: NodeJS.Platform, env: Env): string {
+  if (platform === 'win32') return variable(env, 'COMSPEC') ?? 'cmd.exe';
+  return [...programCandidates(platform, 'bash', '/', env), '/bin/bash'].find(isExecutable) ?? '/bin/sh';
+}
