@@ -14,7 +14,14 @@ export default defineConfig({
       {
         test: { ...common, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/{desktop,real-hosts}/**'] },
       },
-      { test: { ...common, name: 'desktop', include: ['test/desktop/**/*.test.ts'] } },
+      {
+        test: {
+          ...common,
+          name: 'desktop',
+          globalSetup: 'test/support/fetch-electron.ts',
+          include: ['test/desktop/**/*.test.ts'],
+        },
+      },
       { test: { ...common, name: 'hosts', include: ['test/real-hosts/**/*.test.ts'], testTimeout: 240_000 } },
     ],
     maxWorkers: 3,

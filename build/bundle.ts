@@ -1,9 +1,21 @@
-import { cpSync, existsSync, globSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { writeIcons } from './icons.ts';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
+
+/**
+ * Hosts may start Mio during a rebuild, and must never read half a file. An unchanged file keeps its time, by which
+ * a running runtime would otherwise be taken for an older build.
+ */
+function replaceFile(path: string, contents: Uint8Array): void {
+  if (existsSync(path) && readFileSync(path).equals(contents)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.new`, contents, { mode: basename(path) === 'mio.cjs' ? 0o755 : 0o644 });
+  renameSync(`${path}.new`, path);
+}
 
 /**
  * One self-contained file for each kind of process. Shared chunks would be smaller, but a sidecar that outlives an
@@ -37,21 +49,14 @@ async function bundlePrograms(): Promise<void> {
     write: false,
     logLevel: 'warning',
   });
-  for (const { path, contents } of outputFiles) {
-    // Hosts may start Mio during a rebuild, and must never read half a file.
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.new`, contents, { mode: basename(path) === 'mio.cjs' ? 0o755 : 0o644 });
-    renameSync(`${path}.new`, path);
-  }
+  for (const { path, contents } of outputFiles) replaceFile(path, contents);
 }
 
-/** The bundled better-sqlite3 looks for `../prebuilds`. A loaded binding must not be overwritten in place. */
+/** The bundled better-sqlite3 looks for `../prebuilds`. */
 function copySqliteBindings(): void {
   const from = join(root, 'node_modules/better-sqlite3/prebuilds');
   for (const name of globSync('*.node', { cwd: from })) {
-    const target = join(dist, 'prebuilds', name);
-    cpSync(join(from, name), `${target}.new`);
-    renameSync(`${target}.new`, target);
+    replaceFile(join(dist, 'prebuilds', name), readFileSync(join(from, name)));
   }
 }
 
@@ -67,4 +72,5 @@ async function bundleRenderer(): Promise<void> {
 }
 
 copySqliteBindings();
+writeIcons(join(dist, 'icons'));
 await Promise.all([bundlePrograms(), process.argv.includes('--no-renderer') || bundleRenderer()]);

@@ -59,3 +59,11 @@ export function unwrap<Value>(reply: Reply<Value>): Value {
   if (reply.ok) return reply.value;
   throw new MioError(reply.error.code, reply.error.message);
 }
+
+export async function replyOf<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    return { ok: false, error: toFailure(error) };
+  }
+}

@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { derivedId } from '../system/ids.ts';
-import { folderAndParents, type Location, locate, originOf } from './locate.ts';
+import { folderAndParents, type Location, locate, originOf, realFolder } from './locate.ts';
 
 /** A project as seen from one folder. `root` is that folder's worktree; null when the project was named instead. */
 export interface ProjectPlace {
@@ -86,6 +86,11 @@ export function ensureProject({ store, machine }: Mio, folder: string): ProjectP
 /** A path as records keep it: with forward slashes and relative to the worktree, unless it lies outside. */
 export function repositoryPath(root: string | null, cwd: string | null, path: string): string {
   if (!root || !isAbsolute(root)) return path;
-  const inside = relative(root, resolve(cwd ?? root, path));
-  return inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside.split(sep).join('/');
+  const within = (file: string) => {
+    const parts = relative(root, file).split(sep);
+    return parts[0] === '..' || isAbsolute(parts.join(sep)) ? undefined : parts.join('/');
+  };
+  const file = resolve(cwd ?? root, path);
+  // Roots have their links resolved, and an agent's paths may not.
+  return within(file) ?? within(realFolder(file)) ?? path;
 }

@@ -1,8 +1,9 @@
 const MARK = '[redacted]';
 
 // Every repetition is bounded or cannot restart inside itself, so the time stays linear on hostile lines.
+// A token may also follow an escaped line break or a colour code, which end in a letter.
 const TOKENS = new RegExp(
-  `(?<![A-Za-z0-9_-])(?:${[
+  `(?:(?<![A-Za-z0-9_-])|(?<=\\\\[nrt]|\\[[\\d;]{0,20}m))(?:${[
     /sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/,
     /[srp]k_(?:live|test)_[A-Za-z0-9]{16,}/,
     /(?:gh[pousr]|npm|hf|gsk|whsec|r8|sbp|shpat|lin_api|do[por]_v1)_[A-Za-z0-9]{28,}/,
@@ -45,23 +46,26 @@ const PLACEHOLDER = /^(?:[$%<{[(*]|\.{3}|…|(?:true|false|null|none|nil|undefin
 const EXPRESSION = /^[!@&]?[A-Za-z_][\w$]*(?:[([<]|(?:\??\.|::|->)[A-Za-z_$])/;
 
 /** Tells a literal secret from the code and prose that surround such names. */
-function isSecret(name: string, separator: string, value: string, before: string): boolean {
+function isSecret(name: string, separator: string, value: string, before: string, after: string): boolean {
   const quoted = /^\\?["']/.test(value);
   const bare = quoted ? value.replace(/^\\?["']|\\?["']$/g, '') : value;
-  if (PLACEHOLDER.test(bare) || (!quoted && EXPRESSION.test(bare))) return false;
-  const isToken = /token/i.test(name);
-  const mixed = /\d/.test(bare) && /[A-Za-z]/.test(bare) && !/\s/.test(bare) && bare.length >= (isToken ? 8 : 6);
   const isFlag = /(?:^|\s)--[\w-]*$/.test(before);
-  if (separator === ' ') return isFlag && !bare.startsWith('-') && (mixed || !isToken);
-  if (separator === ' is ' || separator === '是') return mixed && /pass|密码/i.test(name);
   // `NAME=value` with no spaces is how shells and .env files spell a literal.
   const isShellLiteral = separator === '=' && (isFlag || name === name.toUpperCase());
-  if (isShellLiteral) return bare.length >= 4;
+  if (PLACEHOLDER.test(bare)) return false;
+  if (isShellLiteral) return bare.length >= 4 && !/^(process\.env|os\.(environ|getenv))/.test(bare);
+  if (!quoted && EXPRESSION.test(bare)) return false;
+  const isToken = /token/i.test(name);
+  const mixed = /\d/.test(bare) && /[A-Za-z]/.test(bare) && !/\s/.test(bare) && bare.length >= (isToken ? 8 : 6);
+  if (separator === ' ') return isFlag && !bare.startsWith('-') && (mixed || !isToken);
+  if (separator === ' is ' || separator === '是') return mixed && /pass|密码/i.test(name);
   if (isToken || /^[_-]pass$/i.test(name)) return mixed;
   if (quoted) return bare.length >= 4 && (!/\s/.test(bare) || /phrase/i.test(name) || separator.includes('='));
-  // A bare word is a variable when it repeats the name (`password=password`) or is set off by spaces.
+  // A bare word is a variable when it repeats the name, as in `password=password`.
   if (/pass|pwd|secret|key/i.test(bare) && /^[A-Za-z_]+[)\]}]*$/.test(bare)) return false;
-  return mixed || (/^\d{4,}$/.test(bare) && /pass|pwd|密码/i.test(name)) || (separator === '=' && bare.length >= 6);
+  const isPassword = /pass|pwd|密码/i.test(name);
+  const isYamlLine = isPassword && separator === ': ' && /(^|\n)[ \t]*[\w-]*$/.test(before) && /^(\r?\n|$)/.test(after);
+  return mixed || (isPassword && /^\d{4,}$/.test(bare)) || ((separator === '=' || isYamlLine) && bare.length >= 6);
 }
 
 /** Replaces credentials with `[redacted]`. Commit hashes, UUIDs and ordinary code pass unchanged. */
@@ -80,7 +84,8 @@ function redactAssignments(text: string): string {
   for (let found = ASSIGNMENT.exec(text); found; found = ASSIGNMENT.exec(text)) {
     const [, name = '', separator = '', value = ''] = found;
     const valueStart = found.index + name.length + separator.length;
-    if (isSecret(name, separator, value, text.slice(Math.max(0, found.index - 40), found.index))) {
+    const before = text.slice(Math.max(0, found.index - 40), found.index);
+    if (isSecret(name, separator, value, before, text.slice(ASSIGNMENT.lastIndex, ASSIGNMENT.lastIndex + 2))) {
       const quote = /^\\?["']/.exec(value)?.[0] ?? '';
       result += `${text.slice(copied, valueStart)}${quote}${MARK}${quote}`;
       copied = valueStart + value.length;

@@ -1,0 +1,36 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import type { Env, Machine } from '../core/system/machine.ts';
+
+const SHELL_TIMEOUT_MS = 10_000;
+
+/** An AppImage's launcher puts its own folders first, and commands must not load its libraries. */
+export function withoutAppImagePaths(env: Env): Env {
+  const { APPDIR } = env;
+  if (!APPDIR) return env;
+  const outside = (list?: string) =>
+    list
+      ?.split(':')
+      .filter((folder) => folder && !folder.startsWith(APPDIR))
+      .join(':') || undefined;
+  return { ...env, PATH: outside(env.PATH), LD_LIBRARY_PATH: outside(env.LD_LIBRARY_PATH) };
+}
+
+/**
+ * The environment of the user's terminal. An app opened from the Dock or a menu lacks it, and so would not find the
+ * user's tools or the hosts' folders.
+ */
+export function userEnv(machine: Machine): Promise<Env> {
+  const env = withoutAppImagePaths(machine.env);
+  const { SHELL } = env;
+  if (machine.platform === 'win32' || !SHELL || (env.TERM && env.TERM !== 'linux')) return Promise.resolve(env);
+  // Start-up files may print anything, so the answer is fenced.
+  const fence = randomUUID();
+  return new Promise((resolve) => {
+    const options = { env, timeout: SHELL_TIMEOUT_MS, killSignal: 'SIGKILL' as const };
+    execFile(SHELL, ['-ilc', `printf ${fence}; env -0; printf ${fence}`], options, (_, output) => {
+      const entries = (output.split(fence)[1] ?? '').split('\0').map((entry) => /^([^=]+)=(.*)$/s.exec(entry));
+      resolve({ ...env, ...Object.fromEntries(entries.flatMap((entry) => (entry ? [[entry[1], entry[2]]] : []))) });
+    }).stdin?.end();
+  });
+}

@@ -1,0 +1,103 @@
+import type { Connection } from '../core/contract/bridge.ts';
+import type { Caller } from '../core/contract/caller.ts';
+import { MioError, messageOf } from '../core/contract/errors.ts';
+import type { Invoke } from '../core/contract/operations.ts';
+import type { Topic } from '../core/contract/topics.ts';
+import { connectToRuntime, type RuntimeConnection } from '../core/socket/connection.ts';
+import { ensureRuntime, wasStoppedOnPurpose } from '../core/socket/launch.ts';
+import type { Machine } from '../core/system/machine.ts';
+
+const FIRST_DELAY_MS = 500;
+const LONGEST_DELAY_MS = 10_000;
+
+/** A runtime that lived this long was healthy, so the next restart is quick again. */
+const HEALTHY_MS = 30_000;
+
+/** How often to look for a runtime that someone else started after the user had stopped it. */
+const STOPPED_POLL_MS = 1000;
+
+export interface Health {
+  state: Connection;
+  reason?: string;
+}
+
+export interface Supervisor {
+  health(): Health;
+  /** Starts the runtime now, even if the user had stopped it. */
+  start(): void;
+  call(operation: string, input: unknown): Promise<unknown>;
+  invoke: Invoke;
+  dispose(): void;
+}
+
+interface Listeners {
+  onHealth(health: Health): void;
+  onChange(topics: Topic[]): void;
+}
+
+/** Keeps a runtime running, whoever started it: the socket's end is the sign of its death. */
+export function superviseRuntime(machine: Machine, caller: () => Caller, listeners: Listeners): Supervisor {
+  let health: Health = { state: 'restarting' };
+  let connection: RuntimeConnection | undefined;
+  let attempt: Promise<void> | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let delay = FIRST_DELAY_MS;
+  let disposed = false;
+
+  function report(next: Health): void {
+    if (next.state === health.state && next.reason === health.reason) return;
+    health = next;
+    listeners.onHealth(next);
+  }
+
+  function retryLater(reason?: string): void {
+    if (disposed) return;
+    const stopped = wasStoppedOnPurpose(machine);
+    report(stopped ? { state: 'stopped' } : { state: 'restarting', reason });
+    timer = setTimeout(() => connect(!wasStoppedOnPurpose(machine)), stopped ? STOPPED_POLL_MS : delay);
+    delay = stopped ? FIRST_DELAY_MS : Math.min(delay * 2, LONGEST_DELAY_MS);
+  }
+
+  function adopt(found: RuntimeConnection): void {
+    const since = machine.now();
+    connection = found;
+    found.subscribe(listeners.onChange);
+    void found.closed.then(() => {
+      connection = undefined;
+      if (machine.now() - since > HEALTHY_MS) delay = FIRST_DELAY_MS;
+      retryLater();
+    });
+    if (disposed) found.close();
+    else report({ state: 'connected' });
+  }
+
+  function connect(mayStart: boolean): void {
+    if (connection || attempt) return;
+    clearTimeout(timer);
+    attempt = (mayStart ? ensureRuntime(machine) : connectToRuntime(machine))
+      .then((found) => (found ? adopt(found) : retryLater()))
+      .catch((error) => retryLater(messageOf(error)))
+      .finally(() => {
+        attempt = undefined;
+      });
+  }
+
+  async function call(operation: string, input: unknown): Promise<unknown> {
+    if (!connection) await attempt;
+    if (!connection) throw new MioError('runtime_unavailable', health.reason ?? "Mio's runtime is not running.");
+    return connection.call({ operation, input, caller: caller() });
+  }
+
+  connect(true);
+  return {
+    health: () => health,
+    start: () => void Promise.resolve(attempt).then(() => connect(true)),
+    call,
+    invoke: call as Invoke,
+    dispose() {
+      disposed = true;
+      clearTimeout(timer);
+      connection?.close();
+    },
+  };
+}
