@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { DOORS, operation } from './operation.ts';
+import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
+import type { Outcome, Turn, TurnStep, Verification } from './turns.ts';
 
 export interface Note {
   id: string;
@@ -21,18 +22,198 @@ export interface Note {
   updatedAt: string;
 }
 
+export interface RecordedNote extends Note {
+  /** The note was there already, and this is the existing one. */
+  duplicate: boolean;
+  /** Current notes that say much the same, which the new one may be meant to supersede. */
+  similar: { id: string; content: string }[];
+}
+
+/** A command that failed, what was done next, and the same command passing. */
+export interface Fix {
+  id: string;
+  command: string;
+  error: string;
+  /** The edits and commands between the failure and the pass. */
+  steps: TurnStep[];
+  /** One line on those steps, such as "edited src/db.ts; ran npm install". */
+  summary: string;
+  /** The turn in which the command passed. */
+  turnId: string;
+  project: string | null;
+  projectId: string | null;
+  branch: string | null;
+  host: string;
+  sessionId: string;
+  timestamp: string;
+}
+
+export const RECORD_TYPES = ['note', 'turn', 'fix'] as const;
+export type RecordType = (typeof RECORD_TYPES)[number];
+
+/** An optional field is left out when it is empty or false, or does not apply to the type. */
+export interface SearchResult {
+  id: string;
+  type: RecordType;
+  /** An excerpt around the words that matched. `memory.get` has the whole record. */
+  content: string;
+  project: string | null;
+  branch: string | null;
+  host: string | null;
+  sessionId: string | null;
+  timestamp: string;
+  /** Falls along the list, and compares only within one search. 0 when browsing. */
+  score: number;
+  projectId?: string;
+  kind?: string;
+  tags?: string[];
+  paths?: string[];
+  pinned?: true;
+  archived?: true;
+  supersededBy?: string;
+  /** A newer note among the results which says that what this one names was given up. */
+  outdatedBy?: string;
+  outcome?: Outcome;
+  verification?: Verification;
+  /** The record's files that have been changed or deleted since. */
+  changedFiles?: string[];
+  /** With `highlight`: where `content` matches the query, as start and end offsets in order. */
+  highlights?: [start: number, end: number][];
+}
+
+export interface SearchPage {
+  results: SearchResult[];
+  /** The `offset` of the next page; null on the last. */
+  next: number | null;
+}
+
+export type OpenedRecord =
+  | { type: 'note'; note: Note; supersedes: string[]; changedFiles: string[] }
+  | { type: 'turn'; turn: Turn; previous: string | null; next: string | null; changedFiles: string[] }
+  | { type: 'fix'; fix: Fix; changedFiles: string[] }
+  | { type: 'session'; sessionId: string; turns: Turn[]; total: number };
+
+export interface NoteChanges {
+  /** The notes that changed, as they are now. */
+  notes: Note[];
+  unchanged: string[];
+  notFound: string[];
+}
+
+export interface Facet {
+  name: string;
+  count: number;
+}
+
+const content = () => z.string().trim().min(1).max(100_000);
+const kind = () => z.string().trim().min(1).max(100);
+const tags = () => z.array(z.string().trim().min(1).max(200)).max(100);
+const paths = () => z.array(z.string().trim().min(1).max(500)).max(100);
+const ids = () => z.array(idField()).min(1).max(10_000);
+const project = () => z.string().min(1).max(4096).optional();
+const time = () => z.string().trim().min(1).max(100).optional();
+
 export const memoryOperations = {
-  'memory.record': operation<Note>()({
+  'memory.record': operation<RecordedNote>()({
     summary: 'Keep a note for every agent.',
     effect: 'write',
     doors: DOORS,
     input: () =>
       z.strictObject({
-        content: z.string().trim().min(1).max(100_000),
-        kind: z.string().trim().min(1).max(100).default('note'),
-        tags: z.array(z.string().trim().min(1).max(200)).max(100).default([]),
+        content: content(),
+        kind: kind().default('note'),
+        tags: tags().default([]),
+        paths: paths().default([]),
+        pinned: z.boolean().default(false),
         scope: z.enum(['project', 'global']).default('project'),
-        project: z.string().min(1).max(4096).optional(),
+        project: project(),
+        supersedes: z.union([idField(), z.array(idField()).max(100)]).optional(),
       }),
+  }),
+  'memory.search': operation<SearchPage>()({
+    summary: 'Search notes, turns and fixes. An empty query lists the newest.',
+    effect: 'read',
+    doors: DOORS,
+    input: () =>
+      z.strictObject({
+        ...scopeFields(),
+        query: z.string().max(100_000).default(''),
+        limit: z.number().int().min(1).max(500).default(10),
+        offset: z.number().int().min(0).max(1_000_000).default(0),
+        scope: z.enum(['project', 'global']).optional().describe('Only project records, or only global notes.'),
+        types: z.array(z.enum(RECORD_TYPES)).min(1).optional(),
+        kind: kind().optional(),
+        tags: tags().optional().describe('Notes that have all of these.'),
+        host: z.string().min(1).max(200).optional(),
+        since: time().describe('An ISO time or date, an age such as 7d, or words such as "last week".'),
+        until: time(),
+        pinned: z.boolean().optional().describe('Only pinned notes.'),
+        archived: z.boolean().optional().describe('Only archived notes, which are otherwise left out.'),
+        prefix: z.boolean().optional().describe('The last word is still being typed.'),
+        highlight: z.boolean().optional(),
+      }),
+  }),
+  'memory.get': operation<OpenedRecord>()({
+    summary: 'Open a note, turn, fix or session by its id.',
+    effect: 'read',
+    doors: DOORS,
+    input: () =>
+      z.strictObject({
+        id: idField(),
+        offset: z.number().int().min(0).default(0).describe("How many of a session's turns to skip."),
+        limit: z.number().int().min(1).max(1000).default(50),
+      }),
+  }),
+  'memory.facets': operation<{ kinds: Facet[]; tags: Facet[]; hosts: Facet[] }>()({
+    summary: 'Count the kinds, tags and hosts that a search can be narrowed to.',
+    effect: 'read',
+    doors: DOORS,
+    input: () => z.strictObject(scopeFields()),
+  }),
+  'memory.edit': operation<NoteChanges>()({
+    summary: "Change notes' text, kind, tags or paths.",
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () =>
+      z.strictObject({
+        ids: ids(),
+        content: content().optional().describe('For one note only.'),
+        kind: kind().optional(),
+        tags: tags().optional(),
+        addTags: tags().optional(),
+        removeTags: tags().optional(),
+        paths: paths().optional(),
+      }),
+  }),
+  'memory.pin': operation<NoteChanges>()({
+    summary: 'Pin notes, so that every session starts with them, or unpin them.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ ids: ids(), pinned: z.boolean().default(true) }),
+  }),
+  'memory.supersede': operation<NoteChanges>()({
+    summary: 'Mark notes as replaced by another, or with null as current again.',
+    effect: 'write',
+    doors: DOORS,
+    input: () => z.strictObject({ ids: ids(), by: idField().nullable() }),
+  }),
+  'memory.move': operation<NoteChanges>()({
+    summary: 'Move notes to a project, or make them global.',
+    effect: 'write',
+    doors: DOORS,
+    input: () =>
+      z.strictObject({ ids: ids(), scope: z.enum(['project', 'global']).default('project'), project: project() }),
+  }),
+  'memory.archive': operation<NoteChanges>()({
+    summary: 'Put notes out of search and recall, recoverably.',
+    effect: 'write',
+    doors: DOORS,
+    input: () => z.strictObject({ ids: ids() }),
+  }),
+  'memory.restore': operation<NoteChanges>()({
+    summary: 'Bring archived notes back.',
+    effect: 'write',
+    doors: DOORS,
+    input: () => z.strictObject({ ids: ids() }),
   }),
 };

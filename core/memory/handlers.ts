@@ -1,33 +1,39 @@
+import { MioError } from '../contract/errors.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
-import { resolveProject } from '../projects/scope.ts';
-import { newId } from '../system/ids.ts';
+import { resolveProject, scopedProject } from '../projects/scope.ts';
 import { redact } from '../system/redact.ts';
-import { isoTime } from '../system/text.ts';
+import { changeNotes, supersedeNotes } from './changes.ts';
+import { storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { recordNote } from './record.ts';
 
 export const memoryHandlers = {
-  'memory.record': (input, call) => {
-    const { store, machine } = call.mio;
-    const place = input.scope === 'global' ? null : resolveProject(call, input.project);
-    const now = machine.now();
-    const note = {
-      id: newId('mem'),
-      content: redact(input.content),
-      kind: input.kind,
-      tags: input.tags.map(redact),
-      projectId: place?.id ?? null,
-      branch: place?.branch ?? null,
-      host: call.caller.host ?? null,
-      sessionId: call.caller.sessionId ?? null,
-    };
-    store.write('memory', () =>
-      store.run(
-        `INSERT INTO notes (id, project_id, content, kind, tags, branch, host, session_id, created_at, updated_at)
-         VALUES (@id, @projectId, @content, @kind, @tags, @branch, @host, @sessionId, @now, @now)`,
-        { ...note, tags: JSON.stringify(note.tags), now },
-      ),
-    );
-    const timestamp = isoTime(now);
-    const fresh = { paths: [], pinned: false, archived: false, supersededBy: null };
-    return { ...note, ...fresh, project: place?.name ?? null, timestamp, updatedAt: timestamp };
+  'memory.record': recordNote,
+  'memory.edit': ({ ids, content, kind, tags, addTags = [], removeTags = [], paths }, call) => {
+    if (content !== undefined && ids.length > 1) {
+      throw new MioError('invalid_input', 'The text can be changed for one note at a time.');
+    }
+    const here = scopedProject(call, {});
+    return changeNotes(call.mio, ids, (note) => {
+      const root = here?.id === note.project_id ? here.root : null;
+      const allTags: string[] = [...(tags ?? JSON.parse(note.tags)), ...addTags];
+      return {
+        content: content && withoutRoots(redact(content), root ? [root] : []),
+        kind: kind && storedKind(kind),
+        tags: storedTags(allTags.filter((tag) => !removeTags.includes(tag))),
+        paths: paths && storedPaths(paths, root),
+      };
+    });
   },
+  'memory.pin': ({ ids, pinned }, { mio }) => changeNotes(mio, ids, () => ({ pinned: Number(pinned) })),
+  'memory.supersede': ({ ids, by }, { mio }) => supersedeNotes(mio, ids, by),
+  'memory.move': ({ ids, scope, project }, call) => {
+    const target = scope === 'global' ? null : resolveProject(call, project).id;
+    // A branch means nothing outside its repository.
+    return changeNotes(call.mio, ids, (note) =>
+      note.project_id === target ? {} : { project_id: target, branch: null },
+    );
+  },
+  'memory.archive': ({ ids }, { mio }) =>
+    changeNotes(mio, ids, (note) => ({ archived_at: note.archived_at ?? mio.machine.now() })),
+  'memory.restore': ({ ids }, { mio }) => changeNotes(mio, ids, () => ({ archived_at: null })),
 } satisfies Handlers;

@@ -1,0 +1,33 @@
+// Turns what a caller typed into what a note stores.
+import { isAbsolute } from 'node:path';
+import { repositoryPath } from '../projects/identity.ts';
+import { redact } from '../system/redact.ts';
+
+/** Makes paths inside these worktrees relative, so that they do not send an agent into another's checkout. */
+export function withoutRoots(text: string, roots: readonly string[]): string {
+  // The longest first, since a worktree can lie inside another. A root such as /app also occurs in routes and URLs.
+  return roots
+    .filter((root) => /[^\\/:][\\/]./.test(root) && text.includes(root))
+    .sort((left, right) => right.length - left.length)
+    .reduce((result, root) => {
+      const literal = root.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      return result.replace(new RegExp(`(?<![\\w./:\\\\-])${literal}[\\\\/](?=[\\w.\\u0080-\\uffff])`, 'g'), '');
+    }, text);
+}
+
+export function storedKind(kind: string): string {
+  return redact(kind).toLowerCase();
+}
+
+export function storedTags(tags: string[]): string {
+  return JSON.stringify([...new Set(tags.map(redact))]);
+}
+
+export function storedPaths(globs: string[], root: string | null): string {
+  const relative = globs.map((glob) =>
+    redact(isAbsolute(glob) ? repositoryPath(root, null, glob) : glob)
+      .replace(/\\(?![[\]()])/g, '/')
+      .replace(/^\.\//, ''),
+  );
+  return JSON.stringify([...new Set(relative.map((glob) => glob || '**'))]);
+}

@@ -1,0 +1,64 @@
+import { hash } from 'node:crypto';
+import { stripVTControlCharacters } from 'node:util';
+
+const LONGEST_LINE = 400;
+const MAX_OUTPUT = 64_000;
+const MAX_SIGNATURES = 12;
+
+const COMPLAINT =
+  /error|exception|fatal|panic|fail|cannot|can't|could not|couldn't|unable|not found|no such|not defined|undefined|denied|refused|missing|invalid|unknown|unexpected|unresolved|timed out|in use|not recognized|does not|violat|错误|失败|找不到|无法/i;
+const ERROR_CODE = /\b(?:E[A-Z]{4,}|ERR_[A-Z_]+)\b/;
+/** Stack frames, quoted source, passing tests and warnings. */
+const ASIDE = /^(?:at |File "|\d+ *[|│]|[|│>✓✔]|ok |PASS\b|(?:npm )?warn|raise |throw )/i;
+/** Words that any failure prints. A line needs others to tell one error from the next. */
+const BOILERPLATE = new Set(
+  `a aborting above an and assertion assertionerror at be build can check code command compilation compile complete could
+  details due duration elifecycle equal err error errors exception exit exited expected fail failed failing failure
+  failures false fatal file files finished for found in is it lifecycle log make ms n non not npm of out passed path pnpm
+  previous problem problems process result returned run s script see skipped status strictly suite suites test tests the
+  this to total true values warning warnings with yarn zero`.split(/\s+/),
+);
+
+/** Takes out what differs between two occurrences of one error. Codes such as TS2345 stay. */
+function generalise(line: string): string {
+  return line
+    .replace(/(?<![\w@./\\~-])(?:[A-Za-z]:|\.{1,2}|~)?[\\/][^\s'"`:,()]+/g, 'path')
+    .replace(/(?<![\w@./\\-])(?:[\w@.-]+[\\/])+[\w.-]+\.\w+/g, 'path')
+    .replace(/(?<![\w.-])[\w.-]+\.[a-z]{1,5}(?=[:(]\d)/g, 'path')
+    .replace(/\b(?:0x[\da-f]+|(?=[a-f-]{0,40}\d)[\da-f-]{7,})\b/gi, 'n')
+    .replace(/(?<![A-Z\d])\d+(?:[.:,]\d+)*(?:m?s\b)?/g, 'n')
+    .toLowerCase();
+}
+
+/** The lines of a command's output that say what went wrong, each with a hash that is the same when it recurs. */
+export function errorSignatures(output: string): { line: string; signature: string }[] {
+  const half = MAX_OUTPUT / 2;
+  const bounded = output.length > MAX_OUTPUT ? `${output.slice(0, half)}\n${output.slice(-half)}` : output;
+  const found = new Map<string, string>();
+  for (const whole of stripVTControlCharacters(bounded).split(/[\r\n]+/)) {
+    const line = whole.trim().slice(0, LONGEST_LINE);
+    if (ASIDE.test(line) || !(COMPLAINT.test(line) || ERROR_CODE.test(line))) continue;
+    // Each shell names itself and the line differently.
+    const general = generalise(line.replace(/^(?:\S*\/)?(?:ba|z|da)?sh: (?:(?:line )?\d+: )?/, ''));
+    const words = general.match(/[\w\u0080-\uffff]+/g) ?? [];
+    const telling = words.filter((word) => !BOILERPLATE.has(word) && /[a-z\u2e80-\uffff]/.test(word));
+    if (telling.length === 0) continue;
+    const signature = hash('sha256', words.join(' ')).slice(0, 16);
+    if (!found.has(signature)) found.set(signature, line);
+  }
+  const lines = [...found].map(([signature, line]) => ({ line, signature }));
+  // Compilers put the cause first, and interpreters last.
+  lines.splice(MAX_SIGNATURES / 2, Math.max(0, lines.length - MAX_SIGNATURES));
+  return lines;
+}
+
+/** The same for two runs of one command, whatever was done with the output. */
+export function commandKey(command: string): string {
+  return command
+    .slice(0, 2000)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(/^(?:cd \S+ ?(?:&&|;) ?)+/, '')
+    .replace(/ ?\| ?(?:head|tail|tee|cat|less)\b.*$/, '')
+    .replace(/ 2>(?:&1|\/dev\/null)/g, '');
+}

@@ -1,0 +1,57 @@
+import type { RecordType } from '../contract/memory.ts';
+import type { Store } from '../store/store.ts';
+import { termsOf } from './terms.ts';
+
+/** A record's place in the index: a term that no text can produce, so that a lookup can be confined to it. */
+export function shelfOf(projectId: string | null, archived = false): string {
+  return `_${archived ? 'archived' : 'current'}_${projectId?.replace(/[^a-z\d]/gi, '').toLowerCase() ?? 'none'}`;
+}
+
+const LENGTH_CLASSES = 8;
+/** More repeats barely move a score, and would make a pasted log as large in the index as in the record. */
+const MAX_REPEATS = 6;
+
+/** Ids rise, and their low bits give the record's rough length: a bare list of matching ids can then be ranked. */
+function entryId(lastId: number, length: number): number {
+  const lengthClass = Math.min(LENGTH_CLASSES - 1, Math.max(0, Math.round(Math.log2(length / 8))));
+  return (Math.floor(lastId / LENGTH_CLASSES) + 1) * LENGTH_CLASSES + lengthClass;
+}
+
+export function roughLength(id: number): number {
+  return 8 << (id % LENGTH_CLASSES);
+}
+
+function keptTerms(text: string): string[] {
+  const seen = new Map<string, number>();
+  return termsOf(text).filter((term) => {
+    const count = seen.get(term) ?? 0;
+    if (count < MAX_REPEATS) seen.set(term, count + 1);
+    return count < MAX_REPEATS;
+  });
+}
+
+/** Adds a record's text to the index, in place of what it had there. */
+export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, text: string): void {
+  const kept = keptTerms(text);
+  // A space on both sides of every term lets scoring use a plain substring search.
+  const terms = ` ${kept.join(' ')} `;
+  const old = store.get<{ shelf: string; terms: string }>(`SELECT shelf, terms FROM ${type}_terms WHERE seq = ?`, seq);
+  if (old?.shelf === shelf && old.terms === terms) return;
+  const last = store.get<{ id: number | null }>(`SELECT max(id) AS id FROM ${type}_terms`)?.id ?? 0;
+  if (old) removeEntry(store, type, seq);
+  const id = entryId(last, kept.length);
+  store.run(`INSERT INTO ${type}_terms VALUES (?, ?, ?, ?, ?)`, id, seq, shelf, kept.length, terms);
+  store.run(`INSERT INTO ${type}_index (rowid, terms) VALUES (?, ?)`, BigInt(id), shelf + terms);
+  store.run(
+    `INSERT INTO search_totals VALUES (?, ?, 1, ?)
+     ON CONFLICT DO UPDATE SET records = records + 1, length = length + excluded.length`,
+    type,
+    shelf,
+    kept.length,
+  );
+}
+
+/** A trigger takes the entry out of the full-text index and the totals. */
+export function removeEntry(store: Store, type: RecordType, seq: number): void {
+  store.run(`DELETE FROM ${type}_terms WHERE seq = ?`, seq);
+}
