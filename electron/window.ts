@@ -62,6 +62,10 @@ export function createMainWindow(machine: Machine): MainWindow {
       window = undefined;
       app.dock?.hide();
     });
+    opened.webContents.on('before-input-event', (_, { type, control, key }) => {
+      // There is no menu to carry this shortcut outside macOS.
+      if (machine.platform !== 'darwin' && type === 'keyDown' && control && key === 'w') opened.close();
+    });
     opened.webContents.on('render-process-gone', () => opened.destroy());
     void app.dock?.show();
     opened.loadURL(address(route)).catch(() => {});

@@ -7,6 +7,7 @@ import { jobOperations } from './jobs.ts';
 import { legacyOperations } from './legacy.ts';
 import { memoryOperations } from './memory.ts';
 import { observerOperations } from './observer.ts';
+import { packageOperations } from './package.ts';
 import { projectOperations } from './projects.ts';
 import { recallOperations } from './recall.ts';
 import { runtimeOperations } from './runtime.ts';
@@ -32,6 +33,7 @@ export const operations = {
   ...insightOperations,
   ...legacyOperations,
   ...dataOperations,
+  ...packageOperations,
 };
 
 type Table = typeof operations;

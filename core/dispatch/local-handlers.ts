@@ -6,6 +6,7 @@ import { jobHandlers } from '../jobs/handlers.ts';
 import { legacyHandlers } from '../legacy/handlers.ts';
 import { memoryHandlers } from '../memory/handlers.ts';
 import { observerHandlers } from '../observer/handlers.ts';
+import { packageHandlers } from '../package/handlers.ts';
 import { projectHandlers } from '../projects/handlers.ts';
 import { recallHandlers } from '../recall/handlers.ts';
 import { settingsHandlers } from '../settings/handlers.ts';
@@ -30,4 +31,5 @@ export const localHandlers: Handlers = {
   ...insightHandlers,
   ...legacyHandlers,
   ...dataHandlers,
+  ...packageHandlers,
 };

@@ -1,0 +1,43 @@
+import { dialog, shell } from 'electron';
+import type { DesktopActions, DesktopState } from '../core/contract/bridge.ts';
+import { replyOf } from '../core/contract/errors.ts';
+import type { Machine } from '../core/system/machine.ts';
+import type { LoginItem } from './login-item.ts';
+import type { Supervisor } from './supervisor.ts';
+
+interface Parts {
+  machine: Machine;
+  runtime: Supervisor;
+  login: LoginItem;
+  hasTray: boolean;
+  quit(): Promise<void>;
+}
+
+export function desktopActions({ machine, runtime, login, hasTray, quit }: Parts): DesktopActions {
+  async function state(): Promise<DesktopState> {
+    const command = await runtime.invoke('path.status', {}).catch(() => undefined);
+    return { platform: machine.platform, hasTray, launchAtLogin: login.state(), commandOnPath: !!command?.onPath };
+  }
+
+  return {
+    state,
+    quit,
+    setLaunchAtLogin: (enabled) =>
+      replyOf(() => {
+        login.set(enabled);
+        return state();
+      }),
+    addCommandToPath: () => replyOf(() => runtime.invoke('path.add', {})),
+    async choosePath(kind, defaultPath) {
+      if (kind === 'new-file') return (await dialog.showSaveDialog({ defaultPath })).filePath || null;
+      const properties = [kind === 'folder' ? ('openDirectory' as const) : ('openFile' as const)];
+      return (await dialog.showOpenDialog({ defaultPath, properties })).filePaths[0] ?? null;
+    },
+    async openLink(url) {
+      // Any other scheme could start a program.
+      const address = URL.parse(url);
+      if (address && ['http:', 'https:'].includes(address.protocol)) await shell.openExternal(address.href);
+    },
+    startRuntime: async () => runtime.start(),
+  };
+}

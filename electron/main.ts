@@ -1,0 +1,28 @@
+import { app, dialog } from 'electron';
+import { messageOf } from '../core/contract/errors.ts';
+import { privateFolder } from '../core/system/home.ts';
+import { openLog } from '../core/system/log.ts';
+import { currentMachine } from '../core/system/machine.ts';
+import { startApp } from './app.ts';
+import { APP_ID } from './app-id.ts';
+import { registerAppScheme } from './session.ts';
+
+const machine = currentMachine(__dirname);
+const log = openLog(machine, 'app');
+
+async function main(): Promise<void> {
+  // The single-instance lock lives in this folder, so there is one app for each MIO_HOME.
+  app.setPath('userData', privateFolder(machine, 'app'));
+  if (!app.requestSingleInstanceLock()) return app.exit(0);
+  if (machine.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : machine.executable);
+  registerAppScheme();
+  await app.whenReady();
+  await startApp(machine, log);
+}
+
+process.on('uncaughtException', (error) => log.error('Uncaught failure', error));
+main().catch((error) => {
+  log.error('The app did not start', error);
+  dialog.showErrorBox('Mio did not start', messageOf(error));
+  app.exit(1);
+});

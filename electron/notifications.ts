@@ -1,0 +1,51 @@
+import { Notification } from 'electron';
+import type { Route } from '../core/contract/bridge.ts';
+import type { MioEvent } from '../core/contract/events.ts';
+import type { Log } from '../core/system/log.ts';
+import type { Machine } from '../core/system/machine.ts';
+import { iconPath } from './icon-files.ts';
+import { type Notice, NoticeQueue, notificationBody } from './notices.ts';
+import type { Words } from './words.ts';
+
+/** A notification that has been garbage-collected no longer reports its click. */
+const KEPT_FOR_CLICKS = 100;
+const RETRY_HELD_MS = 1000;
+
+export interface Notifier {
+  announce(events: MioEvent[]): void;
+  show(notice: Notice): void;
+  dispose(): void;
+}
+
+export function startNotifier(machine: Machine, log: Log, words: () => Words, open: (route: Route) => void): Notifier {
+  const queue = new NoticeQueue();
+  let kept: Notification[] = [];
+  let timer: NodeJS.Timeout | undefined;
+
+  function show({ title, body, route }: Notice): void {
+    const notification = new Notification({
+      title,
+      body: notificationBody(machine.platform, body),
+      ...(machine.platform !== 'darwin' && { icon: iconPath(machine, 'app.png') }),
+    });
+    notification.on('click', () => open(route));
+    notification.on('failed', (_, reason) => log.error('A notification was not shown; it is in the inbox', reason));
+    kept = [...kept.slice(1 - KEPT_FOR_CLICKS), notification];
+    notification.show();
+  }
+
+  function flush(): void {
+    clearTimeout(timer);
+    queue.take(words(), machine.now()).forEach(show);
+    if (!queue.isEmpty) timer = setTimeout(flush, RETRY_HELD_MS);
+  }
+
+  return {
+    show,
+    announce(events) {
+      for (const event of events) queue.add(event);
+      flush();
+    },
+    dispose: () => clearTimeout(timer),
+  };
+}

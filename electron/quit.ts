@@ -1,0 +1,50 @@
+import { app, dialog } from 'electron';
+import type { Invoke } from '../core/contract/operations.ts';
+import { connectToRuntime } from '../core/socket/connection.ts';
+import type { Machine } from '../core/system/machine.ts';
+import type { Supervisor } from './supervisor.ts';
+import type { Words } from './words.ts';
+
+async function isStillNeeded(invoke: Invoke): Promise<boolean> {
+  const [{ jobs }, watches, { loops }, { goals }, dashboard] = await Promise.all([
+    invoke('jobs.list', { running: true }),
+    invoke('watches.summary', {}),
+    invoke('loops.list', {}),
+    invoke('goals.list', {}),
+    invoke('dashboard.status', {}),
+  ]);
+  const isActive = [...loops, ...goals].some(({ status }) => status === 'active');
+  return jobs.length + watches.active > 0 || isActive || dashboard.running;
+}
+
+/** False when the user cancels. */
+async function settleJobs(invoke: Invoke, words: Words): Promise<boolean> {
+  const { jobs } = await invoke('jobs.list', { running: true });
+  if (jobs.length === 0) return true;
+  const buttons = [words.keepRunning, words.stopJobs, words.cancel];
+  const { response } = await dialog.showMessageBox({
+    type: 'question',
+    title: words.quit,
+    message: words.stillRunning(jobs.length),
+    detail: words.quitDetail,
+    buttons,
+    cancelId: buttons.indexOf(words.cancel),
+    noLink: true,
+  });
+  if (buttons[response] === words.stopJobs) await invoke('jobs.stopAll', {});
+  return buttons[response] !== words.cancel;
+}
+
+/** Asks about running jobs, and takes the runtime along unless it still has work. */
+export async function quitApp(machine: Machine, runtime: Supervisor, words: Words): Promise<void> {
+  try {
+    if (!(await settleJobs(runtime.invoke, words))) return;
+    if (!(await isStillNeeded(runtime.invoke))) {
+      runtime.dispose();
+      await (await connectToRuntime(machine))?.retire();
+    }
+  } catch {
+    // A runtime that is down or does not answer is no reason to refuse quitting.
+  }
+  app.quit();
+}
