@@ -3,14 +3,15 @@ import type { Words } from './words.ts';
 
 /** macOS needs a menu for copy and paste to work, and its Quit must ask about jobs. Elsewhere the window has none. */
 export function setAppMenu(platform: NodeJS.Platform, words: Words, quit: () => void): void {
-  if (platform !== 'darwin') return Menu.setApplicationMenu(null);
   const quitItem = { label: words.quit, accelerator: 'Cmd+Q', click: quit };
   Menu.setApplicationMenu(
-    Menu.buildFromTemplate([
-      { label: 'Mio', submenu: [{ role: 'about' }, { role: 'hide' }, { type: 'separator' }, quitItem] },
-      { role: 'fileMenu' },
-      { role: 'editMenu' },
-      { role: 'windowMenu' },
-    ]),
+    platform !== 'darwin'
+      ? null
+      : Menu.buildFromTemplate([
+          { label: 'Mio', submenu: [{ role: 'about' }, { role: 'hide' }, { type: 'separator' }, quitItem] },
+          { role: 'fileMenu' },
+          { role: 'editMenu' },
+          { role: 'windowMenu' },
+        ]),
   );
 }

@@ -3,6 +3,8 @@ import { noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface Backup {
   path: string;
+  /** `daily`, `manual`, `before-restore` or `before-format-N`. */
+  reason: string;
   createdAt: string;
   bytes: number;
 }
@@ -48,7 +50,7 @@ export const dataOperations = {
     doors: USER_DOORS,
     input: () => z.strictObject({ path: path().optional() }),
   }),
-  'data.restore': operation<{ restored: string; previous: string | null }>()({
+  'data.restore': operation<{ restored: string; previous: string }>()({
     summary: 'Go back to a backup, the newest by default. The present database is kept.',
     effect: 'write',
     doors: USER_DOORS,

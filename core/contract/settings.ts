@@ -13,7 +13,7 @@ export const settingsSchema = () =>
     excludedProjects: names().describe('Ids of projects whose turns are not stored.'),
     silentHosts: names().describe('Hosts that get no context unasked.'),
     silentProjects: names().describe('Ids of projects that get no context unasked.'),
-    writeBackHosts: names().describe("Hosts whose turns are written back into the project's rules file."),
+    writeBackHosts: names().describe("Hosts that get recent turns written into a project's own files."),
     writeBackProjects: z.record(z.string(), z.boolean()).describe('By project id: overrides writeBackHosts.'),
     turnRetentionDays: z.number().positive().nullable().describe('When turns are deleted; null for never.'),
     logRetentionDays: z.number().positive().describe('When finished jobs and their logs are deleted.'),

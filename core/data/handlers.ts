@@ -1,3 +1,29 @@
-import type { Handlers } from '../dispatch/handlers.ts';
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { MioError } from '../contract/errors.ts';
+import type { Call, Handlers } from '../dispatch/handlers.ts';
+import { listBackups } from '../store/backups.ts';
+import { backUp } from './backup.ts';
+import { exportTo } from './export.ts';
+import { forget } from './forget.ts';
+import { importExport } from './import.ts';
+import { restore } from './restore.ts';
 
-export const dataHandlers = {} satisfies Handlers;
+const located = ({ caller, mio }: Call, path: string) => resolve(caller.cwd ?? mio.machine.home, path);
+
+export const dataHandlers = {
+  'data.forget': ({ ids }, call) => forget(ids, call),
+  'data.export': (input, call) => {
+    const path = located(call, input.path);
+    return { exported: exportTo(call.mio, path, input.overwrite), path };
+  },
+  'data.import': (input, call) => {
+    const path = located(call, input.path ?? call.mio.machine.mioHome);
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found && input.path) throw new MioError('not_found', `There is no file or folder ${path}.`);
+    return importExport(path, call);
+  },
+  'data.backups': (_, { mio }) => ({ backups: listBackups(mio.machine) }),
+  'data.backup': ({ path }, call) => backUp(call.mio, 'manual', path && located(call, path)),
+  'data.restore': ({ path }, call) => restore(call.mio, path && located(call, path)),
+} satisfies Handlers;

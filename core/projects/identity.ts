@@ -36,8 +36,22 @@ export function projectById(store: Store, id: string): { id: string; name: strin
   );
 }
 
-function knownPlace(store: Store, { root, mainRoot, gitFolder, branch }: Location): ProjectPlace | undefined {
-  const known = knownRoot(store, mainRoot);
+/** A project with this origin and no folder left on this machine: it was moved, cloned anew, or imported. */
+function homelessProject(store: Store, location: Location): { id: string; name: string } | undefined {
+  const remote = originOf(location);
+  if (!remote) return undefined;
+  const hasFolder = ({ id }: { id: string }) =>
+    store
+      .all<{ root: string }>('SELECT root FROM project_roots WHERE project_id = ?', id)
+      .some(({ root }) => existsSync(root));
+  return store
+    .all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE remote = ? AND merged_into IS NULL', remote)
+    .find((project) => !hasFolder(project));
+}
+
+function knownPlace(store: Store, location: Location): ProjectPlace | undefined {
+  const { root, mainRoot, gitFolder, branch } = location;
+  const known = knownRoot(store, mainRoot) ?? homelessProject(store, location);
   if (known) return { id: known.id, name: known.name, root, branch };
   if (gitFolder || existsSync(root)) return undefined;
   // Transcripts outlive their worktrees.
@@ -70,7 +84,8 @@ export function ensureProject({ store, machine }: Mio, folder: string): ProjectP
   return store.write('projects', () => {
     const place = knownPlace(store, location) ?? newPlace(location);
     store.run(
-      'INSERT OR IGNORE INTO projects (id, name, remote, created_at) VALUES (?, ?, ?, ?)',
+      `INSERT INTO projects (id, name, remote, created_at) VALUES (?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET remote = coalesce(excluded.remote, remote)`,
       place.id,
       place.name,
       originOf(location),

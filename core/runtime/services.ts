@@ -6,6 +6,7 @@ import { startJobs } from '../jobs/service.ts';
 import { startObserver } from '../observer/service.ts';
 import { startWakes } from '../wakes/service.ts';
 import { startWatches } from '../watches/service.ts';
+import { startWriteBack } from '../write-back/service.ts';
 import type { StartService } from './service.ts';
 
 /** Started in this order and stopped in reverse. */
@@ -16,6 +17,7 @@ export const SERVICES: readonly StartService[] = [
   startWatches,
   startWakes,
   startInsights,
+  startWriteBack,
   startUpkeep,
   startDashboard,
 ];

@@ -1,8 +1,5 @@
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { MioError } from '../contract/errors.ts';
-import { privateFolder } from '../system/home.ts';
-import type { Machine } from '../system/machine.ts';
 
 export interface Migration {
   /** The oldest schema version whose code may still write after this migration. Keep it low by only adding. */
@@ -20,27 +17,20 @@ function checkedVersion(db: Database.Database, known: number): number {
 }
 
 /** Migration `n` of the list brings the schema to version `n`, counting from 1. All of them commit together. */
-export function migrate(db: Database.Database, migrations: readonly Migration[], machine: Machine): void {
+export function migrate(
+  db: Database.Database,
+  migrations: readonly Migration[],
+  backUp: (version: number) => void,
+): void {
   if (checkedVersion(db, migrations.length) === migrations.length) return;
   db.transaction(() => {
     // Another process may have migrated while this one waited for the lock.
     const version = checkedVersion(db, migrations.length);
-    if (version > 0 && version < migrations.length) backUp(db.name, version, machine);
+    if (version > 0 && version < migrations.length) backUp(version);
     for (const migration of migrations.slice(version)) {
       migration.apply(db);
       db.prepare('UPDATE oldest_writer SET version = max(version, ?)').run(migration.oldestWriter);
     }
     db.pragma(`user_version = ${migrations.length}`);
   }).immediate();
-}
-
-/** A second connection copies, as VACUUM cannot run inside the transaction that keeps other writers out. */
-function backUp(path: string, version: number, machine: Machine): void {
-  const reader = new Database(path, { readonly: true });
-  try {
-    const name = `mio-${machine.now()}-before-format-${version + 1}.db`;
-    reader.prepare('VACUUM INTO ?').run(join(privateFolder(machine, 'backups'), name));
-  } finally {
-    reader.close();
-  }
 }

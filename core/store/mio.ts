@@ -8,10 +8,12 @@ export interface Mio {
   readonly machine: Machine;
   readonly store: Store;
   readonly log: Log;
+  /** The next use of `store` opens it again. */
+  close(): void;
 }
 
 /** Opens the store on first use: listing tools, printing help and restoring a backup must work without it. */
-export function openMio(machine: Machine, logName: string, options?: OpenOptions): Mio & { close(): void } {
+export function openMio(machine: Machine, logName: string, options?: OpenOptions): Mio {
   let store: Store | undefined;
   return {
     machine,

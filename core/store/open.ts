@@ -4,6 +4,7 @@ import Database from 'better-sqlite3';
 import { codeOf } from '../contract/errors.ts';
 import { privateFolder } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
+import { backUpBeforeMigrating } from './backups.ts';
 import { explainStoreError } from './failures.ts';
 import { type Migration, migrate } from './migrate.ts';
 import { MIGRATIONS } from './migrations/index.ts';
@@ -13,6 +14,8 @@ export interface OpenOptions {
   /** How long to wait for another writer. */
   busyTimeoutMs?: number;
   migrations?: readonly Migration[];
+  /** A backup to open instead of `mio.db`. It stays one file, and is migrated with no further backup. */
+  copy?: string;
 }
 
 export function databasePath(machine: Machine): string {
@@ -20,21 +23,22 @@ export function databasePath(machine: Machine): string {
 }
 
 export function openStore(machine: Machine, options: OpenOptions = {}): Store {
-  const { busyTimeoutMs = 20_000, migrations = MIGRATIONS } = options;
+  const { busyTimeoutMs = 20_000, migrations = MIGRATIONS, copy } = options;
   privateFolder(machine);
-  const path = databasePath(machine);
+  const path = copy ?? databasePath(machine);
   let db: Database.Database | undefined;
   try {
     // SQLite gives its WAL and index files the mode of this one.
     if (!existsSync(path)) writeFileSync(path, '', { mode: 0o600, flag: 'a' });
     db = new Database(path, { timeout: busyTimeoutMs });
-    enableWal(db, busyTimeoutMs);
+    if (copy) db.pragma('journal_mode = DELETE');
+    else enableWal(db, busyTimeoutMs);
     db.pragma('synchronous = NORMAL');
     db.pragma('foreign_keys = ON');
     // Forgetting must leave no copy, including those that earlier edits freed.
     db.pragma('secure_delete = ON');
     db.pragma('journal_size_limit = 16777216');
-    migrate(db, migrations, machine);
+    migrate(db, migrations, (version) => copy || backUpBeforeMigrating(path, version, machine));
     return new Store(db, migrations.length);
   } catch (error) {
     db?.close();

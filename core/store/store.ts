@@ -58,6 +58,10 @@ export class Store {
     return result;
   }
 
+  columns(table: string): string[] {
+    return this.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map(({ name }) => name);
+  }
+
   onCommit(listener: () => void): () => void {
     this.#commitListeners.add(listener);
     return () => this.#commitListeners.delete(listener);

@@ -19,4 +19,13 @@ CREATE TABLE project_roots (
   project_id TEXT NOT NULL REFERENCES projects,
   is_repository INTEGER NOT NULL
 ) STRICT;
+
+-- The files in users' projects that hold a block of Mio's. No key to projects: a forgotten one's block must still go.
+CREATE TABLE written_back (
+  path TEXT NOT NULL,
+  host TEXT NOT NULL,
+  root TEXT NOT NULL,
+  day TEXT,             -- the one day that a digest covers
+  PRIMARY KEY (path, host)
+) STRICT;
 `;

@@ -1,0 +1,45 @@
+import type { Settings } from '../contract/settings.ts';
+import { PORTABLE_TABLES } from '../legacy/portable.ts';
+import type { Store } from '../store/store.ts';
+
+export type Row = Record<string, string | number | null>;
+
+/** The first line of an export. A later release that changes a portable table must go on reading this format. */
+export const EXPORT_HEADER = { mio: 'export', format: 1 } as const;
+
+/** The tables that mean the same on any machine, with their unique keys, in the order in which they can be inserted. */
+export const RECORD_TABLES: Record<string, readonly string[]> = { notes: ['id'], turns: ['id'], ...PORTABLE_TABLES };
+
+/** Not write-back, which must be turned on in plain sight, nor the state of one machine's app. */
+export const PORTABLE_SETTINGS = [
+  'historyDays',
+  'excludedHosts',
+  'silentHosts',
+  'logRetentionDays',
+  'commands',
+  'denyPatterns',
+  'mutedKinds',
+  'quietHours',
+  'language',
+  'theme',
+] as const satisfies (keyof Settings)[];
+
+/** Must be read to its end without an await, since an open cursor keeps the write-ahead log from shrinking. */
+export function* portableRows(store: Store): Generator<{ table: string; row: Row }> {
+  for (const table of ['projects', 'project_roots', 'settings', ...Object.keys(RECORD_TABLES)]) {
+    // Fixes are learned from turns in the order in which they happened.
+    const order = { turns: 'ORDER BY started_at', projects: 'ORDER BY merged_into IS NOT NULL' }[table] ?? '';
+    for (const { seq: _, ...row } of store.db.prepare<[], Row>(`SELECT * FROM ${table} ${order}`).iterate()) {
+      if (table !== 'settings' || PORTABLE_SETTINGS.some((name) => name === row.name)) yield { table, row };
+    }
+  }
+}
+
+/** Returns whether the row went in. With `newerWins`, it replaces an older version of itself. */
+export function insertRow(store: Store, table: string, row: Row, newerWins = false): boolean {
+  const names = Object.keys(row);
+  const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE excluded.updated_at > updated_at`;
+  const sql = `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
+    ON CONFLICT DO ${newerWins ? update : 'NOTHING'}`;
+  return store.run(sql, ...Object.values(row)).changes > 0;
+}

@@ -1,0 +1,3 @@
+import type { WriteBackTarget } from '../../write-back/target.ts';
+
+export const writeBack: WriteBackTarget = { file: () => 'CLAUDE.md' };

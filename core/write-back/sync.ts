@@ -1,0 +1,124 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join, sep } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { HOST_NAMES, type HostName } from '../contract/host-names.ts';
+import { projectOf } from '../projects/identity.ts';
+import { realFolder } from '../projects/locate.ts';
+import { readSettings } from '../settings/settings.ts';
+import type { Mio } from '../store/mio.ts';
+import { blockLines, localDay, type Summarised, withBlock } from './block.ts';
+import type { WriteBackTarget } from './target.ts';
+
+const DAY_MS = 86_400_000;
+const LINES_IN_RULES = 6;
+const LINES_IN_DIGEST = 20;
+
+interface Written {
+  path: string;
+  host: HostName;
+  root: string;
+  day: string | null;
+}
+
+async function targetOf(host: HostName): Promise<WriteBackTarget> {
+  return (await import(`../hosts/${host}/write-back.ts`)).writeBack;
+}
+
+function isOn({ store }: Mio, host: string, projectId: string): boolean {
+  const { writeBackHosts, writeBackProjects } = readSettings(store);
+  return writeBackProjects[projectId] ?? writeBackHosts.includes(host);
+}
+
+/** Only where a host worked in the last day, so that reading old history touches no old repository. */
+async function newPlaces(mio: Mio): Promise<Written[]> {
+  const { store, machine } = mio;
+  const recent = store.all<{ host: HostName; cwd: string; project_id: string; latest: number }>(
+    `SELECT host, cwd, project_id, max(started_at) AS latest FROM turns
+     WHERE started_at > ? AND cwd IS NOT NULL AND project_id IS NOT NULL AND agent_id IS NULL GROUP BY host, cwd`,
+    machine.now() - DAY_MS,
+  );
+  const places: Written[] = [];
+  for (const { host, cwd, project_id, latest } of recent) {
+    if (!HOST_NAMES.includes(host) || !isOn(mio, host, project_id)) continue;
+    const { root } = projectOf(mio, cwd);
+    // A rules file in the home folder would be read in every project below it.
+    if (!root || !existsSync(root) || `${realFolder(machine.home)}${sep}`.startsWith(join(root, sep))) continue;
+    const target = await targetOf(host);
+    const day = localDay(latest);
+    const file = target.file({ root, day });
+    if (file) places.push({ path: join(root, file), host, root, day: target.dailyHeading ? day : null });
+  }
+  return places;
+}
+
+function turnsToShow({ store }: Mio, projectId: string, day: string | null): Summarised[] {
+  const from = day ? new Date(`${day}T00:00`).getTime() : 0;
+  return store.all<Summarised>(
+    `SELECT host, title, answer, outcome, verification, started_at FROM turns
+     WHERE project_id = ? AND started_at >= ? AND started_at < ? AND origin = 'user'
+       AND (outcome != 'unfinished' OR ended_at IS NOT NULL)
+     ORDER BY started_at DESC LIMIT ?`,
+    projectId,
+    from,
+    day ? from + DAY_MS : Number.MAX_SAFE_INTEGER,
+    day ? LINES_IN_DIGEST : LINES_IN_RULES,
+  );
+}
+
+/** Returns whether the file holds a block afterwards. */
+async function syncFile(mio: Mio, written: Written, hosts: HostName[]): Promise<boolean> {
+  const { path, root, day } = written;
+  // A cloned repository could link its rules file to any file of the user's.
+  if (!existsSync(root) || !realFolder(path).startsWith(join(root, sep))) return false;
+  const { dailyHeading } = await targetOf(written.host);
+  // Latin-1 carries every byte through unchanged, whatever the file's encoding.
+  const before = existsSync(path) ? readFileSync(path, 'latin1') : '';
+  if (before.includes('\0')) return false;
+  const { id } = projectOf(mio, root);
+  const turns = hosts.some((host) => isOn(mio, host, id)) ? turnsToShow(mio, id, day) : [];
+  const hidesClaudeFile =
+    basename(path) === 'AGENTS.md' && withBlock(before, undefined) === '' && existsSync(join(root, 'CLAUDE.md'));
+  const opening = [dailyHeading, hidesClaudeFile && "This project's own rules are in CLAUDE.md. Read it first."];
+  const lines = blockLines(
+    turns,
+    opening.filter((line) => typeof line === 'string'),
+  );
+  const after = withBlock(
+    before,
+    turns.length > 0 ? lines.map((line) => Buffer.from(line).toString('latin1')) : undefined,
+  );
+  if (after === '' && before !== '') rmSync(path);
+  else if (after !== before) writeFileSync(path, Buffer.from(after, 'latin1'));
+  return turns.length > 0;
+}
+
+/** Brings every block in line with the store and the settings: written, refreshed or taken out. */
+export async function syncWriteBack(mio: Mio): Promise<void> {
+  const { store, log } = mio;
+  const { writeBackHosts, writeBackProjects, paused } = readSettings(store);
+  const known = store.all<Written>('SELECT * FROM written_back');
+  const anyOn = writeBackHosts.length > 0 || Object.values(writeBackProjects).includes(true);
+  const places = [...known, ...(anyOn && !paused ? await newPlaces(mio) : [])];
+  for (const [path, sharing] of Map.groupBy(places, (place) => place.path)) {
+    try {
+      const [first] = sharing;
+      const holdsBlock =
+        first &&
+        (await syncFile(
+          mio,
+          first,
+          sharing.map(({ host }) => host),
+        ));
+      const isNew = (place: Written) => !known.some(({ host, path }) => host === place.host && path === place.path);
+      if (holdsBlock ? !sharing.some(isNew) : sharing.every(isNew)) continue;
+      store.write([], () => {
+        store.run('DELETE FROM written_back WHERE path = ?', path);
+        for (const place of holdsBlock ? sharing : []) {
+          store.run('INSERT OR IGNORE INTO written_back VALUES (@path, @host, @root, @day)', place);
+        }
+      });
+    } catch (error) {
+      log.error(`Writing back to ${path} failed`, error);
+    }
+  }
+}
