@@ -1,0 +1,77 @@
+import type {
+  FileChange,
+  HostChange,
+  HostInstall,
+  HostState,
+  HostStatus,
+  HostSweep,
+  Overview,
+} from '../contract/hosts.ts';
+import { plural } from '../system/text.ts';
+import type { Cli } from './cli.ts';
+import { type Cell, plain, relativeTime, type Style } from './terminal.ts';
+
+const STATES: Record<HostState, { text: string; style: Style }> = {
+  'not-found': { text: 'not found', style: 'dim' },
+  available: { text: 'available', style: 'cyan' },
+  'needs-approval': { text: 'needs approval', style: 'yellow' },
+  configured: { text: 'configured', style: 'green' },
+  working: { text: 'seen working', style: 'green' },
+  'needs-repair': { text: 'needs repair', style: 'red' },
+};
+
+const ACTIONS = { create: 'created', edit: 'edited ', delete: 'deleted' };
+
+function hostNote({ mio }: Cli, { host, state, detail, seenAt, problems, warnings }: HostStatus): string {
+  if (state === 'not-found') return '';
+  if (state === 'available' && problems.length === 0) return `mio install ${host}`;
+  if (state !== 'working' || !seenAt) return detail;
+  const seen = relativeTime(seenAt, mio.machine.now());
+  return warnings.length > 0 ? `${seen}; ${plural(warnings.length, 'warning')}: see "mio doctor"` : seen;
+}
+
+export function hostTable(cli: Cli, hosts: HostStatus[]): string {
+  const rows = hosts.map((status): Cell[] => [status.host, STATES[status.state], hostNote(cli, status)]);
+  return cli.terminal.table(['HOST', 'STATE', 'NOTE'], rows);
+}
+
+export function describeOverview(cli: Cli, overview: Overview): string {
+  const { version, home, observerRunning, observerPid, paused, counts, hosts } = overview;
+  const observer = observerRunning ? `running (pid ${observerPid})` : 'not running: "mio observe --start" starts it';
+  const found = hosts.filter(({ state }) => state !== 'not-found');
+  const fields = cli.terminal.fields({
+    Version: version,
+    Home: home,
+    Observer: paused ? 'paused' : observer,
+    Memory: `${plural(counts.notes, 'note')} and ${plural(counts.turns, 'turn')} in ${plural(counts.projects, 'project')}`,
+  });
+  return `${fields}\n\n${found.length > 0 ? hostTable(cli, found) : 'No agent host was found.'}`;
+}
+
+function colouredDiff({ terminal }: Cli, { diff }: FileChange): string {
+  const styleOf = (line: string, index: number): Style =>
+    index < 2 ? 'bold' : line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'cyan';
+  const lines = plain(diff).split('\n');
+  return `${lines.map((line, index) => terminal.style(styleOf(line, index), line)).join('\n')}\n`;
+}
+
+function fileLines(cli: Cli, { dryRun, files }: HostChange): string[] {
+  if (dryRun) return files.map((file) => colouredDiff(cli, file));
+  return files.map(({ action, path }) => `${cli.terminal.style('dim', ACTIONS[action])}  ${plain(path)}`);
+}
+
+export function describeChange(cli: Cli, change: HostChange): string {
+  const backup = change.backup ? [`${cli.terminal.style('dim', 'backup ')}  ${plain(change.backup)}`] : [];
+  return [...fileLines(cli, change), ...backup, plain(change.message)].join('\n');
+}
+
+export function describeInstall(cli: Cli, result: HostInstall): string {
+  const offer = result.writeBack
+    ? "Write-back is on: Mio writes recent turns into each project's folder. --no-write-back turns it off."
+    : "Write-back is off, so nothing is written inside your projects. --write-back puts recent turns in each project's rules file.";
+  return `${describeChange(cli, result)}\n${cli.terminal.style(result.writeBack ? 'yellow' : 'dim', offer)}`;
+}
+
+export function describeSweep(cli: Cli, { hosts, message }: HostSweep): string {
+  return [...hosts.flatMap((change) => fileLines(cli, change)), plain(message)].join('\n');
+}

@@ -1,0 +1,35 @@
+import { MioError } from '../contract/errors.ts';
+import { appendParagraph, lineEnding, lineNumber, removeParagraph, splice } from './syntax.ts';
+
+/** A stretch of a Markdown file between the lines `<!-- NAME_BEGIN -->` and `<!-- NAME_END -->`. */
+export interface Block {
+  file: string;
+  name: string;
+}
+
+function locate(text: string, { file, name }: Block): { from: number; to: number } | undefined {
+  const marker = new RegExp(`^[ \\t]*<!--[ \\t]*${name}_(BEGIN|END)\\b.*?-->[ \\t]*$`, 'gm');
+  const [begin, end] = text.matchAll(marker);
+  if (!begin) return undefined;
+  // Guessing where the block ends could take the user's own rules with it.
+  if (begin[1] !== 'BEGIN' || end?.[1] !== 'END') {
+    throw new MioError(
+      'config_invalid',
+      `${file} has a ${name} marker without its partner at line ${lineNumber(text, begin.index)}. Mio left it as it is: delete that line and try again.`,
+    );
+  }
+  return { from: begin.index, to: end.index + end[0].length };
+}
+
+export function withBlock(text: string, block: Block, body: string): string {
+  const lines = [`<!-- ${block.name}_BEGIN -->`, ...body.trimEnd().split('\n'), `<!-- ${block.name}_END -->`];
+  const span = locate(text, block);
+  if (!span) return appendParagraph(text, lines);
+  const isCurrent = text.slice(span.from, span.to).replaceAll('\r', '') === lines.join('\n');
+  return isCurrent ? text : splice(text, span.from, span.to, lines.join(lineEnding(text)));
+}
+
+export function withoutBlock(text: string, block: Block): string {
+  const span = locate(text, block);
+  return span ? withoutBlock(removeParagraph(text, span.from, span.to), block) : text;
+}

@@ -1,0 +1,64 @@
+import { basename, join } from 'node:path';
+import { readTextFile } from '../../config-files/text-file.ts';
+import { hookCommand, hooksPart } from '../hook-parts.ts';
+import {
+  clearedOldRules,
+  jsonFile,
+  openConfig,
+  ownFilePart,
+  rulesPart,
+  SERVER,
+  serverParts,
+  strictJsonObstacle,
+  switchedOff,
+  toLaunch,
+} from '../parts.ts';
+import type { Setup, Site } from '../setup.ts';
+import { hook } from './hook.ts';
+
+const settingsFile = ({ folder }: Site) => jsonFile(join(folder, 'settings.json'));
+
+/** The user may have renamed the file that Gemini reads its rules from. */
+function rulesFile(site: Site): string {
+  const names = [openConfig(site, settingsFile(site)).get(['context', 'fileName'])].flat();
+  const [chosen] = names.filter((name) => typeof name === 'string' && /\.md$/i.test(name));
+  return join(site.folder, chosen && !names.includes('GEMINI.md') ? basename(`${chosen}`) : 'GEMINI.md');
+}
+
+/** Without it a headless run hides the tools from the model. `"trust": true` would approve commands too. */
+function policy({ safeTools }: Site): string {
+  const rules = safeTools.map(
+    (tool) => `[[rule]]\nmcpName = "${SERVER}"\ntoolName = "${tool}"\ndecision = "allow"\npriority = 100\n`,
+  );
+  return [
+    '# Written by "mio install gemini". Tools that run commands are left for Gemini to ask about.',
+    ...rules,
+  ].join('\n');
+}
+
+export const setup: Setup = {
+  parts: (site) => [
+    ...serverParts(site, settingsFile(site), 'mcpServers'),
+    hooksPart(settingsFile(site), hook.events, {
+      grouped: true,
+      handler: (event) => ({
+        type: 'command',
+        command: hookCommand(site, event, 'powershell'),
+        timeout: event.timeoutSeconds * 1000,
+      }),
+    }),
+    ownFilePart('approvals', join(site.folder, 'policies', 'mio.toml'), policy(site)),
+    rulesPart(rulesFile(site)),
+    clearedOldRules(join(site.folder, 'GEMINI.md')),
+  ],
+  server: (site) => toLaunch(openConfig(site, settingsFile(site)).get(['mcpServers', SERVER])),
+  restart: 'Restart Gemini CLI. It uses Mio only in folders that you have trusted.',
+  obstacles(site) {
+    const file = settingsFile(site);
+    return [
+      strictJsonObstacle(site, file, true),
+      readTextFile(file.path)?.hasBom && `${file.path} starts with a byte order mark, which Gemini rejects. Remove it.`,
+      switchedOff(site, file, ['hooksConfig', 'enabled'], false),
+    ];
+  },
+};

@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { valueAt } from '../../config-files/syntax.ts';
+import { yaml } from '../../config-files/yaml.ts';
+import type { HookEvent } from '../../hook/protocol.ts';
+import { hookCommand, hooksPart, hookWords } from '../hook-parts.ts';
+import { launcherPath } from '../launcher.ts';
+import { shellWord } from '../launcher-scripts.ts';
+import { jsonFile, openConfig, SERVER, serverParts, switchedOff, toLaunch } from '../parts.ts';
+import type { Setup, Site } from '../setup.ts';
+import { hook } from './hook.ts';
+
+const configFile = ({ folder }: Site) => ({ path: join(folder, 'config.yaml'), syntax: yaml });
+
+/** Hermes splits the command into words and uses no shell. A hook that cannot start is only logged. */
+function command(site: Site, event: HookEvent): string {
+  if (site.machine.platform === 'win32') return hookCommand(site, event, 'unknown');
+  return [launcherPath(site.machine), ...hookWords(site, event)].map(shellWord).join(' ');
+}
+
+function hasConsent(site: Site): boolean {
+  if (openConfig(site, configFile(site)).get(['hooks_auto_accept']) === true) return true;
+  const given = openConfig(site, jsonFile(join(site.folder, 'shell-hooks-allowlist.json'))).list(['approvals']);
+  return hook.events.every((event) =>
+    given.some((one) => valueAt(one, ['event']) === event.name && valueAt(one, ['command']) === command(site, event)),
+  );
+}
+
+// It has no global rules file but the user's persona.
+export const setup: Setup = {
+  parts: (site) => [
+    ...serverParts(site, configFile(site), 'mcp_servers'),
+    hooksPart(configFile(site), hook.events, {
+      grouped: false,
+      handler: (event) => ({ command: command(site, event), timeout: event.timeoutSeconds }),
+    }),
+  ],
+  server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),
+  restart: 'Restart Hermes.',
+  approval: (site, hookSeen) =>
+    hookSeen || hasConsent(site) ? undefined : "Start Hermes in a terminal and accept Mio's hooks when it asks.",
+  obstacles: (site) => [switchedOff(site, configFile(site), ['mcp_servers', SERVER, 'enabled'], false)],
+};
