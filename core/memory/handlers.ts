@@ -4,10 +4,15 @@ import { resolveProject, scopedProject } from '../projects/scope.ts';
 import { redact } from '../system/redact.ts';
 import { changeNotes, supersedeNotes } from './changes.ts';
 import { storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { openRecord } from './open.ts';
+import { countFacets, searchMemory } from './query.ts';
 import { recordNote } from './record.ts';
 
 export const memoryHandlers = {
   'memory.record': recordNote,
+  'memory.search': searchMemory,
+  'memory.get': openRecord,
+  'memory.facets': (scope, call) => countFacets(call.mio.store, scopedProject(call, scope)?.id ?? null),
   'memory.edit': ({ ids, content, kind, tags, addTags = [], removeTags = [], paths }, call) => {
     if (content !== undefined && ids.length > 1) {
       throw new MioError('invalid_input', 'The text can be changed for one note at a time.');

@@ -9,6 +9,7 @@ import { redact } from '../system/redact.ts';
 import { changeNotes, requireNote, supersedeNotes } from './changes.ts';
 import { storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { IS_CURRENT, toNote } from './rows.ts';
+import { similarNotes } from './similar-notes.ts';
 import { fingerprint } from './similarity.ts';
 
 function findDuplicate(
@@ -65,5 +66,5 @@ export function recordNote(input: ParsedInput<'memory.record'>, call: Call): Rec
     if (replaced.length > 0) supersedeNotes(mio, replaced, id);
     return { note: requireNote(store, id), duplicate: Boolean(existing) };
   });
-  return { ...toNote(note), duplicate, similar: [] };
+  return { ...toNote(note), duplicate, similar: duplicate ? [] : similarNotes(store, note) };
 }

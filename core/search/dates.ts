@@ -1,0 +1,98 @@
+import { MioError } from '../contract/errors.ts';
+
+/** From `from` up to but not including `to`. Days begin at local midnight. */
+export interface Period {
+  from: number;
+  to: number;
+}
+
+type Unit = 'day' | 'week' | 'month' | 'year';
+type Reader = (found: string[], now: Date) => Period;
+
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+const MONTH =
+  '(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\b\\.?';
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const DAY = '([0-3]?\\d)(?:st|nd|rd|th)?\\b';
+const YEAR = '((?:19|20)\\d\\d)\\b';
+const COUNTS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
+const COUNT = `(\\d{1,3}|a|${COUNTS.join('|')})`;
+const UNIT = '(day|week|month|year)s?\\b';
+const HOUR = 3_600_000;
+
+/** The calendar unit that lies `shift` units from the one holding `date`. Weeks begin on Monday. */
+function calendar(date: Date, unit: Unit, shift = 0): Period {
+  const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
+  const start = (step: number): number => {
+    if (unit === 'year') return +new Date(year + step, 0);
+    if (unit === 'month') return +new Date(year, month + step);
+    return +new Date(year, month, unit === 'day' ? day + step : day - ((date.getDay() + 6) % 7) + 7 * step);
+  };
+  return { from: start(shift), to: start(shift + 1) };
+}
+
+/** Without a year, the latest such day or month that has begun. */
+function named(now: Date, year: string | undefined, month = '', day?: string): Period {
+  const index = /^\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.slice(0, 3));
+  const inYear = (number: number) => calendar(new Date(number, index, Number(day ?? 1)), day ? 'day' : 'month');
+  const period = inYear(year ? Number(year) : now.getFullYear());
+  return year || period.from <= +now ? period : inYear(now.getFullYear() - 1);
+}
+
+function toCount(word = ''): number {
+  return word === 'a' ? 1 : Math.max(COUNTS.indexOf(word), Number(word) || 0);
+}
+
+const READERS: [pattern: string, read: Reader][] = [
+  [`\\b${YEAR}-(0[1-9]|1[0-2])(?:-([0-3]\\d))?\\b`, ([year, month, day], now) => named(now, year, month, day)],
+  [
+    '(?:(\\d{4})年)?(1[0-2]|0?[1-9])月(?:([0-3]?\\d)[日号])?',
+    ([year, month, day], now) => named(now, year, month, day),
+  ],
+  [`\\b${DAY} (?:of )?${MONTH}(?:,? ?${YEAR})?`, ([day, month, year], now) => named(now, year, month, day)],
+  [`\\b${MONTH} ${DAY}(?:,? ?${YEAR})?`, ([month, day, year], now) => named(now, year, month, day)],
+  [`\\b${MONTH},? ${YEAR}`, ([month, year], now) => named(now, year, month)],
+  // A bare "may" or "march" is more often a verb.
+  [
+    `\\b(?:in|during|from|last|early|late|mid|(?:end|start) of)[ -]${MONTH}`,
+    ([month], now) => named(now, undefined, month),
+  ],
+  [`\\b(?:in|during) ${YEAR}`, ([year]) => calendar(new Date(Number(year), 0), 'year')],
+  [`\\b${COUNT} ${UNIT} ago\\b`, ([count, unit], now) => calendar(now, unit as Unit, -toCount(count))],
+  [
+    `\\b(?:last|past) ${COUNT} ${UNIT}`,
+    ([count, unit], now) => ({ from: calendar(now, unit as Unit, -toCount(count)).from, to: +now + 1 }),
+  ],
+  [`\\b(this|last) ${UNIT}`, ([which, unit], now) => calendar(now, unit as Unit, which === 'last' ? -1 : 0)],
+  [
+    `\\b(?:on|last) (${WEEKDAYS.join('|')})\\b`,
+    ([name = ''], now) => calendar(now, 'day', -((now.getDay() - WEEKDAYS.indexOf(name) + 7) % 7 || 7)),
+  ],
+  ['\\bday before yesterday\\b|前天', (_, now) => calendar(now, 'day', -2)],
+  ['\\b(?:yesterday|last night)\\b|昨[天日晚]', (_, now) => calendar(now, 'day', -1)],
+  ['\\b(?:today|this (?:morning|afternoon))\\b|今[天日]', (_, now) => calendar(now, 'day')],
+  [
+    '(上|本|这)个?(周|星期|月)',
+    ([which, unit], now) => calendar(now, unit === '月' ? 'month' : 'week', which === '上' ? -1 : 0),
+  ],
+];
+
+/** The first period that a text names, and the words that name it. */
+export function findPeriod(text: string, now: number): { period: Period; words: string } | undefined {
+  for (const [pattern, read] of READERS) {
+    const found = new RegExp(pattern, 'i').exec(text);
+    if (!found) continue;
+    const groups = found.slice(1).map((group) => group?.toLowerCase());
+    return { period: read(groups, new Date(now)), words: found[0] };
+  }
+  return undefined;
+}
+
+/** Reads a time filter. A day or a month counts whole at either end. */
+export function parseTime(text: string, now: number, end: keyof Period): number {
+  const [, amount, unit = ''] = /^(\d{1,5}) ?([hdw])$/.exec(text) ?? [];
+  if (amount) return now - Number(amount) * HOUR * ({ d: 24, w: 168 }[unit] ?? 1);
+  const time = /^\d{4}-\d\d-\d\d[T ]\d/.test(text) ? Date.parse(text) : findPeriod(`in ${text}`, now)?.period[end];
+  if (time !== undefined && !Number.isNaN(time)) return time;
+  throw new MioError('invalid_input', `"${text}" is not a time. Try 2026-05-01, 7d or "last week".`);
+}

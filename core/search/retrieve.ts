@@ -1,0 +1,109 @@
+// The first stage: a bounded number of postings picks the records that are worth scoring in full.
+import type { RecordType } from '../contract/memory.ts';
+import type { Store } from '../store/store.ts';
+import { type Corpus, lookUp, type Postings } from './corpus.ts';
+import { roughLength } from './entries.ts';
+import type { Filter } from './filter.ts';
+import type { Concept, Form } from './query.ts';
+
+export interface WeighedForm extends Form {
+  /** How many records have it. */
+  count: number;
+  /** Its weight times its inverse document frequency. */
+  value: number;
+  postings: Partial<Record<RecordType, Postings>>;
+}
+
+export interface WeighedConcept extends Concept {
+  forms: WeighedForm[];
+}
+
+const POSTINGS_BUDGET = 16_000;
+const FEWEST_POSTINGS = 300;
+const MOST_POSTINGS = 5000;
+const PAIR_POSTINGS = 500;
+
+/** BM25's usual constants. */
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.75;
+
+export function lengthNorm(length: number, average: number): number {
+  return 1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / average;
+}
+
+/** 1 for one occurrence in a record of average length. */
+export function saturate(frequency: number): number {
+  return (frequency * (SATURATION + 1)) / (frequency + SATURATION);
+}
+
+/** Looks up every form, and keeps the concepts that some record has. */
+export function weigh(store: Store, corpora: Corpus[], concepts: Concept[], filter: Filter): WeighedConcept[] {
+  const records = corpora.reduce((all, corpus) => all + corpus.records, 0);
+  const share = POSTINGS_BUDGET / concepts.filter(({ joined }) => !joined).length;
+  const limit = Math.floor(Math.min(MOST_POSTINGS, Math.max(FEWEST_POSTINGS, share)));
+  return concepts.flatMap((concept) => {
+    let exactCount = 0;
+    const forms = concept.forms.map((form, index): WeighedForm => {
+      const most = index === 0 || form.prefix ? limit : Math.max(FEWEST_POSTINGS, limit >> 2);
+      const found = corpora.map((corpus) => [corpus.type, lookUp(store, corpus, [form], most, filter)] as const);
+      const count = found.reduce((all, [, postings]) => all + postings.count, 0);
+      if (index === 0) exactCount = count;
+      // A rare synonym of a common word is worth no more than the word.
+      const frequency = Math.max(count, exactCount);
+      const value = form.weight * Math.log(1 + (records - frequency + 0.5) / (frequency + 0.5));
+      return { ...form, count, value, postings: Object.fromEntries(found) };
+    });
+    return forms.some(({ count }) => count > 0) ? [{ ...concept, forms }] : [];
+  });
+}
+
+/** The lists of common terms were cut short, so older records that have several of them are asked for directly. */
+function commonTogether(concepts: WeighedConcept[], type: RecordType): WeighedForm[][] {
+  const common = concepts
+    .flatMap(({ forms }) => forms.slice(0, 1).filter((form) => !form.postings[type]?.complete))
+    .sort((left, right) => left.count - right.count);
+  const [first, second, third] = common;
+  if (!first || !second) return [];
+  return third ? [common.slice(0, 4), [first, second], [first, third], [second, third]] : [common];
+}
+
+/** The ids of the entries that promise most, going by which terms they have and their rough length. */
+export function candidates(
+  store: Store,
+  corpus: Corpus,
+  concepts: WeighedConcept[],
+  filter: Filter,
+  wanted: number,
+): number[] {
+  const { type } = corpus;
+  const sums = new Map<number, number>();
+  for (const { forms } of concepts) {
+    for (const { postings, value } of forms) {
+      for (const id of postings[type]?.ids ?? []) sums.set(id, (sums.get(id) ?? 0) + value);
+    }
+  }
+  const credited = new Map<WeighedForm, Set<number>>();
+  for (const forms of commonTogether(concepts, type)) {
+    const { ids } = lookUp(store, corpus, forms, PAIR_POSTINGS, filter);
+    for (const form of forms) {
+      const horizon = form.postings[type]?.ids.at(-1) ?? 0;
+      const done = credited.get(form) ?? new Set();
+      credited.set(form, done);
+      for (const id of ids) {
+        if (id >= horizon || done.has(id)) continue;
+        done.add(id);
+        sums.set(id, (sums.get(id) ?? 0) + form.value);
+      }
+    }
+  }
+  const ids = [...sums.keys()];
+  if (ids.length <= wanted) return ids;
+  const scores = new Float64Array(sums.values()).map(
+    (sum, at) => sum * saturate(1 / lengthNorm(roughLength(ids[at] ?? 0), corpus.averageLength)),
+  );
+  const bar = scores.toSorted().at(-wanted) ?? 0;
+  return [...ids.filter((_, at) => (scores[at] ?? 0) > bar), ...ids.filter((_, at) => scores[at] === bar)].slice(
+    0,
+    wanted,
+  );
+}

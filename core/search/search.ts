@@ -1,0 +1,72 @@
+import type { SearchPage } from '../contract/memory.ts';
+import type { NoteRow } from '../memory/rows.ts';
+import type { Mio } from '../store/mio.ts';
+import { browse } from './browse.ts';
+import { findPeriod } from './dates.ts';
+import { highlights, matcherOf } from './excerpt.ts';
+import { conditions, type Filter } from './filter.ts';
+import { type Concept, parseQuery } from './query.ts';
+import { rank } from './rank.ts';
+import { toResult } from './results.ts';
+import { type OrderedHit, successorsFirst } from './succession.ts';
+
+export interface SearchRequest extends Filter {
+  query: string;
+  limit: number;
+  offset?: number;
+  /** The asker's branch, whose records rank a little higher. */
+  branch?: string | null;
+  /** The last word is still being typed. */
+  prefix?: boolean;
+  highlight?: boolean;
+}
+
+/** What is left of "what did we work on yesterday" is no subject. */
+const NO_SUBJECT = /^(?:work|happen|chang|go|get|make|thing|session|[我们做了什么干的都在哪些事]+)$/;
+const MAX_RANKED = 2000;
+
+function find(
+  { store, machine }: Mio,
+  request: SearchRequest,
+  count: number,
+): { hits: OrderedHit[]; concepts: Concept[] } {
+  const { query, prefix, branch } = request;
+  const now = machine.now();
+  const concepts = parseQuery(query, prefix);
+  if (concepts.every(({ joined }) => joined)) return { hits: browse(store, request, count, query.trim()), concepts };
+  const dated = findPeriod(query, now);
+  const period = dated?.period;
+  if (
+    period &&
+    parseQuery(query.replace(dated.words, ' ')).every(({ joined, term }) => joined || NO_SUBJECT.test(term))
+  ) {
+    const since = Math.max(period.from, request.since ?? 0);
+    const hits = browse(store, { ...request, since, until: Math.min(period.to, request.until ?? period.to) }, count);
+    if (hits.length > 0) return { hits, concepts: [] };
+  }
+  const { entries } = rank(store, concepts, request, { now, branch, period, text: query }, Math.min(count, MAX_RANKED));
+  const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
+  const admits = (note: NoteRow) =>
+    unfiltered && note.archived_at === null && [null, request.projectId ?? note.project_id].includes(note.project_id);
+  return { hits: successorsFirst(store, entries, count, admits), concepts };
+}
+
+/** The one search behind every door. Reads only. */
+export function search(mio: Mio, request: SearchRequest): SearchPage {
+  const { store } = mio;
+  const { offset = 0, limit } = request;
+  const end = offset + limit;
+  // One snapshot for all the lookups, which also spares each of them taking the read lock.
+  return store.db.transaction(() => {
+    const { hits, concepts } = find(mio, request, end + 1);
+    const match = matcherOf(concepts);
+    const results = hits.slice(offset, end).flatMap((hit) => {
+      const result = toResult(store, hit, match);
+      if (!result) return [];
+      if (hit.outdatedBy) result.outdatedBy = hit.outdatedBy;
+      if (request.highlight) result.highlights = highlights(result.content, match);
+      return [result];
+    });
+    return { results, next: hits.length > end ? end : null };
+  })();
+}
