@@ -19,6 +19,8 @@ export interface ObserveResult {
   outcomes: number;
   /** Turns stored or updated, ended or not. */
   turns: number;
+  /** Nothing is read while Mio is paused. */
+  paused: boolean;
   warnings: (TranscriptWarning & { host: HostName })[];
 }
 

@@ -1,3 +1,67 @@
+import { HOST_NAMES, type HostName } from '../contract/host-names.ts';
+import type { ObservedHost, ObserverState } from '../contract/observer.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
+import { readSettings, updateSettings } from '../settings/settings.ts';
+import { runtimeState } from '../socket/control.ts';
+import type { Mio } from '../store/mio.ts';
+import type { Store } from '../store/store.ts';
+import { isoTime } from '../system/text.ts';
+import { hostWarnings } from './warnings.ts';
 
-export const observerHandlers = {} satisfies Handlers;
+async function observerState({ store, machine }: Mio): Promise<ObserverState> {
+  const { running, pid } = await runtimeState(machine);
+  return { running: running && readSettings(store).observing, pid };
+}
+
+function observedHost(store: Store, host: HostName, excluded: boolean): ObservedHost {
+  const counts = store.get<{ transcripts: number; turns: number; last: number | null }>(
+    `SELECT count(*) AS turns, max(started_at) AS last,
+       (SELECT count(*) FROM transcripts WHERE host = @host AND part = '') AS transcripts
+     FROM turns WHERE host = @host`,
+    { host },
+  );
+  return {
+    host,
+    excluded,
+    transcripts: counts?.transcripts ?? 0,
+    turns: counts?.turns ?? 0,
+    lastTurnAt: isoTime(counts?.last ?? null),
+    warnings: hostWarnings(store, host),
+  };
+}
+
+export const observerHandlers = {
+  'observer.once': async ({ host, rescan }, { mio, caller, signal, progress }) => {
+    const { observe } = await import('./pass.ts');
+    const env = { ...mio.machine.env, ...caller.env };
+    const { later: _, ...result } = await observe(mio, {
+      hosts: host ? [host] : HOST_NAMES,
+      env,
+      rescan,
+      signal,
+      progress,
+    });
+    return result;
+  },
+  'observer.start': async (_, { mio, invoke }) => {
+    const before = await observerState(mio);
+    updateSettings(mio.store, { observing: true });
+    const { pid } = await invoke('runtime.info', {});
+    return { running: true, pid, started: !before.running };
+  },
+  'observer.stop': async (_, { mio }) => {
+    const { running, pid } = await observerState(mio);
+    updateSettings(mio.store, { observing: false });
+    return { running: false, pid, stopped: running };
+  },
+  'observer.status': async (_, { mio, invoke }) => {
+    const state = await observerState(mio);
+    const { paused, excludedHosts } = readSettings(mio.store);
+    return {
+      ...state,
+      paused,
+      progress: state.running ? (await invoke('observer.progress', {})).progress : null,
+      hosts: HOST_NAMES.map((host) => observedHost(mio.store, host, excludedHosts.includes(host))),
+    };
+  },
+} satisfies Handlers;

@@ -1,0 +1,48 @@
+import { basename, parse, sep } from 'node:path';
+import { contentText, fields, items, text } from '../../turns/fields.ts';
+import { elementText } from '../../turns/markup.ts';
+import type { TurnRecorder } from '../../turns/recorder.ts';
+import { toolUse } from '../../turns/tool-use.ts';
+import type { FileTranscripts, RecordReader } from '../transcripts.ts';
+import { findWorkspace } from './transcripts-workspace.ts';
+
+function reader(turns: TurnRecorder, path: string): RecordReader {
+  const sessionId = basename(path, '.jsonl');
+  const folders = path.split(sep);
+  const cwd = findWorkspace(folders[folders.lastIndexOf('agent-transcripts') - 1] ?? '', parse(path).root);
+
+  return (record) => {
+    const { content } = fields(record.message);
+    const said = contentText(content);
+    if (record.type === 'turn_ended') {
+      const error = text(record.error);
+      const isAborted = record.status === 'aborted' || error.startsWith('User aborted');
+      turns.open?.end(record.status === 'success' ? 'success' : isAborted ? 'aborted' : 'failure', error);
+    } else if (record.role === 'user') {
+      const prompt = elementText(said, 'user_query') ?? (said.startsWith('<') ? '' : said);
+      // Records have no ids, so a turn is known by where it begins.
+      if (prompt) turns.begin({ key: `${sessionId}:${turns.position}`, sessionId, cwd }).ask(prompt);
+    } else if (record.role === 'assistant') {
+      const turn = turns.replying();
+      turn?.say(said);
+      turn?.mayEnd();
+      for (const { type, name, input } of items(content)) {
+        if (type !== 'tool_use') continue;
+        // Results are not recorded: an edit is taken as made, and a command's exit code stays unknown.
+        turn?.call('', toolUse(text(name), input));
+        turn?.result('', {});
+      }
+    } else return false;
+    return true;
+  };
+}
+
+export const transcripts: FileTranscripts = {
+  kind: 'files',
+  layout: {
+    folders: /^projects(?:\/[^/]+(?:\/agent-transcripts(?:\/[^/]+)?)?)?$/,
+    files: /^projects\/[^/]+\/agent-transcripts\/(?:[^/]+\/)?[^/]+\.jsonl$/,
+  },
+  untimed: true,
+  reader,
+};

@@ -1,0 +1,68 @@
+// Transcripts are outside data, and far too many for a schema library. These read a field of any shape safely.
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+const NO_FIELDS: Fields = Object.freeze({});
+const YEAR_10000 = 253_402_300_800_000;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function fields(value: unknown): Fields {
+  return isFields(value) ? value : NO_FIELDS;
+}
+
+export function items(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.filter(isFields) : [];
+}
+
+export function text(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function integer(value: unknown): number | null {
+  return Number.isSafeInteger(value) ? (value as number) : null;
+}
+
+/** The total of those values that are counts. */
+export function sum(...values: unknown[]): number {
+  return values.reduce<number>((total, value) => total + Math.min(Math.max(integer(value) ?? 0, 0), 2 ** 31), 0);
+}
+
+/** Epoch milliseconds, from those or from an ISO time. */
+export function timeOf(value: unknown): number | undefined {
+  const time = typeof value === 'string' ? Date.parse(value) : value;
+  return typeof time === 'number' && time > 0 && time < YEAR_10000 ? Math.round(time) : undefined;
+}
+
+export function parseFields(json: unknown): Fields | undefined {
+  if (typeof json !== 'string') return isFields(json) ? json : undefined;
+  try {
+    const value: unknown = JSON.parse(json);
+    return isFields(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of a message's content: a string, a block with `text`, or a list of blocks. */
+export function contentText(content: unknown): string {
+  if (!Array.isArray(content)) return text(content) || text(fields(content).text);
+  return content
+    .map((block) => text(block) || text(fields(block).text))
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** The number in a pattern's first group. */
+export function numberIn(output: string, pattern: RegExp): number | null {
+  const digits = pattern.exec(output)?.[1];
+  return digits === undefined ? null : integer(Number(digits));
+}
+
+/** The code of the last `Exit Code: N` line among a shell tool's closing lines. */
+export function closingExitCode(output: string): number | null {
+  const lines = [...output.slice(-500).matchAll(/^Exit Code: (-?\d{1,10})\s*$/gm)];
+  return integer(Number(lines.at(-1)?.[1]));
+}

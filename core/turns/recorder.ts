@@ -1,0 +1,67 @@
+import { type ObservedTurn, TurnDraft, type TurnStart } from './draft.ts';
+import { timeOf } from './fields.ts';
+
+export const UNKNOWN_FORMAT = 'Its format is not one that this version of Mio knows, so turns may be missing.';
+
+/** Collects the turns of one transcript, in order. */
+export class TurnRecorder {
+  /** Where in the transcript the record being read lies. */
+  position: number;
+  /** The position of the record that began the open turn. */
+  openedAt: number;
+  /** Turns that begin before this position are not kept. */
+  hiddenBefore = 0;
+  warning: string | null = null;
+  #time: number;
+  #open: TurnDraft | undefined;
+  #closed: ObservedTurn[] = [];
+  #strays = 0;
+
+  /** `time` serves until a record gives its own. */
+  constructor(position: number, time: number) {
+    this.position = position;
+    this.openedAt = position;
+    this.#time = time;
+  }
+
+  get open(): TurnDraft | undefined {
+    return this.#open;
+  }
+
+  get closedCount(): number {
+    return this.#closed.length;
+  }
+
+  /** Replies with no prompt at all mean that the host has changed how it writes prompts. */
+  get hasOnlyReplies(): boolean {
+    return this.#strays > 0 && !this.#open;
+  }
+
+  /** Sets the time of the record being read. */
+  at(time: unknown): void {
+    this.#time = timeOf(time) ?? this.#time;
+  }
+
+  begin(start: TurnStart): TurnDraft {
+    this.#closed.push(...this.openTurn(true));
+    this.openedAt = this.position;
+    this.#open = new TurnDraft(start, () => this.#time);
+    return this.#open;
+  }
+
+  /** The turn that a model's reply belongs to. */
+  replying(): TurnDraft | undefined {
+    if (!this.#open) this.#strays++;
+    return this.#open;
+  }
+
+  /** The open turn as it stands, if it is one to keep. `isOver` says that nothing more will be added. */
+  openTurn(isOver: boolean): ObservedTurn[] {
+    const turn = this.openedAt < this.hiddenBefore ? undefined : this.#open?.toTurn(isOver);
+    return turn ? [turn] : [];
+  }
+
+  takeClosed(): ObservedTurn[] {
+    return this.#closed.splice(0);
+  }
+}
