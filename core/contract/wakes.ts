@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { hostField } from './host-field.ts';
 import type { HostName } from './host-names.ts';
+import type { Job } from './jobs.ts';
 import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
+import type { Watch } from './watches.ts';
 
 /** `waiting` means waiting for the user, at a permission prompt or a question. */
 export type SessionState = 'working' | 'idle' | 'waiting' | 'gone';
@@ -37,6 +39,9 @@ export interface SharedFile {
 
 export interface Board {
   sessions: LiveSession[];
+  /** Those that are running, with their ports. */
+  jobs: Job[];
+  watches: Watch[];
   sharedFiles: SharedFile[];
   loops: Loop[];
   goals: Goal[];
@@ -88,7 +93,7 @@ export interface WakeCost {
 export interface InboxMessage {
   id: number;
   reason: WakeReason;
-  /** The job, watch, loop or goal. */
+  /** The job or watch. */
   sourceId: string;
   eventId: number | null;
   host: string | null;
@@ -219,7 +224,7 @@ export const wakeOperations = {
       z.strictObject({
         host: hostField().optional(),
         session: idField().optional(),
-        timeoutSeconds: z.number().min(0).max(300).default(30),
+        timeoutSeconds: z.number().min(1).max(300).default(30),
       }),
   }),
   'loops.start': operation<Loop>()({

@@ -9,17 +9,19 @@ interface Reach {
   continues?: true;
   /** How long a silent session counts as open. Short where the host outlives its sessions without saying so. */
   silenceHours: number;
+  /** Whether one process serves several sessions, so that its being alive says little about each. */
+  shared?: true;
 }
 
 const REACH: Record<HostName, Reach> = {
   'claude-code': { route: 'waiter', silenceHours: 24 },
-  codex: { route: 'queue', silenceHours: 12 },
+  codex: { route: 'queue', silenceHours: 12, shared: true },
   gemini: { route: 'next-prompt', continues: true, silenceHours: 24 },
-  opencode: { route: 'plugin', silenceHours: 24 },
+  opencode: { route: 'plugin', silenceHours: 12, shared: true },
   pi: { route: 'plugin', silenceHours: 24 },
-  workbuddy: { route: 'next-prompt', silenceHours: 1 },
-  hermes: { route: 'next-prompt', silenceHours: 1 },
-  cursor: { route: 'next-prompt', continues: true, silenceHours: 1 },
+  workbuddy: { route: 'next-prompt', silenceHours: 1, shared: true },
+  hermes: { route: 'next-prompt', silenceHours: 1, shared: true },
+  cursor: { route: 'next-prompt', continues: true, silenceHours: 1, shared: true },
 };
 
 export function reachOf(host: string): Reach {

@@ -1,3 +1,17 @@
+import { HOST_NAMES } from '../contract/host-names.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
+import { readBoard } from '../sessions/board.ts';
+import { wakeAbility } from './ability.ts';
+import { goalHandlers } from './goal-handlers.ts';
+import { handoffHandlers } from './handoff-handlers.ts';
+import { historyHandlers } from './history.ts';
+import { loopHandlers } from './loop-handlers.ts';
 
-export const wakeHandlers = {} satisfies Handlers;
+export const wakeHandlers = {
+  'board.get': readBoard,
+  'wakes.abilities': (_, { mio }) => ({ hosts: HOST_NAMES.map((host) => wakeAbility(mio, host)) }),
+  ...historyHandlers,
+  ...loopHandlers,
+  ...goalHandlers,
+  ...handoffHandlers,
+} satisfies Handlers;

@@ -1,3 +1,88 @@
+import { queueMessage } from '../hosts/codex/wake.ts';
 import type { StartService } from '../runtime/service.ts';
+import { findSession, openSessions } from '../sessions/sessions.ts';
+import { reconcileSessions } from '../sessions/states.ts';
+import type { Mio } from '../store/mio.ts';
+import { takesTick, type WakeRow } from './claim.ts';
+import { loseWake } from './evidence.ts';
+import { dropEndedChecks } from './goal-checks.ts';
+import { collectEvents, siftInbox } from './inbox.ts';
+import { type LoopRow, passTick } from './loops.ts';
+import { testWake } from './trial.ts';
+import { startWaker } from './waker.ts';
 
-export const startWakes: StartService = () => ({ dispose() {} });
+const DAY_MS = 86_400_000;
+const HISTORY_MS = 90 * DAY_MS;
+
+/** How long a session's waiter gets to take a tick before the runtime looks again. */
+const TAKING_MS = 1000;
+
+/** Passes over the ticks that their sessions cannot take, and returns when the next falls. */
+function skipTicks(mio: Mio): number | undefined {
+  const { store, machine } = mio;
+  const active = () => store.all<LoopRow>("SELECT * FROM loops WHERE status = 'active' ORDER BY next_at");
+  const missed = () =>
+    active().filter((loop) => {
+      const session = findSession(store, loop.session_id);
+      return loop.next_at <= machine.now() && !(session && takesTick(mio, session, loop));
+    });
+  if (missed().length > 0) {
+    store.write('wakes', () => {
+      for (const loop of missed()) passTick(mio, loop, { ran: false });
+    });
+  }
+  const [next] = active();
+  return next && Math.max(next.next_at, machine.now() + TAKING_MS);
+}
+
+function deleteOldHistory(mio: Mio): void {
+  const { store, machine } = mio;
+  const dated = {
+    agent_sessions: 'seen_at',
+    session_edits: 'edited_at',
+    inbox: 'created_at',
+    wakes: 'sent_at',
+    loops: 'next_at',
+    goals: 'updated_at',
+    handoffs: 'created_at',
+  };
+  siftInbox(mio);
+  store.write([], () => {
+    for (const [table, time] of Object.entries(dated)) {
+      store.run(`DELETE FROM ${table} WHERE ${time} < ?`, machine.now() - HISTORY_MS);
+    }
+  });
+  dropEndedChecks(mio);
+}
+
+/** Wakes Codex, whose sessions hold no process of Mio's, and keeps sessions, loops and wakes up to date. */
+export const startWakes: StartService = ({ mio, changes }) => {
+  let tidiedAt = 0;
+  let stopped = false;
+
+  async function send(wake: WakeRow): Promise<void> {
+    const problem = await queueMessage(mio, wake.session_id, wake.text);
+    if (problem && !stopped) loseWake(mio, wake, problem);
+  }
+
+  const waker = startWaker(mio, changes, {
+    sessions: () => openSessions(mio, { host: 'codex' }).map(({ session_id }) => session_id),
+    send: (wake) => send(wake).catch((error) => mio.log.error('A failed wake could not be recorded', error)),
+    upkeep() {
+      if (mio.machine.now() - tidiedAt > DAY_MS) {
+        deleteOldHistory(mio);
+        tidiedAt = mio.machine.now();
+      }
+      collectEvents(mio);
+      reconcileSessions(mio);
+      return skipTicks(mio);
+    },
+  });
+  return {
+    handlers: { 'wakes.test': testWake },
+    dispose() {
+      stopped = true;
+      waker.dispose();
+    },
+  };
+};

@@ -1,10 +1,101 @@
 import { type PluginOptions, pluginPrelude } from '../../hook/plugin-source.ts';
 
-const PLUGIN = `
-export default { id: 'mio', async server() { return {}; }, async setup() {} };
+const SHARED = `
+/** Keeps a fault in this plugin from failing the host's own step. */
+const safely = (handler) => async (...values) => {
+  try {
+    await handler(...values);
+  } catch {}
+};
+
+/** The sessions of one folder. A sub-agent has a session of its own here, which Mio counts as part of its parent's. */
+function sessionsIn(cwd, wake, headless) {
+  const wakes = listen(wake);
+  const parents = new Map();
+  const busy = new Set();
+  const rootOf = (id) => (parents.has(id) ? rootOf(parents.get(id)) : id);
+  function report(id, facts) {
+    const root = rootOf(id);
+    if (id !== root && facts.event !== 'tool' && facts.event !== 'waiting') return Promise.resolve('');
+    const answer = tell({ session_id: root, agent_id: id === root ? undefined : id, cwd, headless, ...facts });
+    if (!headless && facts.event !== 'end') answer.then(() => wakes.add(root));
+    return answer;
+  }
+  return {
+    rootOf,
+    report,
+    close: wakes.close,
+    created: (id, parent) => parent && parents.set(id, parent),
+    prompt(id, prompt, agent) {
+      busy.add(id);
+      return report(id, { event: 'prompt', prompt, permission_mode: agent });
+    },
+    tool(id, tool, input, exit, output) {
+      if (!/^(bash|shell|read|edit|write|patch|apply_patch)$/.test(tool)) return '';
+      const { command, filePath, path, patchText } = input ?? {};
+      return report(id, { event: 'tool', tool, input: { command, filePath, path, patchText }, error: exit ? output : undefined });
+    },
+    // Events of other folders' sessions arrive here too, and one end can be announced several times.
+    asks: (id) => busy.has(rootOf(id)) && report(id, { event: 'waiting' }),
+    answered: (id) => busy.has(rootOf(id)) && report(id, { event: 'tool', heard: false }),
+    stop: (id, ending) => busy.delete(id) && report(id, { event: 'stop', ending }),
+  };
+}
 `;
 
-/** The text of `<config folder>/plugins/mio.js`. */
+const VERSION_1 = `
+async function server({ client, directory }) {
+  const choices = new Map();
+  const endings = new Map();
+  // Without the agent and model that the user chose, a wake would take the session out of plan mode.
+  const wake = ({ session_id: id, text }) =>
+    client.session.promptAsync({
+      path: { id },
+      body: { ...choices.get(id), parts: [{ type: 'text', text, metadata: { source: 'mio' } }] },
+    });
+  const sessions = sessionsIn(directory, wake, process.argv.slice(2).includes('run'));
+  return {
+    'chat.message': safely(async ({ sessionID }, { message, parts }) => {
+      choices.set(sessionID, { agent: message.agent, model: message.model });
+      endings.delete(sessionID);
+      const typed = parts.filter((part) => part.type === 'text' && !part.synthetic).map((part) => part.text);
+      const text = await sessions.prompt(sessionID, typed.join('\\n'), message.agent);
+      if (text) parts.push({ id: parts.at(-1).id + 'm', sessionID, messageID: message.id, type: 'text', synthetic: true, text });
+    }),
+    'experimental.chat.system.transform': safely((_, { system }) => RULES && system.push(RULES)),
+    'shell.env': safely(({ sessionID }, { env }) => sessionID && (env.OPENCODE_SESSION_ID = sessions.rootOf(sessionID))),
+    'tool.execute.before': safely(({ tool, sessionID }, { args }) => {
+      if (tool.startsWith('mio_')) args[SESSION_ARGUMENT] = sessions.rootOf(sessionID);
+    }),
+    'tool.execute.after': safely(async ({ tool, sessionID, args }, result) => {
+      const context = await sessions.tool(sessionID, tool, args, result.metadata?.exit, result.output);
+      if (context) result.output += '\\n\\n' + context;
+    }),
+    event: safely(({ event: { type, properties: facts } }) => {
+      const id = facts.sessionID ?? facts.info?.id;
+      if (type === 'session.created' || type === 'session.updated') sessions.created(id, facts.info.parentID);
+      if (type === 'session.error') endings.set(id, facts.error?.name === 'MessageAbortedError' ? 'aborted' : 'failure');
+      if (type === 'session.compacted') sessions.report(id, { event: 'start', cause: 'compact' });
+      if (type === 'session.idle') sessions.stop(id, endings.get(id));
+      if (type === 'session.deleted') sessions.report(id, { event: 'end' });
+      if (/^(permission|question)\\.asked$/.test(type)) sessions.asks(id);
+      if (/^(permission|question)\\.replied$/.test(type)) sessions.answered(id);
+    }),
+    dispose: safely(sessions.close),
+  };
+}
+`;
+
+const VERSION_2 = `
+async function setup(ctx) {
+  // 1.x calls this too.
+  if (!ctx.session?.hook) return;
+}
+
+export default { id: 'mio', server, setup };
+`;
+
+/** The text of `<config folder>/plugins/mio.js`, for both major versions. */
 export function pluginSource(options: PluginOptions): string {
-  return pluginPrelude('opencode', options) + PLUGIN;
+  return pluginPrelude('opencode', options) + SHARED + VERSION_1 + VERSION_2;
 }

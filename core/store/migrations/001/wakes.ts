@@ -11,6 +11,7 @@ CREATE TABLE agent_sessions (
   state_since INTEGER NOT NULL,
   turn_started_at INTEGER,
   planning INTEGER NOT NULL DEFAULT 0,
+  headless INTEGER NOT NULL DEFAULT 0,
   hooked INTEGER NOT NULL DEFAULT 0,    -- 0 while it is known only from its tool calls
   greeted INTEGER NOT NULL DEFAULT 0,   -- whether it has had its opening context
   host_pid INTEGER,

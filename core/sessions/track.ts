@@ -1,0 +1,89 @@
+import type { HookCall } from '../hook/protocol.ts';
+import { ensureProject, repositoryPath } from '../projects/identity.ts';
+import { realFolder } from '../projects/locate.ts';
+import type { Mio } from '../store/mio.ts';
+import { transferWork } from '../wakes/work.ts';
+import { hostProcess, processExists } from './host-process.ts';
+import { ensureSession, findSession, type SessionRow, updateSession } from './sessions.ts';
+import { awaitUser, becomeIdle, beginTurn, carryOn, endSession, endTurn } from './states.ts';
+
+/** The old session's end and the new one's start are reported in either order. */
+const CLEAR_WINDOW_MS = 10_000;
+
+/** Claude Code's /clear gives the same terminal a new session id. What ran there stays its own. */
+function succeedCleared(mio: Mio, session: SessionRow): void {
+  const earlier = mio.store.all<SessionRow>(
+    `SELECT * FROM agent_sessions WHERE host = @host AND session_id != @session_id AND hooked
+       AND ((state = 'gone' AND state_since > @recently) OR (state != 'gone' AND host_pid = @host_pid))
+       AND iif(@host_pid IS NULL, worktree IS @worktree, host_pid = @host_pid)
+     ORDER BY seen_at DESC`,
+    { ...session, recently: mio.machine.now() - CLEAR_WINDOW_MS },
+  );
+  const [cleared] = earlier;
+  if (!cleared || (session.host_pid === null && earlier.length > 1)) return;
+  endSession(mio, cleared);
+  transferWork(mio, cleared.session_id, session);
+}
+
+/** Paths as records keep them. The worktree is a real path, so the links in these are resolved too. */
+export function pathsIn(session: SessionRow, paths: string[] = []): string[] {
+  const cwd = session.cwd && realFolder(session.cwd);
+  return paths.map((path) => repositoryPath(session.worktree, cwd, realFolder(path)));
+}
+
+function apply(mio: Mio, session: SessionRow, { moment, subagent = false, headless }: HookCall): void {
+  const { store, machine } = mio;
+  switch (moment.type) {
+    case 'start':
+      // A compaction can come in the middle of a turn.
+      if (moment.cause !== 'compact' || session.state === 'gone') becomeIdle(mio, session);
+      if (moment.cause === 'clear') succeedCleared(mio, session);
+      if (moment.cause !== 'reload') updateSession(store, session.session_id, { greeted: 0 });
+      return;
+    case 'prompt':
+      if (!subagent) beginTurn(mio, session);
+      return;
+    case 'mio-call':
+      carryOn(mio, session, subagent);
+      updateSession(store, session.session_id, { calling_at: machine.now() });
+      return;
+    case 'tool':
+      carryOn(mio, session, subagent);
+      for (const path of pathsIn(session, moment.edited)) {
+        const sql = 'INSERT OR REPLACE INTO session_edits VALUES (?, ?, ?, ?)';
+        store.run(sql, session.session_id, path, session.project_id, machine.now());
+      }
+      return;
+    case 'waiting':
+      if (!headless) awaitUser(mio, session);
+      return;
+    case 'stop':
+      if (!subagent) endTurn(mio, session, moment.ending, { notify: !headless });
+      return;
+    case 'end':
+      endSession(mio, session);
+  }
+}
+
+/** Records what a hook's call says about its session, and returns the session as it then stands. */
+export function trackSession(mio: Mio, host: string, call: HookCall): SessionRow {
+  const { store, machine } = mio;
+  const known = findSession(store, call.sessionId)?.host_pid;
+  const sameProcess = known && call.moment.type !== 'start' && processExists(known);
+  const hostPid = call.hostPid ?? (sameProcess ? known : hostProcess(machine.platform));
+  return store.write('sessions', () => {
+    const before = ensureSession(mio, host, call.sessionId);
+    // A sub-agent may work in a worktree of its own.
+    const place = call.cwd && !(call.subagent && before.cwd) ? ensureProject(mio, call.cwd) : undefined;
+    const facts: Partial<SessionRow> = {
+      hooked: 1,
+      headless: Number(call.headless ?? false),
+      host_pid: hostPid ?? null,
+      ...(place && { cwd: call.cwd, project_id: place.id, worktree: place.root, branch: place.branch }),
+      ...(call.planning !== undefined && !call.subagent && { planning: Number(call.planning) }),
+    };
+    updateSession(store, call.sessionId, facts);
+    apply(mio, { ...before, ...facts }, call);
+    return findSession(store, call.sessionId) as SessionRow;
+  });
+}

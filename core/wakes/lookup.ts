@@ -1,0 +1,34 @@
+import { MioError } from '../contract/errors.ts';
+import type { Scope } from '../contract/operation.ts';
+import type { Call } from '../dispatch/handlers.ts';
+import { scopedProject } from '../projects/scope.ts';
+import { reconcileSessions } from '../sessions/states.ts';
+import type { Store } from '../store/store.ts';
+
+type Kind = 'loop' | 'goal' | 'handoff';
+
+const LISTED = 200;
+
+/** By its id, or the beginning of it. */
+export function findRow<Row>(store: Store, kind: Kind, reference: string): Row {
+  const beginning = `${kind}_${reference.replace(`${kind}_`, '')}`;
+  const [row, another] = store.all<Row>(`SELECT * FROM ${kind}s WHERE instr(id, ?) = 1 LIMIT 2`, beginning);
+  if (!row) throw new MioError('not_found', `There is no ${kind} "${reference}". "mio ${kind} list" shows them.`);
+  if (another) throw new MioError('ambiguous', `"${reference}" fits several ${kind}s. Give more of the id.`);
+  return row;
+}
+
+/** Newest first. `current` is the SQL condition for those that have not ended. */
+export function listRows<Row>(
+  call: Call,
+  kind: Kind,
+  current: string,
+  input: Scope & { includeEnded: boolean },
+): Row[] {
+  reconcileSessions(call.mio);
+  return call.mio.store.all(
+    `SELECT * FROM ${kind}s WHERE (@projectId IS NULL OR project_id = @projectId) AND (@includeEnded OR ${current})
+     ORDER BY created_at DESC LIMIT ${LISTED}`,
+    { projectId: scopedProject(call, input)?.id ?? null, includeEnded: Number(input.includeEnded) },
+  );
+}
