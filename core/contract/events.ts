@@ -61,6 +61,8 @@ export interface EventPage {
 export interface Waited {
   events: MioEvent[];
   next: number;
+  /** Whether `limit` left events out. */
+  more: boolean;
   /** The job or watch is over and has no event after `next`, so waiting again is pointless. */
   ended: boolean;
   /** A job's status; a watch's verdict, or its lifecycle while it has none. */
@@ -133,6 +135,7 @@ export const eventOperations = {
         since: cursor().optional(),
         /** Without it the command line waits for good. Every other door waits 50 s at most. */
         timeoutSeconds: z.number().min(0).optional(),
+        limit: pageSize(),
       }),
   }),
   'episodes.list': operation<{ episodes: Episode[] }>()({

@@ -138,7 +138,11 @@ const checkFields = () => ({
   failCodes: z.array(z.number().int().min(0).max(0xffff_ffff)).max(256).optional(),
 });
 
-const newWatchFields = () => ({ ...commonFields(), project: scopeFields().project });
+const newWatchFields = () => ({
+  ...commonFields(),
+  project: scopeFields().project,
+  session: idField().optional().describe("The agent session to wake. Default: the caller's."),
+});
 
 const controlFields = () => ({
   id: idField(),

@@ -3,6 +3,7 @@ import { scopedProject } from '../projects/scope.ts';
 import { answerEpisodes } from './episodes.ts';
 import { parseMoment } from './moment.ts';
 import { countUnread, IN_PROJECT, selectEpisodes, selectEvents } from './rows.ts';
+import { wait } from './wait.ts';
 
 export const eventHandlers = {
   'events.list': ({ since, before, sourceId, types, unread, limit, ...scope }, call) => {
@@ -46,6 +47,8 @@ export const eventHandlers = {
     );
     return { marked: changes, unread: countUnread(store, projectId) };
   },
+
+  wait,
 
   'episodes.list': ({ sourceId, states, limit, ...scope }, call) => ({
     episodes: selectEpisodes(

@@ -3,15 +3,16 @@ import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 
 export interface AgentSession {
-  host: string;
+  /** Not needed to tell sessions apart, and unknown for one named by `--session`. */
+  host?: string | null;
   sessionId: string;
 }
 
-const sessionReader = ({ host, sessionId }: AgentSession) => `${host}:${sessionId}`;
+const sessionReader = ({ sessionId }: AgentSession) => `session:${sessionId}`;
 
 /** Who gets the receipts for a call: the agent's session, else its sidecar. Nobody does for a person. */
-export function readerOf({ door, host, sessionId, pid }: Caller): string | undefined {
-  if (host && sessionId) return sessionReader({ host, sessionId });
+export function readerOf({ door, sessionId, pid }: Caller): string | undefined {
+  if (sessionId) return sessionReader({ sessionId });
   return door === 'mcp' ? `sidecar:${pid}` : undefined;
 }
 

@@ -12,7 +12,7 @@ export interface NewEvent {
   text: string;
   projectId: string | null;
   count?: number;
-  data?: EventData;
+  data?: EventData | undefined;
   /** Opens an episode, or adds to the source's unresolved one of that kind, so that a crash loop asks only once. */
   episode?: EpisodeKind | undefined;
 }

@@ -1,9 +1,14 @@
 import type { WatchSummary } from '../contract/watches.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
-import { countUnread, IN_PROJECT } from '../inbox/rows.ts';
+import { BRIEF_LINES, briefLines } from '../inbox/brief.ts';
+import { countUnread, IN_PROJECT, selectEpisodes, selectEvents } from '../inbox/rows.ts';
 import { scopedProject } from '../projects/scope.ts';
 import type { Mio } from '../store/mio.ts';
 import { isoTime } from '../system/text.ts';
+import { readOutput } from './output.ts';
+import { findWatch, selectWatches, toWatch, UNCLOSED } from './rows.ts';
+
+const HISTORY = 20;
 
 function summarize({ store, machine }: Mio, projectId: string | null): WatchSummary {
   const count = (rows: string) =>
@@ -27,5 +32,29 @@ function summarize({ store, machine }: Mio, projectId: string | null): WatchSumm
 }
 
 export const watchHandlers = {
+  'watches.list': ({ includeClosed, ...scope }, call) => {
+    const { store } = call.mio;
+    const values = { projectId: scopedProject(call, scope)?.id ?? null, everything: Number(includeClosed === true) };
+    const listed = `(@everything OR ${UNCLOSED})`;
+    const hidden = `SELECT count(*) AS count FROM watches WHERE ${IN_PROJECT} AND NOT ${listed}`;
+    return {
+      watches: selectWatches(store, `${IN_PROJECT} AND ${listed} ORDER BY rowid DESC`, values).map(toWatch),
+      hidden: store.get<{ count: number }>(hidden, values)?.count ?? 0,
+    };
+  },
+
+  'watches.inspect': async ({ id: reference, lines }, call) => {
+    const { store, machine } = call.mio;
+    const { id } = findWatch(call, reference);
+    const output = await readOutput(machine, id);
+    return {
+      ...toWatch(findWatch(call, id)),
+      output:
+        lines === undefined ? briefLines(output.slice(-BRIEF_LINES)) : output.slice(Math.max(0, output.length - lines)),
+      episodes: selectEpisodes(store, `source_id = @id ORDER BY event_id DESC LIMIT ${HISTORY}`, { id }),
+      events: selectEvents(store, `source_id = @id ORDER BY id DESC LIMIT ${HISTORY}`, { id }),
+    };
+  },
+
   'watches.summary': (scope, call) => summarize(call.mio, scopedProject(call, scope)?.id ?? null),
 } satisfies Handlers;

@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { MAX_OUTPUT_LINES } from '../contract/watches.ts';
+import { stripAnsi } from '../matching/ansi.ts';
+import { readTextIfPresent } from '../system/home.ts';
+import type { Machine } from '../system/machine.ts';
+import { redact } from '../system/redact.ts';
+import { clip } from '../system/text.ts';
+import { readSpec, watchFolder, writeWatchFile } from './spec.ts';
+import { LogFile } from './tail.ts';
+
+export const OUTPUT_BYTES = 64 << 10;
+const LINE_CHARACTERS = 2000;
+
+export function splitLines(text: string): string[] {
+  return stripAnsi(text).split(/\r\n?|\n/);
+}
+
+/** Redacted in one piece and before any line is cut, since a secret can span lines and half of one is not recognised. */
+function lastLines(text: string): string[] {
+  return splitLines(redact(stripAnsi(text.slice(-OUTPUT_BYTES))))
+    .filter((line) => line.trim() !== '')
+    .slice(-MAX_OUTPUT_LINES)
+    .map((line) => clip(line, LINE_CHARACTERS));
+}
+
+/** Keeps a check's latest output, or a file's ending as it was at the verdict. */
+export function keepOutput(machine: Machine, id: string, text: string): void {
+  writeWatchFile(machine, `${id}.log`, lastLines(text).join('\n'));
+}
+
+export async function readOutput(machine: Machine, id: string): Promise<string[]> {
+  const path = readSpec(machine, id)?.path;
+  if (path) return lastLines(await LogFile.with(path, (file) => file.ending(OUTPUT_BYTES)).catch(() => ''));
+  return lastLines(readTextIfPresent(join(watchFolder(machine), `${id}.log`)) ?? '');
+}

@@ -1,0 +1,60 @@
+import { stripAnsi } from '../matching/ansi.ts';
+import { matchLines } from '../matching/matcher.ts';
+import type { Machine } from '../system/machine.ts';
+import { redact } from '../system/redact.ts';
+import { clip } from '../system/text.ts';
+import type { Observation } from './probe.ts';
+import type { Spec } from './spec.ts';
+
+const PIECE = 4000;
+const OVERLAP = 500;
+const EXCERPT = 300;
+
+export type Judged = { matched: 'ok' | 'fail'; line: string } | { runaway: 'ok' | 'fail' };
+
+/**
+ * The matcher reads only the start of a very long line, and a check often prints its JSON as one. So such a line
+ * becomes overlapping pieces, each with a letter at the cut that keeps `^`, `$` and `\b` from matching there.
+ */
+function foldLongLines(text: string): string {
+  const lines = text.split('\n');
+  if (lines.every(({ length }) => length <= PIECE)) return text;
+  return lines
+    .flatMap((line) => (line.length <= PIECE ? line : stripAnsi(line).split('\r').flatMap(pieces)))
+    .join('\n');
+}
+
+function pieces(line: string): string[] {
+  const result: string[] = [];
+  for (let at = 0; ; at += PIECE - OVERLAP) {
+    const isLast = at + PIECE >= line.length;
+    result.push(`${at > 0 ? 'x' : ''}${line.slice(at, at + PIECE)}${isLast ? '' : 'x'}`);
+    if (isLast) return result;
+  }
+}
+
+/** The part of a line around its match, redacted. */
+export function excerpt(line: string, matchStart = 0): string {
+  const from = line.length > EXCERPT ? Math.max(0, redact(line.slice(0, matchStart)).length - EXCERPT / 3) : 0;
+  return `${from > 0 ? '…' : ''}${clip(redact(line).slice(from).trim().toWellFormed(), EXCERPT)}`;
+}
+
+/** Tries the fail pattern first, since it beats the ok pattern. */
+export async function judgeText(machine: Machine, patterns: Spec, text: string): Promise<Judged | undefined> {
+  let folded: string | undefined;
+  for (const which of ['fail', 'ok'] as const) {
+    const pattern = patterns[which];
+    if (pattern === undefined || text === '') continue;
+    folded ??= foldLongLines(text);
+    const { lines, timedOut } = await matchLines(machine, pattern, folded, { keep: 1 });
+    if (timedOut) return { runaway: which };
+    if (lines[0]) return { matched: which, line: excerpt(lines[0].text, lines[0].start) };
+  }
+  return undefined;
+}
+
+export function outcomeOf(judged: Judged): Observation {
+  if ('runaway' in judged) return { progress: judged };
+  const { matched, line } = judged;
+  return { verdict: { taskState: matched === 'ok' ? 'succeeded' : 'failed', detail: line, data: { line } } };
+}
