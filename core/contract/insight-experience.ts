@@ -25,18 +25,22 @@ export interface Reuse {
   notes: string | null;
 }
 
-export interface Phase0Gates {
-  status: 'not_started' | 'in_progress' | 'passed';
-  criteria: {
-    key: 'hosts' | 'tasks' | 'verified_reuse' | 'measurable_improvement';
-    label: string;
-    current: number;
-    required: number;
-    passed: boolean;
-  }[];
+interface Gate {
+  key: 'hosts' | 'tasks' | 'verified_reuse' | 'measurable_improvement';
+  label: string;
+  current: number;
+  required: number;
 }
 
-export interface Phase0Report extends Phase0Gates {
+export interface Phase0Summary {
+  status: 'not_started' | 'in_progress' | 'passed';
+  passed: boolean;
+  remaining: (Gate & { gap: number })[];
+}
+
+export interface Phase0Report {
+  status: Phase0Summary['status'];
+  criteria: (Gate & { passed: boolean })[];
   project: string | null;
   generatedAt: string;
   metrics: {
@@ -77,7 +81,7 @@ export const REUSE_STATUSES = ['pending', 'confirmed', 'verified', 'auto_claim',
 export type ReuseStatus = (typeof REUSE_STATUSES)[number];
 
 export const experienceOperations = {
-  'experience.reuse': operation<{ recorded: true; evidence: Reuse; phase0: Phase0Gates }>()({
+  'experience.reuse': operation<{ recorded: true; evidence: Reuse; phase0: Phase0Summary }>()({
     summary: "Report that one agent used another's memory, and whether it helped.",
     effect: 'write',
     doors: DOORS,
@@ -93,7 +97,7 @@ export const experienceOperations = {
         project: projectField(),
       }),
   }),
-  'experience.confirm': operation<{ confirmed: true; evidence: Reuse; phase0: Phase0Gates }>()({
+  'experience.confirm': operation<{ confirmed: true; evidence: Reuse; phase0: Phase0Summary }>()({
     summary: 'Confirm a reuse that Mio claimed. The memory then ranks higher in search.',
     effect: 'write',
     doors: DOORS,

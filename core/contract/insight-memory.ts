@@ -13,7 +13,7 @@ export interface NoteExcerpt {
 
 export interface DuplicateGroup {
   size: number;
-  /** Every note of the group, the best one to keep first: pinned, then global, then most reused, then newest. */
+  /** Every note of the group, the best one to keep first: global, then pinned, then most reused, then newest. */
   ids: string[];
   /** The first 20 of them. */
   records: NoteExcerpt[];
@@ -28,7 +28,7 @@ export interface MemoryAnalysis {
   /** Counts of all that was found, whatever the limit. */
   issues: { lowQuality: number; duplicateGroups: number; duplicatesSkipped: false };
   duplicates: DuplicateGroup[];
-  lowQuality: (NoteExcerpt & { issues: ('content too short' | 'missing kind')[] })[];
+  lowQuality: (NoteExcerpt & { issues: 'content too short'[] })[];
   suggestions: string[];
 }
 

@@ -1,3 +1,30 @@
+import { matchOldProjects, unmatchedProjects } from '../legacy/project-names.ts';
 import type { StartService } from '../runtime/service.ts';
 
-export const startInsights: StartService = () => ({ dispose() {} });
+/** While history is still being read, a second project of the same name may yet turn up. */
+const QUIET_MS = 5000;
+
+/** Gives imported records to their real projects as the observer comes upon those. */
+export const startInsights: StartService = ({ mio, changes }) => {
+  let timer: NodeJS.Timeout | undefined;
+
+  function match(): void {
+    timer = undefined;
+    try {
+      matchOldProjects(mio, null);
+    } catch (error) {
+      mio.log.error('Matching old project names failed', error);
+    }
+  }
+
+  const unsubscribe = changes.subscribe((topics) => {
+    if (timer && topics.includes('turns')) timer.refresh();
+    if (topics.includes('projects') && unmatchedProjects(mio.store).length > 0) timer ??= setTimeout(match, QUIET_MS);
+  });
+  return {
+    dispose() {
+      unsubscribe();
+      clearTimeout(timer);
+    },
+  };
+};
