@@ -36,8 +36,6 @@ export interface Checkpoint {
   notice?: string;
 }
 
-/** Where a host marks no end of a turn, this much quiet after an answer does. */
-export const QUIET_MS = 15_000;
 /** Keeps each transaction short. */
 export const TURNS_PER_CHECKPOINT = 8;
 

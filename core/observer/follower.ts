@@ -161,14 +161,15 @@ export class Follower {
     onProgress?: FollowerOptions['onProgress'],
   ): Promise<void> {
     try {
+      // Of a database's several reminders the earliest is set last, and stays.
       const { later } = await this.#reader.read({ ...request, inBackground: this.#options.inBackground }, onProgress);
-      for (const { at, ...target } of this.#isClosed ? [] : later) {
+      for (const { at, ...target } of this.#isClosed ? [] : later.sort((a, b) => b.at - a.at)) {
         const remind = () => {
           this.#reminders.delete(target.path);
           this.#live.add(target.path, target);
         };
         clearTimeout(this.#reminders.get(target.path));
-        this.#reminders.set(target.path, setTimeout(remind, Math.min(at - this.#mio.machine.now(), 60_000)));
+        this.#reminders.set(target.path, setTimeout(remind, at - this.#mio.machine.now()));
       }
     } catch (error) {
       if (!this.#isClosed) this.#mio.log.error('Reading transcripts failed; the next sweep tries again', error);

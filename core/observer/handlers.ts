@@ -32,7 +32,7 @@ function observedHost(store: Store, host: HostName, excluded: boolean): Observed
 
 export const observerHandlers = {
   'observer.once': async ({ host, rescan }, { mio, caller, signal, progress }) => {
-    const { observe } = await import('./pass.ts');
+    const [{ observe }, { syncWriteBack }] = await Promise.all([import('./pass.ts'), import('../write-back/sync.ts')]);
     const env = { ...mio.machine.env, ...caller.env };
     const { later: _, ...result } = await observe(mio, {
       hosts: host ? [host] : HOST_NAMES,
@@ -41,6 +41,7 @@ export const observerHandlers = {
       signal,
       progress,
     });
+    await syncWriteBack(mio);
     return result;
   },
   'observer.start': async (_, { mio, invoke }) => {

@@ -8,7 +8,7 @@ import type { Mio } from '../store/mio.ts';
 import type { Env } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
 import { UNKNOWN_FORMAT } from '../turns/recorder.ts';
-import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks, QUIET_MS } from './cursors.ts';
+import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
 import { isLocked } from './host-database.ts';
 import { filesIn, placesOf, type Source, sourceAt } from './places.ts';
 import { databaseVersion, readDatabase } from './read-database.ts';
@@ -17,6 +17,7 @@ import { mustReadAgain, type Rules, readRules } from './rules.ts';
 import { Writer } from './writer.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
+const LOCKED_RETRY_MS = 5000;
 const MAX_REPORTED_WARNINGS = 50;
 /** After this many, the other observer is left to finish. */
 const MAX_ROUNDS = 20;
@@ -70,15 +71,15 @@ class Pass {
   }
 
   async run(): Promise<PassResult> {
-    const { result, contested } = this.#writer;
+    const { result, contested, changed } = this.#writer;
     let work = await this.#findWork();
-    result.files = work.length;
+
     for (let round = 0; work.length > 0 && round < MAX_ROUNDS; round++) {
       await this.#readAll(work, round === 0 && this.#options.rescan === true);
       work = work.filter(({ source }) => contested.has(source));
       contested.clear();
     }
-    return { ...result, paused: this.#rules.paused, later: this.#later };
+    return { ...result, files: changed.size, paused: this.#rules.paused, later: this.#later };
   }
 
   #mayRead(host: HostName): boolean {
@@ -164,7 +165,8 @@ class Pass {
       if (codeOf(error) === 'ENOENT') return;
       if (!codeOf(error)) this.#mio.log.error(`Reading ${source.path} failed`, error);
       const { host, path, size } = source;
-      if (isLocked(error) || codeOf(error) === 'EBUSY') this.#later.push({ host, path, at: machine.now() + QUIET_MS });
+      if (isLocked(error) || codeOf(error) === 'EBUSY')
+        this.#later.push({ host, path, at: machine.now() + LOCKED_RETRY_MS });
       const cause = redact(messageOf(error));
       const warning =
         codeOf(error) === 'SQLITE_ERROR' ? `${UNKNOWN_FORMAT} (${cause})` : `It could not be read (${cause}).`;

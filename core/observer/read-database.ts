@@ -20,6 +20,7 @@ function* readSession(
   session: StoredSession,
   bookmark: Bookmark | undefined,
   start: number,
+  now: number,
 ): Generator<Omit<Checkpoint, 'bytesDone'>> {
   const turns = new TurnRecorder(start, session.activeAt);
   let from: Position | undefined = bookmark;
@@ -45,8 +46,9 @@ function* readSession(
     newLines++;
     if (turns.closedCount >= TURNS_PER_CHECKPOINT) yield checkpoint('');
   }
-  const last = checkpoint(session.version);
-  yield { ...last, turns: [...last.turns, ...turns.openTurn(true)] };
+  const settlesAt = turns.settlesAt(source.modifiedAt, now);
+  const last = checkpoint(settlesAt ? '' : session.version);
+  yield { ...last, turns: [...last.turns, ...turns.openTurn(!settlesAt)], settlesAt };
 }
 
 /** Other settings may allow sessions that were passed over, so they are part of what a database looks like. */
@@ -58,6 +60,7 @@ export function databaseVersion(source: Source, rules: Rules): string {
 export async function* readDatabase(mio: Mio, read: DatabaseRead): AsyncGenerator<Checkpoint> {
   const { source, transcripts, rules } = read;
   const { query, close } = await openHostDatabase(mio, source, transcripts);
+  let isSettling = false;
   try {
     // A host that starts for the first time creates the file before its tables.
     const sessions = tableNames(query).size === 0 ? [] : transcripts.sessions(query);
@@ -68,7 +71,10 @@ export async function* readDatabase(mio: Mio, read: DatabaseRead): AsyncGenerato
       // The cursor stays at the last turn's start even if the user has undone that turn: later rows sort after it.
       const start = fromStart ? 0 : Number(bookmark?.cursor ?? 0);
       const bytesDone = Math.floor((source.size * index) / sessions.length);
-      for (const point of readSession(source, session, bookmark, start)) yield { ...point, bytesDone };
+      for (const point of readSession(source, session, bookmark, start, mio.machine.now())) {
+        isSettling ||= point.settlesAt !== undefined;
+        yield { ...point, bytesDone };
+      }
     }
   } finally {
     close();
@@ -77,7 +83,7 @@ export async function* readDatabase(mio: Mio, read: DatabaseRead): AsyncGenerato
     source,
     part: '',
     from: read.bookmark,
-    to: { version: databaseVersion(source, rules), cursor: null },
+    to: { version: isSettling ? '' : databaseVersion(source, rules), cursor: null },
     warning: null,
     isFromStart: true,
     turns: [],

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream';
 import { createZstdDecompress } from 'node:zlib';
 import type { FileTranscripts, RecordReader } from '../hosts/transcripts.ts';
 import { TurnRecorder, UNKNOWN_FORMAT } from '../turns/recorder.ts';
-import { type Bookmark, type Checkpoint, type Position, QUIET_MS, TURNS_PER_CHECKPOINT } from './cursors.ts';
+import { type Bookmark, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
 import { MAX_RECORD_BYTES } from './long-record.ts';
 import type { Source } from './places.ts';
 import { type Line, RecordSplitter } from './records.ts';
@@ -165,15 +165,14 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
     notice ??= `The record at byte ${rest.start} is incomplete. It is read once the rest is written.`;
   else if (rest) takeLine(rest);
 
-  const settlesAt = Math.min(source.modifiedAt, turns.open?.lastActiveAt ?? 0) + QUIET_MS;
-  const isSettling = turns.open?.seemsDone && read.now < settlesAt;
-  const last = checkpoint(isSettling ? '' : source.version);
-  last.turns.push(...turns.openTurn(!isSettling));
+  const settlesAt = turns.settlesAt(source.modifiedAt, read.now);
+  const last = checkpoint(settlesAt ? '' : source.version);
+  last.turns.push(...turns.openTurn(!settlesAt));
   if (live && canResume) {
     live.set(source.path, { turns, take, cursor: last.to.cursor });
     for (const path of live.keys()) if (live.size > MAX_LIVE_READINGS) live.delete(path);
   }
-  yield { ...last, settlesAt: isSettling ? settlesAt : undefined };
+  yield { ...last, settlesAt };
 }
 
 export async function* readFile(read: FileRead): AsyncGenerator<Checkpoint> {

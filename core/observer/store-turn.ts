@@ -87,7 +87,7 @@ function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folde
     cwd,
     branch: turn.branch?.slice(0, MAX_PATH) || null,
     started_at: turn.startedAt,
-    ended_at: turn.outcome === 'unfinished' ? null : turn.lastActiveAt,
+    ended_at: turn.endedAt,
     source_rank: point.source.createdAt + (turn.isCopy ? COPY_RANK : 0),
   };
 }

@@ -23,6 +23,8 @@ export class Writer {
   readonly result: ObserveResult = { files: 0, lines: 0, outcomes: 0, turns: 0, paused: false, warnings: [] };
   /** Sources whose position another observer moved first. */
   readonly contested = new Set<Source>();
+  /** Sources that held something new. */
+  readonly changed = new Set<Source>();
   readonly #mio: Mio;
   readonly #mayStore: (rules: Rules, source: Source) => boolean;
   readonly #folders: TurnContext['folders'] = new Map();
@@ -95,10 +97,12 @@ export class Writer {
       const fate = storeTurn(context, turn, point);
       if (fate === 'filtered') skippedBy ??= context.rules.filterId;
       if (fate !== 'stored') continue;
+      this.changed.add(source);
       this.result.turns++;
       if (turn.outcome !== 'unfinished') this.result.outcomes++;
     }
     this.result.lines += point.newLines;
+    if (point.newLines > 0) this.changed.add(source);
     store.write(!bookmark || warning !== bookmark.warning ? 'observer' : [], () =>
       saveBookmark(store, source, part, { ...point.to, warning, skippedBy, readAt: machine.now() }),
     );

@@ -40,6 +40,8 @@ export interface ObservedTurn extends TurnStart, Pick<Turn, Said | 'model'> {
   changedPaths: string[];
   startedAt: number;
   lastActiveAt: number;
+  /** Null while more may come. An unfinished turn ends with the next prompt, or when it has been left. */
+  endedAt: number | null;
 }
 
 interface ToolCall {
@@ -198,6 +200,7 @@ export class TurnDraft {
       tokens,
       startedAt: this.#startedAt,
       lastActiveAt: this.#lastActiveAt,
+      endedAt: isOver || this.hasEnded ? this.#lastActiveAt : null,
     };
   }
 

@@ -3,6 +3,11 @@ import { timeOf } from './fields.ts';
 
 export const UNKNOWN_FORMAT = 'Its format is not one that this version of Mio knows, so turns may be missing.';
 
+/** Where a host marks no end of a turn, this much quiet after an answer does. */
+const QUIET_MS = 15_000;
+/** A turn with no answer may only be waiting for a slow command, so it is given longer. */
+const ABANDONED_MS = 15 * 60_000;
+
 /** Collects the turns of one transcript, in order. */
 export class TurnRecorder {
   /** Where in the transcript the record being read lies. */
@@ -53,6 +58,14 @@ export class TurnRecorder {
   replying(): TurnDraft | undefined {
     if (!this.#open) this.#strays++;
     return this.#open;
+  }
+
+  /** When the open turn will be over if nothing more is written. Undefined when it already is. */
+  settlesAt(lastWrittenAt: number, now: number): number | undefined {
+    const turn = this.#open;
+    if (!turn || turn.hasEnded) return undefined;
+    const time = Math.min(lastWrittenAt, turn.lastActiveAt) + (turn.seemsDone ? QUIET_MS : ABANDONED_MS);
+    return time > now ? time : undefined;
   }
 
   /** The open turn as it stands, if it is one to keep. `isOver` says that nothing more will be added. */
