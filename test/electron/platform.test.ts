@@ -1,0 +1,57 @@
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { isTrustedSender } from '../../electron/channels.ts';
+import { loginItem } from '../../electron/login-item.ts';
+import { userEnv, withoutAppImagePaths } from '../../electron/shell-env.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+test('only the top frame of the window, on its own page, is trusted', () => {
+  const frame = { url: 'mio://app/#/memory' };
+  const contents = { mainFrame: frame };
+  const elsewhere = { mainFrame: { url: 'mio://app.example.com/' } };
+  expect([
+    isTrustedSender({ sender: contents, senderFrame: frame }, contents),
+    isTrustedSender({ sender: contents, senderFrame: { ...frame } }, contents),
+    isTrustedSender({ sender: contents, senderFrame: null }, contents),
+    isTrustedSender({ sender: contents, senderFrame: frame }, undefined),
+    isTrustedSender({ sender: elsewhere, senderFrame: elsewhere.mainFrame }, elsewhere),
+  ]).toEqual([true, false, false, false, false]);
+});
+
+test('Linux starts at login through a quoted autostart entry', () => {
+  const { machine, home } = sandbox();
+  const item = loginItem({ ...machine, platform: 'linux', mioHome: '/data/mio' }, undefined, ['/opt/My $Apps/100%/mio']);
+  item.set(true);
+  expect(item.state()).toBe('on');
+  expect(readFileSync(join(home, '.config/autostart/mio.desktop'), 'utf8')).toContain(
+    'Exec=env MIO_HOME=/data/mio "/opt/My \\\\$Apps/100%%/mio" --hidden\n',
+  );
+  item.set(false);
+  expect(item.state()).toBe('off');
+});
+
+test('Windows reads its login entry back by the same path and arguments, and macOS can want approval', () => {
+  const entries = new Map();
+  const api = {
+    setLoginItemSettings: ({ openAtLogin, path, args }) => entries.set(`${path} ${args}`, openAtLogin),
+    getLoginItemSettings: ({ path, args }) => ({ openAtLogin: entries.get(`${path} ${args}`), status: !path && 'requires-approval' }),
+  };
+  const windows = loginItem({ platform: 'win32' }, api, ['C:\\Mio\\Mio.exe']);
+  windows.set(true);
+  expect([windows.state(), ...entries.keys()]).toEqual(['on', 'C:\\Mio\\Mio.exe --hidden']);
+  expect(loginItem({ platform: 'darwin' }, api, ['/Applications/Mio.app']).state()).toBe('needs-approval');
+});
+
+test.skipIf(process.platform === 'win32')("an app opened from a menu gets the login shell's environment", async () => {
+  const box = sandbox();
+  const SHELL = box.write('shell', '#!/bin/sh\necho Welcome\nexport CODEX_HOME="/a b"\neval "$2"\necho Bye\n');
+  chmodSync(SHELL, 0o755);
+  expect(await userEnv({ ...box.machine, env: { ...box.env, SHELL } })).toMatchObject({ CODEX_HOME: '/a b', HOME: box.home });
+  expect(await userEnv({ ...box.machine, env: { ...box.env, SHELL: '/no/such/shell' } })).toMatchObject({ HOME: box.home });
+});
+
+test("an AppImage's own folders are kept from commands", () => {
+  const env = { APPDIR: '/mnt/mio', PATH: '/mnt/mio:/mnt/mio/usr/sbin:/usr/bin', LD_LIBRARY_PATH: '/mnt/mio/usr/lib:' };
+  expect(withoutAppImagePaths(env)).toMatchObject({ PATH: '/usr/bin', LD_LIBRARY_PATH: undefined });
+});
