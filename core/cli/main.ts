@@ -3,7 +3,7 @@ import type { Caller } from '../contract/caller.ts';
 import { codeOf, type Failure } from '../contract/errors.ts';
 import { openClient } from '../dispatch/client.ts';
 import { invoker, reportFailure } from '../dispatch/dispatcher.ts';
-import { agentOfShell } from '../hosts/identify.ts';
+import { shellAgent } from '../sessions/calling.ts';
 import { openMio } from '../store/mio.ts';
 import { currentMachine } from '../system/machine.ts';
 import type { Cli } from './cli.ts';
@@ -31,7 +31,7 @@ async function main(words: string[]): Promise<void> {
       env: { ...machine.env },
       pid: process.pid,
       terminal: Boolean(process.stdin.isTTY && process.stderr.isTTY),
-      ...agentOfShell(machine.env),
+      ...shellAgent(mio, process.cwd()),
     };
     const cli: Cli = {
       mio,

@@ -46,7 +46,7 @@ export function deleteRecords(mio: Mio, { notes, turns }: Records): void {
 }
 
 function deleteSessionRows(store: Store, id: string): void {
-  for (const table of ['traces', 'handoffs', 'session_edits'])
+  for (const table of ['traces', 'handoffs', 'session_edits', 'inbox', 'wakes', 'loops', 'goals'])
     store.run(`DELETE FROM ${table} WHERE session_id = ?`, id);
 }
 

@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MioError } from '../contract/errors.ts';
 import type { Call } from '../dispatch/handlers.ts';
+import { listProjects } from '../projects/catalog.ts';
 import { projectById } from '../projects/identity.ts';
-import { scopedProject } from '../projects/scope.ts';
+import { realFolder } from '../projects/locate.ts';
 import { listBackups } from '../store/backups.ts';
 import type { Mio } from '../store/mio.ts';
 import { syncWriteBack } from '../write-back/sync.ts';
@@ -11,14 +13,14 @@ import { withCopy } from './backup.ts';
 import { erase, recordsCovered } from './erase.ts';
 import { addTombstones, readTombstones, type Tombstone } from './tombstones.ts';
 
-function findProjectId(call: Call, reference: string): string | undefined {
-  try {
-    const place = scopedProject(call, { project: reference });
-    return place ? projectById(call.mio.store, place.id)?.id : undefined;
-  } catch (error) {
-    if (error instanceof MioError && error.code === 'not_found') return undefined;
-    throw error;
-  }
+/** By id, name or root alone: naming some file or subfolder must not cost the whole project. */
+function findProjectId({ mio, caller }: Call, reference: string): string | undefined {
+  const folder = realFolder(resolve(caller.cwd ?? mio.machine.home, reference));
+  const found = listProjects(mio.store).filter(
+    ({ id, name, roots }) => id === reference || name === reference || roots.includes(folder),
+  );
+  if (found.length <= 1) return found[0]?.id;
+  throw new MioError('ambiguous', `"${reference}" could be any of ${found.map(({ id }) => id).join(', ')}.`);
 }
 
 function tombstonesFor(call: Call, reference: string): Tombstone[] {

@@ -6,6 +6,7 @@ import type { Scope } from '../contract/operation.ts';
 import type { Mio } from '../store/mio.ts';
 import { listProjects } from './catalog.ts';
 import { ensureProject, type ProjectPlace, projectById, projectOf } from './identity.ts';
+import { realFolder } from './locate.ts';
 
 interface Asking {
   mio: Mio;
@@ -25,7 +26,9 @@ function lookUp({ mio, caller }: Asking, reference: string, identify: typeof pro
   if (named[0]) return { id: named[0].id, name: named[0].name, root: null, branch: null };
   if (isAbsolute(reference) || caller.cwd) {
     const folder = resolve(caller.cwd ?? '', reference);
-    if (existsSync(folder) || projectById(mio.store, projectOf(mio, folder).id)) return identify(mio, folder);
+    // A mistyped name must not pass for a deleted subfolder of the current project.
+    const isFormerRoot = mio.store.get('SELECT 1 FROM project_roots WHERE root = ?', realFolder(folder));
+    if (existsSync(folder) || isFormerRoot) return identify(mio, folder);
   }
   throw new MioError('not_found', `"${reference}" is neither a folder nor a project. "mio projects" lists them.`);
 }

@@ -3,7 +3,16 @@ import { deservesNotice, NoticeQueue, notificationBody } from '../../electron/no
 import { wordsFor } from '../../electron/words.ts';
 
 const words = wordsFor('system', 'en-GB');
-const event = (sourceId, type = 'match', more = {}) => ({ type, source: 'job', sourceId, sourceName: sourceId, text: 'a line', count: 1, data: {}, ...more });
+const event = (sourceId, type = 'match', more = {}) => ({
+  type,
+  source: 'job',
+  sourceId,
+  sourceName: sourceId,
+  text: 'a line',
+  count: 1,
+  data: {},
+  ...more,
+});
 const titles = (queue, now) => queue.take(words, now).map(({ title }) => title);
 
 test('a match and an exit each get a notice that leads to the job', () => {
@@ -49,5 +58,9 @@ test.each([
 });
 
 test('only Linux reads the body as markup', () => {
-  expect(['linux', 'darwin', 'win32'].map((platform) => notificationBody(platform, '<b>&'))).toEqual(['&lt;b&gt;&amp;', '<b>&', '<b>&']);
+  expect(['linux', 'darwin', 'win32'].map((platform) => notificationBody(platform, '<b>&'))).toEqual([
+    '&lt;b&gt;&amp;',
+    '<b>&',
+    '<b>&',
+  ]);
 });

@@ -21,7 +21,9 @@ test('only the top frame of the window, on its own page, is trusted', () => {
 
 test('Linux starts at login through a quoted autostart entry', () => {
   const { machine, home } = sandbox();
-  const item = loginItem({ ...machine, platform: 'linux', mioHome: '/data/mio' }, undefined, ['/opt/My $Apps/100%/mio']);
+  const item = loginItem({ ...machine, platform: 'linux', mioHome: '/data/mio' }, undefined, [
+    '/opt/My $Apps/100%/mio',
+  ]);
   item.set(true);
   expect(item.state()).toBe('on');
   expect(readFileSync(join(home, '.config/autostart/mio.desktop'), 'utf8')).toContain(
@@ -35,7 +37,10 @@ test('Windows reads its login entry back by the same path and arguments, and mac
   const entries = new Map();
   const api = {
     setLoginItemSettings: ({ openAtLogin, path, args }) => entries.set(`${path} ${args}`, openAtLogin),
-    getLoginItemSettings: ({ path, args }) => ({ openAtLogin: entries.get(`${path} ${args}`), status: !path && 'requires-approval' }),
+    getLoginItemSettings: ({ path, args }) => ({
+      openAtLogin: entries.get(`${path} ${args}`),
+      status: !path && 'requires-approval',
+    }),
   };
   const windows = loginItem({ platform: 'win32' }, api, ['C:\\Mio\\Mio.exe']);
   windows.set(true);
@@ -47,8 +52,13 @@ test.skipIf(process.platform === 'win32')("an app opened from a menu gets the lo
   const box = sandbox();
   const SHELL = box.write('shell', '#!/bin/sh\necho Welcome\nexport CODEX_HOME="/a b"\neval "$2"\necho Bye\n');
   chmodSync(SHELL, 0o755);
-  expect(await userEnv({ ...box.machine, env: { ...box.env, SHELL } })).toMatchObject({ CODEX_HOME: '/a b', HOME: box.home });
-  expect(await userEnv({ ...box.machine, env: { ...box.env, SHELL: '/no/such/shell' } })).toMatchObject({ HOME: box.home });
+  expect(await userEnv({ ...box.machine, env: { ...box.env, SHELL } })).toMatchObject({
+    CODEX_HOME: '/a b',
+    HOME: box.home,
+  });
+  expect(await userEnv({ ...box.machine, env: { ...box.env, SHELL: '/no/such/shell' } })).toMatchObject({
+    HOME: box.home,
+  });
 });
 
 test("an AppImage's own folders are kept from commands", () => {

@@ -12,7 +12,14 @@ const jobs = (count) => Array.from({ length: count }, (_, n) => ({ id: `job_${n}
 
 function view({ settings, watches, connection = 'connected', ...lists } = {}) {
   const quiet = { active: 0, degraded: 0, openEpisodes: 0, needsAttention: 0, nearestDeadline: null };
-  const snapshot = { jobs: [], episodes: [], approvals: [], ...lists, settings: { ...DEFAULT_SETTINGS, ...settings }, watches: { ...quiet, ...watches } };
+  const snapshot = {
+    jobs: [],
+    episodes: [],
+    approvals: [],
+    ...lists,
+    settings: { ...DEFAULT_SETTINGS, ...settings },
+    watches: { ...quiet, ...watches },
+  };
   return trayView({ connection, snapshot, launchAtLogin: false, words: wordsFor('en', 'en'), now });
 }
 
@@ -36,7 +43,9 @@ test('the status line counts jobs, watches, episodes and degraded watches, and g
 test('an open episode leads to its source, and a long list of jobs is cut', () => {
   const episodes = [{ kind: 'failed', source: 'watch', sourceId: 'watch_1', sourceName: 'deploy' }];
   const [, problems, running] = view({ jobs: jobs(14), episodes, watches: { openEpisodes: 1 } }).sections;
-  expect(problems).toEqual([{ label: 'deploy failed', action: { type: 'open', route: { page: 'processes', id: 'watch_1' } } }]);
+  expect(problems).toEqual([
+    { label: 'deploy failed', action: { type: 'open', route: { page: 'processes', id: 'watch_1' } } },
+  ]);
   expect(running.map(({ label }) => label).slice(-2)).toEqual(['job 9', '4 more…']);
 });
 

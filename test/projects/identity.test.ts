@@ -77,3 +77,9 @@ test('a merged project leads to its target', async () => {
   expect((await box.json(['projects'])).projects).toHaveLength(1);
   expect(projectOf(box.mio, old)).toMatchObject({ id: merged.id, name: '商店' });
 });
+
+test('a mistyped project is refused, not taken for the current one', async () => {
+  const box = sandbox();
+  await box.json(['remember', 'Refunds go through the ledger']);
+  expect((await box.json(['remember', 'x', '--project', 'shop-apj'])).error.code).toBe('not_found');
+});

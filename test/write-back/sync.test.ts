@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { blockLines, localDay, withBlock } from '../../core/write-back/block.ts';
+import { syncWriteBack } from '../../core/write-back/sync.ts';
+import { writeSession } from '../data/history.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const start = Date.now() - 60_000;
+const read = (box, name) => readFileSync(join(box.project, name), 'utf8');
+
+/** Observes turns, and books them to `host`: write-back reads only the store. */
+async function work(box, turns, host = 'claude-code', options = {}) {
+  writeSession(box, 'one', turns, options);
+  await box.invoke('observer.once');
+  box.mio.store.write('turns', () => box.mio.store.run('UPDATE turns SET host = ?', host));
+}
+
+async function set(box, changes) {
+  await box.invoke('settings.update', changes);
+  await syncWriteBack(box.mio);
+}
+
+test('while it is off, a hundred turns leave the repository untouched', async () => {
+  const box = sandbox();
+  await work(
+    box,
+    Array.from({ length: 100 }, (_, n) => [`Task ${n}`, 'Done.']),
+  );
+  await syncWriteBack(box.mio);
+  expect(readdirSync(box.project)).toEqual(['.git']);
+});
+
+test('the block is bounded, follows new turns, and goes without a trace', async () => {
+  const box = sandbox();
+  const own = '\ufeff# 规则\r\nUse tabs.';
+  box.write('shop-api/CLAUDE.md', own);
+  await box.invoke('settings.update', { writeBackHosts: ['claude'] });
+  await box.json(['runtime', 'start']);
+  writeSession(
+    box,
+    'one',
+    Array.from({ length: 9 }, (_, n) => [`Task ${n}`, `完成 ${n}`]),
+  );
+  await expect.poll(() => read(box, 'CLAUDE.md')).toContain('Claude Code (success): `Task 8` → `完成 8`\r\n');
+  expect(read(box, 'CLAUDE.md').match(/^- /gm)).toHaveLength(6);
+  await box.invoke('settings.update', { writeBackProjects: { 'shop-api': false } });
+  await expect.poll(() => read(box, 'CLAUDE.md')).toBe(own);
+});
+
+test('a forgotten turn leaves the file, and a file of Mio alone is removed', async () => {
+  const box = sandbox();
+  await work(box, [['Private matter', 'Done.']]);
+  await set(box, { writeBackHosts: ['claude'] });
+  expect(read(box, 'CLAUDE.md')).toContain('Private matter');
+  await box.invoke('data.forget', { ids: ['one'] });
+  expect(readdirSync(box.project)).toEqual(['.git']);
+});
+
+test.each([
+  ['pi', 'CLAUDE.md', 'Task'],
+  ['codex', 'AGENTS.md', 'rules are in CLAUDE.md'],
+  ['workbuddy', `.workbuddy/memory/${localDay(start)}.md`, '## Mio 自动摘要'],
+])("%s is written to without hiding the user's CLAUDE.md", async (host, file, expected) => {
+  const box = sandbox();
+  box.write('shop-api/CLAUDE.md', 'Use tabs.\n');
+  await work(box, [['Task', 'Done.']], host, { start });
+  await set(box, { writeBackHosts: [host] });
+  expect(read(box, file)).toContain(expected);
+  expect(existsSync(join(box.project, 'AGENTS.md'))).toBe(host === 'codex');
+});
+
+test('Hermes is written to only inside a repository', async () => {
+  const box = sandbox();
+  const cwd = join(box.home, 'plain');
+  mkdirSync(cwd);
+  await work(box, [['Task', 'Done.']], 'hermes', { cwd });
+  await set(box, { writeBackHosts: ['hermes'] });
+  expect(readdirSync(cwd)).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('a rules file that links out of the project is left alone', async () => {
+  const box = sandbox();
+  symlinkSync(box.write('.profile', 'own\n'), join(box.project, 'CLAUDE.md'));
+  await work(box, [['Task', 'Done.']]);
+  await set(box, { writeBackHosts: ['claude'] });
+  expect(read(box, 'CLAUDE.md')).toBe('own\n');
+});
+
+test('no text of a turn can end the block, and taking it out gives back any file', () => {
+  const text = fc
+    .array(fc.constantFrom('a', '\n', '\r\n', '`', '$&', '<!-', '<!-- MIO_CONTEXT_END -->'))
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(text, text, (own, answer) => {
+      const lines = blockLines(
+        [{ host: 'pi', title: answer, answer, outcome: 'failure', verification: 'failed', started_at: 0 }],
+        [],
+      );
+      const written = withBlock(own, lines);
+      expect(withBlock(written, lines)).toBe(written);
+      expect(withBlock(written, undefined)).toBe(own);
+    }),
+  );
+});
