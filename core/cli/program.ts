@@ -29,7 +29,7 @@ const GROUPS: Record<string, AddCommands[]> = {
 export function createProgram(): Command {
   return new Command('mio')
     .description('One local memory for every coding agent, and a supervisor for the jobs they leave running.')
-    .version(VERSION)
+    .version(VERSION, '--version')
     .option('--json', 'print one JSON object')
     .option('--project <dir-or-name>', "act on this project instead of the current folder's")
     .option('--all', 'act on every project')
