@@ -43,6 +43,14 @@ async function bundlePrograms(): Promise<void> {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['electron'],
+    // The MCP SDK's spelling of the same module. esbuild loses its initialisation once zod is also imported lazily.
+    plugins: [
+      {
+        name: 'one-zod',
+        setup: (self) =>
+          self.onResolve({ filter: /^zod\/v4$/ }, ({ kind }) => self.resolve('zod', { kind, resolveDir: root })),
+      },
+    ],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
