@@ -10,7 +10,7 @@ export interface Job {
   command: string;
   cwd: string;
   projectId: string | null;
-  /** The root of the job's process tree. Null while it starts or waits for a restart. */
+  /** The command's process. Null until it has started. */
   pid: number | null;
   status: JobStatus;
   exitCode: number | null;

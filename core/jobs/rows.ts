@@ -14,6 +14,7 @@ export interface JobRow {
   project_id: string | null;
   status: JobStatus;
   pid: number | null;
+  root_pid: number | null;
   identity: string | null;
   exit_code: number | null;
   signal: string | null;

@@ -89,7 +89,7 @@ export async function runOnce({ platform }: Machine, run: RunOnce): Promise<RunR
       const table = processTable(platform);
       // Until it is reaped, the child's pid cannot have been reused.
       const identity = exited ? null : ((await table.identityOf(pid)) ?? null);
-      await stopTree(table, { tag, pid, identity }, { signal: 'SIGTERM', graceMs: GRACE_MS });
+      await stopTree(table, { tag, pid, identity, justEnded: true }, { signal: 'SIGTERM', graceMs: GRACE_MS });
     }
     await drained();
     child.stdout.destroy();

@@ -10,6 +10,8 @@ export interface Tree {
   identity: string | null;
   /** Processes seen in the tree before, which stay part of it when they lose their parent. */
   known?: ProcessInfo[];
+  /** The root ended a moment ago, too lately for a stranger to have taken its pid and left a group behind. */
+  justEnded?: boolean;
 }
 
 export interface StopOptions {
@@ -30,7 +32,8 @@ export function membersOf(tree: Tree, all: ProcessInfo[]): ProcessInfo[] {
   );
   const isInGroup = ({ group, session }: ProcessInfo) =>
     tree.pid !== null && (group === tree.pid || session === tree.pid);
-  if ([...members].some(isInGroup)) for (const info of others.filter(isInGroup)) members.add(info);
+  const isVacant = tree.justEnded && !others.some(({ pid }) => pid === tree.pid);
+  if (isVacant || [...members].some(isInGroup)) for (const info of others.filter(isInGroup)) members.add(info);
   const children = Map.groupBy(others, ({ parent }) => parent);
   for (const { pid } of members) for (const child of children.get(pid) ?? []) members.add(child);
   return [...members];
@@ -46,7 +49,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
 }
 
 /** One signal for each process. The group gets its own at once, which also reaches children forked since the listing. */
-export function signalMembers(tree: Tree, members: ProcessInfo[], signal: NodeJS.Signals): void {
+function signalMembers(tree: Tree, members: ProcessInfo[], signal: NodeJS.Signals): void {
   if (tree.pid !== null && members.some(({ group }) => group === tree.pid)) sendSignal(-tree.pid, signal);
   for (const { pid, group } of members) if (group !== tree.pid) sendSignal(pid, signal);
 }

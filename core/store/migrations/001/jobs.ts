@@ -8,7 +8,8 @@ CREATE TABLE jobs (
   project_id TEXT REFERENCES projects,
   status TEXT NOT NULL,
   pid INTEGER,
-  identity TEXT,                -- tells the process from a later one with the same pid
+  root_pid INTEGER,             -- the wrapper or keeper that runs the command
+  identity TEXT,                -- tells the root from a later one with the same pid
   exit_code INTEGER,
   signal TEXT,
   pattern TEXT,

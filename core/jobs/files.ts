@@ -1,0 +1,87 @@
+import { renameSync, statSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { privateFolder, readTextIfPresent } from '../system/home.ts';
+import type { Machine } from '../system/machine.ts';
+
+export interface JobFiles {
+  /** Also holds the log's segments. */
+  folder: string;
+  spec: string;
+  /** What the job writes to. The runtime moves its contents into the log. */
+  spool: string;
+  /** The wrapper's report: `pid N`, then `exit N` or `signal NAME`. */
+  exit: string;
+}
+
+/** What to run and what to look for. One of `argv` and `command` is set. */
+export interface Recipe {
+  argv?: string[] | undefined;
+  command?: string | undefined;
+  match?: string | undefined;
+  timeoutSeconds: number;
+}
+
+/** All that a live job needs, secrets included. It is deleted when the job closes. */
+export interface Spec extends Recipe {
+  id: string;
+  cwd: string;
+  env: Record<string, string>;
+  /** Whether the settings for agents' commands apply to its automatic restarts. */
+  governed: boolean;
+  /** The process whose end stops the job. */
+  tiedTo?: { pid: number; identity: string | null } | undefined;
+}
+
+export interface Ending {
+  exitCode: number | null;
+  signal: string | null;
+  at: number;
+}
+
+export function jobsFolder(machine: Machine): string {
+  return join(machine.mioHome, 'jobs');
+}
+
+export function jobFiles(machine: Machine, id: string): JobFiles {
+  const folder = join(jobsFolder(machine), id);
+  return { folder, spec: join(folder, 'spec.json'), spool: join(folder, 'spool'), exit: join(folder, 'exit') };
+}
+
+/** Readies the folder for a run, keeping the log of earlier ones. */
+export function writeSpec(machine: Machine, spec: Spec): void {
+  privateFolder(machine, 'jobs', spec.id);
+  const files = jobFiles(machine, spec.id);
+  writeFileSync(files.spool, '', { flag: 'a', mode: 0o600 });
+  writeFileSync(files.exit, '', { mode: 0o600 });
+  writeFileSync(`${files.spec}.new`, JSON.stringify(spec), { mode: 0o600 });
+  renameSync(`${files.spec}.new`, files.spec);
+}
+
+export function readSpec(files: JobFiles): Spec | undefined {
+  const text = readTextIfPresent(files.spec);
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    // A power cut can leave it empty. The job did not survive that either.
+    return undefined;
+  }
+}
+
+export function readCommandPid(files: JobFiles): number | undefined {
+  return Number(/^pid (\d+)\n/m.exec(readTextIfPresent(files.exit) ?? '')?.[1]) || undefined;
+}
+
+/** `sent` is the signal that Mio sent, if it sent one. */
+export function readEnding(files: JobFiles, sent?: string): Ending | undefined {
+  const report = readTextIfPresent(files.exit) ?? '';
+  const [, kind, value = ''] = /^(exit|signal) (\S+)\n/m.exec(report) ?? [];
+  if (!kind) return undefined;
+  const at = Math.ceil(statSync(files.exit).mtimeMs);
+  if (kind === 'signal') return { exitCode: null, signal: value, at };
+  const code = Number(value);
+  const signal = Object.entries(constants.signals).find(([, number]) => number + 128 === code)?.[0];
+  // A shell gives 137 both for KILL and for `exit 137`, but remarks on the first ("Killed") in this file.
+  const wasSignalled = signal && (signal === sent || /^(?!pid |exit )./m.test(report));
+  return wasSignalled ? { exitCode: null, signal, at } : { exitCode: code, signal: null, at };
+}

@@ -1,0 +1,28 @@
+import type { Spec } from '../files.ts';
+import type { ProcessInfo } from './table.ts';
+import type { StopOptions, Tree } from './tree.ts';
+
+export interface Root {
+  pid: number;
+  identity: string | null;
+}
+
+/** All that differs between systems in running a job. */
+export interface ProcessControl {
+  /** Starts the root, which outlives this process, and returns its pid. */
+  spawn(spec: Spec, stdin: 'ignore' | 'inherit'): Promise<number>;
+  /** Finds the root of a job. `pid` is what its spawner saw, which inside a sandbox may mean nothing here. */
+  findRoot(tag: string, pid: number | null): Promise<Root | undefined>;
+  /** Null where the system gives no cheap way to tell. */
+  identityOf(pid: number): Promise<string | null>;
+  /** Cheap enough to ask often, and never a reason to signal. */
+  seemsAlive(root: Root): Promise<boolean>;
+  /** The tree's living processes besides its root. */
+  members(tree: Tree): Promise<ProcessInfo[]>;
+  /** Keeps the tree from writing until the returned function is called or this process dies. */
+  hold(tree: Tree): Promise<() => void>;
+  /** Returns the pids that could not be ended. */
+  stop(tree: Tree, options: StopOptions): Promise<number[]>;
+  /** The listening TCP ports of each tree. */
+  ports(trees: Tree[]): Promise<number[][]>;
+}

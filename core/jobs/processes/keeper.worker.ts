@@ -1,0 +1,76 @@
+// A job's root on Windows, run as a process of its own. It owns the command's pipes, since Git Bash's tools cannot write
+// to an append-mode handle, and stays alive as the tree's root for taskkill.
+import { appendFileSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import spawn from 'cross-spawn';
+import { messageOf } from '../../contract/errors.ts';
+import { shellFor } from '../command-line.ts';
+import type { JobFiles, Spec } from '../files.ts';
+import { keeperAddress } from './keeper-link.ts';
+
+/** How long a background child may hold the pipes open before the command's end is reported anyway. */
+const DRAIN_MS = 250;
+const NOT_STARTED = 127;
+
+const files: JobFiles = JSON.parse(process.argv[2] ?? '');
+const { id, argv, command = '', cwd, env }: Spec = JSON.parse(readFileSync(files.spec, 'utf8'));
+const options = { cwd, env, windowsHide: true };
+const [program = command, ...words] = argv ?? [];
+const child = spawn(program, words, {
+  ...options,
+  shell: argv ? false : shellFor(process.platform, env),
+  stdio: ['inherit', 'pipe', 'pipe'],
+});
+const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
+let held: Buffer[] | undefined;
+let outcome: string | undefined;
+let isReported = false;
+let isClosed = false;
+
+function append(path: string, data: Buffer | string): void {
+  try {
+    // Closing the file each time is what makes Windows tell its watchers.
+    appendFileSync(path, data);
+  } catch {
+    // A full disk costs output, and must not end the job.
+  }
+}
+
+function finish(): void {
+  if (held || !outcome) return;
+  if (isClosed) server.close();
+  if (!isReported) append(files.exit, `${outcome}\n`);
+  isReported = true;
+}
+
+const server = createServer((socket) => {
+  socket.on('error', () => socket.destroy());
+  socket.once('data', (request) => {
+    if (request.toString() === 'hold') {
+      held ??= [];
+      for (const stream of streams) stream.pause();
+      socket.once('close', () => {
+        append(files.spool, Buffer.concat(held ?? []));
+        held = undefined;
+        for (const stream of streams) stream.resume();
+        if (isClosed) finish();
+        else if (outcome) setTimeout(finish, DRAIN_MS).unref();
+      });
+    }
+    socket.write(`${process.pid}`);
+  });
+}).listen(keeperAddress(files.folder, id), () => append(files.exit, `pid ${child.pid ?? process.pid}\n`));
+
+for (const stream of streams) stream.on('data', (chunk: Buffer) => held?.push(chunk) ?? append(files.spool, chunk));
+child.on('error', (error) => {
+  append(files.spool, `mio: ${messageOf(error)}\n`);
+  outcome = `exit ${NOT_STARTED}`;
+});
+child.on('exit', (code, signal) => {
+  outcome ??= signal ? `signal ${signal}` : `exit ${code}`;
+  setTimeout(finish, DRAIN_MS).unref();
+});
+child.on('close', () => {
+  isClosed = true;
+  finish();
+});
