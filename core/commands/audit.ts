@@ -1,5 +1,6 @@
 import type { CommandDecision, CommandRequest } from '../contract/jobs.ts';
-import type { Call } from '../dispatch/handlers.ts';
+import type { Caller } from '../contract/caller.ts';
+import type { Mio } from '../store/mio.ts';
 import { ensureProject } from '../projects/identity.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
@@ -9,7 +10,7 @@ import { isoTime } from '../system/text.ts';
 const KEPT_ENTRIES = 20_000;
 
 export interface CommandToRun {
-  /** The exact text of a shell command, or an argv as `quoteArgv` spells it. */
+  /** The exact text of a shell command, or an argv as `commandText` spells it. */
   command: string;
   cwd: string;
   /** One word for the user and the audit log: `job`, `restart`, `check`, `goal`. */
@@ -31,7 +32,7 @@ export function selectRequests(store: Store, clause: string, parameters: object 
 }
 
 export function recordRequest(
-  { mio, caller }: Pick<Call, 'mio' | 'caller'>,
+  { mio, caller }: { mio: Mio; caller: Pick<Caller, 'host' | 'sessionId'> & { door: string } },
   { command, cwd, purpose }: CommandToRun,
   decision: CommandDecision,
   reason: string | null,

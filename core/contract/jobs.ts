@@ -80,6 +80,7 @@ export interface CommandRequest {
   cwd: string;
   /** What the command is for: `job`, `restart`, `check` and the like. */
   purpose: string;
+  /** The caller's door, or `runtime` for a restart after a failure. */
   door: string;
   host: string | null;
   sessionId: string | null;

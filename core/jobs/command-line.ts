@@ -1,12 +1,17 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import type { Env } from '../system/machine.ts';
+import type { Recipe } from './files.ts';
 
 /** An argv as it would be typed in a POSIX shell. */
-export function quoteArgv(argv: readonly string[]): string {
+function quoteArgv(argv: readonly string[]): string {
   return argv
     .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(' ');
+}
+
+export function commandText({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {
+  return command ?? quoteArgv(argv ?? []);
 }
 
 /** Windows spells variables in any case. */

@@ -48,12 +48,18 @@ export function jobFiles(machine: Machine, id: string): JobFiles {
   return { folder, spec: join(folder, 'spec.json'), spool: join(folder, 'spool'), exit: join(folder, 'exit') };
 }
 
+/** Creates whichever of the folder, the spool and the exit file is missing. */
+export function ensureFiles(machine: Machine, id: string): JobFiles {
+  privateFolder(machine, 'jobs', id);
+  const files = jobFiles(machine, id);
+  for (const path of [files.spool, files.exit]) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+  return files;
+}
+
 /** Readies the folder for a run, keeping the log of earlier ones. */
 export function writeSpec(machine: Machine, spec: Spec): void {
-  privateFolder(machine, 'jobs', spec.id);
-  const files = jobFiles(machine, spec.id);
-  writeFileSync(files.spool, '', { flag: 'a', mode: 0o600 });
-  writeFileSync(files.exit, '', { mode: 0o600 });
+  const files = ensureFiles(machine, spec.id);
+  writeFileSync(files.exit, '');
   writeFileSync(`${files.spec}.new`, JSON.stringify(spec), { mode: 0o600 });
   renameSync(`${files.spec}.new`, files.spec);
 }

@@ -1,3 +1,187 @@
-import type { AddCommands } from '../cli.ts';
+import { InvalidArgumentError } from 'commander';
+import { isPerson } from '../../commands/authorize.ts';
+import type { Job } from '../../contract/jobs.ts';
+import { invoker } from '../../dispatch/dispatcher.ts';
+import { parseSpan } from '../../inbox/moment.ts';
+import { isLongRunning } from '../../jobs/long-running.ts';
+import { describeOutcome } from '../../jobs/reports.ts';
+import { findJobRow } from '../../jobs/rows.ts';
+import type { AddCommands, Cli } from '../cli.ts';
+import { addApprovalCommands } from '../jobs/approvals.ts';
+import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
+import { examples, toNumber } from '../options.ts';
+import { type Cell, plain, relativeTime } from '../terminal.ts';
 
-export const addJobCommands: AddCommands = () => {};
+/** Of a foreground run's output, with `--json`. */
+const JSON_OUTPUT_LINES = 200;
+const FOLLOW_FROM_LINES = 20;
+
+interface RunOptions {
+  background?: boolean;
+  foreground?: boolean;
+  shell?: boolean;
+  name?: string;
+  match?: string;
+  wake?: boolean;
+  timeout?: number;
+  session?: string;
+  cwd?: string;
+  restartOnFailure?: boolean;
+  maxRestarts?: number;
+}
+
+interface LogOptions {
+  since?: number;
+  tail?: number;
+  search?: string;
+  follow?: boolean;
+}
+
+function toSeconds(text: string): number {
+  const seconds = parseSpan(text);
+  if (seconds === undefined) throw new InvalidArgumentError('Expected seconds, or a span such as 15m or 2h.');
+  return seconds;
+}
+
+const outcome = (job: Job) => plain(`${job.name} (${job.id}) ${describeOutcome(job)}.`);
+
+function statusCell({ status, exitCode, signal, leftovers }: Job): Cell {
+  const text = (status === 'exited' ? `exited ${signal ?? exitCode}` : status) + (leftovers > 0 ? `, ${leftovers} left` : '');
+  if (status === 'running') return { text, style: 'green' };
+  return { text, style: leftovers > 0 ? 'yellow' : status === 'stopped' || exitCode === 0 ? 'dim' : 'red' };
+}
+
+async function run(cli: Cli, words: string[], options: RunOptions): Promise<void> {
+  const { name, match, wake, cwd, restartOnFailure, maxRestarts } = options;
+  const command = options.shell ? { command: words.join(' ') } : { argv: words };
+  // A person can press Ctrl-C, but an agent would hang on a server until its host gave up.
+  const background = options.background ?? (!options.foreground && !isPerson(cli.caller) && isLongRunning(command));
+  const { interrupted } = cli;
+  // Closing the terminal, or a pipe, ends a foreground command too.
+  const hungUp = new AbortController();
+  process.once('SIGHUP', () => hungUp.abort());
+  const progress = cli.terminal.progress.bind(cli.terminal);
+  const started = await invoker(cli.dispatch, { caller: cli.caller, progress })('jobs.start', {
+    ...command,
+    name,
+    match,
+    wake,
+    cwd,
+    restartOnFailure,
+    maxRestarts,
+    timeoutSeconds: options.timeout,
+    sessionId: options.session,
+    foreground: !background,
+  });
+  if (background) {
+    const how = started.reused ? 'Already running:' : options.background ? 'Started' : 'This keeps running, so it went to the background:';
+    return cli.print(started, ({ id, name, pid }) => plain(`${how} ${name} (${id}, pid ${pid}).\nFollow it with "mio logs -f ${id}".`));
+  }
+  if (started.reused) cli.terminal.note(`mio: following ${started.id}, which was already running.`);
+  const job = await attend(cli, started, AbortSignal.any([interrupted, hungUp.signal]));
+  process.exitCode = exitCodeOf(job);
+  if (cli.json()) {
+    const { lines, total } = await cli.invoke('jobs.logs', { id: job.id, tail: JSON_OUTPUT_LINES });
+    const output = lines.map(({ text }) => `${text}\n`).join('');
+    return cli.print({ ...job, output, truncated: total > lines.length }, () => '');
+  }
+  if (job.leftovers > 0 || job.exitCode === null || job.status !== 'exited') cli.terminal.note(`mio: ${outcome(job)}`);
+}
+
+export const addJobCommands: AddCommands = (program, cli) => {
+  const { terminal } = cli;
+
+  program
+    .command('run')
+    .description('run a command as a job that outlives the agent and the app')
+    .usage('[options] -- <command...>')
+    .argument('<command...>', 'the program and its arguments')
+    .option('-b, --background', 'return at once')
+    .option('--foreground', 'wait even for what looks like a server')
+    .option('-c, --shell', 'run the words as one shell command')
+    .option('--name <name>', 'the same name and command in this folder give the running job')
+    .option('--match <regex>', 'raise an event for lines that match; start with (?i) to ignore case')
+    .option('--wake', 'raise an event for every batch of output')
+    .option('--timeout <seconds>', "stop it after this long; 0 for never (default: 1h for an agent's job)", toSeconds)
+    .option('--session <id>', 'the agent session to wake')
+    .option('--cwd <dir>', 'run in this folder')
+    .option('--restart-on-failure', 'start it again, with growing pauses, when it fails')
+    .option('--max-restarts <n>', 'give up after this many restarts in a row (default: 5)', toNumber)
+    .addHelpText(
+      'after',
+      examples(
+        'mio run -- npm test',
+        'mio run --background --name web --match "(?i)error" -- npm run dev',
+        'mio run -b --timeout 30m --shell "make && make check"',
+      ),
+    )
+    .action((words: string[], options: RunOptions) => run(cli, words, options));
+
+  program
+    .command('ps')
+    .description('list jobs, with their listening ports')
+    .option('--running', 'leave out finished jobs')
+    .option('--limit <n>', 'how many finished jobs to list (default: 50)', toNumber)
+    .addHelpText('after', examples('mio ps', 'mio ps --all --running'))
+    .action(async (options: { running?: boolean; limit?: number }) => {
+      const now = cli.mio.machine.now();
+      cli.print(await cli.invoke('jobs.list', { ...cli.scope(), ...options, ports: true }), ({ jobs }) =>
+        jobs.length === 0
+          ? `No jobs${cli.scope().all ? '' : ' in this project'}. Start one with "mio run".`
+          : terminal.table(
+              ['ID', 'STATUS', 'PID', 'STARTED', 'PORTS', 'NAME'],
+              jobs.map((job) => [
+                job.id,
+                statusCell(job),
+                job.status === 'running' ? job.pid : null,
+                relativeTime(job.startedAt, now),
+                job.ports?.join(',') || null,
+                job.command.startsWith(job.name.replace(/…$/, '')) ? job.command : `${job.name}: ${job.command}`,
+              ]),
+            ),
+      );
+    });
+
+  program
+    .command('logs <job>')
+    .description("print a job's output, with secrets redacted")
+    .option('--since <n>', 'only the lines after this one', toNumber)
+    .option('-n, --tail <n>', 'only the last lines', toNumber)
+    .option('--search <text>', 'only lines that hold this text, whatever its case')
+    .option('-f, --follow', 'keep printing until the job ends')
+    .addHelpText('after', examples('mio logs web --tail 50', 'mio logs -f web', 'mio logs web --search timeout'))
+    .action(async (id: string, { follow, ...options }: LogOptions) => {
+      const isUnbounded = options.since === undefined && options.tail === undefined;
+      if (cli.json() && follow) program.error('--follow cannot be used with --json. Pass "next" as --since instead.');
+      if (cli.json()) {
+        const query = { id, ...options, ...(isUnbounded && { since: 0 }), limit: 10_000 };
+        return cli.print(await cli.invoke('jobs.logs', query), () => '');
+      }
+      const { isTTY } = process.stdout;
+      const start = isUnbounded && (follow && isTTY ? { tail: FOLLOW_FROM_LINES } : { since: 0 });
+      const query = { id: findJobRow(cli, id).id, ...options, ...start, ansi: isTTY, marks: isTTY };
+      await printLog(cli, query, follow ? cli.interrupted : undefined);
+    });
+
+  program
+    .command('stop <job>')
+    .description('end a job and all its processes; "all" stops every job of the project')
+    .option('--grace <seconds>', 'how long one job may take to end before it is killed (default: 3)', toSeconds)
+    .addHelpText('after', examples('mio stop web', 'mio stop all', 'mio stop all --all'))
+    .action(async (id: string, { grace }: { grace?: number }) => {
+      const result = id === 'all' ? await cli.invoke('jobs.stopAll', cli.scope()) : await cli.invoke('jobs.stop', { id, graceSeconds: grace });
+      const jobs = 'jobs' in result ? result.jobs : [result];
+      if (jobs.some(({ leftovers }) => leftovers > 0)) process.exitCode = 1;
+      cli.print(result, () => jobs.map(outcome).join('\n') || 'No job was running.');
+    });
+
+  program
+    .command('restart <job>')
+    .description('stop a job if it runs, and start it again with the same id and log')
+    .addHelpText('after', examples('mio restart web'))
+    .action(async (id: string) => {
+      cli.print(await cli.invoke('jobs.restart', { id }), (job) => plain(`Restarted ${job.name} (${job.id}, pid ${job.pid}).`));
+    });
+
+  addApprovalCommands(program, cli);
+};

@@ -13,10 +13,12 @@ export interface ProcessControl {
   spawn(spec: Spec, stdin: 'ignore' | 'inherit'): Promise<number>;
   /** Finds the root of a job. `pid` is what its spawner saw, which inside a sandbox may mean nothing here. */
   findRoot(tag: string, pid: number | null): Promise<Root | undefined>;
-  /** Null where the system gives no cheap way to tell. */
+  /** Null where `isRunning` would not use it. */
   identityOf(pid: number): Promise<string | null>;
-  /** Cheap enough to ask often, and never a reason to signal. */
-  seemsAlive(root: Root): Promise<boolean>;
+  /** A cheap look at any process, which compares its identity only where that costs nothing. */
+  isRunning(process: Root): Promise<boolean>;
+  /** Once the root has been proven it may be judged by its pid, which is cheap. Never a reason to signal. */
+  isRootAlive(tree: Tree, wasProven: boolean): Promise<boolean>;
   /** The tree's living processes besides its root. */
   members(tree: Tree): Promise<ProcessInfo[]>;
   /** Keeps the tree from writing until the returned function is called or this process dies. */

@@ -44,10 +44,13 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
       return (isLinux ? tagged : leaders).find((info) => info.pid === pid) ?? tagged[0];
     },
 
-    identityOf: async (pid) => (await table.identityOf(pid)) ?? null,
+    identityOf: async (pid) => (isLinux && (await table.identityOf(pid))) || null,
 
-    seemsAlive: async ({ pid, identity }) =>
-      identity !== null && (isLinux ? (await table.identityOf(pid)) === identity : sendSignal(pid, 0)),
+    isRunning: async ({ pid, identity }) =>
+      isLinux && identity !== null ? (await table.identityOf(pid)) === identity : sendSignal(pid, 0),
+
+    isRootAlive: async ({ pid, identity }, wasProven) =>
+      pid !== null && (wasProven && !isLinux ? sendSignal(pid, 0) : (await table.identityOf(pid)) === identity),
 
     members: async (tree) => membersOf(tree, await table.all()).filter(({ pid }) => pid !== tree.pid),
 

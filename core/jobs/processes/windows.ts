@@ -47,7 +47,9 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
 
     identityOf: async () => null,
 
-    seemsAlive: async ({ pid }) => sendSignal(pid, 0),
+    isRunning: async ({ pid }) => sendSignal(pid, 0),
+
+    isRootAlive: async ({ tag, pid }, wasProven) => pid !== null && (wasProven ? sendSignal(pid, 0) : (await keeperPid(tag)) === pid),
 
     // A keeper that outlives its command stands for whatever still holds the command's pipes.
     async members({ tag }) {

@@ -1,0 +1,74 @@
+import type { Job } from '../contract/jobs.ts';
+import type { NewEvent } from '../inbox/record-event.ts';
+import { findFix } from '../recall/fixes.ts';
+import type { Mio } from '../store/mio.ts';
+import { clip, plural } from '../system/text.ts';
+import { BRIEF, shareOut } from './output/display.ts';
+import type { DueBatch } from './output/output.ts';
+import { type JobRow, toJob } from './rows.ts';
+
+/** An event, less what every event of a job has in common. */
+export type Report = Omit<NewEvent, 'source' | 'sourceId' | 'sourceName' | 'projectId'>;
+
+export function describeOutcome(job: Pick<Job, 'status' | 'exitCode' | 'signal' | 'leftovers'>): string {
+  const outcome = {
+    running: 'is running',
+    exited: job.signal ? `was killed by ${job.signal}` : `exited with code ${job.exitCode}`,
+    stopped: 'was stopped',
+    'timed-out': 'timed out and was stopped',
+    lost: 'is gone and left no exit code',
+  }[job.status];
+  return job.leftovers > 0 ? `${outcome}, leaving ${plural(job.leftovers, 'process', 'processes')} running` : outcome;
+}
+
+export function batchReport({ type, count, line, texts }: DueBatch): Report {
+  const shown = count > BRIEF.lines ? texts.slice(0, BRIEF.lines - 1) : texts;
+  const more = count > shown.length ? [`… and ${plural(count - shown.length, 'more line')}`] : [];
+  return { type, count, text: shareOut([...shown, ...more], BRIEF.characters).join('\n'), data: { line } };
+}
+
+export function runawayReport(row: JobRow): Report {
+  const text = `The pattern /${clip(row.pattern ?? '', 200)}/ took too long and was turned off. From now on all output counts as matching. Look for nested repetition such as (a+)+.`;
+  return { type: 'pattern-timeout', text };
+}
+
+export function recoveryReport(row: JobRow, crashes: number): Report {
+  const text = `${row.name} failed ${plural(crashes, 'time')} and is running again after a restart.`;
+  return { type: 'warning', text, count: crashes };
+}
+
+interface ExitDetails {
+  /** The end of the log, redacted. */
+  tail: string[];
+  /** Failed runs before this one that no event has reported. */
+  crashes: number;
+  /** Someone is waiting for the job, and sees the outcome without being told. */
+  foreground: boolean;
+  /** Its owner asked for this. */
+  expected: boolean;
+}
+
+export function exitReport(mio: Mio, row: JobRow, { tail, crashes, foreground, expected }: ExitDetails): Report {
+  const { status, exit_code: exitCode, signal } = row;
+  const failed = status !== 'stopped' && (status !== 'exited' || exitCode !== 0);
+  const fix = failed && status === 'exited' ? findFix(mio, tail.join('\n'), row.project_id) : undefined;
+  const heading = [
+    `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.`,
+    ...(fix ? [`The same error was fixed before (${fix.id}): ${fix.summary}`] : []),
+  ];
+  const lastLines = failed ? tail.filter((line) => line.trim()).slice(heading.length - BRIEF.lines) : [];
+  return {
+    type: 'exit',
+    count: status === 'exited' && failed ? crashes + 1 : 1,
+    text: [...heading, ...shareOut(lastLines, BRIEF.characters - heading.join('\n').length)].join('\n'),
+    data: {
+      status,
+      exitCode,
+      signal,
+      ...(fix && { fix: fix.summary, fixId: fix.id }),
+      ...(foreground && { foreground }),
+      ...((foreground || expected) && { wake: false }),
+    },
+    episode: !failed || foreground ? undefined : status === 'lost' ? 'outcome-unknown' : 'failed',
+  };
+}
