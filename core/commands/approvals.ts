@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import { MioError } from '../contract/errors.ts';
+import { hostLabel } from '../contract/host-names.ts';
 import type { CommandDecision, CommandRequest } from '../contract/jobs.ts';
 import type { Call, Handlers } from '../dispatch/handlers.ts';
-import { hostLabel } from '../contract/host-names.ts';
 import { recordEvent } from '../inbox/record-event.ts';
 import type { StartService } from '../runtime/service.ts';
 import type { Store } from '../store/store.ts';
@@ -26,12 +26,15 @@ function decide({ store, machine }: Call['mio'], id: string | null, decision: Co
   const pending = "decision = 'pending' AND (@id IS NULL OR id = @id)";
   if (selectRequests(store, pending, { id }).length === 0) return;
   store.write('approvals', () =>
-    store.run(`UPDATE command_requests SET decision = @decision, reason = @reason, decided_at = @now WHERE ${pending}`, {
-      id,
-      decision,
-      reason,
-      now: machine.now(),
-    }),
+    store.run(
+      `UPDATE command_requests SET decision = @decision, reason = @reason, decided_at = @now WHERE ${pending}`,
+      {
+        id,
+        decision,
+        reason,
+        now: machine.now(),
+      },
+    ),
   );
 }
 
@@ -46,7 +49,12 @@ export function answerApproval(call: Call, id: string, approve: boolean): Comman
     const request = getRequest(store, id);
     if (!request) throw new MioError('not_found', `There is no request "${id}". "mio approvals" lists them.`);
     if (request.decision !== 'pending') throw new MioError('conflict', `That request is already ${request.decision}.`);
-    decide(call.mio, id, approve ? 'approved' : 'rejected', `The user ${approve ? 'approved' : 'rejected'} this command.`);
+    decide(
+      call.mio,
+      id,
+      approve ? 'approved' : 'rejected',
+      `The user ${approve ? 'approved' : 'rejected'} this command.`,
+    );
     return getRequest(store, id) ?? request;
   });
 }
@@ -64,7 +72,15 @@ export const startApprovals: StartService = ({ mio, changes }) => {
       const sourceName = request.host ? hostLabel(request.host) : 'An agent';
       const text = `${sourceName} asks to run: ${clip(request.command, 800)}`;
       const data = { cwd: request.cwd, purpose: request.purpose };
-      recordEvent(mio, { type: 'approval', source: 'approval', sourceId: request.id, sourceName, text, data, projectId: request.projectId });
+      recordEvent(mio, {
+        type: 'approval',
+        source: 'approval',
+        sourceId: request.id,
+        sourceName,
+        text,
+        data,
+        projectId: request.projectId,
+      });
       return request;
     });
     const expiry = setTimeout(() => {
@@ -85,10 +101,22 @@ export const startApprovals: StartService = ({ mio, changes }) => {
     },
     async 'approvals.request'(toRun, call) {
       const { caller } = call;
-      const key = derivedId('question', toRun.command, toRun.cwd, toRun.purpose, caller.host ?? '', caller.sessionId ?? '');
+      const key = derivedId(
+        'question',
+        toRun.command,
+        toRun.cwd,
+        toRun.purpose,
+        caller.host ?? '',
+        caller.sessionId ?? '',
+      );
       if (!questions.has(key) && attendants === 0) return recordRequest(call, toRun, 'refused', NOBODY);
       if (!questions.has(key) && questions.size >= MOST_QUESTIONS) {
-        return recordRequest(call, toRun, 'refused', `${MOST_QUESTIONS} commands already wait for the user's approval.`);
+        return recordRequest(
+          call,
+          toRun,
+          'refused',
+          `${MOST_QUESTIONS} commands already wait for the user's approval.`,
+        );
       }
       const id = questions.get(key)?.id ?? ask(call, toRun, key);
       call.progress({ message: "Waiting for the user's approval" });

@@ -1,7 +1,7 @@
-import type { CommandDecision, CommandRequest } from '../contract/jobs.ts';
 import type { Caller } from '../contract/caller.ts';
-import type { Mio } from '../store/mio.ts';
+import type { CommandDecision, CommandRequest } from '../contract/jobs.ts';
 import { ensureProject } from '../projects/identity.ts';
+import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';

@@ -33,7 +33,9 @@ async function refresh({ invoke }: Call, rows: JobRow[]): Promise<Record<string,
 
 async function mark({ mio }: Call, row: JobRow, lines: LogLine[], raw: string[]): Promise<void> {
   if (row.pattern === null || row.pattern_timed_out || lines.length === 0) return;
-  const found = await matchLines(mio.machine, row.pattern, `${raw.join('\n')}\n`, { keep: lines.length }).catch(() => undefined);
+  const found = await matchLines(mio.machine, row.pattern, `${raw.join('\n')}\n`, { keep: lines.length }).catch(
+    () => undefined,
+  );
   for (const { index } of found?.lines ?? []) Object.assign(lines[index] ?? {}, { matched: true });
 }
 
@@ -49,7 +51,10 @@ export const jobHandlers = {
     const { store } = call.mio;
     const parameters = { project: scopedProject(call, scope)?.id ?? null, limit: running ? 0 : limit };
     const select = (condition: string, order: string) =>
-      store.all<JobRow>(`SELECT * FROM jobs WHERE ${condition} AND (@project IS NULL OR project_id = @project) ORDER BY ${order}`, parameters);
+      store.all<JobRow>(
+        `SELECT * FROM jobs WHERE ${condition} AND (@project IS NULL OR project_id = @project) ORDER BY ${order}`,
+        parameters,
+      );
     const live = () => select(LIVE, 'started_at DESC');
     const found = ports ? await refresh(call, live()) : undefined;
     // One snapshot, or a job that ends between the two queries would be listed twice.
@@ -95,14 +100,20 @@ export const jobHandlers = {
     };
   },
 
-  'approvals.list': (_, { mio }) => ({ approvals: selectRequests(mio.store, "decision = 'pending' ORDER BY requested_at") }),
+  'approvals.list': (_, { mio }) => ({
+    approvals: selectRequests(mio.store, "decision = 'pending' ORDER BY requested_at"),
+  }),
 
   'approvals.answer': ({ id, approve }, call) => answerApproval(call, id, approve),
 
   'audit.list': ({ limit, ...scope }, call) => ({
-    entries: selectRequests(call.mio.store, '@project IS NULL OR project_id = @project ORDER BY rowid DESC LIMIT @limit', {
-      project: scopedProject(call, scope)?.id ?? null,
-      limit,
-    }),
+    entries: selectRequests(
+      call.mio.store,
+      '@project IS NULL OR project_id = @project ORDER BY rowid DESC LIMIT @limit',
+      {
+        project: scopedProject(call, scope)?.id ?? null,
+        limit,
+      },
+    ),
   }),
 } satisfies Handlers;

@@ -42,7 +42,8 @@ export class Journal {
 
   /** In how many milliseconds `catchUp` has work even without new output. */
   get dueIn(): number {
-    const saveIn = this.lines === this.row.lines ? Number.POSITIVE_INFINITY : this.#savedAt + SAVE_EVERY_MS - performance.now();
+    const saveIn =
+      this.lines === this.row.lines ? Number.POSITIVE_INFINITY : this.#savedAt + SAVE_EVERY_MS - performance.now();
     const isHolding = this.output.due(Number.POSITIVE_INFINITY).some((batch) => this.#isRepeat(batch));
     return Math.min(saveIn, isHolding ? SAVE_EVERY_MS : this.output.dueIn);
   }
@@ -99,9 +100,17 @@ export class Journal {
       // Forgetting its project deletes a job's row.
       if (!row) return { ...this.row, ...columns };
       const quiet = this.isWatched && { wake: false, foreground: true };
-      const reports = batches.map(batchReport).map((event): Report => ({ ...event, data: { ...event.data, ...quiet } }));
+      const reports = batches
+        .map(batchReport)
+        .map((event): Report => ({ ...event, data: { ...event.data, ...quiet } }));
       for (const event of report ? [...reports, report(row)] : reports) {
-        recordEvent(this.#mio, { ...event, source: 'job', sourceId: id, sourceName: row.name, projectId: row.project_id });
+        recordEvent(this.#mio, {
+          ...event,
+          source: 'job',
+          sourceId: id,
+          sourceName: row.name,
+          projectId: row.project_id,
+        });
       }
       return row;
     });

@@ -1,14 +1,14 @@
-import type { Recipe } from './files.ts';
-import { simpleCommands } from './shell-words.ts';
+import { type SimpleCommand, simpleCommands } from '../policy/shell.ts';
 
-/** Words that only say how to run the program after them. */
-const PREFIX =
-  /^(?:\w+=\S* |(?:sudo|env|time|nohup|exec|nice|npx|pnpx|bunx|uvx|cross-env)(?: -\S+)* |(?:uv|poetry|pipenv|pdm|hatch|pipx) run |(?:bundle|npm|pnpm|yarn) (?:exec|dlx) (?:-\S* )*|(?:python[\d.]*|py)(?: -[uOB])* -m )/;
+/** Launchers that only say how to run the program after them. */
+const LAUNCHER =
+  /^(?:(?:pnpx|uvx|cross-env|(?:uv|poetry|pipenv|pdm|hatch|pipx) run|(?:bundle|npm|pnpm|yarn) (?:exec|dlx)) (?:-\S* |\w+=\S* )*|(?:python[\d.]*|py)(?: -[uOB])* -m )/;
 
 /** A package manager with its own options, up to the script's name. */
 const SCRIPT_RUNNER =
   /^(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|composer)(?: (?:(?:-w|-C|-F|--(?:workspace|filter|prefix|cwd|dir)|workspace) \S+|-\S+|run(?:-script)?|task))* /;
-const SERVER_SCRIPT = /^(?:(?:dev|start|serve|server|watch|preview|storybook)(?: |$|:(?!build|setup|reset|test))|\S+:(?:dev-server|serve|watch)(?: |$))/;
+const SERVER_SCRIPT =
+  /^(?:(?:dev|start|serve|server|watch|preview|storybook)(?: |$|:(?!build|setup|reset|test))|\S+:(?:dev-server|serve|watch)(?: |$))/;
 
 const ONE_OFF = / (?:--help|--version|--watch(?:All)?=false|--no-watch|--detach|--daemon)(?: |$)/;
 
@@ -30,16 +30,9 @@ const SERVERS = [
   /^(?:g?tail|journalctl|(?:docker|podman|kubectl|docker-compose) (?:.* )?logs) (?:.* )?(?:-[a-zA-Z\d]*[fF]\b|--follow)/,
 ];
 
-function keepsRunning(words: string[], depth: number): boolean {
-  let text = words.slice(0, 60).map((word) => word.slice(0, 200).replace(/\s/g, '_')).join(' ');
-  for (let before = ''; before !== text; ) {
-    before = text;
-    text = text.replace(PREFIX, '').replace(/^[^\s=]*[\\/]/, '').replace(/^(\S+)\.(?:exe|cmd|bat)\b/i, '$1');
-  }
-  if (/^(?:ba|z|da)?sh -\w*c /.test(text)) {
-    const script = words[words.findIndex((word) => /^-\w*c$/.test(word)) + 1] ?? '';
-    return depth < 3 && simpleCommands(script).some((inner) => keepsRunning(inner, depth + 1));
-  }
+function keepsRunning({ program, args }: SimpleCommand): boolean {
+  const words = args.slice(0, 60).map((word) => word.slice(0, 200).replace(/\s/g, '_'));
+  const text = [program.replace(/\.(?:cmd|bat)$/, ''), ...words].join(' ').replace(LAUNCHER, '').replace(LAUNCHER, '');
   if (ONE_OFF.test(text)) return false;
   const script = text.replace(SCRIPT_RUNNER, '');
   if (script !== text && SERVER_SCRIPT.test(script)) return true;
@@ -49,6 +42,6 @@ function keepsRunning(words: string[], depth: number): boolean {
 }
 
 /** Whether the command is a server or a watcher. It goes by the program and its verb, never by a stray word. */
-export function isLongRunning({ argv, command = '' }: Pick<Recipe, 'argv' | 'command'>): boolean {
-  return (argv ? [argv] : simpleCommands(command)).some((words) => keepsRunning(words, 0));
+export function isLongRunning(command: string): boolean {
+  return !/^timeout\s/.test(command) && simpleCommands(command).some(keepsRunning);
 }

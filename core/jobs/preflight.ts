@@ -52,7 +52,8 @@ export function preflight({ platform }: Machine, { argv, command, match }: Recip
   const candidates = programCandidates(platform, program, cwd, env);
   if (candidates.some(isExecutable)) return;
   const file = candidates.find((path) => statOf(path)?.isFile());
-  if (file) throw new MioError('spawn_failed', `${file} is not executable. Run "chmod +x" on it, or name its interpreter.`);
+  if (file)
+    throw new MioError('spawn_failed', `${file} is not executable. Run "chmod +x" on it, or name its interpreter.`);
   const where = /[\\/]/.test(program) ? `from ${cwd}` : 'on the PATH';
   const hint = /\s/.test(program) ? ' To run a whole command line, pass it as a shell command.' : '';
   throw new MioError('spawn_failed', `The command "${clip(redact(program), 200)}" was not found ${where}.${hint}`);

@@ -20,7 +20,8 @@ const AGENT_TIMEOUT_SECONDS = 3600;
 const DEFAULT_MAX_RESTARTS = 5;
 const MOST_LIVE_JOBS = 256;
 
-const timeoutAt = (now: number, { timeoutSeconds }: Recipe) => (timeoutSeconds > 0 ? Math.round(now + timeoutSeconds * 1000) : null);
+const timeoutAt = (now: number, { timeoutSeconds }: Recipe) =>
+  timeoutSeconds > 0 ? Math.round(now + timeoutSeconds * 1000) : null;
 
 /** Quoting an argv can hide a secret from the redactor, and so can splitting it into words, so both forms are judged. */
 function shownCommand({ argv, command }: Recipe): { text: string; hasSecret: boolean } {
@@ -33,7 +34,9 @@ function shownCommand({ argv, command }: Recipe): { text: string; hasSecret: boo
 
 function namesake(supervisor: Supervisor, name: string | undefined, spec: Spec): Supervised | undefined {
   if (name === undefined) return undefined;
-  const found = supervisor.all().find(({ row }) => row.status === 'running' && !row.stopping && row.cwd === spec.cwd && row.name === redact(name));
+  const found = supervisor
+    .all()
+    .find(({ row }) => row.status === 'running' && !row.stopping && row.cwd === spec.cwd && row.name === redact(name));
   if (!found || commandText(found.spec) === commandText(spec)) return found;
   throw new MioError(
     'conflict',
@@ -52,7 +55,12 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   const { store, machine } = mio;
   const { argv, command, match, lifetime = 'persistent' } = input;
   const isAgents = caller.door === 'mcp' || caller.host !== undefined || input.sessionId !== undefined;
-  const recipe: Recipe = { argv, command, match, timeoutSeconds: input.timeoutSeconds ?? (isAgents ? AGENT_TIMEOUT_SECONDS : 0) };
+  const recipe: Recipe = {
+    argv,
+    command,
+    match,
+    timeoutSeconds: input.timeoutSeconds ?? (isAgents ? AGENT_TIMEOUT_SECONDS : 0),
+  };
   const id = newId('job');
   const cwd = jobFolder(machine, caller, input.cwd);
   const spec: Spec = { ...recipe, id, cwd, env: commandEnv(caller.env, cwd, id), governed: !isPerson(caller) };
@@ -108,10 +116,19 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
 /** A finished job's environment is gone, so it gets the caller's. */
 function specFromRow(row: JobRow, { mio, caller }: Call): Spec {
   if (row.recipe === null) {
-    throw new MioError('unsupported', `The command of ${row.id} held a secret and was not kept. Start it again instead.`);
+    throw new MioError(
+      'unsupported',
+      `The command of ${row.id} held a secret and was not kept. Start it again instead.`,
+    );
   }
   const cwd = jobFolder(mio.machine, caller, row.cwd);
-  return { ...JSON.parse(row.recipe), id: row.id, cwd, env: commandEnv(caller.env, cwd, row.id), governed: !isPerson(caller) };
+  return {
+    ...JSON.parse(row.recipe),
+    id: row.id,
+    cwd,
+    env: commandEnv(caller.env, cwd, row.id),
+    governed: !isPerson(caller),
+  };
 }
 
 export async function prepareRestart(supervisor: Supervisor, reference: string, call: Call): Promise<Job> {
@@ -141,7 +158,14 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
     checkRoom(supervisor);
     const row = store.write('jobs', () => {
       const lifetime = spec.tiedTo ? 'session' : 'persistent';
-      updateJobRow(store, id, { ...freshRun(), pid: null, root_pid: null, identity: null, restarts: found.restarts + 1, lifetime });
+      updateJobRow(store, id, {
+        ...freshRun(),
+        pid: null,
+        root_pid: null,
+        identity: null,
+        restarts: found.restarts + 1,
+        lifetime,
+      });
       writeSpec(machine, spec);
       return findJobRow(call, id);
     });

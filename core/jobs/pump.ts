@@ -67,7 +67,8 @@ export class Pump {
   #watch(): boolean {
     try {
       // Files, not their folder: macOS tells a folder's watcher of appends only when the writer closes the file.
-      for (const path of this.#paths) this.#watchers.push(watch(path, () => this.poke()).on('error', () => this.#unwatch()));
+      for (const path of this.#paths)
+        this.#watchers.push(watch(path, () => this.poke()).on('error', () => this.#unwatch()));
       return true;
     } catch {
       this.#unwatch();

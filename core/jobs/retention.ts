@@ -25,13 +25,18 @@ function logBytes(folder: string): number {
 export function pruneJobs(mio: Mio, isSupervised: (id: string) => boolean): void {
   const { store, machine } = mio;
   const oldest = machine.now() - readSettings(store).logRetentionDays * DAY_MS;
-  const finished = store.all<{ id: string; ended_at: number }>(`SELECT id, ended_at FROM jobs WHERE NOT ${LIVE} ORDER BY ended_at DESC`);
+  const finished = store.all<{ id: string; ended_at: number }>(
+    `SELECT id, ended_at FROM jobs WHERE NOT ${LIVE} ORDER BY ended_at DESC`,
+  );
   let bytes = 0;
   const surplus = finished.filter(({ id, ended_at }, index) => {
     bytes += logBytes(jobFiles(machine, id).folder);
     return ended_at < oldest || index >= KEPT_JOBS || bytes > KEPT_BYTES;
   });
-  removeJobs(mio, surplus.map(({ id }) => id));
+  removeJobs(
+    mio,
+    surplus.map(({ id }) => id),
+  );
 
   const known = new Set(store.all<{ id: string }>('SELECT id FROM jobs').map(({ id }) => id));
   const root = jobsFolder(machine);

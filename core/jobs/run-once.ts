@@ -22,6 +22,8 @@ export interface RunOnce {
   timeoutMs: number;
   /** Of the output's end. Default 256 KB. */
   maxBytes?: number;
+  /** Marks its processes, so that a later runtime can find them. Never the same for two runs at once. */
+  tag?: string;
   /** Ends the command like a timeout. */
   signal?: AbortSignal;
 }
@@ -39,7 +41,7 @@ export interface RunResult {
 
 /** Runs a shell command to its end, and then ends whatever it left running. Authorize the command first. */
 export async function runOnce({ platform }: Machine, run: RunOnce): Promise<RunResult> {
-  const { command, cwd, timeoutMs, maxBytes = 256 << 10 } = run;
+  const { command, cwd, timeoutMs, maxBytes = 256 << 10, tag = newId('run') } = run;
   const result: RunResult = {
     exitCode: null,
     signal: null,
@@ -48,7 +50,6 @@ export async function runOnce({ platform }: Machine, run: RunOnce): Promise<RunR
     output: '',
     truncated: false,
   };
-  const tag = newId('run');
   const isWindows = platform === 'win32';
   const chunks: Buffer[] = [];
   let size = 0;

@@ -72,7 +72,8 @@ export const startJobs: StartService = (context) => {
     async 'jobs.launch'({ id, ...spawned }, call) {
       const job = await withJob(call, id, (live) => live.launch(spawned));
       // It was stopped while its caller was spawning it.
-      if (spawned.pid && job.pid === null) await supervisor.control.stop({ tag: job.id, pid: null, identity: null }, DEFAULT_STOP);
+      if (spawned.pid && job.pid === null)
+        await supervisor.control.stop({ tag: job.id, pid: null, identity: null }, DEFAULT_STOP);
       return job;
     },
     'jobs.stop': ({ id, signal = DEFAULT_STOP.signal, graceSeconds }, call) =>
@@ -99,7 +100,8 @@ export const startJobs: StartService = (context) => {
           if (wait) await until(job, () => job.journal.lines > wait.since || !isLive(job.row), wait.seconds, signal);
         }),
       );
-      const found = ports && jobs.length > 0 ? await supervisor.control.ports(jobs.map(({ tree }) => tree)).catch(() => []) : [];
+      const found =
+        ports && jobs.length > 0 ? await supervisor.control.ports(jobs.map(({ tree }) => tree)).catch(() => []) : [];
       return { ports: Object.fromEntries(jobs.map(({ row }, index) => [row.id, found[index] ?? []])) };
     },
   };

@@ -71,7 +71,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#runBegan = mio.machine.now();
     this.spec = spec;
     this.journal = new Journal(mio, row, this.#files, spec.match, () => control.hold(this.tree));
-    this.#pump = new Pump([this.#files.spool, this.#files.exit], () => this.#inTurn(() => this.#look()).catch((error) => this.#failed(error)));
+    this.#pump = new Pump([this.#files.spool, this.#files.exit], () =>
+      this.#inTurn(() => this.#look()).catch((error) => this.#failed(error)),
+    );
   }
 
   get row(): JobRow {
@@ -277,7 +279,12 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     const refusal = spec.governed ? await commandRefusal(this.#mio, command) : undefined;
     const caller = { door: 'runtime', host: row.owner_host ?? undefined, sessionId: row.owner_session ?? undefined };
     const toRun = { command, cwd: spec.cwd, purpose: 'restart' };
-    recordRequest({ mio: this.#mio, caller }, toRun, refusal ? 'refused' : 'allowed', refusal ?? 'Restarted after a failure.');
+    recordRequest(
+      { mio: this.#mio, caller },
+      toRun,
+      refusal ? 'refused' : 'allowed',
+      refusal ?? 'Restarted after a failure.',
+    );
     if (refusal) {
       await this.#endRun(`Not restarted. ${refusal}`);
       this.journal.save({ crashes: row.crashes - 1 });
@@ -294,7 +301,14 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#isRootGone = false;
     this.#leftovers = [];
     this.#runBegan = this.#mio.machine.now();
-    this.journal.save({ pid: null, root_pid: null, identity: null, restart_at: null, restarts: this.row.restarts + 1, ...changes });
+    this.journal.save({
+      pid: null,
+      root_pid: null,
+      identity: null,
+      restart_at: null,
+      restarts: this.row.restarts + 1,
+      ...changes,
+    });
   }
 
   async #stop(status: 'stopped' | 'timed-out', options: StopOptions, expected: boolean): Promise<void> {
@@ -330,7 +344,12 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   async #finish(status: JobStatus, ending: Ending | undefined, expected: boolean): Promise<void> {
     const { lines } = await readLog(this.#files.folder, { limit: TAIL_LINES });
-    const details = { tail: lines.map(({ text }) => text), crashes: this.row.crashes, foreground: this.#attendant !== undefined, expected };
+    const details = {
+      tail: lines.map(({ text }) => text),
+      crashes: this.row.crashes,
+      foreground: this.#attendant !== undefined,
+      expected,
+    };
     const changes: Partial<JobRow> = {
       status,
       exit_code: ending?.exitCode ?? null,
@@ -361,6 +380,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#isClosed = true;
     this.#pump.dispose();
     this.emit('closed');
-    for (const path of [this.#files.spec, this.#files.spool, this.#files.exit]) rmSync(path, { force: true, maxRetries: 3 });
+    for (const path of [this.#files.spec, this.#files.spool, this.#files.exit])
+      rmSync(path, { force: true, maxRetries: 3 });
   }
 }

@@ -1,5 +1,5 @@
 import type { Mio } from '../store/mio.ts';
-import { jobFiles, readSpec, ensureFiles, type Spec } from './files.ts';
+import { ensureFiles, jobFiles, readSpec, type Spec } from './files.ts';
 import type { ProcessControl } from './processes/control.ts';
 import { getJobRow, type JobRow, LIVE } from './rows.ts';
 import { Supervised } from './supervised.ts';

@@ -3,6 +3,7 @@ import { isPerson } from '../../commands/authorize.ts';
 import type { Job } from '../../contract/jobs.ts';
 import { invoker } from '../../dispatch/dispatcher.ts';
 import { parseSpan } from '../../inbox/moment.ts';
+import { commandText } from '../../jobs/command-line.ts';
 import { isLongRunning } from '../../jobs/long-running.ts';
 import { describeOutcome } from '../../jobs/reports.ts';
 import { findJobRow } from '../../jobs/rows.ts';
@@ -46,7 +47,8 @@ function toSeconds(text: string): number {
 const outcome = (job: Job) => plain(`${job.name} (${job.id}) ${describeOutcome(job)}.`);
 
 function statusCell({ status, exitCode, signal, leftovers }: Job): Cell {
-  const text = (status === 'exited' ? `exited ${signal ?? exitCode}` : status) + (leftovers > 0 ? `, ${leftovers} left` : '');
+  const text =
+    (status === 'exited' ? `exited ${signal ?? exitCode}` : status) + (leftovers > 0 ? `, ${leftovers} left` : '');
   if (status === 'running') return { text, style: 'green' };
   return { text, style: leftovers > 0 ? 'yellow' : status === 'stopped' || exitCode === 0 ? 'dim' : 'red' };
 }
@@ -55,7 +57,8 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
   const { name, match, wake, cwd, restartOnFailure, maxRestarts } = options;
   const command = options.shell ? { command: words.join(' ') } : { argv: words };
   // A person can press Ctrl-C, but an agent would hang on a server until its host gave up.
-  const background = options.background ?? (!options.foreground && !isPerson(cli.caller) && isLongRunning(command));
+  const background =
+    options.background ?? (!options.foreground && !isPerson(cli.caller) && isLongRunning(commandText(command)));
   const { interrupted } = cli;
   // Closing the terminal, or a pipe, ends a foreground command too.
   const hungUp = new AbortController();
@@ -74,8 +77,14 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
     foreground: !background,
   });
   if (background) {
-    const how = started.reused ? 'Already running:' : options.background ? 'Started' : 'This keeps running, so it went to the background:';
-    return cli.print(started, ({ id, name, pid }) => plain(`${how} ${name} (${id}, pid ${pid}).\nFollow it with "mio logs -f ${id}".`));
+    const how = started.reused
+      ? 'Already running:'
+      : options.background
+        ? 'Started'
+        : 'This keeps running, so it went to the background:';
+    return cli.print(started, ({ id, name, pid }) =>
+      plain(`${how} ${name} (${id}, pid ${pid}).\nFollow it with "mio logs -f ${id}".`),
+    );
   }
   if (started.reused) cli.terminal.note(`mio: following ${started.id}, which was already running.`);
   const job = await attend(cli, started, AbortSignal.any([interrupted, hungUp.signal]));
@@ -169,7 +178,10 @@ export const addJobCommands: AddCommands = (program, cli) => {
     .option('--grace <seconds>', 'how long one job may take to end before it is killed (default: 3)', toSeconds)
     .addHelpText('after', examples('mio stop web', 'mio stop all', 'mio stop all --all'))
     .action(async (id: string, { grace }: { grace?: number }) => {
-      const result = id === 'all' ? await cli.invoke('jobs.stopAll', cli.scope()) : await cli.invoke('jobs.stop', { id, graceSeconds: grace });
+      const result =
+        id === 'all'
+          ? await cli.invoke('jobs.stopAll', cli.scope())
+          : await cli.invoke('jobs.stop', { id, graceSeconds: grace });
       const jobs = 'jobs' in result ? result.jobs : [result];
       if (jobs.some(({ leftovers }) => leftovers > 0)) process.exitCode = 1;
       cli.print(result, () => jobs.map(outcome).join('\n') || 'No job was running.');
@@ -180,7 +192,9 @@ export const addJobCommands: AddCommands = (program, cli) => {
     .description('stop a job if it runs, and start it again with the same id and log')
     .addHelpText('after', examples('mio restart web'))
     .action(async (id: string) => {
-      cli.print(await cli.invoke('jobs.restart', { id }), (job) => plain(`Restarted ${job.name} (${job.id}, pid ${job.pid}).`));
+      cli.print(await cli.invoke('jobs.restart', { id }), (job) =>
+        plain(`Restarted ${job.name} (${job.id}, pid ${job.pid}).`),
+      );
     });
 
   addApprovalCommands(program, cli);

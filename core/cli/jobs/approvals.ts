@@ -20,7 +20,9 @@ const asker = ({ host, door }: CommandRequest) => (host ? hostLabel(host) : door
 async function watchApprovals(cli: Cli): Promise<void> {
   const over = new AbortController();
   const signal = AbortSignal.any([cli.interrupted, over.signal]);
-  const attending = invoker(cli.dispatch, { caller: cli.caller, signal })('approvals.attend', {}).finally(() => over.abort());
+  const attending = invoker(cli.dispatch, { caller: cli.caller, signal })('approvals.attend', {}).finally(() =>
+    over.abort(),
+  );
   async function answerAll(): Promise<void> {
     cli.terminal.note('Waiting for commands to approve. Ctrl-C ends this.');
     while (!signal.aborted) {
@@ -29,7 +31,9 @@ async function watchApprovals(cli: Cli): Promise<void> {
         await sleep(POLL_MS);
         continue;
       }
-      cli.terminal.note(`\n${asker(request)} asks to run, in ${visible(request.cwd)}:\n\n${visible(request.command)}\n`);
+      cli.terminal.note(
+        `\n${asker(request)} asks to run, in ${visible(request.cwd)}:\n\n${visible(request.command)}\n`,
+      );
       const prompt = createInterface({ input: process.stdin, output: process.stderr });
       prompt.once('SIGINT', () => over.abort());
       const answer = await prompt.question('Allow it once? [y/N] ', { signal }).catch(() => undefined);
@@ -62,7 +66,12 @@ export const addApprovalCommands: AddCommands = (program, cli) => {
           ? 'No command waits for approval.'
           : waiting
               .map((request) =>
-                terminal.fields({ Id: request.id, From: `${asker(request)}, ${when(request)}`, Folder: request.cwd, Command: visible(request.command) }),
+                terminal.fields({
+                  Id: request.id,
+                  From: `${asker(request)}, ${when(request)}`,
+                  Folder: request.cwd,
+                  Command: visible(request.command),
+                }),
               )
               .join('\n\n'),
       );
@@ -72,7 +81,10 @@ export const addApprovalCommands: AddCommands = (program, cli) => {
       .command(`${verb} <id>`)
       .description(`${verb} a waiting command; needs a terminal`)
       .action(async (id: string) => {
-        cli.print(await cli.invoke('approvals.answer', { id, approve: verb === 'approve' }), ({ reason }) => reason ?? '');
+        cli.print(
+          await cli.invoke('approvals.answer', { id, approve: verb === 'approve' }),
+          ({ reason }) => reason ?? '',
+        );
       });
   }
 
@@ -87,7 +99,13 @@ export const addApprovalCommands: AddCommands = (program, cli) => {
           ? 'No command has been run through Mio here.'
           : terminal.table(
               ['WHEN', 'FROM', 'FOR', 'DECISION', 'COMMAND'],
-              entries.map((entry) => [when(entry), asker(entry), entry.purpose, entry.decision, visible(entry.command)]),
+              entries.map((entry) => [
+                when(entry),
+                asker(entry),
+                entry.purpose,
+                entry.decision,
+                visible(entry.command),
+              ]),
             ),
       );
     });

@@ -31,7 +31,8 @@ async function acrossRuntimes<Result>(cli: Cli, call: () => Promise<Result>): Pr
       if (performance.now() - began > 1000) failures = 0;
       const isCutOff = error instanceof MioError && error.code === 'runtime_unavailable';
       if (!isCutOff || failures >= 3) throw error;
-      if (wasStoppedOnPurpose(cli.mio.machine)) cli.terminal.note('mio: starting the runtime again to follow this job.');
+      if (wasStoppedOnPurpose(cli.mio.machine))
+        cli.terminal.note('mio: starting the runtime again to follow this job.');
     }
   }
 }
@@ -57,7 +58,13 @@ export async function printLog(cli: Cli, query: Input<'jobs.logs'>, follow: Abor
   await printPage(cli, page, query.tail === undefined ? query.since : undefined);
   const end = page.total;
   while (follow ? !follow.aborted && (page.live || page.next < page.total) : page.next < end) {
-    const onward = { ...query, tail: undefined, since: page.next, limit: PAGE_LINES, waitSeconds: follow && WAIT_SECONDS };
+    const onward = {
+      ...query,
+      tail: undefined,
+      since: page.next,
+      limit: PAGE_LINES,
+      waitSeconds: follow && WAIT_SECONDS,
+    };
     page = await acrossRuntimes(cli, () => invoke('jobs.logs', onward));
     await printPage(cli, page, onward.since);
   }
@@ -87,7 +94,11 @@ async function streamRedacted(cli: Cli, id: string, ended: AbortSignal): Promise
 }
 
 /** Shows a job's output as it comes, passes on Ctrl-C, and returns the job once it has ended. */
-export async function attend(cli: Cli, { id, reused }: Job & { reused: boolean }, interrupted: AbortSignal): Promise<Job> {
+export async function attend(
+  cli: Cli,
+  { id, reused }: Job & { reused: boolean },
+  interrupted: AbortSignal,
+): Promise<Job> {
   const ended = new AbortController();
   const leave = new AbortController();
   const invoke = invoker(cli.dispatch, { caller: cli.caller, signal: leave.signal });

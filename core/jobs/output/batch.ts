@@ -46,7 +46,11 @@ export class Batcher {
     if (!this.pending) this.#openedAt = now;
     this.#addedAt = now;
     const earlier = this.pending ?? { count: 0, line, texts: [] };
-    this.pending = { ...earlier, count: earlier.count + count, texts: [...earlier.texts, ...texts.slice(0, this.room)] };
+    this.pending = {
+      ...earlier,
+      count: earlier.count + count,
+      texts: [...earlier.texts, ...texts.slice(0, this.room)],
+    };
   }
 
   /** Call it once the pending batch has been recorded. */

@@ -29,7 +29,10 @@ export function displayLine(raw: string, { ansi = false, previous = '' } = {}): 
 export function shareOut(lines: string[], characters: number): string[] {
   let left = characters - lines.length;
   let allowance = left;
-  for (const [index, length] of lines.map((line) => line.length).sort((a, b) => a - b).entries()) {
+  for (const [index, length] of lines
+    .map((line) => line.length)
+    .sort((a, b) => a - b)
+    .entries()) {
     allowance = Math.floor(left / (lines.length - index));
     if (length > allowance) break;
     left -= length;

@@ -135,7 +135,8 @@ export class Intake {
       if (read === 0) return false;
       const offset = this.position.offset + read;
       const text = buffer.subarray(0, carried + read);
-      const fingerprint = read < FINGERPRINT_BYTES ? fingerprintAt(spool, offset) : crc32(text.subarray(-FINGERPRINT_BYTES));
+      const fingerprint =
+        read < FINGERPRINT_BYTES ? fingerprintAt(spool, offset) : crc32(text.subarray(-FINGERPRINT_BYTES));
       const whole = text.lastIndexOf(NEWLINE) + 1;
       const cut = text.length - whole > CARRY_BYTES ? text.length : whole;
       // The worker matches while this thread counts and writes.

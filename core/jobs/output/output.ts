@@ -49,7 +49,9 @@ export class JobOutput {
   #promptAt: number | undefined;
 
   constructor(machine: Machine, files: JobFiles, row: JobRow, pattern: string | undefined, hooks: OutputHooks) {
-    const saved: Checkpoint = row.checkpoint ? JSON.parse(row.checkpoint) : { position: NOTHING_READ, counted: { match: 0, output: 0 } };
+    const saved: Checkpoint = row.checkpoint
+      ? JSON.parse(row.checkpoint)
+      : { position: NOTHING_READ, counted: { match: 0, output: 0 } };
     this.#machine = machine;
     this.#hooks = hooks;
     this.#pattern = pattern;
@@ -58,7 +60,10 @@ export class JobOutput {
     this.#matches = row.matches;
     this.#counted = saved.counted;
     this.#batchers = { match: new Batcher(saved.match), output: new Batcher(saved.output) };
-    this.intake = new Intake(files, saved.position, { ...hooks, examine: (lines, first) => this.#examine(lines, first) });
+    this.intake = new Intake(files, saved.position, {
+      ...hooks,
+      examine: (lines, first) => this.#examine(lines, first),
+    });
     if (this.intake.hasPartialLine) this.#promptAt = 0;
   }
 
@@ -95,7 +100,12 @@ export class JobOutput {
     for (const type of ['match', 'output'] as const) {
       if (!reported.some((batch) => batch.type === type)) checkpoint[type] = this.#batchers[type].pending;
     }
-    return { checkpoint: JSON.stringify(checkpoint), lines: position.lines, matches: this.#matches, dropped_lines: dropped };
+    return {
+      checkpoint: JSON.stringify(checkpoint),
+      lines: position.lines,
+      matches: this.#matches,
+      dropped_lines: dropped,
+    };
   }
 
   markReported(reported: DueBatch[]): void {

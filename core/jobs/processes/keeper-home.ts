@@ -1,5 +1,5 @@
-import { copyFile, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
+import { copyFile, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { privateFolder } from '../../system/home.ts';
 import type { Machine } from '../../system/machine.ts';

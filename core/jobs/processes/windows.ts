@@ -16,7 +16,8 @@ const LIST_PARENTS = 'Get-CimInstance Win32_Process | ForEach-Object { "$($_.Pro
 
 /** Stopping needs only the keeper and taskkill. PowerShell is asked for nothing but the ports of grandchildren. */
 export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
-  const call = (tag: string, request: 'pid' | 'hold') => callKeeper(keeperAddress(jobFiles(machine, tag).folder, tag), request);
+  const call = (tag: string, request: 'pid' | 'hold') =>
+    callKeeper(keeperAddress(jobFiles(machine, tag).folder, tag), request);
 
   async function keeperPid(tag: string): Promise<number | undefined> {
     const link = await call(tag, 'pid');
@@ -30,7 +31,12 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
       const keeper = spawn(await keeperExecutable(machine), words, {
         cwd: machine.mioHome,
         // The job's NODE_OPTIONS are meant for the job.
-        env: { SYSTEMROOT: process.env.SYSTEMROOT, COMSPEC: process.env.COMSPEC, PATHEXT: process.env.PATHEXT, ...nodeModeEnv(machine) },
+        env: {
+          SYSTEMROOT: process.env.SYSTEMROOT,
+          COMSPEC: process.env.COMSPEC,
+          PATHEXT: process.env.PATHEXT,
+          ...nodeModeEnv(machine),
+        },
         stdio: [stdin, 'ignore', 'ignore'],
         detached: true,
         windowsHide: true,
@@ -49,7 +55,8 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
 
     isRunning: async ({ pid }) => sendSignal(pid, 0),
 
-    isRootAlive: async ({ tag, pid }, wasProven) => pid !== null && (wasProven ? sendSignal(pid, 0) : (await keeperPid(tag)) === pid),
+    isRootAlive: async ({ tag, pid }, wasProven) =>
+      pid !== null && (wasProven ? sendSignal(pid, 0) : (await keeperPid(tag)) === pid),
 
     // A keeper that outlives its command stands for whatever still holds the command's pipes.
     async members({ tag }) {
