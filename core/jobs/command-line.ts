@@ -4,7 +4,7 @@ import type { Env } from '../system/machine.ts';
 import type { Recipe } from './files.ts';
 
 /** An argv as it would be typed in a POSIX shell. */
-function quoteArgv(argv: readonly string[]): string {
+export function quoteArgv(argv: readonly string[]): string {
   return argv
     .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(' ');

@@ -8,6 +8,7 @@ import { compilePattern } from '../matching/pattern.ts';
 import { scopedProject } from '../projects/scope.ts';
 import { jobFiles, readSpec } from './files.ts';
 import { readLog } from './output/read.ts';
+import { processControl } from './processes/platform.ts';
 import { removeJobs } from './retention.ts';
 import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
 
@@ -15,7 +16,6 @@ import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
 async function launch({ mio, caller, invoke }: Call, id: string, foreground = false): Promise<Job> {
   const spec = caller.door === 'cli' && readSpec(jobFiles(mio.machine, id));
   if (!spec) return invoke('jobs.launch', { id });
-  const { processControl } = await import('./processes/platform.ts');
   const spawned = await processControl(mio.machine)
     .spawn(spec, foreground ? 'inherit' : 'ignore')
     .then(

@@ -27,7 +27,7 @@ const SERVERS = [
   /^(?:rails s(?:erver)?|php -S|php artisan serve|mix phx\.server|caddy run|kubectl port-forward)(?: |$)/,
   /^(?:mvnw?|gradlew?) (?:.* )?\S*(?:spring-boot:run|bootRun|quarkus:dev|--continuous)\b/,
   /^(?:docker|podman)[ -]compose (?:.* )?up(?!.* (?:-d|--wait|--exit-code-from|--abort-on-container-exit)\b)(?: |$)/,
-  /^(?:g?tail|journalctl|(?:docker|podman|kubectl|docker-compose) (?:.* )?logs) (?:.* )?(?:-[a-zA-Z\d]*[fF]\b|--follow)/,
+  /^(?:g?tail|journalctl|(?:docker|podman|kubectl|docker-compose) (?:.* )?logs) (?:.* )?(?:-[a-zA-Z\d]*[fF][a-z]?\b|--follow)/,
 ];
 
 function keepsRunning({ program, args }: SimpleCommand): boolean {

@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ensureRuntime } from '../../core/socket/launch.ts';
+import { gate, isPosix, jobBox } from '../jobs/support.ts';
+
+const AGENT = { door: 'mcp', host: 'codex', sessionId: 's1' };
+const WINDOW = { door: 'window', cwd: null };
+const TERMINAL = { door: 'cli', terminal: true };
+const touch = { argv: ['touch', 'made'] };
+
+async function openApp(box) {
+  const connection = await ensureRuntime(box.machine);
+  const caller = { ...WINDOW, env: {} };
+  connection.call({ operation: 'approvals.attend', input: {}, caller }).catch(() => {});
+  await connection.call({ operation: 'runtime.info', input: {}, caller });
+  box.onDispose(() => connection.close());
+}
+
+async function question(box) {
+  await expect.poll(async () => (await box.invoke('approvals.list')).approvals).toHaveLength(1);
+  return (await box.invoke('approvals.list')).approvals[0];
+}
+
+const decisions = async (box) => (await box.invoke('audit.list')).entries.map(({ decision }) => decision).reverse();
+
+describe.runIf(isPosix)('the commands setting', () => {
+  test('off refuses agents at every door, restarts included, and never the user', async () => {
+    const box = jobBox();
+    const { id } = await box.launch({ argv: ['sleep', '300'] }, AGENT);
+    await box.invoke('settings.update', { commands: 'off' });
+    for (const caller of [AGENT, { door: 'cli' }, { door: 'dashboard' }, { ...TERMINAL, host: 'gemini' }]) {
+      await expect(box.launch(touch, caller)).rejects.toMatchObject({ code: 'denied' });
+    }
+    await expect(box.invoke('jobs.restart', { id }, AGENT)).rejects.toMatchObject({ code: 'denied' });
+    expect(await box.get(id)).toMatchObject({ status: 'running', restarts: 0 });
+    expect(existsSync(join(box.project, 'made'))).toBe(false);
+    await box.launch(touch, TERMINAL);
+    await box.launch({ ...touch, cwd: box.project }, WINDOW);
+    expect(await decisions(box)).toEqual(['allowed', ...Array(5).fill('refused'), 'allowed', 'allowed']);
+  });
+
+  test('deny patterns see argv, every line of a script and the end of a long one', async () => {
+    const box = jobBox();
+    await box.invoke('settings.update', { denyPatterns: ['^touch +made', 'mkdir\\s+secret'] });
+    for (const input of [
+      touch,
+      { command: 'true\ntouch made' },
+      { command: `true ${'x'.repeat(9000)}; mkdir secret` },
+    ]) {
+      await expect(box.launch(input, AGENT)).rejects.toThrow('deny pattern');
+    }
+    expect(await box.launch({ argv: ['touch', 'other'] }, AGENT)).toMatchObject({ reused: false });
+  });
+
+  test('a restart after a failure obeys the settings of that moment', async () => {
+    const box = jobBox();
+    const { id } = await box.launch({ command: `${gate('go')}; exit 1`, restartOnFailure: true }, AGENT);
+    await box.invoke('settings.update', { commands: 'off' });
+    box.open('go');
+    expect(await box.ended(id)).toMatchObject({ exitCode: 1, restarts: 0 });
+    expect((await box.log(id)).at(-1)).toContain('Not restarted');
+  });
+
+  test('ask is refused when nobody can answer, and an agent cannot stand in for the user', async () => {
+    const box = jobBox();
+    await box.invoke('settings.update', { commands: 'ask' });
+    await expect(box.launch(touch, AGENT)).rejects.toThrow('nobody can give it');
+    expect((await box.json(['approvals', '--watch'])).error.code).toBe('denied');
+  });
+
+  test('ask waits for the user, whose answer serves once', async () => {
+    const box = jobBox();
+    await box.invoke('settings.update', { commands: 'ask' });
+    await openApp(box);
+    const starting = box.launch(touch, AGENT);
+    const { id, command, host } = await question(box);
+    expect([command, host]).toEqual(['touch made', 'codex']);
+    expect(box.events(id)).toMatchObject([{ type: 'approval', text: 'Codex asks to run: touch made' }]);
+    for (const caller of [AGENT, { door: 'cli' }, { door: 'dashboard' }]) {
+      await expect(box.invoke('approvals.answer', { id, approve: true }, caller)).rejects.toMatchObject({
+        code: 'denied',
+      });
+    }
+    expect(existsSync(join(box.project, 'made'))).toBe(false);
+    await box.invoke('approvals.answer', { id, approve: true }, WINDOW);
+    await box.ended((await starting).id);
+    expect(existsSync(join(box.project, 'made'))).toBe(true);
+
+    const again = box.launch(touch, AGENT).catch(({ message }) => message);
+    await box.invoke('approvals.answer', { id: (await question(box)).id, approve: false }, TERMINAL);
+    expect(await again).toContain('rejected');
+    expect(await decisions(box)).toEqual(['approved', 'rejected']);
+  });
+
+  test('a question does not outlive its runtime', async () => {
+    const box = jobBox();
+    await box.invoke('settings.update', { commands: 'ask' });
+    await openApp(box);
+    const starting = box.launch(touch, AGENT).catch(({ code }) => code);
+    await question(box);
+    await box.killRuntime();
+    await box.invoke('runtime.info');
+    expect([await starting, await decisions(box)]).toEqual(['runtime_unavailable', ['expired']]);
+  });
+});
