@@ -1,0 +1,99 @@
+// Shared by the recall benchmarks, which run Mio's code in this process on a throw-away store.
+import { existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createDispatcher, invoker } from '../../core/dispatch/dispatcher.ts';
+import { localHandlers } from '../../core/dispatch/local-handlers.ts';
+import { ensureProject } from '../../core/projects/identity.ts';
+import { openMio } from '../../core/store/mio.ts';
+import { addTurn, edited, ran } from '../recall/history.ts';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
+
+export async function withStore(work) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'mio-bench-')));
+  const project = join(home, 'project');
+  mkdirSync(project);
+  const machine = {
+    platform: process.platform,
+    env: {},
+    home,
+    mioHome: join(home, 'mio'),
+    executable: process.execPath,
+    isElectron: false,
+    programs: join(ROOT, 'dist/bin'),
+    now: Date.now,
+  };
+  const mio = openMio(machine, 'bench');
+  const invoke = invoker(createDispatcher(mio, localHandlers), { caller: { door: 'cli', cwd: project, env: {} } });
+  try {
+    return await work({ mio, home, project, invoke });
+  } finally {
+    mio.close();
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+/** The paths of public data files in the folder named on the command line. Ends the run if one is missing. */
+export function dataFiles(...names) {
+  const folder = process.argv[2];
+  const paths = names.map((name) => resolve(folder ?? '', name));
+  if (folder && paths.every((path) => existsSync(path))) return paths;
+  console.log(`Skipped: name a folder that holds ${names.join(' and ')}. See docs/benchmarks.md.`);
+  return process.exit(folder ? 1 : 0);
+}
+
+/** Park and Miller's generator: the same numbers in [0, 1) on every run. */
+export function seededRandom(seed) {
+  let state = seed;
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
+}
+
+export const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
+
+/** Real technical prose: the paragraphs of the installed packages' documentation, in order. */
+function paragraphs() {
+  const folder = realpathSync(join(ROOT, 'node_modules'));
+  const texts = globSync('{*,@*/*}/{,docs/,docs/*/}*.md', { cwd: folder })
+    .filter((file) => !/licen[cs]e/i.test(file))
+    .sort()
+    .flatMap((file) => readFileSync(join(folder, file), 'utf8').split(/\n\s*\n/))
+    .map((text) => text.replace(/\]\([^)]*\)|https?:\S+/g, '').trim())
+    .filter((text) => text.length > 60 && text.length < 1500);
+  return [...new Set(texts)];
+}
+
+const REPLIES = ['ok go on', 'yes', 'continue', 'run the tests', 'try again', 'commit it', 'thanks', 'fix the lint warnings'];
+const REQUESTS = ['Can you look at this:', 'Implement this:', 'Why does it say:', 'Fix:', 'Add a test for this:'];
+
+/** Fills the project with sessions of 20 turns, each on one stretch of prose. */
+export function addHistory(box, turns, answerParagraphs) {
+  const prose = paragraphs();
+  const random = seededRandom(7);
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const projectId = ensureProject(box.mio, box.project).id;
+  const rows = [];
+  for (let turn = 0, start = 0; turn < turns; turn++) {
+    if (turn % 20 === 0) start = Math.floor(random() * (prose.length - 100));
+    const nearby = () => prose[start + Math.floor(random() * 100)];
+    const file = `src/${nearby().match(/[a-z]{5,}/)?.[0]}.ts`;
+    const failure = random() < 0.1 ? [ran('npm test', 1, `TypeError: ${nearby().slice(0, 80)}`)] : [];
+    rows.push({
+      project_id: projectId,
+      session_id: `history-${Math.floor(turn / 20)}`,
+      started_at: Date.now() - (turns - turn) * 600_000,
+      prompt: random() < 0.25 ? pick(REPLIES) : `${pick(REQUESTS)} ${nearby().slice(0, 200)}`,
+      answer: Array.from({ length: answerParagraphs }, nearby).join('\n\n'),
+      steps: [...failure, edited(file), ran('npm test')],
+    });
+  }
+  const before = process.cpuUsage();
+  for (let at = 0; at < turns; at += 200) {
+    box.mio.store.write('turns', () => rows.slice(at, at + 200).map((row) => addTurn(box, row)));
+  }
+  const { user, system } = process.cpuUsage(before);
+  return { cpuMs: (user + system) / 1000, textBytes: rows.reduce((all, row) => all + row.prompt.length + row.answer.length, 0) };
+}
