@@ -19,12 +19,12 @@ function riskOf(warnings: PolicyWarning[], { runs, failures }: CommandHistory): 
   return runs > 0 ? 'low' : 'unknown';
 }
 
-function notesOn({ store, machine }: Mio, action: string, projectId: string | null): SearchResult[] {
+function notesOn({ store }: Mio, action: string, projectId: string | null): SearchResult[] {
   const match = matcherOf(parseQuery(action));
-  return relevantRecords(store, action, { projectId, types: ['note'] }, { now: machine.now() })
-    .flatMap(({ entry }) => {
+  return relevantRecords(store, action, { projectId, types: ['note'] })
+    .flatMap(({ entry, evidence }) => {
       const note = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ? AND superseded_by IS NULL`, entry.seq);
-      return note ? [{ note, score: entry.score }] : [];
+      return note ? [{ note, score: evidence }] : [];
     })
     .slice(0, MAX_NOTES)
     .map(({ note, score }) => noteResult(store, note, match, score));

@@ -1,44 +1,124 @@
-// Search always has a best result. This decides whether it is good enough to be said unasked.
+// Search always has a best result. This decides whether a record is close enough to a text to be said unasked.
+import { type Corpus, corporaOf } from '../search/corpus.ts';
 import type { Filter } from '../search/filter.ts';
-import { type Concept, occurrences, parseQuery } from '../search/query.ts';
-import { type Circumstances, type Entry, rank } from '../search/rank.ts';
-import type { WeighedConcept } from '../search/retrieve.ts';
+import { type Concept, type Form, occurrences, parseQuery } from '../search/query.ts';
+import { type Entry, loadEntries } from '../search/rank.ts';
+import { candidates, type WeighedConcept, weigh } from '../search/retrieve.ts';
+import { termsOf } from '../search/terms.ts';
 import type { Store } from '../store/store.ts';
-import { priorSpecificity } from './plain-words.ts';
+import { priorSpecificity, RARE } from './plain-words.ts';
+import { topicMates } from './topics.ts';
 
 export interface Relevant {
   entry: Entry;
-  /** The prompt's words that the record has. */
+  /** The text's words that the record has. */
   words: string[];
+  /** The summed specificity of what they share. */
   evidence: number;
 }
 
-const BARS = {
-  note: { evidence: 1.5, coverage: 0.25 },
-  fix: { evidence: 3, coverage: 0.7 },
-  turn: { evidence: 3, coverage: 0.8 },
-};
-
-function judge(entry: Entry, concepts: WeighedConcept[]): Relevant {
-  const words = new Set<string>();
-  let evidence = 0;
-  for (const concept of concepts) {
-    const form = concept.forms.findIndex((candidate) => occurrences(candidate, entry.terms).length > 0);
-    if (form < 0) continue;
-    evidence += priorSpecificity(concept.term) * (form === 0 ? 1 : 0.6);
-    words.add(concept.word);
-  }
-  return { entry, words: [...words], evidence };
+interface Clue extends Concept {
+  specificity: number;
+  topic: Form;
 }
 
-export function relevantRecords(store: Store, text: string, filter: Filter, circumstances: Circumstances): Relevant[] {
-  const query: Concept[] = parseQuery(text).filter(({ term }) => priorSpecificity(term) > 0);
-  const mass = query.reduce((all, { term, joined }) => all + (joined ? 0 : priorSpecificity(term)), 0);
-  if (mass < 1) return [];
-  const { entries, concepts } = rank(store, query, filter, circumstances);
-  return entries
-    .map((entry) => judge(entry, concepts))
-    .filter(
-      ({ entry, evidence }) => evidence >= BARS[entry.type].evidence && evidence / mass >= BARS[entry.type].coverage,
-    );
+const CANDIDATES = 30;
+const SYNONYM_SHARE = 0.75;
+const TOPIC_EVIDENCE = 0.45;
+const MAX_TOPIC_WORDS = 2;
+/** A word in more of the project's records than this says less and less. */
+const COMMON_SHARE = 0.02;
+const FEWEST_COMMON = 2;
+
+/** Just over one rare word. */
+const NOTE_EVIDENCE = 1.3;
+/** More notes, longer notes and longer prompts all bring more chance matches, so the bar rises beyond these sizes. */
+const USUAL = { notes: 30, noteTerms: 25, promptMass: 5 };
+/** A history has something on every word, so a turn or a fix must be about nearly the same thing. */
+const HISTORY_EVIDENCE = 3;
+const HISTORY_COVERAGE = 0.75;
+/** Beside a much better match, a weak one is noise. */
+const RUNNER_UP_SHARE = 0.7;
+
+function specificity(term: string, weighed: WeighedConcept[], corpora: Corpus[]): number {
+  const postings = weighed.find((concept) => concept.term === term)?.forms[0]?.postings;
+  const excess = corpora.map(({ type, records }) =>
+    type === 'fix' ? 0 : (postings?.[type]?.count ?? 0) / Math.max(FEWEST_COMMON, records * COMMON_SHARE),
+  );
+  return Math.min(priorSpecificity(term), RARE / (1 + Math.log10(Math.max(1, ...excess))));
+}
+
+/** What a record's terms share with the clues: first the same words, then synonyms, each word of the record once. */
+function compare(terms: string, clues: Clue[]): { shared: Clue[]; evidence: number } {
+  const shared: Clue[] = [];
+  const used = new Set<number>();
+  let evidence = 0;
+  for (const [index, share] of [1, SYNONYM_SHARE].entries()) {
+    for (const clue of clues) {
+      const form = clue.forms[index];
+      const places = form && !shared.includes(clue) ? occurrences(form, terms) : [];
+      if (places.every((place) => used.has(place))) continue;
+      for (const place of places) used.add(place);
+      shared.push(clue);
+      evidence += share * clue.specificity;
+    }
+  }
+  return { shared, evidence };
+}
+
+/** Credit for the text's words whose topic the note is on. Words that both have bear out only each other. */
+function topicEvidence(terms: string, clues: Clue[], shared: Clue[]): number {
+  const supporting = clues.filter(
+    (clue) =>
+      occurrences(clue.topic, terms).length > 0 &&
+      (!shared.includes(clue) || shared.some(({ term }) => clue.topic.terms.includes(term))),
+  );
+  return TOPIC_EVIDENCE * Math.min(MAX_TOPIC_WORDS, supporting.length);
+}
+
+function noteBar(entry: Entry, notes: number, mass: number): number {
+  const beyond = (size: number, usual: number) => Math.max(1, size / usual);
+  const chances =
+    beyond(notes, USUAL.notes) * beyond(entry.length, USUAL.noteTerms) ** 2 * beyond(mass, USUAL.promptMass) ** 3;
+  return NOTE_EVIDENCE + 0.25 * Math.log(chances);
+}
+
+/** Whether the turn was asked for in these words, and did not just mention them in a long answer. */
+function wasAsked(store: Store, { seq }: Entry, clues: Clue[], evidence: number): boolean {
+  const turn = store.get<{ prompt: string }>('SELECT substr(prompt, 1, 2000) AS prompt FROM turns WHERE seq = ?', seq);
+  return compare(` ${termsOf(turn?.prompt ?? '').join(' ')} `, clues).evidence >= evidence / 2;
+}
+
+/** The records that are clearly about this text; of each type, the closest first. */
+export function relevantRecords(store: Store, text: string, filter: Filter): Relevant[] {
+  const query = parseQuery(text).filter(({ term }) => priorSpecificity(term) > 0);
+  const massOf = (weight: (concept: Concept) => number) =>
+    query.reduce((all, concept) => all + (concept.joined ? 0 : weight(concept)), 0);
+  if (massOf(({ term }) => priorSpecificity(term)) < 1) return [];
+  const corpora = corporaOf(store, filter);
+  const weighed = weigh(store, corpora, query, filter);
+  const clues = query.map((concept) => ({
+    ...concept,
+    specificity: specificity(concept.term, weighed, corpora),
+    topic: { terms: topicMates(concept.term), weight: 1 },
+  }));
+  const mass = massOf(({ term }) => specificity(term, weighed, corpora));
+
+  function judge(entry: Entry, { records }: Corpus): Relevant[] {
+    const { shared, evidence: direct } = compare(entry.terms, clues);
+    const evidence = direct + (entry.type === 'note' ? topicEvidence(entry.terms, clues, shared) : 0);
+    const passes =
+      entry.type === 'note'
+        ? evidence >= noteBar(entry, records, mass) || (direct >= RARE && direct >= mass / 2)
+        : evidence >= Math.max(HISTORY_EVIDENCE, HISTORY_COVERAGE * mass) &&
+          (entry.type === 'fix' || wasAsked(store, entry, clues, evidence));
+    return passes ? [{ entry, evidence, words: [...new Set(shared.map(({ word }) => word))] }] : [];
+  }
+
+  return corpora.flatMap((corpus) => {
+    const passing = loadEntries(store, corpus.type, candidates(store, corpus, weighed, filter, CANDIDATES))
+      .flatMap((entry) => judge(entry, corpus))
+      .sort((left, right) => right.evidence - left.evidence || right.entry.time - left.entry.time);
+    return passing.filter(({ evidence }) => evidence >= RUNNER_UP_SHARE * (passing[0]?.evidence ?? 0));
+  });
 }

@@ -110,7 +110,7 @@ function knownFixItems(mio: Mio, to: Listener, output: string): Item[] {
 }
 
 export function promptContext(mio: Mio, audience: Audience, fullPrompt: string): string | null {
-  const { store, machine } = mio;
+  const { store } = mio;
   const to = listenerOf(mio, audience);
   // A wake reaches some hosts as a prompt.
   if (!to || /^\s*<mio-/.test(fullPrompt)) return null;
@@ -118,8 +118,7 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string):
   const prompt = redact(
     fullPrompt.length > PROMPT_LENGTH ? `${fullPrompt.slice(0, half)}\n${fullPrompt.slice(-half)}` : fullPrompt,
   );
-  const circumstances = { now: machine.now(), branch: to.place.branch };
-  const relevant = relevantRecords(store, prompt, { projectId: to.projectId }, circumstances);
+  const relevant = relevantRecords(store, prompt, { projectId: to.projectId });
   const notes = relevant.filter(({ entry }) => entry.type === 'note').slice(0, MAX_PROMPT_ITEMS);
   const history = relevant.filter(({ entry }) => entry.type !== 'note' && entry.session !== to.sessionId).slice(0, 3);
   const fixes = knownFixItems(mio, to, prompt);

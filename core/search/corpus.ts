@@ -76,7 +76,7 @@ export function lookUp(store: Store, corpus: Corpus, forms: Form[], limit: numbe
   if (ids.length < limit) return { ids, count: ids.length, complete: true };
   const [newest = 0, oldest = 0] = [ids[0], ids.at(-1)];
   const first = store.get<{ id: number }>(`SELECT min(id) AS id FROM ${type}_terms`)?.id ?? 0;
-  return { ids, count: Math.min(corpus.records, (limit * (newest - first)) / (newest - oldest)), complete: false };
+  return { ids, count: Math.min(corpus.records, (limit * (newest - first)) / (newest - oldest || 1)), complete: false };
 }
 
 export function contains({ ids }: Postings, id: number): boolean {

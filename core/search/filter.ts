@@ -1,4 +1,5 @@
 import { RECORD_TYPES, type RecordType } from '../contract/memory.ts';
+import type { Period } from './dates.ts';
 
 export interface Filter {
   /** Null for every project. */
@@ -17,6 +18,10 @@ export interface Filter {
 
 export const TABLES = { note: 'notes', turn: 'turns', fix: 'fixes' } as const;
 export const TIME_COLUMNS = { note: 'created_at', turn: 'started_at', fix: 'created_at' } as const;
+
+export function within(filter: Filter, { from, to }: Period): Filter {
+  return { ...filter, since: Math.max(from, filter.since ?? from), until: Math.min(to, filter.until ?? to) };
+}
 
 export function searchedTypes(filter: Filter): RecordType[] {
   const notesOnly = filter.scope === 'global' || filter.tags?.length || filter.pinned || filter.archived;

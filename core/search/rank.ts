@@ -1,13 +1,13 @@
 // The second stage: BM25 on the candidates' stored terms, with a turn's surroundings and each record's standing.
-import { HOST_LABELS } from '../contract/host-names.ts';
 import type { RecordType } from '../contract/memory.ts';
 import type { Store } from '../store/store.ts';
+import { type Circumstances, circumstanceFactor, closeness } from './circumstances.ts';
 import { type Corpus, corporaOf } from './corpus.ts';
 import type { Period } from './dates.ts';
-import { type Filter, TABLES, TIME_COLUMNS } from './filter.ts';
+import { type Filter, TABLES, TIME_COLUMNS, within } from './filter.ts';
 import { type Concept, occurrences } from './query.ts';
-import { candidates, lengthNorm, saturate, type WeighedConcept, weigh } from './retrieve.ts';
-import { type Surroundings, surroundingsOf } from './surroundings.ts';
+import { candidates, lengthNorm, rarity, saturate, type WeighedConcept, weigh } from './retrieve.ts';
+import { surroundingsOf } from './surroundings.ts';
 
 export interface Hit {
   type: RecordType;
@@ -27,31 +27,30 @@ export interface Entry extends Hit {
   standing: number;
 }
 
-export interface Circumstances {
-  now: number;
-  /** The asker's branch. */
-  branch?: string | null;
-  /** The time that the question names. */
-  period?: Period;
-  /** The question as typed, which may name a host or a branch. */
-  text?: string;
+interface Reading {
+  entry: Entry;
+  /** How often a concept's form occurs, scaled for the record's length. */
+  own(concept: number, form: number): number;
+  /** For words that stand together as they do in the query. */
+  nearness: number;
+  /** The score of the record itself, and of its session. */
+  local: number;
+  session: number;
 }
 
-const CANDIDATES = 150;
-const DAY = 86_400_000;
+const CANDIDATES = 100;
 /** In characters of stored terms: about three words. */
 const NEAR = 24;
 const NEARNESS_WEIGHT = 0.25;
-const SESSION_WEIGHT = 1;
 
 const STANDING = {
-  note: `1.5 * iif(pinned, 1.25, 1) * (1 + 0.05 * min(reuse_count, 5))`,
+  note: '1.5 * iif(pinned, 1.25, 1) * (1 + 0.05 * min(reuse_count, 5))',
   fix: '1.2',
   turn: `CASE verification WHEN 'passed' THEN 1.1 WHEN 'failed' THEN 0.9 ELSE 1 END
          * iif(outcome IN ('aborted', 'failure'), 0.85, 1)`,
 } as const;
 
-function loadEntries(store: Store, type: RecordType, ids: number[]): Entry[] {
+export function loadEntries(store: Store, type: RecordType, ids: number[]): Entry[] {
   return store.all<Entry>(
     `SELECT '${type}' AS type, e.id, seq, terms, length, r.${TIME_COLUMNS[type]} AS time, session_id AS session,
        host, branch, ${STANDING[type]} AS standing, 0 AS score
@@ -61,12 +60,12 @@ function loadEntries(store: Store, type: RecordType, ids: number[]): Entry[] {
   );
 }
 
-interface Reading {
-  entry: Entry;
-  /** By concept and form: occurrences, scaled for the record's length. */
-  frequencies: number[][];
-  /** The reward for words that stand together as they do in the query. */
-  nearness: number;
+function bm25(concepts: WeighedConcept[], frequency: Reading['own']): number {
+  let total = 0;
+  concepts.forEach(({ forms }, concept) => {
+    total += forms.reduce((best, { value }, form) => Math.max(best, value * saturate(frequency(concept, form))), 0);
+  });
+  return total;
 }
 
 function read(entry: Entry, concepts: WeighedConcept[], { averageLength }: Corpus): Reading {
@@ -84,90 +83,84 @@ function read(entry: Entry, concepts: WeighedConcept[], { averageLength }: Corpu
       return places.length / norm;
     }),
   );
-  return { entry, frequencies, nearness };
-}
-
-function bm25(concepts: WeighedConcept[], frequency: (concept: number, form: number) => number): number {
-  let total = 0;
-  concepts.forEach(({ forms }, concept) => {
-    total += forms.reduce((best, { value }, form) => Math.max(best, value * saturate(frequency(concept, form))), 0);
-  });
-  return total;
-}
-
-/** A record without surroundings is its own session, so that all types score on one scale. */
-function relevance({ frequencies, nearness }: Reading, concepts: WeighedConcept[], around?: Surroundings): number {
   const own = (concept: number, form: number) => frequencies[concept]?.[form] ?? 0;
-  if (!around) return nearness + (1 + SESSION_WEIGHT) * bm25(concepts, own);
-  const local = bm25(concepts, (concept, form) => own(concept, form) + around.nearby(concept, form));
-  const session = bm25(concepts, (concept, form) => Math.max(own(concept, form), around.session(concept, form)));
-  return nearness + local + SESSION_WEIGHT * session;
+  const score = bm25(concepts, own);
+  // Until its surroundings are known, a record is its own session. So all types score on one scale.
+  return { entry, own, nearness, local: score, session: score };
 }
 
-/** People misremember dates, so the lift fades outside the period instead of ending. */
-function periodFactor(time: number, { from, to }: Period): number {
-  const distance = Math.max(0, from - time, time - to);
-  return 1 + 0.5 ** (distance / Math.min(7 * DAY, Math.max(2 * DAY, (to - from) / 4)));
-}
-
-function circumstanceFactor({ now, branch, period, text = '' }: Circumstances): (entry: Entry) => number {
-  const words = new Set(text.toLowerCase().split(/[\s,;:?!"'`()]+/));
-  const hosts = Object.keys(HOST_LABELS).filter((host) => words.has(host) || words.has(host.split('-')[0] ?? ''));
-  return (entry) =>
-    (period ? periodFactor(entry.time, period) : 1 + 0.1 * 0.5 ** (Math.max(0, now - entry.time) / (30 * DAY))) *
-    (entry.branch && words.has(entry.branch.toLowerCase()) ? 1.25 : 1) *
-    (branch && entry.branch === branch ? 1.1 : 1) *
-    (entry.host && hosts.includes(entry.host) ? 1.25 : 1);
-}
-
-function candidateIds(
+function addSurroundings(
   store: Store,
-  corpus: Corpus,
+  readings: Reading[],
   concepts: WeighedConcept[],
-  filter: Filter,
-  wanted: number,
-  period?: Period,
-): number[] {
-  const ids = candidates(store, corpus, concepts, filter, wanted);
-  if (!period || ids.length < wanted) return ids;
-  // Better matches from other times must not crowd out the period that was asked for.
-  const since = Math.max(period.from, filter.since ?? 0);
-  const within = { ...filter, since, until: Math.min(period.to, filter.until ?? period.to) };
-  return [...new Set([...ids, ...candidates(store, corpus, weigh(store, [corpus], concepts, within), within, wanted)])];
+  factor: (entry: Entry) => number,
+): void {
+  const bestFirst = () =>
+    readings.sort((left, right) => right.local * factor(right.entry) - left.local * factor(left.entry));
+  const surroundings = surroundingsOf(
+    store,
+    bestFirst().map(({ entry }) => entry),
+    concepts,
+  );
+  for (const reading of readings) {
+    const { own, entry } = reading;
+    const around = surroundings.get(entry.id);
+    if (!around) continue;
+    reading.local = bm25(concepts, (concept, form) => own(concept, form) + around.nearby(concept, form));
+    reading.session = bm25(concepts, (concept, form) => Math.max(own(concept, form), around.session(concept, form)));
+  }
+  // A session vouches for its best turn. Each further one gets less, or one session would fill the page.
+  const taken = new Map<string | null, number>();
+  for (const reading of bestFirst()) {
+    const place = (taken.get(reading.entry.session) ?? 0) + 1;
+    taken.set(reading.entry.session, place);
+    reading.session /= place;
+  }
 }
 
-export interface Ranking {
-  /** Best first. */
-  entries: Entry[];
-  concepts: WeighedConcept[];
-  /** How many records were searched. */
-  records: number;
+/** A period counts like one more word of the question: the fewer records it holds, the more it says. */
+function periodValue(store: Store, corpora: Corpus[], { from, to }: Period): number {
+  let [inside, all] = [0, 0];
+  for (const { type } of corpora) {
+    const sql = `SELECT count(*) AS count FROM (SELECT 1 FROM ${TABLES[type]} WHERE ${TIME_COLUMNS[type]} BETWEEN ? AND ? LIMIT 50000)`;
+    inside += store.get<{ count: number }>(sql, from, to)?.count ?? 0;
+    all +=
+      store.get<{ count: number }>('SELECT total(records) AS count FROM search_totals WHERE type = ?', type)?.count ??
+      0;
+  }
+  return rarity(Math.min(inside, all), all);
 }
 
+/** The best records for a query, best first: at least `wanted` of each type, if there are as many. */
 export function rank(
   store: Store,
   query: Concept[],
   filter: Filter,
   circumstances: Circumstances,
   wanted = 0,
-): Ranking {
+): Entry[] {
+  const { period } = circumstances;
   const corpora = corporaOf(store, filter);
   const concepts = weigh(store, corpora, query, filter);
+  const count = Math.max(CANDIDATES, wanted);
   const factor = circumstanceFactor(circumstances);
+  const timeliness = period ? periodValue(store, corpora, period) : 0;
   const entries = corpora.flatMap((corpus) => {
-    const ids = candidateIds(store, corpus, concepts, filter, Math.max(CANDIDATES, wanted), circumstances.period);
-    const readings = loadEntries(store, corpus.type, ids).map((entry) => read(entry, concepts, corpus));
-    for (const reading of readings) reading.entry.score = relevance(reading, concepts) * factor(reading.entry);
-    if (corpus.type === 'turn') {
-      const bestFirst = readings.map(({ entry }) => entry).sort((left, right) => right.score - left.score);
-      const surroundings = surroundingsOf(store, bestFirst, concepts);
-      for (const reading of readings) {
-        const around = surroundings.get(reading.entry.id);
-        if (around) reading.entry.score = relevance(reading, concepts, around) * factor(reading.entry);
-      }
+    const ids = candidates(store, corpus, concepts, filter, count);
+    if (period && ids.length === count) {
+      // Better matches from other times must not crowd out the period that was asked for.
+      const narrowed = within(filter, period);
+      ids.push(...candidates(store, corpus, weigh(store, [corpus], query, narrowed), narrowed, count));
     }
-    return readings.map(({ entry }) => ({ ...entry, score: entry.score * entry.standing }));
+    const readings = loadEntries(store, corpus.type, [...new Set(ids)]).map((entry) => read(entry, concepts, corpus));
+    const factors = new Map(readings.map(({ entry }) => [entry, factor(entry) * entry.standing]));
+    const factorOf = (entry: Entry) => factors.get(entry) ?? 1;
+    if (corpus.type === 'turn') addSurroundings(store, readings, concepts, factorOf);
+    for (const { entry, nearness, local, session } of readings) {
+      const timely = period ? 2 * timeliness * closeness(entry.time, period) : 0;
+      entry.score = (nearness + local + session + timely) * factorOf(entry);
+    }
+    return readings.map(({ entry }) => entry);
   });
-  entries.sort((left, right) => right.score - left.score || right.time - left.time || right.seq - left.seq);
-  return { entries, concepts, records: corpora.reduce((all, corpus) => all + corpus.records, 0) };
+  return entries.sort((left, right) => right.score - left.score || right.time - left.time || right.seq - left.seq);
 }

@@ -9,7 +9,7 @@ import type { Concept, Form } from './query.ts';
 export interface WeighedForm extends Form {
   /** How many records have it. */
   count: number;
-  /** Its weight times its inverse document frequency. */
+  /** Its weight times its rarity. */
   value: number;
   postings: Partial<Record<RecordType, Postings>>;
 }
@@ -31,6 +31,11 @@ export function lengthNorm(length: number, average: number): number {
   return 1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / average;
 }
 
+/** The inverse document frequency. */
+export function rarity(count: number, records: number): number {
+  return Math.log(1 + (records - count + 0.5) / (count + 0.5));
+}
+
 /** 1 for one occurrence in a record of average length. */
 export function saturate(frequency: number): number {
   return (frequency * (SATURATION + 1)) / (frequency + SATURATION);
@@ -49,8 +54,7 @@ export function weigh(store: Store, corpora: Corpus[], concepts: Concept[], filt
       const count = found.reduce((all, [, postings]) => all + postings.count, 0);
       if (index === 0) exactCount = count;
       // A rare synonym of a common word is worth no more than the word.
-      const frequency = Math.max(count, exactCount);
-      const value = form.weight * Math.log(1 + (records - frequency + 0.5) / (frequency + 0.5));
+      const value = form.weight * rarity(Math.max(count, exactCount), records);
       return { ...form, count, value, postings: Object.fromEntries(found) };
     });
     return forms.some(({ count }) => count > 0) ? [{ ...concept, forms }] : [];

@@ -4,11 +4,12 @@ import type { Mio } from '../store/mio.ts';
 import { browse } from './browse.ts';
 import { findPeriod } from './dates.ts';
 import { highlights, matcherOf } from './excerpt.ts';
-import { conditions, type Filter } from './filter.ts';
+import { conditions, type Filter, within } from './filter.ts';
 import { type Concept, parseQuery } from './query.ts';
 import { rank } from './rank.ts';
 import { toResult } from './results.ts';
 import { type OrderedHit, successorsFirst } from './succession.ts';
+import { withCorrections } from './typos.ts';
 
 export interface SearchRequest extends Filter {
   query: string;
@@ -23,7 +24,21 @@ export interface SearchRequest extends Filter {
 
 /** What is left of "what did we work on yesterday" is no subject. */
 const NO_SUBJECT = /^(?:work|happen|chang|go|get|make|thing|session|[我们做了什么干的都在哪些事]+)$/;
+const DATE_WORD_WEIGHT = 0.25;
 const MAX_RANKED = 2000;
+
+/** The words of a date say when, and only seldom stand in the record. */
+function splitDate(concepts: Concept[], rest: string): { subject: Concept[]; date: Concept[] } {
+  const terms = new Set(parseQuery(rest).map(({ term }) => term));
+  const faint = (concept: Concept) => ({
+    ...concept,
+    forms: concept.forms.map((form) => ({ ...form, weight: form.weight * DATE_WORD_WEIGHT })),
+  });
+  return {
+    subject: concepts.filter(({ term }) => terms.has(term)),
+    date: concepts.filter(({ term }) => !terms.has(term)).map(faint),
+  };
+}
 
 function find(
   { store, machine }: Mio,
@@ -32,19 +47,20 @@ function find(
 ): { hits: OrderedHit[]; concepts: Concept[] } {
   const { query, prefix, branch } = request;
   const now = machine.now();
-  const concepts = parseQuery(query, prefix);
+  let concepts = parseQuery(query, prefix);
   if (concepts.every(({ joined }) => joined)) return { hits: browse(store, request, count, query.trim()), concepts };
   const dated = findPeriod(query, now);
-  const period = dated?.period;
-  if (
-    period &&
-    parseQuery(query.replace(dated.words, ' ')).every(({ joined, term }) => joined || NO_SUBJECT.test(term))
-  ) {
-    const since = Math.max(period.from, request.since ?? 0);
-    const hits = browse(store, { ...request, since, until: Math.min(period.to, request.until ?? period.to) }, count);
-    if (hits.length > 0) return { hits, concepts: [] };
+  if (dated) {
+    const { subject, date } = splitDate(concepts, query.replace(dated.words, ' '));
+    if (subject.every(({ joined, term }) => joined || NO_SUBJECT.test(term))) {
+      const hits = browse(store, within(request, dated.period), count);
+      if (hits.length > 0) return { hits, concepts: [] };
+    }
+    concepts = [...subject, ...date];
   }
-  const { entries } = rank(store, concepts, request, { now, branch, period, text: query }, Math.min(count, MAX_RANKED));
+  concepts = withCorrections(store, concepts, request);
+  const circumstances = { now, branch, period: dated?.period, text: query };
+  const entries = rank(store, concepts, request, circumstances, Math.min(count, MAX_RANKED));
   const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
   const admits = (note: NoteRow) =>
     unfiltered && note.archived_at === null && [null, request.projectId ?? note.project_id].includes(note.project_id);

@@ -1,4 +1,4 @@
-import { termsOf } from './terms.ts';
+import { joinedTerm } from './terms.ts';
 
 // Words that programmers use for one thing, a group to a line or between bars. Only queries are expanded, so this list
 // can change freely. A hyphenated phrase stands for its joined term, which a query also forms from adjacent words.
@@ -20,7 +20,7 @@ permission authorization role rbac privilege | password passphrase credential | 
 token jwt bearer | encrypt cipher crypto | certificate cert tls ssl https | vulnerability cve exploit advisory
 user customer account | tenant organization org workspace | admin administrator superuser
 endpoint route api handler | request call | response reply | webhook callback | url link uri | websocket socket ws
-paginate paging cursor offset | cors cross-origin | proxy gateway nginx | domain dns hostname
+paginate paging | cors cross-origin | proxy gateway nginx | domain dns hostname
 frontend ui client | backend server | component widget | modal dialog popup | dropdown select combobox
 css style stylesheet | color colour palette theme | font typeface typography | icon svg glyph | form input
 image picture photo thumbnail avatar | video clip | animation transition motion | mobile phone ios android
@@ -38,20 +38,18 @@ trace span | analytics tracking | memory ram heap oom | disk storage | folder di
 concurrent parallel simultaneous | lock mutex | async asynchronous await | duplicate twice double idempotent dedupe
 js javascript | ts typescript | py python | golang go | mac macos osx | regex regexp | cli command-line terminal
 function method | deprecate legacy obsolete | csv spreadsheet excel | personal-data pii gdpr privacy | compress gzip zip
+ota over-the-air | pound lbs | metre meter
 `;
 
-let groupsByTerm: Map<string, string[][]> | undefined;
-
-function readGroups(): Map<string, string[][]> {
-  const index = new Map<string, string[][]>();
-  for (const line of GROUPS.trim().split(/[|\n]/)) {
-    const group = line.split(' ').flatMap((word) => termsOf(word).slice(-1));
-    for (const term of group) index.set(term, [...(index.get(term) ?? []), group]);
-  }
-  return index;
+/** Reads such a list on first use. The function gives the other terms of the groups that a term is in. */
+export function wordGroups(list: string): (term: string) => string[] {
+  let groups: string[][] | undefined;
+  return (term) => {
+    groups ??= list.split(/[|\n]/).map((group) => group.split(' ').map((word) => joinedTerm(word.split('-'))));
+    return [...new Set(groups.filter((group) => group.includes(term)).flat())].filter(
+      (other) => other && other !== term,
+    );
+  };
 }
 
-export function synonymsOf(term: string): string[] {
-  groupsByTerm ??= readGroups();
-  return [...new Set(groupsByTerm.get(term)?.flat())].filter((other) => other !== term);
-}
+export const synonymsOf = wordGroups(GROUPS);

@@ -4,20 +4,27 @@ import { addNote } from '../recall/history.ts';
 import { dataFiles, withStore } from './recall-support.ts';
 
 const [texts, queries] = dataFiles('capretrieval-texts.jsonl', 'capretrieval-queries.jsonl').map((path) =>
-  readFileSync(path, 'utf8').trim().split('\n').map((line) => JSON.parse(line)),
+  readFileSync(path, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line)),
 );
 
 const gain = (grades) => grades.slice(0, 10).reduce((sum, grade, at) => sum + grade / Math.log2(at + 2), 0);
 
 await withStore(async (box) => {
   const now = Date.now();
-  const textIds = box.mio.store.write('memory', () => new Map(texts.map(({ id, text }) => [addNote(box, { content: text, created_at: now }), id])));
+  const textIds = box.mio.store.write(
+    'memory',
+    () => new Map(texts.map(({ id, text }) => [addNote(box, { content: text, created_at: now }), id])),
+  );
   const answerable = queries.filter(({ positives }) => positives.length > 0);
   let total = 0;
   for (const { query, positives } of answerable) {
     const grades = new Map(positives.map(({ id, score }) => [id, score]));
     const { results } = await box.invoke('memory.search', { query, limit: 10 });
-    total += gain(results.map(({ id }) => grades.get(textIds.get(id)) ?? 0)) / gain([...grades.values()].sort().reverse());
+    total +=
+      gain(results.map(({ id }) => grades.get(textIds.get(id)) ?? 0)) / gain([...grades.values()].sort().reverse());
   }
   const figure = ((100 * total) / answerable.length).toFixed(1);
   console.log(`CapRetrieval nDCG@10: ${figure} (${answerable.length} queries, ${texts.length} texts); target 77`);

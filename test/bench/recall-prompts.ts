@@ -19,10 +19,15 @@ function score(box) {
     for (const [list, hits] of Object.entries(outcomes)) {
       for (const item of project[list]) {
         const prompt = item.prompt ?? item;
-        const context = promptContext(mio, { host: 'codex', sessionId: `asking-${session++}`, cwd: box.project }, prompt);
+        const context = promptContext(
+          mio,
+          { host: 'codex', sessionId: `asking-${session++}`, cwd: box.project },
+          prompt,
+        );
         const hit = Boolean(item.note ? context?.includes(ids.get(item.note)) : context);
         hits.push(hit);
-        if (tuning && hit !== (list === 'related')) console.log(`  ${list}: ${prompt}`, context?.split('\n')[2].slice(0, 140) ?? '');
+        if (tuning && hit !== (list === 'related'))
+          console.log(`  ${list}: ${prompt}`, context?.split('\n')[2].slice(0, 140) ?? '');
       }
     }
     mio.store.write('memory', () => {
@@ -35,7 +40,9 @@ function score(box) {
     return `${percent(count, hits.length)} (${count}/${hits.length})`;
   };
   console.log(`  related prompts that got their note: ${share(outcomes.related)}; target over 80%`);
-  console.log(`  other prompts that got context: ${share([...outcomes.nearMisses, ...outcomes.unrelated])}; target under 5%`);
+  console.log(
+    `  other prompts that got context: ${share([...outcomes.nearMisses, ...outcomes.unrelated])}; target under 5%`,
+  );
   console.log(`    near misses ${share(outcomes.nearMisses)}, the rest ${share(outcomes.unrelated)}`);
 }
 

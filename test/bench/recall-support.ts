@@ -66,7 +66,16 @@ function paragraphs() {
   return [...new Set(texts)];
 }
 
-const REPLIES = ['ok go on', 'yes', 'continue', 'run the tests', 'try again', 'commit it', 'thanks', 'fix the lint warnings'];
+const REPLIES = [
+  'ok go on',
+  'yes',
+  'continue',
+  'run the tests',
+  'try again',
+  'commit it',
+  'thanks',
+  'fix the lint warnings',
+];
 const REQUESTS = ['Can you look at this:', 'Implement this:', 'Why does it say:', 'Fix:', 'Add a test for this:'];
 
 /** Fills the project with sessions of 20 turns, each on one stretch of prose. */
@@ -95,5 +104,8 @@ export function addHistory(box, turns, answerParagraphs) {
     box.mio.store.write('turns', () => rows.slice(at, at + 200).map((row) => addTurn(box, row)));
   }
   const { user, system } = process.cpuUsage(before);
-  return { cpuMs: (user + system) / 1000, textBytes: rows.reduce((all, row) => all + row.prompt.length + row.answer.length, 0) };
+  return {
+    cpuMs: (user + system) / 1000,
+    textBytes: rows.reduce((all, row) => all + row.prompt.length + row.answer.length, 0),
+  };
 }

@@ -51,7 +51,14 @@ export function addNote({ mio, project }, fields) {
   const time = fields.created_at ?? mio.machine.now();
   mio.store.write('memory', () => {
     const projectId = fields.project_id ?? ensureProject(mio, project).id;
-    insert(mio.store, 'notes', { id, project_id: projectId, kind: 'note', created_at: time, updated_at: time, ...fields });
+    insert(mio.store, 'notes', {
+      id,
+      project_id: projectId,
+      kind: 'note',
+      created_at: time,
+      updated_at: time,
+      ...fields,
+    });
     indexNote(mio, id);
   });
   return id;
