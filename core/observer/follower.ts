@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { HOST_NAMES, type HostName } from '../contract/host-names.ts';
 import type { BackfillProgress } from '../contract/observer.ts';
@@ -7,7 +6,7 @@ import type { Mio } from '../store/mio.ts';
 import type { Disposer, Env } from '../system/machine.ts';
 import { Lane } from './lane.ts';
 import type { PassOptions, Target } from './pass.ts';
-import { filesIn, placesOf, sourceAt } from './places.ts';
+import { filesIn, placesOf, sourceAt, statOf } from './places.ts';
 import { ReaderProcess } from './reader-process.ts';
 import { readRules } from './rules.ts';
 import { watchPlace } from './watch-place.ts';
@@ -78,8 +77,11 @@ export class Follower {
       const { excludedHosts } = readRules(this.#mio);
       const gone = new Map(this.#watched);
       for (const { host, transcripts } of all.filter(({ host }) => !excludedHosts.includes(host))) {
-        for (const place of placesOf(this.#mio, host, transcripts, env).filter(({ root }) => existsSync(root))) {
-          const key = `${host} ${place.root} ${place.files}`;
+        for (const place of placesOf(this.#mio, host, transcripts, env)) {
+          const root = statOf(place.root);
+          if (!root) continue;
+          // A folder that was deleted and made again needs a new watch.
+          const key = `${host} ${place.root} ${place.files} ${root.ino} ${root.birthtimeMs}`;
           gone.delete(key);
           if (!this.#watched.has(key)) this.#watched.set(key, this.#watch(host, place, transcripts.kind));
         }

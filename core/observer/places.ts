@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { HostName } from '../contract/host-names.ts';
 import { findHomes } from '../hosts/homes.ts';
@@ -33,7 +33,7 @@ export function placesOf(mio: Mio, host: HostName, { layout, moved }: HostTransc
   return [...places, ...Array.from(paths, moved.place)];
 }
 
-function statOf(path: string) {
+export function statOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {

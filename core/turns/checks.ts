@@ -32,7 +32,7 @@ const programName = (word: string) =>
 const kindIn = (table: [CheckKind, RegExp][], word: string) => table.find(([, pattern]) => pattern.test(word))?.[0];
 
 function taskKind(program: string, rest: string[]): CheckKind | undefined {
-  const tasks = rest.filter((word, at) => !/^[-+]|=/.test(word) && !OPTIONS_WITH_VALUE.test(rest[at - 1] ?? ''));
+  const tasks = rest.filter((word, at) => !/^[-+\d]|=/.test(word) && !OPTIONS_WITH_VALUE.test(rest[at - 1] ?? ''));
   if (/^g?make$/.test(program) && (tasks[0] ?? 'all') === 'all') return 'build';
   // `cargo run test` passes a word to the user's program; `npm run test` names a task.
   if (OTHER_TASKS.test(tasks[0] ?? '') || (tasks[0] === 'run' && /^(?:cargo|go|dotnet|swift)$/.test(program))) return;

@@ -8,8 +8,20 @@ export interface ShellCommand {
 const TOKEN =
   /(?<skip>[ \t\r]+|\\\r?\n|#[^\n]*|[()]|\d?[<>]&[\d-]?)|<<-?[ \t]?["']?(?<heredoc>\w+)["']?|(?<redirect>[&\d]?[<>]+)|(?<operator>&&|\|\||\|&?|[&;\n])|(?<word>(?:[^\s&|;()<>"'\\]+|\\.?|"(?:[^"\\]+|\\.?)*"?|'[^']*'?)+)|\s/gsy;
 
+/** The script of `bash -c SCRIPT` ends the way that command does. */
+function unwrapped(command: ShellCommand): ShellCommand[] {
+  const [program = '', option = '', script = ''] = command.words;
+  if (!/(?:^|\/)(?:ba|z)?sh$/.test(program) || !/^-l?c$/.test(option)) return [command];
+  const inner = simpleCommands(script);
+  return inner.map((one) => (one === inner.at(-1) && one.next !== '&' ? { ...one, next: command.next } : one));
+}
+
 /** Enough of a shell's grammar to tell which programs a line runs, and whose exit code it ends with. */
 export function splitShellLine(line: string): ShellCommand[] {
+  return simpleCommands(line).flatMap(unwrapped);
+}
+
+function simpleCommands(line: string): ShellCommand[] {
   const commands: ShellCommand[] = [];
   let words: string[] = [];
   let heredocEnd: string | undefined;

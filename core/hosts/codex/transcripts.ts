@@ -123,7 +123,7 @@ class RolloutReader {
     else if (event.type === 'token_count' && open.hasReplied) {
       const { total_token_usage: total, last_token_usage: last } = fields(event.info);
       const { input_tokens, output_tokens } = fields(last);
-      open.draft.spend(`${fields(total).total_tokens}`, sum(input_tokens), sum(output_tokens));
+      open.draft.spend(`${integer(fields(total).total_tokens)}`, sum(input_tokens), sum(output_tokens));
     }
   }
 

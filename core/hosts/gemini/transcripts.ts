@@ -70,7 +70,7 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
   const seen = new Set<string>();
   let header: Fields | undefined;
   /** Set from a resume or a compression until the history that follows it has been repeated. */
-  let replay: { since?: number } | undefined;
+  let replay: { since?: number; prompt?: { message: Fields; position: number } } | undefined;
 
   function takePrompt(message: Fields): void {
     const typed = contentText(message.displayContent) || contentText(message.content);
@@ -92,8 +92,17 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
     const isReply = message.type === 'gemini' && typeof message.content === 'string';
     if (replay) {
       replay.since ??= time;
-      if (!isReply && time - replay.since <= REPLAY_MS) return;
+      if (!isReply && time - replay.since <= REPLAY_MS) {
+        replay.prompt = message.type === 'user' ? { message, position: turns.position } : undefined;
+        return;
+      }
+      // No patch came, so nothing was repeated: a prompt that got a real reply was a real one.
+      const held = isReply ? replay.prompt : undefined;
       replay = undefined;
+      if (held) {
+        turns.position = held.position;
+        takeMessage(held.message);
+      }
     }
     turns.at(time);
     if (message.type === 'user') {

@@ -97,7 +97,10 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
         });
         turn.ask(contentOf(row)).model = text(owner.model);
       } else if (row.role === 'tool' && turns.open) takeResult(turns.open, row);
-      else if (row.role === 'assistant' && turns.open) takeReply(turns.open, row);
+      else if (row.role === 'assistant') {
+        const turn = turns.replying();
+        if (turn) takeReply(turn, row);
+      }
       yield;
     }
   }

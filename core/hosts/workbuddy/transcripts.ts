@@ -45,7 +45,8 @@ function takeResult(turn: TurnDraft, record: Fields): void {
   const isShell = record.name === 'Bash' || record.name === 'PowerShell';
   turn.result(text(record.callId), {
     failed: !worked || (!isShell && output.startsWith('Error: ')),
-    cancelled: !worked && /interrupted by user|cancell?ed|rejected/i.test(`${record.status} ${output.slice(0, 200)}`),
+    cancelled:
+      !worked && /interrupted by user|cancell?ed|rejected/i.test(`${text(record.status)} ${output.slice(0, 200)}`),
     // PowerShell leaves the line out on success.
     exitCode: isShell ? (closingExitCode(output) ?? (worked && record.name === 'PowerShell' ? 0 : null)) : null,
     output: output
