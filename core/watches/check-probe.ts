@@ -56,7 +56,7 @@ export class CheckProbe implements Probe {
   readonly #mio: Mio;
   readonly #spec: Spec;
   readonly #command: string;
-  readonly #stalls = new StallDetector();
+  #stalls: StallDetector | undefined;
 
   constructor(mio: Mio, spec: Spec, command: string) {
     this.#mio = mio;
@@ -117,9 +117,10 @@ export class CheckProbe implements Probe {
     return this.#spec.ok === undefined && exitCode === 0 ? byCode('succeeded') : {};
   }
 
-  #stallAfter({ output, exitCode }: RunResult, { settings }: WatchRow): Observation['stall'] {
+  #stallAfter({ output, exitCode }: RunResult, { settings, progress }: WatchRow): Observation['stall'] {
     if (settings.semanticMode === 'off') return undefined;
     const now = this.#mio.machine.now();
+    this.#stalls ??= new StallDetector(progress.stall);
     this.#stalls.seeReport(splitLines(output.slice(-10_000) || `no output, exit code ${exitCode}`), now);
     return this.#stalls.stall(now);
   }

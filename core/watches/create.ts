@@ -116,7 +116,7 @@ function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | un
   ).find((other) => isDeepStrictEqual(identityOf(other, readSpec(mio.machine, other.id)), identityOf(row, spec)));
 }
 
-export function creationHandlers(supervisor: Supervisor) {
+export function creationHandlers(supervisor: Supervisor): Handlers {
   const shown = (call: Call, id: string, existing: boolean): CreatedWatch => ({
     ...toWatch(findWatch(call, id)),
     existing,
@@ -171,7 +171,7 @@ export function creationHandlers(supervisor: Supervisor) {
         throw new MioError('invalid_input', `path: ${path} is not a regular file.`);
       }
       const spec = { path, ok: input.ok, fail: input.fail };
-      const { progress, oldMatch } = (!input.fromStart && (await skipExisting(call.mio.machine, spec))) || {};
+      const { progress, oldMatch } = input.fromStart ? {} : await skipExisting(call.mio.machine, spec);
       const detail =
         oldMatch && `Only new lines count, unless it is watched from the start. Already there: ${oldMatch}`;
       const cwd = call.caller.cwd;
@@ -221,5 +221,5 @@ export function creationHandlers(supervisor: Supervisor) {
       const name = input.objective ? clip(oneLine(redact(input.objective)), 60) : 'deadline';
       return create(call, input, { kind: 'deadline', name, target: '', cwd: call.caller.cwd, settings: {} });
     },
-  } satisfies Handlers;
+  };
 }

@@ -9,7 +9,7 @@ import type { Observation, Probe } from './probe.ts';
 import type { Progress, WatchRow } from './rows.ts';
 import type { Spec } from './spec.ts';
 import { StallDetector } from './stalls.ts';
-import { findRotated, LogFile } from './tail.ts';
+import { type Cursor, findRotated, LogFile } from './tail.ts';
 
 /** The system's notices can be lost without a sign, and a network drive sends none, so files are polled as well. */
 const POLL_MS = { active: 250, unwatched: 1000, quiet: 5000 };
@@ -24,13 +24,26 @@ const isMissing = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error
 const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats) => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 const isFinal = (judged: Judged | undefined) => judged && !('matched' in judged && judged.matched === 'ok');
 
+/** A new run's file can begin with the same text as the old one. */
+function isAnotherFile({ ino, mtimeMs }: Stats, cursor: Cursor): boolean {
+  return mtimeMs !== cursor.modifiedAt && (cursor.vanished || ino !== cursor.inode);
+}
+
+/**
+ * `echo ok > status` over an old "ok" changes only the time. So does `touch`, but that sets the access time too. An
+ * append also sets the time before the size, so this holds only if the file then stays as it is.
+ */
+function looksRewritten({ size, mtimeMs, atimeMs }: Stats, { cursor, skipped }: Progress): boolean {
+  return size === skipped && size <= STATUS_FILE_BYTES && mtimeMs > (cursor?.modifiedAt ?? 0) && atimeMs < mtimeMs;
+}
+
 /** Where a new watch begins. What is already in the file belongs to an earlier run, and gives no verdict. */
-export async function skipExisting(machine: Machine, spec: Spec & { path: string }) {
+export async function skipExisting(machine: Machine, spec: Spec & { path: string }): Promise<{ progress?: Progress; oldMatch?: string | undefined }> {
   return LogFile.with(spec.path, async (file) => {
     const progress: Progress = { cursor: await file.cursorAt(file.stats.size), skipped: file.stats.size };
     const judged = await judgeText(machine, spec, await file.ending(OUTPUT_BYTES));
     return { progress, oldMatch: judged && 'matched' in judged ? judged.line : undefined };
-  }).catch(() => undefined);
+  }).catch(() => ({}));
 }
 
 export class FileProbe implements Probe {
@@ -38,12 +51,13 @@ export class FileProbe implements Probe {
   readonly #spec: Spec;
   readonly #path: string;
   readonly #nudge: () => void;
-  readonly #stalls = new StallDetector();
+  #stalls: StallDetector | undefined;
   #watcher: FSWatcher | undefined;
   #stamp: string | undefined;
   #changedAt = 0;
   #activeAt = Number.NEGATIVE_INFINITY;
   #unsettled = false;
+  #mayBeRewritten = false;
 
   constructor(machine: Machine, spec: Spec, path: string, nudge: () => void) {
     this.#machine = machine;
@@ -61,7 +75,7 @@ export class FileProbe implements Probe {
       if (changed) this.#changedAt = now;
       const settled = this.#unsettled && Math.abs(now - this.#changedAt) >= SETTLE_MS;
       const seen = changed || settled ? await this.#read(watch, settled ? stampOf(stats) : undefined, signal) : {};
-      return { ...seen, stall: this.#stalls.stall(now) };
+      return { ...seen, stall: this.#stalls?.stall(now) };
     } catch (error) {
       this.#stamp = undefined;
       this.#unsettled = false;
@@ -112,26 +126,33 @@ export class FileProbe implements Probe {
   #read(watch: WatchRow, settledStamp: string | undefined, signal: AbortSignal): Promise<Observation> {
     return LogFile.with(this.#path, async (file) => {
       const { cursor, skipped } = watch.progress;
-      const { size, mtimeMs, atimeMs, ino } = file.stats;
-      const settled = settledStamp === stampOf(file.stats);
-      const sameText = cursor !== undefined && (await file.continues(cursor));
-      // `echo ok > status` over an old "ok" changes only the time. So does `touch`, but that sets the access time too.
-      const mayBeRewritten =
-        sameText && size === skipped && size <= STATUS_FILE_BYTES && mtimeMs > cursor.modifiedAt && atimeMs < mtimeMs;
-      this.#unsettled = mayBeRewritten && !settled;
-      // A new run's file can begin with the same text as the old one.
-      const isNew = cursor !== undefined && mtimeMs !== cursor.modifiedAt && (cursor.vanished || ino !== cursor.inode);
-      const continues = sameText && !isNew && !(mayBeRewritten && settled);
-      const before = cursor && !continues ? await this.#readRotated(watch, signal) : undefined;
+      const stamp = stampOf(file.stats);
+      const settled = settledStamp === stamp;
+      if (stamp !== this.#stamp) this.#mayBeRewritten = looksRewritten(file.stats, watch.progress);
+      this.#unsettled = this.#mayBeRewritten && !settled;
+      const rewritten = this.#mayBeRewritten && settled;
+      const continues = cursor && !rewritten && !isAnotherFile(file.stats, cursor) && (await file.continues(cursor));
       const from = continues ? cursor.offset : 0;
+      if (watch.settings.semanticMode !== 'off' && !this.#stalls) {
+        this.#stalls = new StallDetector(watch.progress.stall);
+        // The task may have stopped at a question before the watch began.
+        this.#showToStalls(await file.ending(STALL_CHARACTERS, continues ? cursor.size : 0));
+      }
+      const before = cursor && !continues ? await this.#readRotated(watch, signal) : undefined;
       const { judged, offset } = await this.#scan(watch, file, { from, settled, before, signal });
-      const active = size > from && this.#stamp !== stampOf(file.stats) && mtimeMs !== cursor?.modifiedAt;
+      const active = file.stats.size > (continues ? cursor.size : 0);
       if (active) this.#activeAt = this.#machine.now();
-      const moved = !continues || size > from || cursor.vanished;
+      const moved = active || !continues || cursor.vanished;
       const progress = moved ? { cursor: await file.cursorAt(offset), skipped: continues ? skipped : 0 } : {};
-      this.#stamp = stampOf(file.stats);
+      this.#stamp = stamp;
       return judged ? { active, ...outcomeOf(judged) } : { active, progress };
     });
+  }
+
+  #showToStalls(text: string): void {
+    if (!this.#stalls) return;
+    const lines = splitLines(text.slice(-STALL_CHARACTERS));
+    this.#stalls.see(lines.slice(0, -1), lines.at(-1) ?? '', this.#machine.now());
   }
 
   /** The lines written between the last look and a rotation. */
@@ -153,10 +174,7 @@ export class FileProbe implements Probe {
     for await (const chunk of file.chunks(options.from)) {
       if (isFinal(judged) || options.signal.aborted) break;
       offset = chunk.offset;
-      if (watch.settings.semanticMode !== 'off') {
-        const lines = splitLines(chunk.text.slice(-STALL_CHARACTERS));
-        this.#stalls.see(lines.slice(0, -1), lines.at(-1) ?? '', this.#machine.now());
-      }
+      this.#showToStalls(chunk.text);
       if (chunk.unfinished && !options.settled) this.#unsettled = true;
       else {
         const patterns = judged ? { fail: this.#spec.fail } : this.#spec;

@@ -38,6 +38,12 @@ export class StallDetector {
   #lineAt = 0;
   #line = '';
   #asks = false;
+  #ongoing: Stall['kind'] | undefined;
+
+  /** With `ongoing`, the first output it is shown is taken to be that stall, so that a restart does not end it. */
+  constructor(ongoing?: Stall['kind']) {
+    this.#ongoing = ongoing;
+  }
 
   /** `unfinished` is what follows the last line ending. */
   see(lines: string[], unfinished: string, now: number): void {
@@ -47,6 +53,7 @@ export class StallDetector {
       this.#count(this.#line.replace(noise, ''), now);
     }
     if (unfinished.trim() !== '') this.#note(unfinished, now, ASKS, ASKS_IN_PLACE);
+    this.#resume();
   }
 
   /** The whole output of one run of a check, which counts as one round. */
@@ -54,6 +61,7 @@ export class StallDetector {
     const printed = lines.filter((line) => line.trim() !== '').slice(-LINES_JUDGED);
     this.#note(printed.at(-1) ?? '', now, ASKS, ...(lines.at(-1) ? [ASKS_IN_PLACE] : []));
     this.#count(printed.map((line) => line.slice(-LINE_CHARACTERS).replace(noise, '')).join('\n'), now);
+    this.#resume();
   }
 
   /** Null when the output is moving on, and undefined while too little has been seen to say. */
@@ -64,6 +72,12 @@ export class StallDetector {
       return { kind: 'repeating', line: this.#line };
     }
     return this.#line === '' ? undefined : null;
+  }
+
+  #resume(): void {
+    if (this.#ongoing === 'repeating') [this.#repeats, this.#progressAt] = [REPEATS, Number.NEGATIVE_INFINITY];
+    if (this.#ongoing === 'waiting-for-input') this.#lineAt = Number.NEGATIVE_INFINITY;
+    this.#ongoing = undefined;
   }
 
   #count(gist: string, now: number): void {

@@ -11,6 +11,8 @@ const MAX_ROTATED_CANDIDATES = 100;
 export interface Cursor {
   inode: number;
   modifiedAt: number;
+  size: number;
+  /** The end of the last whole line. */
   offset: number;
   /** Of the bytes at both ends of what was read. A recreated file often gets its old inode back. */
   fingerprint: string;
@@ -51,7 +53,7 @@ export class LogFile {
     const length = Math.min(offset, FINGERPRINT_BYTES);
     const ends = [await this.#read(0, length), await this.#read(offset - length, length)];
     const fingerprint = hash('sha256', Buffer.concat(ends)).slice(0, 16);
-    return { inode: this.stats.ino, modifiedAt: this.stats.mtimeMs, offset, fingerprint };
+    return { inode: this.stats.ino, modifiedAt: this.stats.mtimeMs, size: this.stats.size, offset, fingerprint };
   }
 
   /** Whether the file still begins with what was read up to the cursor. */
@@ -60,12 +62,12 @@ export class LogFile {
   }
 
   /** The text from `offset` to the end, in pieces that end with a line. A line over a megabyte is split. */
-  async *chunks(offset: number): AsyncGenerator<Chunk> {
+  async *chunks(offset: number, end = this.stats.size): AsyncGenerator<Chunk> {
     // Windows PowerShell redirects output as UTF-16.
     const isWide = (await this.#read(0, 2)).equals(Buffer.of(0xff, 0xfe));
     const decoder = new TextDecoder(isWide ? 'utf-16le' : 'utf-8');
-    for (let at = isWide ? offset - (offset % 2) : offset; at < this.stats.size; ) {
-      const bytes = await this.#read(at, Math.min(CHUNK_BYTES, this.stats.size - at));
+    for (let at = isWide ? offset - (offset % 2) : offset; at < end; ) {
+      const bytes = await this.#read(at, Math.min(CHUNK_BYTES, end - at));
       const length = wholeLines(bytes, isWide) || (bytes.length === CHUNK_BYTES ? CHUNK_BYTES : 0);
       if (length === 0) return yield { text: decoder.decode(bytes), offset: at, unfinished: true };
       at += length;
@@ -73,11 +75,11 @@ export class LogFile {
     }
   }
 
-  /** The text of about the last `bytes`, beginning with a whole line where there is one. */
-  async ending(bytes: number): Promise<string> {
-    const start = Math.max(0, this.stats.size - bytes);
+  /** The text of about the last `bytes` before `end`, beginning with a whole line where there is one. */
+  async ending(bytes: number, end = this.stats.size): Promise<string> {
+    const start = Math.max(0, end - bytes);
     let text = '';
-    for await (const chunk of this.chunks(start)) text += chunk.text;
+    for await (const chunk of this.chunks(start, end)) text += chunk.text;
     return (start > 0 && text.slice(text.search(/[\r\n]/) + 1)) || text;
   }
 
