@@ -38,7 +38,10 @@ function looksRewritten({ size, mtimeMs, atimeMs }: Stats, { cursor, skipped }: 
 }
 
 /** Where a new watch begins. What is already in the file belongs to an earlier run, and gives no verdict. */
-export async function skipExisting(machine: Machine, spec: Spec & { path: string }): Promise<{ progress?: Progress; oldMatch?: string | undefined }> {
+export async function skipExisting(
+  machine: Machine,
+  spec: Spec & { path: string },
+): Promise<{ progress?: Progress; oldMatch?: string | undefined }> {
   return LogFile.with(spec.path, async (file) => {
     const progress: Progress = { cursor: await file.cursorAt(file.stats.size), skipped: file.stats.size };
     const judged = await judgeText(machine, spec, await file.ending(OUTPUT_BYTES));

@@ -7,6 +7,7 @@ import type { Call } from '../../dispatch/handlers.ts';
 import { BRIEF_LINES, briefTexts } from '../../inbox/brief.ts';
 import { LONGEST_WAIT_SECONDS } from '../../inbox/wait.ts';
 import { clip } from '../../system/text.ts';
+import { whatToExpect } from '../../wakes/expectation.ts';
 import { findWatch } from '../../watches/rows.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
@@ -60,8 +61,9 @@ function brief(watch: Watch) {
   return { id, kind, name, lifecycle, taskState, health, ...optional, controlRevision };
 }
 
-function created(watch: CreatedWatch) {
-  return { ...brief(watch), existing: watch.existing || undefined };
+function created({ mio, caller }: Call, watch: CreatedWatch) {
+  const note = watch.finishedAt ? undefined : whatToExpect(mio, caller);
+  return { ...brief(watch), existing: watch.existing || undefined, note };
 }
 
 function briefEpisode({ id, kind, state, sourceId, snoozedUntil }: Episode) {
@@ -106,7 +108,7 @@ export const watchesTools: Tool[] = [
       'Watch a log for a line matching the ok or fail regex, instead of polling it. The file need not exist yet. Only new lines count, unless fromStart.',
     effect: 'write',
     input: () => z.strictObject({ path: z.string(), ...watchFields(), fromStart: z.boolean().optional() }),
-    run: async (input, call) => created(await forward(call, 'watches.file', input)),
+    run: async (input, call) => created(call, await forward(call, 'watches.file', input)),
   }),
 
   defineTool({
@@ -127,7 +129,7 @@ export const watchesTools: Tool[] = [
         expectedControlRevision: number(),
       }),
     async run({ id, ...input }, call) {
-      if (id === undefined) return created(await forward(call, 'watches.check', input));
+      if (id === undefined) return created(call, await forward(call, 'watches.check', input));
       const { requestId, expectedControlRevision: _, ...changes } = input;
       if (Object.keys(changes).length > 0) return brief(await forward(call, 'watches.update', { id, ...input }));
       const isPaused = findWatch(call, id).lifecycle === 'paused';
@@ -163,7 +165,7 @@ export const watchesTools: Tool[] = [
           return inspect(input, call);
         case 'group':
         case 'deadline':
-          return created(await forward(call, `watches.${action}`, input));
+          return created(call, await forward(call, `watches.${action}`, input));
         case 'pause':
         case 'close':
           return brief(await forward(call, `watches.${action}`, input));
