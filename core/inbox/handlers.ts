@@ -1,12 +1,15 @@
 import type { Handlers } from '../dispatch/handlers.ts';
 import { scopedProject } from '../projects/scope.ts';
+import { wasStoppedOnPurpose } from '../socket/launch.ts';
 import { answerEpisodes } from './episodes.ts';
 import { parseMoment } from './moment.ts';
+import { reviveRuntime } from './revive.ts';
 import { countUnread, IN_PROJECT, selectEpisodes, selectEvents } from './rows.ts';
 import { wait } from './wait.ts';
 
 export const eventHandlers = {
-  'events.list': ({ since, before, sourceId, types, unread, limit, ...scope }, call) => {
+  'events.list': async ({ since, before, sourceId, types, unread, limit, ...scope }, call) => {
+    if (!wasStoppedOnPurpose(call.mio.machine)) await reviveRuntime(call);
     const { store } = call.mio;
     const projectId = scopedProject(call, scope)?.id ?? null;
     // Read first, and a bound on the page, so that an event recorded meanwhile falls after the cursor.

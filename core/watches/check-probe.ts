@@ -79,7 +79,7 @@ export class CheckProbe implements Probe {
       env: this.#spec.env ?? {},
       timeoutMs: timeoutSeconds * 1000,
       maxBytes: MAX_OUTPUT_BYTES,
-      ...{ tag: watch.id },
+      tag: watch.id,
       signal,
     });
     signal.throwIfAborted();

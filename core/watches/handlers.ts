@@ -1,6 +1,7 @@
 import type { WatchSummary } from '../contract/watches.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
 import { BRIEF_LINES, briefLines } from '../inbox/brief.ts';
+import { reviveRuntime } from '../inbox/revive.ts';
 import { countUnread, IN_PROJECT, selectEpisodes, selectEvents } from '../inbox/rows.ts';
 import { scopedProject } from '../projects/scope.ts';
 import type { Mio } from '../store/mio.ts';
@@ -32,7 +33,8 @@ function summarize({ store, machine }: Mio, projectId: string | null): WatchSumm
 }
 
 export const watchHandlers = {
-  'watches.list': ({ includeClosed, ...scope }, call) => {
+  'watches.list': async ({ includeClosed, ...scope }, call) => {
+    await reviveRuntime(call);
     const { store } = call.mio;
     const values = { projectId: scopedProject(call, scope)?.id ?? null, everything: Number(includeClosed === true) };
     const listed = `(@everything OR ${UNCLOSED})`;
@@ -46,6 +48,7 @@ export const watchHandlers = {
   'watches.inspect': async ({ id: reference, lines }, call) => {
     const { store, machine } = call.mio;
     const { id } = findWatch(call, reference);
+    await reviveRuntime(call);
     const output = await readOutput(machine, id);
     return {
       ...toWatch(findWatch(call, id)),

@@ -41,6 +41,9 @@ interface Tracked {
   retryAt: number;
 }
 
+const isStale = (watch: WatchRow, probe: Probe | undefined, now: number) =>
+  probe !== undefined && nextDueAt(watch) <= now;
+
 /** Drives every unclosed watch from one timer. It is the only writer of their rows. */
 export class Supervisor {
   readonly #mio: Mio;
@@ -109,7 +112,12 @@ export class Supervisor {
     for (const tracked of [...this.#tracked.values()]) {
       if (jumped) {
         tracked.watch = new Step(tracked.watch, now).restartSilence().watch;
-        Object.assign(tracked, { stale: tracked.probe !== undefined, lookAt: now, lookedAt: 0, retryAt: 0 });
+        Object.assign(tracked, {
+          stale: isStale(tracked.watch, tracked.probe, now),
+          lookAt: now,
+          lookedAt: 0,
+          retryAt: 0,
+        });
       }
       if (tracked.probe && now >= tracked.lookAt) void this.#look(tracked);
       if (now >= this.#rulesDueAt(tracked)) {
@@ -148,7 +156,7 @@ export class Supervisor {
       lookAt: 0,
       lookedAt: 0,
       looking: undefined,
-      stale: probe !== undefined,
+      stale: isStale(watch, probe, this.#mio.machine.now()),
       saveAt: Number.POSITIVE_INFINITY,
       retryAt: 0,
     };
@@ -213,7 +221,8 @@ export class Supervisor {
       tracked.probe = this.#probeFor(tracked.watch, () => this.#nudge(tracked));
       tracked.lookAt = machine.now() + RETRY_MS;
     }
-    tracked.stale = false;
+    // A look that began before the machine slept has not seen what happened since.
+    if (tracked.lookedAt !== 0) tracked.stale = false;
   }
 
   #advance(tracked: Tracked, step: Step): void {

@@ -125,3 +125,10 @@ test("cmd's answer to an unknown command counts as a broken check on Windows onl
   expect(brokenReason('win32', { exitCode: 1, output: 'pending' }, 10)).toBeUndefined();
   expect(brokenReason('darwin', run, 10)).toBeUndefined();
 });
+
+onPosix('a slow check does not hold up the deadline', async () => {
+  const box = rig();
+  const watch = await box.invoke('watches.check', { command: 'sleep 600', timeoutSeconds: 600, deadline: '10s' });
+  box.sleepFor(10_000);
+  expect(await box.eventTypes(watch)).toEqual(['deadline']);
+});

@@ -113,3 +113,35 @@ test('over MCP, a cancelled wait loses nothing, and output is brief unless more 
     episodes: [{ sourceId: id, kind: 'failed' }],
   });
 });
+
+test('looking at a watch starts a runtime when the last one has died', async () => {
+  const box = sandbox();
+  const { id } = await box.invoke('watches.file', { path: 'build.log', ok: 'DONE' });
+  await killRuntime(box);
+  box.write('shop-api/build.log', 'DONE\n');
+  await expect.poll(async () => (await box.invoke('watches.inspect', { id })).taskState).toBe('succeeded');
+});
+
+onPosix("wait and groups serve jobs too, and a job's failure needs attention", async () => {
+  const box = sandbox();
+  const start = (name, code) => {
+    const command = `until test -f ${name}; do sleep 0.05; done; exit ${code}`;
+    return box.invoke('jobs.start', { command, name, background: true });
+  };
+  const [, tests] = [await start('lint', 0), await start('tests', 3)];
+  const group = await box.invoke('watches.group', { members: ['lint', 'tests'] });
+  const { call } = await box.mcp();
+  expect(await call('wait', { id: 'tests', timeout_s: 0.1 })).toEqual({
+    events: [],
+    next: 0,
+    ended: false,
+    status: 'running',
+  });
+  box.write('shop-api/lint', '');
+  expect(await call('wait', { id: 'lint' })).toMatchObject({ events: [{ type: 'exit' }], ended: true });
+  expect(await box.invoke('watches.summary')).toMatchObject({ active: 1, needsAttention: 0 });
+  box.write('shop-api/tests', '');
+  expect((await call('wait', { id: group.id })).events).toMatchObject([{ type: 'failed' }]);
+  const { episodes } = await box.invoke('episodes.list', { sourceId: tests.id });
+  expect(episodes).toMatchObject([{ kind: 'failed', state: 'open' }]);
+});
