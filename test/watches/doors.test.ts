@@ -93,7 +93,10 @@ onPosix('over MCP, only the tool that hosts ask about can make a command run', a
 test('over MCP, a cancelled wait loses nothing, and output is brief unless more is asked for', async () => {
   const box = sandbox();
   const { call, client } = await box.mcp();
-  const { id } = await call('watch_file', { path: 'build.log', fail: 'ERROR' });
+  const { id } = await call('watch_file', { path: 'build.log', ok: '', fail: 'ERROR', deadline: '1h' });
+  const updated = await call('watch_manage', { action: 'update', id, fail: '', clear: ['deadline'] });
+  expect([updated.controlRevision, updated.deadlineAt]).toEqual([2, undefined]);
+  expect((await call('watch_manage', { action: 'update', id, silence_s: -1 })).error.message).toMatch(/^silence_s: /);
   const waits = () => box.mio.store.all('SELECT * FROM waits').length;
   const cancel = new AbortController();
   const waiting = client.callTool({ name: 'wait', arguments: { id } }, undefined, { signal: cancel.signal });

@@ -44,14 +44,26 @@ const watchFields = () => ({
   requestId: text(),
 });
 
+const changeFields = () => ({
+  clear: z.array(z.enum(['ok', 'fail', 'deadline'])).optional(),
+  expectedControlRevision: number(),
+});
+
+/** Some models fill in every optional field, with an empty value where they mean none. */
+function givenFields(input: object): [string, unknown][] {
+  return Object.entries(input).filter(([, value]) => value !== undefined && value?.length !== 0);
+}
+
 /** Tools spell spans as `interval_s`, and operations as `intervalSeconds`. The operation checks what it is given. */
-function forward<Name extends OperationName>({ invoke }: Call, name: Name, input: object) {
-  const given = Object.entries(input).filter(([, value]) => value !== undefined);
-  const renamed = given.map(([field, value]) => {
-    const removes = name === 'watches.update' && value === '';
-    return [field.replace(/_s$/, 'Seconds'), removes ? null : value];
-  });
-  return invoke(name, Object.fromEntries(renamed) as Input<Name>);
+async function forward<Name extends OperationName>({ invoke }: Call, name: Name, input: object) {
+  const { clear = [], ...fields }: { clear?: string[] } = input;
+  const renamed = givenFields(fields).map(([field, value]) => [field.replace(/_s$/, 'Seconds'), value]);
+  try {
+    return await invoke(name, Object.fromEntries([...renamed, ...clear.map((field) => [field, null])]) as Input<Name>);
+  } catch (error) {
+    if (!(error instanceof MioError) || error.code !== 'invalid_input') throw error;
+    throw new MioError(error.code, error.message.replace(/\b(interval|timeout|silence|expire)Seconds\b/g, '$1_s'));
+  }
 }
 
 /** What an agent needs to decide, without the empty fields. */
@@ -95,7 +107,7 @@ async function inspect(input: object, call: Call) {
 
 /** Hosts ask the user before `watch_check` and not before `watch_manage`, so only the first may make a command run. */
 function refuseForChecks(call: Call, id: string | undefined): string | undefined {
-  const watch = id === undefined ? undefined : findWatch(call, id);
+  const watch = id ? findWatch(call, id) : undefined;
   if (watch?.kind !== 'check') return watch?.id;
   throw new MioError('denied', `That would run the watch's command. Call watch_check with id "${watch.id}" instead.`);
 }
@@ -126,12 +138,12 @@ export const watchesTools: Tool[] = [
         timeout_s: number(),
         failCodes: z.array(z.number()).optional(),
         ...watchFields(),
-        expectedControlRevision: number(),
+        ...changeFields(),
       }),
     async run({ id, ...input }, call) {
-      if (id === undefined) return created(call, await forward(call, 'watches.check', input));
+      if (!id) return created(call, await forward(call, 'watches.check', input));
       const { requestId, expectedControlRevision: _, ...changes } = input;
-      if (Object.keys(changes).length > 0) return brief(await forward(call, 'watches.update', { id, ...input }));
+      if (givenFields(changes).length > 0) return brief(await forward(call, 'watches.update', { id, ...input }));
       const isPaused = findWatch(call, id).lifecycle === 'paused';
       // A retried resume finds the watch active, and must not count as a different request.
       const action = isPaused ? 'watches.resume' : 'watches.checkNow';
@@ -155,7 +167,7 @@ export const watchesTools: Tool[] = [
         includeClosed: z.boolean().optional(),
         note: text(),
         ...watchFields(),
-        expectedControlRevision: number(),
+        ...changeFields(),
       }),
     async run({ action, ...input }, call) {
       switch (action) {
