@@ -79,7 +79,6 @@ try {
       command: 'echo started; exec sleep 900',
       name: `quiet-${n}`,
       match: 'ERROR',
-      background: true,
     });
   }
   await showIdle(`${QUIET} quiet jobs as well (target: under 1%)`, pid);

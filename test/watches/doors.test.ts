@@ -129,7 +129,7 @@ onPosix("wait and groups serve jobs too, and a job's failure needs attention", a
   const box = sandbox();
   const start = (name, code) => {
     const command = `until test -f ${name}; do sleep 0.05; done; exit ${code}`;
-    return box.invoke('jobs.start', { command, name, background: true });
+    return box.invoke('jobs.start', { command, name });
   };
   const [, tests] = [await start('lint', 0), await start('tests', 3)];
   const group = await box.invoke('watches.group', { members: ['lint', 'tests'] });
