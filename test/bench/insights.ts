@@ -1,0 +1,79 @@
+// Times `memory.analyze` over 100,000 notes with planted duplicates, beside the comparison of every pair.
+// Usage: node test/bench/insights.ts [notes]
+import { dirname } from 'node:path';
+import { importLegacyHome } from '../../core/legacy/import.ts';
+import { createSandbox } from '../support/sandbox.ts';
+
+const NOTES = Number(process.argv[2] ?? 100_000);
+const PLANTED = 400;
+
+/** mio-agent-runtime compared every pair, and gave up above this many notes. */
+const PAIRWISE_NOTES = 1500;
+
+let seed = 1;
+function random() {
+  seed = (seed * 48_271) % 2_147_483_647;
+  return seed / 2_147_483_647;
+}
+
+function distinctWords(count, nextWord) {
+  const words = new Set();
+  while (words.size < count) words.add(nextWord());
+  return [...words];
+}
+
+const TEMPLATE = 'the deploy of service failed in staging because its check timed out'.split(' ');
+const CORPORA = {
+  'Zipf text': () => distinctWords(16 + Math.floor(random() * 25), () => `w${Math.floor(30_000 ** random())}`),
+  'one template': () => [...TEMPLATE, ...distinctWords(6, () => `v${Math.floor(random() * 5000)}`)],
+};
+
+/** The last notes repeat the first, each with as many words replaced as still leaves a duplicate. */
+function corpus(nextNote) {
+  const notes = Array.from({ length: NOTES - PLANTED }, nextNote);
+  const copies = notes
+    .slice(0, PLANTED)
+    .map((words, at) =>
+      words.map((word, place) => (place < Math.floor(words.length / 7) ? `new${at}x${place}` : word)),
+    );
+  return [...notes, ...copies];
+}
+
+async function timed(work) {
+  const [started, cpu] = [performance.now(), process.cpuUsage()];
+  const result = await work();
+  const { user, system } = process.cpuUsage(cpu);
+  return {
+    result,
+    took: `${((performance.now() - started) / 1000).toFixed(2)} s (CPU ${((user + system) / 1e6).toFixed(2)} s)`,
+  };
+}
+
+function compareEveryPair(notes) {
+  const sets = notes.map((words) => new Set(words));
+  return sets.filter((a, at) => sets.slice(0, at).some((b) => a.intersection(b).size * 7 >= 3 * (a.size + b.size)));
+}
+
+for (const [name, nextNote] of Object.entries(CORPORA)) {
+  const box = createSandbox();
+  try {
+    const notes = corpus(nextNote);
+    const lines = notes.map((words, at) =>
+      JSON.stringify({ id: `m${at}`, content: words.join(' '), project: 'shop-api' }),
+    );
+    const file = box.write('old/memory.jsonl', lines.join('\n'));
+    const load = await timed(() => importLegacyHome(box.mio, dirname(file)));
+    const { result, took } = await timed(() => box.invoke('memory.analyze', { all: true, limit: 500 }));
+    const isPlanted = ({ ids }) => ids.some((id) => ids.includes(`m${Number(id.slice(1)) + NOTES - PLANTED}`));
+    const baseline = await timed(() => compareEveryPair(notes.slice(0, PAIRWISE_NOTES)));
+    console.log(`${name}, ${result.total} notes`);
+    console.log(`  import          ${load.took}`);
+    console.log(`  memory.analyze  ${took}`);
+    console.log(
+      `  planted pairs   ${result.duplicates.filter(isPlanted).length} of ${PLANTED} found, ${result.issues.duplicateGroups} groups in all`,
+    );
+    console.log(`  baseline        ${baseline.took} for every pair of ${PAIRWISE_NOTES} notes`);
+  } finally {
+    await box.dispose();
+  }
+}
