@@ -1,21 +1,11 @@
 import { z } from 'zod';
+import type { ImportReport } from './data.ts';
 import { nameField, projectField } from './insight-fields.ts';
 import { oldToolOperations } from './legacy-tools.ts';
 import { noInput, operation, USER_DOORS } from './operation.ts';
 
 /** `line` is 0 when the whole file is meant. */
-export interface OldProblem {
-  file: string;
-  line: number;
-  message: string;
-}
-
-export interface OldImport {
-  imported: number;
-  /** Imported before, or forgotten. */
-  skipped: number;
-  problems: OldProblem[];
-}
+export type OldProblem = ImportReport['problems'][number];
 
 /** How many of the old home's records Mio has, and in what state. */
 export interface MoveCounts {

@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MioError } from '../contract/errors.ts';
 import type { Call, Handlers } from '../dispatch/handlers.ts';
+import { importLegacyHome } from '../legacy/import.ts';
+import { isOldHome } from '../legacy/old-home.ts';
 import { listBackups } from '../store/backups.ts';
 import { backUp } from './backup.ts';
 import { exportTo } from './export.ts';
@@ -21,7 +23,10 @@ export const dataHandlers = {
     const path = located(call, input.path ?? call.mio.machine.mioHome);
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found && input.path) throw new MioError('not_found', `There is no file or folder ${path}.`);
-    return importExport(path, call);
+    if (found && !found.isDirectory()) return importExport(path, call);
+    if (isOldHome(path)) return importLegacyHome(call.mio, path);
+    const empty = { file: path, line: 0, message: 'The folder has no files of mio-agent-runtime.' };
+    return { imported: 0, skipped: 0, problems: input.path ? [empty] : [] };
   },
   'data.backups': (_, { mio }) => ({ backups: listBackups(mio.machine) }),
   'data.backup': ({ path }, call) => backUp(call.mio, 'manual', path && located(call, path)),

@@ -2,6 +2,7 @@ import type { Caller } from '../contract/caller.ts';
 import { type Failure, MioError, toFailure } from '../contract/errors.ts';
 import type { Operation } from '../contract/operation.ts';
 import { type Invoke, isOperationName, operations } from '../contract/operations.ts';
+import { takeOverOldHome } from '../legacy/take-over.ts';
 import { explainStoreError } from '../store/failures.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Call, Handlers, Progress } from './handlers.ts';
@@ -17,6 +18,9 @@ export interface Request {
 
 export type Dispatch = (request: Request) => Promise<unknown>;
 
+/** These must find the store as it is, or answer at once. An import reports the old records itself. */
+const WITHOUT_TAKE_OVER = /^(runtime\.|data\.(import|restore|backups)$)/;
+
 /** `forward` takes the operations that must run in the runtime; the runtime itself has none. */
 export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatch): Dispatch {
   const dispatch: Dispatch = async (request) => {
@@ -27,6 +31,8 @@ export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatc
       throw new MioError('denied', `${name} is available only through: ${operation.doors.join(', ')}.`);
     }
     const input = validate(operation.input(), request.input ?? {});
+    const isDryRun = name.startsWith('hosts.') && Object(input).dryRun;
+    if (!WITHOUT_TAKE_OVER.test(name) && !isDryRun) takeOverOldHome(mio, caller.cwd);
     if (operation.inRuntime && forward) return forward(request);
     // The table ties each handler to its schema, which the compiler cannot follow through a variable name.
     const handler = handlers[name] as ((input: unknown, call: Call) => unknown) | undefined;

@@ -50,7 +50,7 @@ export function readTallies(store: Store, span: Span): Tally[] {
        SELECT host AS agent, 'task' AS type, outcome, verification, iif(outcome = 'unfinished', 0, count) AS count, lastAt
        FROM observed
        UNION ALL SELECT host, 'event', 'error', NULL, errors, lastAt FROM observed
-       UNION ALL SELECT agent, iif(lower(event_type) = 'task_outcome', 'task', 'event'), lower(outcome), NULL, count(*),
+       UNION ALL SELECT agent, iif(event_type = 'task_outcome', 'task', 'event'), outcome, NULL, count(*),
          max(created_at)
        FROM traces WHERE ${IN_PROJECT} AND created_at >= @since AND ${IS_UNOBSERVED} GROUP BY 1, 2, 3
        UNION ALL SELECT host, 'note', NULL, NULL, count(*), max(created_at)

@@ -6,7 +6,7 @@ const NOBODY = new Set(['mcp', 'cli', 'unknown']);
 
 /** One name for `claude`, `Claude-Code` and `claude-observer`. Null when the word names no agent. */
 export function agentName(word: string | null | undefined): string | null {
-  const name = word?.replace(/-observer$/, '');
+  const name = word?.trim().replace(/-observer$/i, '');
   return !name || NOBODY.has(name) ? null : (toHostName(name) ?? name);
 }
 

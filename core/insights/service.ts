@@ -17,9 +17,14 @@ export const startInsights: StartService = ({ mio, changes }) => {
     }
   }
 
+  function schedule(): void {
+    if (unmatchedProjects(mio.store).length > 0) timer ??= setTimeout(match, QUIET_MS);
+  }
+
+  schedule();
   const unsubscribe = changes.subscribe((topics) => {
     if (timer && topics.includes('turns')) timer.refresh();
-    if (topics.includes('projects') && unmatchedProjects(mio.store).length > 0) timer ??= setTimeout(match, QUIET_MS);
+    if (topics.includes('projects')) schedule();
   });
   return {
     dispose() {

@@ -93,8 +93,7 @@ export function payloadText(payload: unknown): string {
   return typeof payload === 'object' && payload ? Object.values(payload).map(payloadText).join('\n') : String(payload);
 }
 
-const allows = (types: string[], { event_type }: Trace) =>
-  types.length === 0 || types.includes(event_type.toLowerCase());
+const allows = (types: string[], { event_type }: Trace) => types.length === 0 || types.includes(event_type);
 
 /** Finds what is due, up to the limit, and how far it need never look again. */
 function collect(

@@ -96,7 +96,7 @@ export function ingestTrace(
   const row = {
     id: newId('trace'),
     trace_id: redact(input.trace_id),
-    event_type: input.event_type,
+    event_type: input.event_type.toLowerCase(),
     outcome: input.outcome?.toLowerCase() ?? null,
     agent: agentName(input.agent) ?? callingAgent(call.caller),
     host: input.host ?? call.caller.door,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { OldImport, OldProblem } from '../contract/legacy.ts';
+import type { ImportReport } from '../contract/data.ts';
+import type { OldProblem } from '../contract/legacy.ts';
 import { readTombstones } from '../data/tombstones.ts';
 import { recountReuse } from '../insights/reuse-rows.ts';
 import { realFolder } from '../projects/locate.ts';
@@ -8,7 +9,7 @@ import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { readTextIfPresent } from '../system/home.ts';
 import type { Columns } from './old-files.ts';
-import { isOldHome, type OldEntry, readOldHome } from './old-home.ts';
+import { type OldEntry, readOldHome } from './old-home.ts';
 import { matchOldProjects, namedProjectId, oldProjectId } from './project-names.ts';
 
 /** Other writers get their turn between batches, and an interrupted import goes on where it stopped. */
@@ -57,9 +58,9 @@ function importCursors(store: Store, folder: string, problems: OldProblem[]): vo
 }
 
 /** Adds what is new in a home of mio-agent-runtime. Its files are only read. */
-export function importLegacyHome(mio: Mio, folder: string): OldImport {
+export function importLegacyHome(mio: Mio, folder: string): ImportReport {
   const { store, machine } = mio;
-  const result: OldImport = { imported: 0, skipped: 0, problems: [] };
+  const result: ImportReport = { imported: 0, skipped: 0, problems: [] };
   const batch: OldEntry[] = [];
 
   function flush(): void {
@@ -72,6 +73,7 @@ export function importLegacyHome(mio: Mio, folder: string): OldImport {
     if (batch.push(entry) >= BATCH_SIZE) flush();
   }
   flush();
+  result.skipped += result.problems.filter(({ line }) => line > 0).length;
   store.write('insights', () => {
     importCursors(store, folder, result.problems);
     const saved = JSON.stringify(result.problems.slice(0, MAX_SAVED_PROBLEMS));
@@ -83,16 +85,4 @@ export function importLegacyHome(mio: Mio, folder: string): OldImport {
 
 export function hasImported(store: Store, folder: string): boolean {
   return store.get('SELECT 1 FROM legacy_imports WHERE folder = ?', realFolder(folder)) !== undefined;
-}
-
-/** The first run in a home of the old tool takes over its records. A failure is logged, and the next run tries again. */
-export function importOldHomeOnce(mio: Mio): void {
-  const { mioHome } = mio.machine;
-  if (!isOldHome(mioHome) || hasImported(mio.store, mioHome)) return;
-  try {
-    const { imported, problems } = importLegacyHome(mio, mioHome);
-    mio.log.info(`Imported ${imported} records of mio-agent-runtime, with ${problems.length} problems`);
-  } catch (error) {
-    mio.log.error('Importing the records of mio-agent-runtime failed', error);
-  }
 }

@@ -44,14 +44,26 @@ export class OldFields {
     return value === undefined ? null : String(value);
   }
 
+  /** A word that Mio acts on, in the one spelling that it looks for. */
+  keyword(name: string): string | null {
+    return this.text(name)?.normalize('NFKC').trim().toLowerCase() || null;
+  }
+
+  /** Older records have no scope. It stays among the rest. */
+  isGlobal(): boolean {
+    const scope = this.peek('scope')?.normalize('NFKC').toLowerCase() ?? 'project';
+    if (!['project', 'global', 'all'].includes(scope)) throw this.#wrong('scope', '"project" or "global"');
+    return scope === 'global';
+  }
+
   required(name: string): string {
     const text = this.text(name);
     if (!text?.trim()) throw new Error(`The record has no "${name}".`);
-    return text;
+    return text.trim();
   }
 
   flag(name: string): boolean {
-    const flag = FLAGS[this.text(name)?.trim().toLowerCase() ?? 'false'];
+    const flag = FLAGS[this.keyword(name) ?? 'false'];
     if (typeof flag !== 'boolean') throw this.#wrong(name, 'true or false');
     return flag;
   }

@@ -41,7 +41,7 @@ export const OLD_KINDS: readonly OldKind[] = [
     changedAt: 'updated_at',
     columns: (fields, time) => ({
       content: fields.required('content'),
-      kind: fields.text('kind')?.trim() || 'note',
+      kind: fields.keyword('kind') ?? 'note',
       tags: fields.list('tags'),
       host: agentName(fields.peek('source')),
       archived_at: fields.flag('archived') ? (fields.time('archivedAt') ?? time) : null,
@@ -56,8 +56,8 @@ export const OLD_KINDS: readonly OldKind[] = [
     timeField: 'timestamp',
     columns: (fields, time) => ({
       trace_id: fields.text('trace_id') ?? '',
-      event_type: fields.required('event_type'),
-      outcome: fields.text('outcome'),
+      event_type: fields.required('event_type').toLowerCase(),
+      outcome: fields.keyword('outcome'),
       payload: JSON.stringify(fields.take('payload') ?? {}),
       agent: fields.text('agent'),
       host: fields.text('host'),
@@ -79,7 +79,7 @@ export const OLD_KINDS: readonly OldKind[] = [
       reuse: Number(fields.flag('reuse')),
       behavior_changed: Number(fields.flag('behaviorChanged')),
       outcome_improved: Number(fields.flag('outcomeImproved')),
-      source: fields.text('source') ?? 'agent_report',
+      source: fields.keyword('source') ?? 'agent_report',
       trace_id: fields.text('traceId'),
       notes: fields.text('notes'),
       confirmed_at: fields.flag('confirmed') ? (fields.time('confirmedAt') ?? time) : null,

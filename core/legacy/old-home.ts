@@ -31,7 +31,7 @@ function toEntry(kind: OldKind, record: OldRecord, fileTime: number): OldEntry {
   const timeField = record[kind.timeField] === undefined && 'createdAt' in record ? 'createdAt' : kind.timeField;
   const ownTime = fields.time(timeField) ?? /_(\d{13})_/.exec(id)?.[1];
   const time = Number(ownTime ?? fileTime);
-  const projectName = fields.peek('scope') === 'global' ? null : fields.text('project')?.trim() || null;
+  const projectName = kind.table === 'notes' && fields.isGlobal() ? null : fields.text('project')?.trim() || null;
   return { kind, id, projectName, time, isDated: ownTime !== undefined, columns: kind.columns(fields, time), record };
 }
 

@@ -17,7 +17,7 @@ const MAX_TRACES = 2000;
 const FAILURES = new Set(['failure', 'error', 'aborted', 'retry']);
 const RISING_RISK: Risk[] = ['unknown', 'low', 'moderate', 'high'];
 
-const outcomeOf = (trace: Trace) => trace.outcome?.toLowerCase() ?? 'unknown';
+const outcomeOf = (trace: Trace) => trace.outcome ?? 'unknown';
 
 /** The latest reported events whose values hold at least half of the action's terms. */
 function reportedAbout(store: Store, span: Span, action: string): Trace[] {

@@ -131,6 +131,42 @@ test('times are read from any unambiguous form, else from the id', () => {
   expect(notes(box).map(({ created_at }) => created_at)).toEqual(Array(7).fill(time));
 });
 
+test('keywords are read in any letter case, and an unknown scope is refused', () => {
+  const box = sandbox();
+  const note = {
+    content: 'Everywhere',
+    kind: 'Decision ',
+    scope: ' Global',
+    project: 'api',
+    source: 'Claude-Observer',
+  };
+  const { problems } = importMemories(box, jsonLines(note, { ...note, scope: 'globl' }));
+  expect(notes(box)).toMatchObject([{ kind: 'decision', project_id: null, host: 'claude-code' }]);
+  expect(problems).toMatchObject([{ line: 2, message: expect.stringContaining('globl') }]);
+});
+
+test('with nothing to import, the command says so and succeeds', async () => {
+  const box = sandbox();
+  expect(await box.json(['import'])).toEqual({ imported: 0, skipped: 0, problems: [] });
+  expect((await box.invoke('data.import', { path: '.' })).problems).toMatchObject([{ file: box.project }]);
+});
+
+test('programs that start together import each record once', async () => {
+  const box = sandbox();
+  const many = Array.from({ length: 1200 }, (_, at) => ({ id: `m${at}`, content: `Note ${at}`, project: 'shop-api' }));
+  box.write(join(box.mioHome, 'memory.jsonl'), jsonLines(...many));
+  const reports = await Promise.all([1, 2, 3].map(() => box.json(['memory', 'analyze'])));
+  expect(reports.map(({ total }) => total)).toEqual([1200, 1200, 1200]);
+});
+
+test('the runtime matches a name when it comes upon the project', async () => {
+  const box = sandbox();
+  importMemories(box, jsonLines({ content: 'Invoices have no gaps', project: 'ledger' }));
+  await box.json(['runtime', 'start']);
+  const { id } = ensureProject(box.mio, box.repository('ledger'));
+  await expect.poll(() => notes(box)[0].project_id, { timeout: 20_000 }).toBe(id);
+});
+
 test('secrets are redacted on the way in', () => {
   const box = sandbox();
   importMemories(

@@ -139,7 +139,7 @@ test('experience: a recall and a passing check make a claim, and confirming it l
   const [codex, opencode] = await Promise.all([agent(box, 'codex'), agent(box, 'opencode')]);
   const { call } = opencode;
   const useful = await codex.call('mio.memory.record', { content: 'Webhook retries need backoff', tags: ['net'] });
-  await codex.call('mio.memory.record', { content: 'Webhook retries need jitter', tags: ['ops'] });
+  await box.invoke('memory.record', { content: 'Webhook retries need jitter', tags: ['ops'] });
   const firstResult = async () => (await codex.call('mio.memory.query', { query: 'webhook retries' })).results[0].id;
   expect(await firstResult()).not.toBe(useful.id);
 
