@@ -1,5 +1,7 @@
 import type {
+  Diagnosis,
   FileChange,
+  Finding,
   HostChange,
   HostInstall,
   HostState,
@@ -60,9 +62,15 @@ function fileLines(cli: Cli, { dryRun, files }: HostChange): string[] {
   return files.map(({ action, path }) => `${cli.terminal.style('dim', ACTIONS[action])}  ${plain(path)}`);
 }
 
+/** The message ends with the next steps, which a terminal shows as a list. */
+function messageLines({ message, nextSteps }: HostChange): string[] {
+  const outcome = message.slice(0, message.length - nextSteps.join(' ').length).trim();
+  return [outcome, ...nextSteps.map((step) => `  - ${step}`)].map(plain);
+}
+
 export function describeChange(cli: Cli, change: HostChange): string {
   const backup = change.backup ? [`${cli.terminal.style('dim', 'backup ')}  ${plain(change.backup)}`] : [];
-  return [...fileLines(cli, change), ...backup, plain(change.message)].join('\n');
+  return [...fileLines(cli, change), ...backup, ...messageLines(change)].join('\n');
 }
 
 export function describeInstall(cli: Cli, result: HostInstall): string {
@@ -74,4 +82,21 @@ export function describeInstall(cli: Cli, result: HostInstall): string {
 
 export function describeSweep(cli: Cli, { hosts, message }: HostSweep): string {
   return [...hosts.flatMap((change) => fileLines(cli, change)), plain(message)].join('\n');
+}
+
+const LEVELS: Record<Finding['level'], [Style, string]> = {
+  ok: ['green', 'ok   '],
+  warning: ['yellow', 'warn '],
+  error: ['red', 'error'],
+};
+
+export function describeDiagnosis({ terminal }: Cli, { findings, fixed }: Diagnosis): string {
+  const lines = findings.flatMap(({ title, level, detail, fix }, index) => [
+    ...(findings[index - 1]?.title === title ? [] : [terminal.style('bold', title)]),
+    `  ${terminal.style(...LEVELS[level])} ${plain(detail)}`,
+    ...(fix ? [`        ${terminal.style('cyan', plain(fix))}`] : []),
+  ]);
+  const count = (level: Finding['level']) => findings.filter((finding) => finding.level === level).length;
+  const summary = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}.`;
+  return [...fixed.map(plain), ...lines, '', count('ok') === findings.length ? 'All is well.' : summary].join('\n');
 }

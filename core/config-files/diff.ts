@@ -4,12 +4,15 @@ import { redact } from '../system/redact.ts';
 const WORD = /"(?:[^"\\]|\\.)*"|'[^']*'|[^\s"',:=[\]{}]+/g;
 const AFTER_KEY = /^(?: =|:(?:\s|$))/;
 
+/** The header of one of Mio's TOML tables, a list's dash, and the time of an approval. */
+const HARMLESS = /^(mcp_servers\.mio[\w.-]*|-|1\d{12})$/;
+
 /** A changed line can hold other tools' settings too, as in a file that is written on one line. */
 function maskValues(line: string, known: Set<string>): string {
   return line.replace(WORD, (word, offset: number) => {
     const after = line.slice(offset + word.length, offset + word.length + 2);
     const isKey = AFTER_KEY.test(after) || (word.startsWith('"') && after.startsWith(':'));
-    return isKey || known.has(word) || /^(mcp_servers\.mio[\w.-]*|-)$/.test(word) ? word : '…';
+    return isKey || known.has(word) || HARMLESS.test(word) ? word : '…';
   });
 }
 

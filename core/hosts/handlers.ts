@@ -11,8 +11,8 @@ export const hostHandlers = {
   }),
   'hosts.install': async (choices, call) => (await manage()).install(call, choices),
   'hosts.repair': async (choices, call) => (await manage()).repair(call, choices),
-  'hosts.uninstall': async (choices, { mio, caller }) =>
-    (await import('./install.ts')).uninstallHost(mio, caller.env, choices),
+  'hosts.uninstall': async (choices, call) => (await manage()).uninstall(call, choices),
   'hosts.uninstallAll': async ({ dryRun }, call) => (await manage()).uninstallAll(call, dryRun ?? false),
   'hosts.rewire': async (_, call) => (await manage()).rewire(call),
+  'hosts.doctor': async (input, call) => (await import('./doctor.ts')).diagnose(call, input),
 } satisfies Handlers;

@@ -107,7 +107,7 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
   const hookSeen = lastSeen(store, host, 'hook') !== null;
   const steps = [
     !wasFound && `${label} was not found on this machine. It will use Mio once you install it.`,
-    change.changed && setup.restart,
+    change.changed && wasFound && setup.restart,
     ...sites.map((site) => !(dryRun && approve && hasApprovals(plans)) && setup.approval?.(site, hookSeen)),
     ...sites.flatMap((site) => setup.obstacles?.(site) ?? []),
   ];

@@ -1,23 +1,25 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { MioError, messageOf } from '../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName } from '../contract/host-names.ts';
 import type { HostChange, HostInstall, HostSweep, Overview } from '../contract/hosts.ts';
 import type { Output } from '../contract/operations.ts';
 import type { Call } from '../dispatch/handlers.ts';
-import { readSettings } from '../settings/settings.ts';
-import { runtimeState, stopRuntime } from '../socket/control.ts';
-import type { Mio } from '../store/mio.ts';
-import { privateFolder } from '../system/home.ts';
+import { commandLinkPath, ownsCommandLink } from '../package/command-link.ts';
+import { readSettings, updateSettings } from '../settings/settings.ts';
+import { stopRuntime } from '../socket/control.ts';
+import { privateFolder, readTextIfPresent } from '../system/home.ts';
+import type { Machine } from '../system/machine.ts';
 import { VERSION } from '../system/version.ts';
+import { syncWriteBack } from '../write-back/sync.ts';
 import { type InstallChoices, installHost, uninstallHost } from './install.ts';
 import { launcherFolder, launcherPath, refreshLauncher } from './launcher.ts';
 import { recordedHosts } from './records.ts';
 import { listHosts } from './status.ts';
 
-export async function observerState({ machine, store }: Mio): Promise<{ running: boolean; pid: number | null }> {
-  const { running, pid } = await runtimeState(machine);
-  return { running: running && readSettings(store).observing, pid };
+async function observerState({ invoke }: Call): Promise<HostInstall['observer']> {
+  const { running, pid } = await invoke('observer.status', {});
+  return { running, pid, started: false };
 }
 
 export async function init({ mio, caller }: Call): Promise<Output<'hosts.init'>> {
@@ -31,14 +33,15 @@ export async function init({ mio, caller }: Call): Promise<Output<'hosts.init'>>
   return { home: machine.mioHome, configPath, created, found: found.map(({ host }) => host) };
 }
 
-export async function overview({ mio, caller }: Call): Promise<Overview> {
+export async function overview(call: Call): Promise<Overview> {
+  const { mio, caller } = call;
   const { machine, store } = mio;
   const hosts = await listHosts(mio, caller.env);
   const agents: Overview['agents'] = {};
   for (const { host, installed, installedAt, configPath, state } of hosts) {
     if (installed) agents[host] = { installedAt, configPath, state };
   }
-  const observer = await observerState(mio);
+  const observer = await observerState(call);
   const count = (rows: string) => store.get<{ count: number }>(`SELECT count(*) AS count FROM ${rows}`)?.count ?? 0;
   return {
     version: VERSION,
@@ -60,8 +63,9 @@ export async function overview({ mio, caller }: Call): Promise<Overview> {
 export async function install(call: Call, choices: InstallChoices): Promise<HostInstall> {
   const { mio, caller, invoke } = call;
   const change = await installHost(mio, caller.env, choices);
-  if (choices.dryRun) return { ...change, observer: { ...(await observerState(mio)), started: false } };
+  if (choices.dryRun) return { ...change, observer: await observerState(call) };
   try {
+    await syncWriteBack(mio);
     // The window shows the runtime's own progress instead of waiting.
     if (caller.door === 'cli') await invoke('observer.once', { host: choices.host });
     return { ...change, observer: await invoke('observer.start', {}) };
@@ -88,7 +92,13 @@ export async function repair(call: Call, choices: InstallChoices): Promise<HostI
     throw new MioError('not_found', `Mio is not installed in ${HOST_LABELS[host]}. Run "mio install ${host}".`);
   }
   const change = await installHost(call.mio, call.caller.env, choices);
-  return { ...change, observer: { ...(await observerState(call.mio)), started: false } };
+  return { ...change, observer: await observerState(call) };
+}
+
+export async function uninstall({ mio, caller }: Call, choices: InstallChoices): Promise<HostChange> {
+  const change = await uninstallHost(mio, caller.env, choices);
+  if (!choices.dryRun) await syncWriteBack(mio);
+  return change;
 }
 
 async function sweep(hosts: HostName[], change: (host: HostName) => Promise<HostChange>) {
@@ -117,6 +127,17 @@ export async function rewire(call: Call): Promise<HostSweep> {
   return { ...result, message: sentences.join(' ') };
 }
 
+/** What Mio puts on a machine besides the user's data and the hosts' entries. */
+function programFiles(machine: Machine): string[] {
+  const autostart = join(machine.env.XDG_CONFIG_HOME || join(machine.home, '.config'), 'autostart', 'mio.desktop');
+  return [
+    ...(ownsCommandLink(machine) ? [commandLinkPath(machine)] : []),
+    ...(readTextIfPresent(autostart)?.includes(basename(machine.mioHome)) ? [autostart] : []),
+    launcherFolder(machine),
+    join(machine.mioHome, 'cache'),
+  ];
+}
+
 export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<'hosts.uninstallAll'>> {
   const { mio, caller } = call;
   const { machine, store } = mio;
@@ -126,13 +147,16 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
     (host) => uninstallHost(mio, caller.env, { host, dryRun }),
   );
   const isComplete = result.failures.length === 0;
+  if (!dryRun) {
+    updateSettings(store, { writeBackHosts: [], writeBackProjects: {} });
+    await syncWriteBack(mio);
+  }
   // A host that still names the launcher keeps it.
   if (isComplete && !dryRun) {
     // The window's calls run in the runtime, and its Quit stops that.
     if (caller.door === 'cli') await stopRuntime(machine, caller);
-    for (const folder of [launcherFolder(machine), join(machine.mioHome, 'cache')]) {
-      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-    }
+    for (const path of programFiles({ ...machine, env: caller.env }))
+      rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
   const sentences = [
     result.hosts.length > 0

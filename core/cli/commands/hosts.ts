@@ -1,7 +1,15 @@
 import { Argument, type Command } from 'commander';
+import type { Failure } from '../../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
 import type { AddCommands } from '../cli.ts';
-import { describeChange, describeInstall, describeOverview, describeSweep, hostTable } from '../host-views.ts';
+import {
+  describeChange,
+  describeDiagnosis,
+  describeInstall,
+  describeOverview,
+  describeSweep,
+  hostTable,
+} from '../host-views.ts';
 import { examples } from '../options.ts';
 
 interface InstallFlags {
@@ -14,6 +22,13 @@ const hostArgument = (name: string) => new Argument(name, HOST_NAMES.join(', '))
 
 function hostNamed(command: Command, word: string): HostName {
   return toHostName(word) ?? command.error(`"${word}" is not a host. Choose from: ${HOST_NAMES.join(', ')}.`);
+}
+
+/** A report that holds a fault is printed whole, and is a failure to scripts as well. */
+function failedWith(report: object, message: string | undefined): object {
+  if (message === undefined) return report;
+  process.exitCode = 1;
+  return { ...report, error: { code: 'config_invalid', message } satisfies Failure };
 }
 
 export const addHostCommands: AddCommands = (program, cli) => {
@@ -74,7 +89,19 @@ export const addHostCommands: AddCommands = (program, cli) => {
         return cli.print(result, () => describeChange(cli, result));
       }
       const result = await cli.invoke('hosts.uninstallAll', { dryRun });
-      cli.print(result, () => describeSweep(cli, result));
-      if (result.failures.length > 0) process.exitCode = 1;
+      cli.print(failedWith(result, result.failures[0]?.message), () => describeSweep(cli, result));
+    });
+
+  program
+    .command('doctor')
+    .description('check the database, the observer and each host, and say how to fix each fault')
+    .option('--repair', 'first repair the launcher and every installed host')
+    .option('--clean-up', 'first remove what mio-agent-runtime left in projects, and stop its observer')
+    .option('--fix', 'both of these')
+    .addHelpText('after', examples('mio doctor', 'mio doctor --repair'))
+    .action(async ({ fix, repair = fix, cleanUp = fix }: Record<string, boolean | undefined>) => {
+      const diagnosis = await cli.invoke('hosts.doctor', { repair, cleanUp });
+      const first = diagnosis.findings.find(({ level }) => level === 'error');
+      cli.print(failedWith(diagnosis, first?.detail), () => describeDiagnosis(cli, diagnosis));
     });
 };
