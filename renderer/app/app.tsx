@@ -1,0 +1,87 @@
+import { type ReactNode, useLayoutEffect } from 'react';
+import { I18nProvider } from 'react-aria-components';
+import type { Page } from '../../core/contract/bridge.ts';
+import { useAtom } from '../data/atom.ts';
+import { useQuery } from '../data/query.ts';
+import { route } from '../data/route.ts';
+import { SettingsContext, useSettings } from '../data/settings.ts';
+import { locale, setLanguage } from '../language/language.ts';
+import { HostsPage } from '../pages/hosts/hosts-page.tsx';
+import { InboxPage } from '../pages/inbox/inbox-page.tsx';
+import { InsightsPage } from '../pages/insights/insights-page.tsx';
+import { MemoryPage } from '../pages/memory/memory-page.tsx';
+import { OverviewPage } from '../pages/overview/overview-page.tsx';
+import { ProcessesPage } from '../pages/processes/processes-page.tsx';
+import { SessionsPage } from '../pages/sessions/sessions-page.tsx';
+import { SettingsPage } from '../pages/settings/settings-page.tsx';
+import { WelcomePage } from '../pages/welcome/welcome-page.tsx';
+import { DialogHost } from '../ui/dialog.tsx';
+import { useShortcuts } from '../ui/keys.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Toasts } from '../ui/toast.tsx';
+import { ConnectionBanner } from './banner.tsx';
+import { pageActions } from './commands.ts';
+import { PageGuard } from './page-guard.tsx';
+import { openPalette } from './palette.tsx';
+import { Sidebar } from './sidebar.tsx';
+import './app.css';
+
+const VIEWS: Record<Page, () => ReactNode> = {
+  overview: OverviewPage,
+  inbox: InboxPage,
+  memory: MemoryPage,
+  sessions: SessionsPage,
+  processes: ProcessesPage,
+  hosts: HostsPage,
+  insights: InsightsPage,
+  settings: SettingsPage,
+};
+
+function Shell(): ReactNode {
+  const { page } = useAtom(route);
+  const welcoming = !useSettings().onboarded && page === 'overview';
+  const View = welcoming ? WelcomePage : VIEWS[page];
+  useShortcuts([{ keys: 'mod+k', run: openPalette }, ...pageActions()]);
+  return (
+    <div className="shell">
+      {!welcoming && <Sidebar />}
+      <main>
+        <ConnectionBanner />
+        <PageGuard key={page}>
+          <View />
+        </PageGuard>
+      </main>
+      <DialogHost />
+      <Toasts />
+    </div>
+  );
+}
+
+export function App(): ReactNode {
+  const query = useQuery('settings.get', {}, ['settings']);
+  const { language = 'system', theme = 'system' } = query.data ?? {};
+  setLanguage(language);
+  const lang = locale();
+  useLayoutEffect(() => {
+    document.documentElement.lang = lang;
+    document.documentElement.dataset.theme = theme;
+  }, [lang, theme]);
+
+  if (!query.data) {
+    return (
+      <div className="shell">
+        <main>
+          <ConnectionBanner />
+          <Loaded query={query}>{() => null}</Loaded>
+        </main>
+      </div>
+    );
+  }
+  return (
+    <I18nProvider locale={lang}>
+      <SettingsContext value={query.data}>
+        <Shell />
+      </SettingsContext>
+    </I18nProvider>
+  );
+}

@@ -1,0 +1,71 @@
+import { useEffect } from 'react';
+import type { Page, Route } from '../../core/contract/bridge.ts';
+import { atom, rememberedAtom, useAtom } from './atom.ts';
+
+/** In the order of the sidebar and of their shortcuts. */
+export const PAGES: Page[] = ['overview', 'inbox', 'memory', 'sessions', 'processes', 'hosts', 'insights', 'settings'];
+
+export function hrefOf(page: Page, id?: string): string {
+  return id ? `#/${page}/${encodeURIComponent(id)}` : `#/${page}`;
+}
+
+function parse(hash: string): Route {
+  const [, name, ...rest] = hash.split('/');
+  const page = PAGES.find((known) => known === name) ?? 'overview';
+  // Unlike decodeURIComponent, this accepts a stray percent sign in a mistyped address.
+  const id = new URLSearchParams(`id=${rest.join('/')}`).get('id');
+  return id ? { page, id } : { page };
+}
+
+const lastAddress = rememberedAtom('route');
+export const route = atom(parse(location.hash || lastAddress.get()));
+
+function follow(): void {
+  lastAddress.set(location.hash);
+  route.set(parse(location.hash));
+}
+
+addEventListener('hashchange', follow);
+
+/** Moving within a page leaves no trail, so Back returns to the page before. */
+export function navigate(page: Page, id?: string): void {
+  history[page === route.get().page ? 'replaceState' : 'pushState'](null, '', hrefOf(page, id));
+  follow();
+}
+
+/** The id in the address. Without one, the first item is selected, and once the list has settled it stays so. */
+export function useSelected(page: Page, firstId: string | undefined, settled = true): string | undefined {
+  const { id } = useAtom(route);
+  useEffect(() => {
+    if (!id && firstId && settled && route.get().page === page) navigate(page, firstId);
+  }, [page, id, firstId, settled]);
+  return id ?? firstId;
+}
+
+/** What to select once these rows have left a list: the next row, else the one before. */
+export function neighbourOf(items: readonly { id: string }[], leaving: readonly string[]): string | undefined {
+  const index = items.findIndex(({ id }) => leaving.includes(id));
+  const staying = items.filter(({ id }) => !leaving.includes(id));
+  return (staying[index] ?? staying.at(-1))?.id;
+}
+
+export interface Subpages<Name extends string> {
+  options: [name: Name, label: string][];
+  value: Name;
+  onChange(name: Name): void;
+}
+
+/** A page's tabs. Each but the first has its name as the id in the address; the first has every other id. */
+export function useSubpage<const Name extends string>(
+  page: Page,
+  names: readonly [Name, ...Name[]],
+  labels: NoInfer<Record<Name, string>>,
+): Subpages<Name> {
+  const { id } = useAtom(route);
+  const value = names.find((name) => name === id) ?? names[0];
+  return {
+    options: names.map((name) => [name, labels[name]]),
+    value,
+    onChange: (name) => name !== value && navigate(page, name === names[0] ? undefined : name),
+  };
+}

@@ -1,0 +1,11 @@
+import './ui/tokens.css';
+import './ui/base.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/app.tsx';
+import { followPushes } from './app/pushes.ts';
+
+const root = document.getElementById('root');
+if (root) {
+  followPushes();
+  createRoot(root).render(<App />);
+}

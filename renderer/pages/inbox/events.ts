@@ -1,0 +1,53 @@
+import {
+  AlarmClock,
+  Bell,
+  CircleAlert,
+  CircleCheck,
+  CircleStop,
+  CircleX,
+  Hand,
+  ScanSearch,
+  ShieldQuestion,
+  SquareTerminal,
+} from 'lucide-react';
+import type { Page, Route } from '../../../core/contract/bridge.ts';
+import type { EventSource, EventType, MioEvent } from '../../../core/contract/events.ts';
+import { wordFor } from '../../language/language.ts';
+import type { Status } from '../../ui/status.tsx';
+import { eventNames } from './words.ts';
+
+const LOOKS: Partial<Record<EventType, Omit<Status, 'label'>>> = {
+  match: { tone: 'accent', icon: ScanSearch },
+  output: { tone: 'plain', icon: SquareTerminal },
+  succeeded: { tone: 'good', icon: CircleCheck },
+  failed: { tone: 'bad', icon: CircleX },
+  cancelled: { tone: 'plain', icon: CircleStop },
+  expired: { tone: 'plain', icon: CircleStop },
+  deadline: { tone: 'warn', icon: AlarmClock },
+  reminder: { tone: 'accent', icon: Bell },
+  approval: { tone: 'warn', icon: ShieldQuestion },
+  'agent-waiting': { tone: 'warn', icon: Hand },
+  'agent-finished': { tone: 'good', icon: CircleCheck },
+};
+
+const PAGES: Record<EventSource, Page> = {
+  job: 'processes',
+  watch: 'processes',
+  approval: 'processes',
+  loop: 'processes',
+  goal: 'processes',
+  session: 'sessions',
+  host: 'hosts',
+  store: 'settings',
+};
+
+export function eventStatus({ type, data }: MioEvent): Status {
+  const exit = data.status === 'stopped' ? 'cancelled' : data.exitCode === 0 ? 'succeeded' : 'failed';
+  const look = LOOKS[type === 'exit' ? exit : type] ?? { tone: 'warn', icon: CircleAlert };
+  return { ...look, label: wordFor(eventNames, type) };
+}
+
+/** Where the thing that an event is about can be seen. */
+export function eventRoute({ source, sourceId }: MioEvent): Route {
+  return { page: PAGES[source], id: source === 'store' ? 'doctor' : sourceId };
+}

@@ -1,0 +1,110 @@
+import { ArrowRightLeft, ChevronRight, CircleCheck, Lightbulb, Repeat } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hostLabel } from '../../../core/contract/host-names.ts';
+import type { RecurringError } from '../../../core/contract/insight-activity.ts';
+import type { Reuse } from '../../../core/contract/insight-experience.ts';
+import type { Period } from '../../../core/contract/insight-fields.ts';
+import { call } from '../../data/bridge.ts';
+import { useScope } from '../../data/projects.ts';
+import { together, useQuery } from '../../data/query.ts';
+import { hrefOf, navigate } from '../../data/route.ts';
+import { common } from '../../language/common.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, CardRow, Column, FirstRows, Section } from '../../ui/layout.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Meta, Time } from '../../ui/status.tsx';
+import { wordSuggestion } from './suggestion-text.ts';
+import { t } from './words.ts';
+
+function ReuseRow({ reuse }: { reuse: Reuse }): ReactNode {
+  const { id, memory, sourceAgent, targetAgent, project, timestamp } = reuse;
+  return (
+    <CardRow
+      icon={<ArrowRightLeft />}
+      title={<span className="clamp">{memory?.content ?? reuse.experienceId}</span>}
+      href={memory ? hrefOf('memory', memory.id) : undefined}
+      hint={
+        <Meta
+          parts={[`${hostLabel(sourceAgent)} → ${hostLabel(targetAgent)}`, project, <Time key="at" at={timestamp} />]}
+        />
+      }
+    >
+      <Button label={common.dismiss} variant="quiet" onPress={() => call('experience.dismiss', { id })} />
+      <Button label={t.confirm} onPress={() => call('experience.confirm', { id })} />
+    </CardRow>
+  );
+}
+
+function ErrorRow({
+  error: { error, command, count, sessions, turnId, fixId, lastSeenAt },
+}: {
+  error: RecurringError;
+}): ReactNode {
+  return (
+    <CardRow
+      icon={<Repeat />}
+      title={<code className="clamp">{error}</code>}
+      href={hrefOf('memory', turnId)}
+      hint={<Meta parts={[t.seenIn(count, sessions), <Time key="at" at={lastSeenAt} />, command]} />}
+    >
+      {fixId && <Button label={t.seeFix} onPress={() => navigate('memory', fixId)} />}
+    </CardRow>
+  );
+}
+
+function Group({ rows, ...heading }: { title: string; hint?: string; rows: ReactNode[] }): ReactNode {
+  if (rows.length === 0) return null;
+  return (
+    <Section {...heading}>
+      <Card>
+        <FirstRows rows={rows} />
+      </Card>
+    </Section>
+  );
+}
+
+export function Suggestions({ period }: { period: Period }): ReactNode {
+  const scope = useScope();
+  const query = together(
+    useQuery('experience.list', { ...scope, status: 'pending' }, ['insights', 'turns']),
+    useQuery('insights.errors', { ...scope, period }, ['turns'], { keep: true }),
+    useQuery('evolution.suggest', { ...scope, period }, ['turns', 'memory', 'insights', 'hosts'], { keep: true }),
+  );
+  return (
+    <Loaded query={query}>
+      {([{ records }, { errors }, { suggestions }]) => {
+        const advice = suggestions.flatMap((suggestion) => {
+          const words = wordSuggestion(suggestion);
+          return words ? (
+            <CardRow key={suggestion.id} icon={<Lightbulb />} {...words}>
+              <ChevronRight />
+            </CardRow>
+          ) : (
+            []
+          );
+        });
+        if (records.length + errors.length + advice.length === 0) {
+          return (
+            <Empty icon={CircleCheck} title={t.nothingToDo} hint={t.nothingToDoHint}>
+              <Button label={t.activity} onPress={() => navigate('insights')} />
+            </Empty>
+          );
+        }
+        return (
+          <Column width="wide">
+            <Group
+              title={t.reuse}
+              hint={t.reuseHint}
+              rows={records.map((reuse) => <ReuseRow key={reuse.id} reuse={reuse} />)}
+            />
+            <Group
+              title={t.errors}
+              rows={errors.map((error) => <ErrorRow key={error.signature + error.projectId} error={error} />)}
+            />
+            <Group title={t.todo} rows={advice} />
+          </Column>
+        );
+      }}
+    </Loaded>
+  );
+}

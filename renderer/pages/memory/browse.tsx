@@ -1,0 +1,120 @@
+import { BookOpen, Layers } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { SearchResult } from '../../../core/contract/memory.ts';
+import { chosenProject, useScope } from '../../data/projects.ts';
+import { usePagedQuery } from '../../data/query.ts';
+import { navigate, neighbourOf, useSelected } from '../../data/route.ts';
+import { ActionBar, ActionButton } from '../../ui/actions.tsx';
+import { SearchField } from '../../ui/fields.tsx';
+import { Split } from '../../ui/layout.tsx';
+import { List, steer } from '../../ui/list.tsx';
+import { Empty, Loaded, NoMatches } from '../../ui/states.tsx';
+import { FilterMenus, type Filters, NO_FILTERS, searchInput } from './filters.tsx';
+import { newNoteAction } from './note-dialogs.tsx';
+import { forgetAction, noteActions, type OnLeave } from './record-actions.tsx';
+import { RecordDetail } from './record-detail.tsx';
+import { RESULT_HEIGHT, ResultRow } from './results.tsx';
+import { t } from './words.ts';
+
+const PAGE_SIZE = 40;
+const NONE: ReadonlySet<string> = new Set();
+
+function ManySelected({ results, onLeave }: { results: SearchResult[]; onLeave: OnLeave }): ReactNode {
+  const notes = results.filter(({ type }) => type === 'note');
+  // A fix goes with the turn that it was learned from.
+  const forgettable = results.filter(({ type }) => type !== 'fix').map(({ id }) => id);
+  return (
+    <Empty
+      icon={Layers}
+      title={t.selectedCount(results.length)}
+      hint={notes.length < results.length ? t.selectedHint : undefined}
+    >
+      <ActionBar
+        shown={3}
+        actions={[...noteActions(notes, onLeave), forgettable.length > 0 && forgetAction(forgettable, onLeave)]}
+      />
+    </Empty>
+  );
+}
+
+export function Browse(): ReactNode {
+  const scope = useScope();
+  const [filters, setFilters] = useState(NO_FILTERS);
+  const [marked, setMarked] = useState(NONE);
+  const query = usePagedQuery(
+    'memory.search',
+    { ...scope, ...searchInput(filters), limit: PAGE_SIZE },
+    ['memory', 'turns', 'projects'],
+    ({ results, next }) => [results, next !== null && { offset: next }],
+  );
+  const items = query.data?.items ?? [];
+  const selected = useSelected('memory', items[0]?.id, !query.outdated);
+  const markedItems = items.filter(({ id }) => marked.has(id));
+  const filtered = Object.entries(NO_FILTERS).some(([key, value]) => filters[key as keyof Filters] !== value);
+
+  function select(id?: string): void {
+    setMarked(NONE);
+    navigate('memory', id);
+  }
+
+  function change(changes: Partial<Filters>): void {
+    setFilters({ ...filters, ...changes });
+    select();
+  }
+
+  function clear(): void {
+    chosenProject.set('');
+    change(NO_FILTERS);
+  }
+
+  const onLeave: OnLeave = (ids) => select(neighbourOf(items, ids));
+  const selection = { items, selected, onSelect: select };
+  const list = (
+    <List
+      {...selection}
+      label={t.results}
+      rowHeight={RESULT_HEIGHT}
+      marked={marked}
+      onMark={setMarked}
+      onEndReached={query.loadMore}
+    >
+      {(result) => <ResultRow result={result} />}
+    </List>
+  );
+  const nothing = filtered ? (
+    <NoMatches hint={t.noMatchesHint} onClear={clear} />
+  ) : (
+    <Empty icon={BookOpen} title={t.emptyTitle} hint={t.emptyHint}>
+      <ActionButton action={newNoteAction()} variant="primary" />
+    </Empty>
+  );
+
+  return (
+    <>
+      <div className="toolbar">
+        <SearchField
+          label={t.search}
+          value={filters.query}
+          onChange={(text) => change({ query: text })}
+          onKeyDown={(event) => steer(selection, event)}
+        />
+        <FilterMenus filters={filters} onChange={change} />
+      </div>
+      <Loaded query={query}>
+        {() =>
+          items.length === 0 ? (
+            nothing
+          ) : (
+            <Split list={list}>
+              {markedItems.length > 1 ? (
+                <ManySelected results={markedItems} onLeave={onLeave} />
+              ) : (
+                selected && <RecordDetail id={selected} onLeave={onLeave} />
+              )}
+            </Split>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

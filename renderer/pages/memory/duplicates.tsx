@@ -1,0 +1,60 @@
+import { CopyCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { DuplicateGroup } from '../../../core/contract/insight-memory.ts';
+import { call } from '../../data/bridge.ts';
+import { useScope } from '../../data/projects.ts';
+import { useQuery } from '../../data/query.ts';
+import { hrefOf, navigate } from '../../data/route.ts';
+import { wordFor } from '../../language/language.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, CardRow, Column, Section } from '../../ui/layout.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Meta, Time } from '../../ui/status.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { kindNames, t } from './words.ts';
+
+async function keep(kept: string, { ids }: DuplicateGroup): Promise<void> {
+  const { archived } = await call('memory.merge', { ids: [kept, ...ids.filter((id) => id !== kept)] });
+  toast(t.archivedCount(archived.length), () => call('memory.restore', { ids: archived }));
+}
+
+function Group({ group }: { group: DuplicateGroup }): ReactNode {
+  return (
+    <Section title={t.alike(group.size)}>
+      <Card>
+        {group.records.map(({ id, content, kind, project, timestamp }) => (
+          <CardRow
+            key={id}
+            title={content}
+            href={hrefOf('memory', id)}
+            hint={<Meta parts={[wordFor(kindNames, kind), project ?? t.global, <Time key="at" at={timestamp} />]} />}
+          >
+            <Button label={t.keepThis} onPress={() => keep(id, group)} />
+          </CardRow>
+        ))}
+      </Card>
+    </Section>
+  );
+}
+
+export function Duplicates(): ReactNode {
+  const query = useQuery('memory.analyze', { ...useScope(), limit: 30 }, ['memory']);
+  return (
+    <Loaded query={query}>
+      {({ duplicates }) =>
+        duplicates.length === 0 ? (
+          <Empty icon={CopyCheck} title={t.noDuplicates} hint={t.noDuplicatesHint}>
+            <Button label={t.browse} onPress={() => navigate('memory')} />
+          </Empty>
+        ) : (
+          <Column width="narrow">
+            <p className="muted">{t.mergeHint}</p>
+            {duplicates.map((group) => (
+              <Group key={group.ids[0]} group={group} />
+            ))}
+          </Column>
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,96 @@
+import type { ReactNode } from 'react';
+import { hostLabel } from '../../../core/contract/host-names.ts';
+import { useScope } from '../../data/projects.ts';
+import { together, useQuery } from '../../data/query.ts';
+import { hrefOf } from '../../data/route.ts';
+import { changeSettings, useSettings } from '../../data/settings.ts';
+import { pageNames } from '../../language/common.ts';
+import { Button } from '../../ui/button.tsx';
+import { Card, CardRow, Column, Page, Section } from '../../ui/layout.tsx';
+import { ProjectFilter } from '../../ui/project-filter.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import { Notice, StatusIcon, Time } from '../../ui/status.tsx';
+import { useHosts } from '../hosts/status.ts';
+import { PORTS_POLL_MS } from '../processes/job-detail.tsx';
+import { isLooking } from '../processes/status.ts';
+import { driveItem, jobItem, watchItem } from '../processes/work-items.ts';
+import { resultStatus } from '../sessions/status.ts';
+import { Attention } from './attention.tsx';
+import { OneLine, ProjectBoards } from './board.tsx';
+import { t } from './words.ts';
+import './overview.css';
+
+function RecentSessions(): ReactNode {
+  const sessions = useQuery('sessions.list', { ...useScope(), limit: 5 }, ['turns']).data?.sessions ?? [];
+  if (sessions.length === 0) return null;
+  const seeAll = (
+    <a className="link small" href={hrefOf('sessions')}>
+      {t.seeAll}
+    </a>
+  );
+  return (
+    <Section title={t.recent} tools={seeAll}>
+      <Card>
+        {sessions.map((session) => (
+          <CardRow
+            key={session.id}
+            icon={<StatusIcon {...resultStatus(session)} />}
+            title={<OneLine name={session.title}>{hostLabel(session.host)}</OneLine>}
+            href={hrefOf('sessions', session.id)}
+          >
+            {session.project}
+            <Time at={session.lastActiveAt} />
+          </CardRow>
+        ))}
+      </Card>
+    </Section>
+  );
+}
+
+export function OverviewPage(): ReactNode {
+  const scope = useScope();
+  const { paused } = useSettings();
+  const hosts = useHosts();
+  const query = together(
+    useQuery('board.get', scope, ['sessions', 'wakes', 'turns']),
+    useQuery('jobs.list', { ...scope, running: true }, ['jobs']),
+    useQuery('watches.list', scope, ['watches']),
+    useQuery('episodes.list', { ...scope, states: ['open'] }, ['events']),
+    useQuery('approvals.list', {}, ['approvals']),
+    hosts,
+  );
+  const anyJob = Boolean(query.data?.[1].jobs.length);
+  const withPorts = useQuery('jobs.list', anyJob ? { ...scope, running: true, ports: true } : null, ['jobs'], {
+    everyMs: anyJob ? PORTS_POLL_MS * 2 : undefined,
+  }).data?.jobs;
+
+  return (
+    <Page title={pageNames.overview} tools={<ProjectFilter />}>
+      <Loaded query={query}>
+        {([board, { jobs }, { watches }, { episodes }, { approvals }, { hosts }]) => {
+          const looking = watches.filter(isLooking);
+          const work = [
+            ...jobs.map((job) => jobItem({ ...job, ports: withPorts?.find(({ id }) => id === job.id)?.ports })),
+            ...looking.map(watchItem),
+            ...[...board.goals, ...board.loops].map(driveItem),
+          ];
+          return (
+            <Column width="wide">
+              {paused && (
+                <Notice
+                  tone="warn"
+                  action={<Button label={t.resume} onPress={() => changeSettings({ paused: false })} />}
+                >
+                  {t.paused}
+                </Notice>
+              )}
+              <Attention {...{ approvals, episodes, hosts, board }} />
+              <ProjectBoards board={board} work={work} />
+              <RecentSessions />
+            </Column>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,27 @@
+import { defineWords } from '../../language/language.ts';
+
+export const t = defineWords({
+  attention: ['Needs attention', '需要处理'],
+  paused: ['Mio is paused: it captures and injects nothing.', 'Mio 已暂停：不会记录，也不会注入任何内容。'],
+  resume: ['Resume', '恢复'],
+  review: ['Review', '查看'],
+  isWaiting: [(host: string) => `${host} is waiting for you`, (host) => `${host} 在等你处理`],
+  shared: [
+    (count: number, path: string) => `${count} sessions are editing ${path}`,
+    (count, path) => `${count} 个会话正在修改 ${path}`,
+  ],
+  sameWorktree: ['In the same worktree, so they can overwrite each other.', '位于同一工作树，可能互相覆盖。'],
+  otherWorktrees: ['In different worktrees, so they will meet at a merge.', '位于不同工作树，合并时可能冲突。'],
+  noHosts: ['No agent is connected yet', '还没有连接任何智能体'],
+  noHostsHint: ['Connect one to give it the shared memory.', '连接后它就能使用共享记忆。'],
+  handoff: [(from: string, to: string) => `Handoff from ${from} to ${to}`, (from, to) => `${from} 交接给 ${to}`],
+  handoffHint: ['Waiting for its next session here', '等待它在此项目中的下一个会话'],
+  takeBack: ['Take back', '撤回'],
+  quietTitle: ['All quiet', '一切安静'],
+  quietHint: [
+    'Open agent sessions, running jobs and watches appear here, by project.',
+    '打开的智能体会话、运行中的任务和监视会按项目显示在这里。',
+  ],
+  recent: ['Recent sessions', '最近的会话'],
+  seeAll: ['See all', '查看全部'],
+});

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import { useProjects, useScope } from '../../data/projects.ts';
+import { useQuery } from '../../data/query.ts';
+import { common } from '../../language/common.ts';
+import { PathField, TextField } from '../../ui/fields.tsx';
+import { Marked } from '../../ui/text.tsx';
+import { formWords } from './form-words.ts';
+
+const SHOWN_MATCHES = 4;
+
+interface Bound {
+  value: string;
+  onChange(value: string): unknown;
+}
+
+/** An empty field leaves the choice to Mio. */
+export const optionalText = (text: string): string | undefined => text.trim() || undefined;
+export const optionalNumber = (text: string, scale = 1): number | undefined =>
+  text ? Number(text) * scale : undefined;
+
+/** Tries its pattern on `sample` at each keystroke, with the matcher that the job or watch will use. */
+export function PatternField({ label, sample, ...bound }: Bound & { label: string; sample: string }): ReactNode {
+  const input = bound.value ? { pattern: bound.value, text: sample } : null;
+  const { data, error } = useQuery('patterns.try', input, [], { keep: true });
+  const lines = sample.trimEnd().split('\n');
+  const matches = (sample && data?.matches) || [];
+  return (
+    <div className="stack">
+      <TextField
+        label={label}
+        mono
+        placeholder={formWords.regex}
+        problem={data?.problem ?? error?.message}
+        hint={data && sample ? formWords.matching(matches.length, lines.length) : undefined}
+        {...bound}
+      />
+      {matches.length > 0 && (
+        <pre className="code">
+          {matches.slice(0, SHOWN_MATCHES).map(({ n, start, end }) => (
+            <div key={n} className="verbatim">
+              <Marked text={lines[n - 1] ?? ''} ranges={[[start, end]]} />
+            </div>
+          ))}
+        </pre>
+      )}
+    </div>
+  );
+}
+
+export function SampleField(bound: Bound): ReactNode {
+  return <TextField label={formWords.sample} mono rows={3} placeholder={formWords.sampleHint} {...bound} />;
+}
+
+export function FolderField(bound: Bound): ReactNode {
+  const roots = useProjects().flatMap((project) => project.roots);
+  return <PathField kind="folder" label={common.folder} required suggestions={roots} {...bound} />;
+}
+
+/** The chosen project's folder, or the only project's. */
+export function useDefaultFolder(): string {
+  const projects = useProjects();
+  const { project } = useScope();
+  const chosen = projects.length === 1 ? projects[0] : projects.find(({ id }) => id === project);
+  return chosen?.roots[0] ?? '';
+}

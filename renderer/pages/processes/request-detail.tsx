@@ -1,0 +1,50 @@
+import { Check, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hostLabel } from '../../../core/contract/host-names.ts';
+import type { CommandRequest } from '../../../core/contract/jobs.ts';
+import { call, desktop } from '../../data/bridge.ts';
+import { common } from '../../language/common.ts';
+import { formatDateTime } from '../../language/format.ts';
+import { ActionButton } from '../../ui/actions.tsx';
+import { Code, Column, DetailBar, Facts } from '../../ui/layout.tsx';
+import { Badge, Notice } from '../../ui/status.tsx';
+import { requestStatus } from './status.ts';
+import { t } from './words.ts';
+
+export function requestTitle({ host }: CommandRequest): string {
+  return t.wantsToRun(host ? hostLabel(host) : t.anAgent);
+}
+
+/** Control and direction characters could make a command look like another, so they are spelled out. */
+function spelledOut(command: string): string {
+  return command.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+}
+
+/** Approving has no shortcut: a key meant for something else must never run a command. */
+export function RequestDetail({ request }: { request: CommandRequest }): ReactNode {
+  const pending = request.decision === 'pending';
+  const answer = (approve: boolean) => () => call('approvals.answer', { id: request.id, approve });
+  return (
+    <>
+      <DetailBar title={requestTitle(request)} badge={!pending && <Badge {...requestStatus(request)} />} />
+      <Column>
+        <Code>{spelledOut(request.command)}</Code>
+        {request.reason && <Notice>{request.reason}</Notice>}
+        <Facts
+          facts={[
+            [common.folder, <code key="folder">{spelledOut(request.cwd)}</code>],
+            [t.purpose, request.purpose],
+            [t.asked, formatDateTime(request.requestedAt)],
+          ]}
+        />
+        {pending && !desktop && <Notice>{t.approveElsewhere}</Notice>}
+        {pending && desktop && (
+          <div className="row">
+            <ActionButton variant="primary" action={{ label: t.approve, icon: Check, run: answer(true) }} />
+            <ActionButton action={{ label: t.reject, icon: X, run: answer(false) }} />
+          </div>
+        )}
+      </Column>
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import { CircleX, Pause, Pencil, Play, RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { hostLabel } from '../../../core/contract/host-names.ts';
+import type { Watch } from '../../../core/contract/watches.ts';
+import { call } from '../../data/bridge.ts';
+import { useQuery } from '../../data/query.ts';
+import { hrefOf } from '../../data/route.ts';
+import { common } from '../../language/common.ts';
+import { formatDateTime, formatDuration } from '../../language/format.ts';
+import { ActionBar } from '../../ui/actions.tsx';
+import { openDialog } from '../../ui/dialog.tsx';
+import { Card, CardRow, Code, Column, DetailBar, Facts, FirstRows, Section } from '../../ui/layout.tsx';
+import { Badge, Notice, StatusIcon, Time } from '../../ui/status.tsx';
+import { eventStatus } from '../inbox/events.ts';
+import { Episodes } from './episodes.tsx';
+import { formWords } from './form-words.ts';
+import { isLooking, statusOf, watchStatus } from './status.ts';
+import { WatchDialog } from './watch-dialog.tsx';
+import { stateNames, t } from './words.ts';
+
+const OUTPUT_LINES = 30;
+const OUTPUT_POLL_MS = 2000;
+
+const code = (text: string | null) => text && <code>{text}</code>;
+const time = (at: string | null) => at && <Time at={at} />;
+
+function watchFacts(watch: Watch): [string, ReactNode][] {
+  const looking = isLooking(watch);
+  const hasOutput = watch.kind === 'file' || watch.kind === 'check';
+  return [
+    [t.objective, watch.objective],
+    [watch.kind === 'file' ? formWords.path : common.command, hasOutput && code(watch.target)],
+    [t.checks, watch.kind === 'check' && watch.intervalSeconds && t.every(formatDuration(watch.intervalSeconds))],
+    [formWords.ok, code(watch.ok)],
+    [formWords.fail, code(watch.fail)],
+    [formWords.failCodes, watch.failCodes.join(', ')],
+    [formWords.until, watch.until && formWords[watch.until]],
+    [t.task, stateNames[watch.taskState]],
+    [t.health, looking && stateNames[watch.health]],
+    [t.lastActivity, time(watch.lastActivityAt)],
+    [formWords.deadlineField, watch.deadlineAt && formatDateTime(watch.deadlineAt)],
+    [t.expires, looking && time(watch.expiresAt)],
+    [common.project, watch.project],
+    [t.startedBy, watch.host && hostLabel(watch.host)],
+  ];
+}
+
+export function WatchDetail({ watch }: { watch: Watch }): ReactNode {
+  const { id, lifecycle, members } = watch;
+  const looking = isLooking(watch);
+  const active = looking && lifecycle === 'active';
+  const everyMs = active ? OUTPUT_POLL_MS : undefined;
+  const { data } = useQuery('watches.inspect', { id, lines: OUTPUT_LINES }, ['watches', 'events'], { everyMs });
+  const { output = [], events = [] } = data ?? {};
+  const finding = looking && watch.findings.at(-1);
+  return (
+    <>
+      <DetailBar title={watch.name} badge={<Badge {...watchStatus(watch)} />}>
+        <ActionBar
+          actions={[
+            active && { label: t.checkNow, icon: RefreshCw, keys: 'r', run: () => call('watches.checkNow', { id }) },
+            active && { label: t.pause, icon: Pause, keys: 'p', run: () => call('watches.pause', { id }) },
+            lifecycle === 'paused' && {
+              label: t.resume,
+              icon: Play,
+              keys: 'p',
+              run: () => call('watches.resume', { id }),
+            },
+            looking && {
+              label: common.edit,
+              icon: Pencil,
+              keys: 'e',
+              run: () => openDialog(<WatchDialog watch={watch} />),
+            },
+            (lifecycle === 'active' || lifecycle === 'paused') && {
+              label: t.closeWatch,
+              icon: CircleX,
+              run: () => call('watches.close', { id }),
+            },
+          ]}
+        />
+      </DetailBar>
+      <Column>
+        {watch.detail && watch.openEpisodes === 0 && <Notice tone={watchStatus(watch).tone}>{watch.detail}</Notice>}
+        {finding && <Notice tone="warn">{`${t[finding.kind]}\n${finding.line}`}</Notice>}
+        <Episodes sourceId={id} />
+        <Facts facts={watchFacts(watch)} />
+        {members.length > 0 && (
+          <Section title={t.members}>
+            <Card>
+              {members.map(({ id: member, name, taskState }) => (
+                <CardRow
+                  key={member}
+                  icon={<StatusIcon {...statusOf(taskState)} />}
+                  title={name}
+                  href={hrefOf('processes', member)}
+                >
+                  {stateNames[taskState]}
+                </CardRow>
+              ))}
+            </Card>
+          </Section>
+        )}
+        {output.length > 0 && (
+          <Section title={t.output}>
+            <Code>{output.join('\n')}</Code>
+          </Section>
+        )}
+        {events.length > 0 && (
+          <Section title={t.history}>
+            <Card>
+              <FirstRows
+                rows={events.map((event) => (
+                  <CardRow
+                    key={event.id}
+                    icon={<StatusIcon {...eventStatus(event)} />}
+                    title={eventStatus(event).label}
+                    hint={event.text}
+                  >
+                    <Time at={event.timestamp} />
+                  </CardRow>
+                ))}
+              />
+            </Card>
+          </Section>
+        )}
+      </Column>
+    </>
+  );
+}

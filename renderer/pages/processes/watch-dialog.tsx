@@ -1,0 +1,131 @@
+import type { ReactNode } from 'react';
+import type { Watch } from '../../../core/contract/watches.ts';
+import { useScope } from '../../data/projects.ts';
+import { useQuery } from '../../data/query.ts';
+import { navigate } from '../../data/route.ts';
+import { toggled } from '../../data/settings.ts';
+import { common } from '../../language/common.ts';
+import { FormDialog } from '../../ui/dialog.tsx';
+import { Checkbox, optionsOf, PathField, SelectField, TextField, useForm } from '../../ui/fields.tsx';
+import { FolderField, PatternField, SampleField, useDefaultFolder } from './form-parts.tsx';
+import { formWords } from './form-words.ts';
+import { isLooking } from './status.ts';
+import { createWatch, formOf, updateWatch } from './watch-form.ts';
+import { t } from './words.ts';
+
+function MembersField({ value, onChange }: { value: string[]; onChange(ids: string[]): unknown }): ReactNode {
+  const scope = useScope();
+  const jobs = useQuery('jobs.list', { ...scope, running: true }, ['jobs']).data?.jobs ?? [];
+  const watches = useQuery('watches.list', scope, ['watches']).data?.watches ?? [];
+  const candidates = [...jobs, ...watches.filter(isLooking)];
+  return (
+    <fieldset className="field">
+      <legend>{t.members}</legend>
+      {candidates.length === 0 && <p className="muted">{formWords.noMembers}</p>}
+      {candidates.map(({ id, name }) => (
+        <Checkbox
+          key={id}
+          label={name}
+          value={value.includes(id)}
+          onChange={(on) => onChange(toggled(value, id, on))}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+/** Starts a watch, or edits `watch`. */
+export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
+  const { project } = useScope();
+  const [form, field] = useForm(formOf(watch, useDefaultFolder()));
+  const { kind, sample } = form;
+  const hasOutput = kind === 'file' || kind === 'check';
+
+  async function save(): Promise<void> {
+    const { id } = await (watch ? updateWatch(watch, form) : createWatch(form, project));
+    navigate('processes', id);
+  }
+
+  return (
+    <FormDialog
+      wide
+      title={watch ? formWords.editWatch : t.newWatch}
+      submitLabel={watch ? common.save : formWords.start}
+      onSubmit={save}
+    >
+      <div className="fields">
+        {!watch && (
+          <SelectField
+            label={formWords.watchKind}
+            options={optionsOf(['file', 'check', 'group', 'deadline'], formWords)}
+            {...field('kind')}
+          />
+        )}
+        <TextField label={common.name} placeholder={common.optional} {...field('name')} />
+        <TextField
+          label={formWords.deadlineField}
+          placeholder="30m, 2h, 1d"
+          required={kind === 'deadline'}
+          {...field('deadline')}
+        />
+      </div>
+      {kind === 'file' && !watch && (
+        <>
+          <PathField
+            kind="file"
+            label={formWords.path}
+            placeholder={formWords.pathHint}
+            required
+            autoFocus
+            {...field('target')}
+          />
+          <Checkbox label={formWords.fromStart} {...field('fromStart')} />
+        </>
+      )}
+      {kind === 'check' && (
+        <>
+          <TextField label={common.command} mono required placeholder="gh pr checks" {...field('target')} />
+          {!watch && <FolderField {...field('cwd')} />}
+          <div className="fields">
+            <TextField label={formWords.interval} type="number" placeholder={common.optional} {...field('interval')} />
+            <TextField
+              label={formWords.checkTimeout}
+              type="number"
+              placeholder={common.optional}
+              {...field('timeout')}
+            />
+            <TextField label={formWords.failCodes} placeholder={common.optional} {...field('failCodes')} />
+          </div>
+        </>
+      )}
+      {kind === 'group' && !watch && (
+        <div className="fields">
+          <MembersField {...field('members')} />
+          <SelectField label={formWords.until} options={optionsOf(['all', 'any'], formWords)} {...field('until')} />
+        </div>
+      )}
+      {hasOutput && (
+        <>
+          <div className="fields">
+            <PatternField label={formWords.ok} sample={sample} {...field('ok')} />
+            <PatternField label={formWords.fail} sample={sample} {...field('fail')} />
+          </div>
+          <SampleField {...field('sample')} />
+          <div className="fields">
+            <TextField
+              label={formWords.silence}
+              type="number"
+              placeholder={common.optional}
+              {...field('silenceMinutes')}
+            />
+            <SelectField
+              label={formWords.stalls}
+              options={optionsOf(['off', 'shadow', 'active'], formWords)}
+              {...field('semanticMode')}
+            />
+          </div>
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,91 @@
+import { hostLabel } from '../../../core/contract/host-names.ts';
+import type { CommandRequest, Job } from '../../../core/contract/jobs.ts';
+import type { Watch } from '../../../core/contract/watches.ts';
+import { useScope } from '../../data/projects.ts';
+import { type Query, together, useQuery } from '../../data/query.ts';
+import type { Status } from '../../ui/status.tsx';
+import { type Drive, driveName, driveText, isDriving } from './drive-detail.tsx';
+import { formWords } from './form-words.ts';
+import { requestTitle } from './request-detail.tsx';
+import { isLooking, jobStatus, requestStatus, statusOf, watchStatus } from './status.ts';
+
+const ENDED_JOBS = 200;
+
+type Subject = { job: Job } | { watch: Watch } | { drive: Drive } | { request: CommandRequest };
+
+/** One row of the list, whatever it stands for. */
+export type WorkItem = Subject & {
+  id: string;
+  group: 'groupApprovals' | 'groupJobs' | 'groupWatches' | 'groupDrives' | 'groupEnded';
+  projectId: string | null;
+  status: Status;
+  title: string;
+  hint: string;
+  at: string;
+};
+
+export const jobItem = (job: Job): WorkItem => ({
+  job,
+  id: job.id,
+  group: job.status === 'running' ? 'groupJobs' : 'groupEnded',
+  projectId: job.projectId,
+  status: jobStatus(job),
+  title: job.name,
+  hint: job.command,
+  at: job.endedAt ?? job.startedAt,
+});
+
+export const watchItem = (watch: Watch): WorkItem => ({
+  watch,
+  id: watch.id,
+  group: isLooking(watch) ? 'groupWatches' : 'groupEnded',
+  projectId: watch.projectId,
+  status: watchStatus(watch),
+  title: watch.name,
+  hint: watch.target || formWords.deadlineField,
+  at: watch.finishedAt ?? watch.deadlineAt ?? watch.createdAt,
+});
+
+export const driveItem = (drive: Drive): WorkItem => ({
+  drive,
+  id: drive.id,
+  group: isDriving(drive) ? 'groupDrives' : 'groupEnded',
+  projectId: drive.projectId,
+  status: statusOf(drive.status),
+  title: driveText(drive),
+  hint: `${driveName(drive)} · ${hostLabel(drive.host)}`,
+  at: drive.createdAt,
+});
+
+export const requestItem = (request: CommandRequest): WorkItem => ({
+  request,
+  id: request.id,
+  group: 'groupApprovals',
+  projectId: request.projectId,
+  status: requestStatus(request),
+  title: request.command,
+  hint: requestTitle(request),
+  at: request.requestedAt,
+});
+
+/** What is under way, by group, and then what has ended, newest first. */
+export function useWorkItems(): Query<WorkItem[]> {
+  const scope = useScope();
+  const query = together(
+    useQuery('approvals.list', {}, ['approvals']),
+    useQuery('jobs.list', { ...scope, limit: ENDED_JOBS }, ['jobs']),
+    useQuery('watches.list', { ...scope, includeClosed: true }, ['watches', 'events']),
+    useQuery('loops.list', { ...scope, includeEnded: true }, ['wakes']),
+    useQuery('goals.list', { ...scope, includeEnded: true }, ['wakes']),
+  );
+  if (!query.data) return { ...query, data: undefined };
+  const [{ approvals }, { jobs }, { watches }, { loops }, { goals }] = query.data;
+  const items = [
+    ...approvals.map(requestItem),
+    ...jobs.map(jobItem),
+    ...watches.map(watchItem),
+    ...[...goals, ...loops].map(driveItem),
+  ];
+  const ended = items.filter(({ group }) => group === 'groupEnded').sort((a, b) => b.at.localeCompare(a.at));
+  return { ...query, data: [...items.filter(({ group }) => group !== 'groupEnded'), ...ended] };
+}

@@ -1,0 +1,67 @@
+import { SquareTerminal } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useQuery } from '../../data/query.ts';
+import { navigate, neighbourOf, useSelected } from '../../data/route.ts';
+import { ActionButton } from '../../ui/actions.tsx';
+import { Split } from '../../ui/layout.tsx';
+import { List, ROW_HEIGHT, RowContent } from '../../ui/list.tsx';
+import { Empty, Gone, Loading } from '../../ui/states.tsx';
+import { StatusIcon, Time } from '../../ui/status.tsx';
+import { DriveDetail } from './drive-detail.tsx';
+import { JobDetail } from './job-detail.tsx';
+import { RequestDetail } from './request-detail.tsx';
+import { newJobAction } from './start-actions.tsx';
+import { WatchDetail } from './watch-detail.tsx';
+import { t } from './words.ts';
+import type { WorkItem } from './work-items.ts';
+
+/** An address can name what the list leaves out: an old job, or a request that has been answered. */
+function Unlisted({ id }: { id: string }): ReactNode {
+  const job = useQuery('jobs.get', { id }, ['jobs']);
+  const audit = useQuery('audit.list', job.error ? { all: true } : null, ['approvals']);
+  const request = audit.data?.entries.find((entry) => entry.id === id);
+  if (request) return <RequestDetail request={request} />;
+  if (job.data && !job.error) return <JobDetail job={job.data} onRemoved={() => navigate('processes')} />;
+  return audit.data || audit.error ? <Gone /> : <Loading />;
+}
+
+function Detail({ id, items }: { id: string; items: WorkItem[] }): ReactNode {
+  const item = items.find((candidate) => candidate.id === id);
+  if (!item) return <Unlisted id={id} />;
+  if ('job' in item)
+    return <JobDetail job={item.job} onRemoved={() => navigate('processes', neighbourOf(items, [id]))} />;
+  if ('watch' in item) return <WatchDetail watch={item.watch} />;
+  return 'drive' in item ? <DriveDetail drive={item.drive} /> : <RequestDetail request={item.request} />;
+}
+
+export function Work({ items }: { items: WorkItem[] }): ReactNode {
+  const selected = useSelected('processes', items[0]?.id);
+  if (items.length === 0 || !selected) {
+    return (
+      <Empty icon={SquareTerminal} title={t.emptyTitle} hint={t.emptyHint}>
+        <ActionButton action={newJobAction()} variant="primary" />
+      </Empty>
+    );
+  }
+  const list = (
+    <List
+      label={t.work}
+      items={items}
+      selected={selected}
+      onSelect={(id) => navigate('processes', id)}
+      rowHeight={ROW_HEIGHT}
+      heading={({ group }) => t[group]}
+    >
+      {({ status, title, hint, at }) => (
+        <RowContent icon={<StatusIcon {...status} />} title={title} end={<Time at={at} />}>
+          {hint}
+        </RowContent>
+      )}
+    </List>
+  );
+  return (
+    <Split list={list} narrow>
+      <Detail key={selected} id={selected} items={items} />
+    </Split>
+  );
+}

@@ -1,0 +1,104 @@
+import { ChevronRight, FilePen, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Turn, TurnStep } from '../../../core/contract/turns.ts';
+import { common } from '../../language/common.ts';
+import { formatDuration, secondsBetween } from '../../language/format.ts';
+import { FirstRows } from '../../ui/layout.tsx';
+import { Badge, Meta, StatusIcon, Time } from '../../ui/status.tsx';
+import { Prose } from '../../ui/text.tsx';
+import { turnStatus } from './status.ts';
+import { t, turnStates } from './words.ts';
+import './sessions.css';
+
+const FOLD_LENGTH = 700;
+const FOLD_LINES = 10;
+
+function Folded({ text, children }: { text: string; children: ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
+  if (text.length <= FOLD_LENGTH && text.split('\n').length <= FOLD_LINES) return children;
+  return (
+    <div>
+      <div className={open ? undefined : 'folded'}>{children}</div>
+      <button type="button" className="link small" aria-expanded={open} onClick={() => setOpen(!open)}>
+        {open ? common.showLess : common.showMore}
+      </button>
+    </div>
+  );
+}
+
+function Step({ step }: { step: TurnStep }): ReactNode {
+  if (step.type === 'edit') {
+    return (
+      <li className="step">
+        <StatusIcon tone="plain" icon={FilePen} label={t.edit} />
+        <code className="verbatim">{step.path}</code>
+      </li>
+    );
+  }
+  const ran = step.type === 'command';
+  return (
+    <li className="step">
+      <StatusIcon
+        tone={ran ? 'plain' : 'bad'}
+        icon={ran ? ChevronRight : TriangleAlert}
+        label={ran ? t.command : turnStates.failure}
+      />
+      <code className="verbatim">{ran ? step.command : step.tool}</code>
+      {ran && step.exitCode !== null && (
+        <span className="toned small" data-tone={step.exitCode === 0 ? 'plain' : 'bad'}>
+          {t.exitCode(step.exitCode)}
+        </span>
+      )}
+      {step.error && (
+        <div className="step-error">
+          <Folded text={step.error}>
+            <pre className="verbatim">{step.error}</pre>
+          </Folded>
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function Steps({ steps }: { steps: TurnStep[] }): ReactNode {
+  const rows = steps.map((step, place) => <Step key={place} step={step} />);
+  return (
+    <ol className="steps">
+      <FirstRows rows={rows} count={6} />
+    </ol>
+  );
+}
+
+/** A prompt and what came of it. */
+export function TurnView({ turn }: { turn: Turn }): ReactNode {
+  const { prompt, answer, outcome, verification, origin, tokens, startedAt, endedAt } = turn;
+  const unlisted = turn.files.filter((file) => !turn.steps.some((step) => step.type === 'edit' && step.path === file));
+  const steps = [...turn.steps, ...unlisted.map((path) => ({ type: 'edit' as const, path }))];
+  const spent = tokens.input + tokens.output;
+  return (
+    <article className="turn">
+      <Folded text={prompt}>
+        <p className="turn-prompt verbatim">{prompt || turn.title}</p>
+      </Folded>
+      {steps.length > 0 && <Steps steps={steps} />}
+      {answer && (
+        <Folded text={answer}>
+          <Prose text={answer} />
+        </Folded>
+      )}
+      <footer className="row wrap">
+        {outcome !== 'success' && <Badge {...turnStatus(outcome)} />}
+        {(verification !== 'unchecked' || turn.files.length > 0) && <Badge {...turnStatus(verification)} />}
+        <Meta
+          parts={[
+            origin !== 'user' && t[origin],
+            <Time key="at" at={startedAt} />,
+            endedAt && formatDuration(secondsBetween(startedAt, endedAt)),
+            spent > 0 && t.tokens(spent),
+            turn.model,
+          ]}
+        />
+      </footer>
+    </article>
+  );
+}

@@ -1,0 +1,73 @@
+import type { InjectionTrigger } from '../../../core/contract/recall.ts';
+import type { Outcome, Verification } from '../../../core/contract/turns.ts';
+import type { SessionState } from '../../../core/contract/wakes.ts';
+import { counted, formatCompact, formatNumber } from '../../language/format.ts';
+import { defineWords } from '../../language/language.ts';
+
+export const turnStates = defineWords<Record<Outcome | Verification, string>>({
+  success: ['Answered', '已回答'],
+  failure: ['Ended in an error', '出错结束'],
+  aborted: ['Interrupted', '已中断'],
+  unfinished: ['Unfinished', '未完成'],
+  passed: ['Checks passed', '检查通过'],
+  failed: ['Checks failed', '检查失败'],
+  stale: ['Edited after checks', '检查后有改动'],
+  unchecked: ['Not checked', '未检查'],
+});
+
+export const liveStates = defineWords<Record<SessionState, string>>({
+  working: ['Working', '工作中'],
+  idle: ['Idle', '空闲'],
+  waiting: ['Waiting for you', '等待你处理'],
+  gone: ['Closed', '已关闭'],
+});
+
+export const triggerNames = defineWords<Record<InjectionTrigger, string>>({
+  'session-start': ['Mio briefed the session as it started', 'Mio 在会话开始时提供了背景'],
+  prompt: ['Mio recalled this for the prompt', 'Mio 针对提示回忆起'],
+  failure: ['Mio recalled this after a failed command', 'Mio 在命令失败后回忆起'],
+  file: ['Mio recalled this as a file was touched', 'Mio 在接触文件时回忆起'],
+});
+
+export const t = defineWords({
+  emptyTitle: ['No sessions yet', '还没有会话'],
+  emptyHint: [
+    'Work with any coding agent, and each turn appears here moments after it ends.',
+    '使用任意编程智能体，每轮对话结束后就会出现在这里。',
+  ],
+  seeHosts: ['See your hosts', '查看宿主'],
+  noMatchesHint: ['Try another agent or project.', '换一个智能体或项目试试。'],
+  untitled: ['Untitled session', '未命名会话'],
+  turns: [(count: number) => counted(count, 'turn'), (count) => `${formatNumber(count)} 轮`],
+  tokens: [(count: number) => `${formatCompact(count)} tokens`, (count) => `${formatCompact(count)} token`],
+  bytes: [(count: number) => counted(count, 'byte'), (count) => `${formatNumber(count)} 字节`],
+  injected: [
+    (tokens: number) => `Mio added about ${formatCompact(tokens)}`,
+    (tokens) => `Mio 添加约 ${formatCompact(tokens)}`,
+  ],
+  earlierTurns: [(count: number) => `Show ${counted(count, 'earlier turn')}`, (count) => `显示更早的 ${count} 轮`],
+  wake: ['Woken by Mio', '由 Mio 唤醒'],
+  'parent-agent': ['Sub-agent', '子智能体'],
+  command: ['Ran', '运行'],
+  edit: ['Edited', '修改'],
+  exitCode: [(code: number) => `exit ${code}`, (code) => `退出码 ${code}`],
+  handOff: ['Hand off', '交接'],
+  handOffTitle: ['Hand this work to another agent', '把这项工作交给另一个智能体'],
+  handOffHint: [
+    'Its next session in this project reads this, and takes over the running jobs and watches.',
+    '它在此项目中的下一个会话会读到以下内容，并接管运行中的任务和监视。',
+  ],
+  to: ['To', '交给'],
+  note: ['Where things stand', '当前进展'],
+  handedOff: [
+    (host: string) => `Handed off. Start ${host} in this project.`,
+    (host) => `已交接，请在此项目中启动 ${host}。`,
+  ],
+  changes: ['Show changes', '查看改动'],
+  changesTitle: ['Files this session changed', '此会话改动的文件'],
+  against: ['Compared with', '对比基准'],
+  noChanges: ['They do not differ from this ref.', '与该基准没有差异。'],
+  truncated: ['The rest of the diff is too long to show.', '其余差异过长，未显示。'],
+  copyId: ['Copy session id', '复制会话 ID'],
+  forgetTitle: ['Forget this session for good?', '彻底删除此会话？'],
+});

@@ -1,0 +1,36 @@
+import { counted, formatNumber } from '../../language/format.ts';
+import { defineWords } from '../../language/language.ts';
+
+export const t = defineWords({
+  title: ['Welcome to Mio', '欢迎使用 Mio'],
+  pitch: [
+    'One memory for all your coding agents, and an eye on the work they leave running. No account, and nothing leaves this computer.',
+    '让你所有的编程智能体共用一份记忆，并替你照看它们留下的任务。无需账号，数据不会离开这台电脑。',
+  ],
+  found: ['Agents on this computer', '这台电脑上的智能体'],
+  writes: [
+    'Mio adds its server, hooks and a few usage rules to each one’s settings. Every file is backed up, and Remove puts it back.',
+    'Mio 会在各智能体的设置中加入自己的服务、钩子和几条使用规则。每个文件都会备份，移除后恢复原样。',
+  ],
+  none: ['No coding agent found', '没有发现编程智能体'],
+  noneHint: [(hosts: string) => `Mio works with ${hosts}.`, (hosts) => `Mio 支持 ${hosts}。`],
+  checkAgain: ['Check again', '重新检测'],
+  files: [(count: number) => `Changes ${counted(count, 'file')}`, (count) => `将改动 ${count} 个文件`],
+  writesBack: ['also writes a daily digest inside your projects', '还会在你的项目中写入每日摘要'],
+  showChanges: ['Show changes', '查看改动'],
+  connected: ['Connected', '已连接'],
+  history: ['Your history', '你的历史记录'],
+  reads: [
+    'Mio reads their transcripts and keeps prompts, answers, commands and errors, with secrets redacted.',
+    'Mio 会读取它们的对话记录，保存提示、回答、命令和错误，并隐去其中的密钥。',
+  ],
+  reading: ['Reading…', '正在读取…'],
+  upToDate: ['Up to date', '已是最新'],
+  read: [
+    (turns: number, transcripts: number) => `${counted(turns, 'turn')} from ${counted(transcripts, 'transcript')}`,
+    (turns, transcripts) => `${formatNumber(transcripts)} 份记录，共 ${formatNumber(turns)} 轮对话`,
+  ],
+  connect: [(count: number) => `Connect ${counted(count, 'agent')}`, (count) => `连接 ${count} 个智能体`],
+  skip: ['Not now', '暂不连接'],
+  finish: ['Open Mio', '进入 Mio'],
+});
