@@ -104,6 +104,7 @@ export const startApprovals: StartService = ({ mio, changes }) => {
       const key = derivedId(
         'question',
         toRun.command,
+        toRun.shown ?? '',
         toRun.cwd,
         toRun.purpose,
         caller.host ?? '',

@@ -12,6 +12,8 @@ const KEPT_ENTRIES = 20_000;
 export interface CommandToRun {
   /** The exact text of a shell command, or an argv as `commandText` spells it. */
   command: string;
+  /** The command for the user and the log, where redacting its text is not enough. */
+  shown?: string | undefined;
   cwd: string;
   /** One word for the user and the audit log: `job`, `restart`, `check`, `goal`. */
   purpose: string;
@@ -33,7 +35,7 @@ export function selectRequests(store: Store, clause: string, parameters: object 
 
 export function recordRequest(
   { mio, caller }: { mio: Mio; caller: Pick<Caller, 'host' | 'sessionId'> & { door: string } },
-  { command, cwd, purpose }: CommandToRun,
+  { command, shown = command, cwd, purpose }: CommandToRun,
   decision: CommandDecision,
   reason: string | null,
 ): CommandRequest {
@@ -41,7 +43,7 @@ export function recordRequest(
   const now = machine.now();
   const row: RequestRow = {
     id: newId('cmd'),
-    command: redact(command),
+    command: redact(shown),
     cwd,
     purpose,
     door: caller.door,

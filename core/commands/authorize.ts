@@ -4,6 +4,7 @@ import type { Call } from '../dispatch/handlers.ts';
 import { matchLines } from '../matching/matcher.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
+import { redact } from '../system/redact.ts';
 import { type CommandToRun, recordRequest } from './audit.ts';
 
 /** An agent can reach the dashboard, and some hosts give their shell a terminal, so neither proves a person. */
@@ -26,15 +27,25 @@ export async function commandRefusal({ store, machine }: Mio, command: string): 
   return undefined;
 }
 
+const UNSHOWABLE =
+  'The user could not be shown the whole command: a part that looks like a secret holds shell syntax. Pass the secret in a file or a variable.';
+
+/** Whether redaction would keep from the user a part of the command that can do something. */
+function hidesSyntax({ command, shown = command }: CommandToRun): boolean {
+  const syntax = (text: string) => text.replace(/[^(`;&|<>\n]/g, '');
+  return syntax(redact(shown)) !== syntax(command);
+}
+
 /** Returns once the command may run, which can take the user's approval. Throws `denied` otherwise. Always audited. */
 export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise<void> {
   if (isPerson(call.caller)) return void recordRequest(call, toRun, 'allowed', 'Started by the user.');
-  const refusal = await commandRefusal(call.mio, toRun.command);
+  const asks = readSettings(call.mio.store).commands === 'ask';
+  const refusal = (await commandRefusal(call.mio, toRun.command)) ?? (asks && hidesSyntax(toRun) && UNSHOWABLE);
   if (refusal) {
     recordRequest(call, toRun, 'refused', refusal);
     throw new MioError('denied', refusal);
   }
-  if (readSettings(call.mio.store).commands === 'host') return void recordRequest(call, toRun, 'allowed', null);
+  if (!asks) return void recordRequest(call, toRun, 'allowed', null);
   const { decision, reason } = await call.invoke('approvals.request', toRun);
   if (decision === 'approved') return;
   throw new MioError('denied', reason ?? 'The user has not yet approved this command. Send it again to keep waiting.');

@@ -239,7 +239,12 @@ export const jobOperations = {
     effect: 'command',
     doors: DOORS,
     inRuntime: true,
-    input: () => jobInput().extend({ pid: z.number().int().min(2).optional(), failure: z.string().optional() }),
+    input: () =>
+      jobInput().extend({
+        pid: z.number().int().min(2).optional(),
+        failure: z.string().optional(),
+        confinement: z.string().optional(),
+      }),
   }),
   'jobs.sync': operation<{ ports: Record<string, number[]> }>()({
     summary: "Bring jobs' records and logs up to date.",
@@ -278,7 +283,13 @@ export const jobOperations = {
     effect: 'write',
     doors: DOORS,
     inRuntime: true,
-    input: () => z.strictObject({ command: z.string(), cwd: z.string(), purpose: z.string().max(100) }),
+    input: () =>
+      z.strictObject({
+        command: z.string(),
+        shown: z.string().optional(),
+        cwd: z.string(),
+        purpose: z.string().max(100),
+      }),
   }),
   'audit.list': operation<{ entries: CommandRequest[] }>()({
     summary: 'List the commands that were run or refused through Mio, newest first.',

@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import type { Env } from '../system/machine.ts';
+import { redact } from '../system/redact.ts';
 import type { Recipe } from './files.ts';
 
 /** An argv as it would be typed in a POSIX shell. */
@@ -12,6 +13,11 @@ export function quoteArgv(argv: readonly string[]): string {
 
 export function commandText({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {
   return command ?? quoteArgv(argv ?? []);
+}
+
+/** Quoting can hide a secret from the redactor, and so can splitting into words, so an argv is judged both ways. */
+export function shownCommand({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {
+  return redact(command ?? quoteArgv(argv?.map(redact) ?? []));
 }
 
 /** Windows spells variables in any case. */

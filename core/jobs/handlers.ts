@@ -8,6 +8,7 @@ import { compilePattern } from '../matching/pattern.ts';
 import { scopedProject } from '../projects/scope.ts';
 import { jobFiles, readSpec } from './files.ts';
 import { readLog } from './output/read.ts';
+import { confinement } from './processes/confinement.ts';
 import { processControl } from './processes/platform.ts';
 import { removeJobs } from './retention.ts';
 import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
@@ -22,7 +23,7 @@ async function launch({ mio, caller, invoke }: Call, id: string, foreground = fa
       (pid) => ({ pid }),
       (error) => ({ failure: messageOf(error) }),
     );
-  return invoke('jobs.launch', { id, ...spawned });
+  return invoke('jobs.launch', { id, ...spawned, confinement: confinement(mio.machine) });
 }
 
 /** Brings live jobs up to date, and returns their ports. */

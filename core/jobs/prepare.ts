@@ -8,7 +8,7 @@ import { ensureProject } from '../projects/identity.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { clip, oneLine } from '../system/text.ts';
-import { commandText } from './command-line.ts';
+import { commandText, shownCommand } from './command-line.ts';
 import { commandEnv } from './environment.ts';
 import { type Recipe, type Spec, writeSpec } from './files.ts';
 import { jobFolder, preflight } from './preflight.ts';
@@ -22,15 +22,6 @@ const MOST_LIVE_JOBS = 256;
 
 const timeoutAt = (now: number, { timeoutSeconds }: Recipe) =>
   timeoutSeconds > 0 ? Math.round(now + timeoutSeconds * 1000) : null;
-
-/** Quoting an argv can hide a secret from the redactor, and so can splitting it into words, so both forms are judged. */
-function shownCommand({ argv, command }: Recipe): { text: string; hasSecret: boolean } {
-  const bare = command ?? argv?.join(' ') ?? '';
-  const hasSecret = redact(bare) !== bare;
-  const quoted = commandText({ argv, command });
-  const text = redact(hasSecret ? bare : quoted);
-  return { text, hasSecret: text !== quoted };
-}
 
 function namesake(supervisor: Supervisor, name: string | undefined, spec: Spec): Supervised | undefined {
   if (name === undefined) return undefined;
@@ -71,9 +62,10 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     }
     spec.tiedTo = { pid: caller.pid, identity: await supervisor.control.identityOf(caller.pid) };
   }
+  const shown = shownCommand(recipe);
   if (!namesake(supervisor, input.name, spec)) {
     checkRoom(supervisor);
-    await authorizeCommand(call, { command: commandText(recipe), cwd, purpose: 'job' });
+    await authorizeCommand(call, { command: commandText(recipe), shown, cwd, purpose: 'job' });
     // Starts the worker now, so that the first line does not wait for it.
     if (match !== undefined) await matchLines(machine, match, '');
   }
@@ -81,14 +73,13 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   const running = namesake(supervisor, input.name, spec);
   if (running) return { ...toJob(running.row), reused: true };
 
-  const shown = shownCommand(recipe);
   const now = machine.now();
   const pattern = match === undefined ? null : redact(match);
   const values = {
     id,
-    name: input.name === undefined ? clip(oneLine(shown.text), 40) : redact(input.name),
-    command: shown.text,
-    recipe: shown.hasSecret || pattern !== (match ?? null) ? null : JSON.stringify(recipe),
+    name: input.name === undefined ? clip(oneLine(shown), 40) : redact(input.name),
+    command: shown,
+    recipe: shown !== commandText(recipe) || pattern !== (match ?? null) ? null : JSON.stringify(recipe),
     cwd,
     project_id: ensureProject(mio, cwd).id,
     status: 'running',
@@ -138,7 +129,12 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
   const { id } = found;
   const spec = supervisor.get(id)?.spec ?? specFromRow(found, call);
   preflight(machine, spec, jobFolder(machine, caller, spec.cwd), spec.env);
-  await authorizeCommand(call, { command: commandText(spec), cwd: spec.cwd, purpose: 'restart' });
+  await authorizeCommand(call, {
+    command: commandText(spec),
+    shown: shownCommand(spec),
+    cwd: spec.cwd,
+    purpose: 'restart',
+  });
 
   const freshRun = (): Partial<JobRow> => ({
     status: 'running',

@@ -221,7 +221,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #launch(spawned: number | undefined, failure: string | undefined): Promise<void> {
-    if (this.#isClosed || this.#isLaunching || this.row.pid !== null) return;
+    if (this.#isClosed || this.#stopping || this.#isLaunching || this.row.pid !== null) return;
     this.#isLaunching = true;
     let pid: number;
     try {
@@ -278,7 +278,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     const command = commandText(spec);
     const refusal = spec.governed ? await commandRefusal(this.#mio, command) : undefined;
     const caller = { door: 'runtime', host: row.owner_host ?? undefined, sessionId: row.owner_session ?? undefined };
-    const toRun = { command, cwd: spec.cwd, purpose: 'restart' };
+    const toRun = { command, shown: row.command, cwd: spec.cwd, purpose: 'restart' };
     recordRequest(
       { mio: this.#mio, caller },
       toRun,

@@ -93,6 +93,13 @@ describe.runIf(isPosix)('the commands setting', () => {
     expect(await decisions(box)).toEqual(['approved', 'rejected']);
   });
 
+  test('ask refuses a command that redaction would partly hide from the user', async () => {
+    const box = jobBox();
+    await box.invoke('settings.update', { commands: 'ask' });
+    await openApp(box);
+    await expect(box.launch({ command: 'API_TOKEN="abc1$(touch made)" true' }, AGENT)).rejects.toThrow('whole command');
+  });
+
   test('a question does not outlive its runtime', async () => {
     const box = jobBox();
     await box.invoke('settings.update', { commands: 'ask' });

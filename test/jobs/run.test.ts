@@ -44,6 +44,24 @@ describe.runIf(isPosix)('mio run', () => {
     expect(output).toBe('up\nbye\n');
   });
 
+  test('a closed pipe ends a foreground job, but a killed CLI leaves it to the background', async () => {
+    const box = jobBox();
+    const printer = (name) => box.start(['run', '--name', name, '-c', 'while :; do echo tick; sleep 0.1; done']);
+    const [piped, killed] = [printer('piped'), printer('killed')];
+    await Promise.all([once(piped.stdout, 'data'), once(killed.stdout, 'data')]);
+    killed.kill('SIGKILL');
+    piped.stdout.destroy();
+    await once(piped, 'exit');
+    expect([(await box.get('piped')).status, (await box.get('killed')).status]).toEqual(['stopped', 'running']);
+  });
+
+  test('a job from a sandbox is not restarted outside it', async () => {
+    const box = jobBox();
+    const { id } = await box.invoke('jobs.prepare', { argv: ['false'], restartOnFailure: true });
+    await box.invoke('jobs.launch', { id, confinement: 'another' });
+    expect(await box.ended(id)).toMatchObject({ exitCode: 1, restarts: 0, restartOnFailure: false });
+  });
+
   test("runs in the caller's folder and environment, whatever the runtime's", async () => {
     const box = jobBox();
     await box.json(['runtime', 'start']);

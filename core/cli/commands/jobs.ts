@@ -1,7 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { isPerson } from '../../commands/authorize.ts';
 import type { Job } from '../../contract/jobs.ts';
-import { invoker } from '../../dispatch/dispatcher.ts';
 import { parseSpan } from '../../inbox/moment.ts';
 import { commandText } from '../../jobs/command-line.ts';
 import { isLongRunning } from '../../jobs/long-running.ts';
@@ -60,11 +59,7 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
   const background =
     options.background ?? (!options.foreground && !isPerson(cli.caller) && isLongRunning(commandText(command)));
   const { interrupted } = cli;
-  // Closing the terminal, or a pipe, ends a foreground command too.
-  const hungUp = new AbortController();
-  process.once('SIGHUP', () => hungUp.abort());
-  const progress = cli.terminal.progress.bind(cli.terminal);
-  const started = await invoker(cli.dispatch, { caller: cli.caller, progress })('jobs.start', {
+  const started = await cli.invoke('jobs.start', {
     ...command,
     name,
     match,
@@ -76,6 +71,9 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
     sessionId: options.session,
     foreground: !background,
   });
+  if ((restartOnFailure || maxRestarts) && !started.restartOnFailure && !started.reused) {
+    cli.terminal.note('mio: this job will not be restarted on failure, since that would take it out of this sandbox.');
+  }
   if (background) {
     const how = started.reused
       ? 'Already running:'
@@ -87,7 +85,7 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
     );
   }
   if (started.reused) cli.terminal.note(`mio: following ${started.id}, which was already running.`);
-  const job = await attend(cli, started, AbortSignal.any([interrupted, hungUp.signal]));
+  const job = await attend(cli, started, interrupted);
   process.exitCode = exitCodeOf(job);
   if (cli.json()) {
     const { lines, total } = await cli.invoke('jobs.logs', { id: job.id, tail: JSON_OUTPUT_LINES });

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MioError } from '../../contract/errors.ts';
@@ -37,8 +36,8 @@ async function acrossRuntimes<Result>(cli: Cli, call: () => Promise<Result>): Pr
   }
 }
 
-async function write(data: Buffer | string): Promise<void> {
-  if (!process.stdout.write(data)) await once(process.stdout, 'drain');
+function write(data: Buffer | string): Promise<unknown> {
+  return new Promise((resolve) => process.stdout.write(data, resolve));
 }
 
 function noteDropped(cli: Cli, count: number): void {
@@ -102,19 +101,25 @@ export async function attend(
   const ended = new AbortController();
   const leave = new AbortController();
   const invoke = invoker(cli.dispatch, { caller: cli.caller, signal: leave.signal });
+  let stopping: Promise<unknown> | undefined;
   function interrupt(): void {
     // A job that was running already is somebody else's to stop.
     if (reused) return void leave.abort();
     const stop = { id, signal: 'SIGINT', graceSeconds: INTERRUPT_GRACE_SECONDS } as const;
-    acrossRuntimes(cli, () => cli.invoke('jobs.stop', stop)).catch(() => leave.abort());
+    stopping ??= acrossRuntimes(cli, () => cli.invoke('jobs.stop', stop)).catch(() => leave.abort());
   }
   if (interrupted.aborted) interrupt();
   interrupted.addEventListener('abort', interrupt);
+  // Closing the terminal, or the pipe of `mio run ... | head`, ends a foreground command too.
+  process.once('SIGHUP', interrupt);
+  process.stdout.removeAllListeners('error').on('error', interrupt);
   const stream = cli.caller.host === undefined ? streamBytes : streamRedacted;
   const [job] = await Promise.all([
     acrossRuntimes(cli, () => invoke('jobs.wait', { id })).finally(() => ended.abort()),
     cli.json() || stream(cli, id, ended.signal),
   ]);
+  interrupted.removeEventListener('abort', interrupt);
+  await stopping;
   return job;
 }
 

@@ -2,6 +2,7 @@
 // to an append-mode handle, and stays alive as the tree's root for taskkill.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../contract/errors.ts';
 import { shellFor } from '../command-line.ts';
@@ -19,7 +20,8 @@ const [program = command, ...words] = argv ?? [];
 const child = spawn(program, words, {
   ...options,
   shell: argv ? false : shellFor(process.platform, env),
-  stdio: ['inherit', 'pipe', 'pipe'],
+  // With any inherited handle, Windows gives the command a console window.
+  stdio: 'pipe',
 });
 const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
 let held: Buffer[] | undefined;
@@ -41,6 +43,7 @@ function finish(): void {
   if (isClosed) server.close();
   if (!isReported) append(files.exit, `${outcome}\n`);
   isReported = true;
+  if (isClosed) process.exit();
 }
 
 const server = createServer((socket) => {
@@ -62,6 +65,7 @@ const server = createServer((socket) => {
 }).listen(keeperAddress(files.folder, id), () => append(files.exit, `pid ${child.pid ?? process.pid}\n`));
 
 for (const stream of streams) stream.on('data', (chunk: Buffer) => held?.push(chunk) ?? append(files.spool, chunk));
+if (child.stdin) pipeline(process.stdin, child.stdin, () => {});
 child.on('error', (error) => {
   append(files.spool, `mio: ${messageOf(error)}\n`);
   outcome = `exit ${NOT_STARTED}`;
