@@ -1,4 +1,3 @@
-import type { InjectionTrigger } from '../contract/recall.ts';
 import { type ProjectPlace, projectOf } from '../projects/identity.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
@@ -19,7 +18,7 @@ export interface Listener extends Recipient {
   place: ProjectPlace;
 }
 
-const BUDGETS: Record<InjectionTrigger, number> = { 'session-start': 2000, prompt: 1500, failure: 1500, file: 1500 };
+const BUDGETS = { 'session-start': 2000, prompt: 1500, failure: 1500, file: 1500 };
 
 /** Undefined when the settings keep Mio silent for this audience. */
 export function listenerOf(mio: Mio, { host, sessionId, cwd }: Audience): Listener | undefined {
@@ -33,7 +32,7 @@ export function listenerOf(mio: Mio, { host, sessionId, cwd }: Audience): Listen
 export function deliver(
   mio: Mio,
   to: Listener,
-  trigger: InjectionTrigger,
+  trigger: keyof typeof BUDGETS,
   items: Item[],
   lines: string[] = [],
 ): string | null {

@@ -11,11 +11,13 @@ interface LogFilter {
   limit: number;
 }
 
-const REASONS: Record<InjectionTrigger, string> = {
+const REASONS = {
   'session-start': 'The session started',
   prompt: 'A prompt matched',
   failure: 'A command failed with a known error',
   file: 'The agent touched a file that has a note',
+  news: 'One of its jobs or watches had news',
+  handoff: 'Work was handed to it',
 };
 
 const IN_SCOPE = `(@projectId IS NULL OR project_id = @projectId) AND (@host IS NULL OR host = @host)

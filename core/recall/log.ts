@@ -4,7 +4,7 @@ import type { InjectionTrigger } from '../contract/recall.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 
-/** The most that one session is told unasked, until it is compacted or cleared. */
+/** The most memory that one session is given unasked, until it is compacted or cleared. */
 export const SESSION_LIMIT_BYTES = 16_384;
 
 export interface Recipient {
@@ -64,7 +64,10 @@ const IN_CONTEXT = 'session_id = @sessionId AND host IS @host AND in_context';
 /** What a session has been given, by injection or by its own searches, and still has in its context. */
 export function alreadyTold(store: Store, to: Recipient): { ids: Set<string>; bytes: number } {
   const rows = store.all<{ id: string }>(`SELECT record_id AS id FROM recalls WHERE ${IN_CONTEXT}`, to);
-  const sent = store.get<{ bytes: number }>(`SELECT total(bytes) AS bytes FROM injections WHERE ${IN_CONTEXT}`, to);
+  const sent = store.get<{ bytes: number }>(
+    `SELECT total(bytes) AS bytes FROM injections WHERE ${IN_CONTEXT} AND trigger NOT IN ('news', 'handoff')`,
+    to,
+  );
   return { ids: new Set(rows.map(({ id }) => id)), bytes: sent?.bytes ?? 0 };
 }
 

@@ -61,11 +61,12 @@ export function lookUp(store: Store, corpus: Corpus, forms: Form[], limit: numbe
   const { type } = corpus;
   const narrowing = filter ? conditions(type, filter) : [];
   const joins = `CROSS JOIN ${type}_terms AS e ON e.id = i.rowid CROSS JOIN ${TABLES[type]} AS r USING (seq)`;
-  // One JSON text crosses into JavaScript several times faster than thousands of rows.
+  // One JSON text crosses into JavaScript several times faster than thousands of rows. With "+ 0" SQLite keeps its
+  // plan, where a bare parameter would have it compile the statement again on every call.
   const found = store.get<{ ids: string }>(
     `SELECT json_group_array(id) AS ids FROM (
        SELECT i.rowid AS id FROM ${type}_index AS i ${narrowing.length > 0 ? joins : ''}
-       WHERE ${[`${type}_index MATCH @match`, ...narrowing].join(' AND ')} ORDER BY i.rowid DESC LIMIT @limit)`,
+       WHERE ${[`${type}_index MATCH @match`, ...narrowing].join(' AND ')} ORDER BY i.rowid DESC LIMIT @limit + 0)`,
     {
       ...(filter && parameters(filter)),
       match: `(${forms.map(expression).join(' AND ')})${corpus.confinement}`,

@@ -28,7 +28,7 @@ export function surroundingsOf(
   for (const session of [...new Set(bestFirst.map((entry) => entry.session))].slice(0, MAX_SESSIONS)) {
     const found = store.get<{ ids: string }>(
       `SELECT json_group_array(id) AS ids FROM (
-         SELECT e.id FROM turns CROSS JOIN turn_terms AS e USING (seq) WHERE session_id = ?
+         SELECT e.id FROM turns CROSS JOIN turn_terms AS e USING (seq) WHERE session_id = ? || ''
          ORDER BY started_at DESC LIMIT ${MAX_SESSION_TURNS})`,
       session,
     );
