@@ -85,7 +85,7 @@ async function mend(call: Call, { repair, cleanUp }: ParsedInput<'hosts.doctor'>
     failures.push(general('fix', 'Repair', fault('error', message, 'Remove that cause and try again.')));
   if (repair) {
     const launcherWasBroken = launcherFault(mio);
-    const result = await rewire(call);
+    const result = await rewire(call, true);
     if (launcherWasBroken) fixed.push('The launcher is written anew.');
     fixed.push(...result.hosts.filter(({ changed }) => changed).map(({ message }) => message));
     for (const { message } of result.failures) failed(message);

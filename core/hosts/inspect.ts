@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { MioError } from '../contract/errors.ts';
 import type { HostName } from '../contract/host-names.ts';
 import type { Mio } from '../store/mio.ts';
@@ -49,7 +50,7 @@ export async function inspectHost(mio: Mio, host: HostName, env: Env): Promise<I
       found.approval ??= setup.approval?.(site, hookSeen) ?? null;
     } catch (error) {
       if (!(error instanceof MioError)) throw error;
-      found.configPath ||= setup.parts({ ...site, read: () => '' })[0]?.file ?? '';
+      found.configPath ||= setup.parts({ ...site, read: (file) => (existsSync(file) ? '{}' : '') })[0]?.file ?? '';
       found.obstacles.push(error.message);
     }
   }

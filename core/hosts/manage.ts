@@ -115,10 +115,13 @@ async function sweep(hosts: HostName[], change: (host: HostName) => Promise<Host
 
 const labels = (changes: { host: HostName }[]) => changes.map(({ host }) => HOST_LABELS[host]).join(', ');
 
-export async function rewire(call: Call): Promise<HostSweep> {
+/** An entry that this home has no record of may be another MIO_HOME's, and is taken over only on request. */
+export async function rewire(call: Call, unrecordedToo = false): Promise<HostSweep> {
   const { mio, caller } = call;
   refreshLauncher(mio.machine);
-  const result = await sweep(await installedHosts(call), (host) => installHost(mio, caller.env, { host }));
+  const recorded = recordedHosts(mio.store);
+  const hosts = (await installedHosts(call)).filter((host) => unrecordedToo || recorded.includes(host));
+  const result = await sweep(hosts, (host) => installHost(mio, caller.env, { host }));
   const changed = result.hosts.filter((change) => change.changed);
   const sentences = [
     changed.length > 0 ? `Updated ${labels(changed)}.` : 'No host needed a change.',

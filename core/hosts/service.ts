@@ -1,10 +1,9 @@
 import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { HOST_LABELS, HOST_NAMES, type HostName } from '../contract/host-names.ts';
+import { HOST_LABELS, type HostName } from '../contract/host-names.ts';
 import { recordEvent } from '../inbox/record-event.ts';
 import type { StartService } from '../runtime/service.ts';
 import type { Mio } from '../store/mio.ts';
-import { findExecutable } from './executables.ts';
 import { refreshLauncher } from './launcher.ts';
 import { installRecord, recordedHosts, writtenFiles } from './records.ts';
 
@@ -108,13 +107,6 @@ export const startHostWatch: StartService = ({ mio, changes }) => {
   const unsubscribe = changes.subscribe((topics) => topics.includes('hosts') && follow());
 
   return {
-    meet({ env }) {
-      try {
-        for (const host of HOST_NAMES) findExecutable(mio, host, env);
-      } catch (error) {
-        log.error("Saving the hosts' commands failed", error);
-      }
-    },
     dispose() {
       disposed = true;
       unsubscribe();

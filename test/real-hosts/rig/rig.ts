@@ -14,7 +14,7 @@ import { startModel } from './model.ts';
 export const HOST_BUILDS = Object.keys(REAL_HOSTS);
 
 /** Hosts start slowly on a busy machine. */
-export const PATIENCE = { timeout: 45_000, interval: 200 };
+export const PATIENCE = { timeout: 60_000, interval: 200 };
 
 function checkIsolation() {
   const isLoopbackOnly = Object.keys(networkInterfaces()).join() === 'lo';
