@@ -11,12 +11,12 @@ import { storeTurn, type TurnContext } from './store-turn.ts';
  * Large transactions are cheaper, but SQLite does not queue its writers: one that waits only tries again now and
  * then. So once another is seen, transactions become short and leave the database free for most of the time.
  */
-const ALONE = { transactionMs: 40, restFactor: 0 };
+const ALONE = { transactionMs: 100, restFactor: 0 };
 const IN_COMPANY = { transactionMs: 4, restFactor: 3 };
 const COMPANY_MEMORY_MS = 5000;
 /** Long enough for a waiting writer's next try to fall into it. */
-const LISTEN = { everyMs: 500, forMs: 25 };
-const MAX_WAITING = { turns: 256, checkpoints: 256, ms: 200 };
+const LISTEN = { everyMs: 1000, forMs: 25 };
+const MAX_WAITING = { turns: 400, checkpoints: 400, ms: 200 };
 
 /** Stores checkpoints in batches. */
 export class Writer {
