@@ -1,4 +1,4 @@
-import { RECORD_TYPES, type RecordType } from '../contract/memory.ts';
+import type { RecordType } from '../contract/memory.ts';
 import type { Period } from './dates.ts';
 
 export interface Filter {
@@ -26,7 +26,7 @@ export function within(filter: Filter, { from, to }: Period): Filter {
 export function searchedTypes(filter: Filter): RecordType[] {
   const notesOnly = filter.scope === 'global' || filter.tags?.length || filter.pinned || filter.archived;
   // Agents ask for the kind "fix" or "turn" and mean the type.
-  return (filter.types ?? RECORD_TYPES).filter(
+  return (filter.types ?? (Object.keys(TABLES) as RecordType[])).filter(
     (type) => type === 'note' || (!notesOnly && (filter.kind ?? type) === type),
   );
 }
