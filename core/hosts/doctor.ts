@@ -3,7 +3,7 @@ import { HOST_NAMES } from '../contract/host-names.ts';
 import type { Diagnosis, Finding, HostStatus } from '../contract/hosts.ts';
 import type { ParsedInput } from '../contract/operations.ts';
 import type { Call } from '../dispatch/handlers.ts';
-import { cleanLeftover, findLeftovers } from '../legacy/leftovers.ts';
+import { cleanLeftover, findLeftovers, type Leftover } from '../legacy/leftovers.ts';
 import { commandStatus } from '../package/command-link.ts';
 import { readSettings } from '../settings/settings.ts';
 import { connectToRuntime } from '../socket/connection.ts';
@@ -16,6 +16,12 @@ import { inspectHost } from './inspect.ts';
 import { launcherPath } from './launcher.ts';
 import { rewire } from './manage.ts';
 import { hostStatus, launcherFault } from './status.ts';
+
+const CLEANED: Partial<Record<Leftover['kind'], string>> = {
+  'old-observer': 'Stopped the old observer named in',
+  'old-block': 'Removed the old block from',
+  'old-store': 'Imported',
+};
 
 const general = (id: string, title: string, verdict: Verdict): Finding => ({ id, host: null, title, ...verdict });
 
@@ -94,10 +100,7 @@ async function mend(call: Call, { repair, cleanUp }: ParsedInput<'hosts.doctor'>
     if (!leftover.fixable) continue;
     try {
       await cleanLeftover(mio, leftover);
-      const done = { 'old-observer': 'Stopped the old observer named in', 'old-block': 'Removed the old block from' };
-      fixed.push(
-        `${leftover.kind === 'old-observer' || leftover.kind === 'old-block' ? done[leftover.kind] : 'Imported'} ${leftover.path}.`,
-      );
+      fixed.push(`${CLEANED[leftover.kind]} ${leftover.path}.`);
     } catch (error) {
       failed(messageOf(error));
     }

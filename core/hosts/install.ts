@@ -9,6 +9,7 @@ import { applyPlans } from './apply.ts';
 import { findExecutable } from './executables.ts';
 import { findHomes } from './homes.ts';
 import { isTranslocated, refreshLauncher } from './launcher.ts';
+import { importAdvice, replacesOldEntry } from './old-entry.ts';
 import { describePlan, type FilePlan, isChange, planInstall, planUninstall } from './plan.ts';
 import { installRecord } from './records.ts';
 import { loadSetup } from './setup.ts';
@@ -71,6 +72,13 @@ function forgetSightings(store: Store, host: HostName, plans: FilePlan[]): void 
   if (kinds.includes('hooks')) forget('hook');
 }
 
+const hasApprovals = (plans: FilePlan[]) => plans.some(({ changedKinds }) => changedKinds.includes('approvals'));
+
+function withSteps<Change>(change: Change, outcome: string, steps: (string | false | undefined)[]) {
+  const nextSteps = [...new Set(steps.filter((step) => typeof step === 'string'))];
+  return { ...change, message: [outcome, ...nextSteps].join(' '), nextSteps };
+}
+
 export async function installHost(mio: Mio, env: Env, choices: InstallChoices): Promise<Omit<HostInstall, 'observer'>> {
   const { store, machine } = mio;
   const { host, dryRun } = choices;
@@ -105,28 +113,19 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
 
   const sites = sitesOf(mio, host, env);
   const hookSeen = lastSeen(store, host, 'hook') !== null;
+  const replaced = plans.filter(replacesOldEntry);
   const steps = [
     !wasFound && `${label} was not found on this machine. It will use Mio once you install it.`,
     change.changed && wasFound && setup.restart,
     ...sites.map((site) => !(dryRun && approve && hasApprovals(plans)) && setup.approval?.(site, hookSeen)),
     ...sites.flatMap((site) => setup.obstacles?.(site) ?? []),
+    ...replaced.map((plan) => importAdvice(machine, plan)),
   ];
-  const replaces = plans.some(
-    ({ current, next }) => OLD_ENTRY.test(current?.text ?? '') && !OLD_ENTRY.test(next ?? ''),
-  );
   const outcome = dryRun ? 'would be' : 'is now';
   const message = change.changed
-    ? `Mio ${outcome} ${earlier ? 'up to date' : 'installed'} in ${label}${replaces ? ', in place of mio-agent-runtime' : ''}.`
+    ? `Mio ${outcome} ${earlier ? 'up to date' : 'installed'} in ${label}${replaced.length > 0 ? ', in place of mio-agent-runtime' : ''}.`
     : `Mio is already installed in ${label}.`;
   return withSteps({ ...change, writeBack, approve }, message, steps);
-}
-
-const OLD_ENTRY = /(?<![./\\])mio-intelligence|mcp_servers\.mio-intelligence/;
-const hasApprovals = (plans: FilePlan[]) => plans.some(({ changedKinds }) => changedKinds.includes('approvals'));
-
-function withSteps<Change>(change: Change, outcome: string, steps: (string | false | undefined)[]) {
-  const nextSteps = [...new Set(steps.filter((step) => typeof step === 'string'))];
-  return { ...change, message: [outcome, ...nextSteps].join(' '), nextSteps };
 }
 
 export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices): Promise<HostChange> {

@@ -10,6 +10,7 @@ import { readSettings, updateSettings } from '../settings/settings.ts';
 import { stopRuntime } from '../socket/control.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
+import { plural } from '../system/text.ts';
 import { VERSION } from '../system/version.ts';
 import { syncWriteBack } from '../write-back/sync.ts';
 import { type InstallChoices, installHost, uninstallHost } from './install.ts';
@@ -131,13 +132,14 @@ export async function rewire(call: Call, unrecordedToo = false): Promise<HostSwe
 }
 
 /** What Mio puts on a machine besides the user's data and the hosts' entries. */
-function programFiles(machine: Machine): string[] {
+function programFiles(machine: Machine, hasJobs: boolean): string[] {
   const autostart = join(machine.env.XDG_CONFIG_HOME || join(machine.home, '.config'), 'autostart', 'mio.desktop');
   return [
     ...(ownsCommandLink(machine) ? [commandLinkPath(machine)] : []),
     ...(readTextIfPresent(autostart)?.includes(basename(machine.mioHome)) ? [autostart] : []),
     launcherFolder(machine),
-    join(machine.mioHome, 'cache'),
+    // Running jobs' keepers may be using these.
+    ...['cache', ...(hasJobs ? [] : ['keeper', 'node', 'app'])].map((name) => join(machine.mioHome, name)),
   ];
 }
 
@@ -150,6 +152,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
     (host) => uninstallHost(mio, caller.env, { host, dryRun }),
   );
   const isComplete = result.failures.length === 0;
+  const { jobs } = await call.invoke('jobs.list', { all: true, running: true });
   if (!dryRun) {
     updateSettings(store, { writeBackHosts: [], writeBackProjects: {} });
     await syncWriteBack(mio);
@@ -158,7 +161,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
   if (isComplete && !dryRun) {
     // The window's calls run in the runtime, and its Quit stops that.
     if (caller.door === 'cli') await stopRuntime(machine, caller);
-    for (const path of programFiles({ ...machine, env: caller.env }))
+    for (const path of programFiles({ ...machine, env: caller.env }, jobs.length > 0))
       rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
   const sentences = [
@@ -166,6 +169,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
       ? `Mio ${dryRun ? 'would be' : 'is now'} removed from ${labels(result.hosts)}.`
       : isComplete && 'Mio is not installed in any host.',
     ...result.failures.map(({ message }) => message),
+    jobs.length > 0 && `Mio leaves ${plural(jobs.length, 'job')} running: "mio stop all --all" ends them.`,
     `Your data stays in ${machine.mioHome}. Delete that folder to erase it.`,
   ];
   return { ...result, message: sentences.filter(Boolean).join(' '), dataPath: machine.mioHome };

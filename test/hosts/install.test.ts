@@ -244,6 +244,15 @@ test("mio-agent-runtime's entry, rules and approval are replaced, and do not com
   expect(JSON.stringify(snapshot(box))).not.toMatch(/mio/i);
 });
 
+test('an old entry that kept its records elsewhere says where', async () => {
+  const box = sandbox();
+  const old = { 'mio-intelligence': { command: 'node', env: { MIO_DATA_DIR: box.project } } };
+  box.write('.claude.json', JSON.stringify({ mcpServers: old }));
+  expect((await install(box, 'claude-code')).nextSteps).toContainEqual(
+    expect.stringContaining(`in ${box.project}. Run`),
+  );
+});
+
 test("OpenCode's entry is updated where 2.x has put it", async () => {
   const box = sandbox();
   box.write('.config/opencode/opencode.json', '{}');
