@@ -25,7 +25,7 @@ export function withBlock(text: string, block: Block, body: string): string {
   const lines = [`<!-- ${block.name}_BEGIN -->`, ...body.trimEnd().split('\n'), `<!-- ${block.name}_END -->`];
   const span = locate(text, block);
   if (!span) return appendParagraph(text, lines);
-  const isCurrent = text.slice(span.from, span.to).replaceAll('\r', '') === lines.join('\n');
+  const isCurrent = text.slice(span.from, span.to).replace(/\r\n?/g, '\n') === lines.join('\n');
   return isCurrent ? text : splice(text, span.from, span.to, lines.join(lineEnding(text)));
 }
 

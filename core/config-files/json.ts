@@ -60,22 +60,23 @@ function commaAfter(text: string, offset: number): number | undefined {
 }
 
 function append(text: string, container: Node, label: string, value: unknown): string {
-  const eol = lineEnding(text);
   const close = end(container) - 1;
   // After any comment that follows the last member, which so stays beside it.
   const at = text.slice(0, close).trimEnd().length;
+  const eol = lineEnding(text, at);
+  const closesBelow = lineEnd(text, at) < close;
   const last = container.children?.at(-1);
   if (!last) {
     const outer = indentAt(text, container.offset);
     const indent = outer + (/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ');
-    const closing = text.slice(at, close).includes('\n') ? '' : eol + outer;
+    const closing = closesBelow ? '' : eol + outer;
     return splice(text, at, at, eol + indent + label + render(text, value, indent) + closing);
   }
   const hasTrailingComma = commaAfter(text, end(last)) !== undefined;
   const indent = indentAt(text, last.offset);
   const inLine = !startsLine(text, last.offset) && !text.slice(end(last), at).includes('//');
   const member = inLine ? ` ${label}${JSON.stringify(value)}` : eol + indent + label + render(text, value, indent);
-  const position = text.slice(at, close).includes('\n') && !inLine ? lineEnd(text, at) : at;
+  const position = closesBelow && !inLine ? lineEnd(text, at) : at;
   if (hasTrailingComma) return splice(text, position, position, `${member},`);
   return splice(splice(text, position, position, member), end(last), end(last), ',');
 }

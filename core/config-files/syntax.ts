@@ -44,13 +44,23 @@ export function withValue(root: unknown, [key, ...rest]: Path, value: unknown): 
   return table;
 }
 
-export const lineEnding = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
-export const lineNumber = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
-export const lineStart = (text: string, offset: number): number => text.slice(0, offset).lastIndexOf('\n') + 1;
+const BREAK = /\r\n?|\n/;
+
+/** The break of the line that holds `offset`, since a file may mix them. */
+export function lineEnding(text: string, offset = 0): string {
+  return (BREAK.exec(text.slice(offset)) ?? BREAK.exec(text))?.[0] ?? '\n';
+}
+
+export function lineStart(text: string, offset: number): number {
+  const before = text.slice(0, offset);
+  return Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1;
+}
+
+export const lineNumber = (text: string, offset: number): number => text.slice(0, offset).split(BREAK).length;
 
 /** Where the line that holds `offset` ends, before its line break. */
 export function lineEnd(text: string, offset: number): number {
-  return offset + text.slice(offset).search(/\r?\n|$/);
+  return offset + text.slice(offset).search(/[\r\n]|$/);
 }
 
 export const splice = (text: string, from: number, to: number, inserted = ''): string =>
@@ -60,7 +70,7 @@ export const splice = (text: string, from: number, to: number, inserted = ''): s
 export function removeLines(text: string, from: number, to: number): string {
   const before = text.slice(0, lineStart(text, from));
   const after = text.slice(lineEnd(text, to));
-  return after ? before + after.replace(/^\r?\n/, '') : before.replace(/\r?\n$/, '');
+  return after ? before + after.replace(BREAK, '') : before.replace(/(\r\n?|\n)$/, '');
 }
 
 /** Adds `lines` at the end, after a blank line. `removeParagraph` is its inverse. */
@@ -68,12 +78,12 @@ export function appendParagraph(text: string, lines: string[]): string {
   const eol = lineEnding(text);
   const paragraph = lines.join(eol);
   if (text === '') return paragraph + eol;
-  return text.endsWith('\n') ? text + eol + paragraph + eol : text + eol + eol + paragraph;
+  return /[\r\n]$/.test(text) ? text + eol + paragraph + eol : text + eol + eol + paragraph;
 }
 
 /** As `removeLines`, together with one blank line above. */
 export function removeParagraph(text: string, from: number, to: number): string {
   const start = lineStart(text, from);
-  const blank = /(?<=^|\n)\r?\n$/.exec(text.slice(0, start))?.[0] ?? '';
-  return removeLines(text, start - blank.length, to);
+  const above = text.slice(0, start).replace(/(\r\n?|\n)$/, '').length;
+  return removeLines(text, lineStart(text, above) === above ? above : start, to);
 }

@@ -114,7 +114,7 @@ function set(text: string, path: Path, value: unknown): string {
   if (!sibling) return appendParagraph(text, [`[${dotted(parent)}]`, assignment(path.slice(-1), value)]);
   const at = lineEnd(text, sibling.to);
   const key = path.slice((sibling.section ?? sibling.path).length);
-  return splice(text, at, at, lineEnding(text) + assignment(key, value));
+  return splice(text, at, at, lineEnding(text, at) + assignment(key, value));
 }
 
 function remove(text: string, path: Path): string {

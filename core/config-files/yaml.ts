@@ -16,6 +16,9 @@ import {
 // Printing a parsed document again would re-indent it, so edits are spliced in at the parser's positions.
 
 function open(text: string) {
+  // Python's reader takes it for a line break and this one does not, so the two would see different settings.
+  const loneReturn = text.search(/\r(?!\n)/);
+  if (loneReturn >= 0) throw new SyntaxFault('a line ends in CR without LF', lineNumber(text, loneReturn));
   // Python's reader, which Hermes uses, follows YAML 1.1 and accepts repeated keys.
   const document = parseDocument(text, { version: '1.1', uniqueKeys: false, prettyErrors: false });
   const [error] = document.errors;
@@ -64,12 +67,12 @@ const memberStart = (text: string, member: unknown) =>
 const column = (text: string, offset: number) => offset - lineStart(text, offset);
 const indentStep = (text: string) => /^\w.*:[ \t]*\r?\n( +)\w/m.exec(text)?.[1]?.length ?? 2;
 
-function blockLines(text: string, value: unknown, indent: number): string {
+function blockLines(text: string, value: unknown, indent: number, at: number): string {
   const options = { indent: indentStep(text), lineWidth: 0, aliasDuplicateObjects: false };
   return stringify(value, { ...options, defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN', version: '1.1' })
     .trimEnd()
     .split('\n')
-    .map((line) => lineEnding(text) + ' '.repeat(indent) + line)
+    .map((line) => lineEnding(text, at) + ' '.repeat(indent) + line)
     .join('');
 }
 
@@ -88,7 +91,7 @@ function replace(text: string, member: unknown, value: unknown): string {
   }
   const emptied = splice(text, from, Math.max(from, to));
   const at = lineEnd(emptied, from);
-  return splice(emptied, at, at, blockLines(text, value, column(text, startOf(member)) + indentStep(text)));
+  return splice(emptied, at, at, blockLines(text, value, column(text, startOf(member)) + indentStep(text), to));
 }
 
 /** A value inside brackets is changed by writing the outermost brackets again. */
@@ -102,7 +105,7 @@ function rewriteFlow(text: string, path: Path, value: unknown): string | undefin
   if (isCollection(root)) return splice(text, startOf(root), endOf(text, root), JSON.stringify(changed));
   const eol = lineEnding(text);
   return (
-    (text === '' || text.endsWith('\n') ? text : text + eol) + blockLines(text, changed, 0).slice(eol.length) + eol
+    (text === '' || text.endsWith('\n') ? text : text + eol) + blockLines(text, changed, 0, 0).slice(eol.length) + eol
   );
 }
 
@@ -116,7 +119,7 @@ function set(text: string, path: Path, value: unknown): string {
   const last = isCollection(container) ? container.items.at(-1) : undefined;
   const at = lineEnd(text, endOf(text, last));
   const added = typeof key === 'number' ? [value] : { [key]: value };
-  return splice(text, at, at, blockLines(text, added, column(text, memberStart(text, last))));
+  return splice(text, at, at, blockLines(text, added, column(text, memberStart(text, last)), at));
 }
 
 function remove(text: string, path: Path): string {

@@ -51,7 +51,8 @@ function withoutMio(machine: Machine, { path, parts, record, current }: Place): 
   const isUntouched = original !== null && hashOf(current.text) === record?.writtenHash;
   if (isUntouched && !(original === undefined && isLink(path))) return original;
   const rest = parts.reduceRight((text, part) => part.remove(text, original ?? ''), current.text);
-  return typeof original === 'string' ? rest : unlessEmptied(path, current.text, rest);
+  if (typeof original !== 'string') return unlessEmptied(path, current.text, rest);
+  return original === '' ? (unlessEmptied(path, current.text, rest) ?? '') : rest;
 }
 
 type Place = Pick<FilePlan, 'path' | 'home' | 'parts' | 'record' | 'current'>;

@@ -101,6 +101,9 @@ test.each([
   ['a container holding only a comment', json, '{\n  "servers": {\n    // none yet\n  }\n}\n'],
   ['a repeated key', json, '{\n  "servers": {"a": 1},\n  "servers": {"b": 2}\n}\n'],
   ['a comment before the closing brace', json, '{\n  "a": 1 /* one */\n  // "b": 2\n}\n'],
+  ['mixed line ends', json, '{\r\n  "a": 1\n}\r\n'],
+  ['line ends of CR alone', json, '{\r  "a": 1 // one\r}\r'],
+  ['mixed line ends', yaml, 'a: 1\r\nservers:\r\n  b: 2\nc: 3\r\n'],
   ['an inline table', toml, 'servers = { other = { command = "x" } } # mine\n'],
   ['dotted keys', toml, 'servers.other.command = "x"\n\n[tui]\nwide = true\n'],
   ['an empty table', toml, '[servers]\n'],
@@ -140,6 +143,7 @@ test.each([
   [toml, '[a]\n[a]\n', /not valid TOML at line 2/],
   [yaml, 'a: 1\nb:\n\t- x\n', /not valid YAML at line 3/],
   [yaml, 'a: 1\nb: *missing\n', /not valid YAML at line 2/],
+  [yaml, '# mine\rservers: {}\r', /line 1 \(a line ends in CR/],
   [yaml, 'servers: &all\n  x: 1\ncopy: *all\n', /cannot edit without changing other settings/],
 ])('a file that cannot be edited is refused with the cause (%#)', (syntax, before, message) => {
   expect(() => added(syntax, before)).toThrow(message);
@@ -153,7 +157,7 @@ describe('a Markdown block', () => {
       maxLength: 6,
     });
     fc.assert(
-      fc.property(lines, fc.constantFrom('\n', '\r\n'), (list, eol) => {
+      fc.property(lines, fc.constantFrom('\n', '\r\n', '\r'), (list, eol) => {
         const before = list.join(eol);
         const after = withBlock(before, block, 'One\nTwo\n');
         expect(after.startsWith(before)).toBe(true);
