@@ -6,7 +6,7 @@ import { activityByAgent, countOf, readTallies, taskRecord } from './activity.ts
 import { agentName } from './agent-names.ts';
 import { reusesInvolving } from './agents.ts';
 import { readReuses } from './experience.ts';
-import { currentNotes, duplicateGroups, isTooShort } from './memory-health.ts';
+import { isTooShort, surveyNotes } from './memory-health.ts';
 import { isPending, isVerified, type ReuseRow } from './reuse-rows.ts';
 import { countBy, type NamedScope, percent, periodStart, spanOf, sum } from './rows.ts';
 import { suggest } from './suggestions.ts';
@@ -24,17 +24,13 @@ function reusePaths(reuses: ReuseRow[]): EvolutionReport['crossAgentPatterns'] {
     .sort((a, b) => b.verified - a.verified || b.total - a.total);
 }
 
-export async function evolutionReport(
-  { mio, signal }: Call,
-  project: NamedScope,
-  period: Period,
-): Promise<EvolutionReport> {
-  const { store, machine } = mio;
+export async function evolutionReport(call: Call, project: NamedScope, period: Period): Promise<EvolutionReport> {
+  const { store, machine } = call.mio;
   const span = spanOf(project, periodStart(period, machine.now()));
   const tallies = readTallies(store, span);
   const agents = activityByAgent(store, span, tallies);
   const reuses = readReuses(store, span);
-  const notes = currentNotes(mio, project);
+  const { notes, groups } = await surveyNotes(call, project);
   const recentNotes = notes.filter(({ created_at }) => created_at >= span.since);
   const shortContent = recentNotes.filter(isTooShort).length;
   const { total, successRate, verification, evidence } = taskRecord(tallies);
@@ -75,6 +71,6 @@ export async function evolutionReport(
       missingKind: 0,
       qualityScore: 100 - percent(shortContent, recentNotes.length),
     },
-    suggestions: suggest(mio, { span, agents, reuses, notes, duplicates: await duplicateGroups(notes, signal) }),
+    suggestions: suggest(call.mio, { span, agents, reuses, notes, duplicates: groups }),
   };
 }

@@ -6,6 +6,7 @@ import { extraFields } from '../legacy/old-fields.ts';
 import { changeNotes, requireNote } from '../memory/changes.ts';
 import { IS_CURRENT, type NoteRow } from '../memory/rows.ts';
 import type { Mio } from '../store/mio.ts';
+import type { Store } from '../store/store.ts';
 import { clip, isoTime, plural } from '../system/text.ts';
 import { countBy, IN_PROJECT_OR_GLOBAL, type NamedScope, PROJECT_NAME, spanOf } from './rows.ts';
 import { SimilarTexts } from './similar-texts.ts';
@@ -20,7 +21,7 @@ const NOTES_BETWEEN_PAUSES = 1000;
 export type CurrentNote = Pick<NoteRow, 'id' | 'project_id' | 'project' | 'kind' | 'content' | 'created_at'>;
 
 /** The best one to keep comes first. */
-export function currentNotes({ store }: Mio, project: NamedScope): CurrentNote[] {
+function currentNotes(store: Store, project: NamedScope): CurrentNote[] {
   return store.all(
     `SELECT id, project_id, ${PROJECT_NAME}, kind, content, created_at FROM notes
      WHERE ${IN_PROJECT_OR_GLOBAL} AND ${IS_CURRENT}
@@ -37,8 +38,7 @@ export function isTooShort({ content }: CurrentNote): boolean {
 /** Whether everyone who sees `note` also sees `keeper`. */
 const covers = (keeper: CurrentNote, note: CurrentNote) => !keeper.project_id || keeper.project_id === note.project_id;
 
-/** The largest group first. */
-export async function duplicateGroups(notes: CurrentNote[], signal: AbortSignal): Promise<CurrentNote[][]> {
+async function groupNotes(notes: CurrentNote[], signal: AbortSignal): Promise<CurrentNote[][]> {
   const texts = new SimilarTexts<CurrentNote>(notes.length);
   const groups = new Map<CurrentNote, CurrentNote[]>();
   for (const [at, note] of notes.entries()) {
@@ -51,20 +51,34 @@ export async function duplicateGroups(notes: CurrentNote[], signal: AbortSignal)
   return [...groups.values()].sort((a, b) => b.length - a.length);
 }
 
+const lastFound = new WeakMap<Store, { state: string; groups: CurrentNote[][] }>();
+
+/** A project's current notes and their duplicates, the largest group first. Pages ask again at every turn. */
+export async function surveyNotes(
+  { mio, signal }: Call,
+  project: NamedScope,
+): Promise<{ notes: CurrentNote[]; groups: CurrentNote[][] }> {
+  const { store } = mio;
+  const state = JSON.stringify([
+    project?.id,
+    store.all("SELECT * FROM revisions WHERE topic IN ('memory', 'projects')"),
+  ]);
+  const notes = currentNotes(store, project);
+  const known = lastFound.get(store);
+  const groups = known?.state === state ? known.groups : await groupNotes(notes, signal);
+  lastFound.set(store, { state, groups });
+  return { notes, groups };
+}
+
 function toExcerpt({ id, created_at, kind, content, project }: CurrentNote): NoteExcerpt {
   return { id, timestamp: isoTime(created_at), kind, content: clip(content, EXCERPT_CHARACTERS), project };
 }
 
-export async function analyzeMemory(
-  { mio, signal }: Call,
-  project: NamedScope,
-  limit: number,
-): Promise<MemoryAnalysis> {
-  const notes = currentNotes(mio, project);
-  const groups = await duplicateGroups(notes, signal);
+export async function analyzeMemory(call: Call, project: NamedScope, limit: number): Promise<MemoryAnalysis> {
+  const { notes, groups } = await surveyNotes(call, project);
   const short = notes.filter(isTooShort);
   const global = notes.filter(({ project_id }) => project_id === null).length;
-  const archived = mio.store.get<{ count: number }>(
+  const archived = call.mio.store.get<{ count: number }>(
     `SELECT count(*) AS count FROM notes WHERE ${IN_PROJECT_OR_GLOBAL} AND archived_at IS NOT NULL`,
     spanOf(project),
   );

@@ -4,10 +4,15 @@ const THRESHOLD = 0.75;
 /** MinHash banding: a pair at the threshold meets in at least one band 9,998 times in 10,000. */
 const BANDS = 32;
 const ROWS = 5;
+const BAND_NUMBERS = Array.from({ length: BANDS }, (_, band) => band);
+const ENTRY_SIZE = 3;
 
-/** Bounds the work when thousands of texts follow one template, and so share bands without being duplicates. */
-const COMPARISONS_PER_BAND = 1_000_000;
-const MIN_BUCKET_DEPTH = 8;
+/**
+ * Thousands of texts that follow one template share bands without being duplicates. A full bucket takes no more of
+ * them, and real duplicates still meet in the bands of their own words.
+ */
+const COMPARISONS_PER_BAND = 400_000;
+const MIN_BUCKET_DEPTH = 4;
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 const WORD = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
@@ -31,12 +36,17 @@ function mix(value: number): number {
 
 const MULTIPLIERS = Int32Array.from({ length: BANDS * ROWS }, (_, at) => mix(at + 1) | 1);
 
+/** Without a branch, which the processor could not predict. Both must be below 2^30. */
+function lesser(a: number, b: number): number {
+  return b + ((a - b) & ((a - b) >> 31));
+}
+
 function bandKey(words: Int32Array, band: number): number {
   let key = band;
   for (let row = 0; row < ROWS; row++) {
     const multiplier = MULTIPLIERS[band * ROWS + row] as number;
-    let least = 0x7fffffff;
-    for (let at = 0; at < words.length; at++) least = Math.min(least, Math.imul(words[at] as number, multiplier));
+    let least = 0x3fffffff;
+    for (let at = 0; at < words.length; at++) least = lesser(least, Math.imul(words[at] as number, multiplier) >>> 2);
     key = mix(key ^ least);
   }
   return key;
@@ -45,9 +55,11 @@ function bandKey(words: Int32Array, band: number): number {
 /** Both are sorted. Gives up as soon as too many words differ. */
 function areSimilar(a: Int32Array, b: Int32Array): boolean {
   let spare = ((a.length + b.length) * (1 - THRESHOLD)) / (1 + THRESHOLD);
-  let [i, j] = [0, 0];
+  let i = 0;
+  let j = 0;
   while (i < a.length && j < b.length && spare >= 0) {
-    const [left, right] = [a[i] as number, b[j] as number];
+    const left = a[i] as number;
+    const right = b[j] as number;
     if (left <= right) i++;
     if (left >= right) j++;
     if (left !== right) spare--;
@@ -63,42 +75,50 @@ export class SimilarTexts<Item> {
   readonly #wordIds = new Map<string, number>();
   readonly #leaders: { item: Item; words: Int32Array; comparedWith: number }[] = [];
   readonly #depth: number;
-  /** A chained hash table over all bands. An entry is `leader * BANDS + band + 1`, and 0 ends a chain. */
+  /** A chained hash table over all bands. An entry is a key, the next entry (0 for none) and a leader. */
   readonly #heads: Int32Array;
-  readonly #next: Int32Array;
-  readonly #keys: Int32Array;
+  readonly #entries: Int32Array;
+  #lastEntry = 0;
   #added = 0;
 
   constructor(capacity: number) {
     this.#depth = Math.max(MIN_BUCKET_DEPTH, COMPARISONS_PER_BAND / capacity);
-    this.#heads = new Int32Array(capacity * BANDS + 1);
-    this.#next = new Int32Array(capacity * BANDS + 1);
-    this.#keys = new Int32Array(capacity * BANDS + 1);
+    this.#heads = new Int32Array(2 * capacity * BANDS + 1);
+    this.#entries = new Int32Array((capacity * BANDS + 1) * ENTRY_SIZE);
   }
 
   /** Returns the earlier item that this one duplicates. Without one, it starts a group. */
   add(item: Item, text: string, mayJoin: (leader: Item) => boolean): Item | undefined {
     const turn = ++this.#added;
-    const words = new Int32Array([...new Set(wordsOf(text))].map((word) => this.#idOf(word))).sort();
-    const firstEntry = this.#leaders.length * BANDS + 1;
+    const words = new Int32Array([...new Set(wordsOf(text).map((word) => this.#idOf(word)))]).sort();
+    const keys = BAND_NUMBERS.map((band) => bandKey(words, band));
+    // Read ahead in one go, so that the cache misses overlap.
+    const heads = keys.map((key) => this.#heads[this.#slot(key)] as number);
+    const withRoom: number[] = [];
     for (let band = 0; band < BANDS; band++) {
-      const key = bandKey(words, band);
-      this.#keys[firstEntry + band] = key;
-      let entry = this.#heads[this.#slot(key)] as number;
-      for (let depth = 0; entry > 0 && depth < this.#depth; depth++, entry = this.#next[entry] as number) {
-        const leader = this.#keys[entry] === key && this.#leaders[Math.floor((entry - 1) / BANDS)];
+      let depth = 0;
+      for (let entry = heads[band] as number; entry > 0; entry = this.#entries[entry + 1] as number) {
+        if (this.#entries[entry] !== keys[band]) continue;
+        depth++;
+        const leader = this.#leaders[this.#entries[entry + 2] as number];
         if (!leader || leader.comparedWith === turn) continue;
         leader.comparedWith = turn;
         if (areSimilar(words, leader.words) && mayJoin(leader.item)) return leader.item;
       }
+      if (depth < this.#depth) withRoom.push(keys[band] as number);
     }
+    for (const key of withRoom) this.#insert(key, this.#leaders.length);
     this.#leaders.push({ item, words, comparedWith: turn });
-    for (let entry = firstEntry; entry < firstEntry + BANDS; entry++) {
-      const slot = this.#slot(this.#keys[entry] as number);
-      this.#next[entry] = this.#heads[slot] as number;
-      this.#heads[slot] = entry;
-    }
     return undefined;
+  }
+
+  #insert(key: number, leader: number): void {
+    const slot = this.#slot(key);
+    this.#lastEntry += ENTRY_SIZE;
+    this.#entries[this.#lastEntry] = key;
+    this.#entries[this.#lastEntry + 1] = this.#heads[slot] as number;
+    this.#entries[this.#lastEntry + 2] = leader;
+    this.#heads[slot] = this.#lastEntry;
   }
 
   #slot(key: number): number {

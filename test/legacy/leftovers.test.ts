@@ -71,3 +71,13 @@ test('a stray store in a repository is found and imported, and its bad lines sta
     { kind: 'import-problems', message: expect.stringContaining('ideas.jsonl:1') },
   ]);
 });
+
+test('doctor reports an old block, and removes it only when asked', async () => {
+  const box = sandbox();
+  const path = box.write('shop-api/CLAUDE.md', `# Rules\n\n${block('MIO_CONTEXT')}`);
+  const { findings } = await box.json(['doctor']);
+  expect(findings.filter(({ action }) => action === 'clean-up')).toHaveLength(1);
+  expect(readFileSync(path, 'utf8')).toContain('MIO_CONTEXT');
+  await box.json(['doctor', '--clean-up']);
+  expect(readFileSync(path, 'utf8')).toBe('# Rules\n');
+});
