@@ -189,6 +189,16 @@ test('what was forgotten stays forgotten, even when the database is lost', async
   expect(notes(box)).toHaveLength(4);
 });
 
+test("forgetting a note of the old observer also takes its trace, which repeats the note's text", async () => {
+  const box = sandbox();
+  const old = copyOldHome(join(box.home, 'old'));
+  const twin = { id: 'mem_twin', timestamp: '2026-09-02T00:00:00.004Z', project: 'shop-api', source: 'codex-observer' };
+  appendFileSync(join(old, 'memory.jsonl'), jsonLines({ ...twin, content: 'Added the refund endpoint' }));
+  importLegacyHome(box.mio, old);
+  await box.invoke('data.forget', { ids: [twin.id] });
+  expect(box.mio.store.all('SELECT trace_id FROM traces')).toEqual([{ trace_id: 'deploy-7' }]);
+});
+
 test('an old name is matched when its project is seen later, and its notes are found there', async () => {
   const box = sandbox();
   importLegacyHome(box.mio, copyOldHome(join(box.home, 'old')));

@@ -18,6 +18,13 @@ CREATE TABLE traces (
 CREATE INDEX traces_by_arrival ON traces (stored_at);
 CREATE INDEX traces_by_project ON traces (project_id, created_at);
 
+-- The old observer wrote each reply twice, as a note and as a trace. Forgetting the note must take both.
+CREATE TRIGGER old_observer_note_deleted AFTER DELETE ON notes WHEN old.extra ->> 'source' LIKE '%-observer' BEGIN
+  DELETE FROM traces
+  WHERE project_id = old.project_id AND created_at BETWEEN old.created_at - 60000 AND old.created_at + 60000
+    AND payload ->> 'summary' != '' AND instr(old.content, substr(payload ->> 'summary', 1, 40));
+END;
+
 CREATE TABLE subscriptions (
   id TEXT PRIMARY KEY,
   project_id TEXT REFERENCES projects,
