@@ -13,6 +13,7 @@ import { commandEnv } from './environment.ts';
 import { type Recipe, type Spec, writeSpec } from './files.ts';
 import { jobFolder, preflight } from './preflight.ts';
 import { findJobRow, getJobRow, type JobRow, toJob, updateJobRow } from './rows.ts';
+import { NO_PROCESS } from './run.ts';
 import type { Supervised } from './supervised.ts';
 import type { Supervisor } from './supervisor.ts';
 
@@ -156,9 +157,7 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
       const lifetime = spec.tiedTo ? 'session' : 'persistent';
       updateJobRow(store, id, {
         ...freshRun(),
-        pid: null,
-        root_pid: null,
-        identity: null,
+        ...NO_PROCESS,
         restarts: found.restarts + 1,
         lifetime,
       });

@@ -1,9 +1,9 @@
 import type { Job } from '../contract/jobs.ts';
+import { BRIEF_LINES, briefLines } from '../inbox/brief.ts';
 import type { NewEvent } from '../inbox/record-event.ts';
 import { findFix } from '../recall/fixes.ts';
 import type { Mio } from '../store/mio.ts';
 import { clip, plural } from '../system/text.ts';
-import { BRIEF, shareOut } from './output/display.ts';
 import type { DueBatch } from './output/output.ts';
 import { type JobRow, toJob } from './rows.ts';
 
@@ -22,9 +22,9 @@ export function describeOutcome(job: Pick<Job, 'status' | 'exitCode' | 'signal' 
 }
 
 export function batchReport({ type, count, line, texts }: DueBatch): Report {
-  const shown = count > BRIEF.lines ? texts.slice(0, BRIEF.lines - 1) : texts;
+  const shown = count > BRIEF_LINES ? texts.slice(0, BRIEF_LINES - 1) : texts;
   const more = count > shown.length ? [`… and ${plural(count - shown.length, 'more line')}`] : [];
-  return { type, count, text: shareOut([...shown, ...more], BRIEF.characters).join('\n'), data: { line } };
+  return { type, count, text: briefLines([...shown, ...more]).join('\n'), data: { line } };
 }
 
 export function runawayReport(row: JobRow): Report {
@@ -56,11 +56,11 @@ export function exitReport(mio: Mio, row: JobRow, { tail, crashes, foreground, e
     `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.`,
     ...(fix ? [`The same error was fixed before (${fix.id}): ${fix.summary}`] : []),
   ];
-  const lastLines = failed ? tail.filter((line) => line.trim()).slice(heading.length - BRIEF.lines) : [];
+  const lastLines = failed ? tail.filter((line) => line.trim()).slice(heading.length - BRIEF_LINES) : [];
   return {
     type: 'exit',
     count: status === 'exited' && failed ? crashes + 1 : 1,
-    text: [...heading, ...shareOut(lastLines, BRIEF.characters - heading.join('\n').length)].join('\n'),
+    text: briefLines([...heading, ...lastLines]).join('\n'),
     data: {
       status,
       exitCode,

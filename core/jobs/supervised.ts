@@ -1,6 +1,5 @@
 import { EventEmitter } from 'node:events';
 import { rmSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { recordRequest } from '../commands/audit.ts';
 import { commandRefusal } from '../commands/authorize.ts';
 import { MioError, messageOf } from '../contract/errors.ts';
@@ -11,25 +10,19 @@ import { type Ending, type JobFiles, jobFiles, readCommandPid, readEnding, type 
 import { Journal } from './journal.ts';
 import { readLog } from './output/read.ts';
 import type { ProcessControl } from './processes/control.ts';
-import type { ProcessInfo } from './processes/table.ts';
 import { type StopOptions, sendSignal, type Tree } from './processes/tree.ts';
 import { type Look, Pump } from './pump.ts';
 import { describeOutcome, exitReport, recoveryReport } from './reports.ts';
 import { isLive, type JobRow } from './rows.ts';
+import { NO_PROCESS, Run, START_MS } from './run.ts';
 
 export const DEFAULT_STOP: StopOptions = { signal: 'SIGTERM', graceMs: 3000 };
-
-/** How long a prepared job may take to show its process. */
-const START_MS = 20_000;
 
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = 30_000;
 
 /** A restarted job that stays up this long has recovered. */
 const STABLE_MS = 30_000;
-
-/** Helpers that end with their command need a moment to do so. */
-const LEFTOVER_SETTLE_MS = 150;
 
 /** For this long after a root's end, its pid still stands for its group. */
 const JUST_ENDED_MS = 5000;
@@ -53,12 +46,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   #turns: Promise<unknown> = Promise.resolve();
   #stopping: Promise<void> | undefined;
   #isRestarting = false;
-  #isLaunching = false;
-  #isRootProven = false;
-  #isRootGone = false;
   #isClosed = false;
-  #runBegan: number;
-  #leftovers: ProcessInfo[] = [];
+  #run: Run;
   /** The process that waits for the job's end, and will report it. */
   #attendant: number | undefined;
 
@@ -68,7 +57,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#mio = mio;
     this.#control = control;
     this.#files = jobFiles(mio.machine, row.id);
-    this.#runBegan = mio.machine.now();
+    this.#run = new Run(control, this.#files, row, mio.machine.now());
     this.spec = spec;
     this.journal = new Journal(mio, row, this.#files, spec.match, () => control.hold(this.tree));
     this.#pump = new Pump([this.#files.spool, this.#files.exit], () =>
@@ -81,7 +70,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   get tree(): Tree {
-    return { tag: this.row.id, pid: this.row.root_pid, identity: this.row.identity, known: this.#leftovers };
+    return this.#run.tree;
   }
 
   /** Takes over from an earlier runtime. */
@@ -109,9 +98,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   /** Notices what no file change announces: a killed root, an ended session, a deadline passed in sleep. */
   async sweep(): Promise<void> {
-    if (this.#isClosed) return;
     await this.#checkProcesses();
-    const isDue = this.#isRootGone || this.#nextDeadline() <= this.#mio.machine.now();
+    if (this.#isClosed) return;
+    const isDue = (this.#run.isRootGone && this.row.status === 'running') || this.#untilDeadline() <= 0;
     if (isDue || this.journal.output.intake.isBehind) this.#pump.poke();
   }
 
@@ -130,7 +119,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     try {
       await this.#stopping;
       await this.#inTurn(async () => {});
-      await this.#control.stop(this.tree, DEFAULT_STOP);
+      await this.#run.stop(DEFAULT_STOP);
       return await this.#inTurn(async () => {
         if (this.#isClosed) return false;
         await this.#endRun('Restarted.');
@@ -176,11 +165,11 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     return { moved: false, dueIn: START_MS };
   }
 
-  #nextDeadline(): number {
+  #untilDeadline(): number {
     const { pid, restart_at, timeout_at, crashes } = this.row;
     if (this.#stopping || this.#isRestarting) return NEVER;
-    const phaseEnds = pid === null ? this.#runBegan + START_MS : crashes > 0 ? this.#runBegan + STABLE_MS : NEVER;
-    return Math.min(restart_at ?? phaseEnds, timeout_at ?? NEVER);
+    const phaseEnds = pid === null ? this.#run.began + START_MS : crashes > 0 ? this.#run.began + STABLE_MS : NEVER;
+    return Math.min(restart_at ?? phaseEnds, timeout_at ?? NEVER) - this.#mio.machine.now();
   }
 
   async #checkProcesses(): Promise<void> {
@@ -191,8 +180,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       if (this.#isClosed || this.#stopping || this.#isRestarting) return;
       if (this.row.status !== 'running') return this.#recountLeftovers();
       if (this.row.pid === null || this.row.restart_at !== null) return;
-      this.#isRootGone = !(await this.#control.isRootAlive(this.tree, this.#isRootProven));
-      this.#isRootProven = !this.#isRootGone;
+      await this.#run.checkRoot();
     });
   }
 
@@ -201,28 +189,29 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #look(): Promise<Look> {
-    if (this.#isClosed) return { moved: false, dueIn: NEVER };
-    const { status, pid, restart_at, timeout_at, crashes } = this.row;
-    const isLeftAlone = this.#stopping === undefined && !this.#isRestarting;
+    const { status, pid, restart_at } = this.row;
+    const isLeftAlone = !this.#isClosed && this.#stopping === undefined && !this.#isRestarting;
     const isUp = isLeftAlone && status === 'running' && pid !== null && restart_at === null;
     const ending = isUp ? readEnding(this.#files) : undefined;
-    const now = this.#mio.machine.now();
     let moved = false;
-    if (isUp && (ending || this.#isRootGone)) await this.#conclude(ending);
-    else moved = await this.journal.catchUp();
-    if (!ending && !(isUp && this.#isRootGone) && this.#nextDeadline() <= now) {
-      if (timeout_at !== null && timeout_at <= now) this.#stopUnasked('timed-out');
-      else if (restart_at !== null) await this.#restartAfterFailure();
-      else if (pid === null) await this.#adopt(null);
-      else this.journal.saveLast({ crashes: 0 }, (row) => recoveryReport(row, crashes));
+    if (isUp && (ending || this.#run.isRootGone)) await this.#conclude(ending);
+    else if (!this.#isClosed) {
+      moved = await this.journal.catchUp();
+      if (this.#untilDeadline() <= 0) await this.#meetDeadline();
     }
-    if (this.#isClosed) return { moved: false, dueIn: NEVER };
-    return { moved, dueIn: Math.min(this.journal.dueIn, this.#nextDeadline() - this.#mio.machine.now()) };
+    return { moved, dueIn: this.#isClosed ? NEVER : Math.min(this.journal.dueIn, this.#untilDeadline()) };
+  }
+
+  async #meetDeadline(): Promise<void> {
+    const { pid, restart_at, timeout_at, crashes } = this.row;
+    if (timeout_at !== null && timeout_at <= this.#mio.machine.now()) this.#stopUnasked('timed-out');
+    else if (restart_at !== null) await this.#restartAfterFailure();
+    else if (pid === null) await this.#adopt(null);
+    else this.journal.saveLast({ crashes: 0 }, (row) => recoveryReport(row, crashes));
   }
 
   async #launch(spawned: number | undefined, failure: string | undefined): Promise<void> {
-    if (this.#isClosed || this.#stopping || this.#isLaunching || this.row.pid !== null) return;
-    this.#isLaunching = true;
+    if (this.#isClosed || this.#stopping || this.row.pid !== null) return;
     let pid: number;
     try {
       if (failure !== undefined) throw new Error(failure);
@@ -233,37 +222,22 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       await this.#finish('exited', { exitCode: 127, signal: null, at: this.#mio.machine.now() }, false);
       throw new MioError('spawn_failed', message, { cause });
     }
-    const deadline = performance.now() + START_MS;
-    for (let pause = 1; !readCommandPid(this.#files) && performance.now() < deadline; pause = Math.min(2 * pause, 50)) {
-      await sleep(pause);
-    }
     await this.#adopt(pid);
   }
 
   async #adopt(spawned: number | null): Promise<void> {
-    const root = await this.#control.findRoot(this.row.id, spawned);
-    const isSandboxed = root && spawned !== null && root.pid !== spawned;
-    const pid = (isSandboxed ? undefined : readCommandPid(this.#files)) ?? root?.pid;
-    this.#runBegan = this.#mio.machine.now();
-    this.#isRootProven = root !== undefined;
-    this.#isRootGone = root === undefined;
-    if (pid === undefined) return this.#conclude(undefined);
-    this.journal.save({ pid, root_pid: root?.pid ?? null, identity: root?.identity ?? null });
+    const found = await this.#run.identify(spawned);
+    if (found.pid === null) await this.#conclude(undefined);
+    else this.journal.save(found);
   }
 
   /** The command has ended by itself. */
   async #conclude(ending: Ending | undefined): Promise<void> {
-    const now = this.#mio.machine.now();
-    const justEnded = ending !== undefined && now - ending.at < JUST_ENDED_MS;
-    this.#leftovers = await this.#control.members({ ...this.tree, justEnded });
-    if (this.#leftovers.length > 0) {
-      await sleep(LEFTOVER_SETTLE_MS);
-      this.#leftovers = await this.#control.members(this.tree);
-    }
+    await this.#run.findLeftovers(ending !== undefined && this.#mio.machine.now() - ending.at < JUST_ENDED_MS);
     const { crashes, max_restarts } = this.row;
     if (ending && ending.exitCode !== 0 && crashes < max_restarts) {
       // What the failed run left behind may hold the port that the next one needs.
-      await this.#control.stop(this.tree, DEFAULT_STOP);
+      await this.#run.stop(DEFAULT_STOP);
       const delay = Math.min(FIRST_BACKOFF_MS * 2 ** crashes, LONGEST_BACKOFF_MS);
       const outcome = describeOutcome({ ...ending, status: 'exited', leftovers: 0 });
       await this.#endRun(`The command ${outcome}. Restarting in ${delay / 1000} s.`);
@@ -297,18 +271,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   #prepareRun(changes: Partial<JobRow>): void {
     writeSpec(this.#mio.machine, this.spec);
-    this.#isLaunching = false;
-    this.#isRootGone = false;
-    this.#leftovers = [];
-    this.#runBegan = this.#mio.machine.now();
-    this.journal.save({
-      pid: null,
-      root_pid: null,
-      identity: null,
-      restart_at: null,
-      restarts: this.row.restarts + 1,
-      ...changes,
-    });
+    this.journal.save({ ...NO_PROCESS, restart_at: null, restarts: this.row.restarts + 1, ...changes });
+    this.#run = new Run(this.#control, this.#files, this.row, this.#mio.machine.now());
   }
 
   async #stop(status: 'stopped' | 'timed-out', options: StopOptions, expected: boolean): Promise<void> {
@@ -326,10 +290,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     });
     if (this.#isClosed) return;
     // Outside a turn, so that what the job prints as it shuts down is still read.
-    const survivors = await this.#control.stop(this.tree, options);
+    await this.#run.stop(options);
     await this.#inTurn(async () => {
       if (this.#isClosed) return;
-      this.#leftovers = survivors.length > 0 ? await this.#control.members(this.tree) : [];
       if (this.row.status !== 'running') return this.#recountLeftovers({ timeout_at: null });
       await this.#endRun();
       const killed = { exitCode: null, signal: 'SIGKILL', at: this.#mio.machine.now() };
@@ -355,7 +318,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       exit_code: ending?.exitCode ?? null,
       signal: ending?.signal ?? null,
       ended_at: Math.max(this.row.started_at, ending?.at ?? this.#mio.machine.now()),
-      leftovers: this.#leftovers.length,
+      leftovers: this.#run.leftovers,
       stopping: null,
       restart_at: null,
       crashes: 0,
@@ -366,9 +329,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #recountLeftovers(changes: Partial<JobRow> = {}): Promise<void> {
-    const alive = await Promise.all(this.#leftovers.map((info) => this.#control.isRunning(info)));
-    if (alive.length === 0 || alive.includes(false)) this.#leftovers = await this.#control.members(this.tree);
-    const leftovers = this.#leftovers.length;
+    await this.#run.recountLeftovers();
+    const { leftovers } = this.#run;
     if (leftovers === this.row.leftovers && Object.keys(changes).length === 0) return;
     if (leftovers === 0) await this.#endRun();
     this.journal.saveLast({ leftovers, ...changes });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Batcher } from '../../core/jobs/output/batch.ts';
-import { displayLine, shareOut } from '../../core/jobs/output/display.ts';
+import { displayLine } from '../../core/jobs/output/display.ts';
 import { followBytes, readLog } from '../../core/jobs/output/read.ts';
 import { EMPTY_LOG, LogWriter } from '../../core/jobs/output/segments.ts';
 
@@ -42,12 +42,6 @@ test('a line is shown as a terminal would leave it, without secrets', () => {
     '[redacted]',
   ]);
   expect(displayLine('ab12'.repeat(16))).toBe('ab12'.repeat(16));
-});
-
-test('a budget cuts only the longest lines', () => {
-  const [short, long] = shareOut(['short', 'x'.repeat(5000)], 100);
-  expect([short, long.length]).toEqual(['short', 93]);
-  expect(shareOut(['a', 'bb'], 100)).toEqual(['a', 'bb']);
 });
 
 test('a lone line is due almost at once, and a lasting flood ever more rarely', () => {

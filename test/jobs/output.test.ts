@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobFiles } from '../../core/jobs/files.ts';
+import { addTurn, ran } from '../recall/history.ts';
 import { gate, isPosix, jobBox, node } from './support.ts';
 
 const total = (events) => events.reduce((sum, { count }) => sum + count, 0);
@@ -79,6 +80,19 @@ describe.runIf(isPosix)("a job's output", () => {
     box.open('go');
     await box.ended(hidden.id);
     expect(await box.log(hidden.id)).toEqual(['one', 'a longer line', 'three']);
+  });
+
+  test("a crash's event names the fix that worked before", async () => {
+    const box = jobBox();
+    const error = "Error: Cannot find module 'left-pad'";
+    addTurn(box, {
+      prompt: 'Build it',
+      steps: [ran('npm test', 1, error), ran('npm install left-pad'), ran('npm test')],
+    });
+    const { id } = await box.launch({ command: `echo starting; echo "${error}"; exit 1` });
+    await box.ended(id);
+    const fix = expect.stringContaining('npm install left-pad');
+    expect(box.events(id)).toMatchObject([{ type: 'exit', text: fix, data: { fix } }]);
   });
 
   test('a Node program that exits in a hurry keeps the end of its log', async () => {

@@ -1,7 +1,5 @@
-import { InvalidArgumentError } from 'commander';
 import { isPerson } from '../../commands/authorize.ts';
 import type { Job } from '../../contract/jobs.ts';
-import { parseSpan } from '../../inbox/moment.ts';
 import { commandText } from '../../jobs/command-line.ts';
 import { isLongRunning } from '../../jobs/long-running.ts';
 import { describeOutcome } from '../../jobs/reports.ts';
@@ -11,6 +9,7 @@ import { addApprovalCommands } from '../jobs/approvals.ts';
 import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
 import { examples, toNumber } from '../options.ts';
 import { type Cell, plain, relativeTime } from '../terminal.ts';
+import { toSeconds } from './events.ts';
 
 /** Of a foreground run's output, with `--json`. */
 const JSON_OUTPUT_LINES = 200;
@@ -35,12 +34,6 @@ interface LogOptions {
   tail?: number;
   search?: string;
   follow?: boolean;
-}
-
-function toSeconds(text: string): number {
-  const seconds = parseSpan(text);
-  if (seconds === undefined) throw new InvalidArgumentError('Expected seconds, or a span such as 15m or 2h.');
-  return seconds;
 }
 
 const outcome = (job: Job) => plain(`${job.name} (${job.id}) ${describeOutcome(job)}.`);

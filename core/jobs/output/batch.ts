@@ -1,4 +1,4 @@
-import { BRIEF } from './display.ts';
+import { BRIEF_LINES } from '../../inbox/brief.ts';
 
 /** A burst is over when nothing has been added for this long. */
 const SETTLE_MS = 30;
@@ -32,7 +32,7 @@ export class Batcher {
 
   /** How many more texts the batch has use for. */
   get room(): number {
-    return BRIEF.lines - (this.pending?.texts.length ?? 0);
+    return BRIEF_LINES - (this.pending?.texts.length ?? 0);
   }
 
   /** Undefined when nothing is pending. */

@@ -4,9 +4,6 @@ import { clip } from '../../system/text.ts';
 
 const LINE_CHARACTERS = 16_384;
 
-/** What an agent is shown unless it asks for more. */
-export const BRIEF = { lines: 8, characters: 1000 };
-
 // A key spans lines, and a page can begin in the middle of one, so its lines are known by their PEM and OpenSSH widths.
 const KEY_LINE = /^(?=.*[a-z])(?=.*[A-Z])(?:[A-Za-z0-9+/]{64}|[A-Za-z0-9+/]{70})$/;
 const KEY_LAST_LINE = /^[A-Za-z0-9+/]+=*$/;
@@ -23,19 +20,4 @@ export function displayLine(raw: string, { ansi = false, previous = '' } = {}): 
   if (!ansi || safe !== plain) return clip(safe, LINE_CHARACTERS);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: the escape of a colour code stays
   return clip(keepColours(kept).replace(/[^\P{Cc}\t\x1b]/gu, ''), LINE_CHARACTERS);
-}
-
-/** Fits the lines into a budget by cutting only the longest, so that one long line does not crowd out the rest. */
-export function shareOut(lines: string[], characters: number): string[] {
-  let left = characters - lines.length;
-  let allowance = left;
-  for (const [index, length] of lines
-    .map((line) => line.length)
-    .sort((a, b) => a - b)
-    .entries()) {
-    allowance = Math.floor(left / (lines.length - index));
-    if (length > allowance) break;
-    left -= length;
-  }
-  return lines.map((line) => clip(line, Math.max(allowance, 1)));
 }
