@@ -23,7 +23,11 @@ export interface InboxRow {
 }
 
 type OwnedEvent = Omit<EventFacts, 'data'> &
-  Pick<InboxRow, 'host' | 'session_id' | 'project_id' | 'created_at'> & { id: number; data: string };
+  Pick<InboxRow, 'host' | 'session_id' | 'project_id' | 'created_at'> & {
+    id: number;
+    data: string;
+    crashes: number | null;
+  };
 
 export const UNHEARD = "status IN ('pending', 'sent')";
 
@@ -31,7 +35,7 @@ export const UNHEARD = "status IN ('pending', 'sent')";
 const KEPT_MS = 7 * 86_400_000;
 
 /** A talkative job keeps only its latest messages: the rest is in its log. */
-const PACED_KEPT = 3;
+const LATEST_KEPT = 3;
 
 /** A wake that works is confirmed within a couple of seconds. */
 const IN_FLIGHT_MS = 5000;
@@ -46,19 +50,29 @@ function enrolUnhooked(mio: Mio, { host, session_id: id, project_id }: OwnedEven
   updateSession(store, id, { project_id, state: 'idle' });
 }
 
+/** A job that keeps crashing and restarting wakes its owner once, when Mio gives up on it. */
+function urgencyOf({ type, crashes }: OwnedEvent): InboxRow['urgency'] {
+  if (type === 'match' || type === 'output') return crashes ? 'quiet' : 'paced';
+  return type === 'warning' ? 'quiet' : 'now';
+}
+
 function post(mio: Mio, event: OwnedEvent): void {
   const facts = { ...event, data: JSON.parse(event.data) };
-  if (facts.data.wake === false) return;
-  const urgency = event.type === 'match' || event.type === 'output' ? 'paced' : 'now';
+  if (facts.data.wake === false) {
+    // The owner has seen the job end, or ended it, so its earlier output is no longer news.
+    const sql = "UPDATE inbox SET status = 'withdrawn' WHERE source_id = ? AND status = 'pending'";
+    if (event.type === 'exit') mio.store.run(sql, event.source_id);
+    return;
+  }
   enrolUnhooked(mio, event);
   mio.store.run(
     `INSERT INTO inbox (reason, source_id, event_id, host, session_id, project_id, text, urgency, created_at)
      VALUES ('event', @source_id, @id, @host, @session_id, @project_id, @text, @urgency, @created_at)`,
-    { ...event, text: headline(facts), urgency },
+    { ...event, text: headline(facts), urgency: urgencyOf(event) },
   );
   mio.store.run(
-    `DELETE FROM inbox WHERE id IN (SELECT id FROM inbox WHERE source_id = ? AND status = 'pending' AND urgency = 'paced'
-       ORDER BY id DESC LIMIT -1 OFFSET ${PACED_KEPT})`,
+    `DELETE FROM inbox WHERE id IN (SELECT id FROM inbox WHERE source_id = ? AND status = 'pending' AND urgency != 'now'
+       AND wake_id IS NULL        ORDER BY id DESC LIMIT -1 OFFSET ${LATEST_KEPT})`,
     event.source_id,
   );
 }
@@ -70,7 +84,7 @@ export function collectEvents(mio: Mio): void {
   if (!store.get(`SELECT 1 FROM events WHERE ${NEW}`)) return;
   store.write('wakes', () => {
     const events = store.all<OwnedEvent>(
-      `SELECT events.id, type, source, source_id, source_name, count, data, events.project_id, events.created_at,
+      `SELECT events.id, type, source, source_id, source_name, data, crashes, events.project_id, events.created_at,
          coalesce(jobs.owner_host, watches.owner_host) AS host,
          coalesce(jobs.owner_session, watches.owner_session) AS session_id
        FROM events LEFT JOIN jobs ON jobs.id = source_id LEFT JOIN watches ON watches.id = source_id

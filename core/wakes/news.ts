@@ -1,5 +1,5 @@
 // Lines about jobs and watches for a hook to add to the model's context. Each list fits the bytes given to it.
-import type { EventData } from '../contract/events.ts';
+import type { EventData, EventType } from '../contract/events.ts';
 import { lineBytes } from '../recall/wrap.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
 import type { Mio } from '../store/mio.ts';
@@ -15,12 +15,26 @@ export const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => 
 
 /** The earlier fix for a crash, and what the event itself says, which may be a process's output. */
 function quotations(store: Store, { event_id }: InboxRow): string[] {
-  const event = store.get<{ text: string; data: string }>('SELECT text, data FROM events WHERE id = ?', event_id);
+  const event = store.get<{ type: EventType; text: string; data: string }>(
+    'SELECT * FROM events WHERE id = ?',
+    event_id,
+  );
   if (!event) return [];
   const { fix }: EventData = JSON.parse(event.data);
-  if (typeof fix !== 'string' || fix === '') return [`Detail: ${label(event.text, QUOTE_CHARACTERS)}`];
-  const detail = event.text.replace(fix, '…');
-  return [`Earlier fix: ${label(fix, QUOTE_CHARACTERS)}`, `Detail: ${label(detail, QUOTE_CHARACTERS)}`];
+  // An exit's text opens with its outcome and fix, and the cause is usually in its last lines.
+  const detail =
+    event.type === 'exit'
+      ? event.text
+          .split('\n')
+          .slice(fix ? 2 : 1)
+          .join(' | ')
+          .slice(-QUOTE_CHARACTERS)
+          .toWellFormed()
+      : event.text.replaceAll('\n', ' | ');
+  return [
+    ...(fix ? [`Earlier fix: ${label(`${fix}`, QUOTE_CHARACTERS)}`] : []),
+    ...(detail ? [`Detail: ${label(detail, QUOTE_CHARACTERS)}`] : []),
+  ];
 }
 
 /** The newest headlines are given room first, then their quotations. What does not fit stays in the inbox. */

@@ -1,9 +1,7 @@
 import type { EventData, EventType } from '../contract/events.ts';
 import { quoted } from '../recall/wrap.ts';
 import { clip } from '../system/text.ts';
-
-/** The observer knows Mio's own messages by this beginning. */
-export const WAKE_MARK = '[Mio]';
+import { WAKE_MARK } from '../turns/markup.ts';
 
 const MAX_WAKE_LINES = 8;
 
@@ -12,7 +10,6 @@ export interface EventFacts {
   source: string;
   source_id: string;
   source_name: string;
-  count: number;
   data: EventData;
 }
 
@@ -39,6 +36,7 @@ const PHRASES: Partial<Record<EventType, string>> = {
   expired: 'expired without a verdict',
   stalled: 'seems to be stuck',
   degraded: 'cannot see its target properly',
+  warning: 'failed and was restarted',
   reminder: 'still needs an answer',
 };
 
