@@ -10,6 +10,11 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
 }
 
+/** Whether a field is one of the texts that `pattern` matches. */
+export function isLike(value: unknown, pattern: RegExp): boolean {
+  return pattern.test(textOf(value) ?? '');
+}
+
 export function parsePayload(text: string): Payload {
   try {
     return fieldsOf(JSON.parse(text.replace(/^\uFEFF/, '')));
@@ -32,11 +37,6 @@ export function filesOf(input: unknown): string[] {
   if (named) return [named];
   const patch = textOf(fields.command ?? fields.patchText ?? fields.patch ?? fields.input ?? input) ?? '';
   return Array.from(patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm), ([, path = '']) => path);
-}
-
-export function failedCommand(input: unknown, output: string | undefined): Moment {
-  const command = textOf(fieldsOf(input).command);
-  return { type: 'tool', failure: command && output ? { command, output } : undefined };
 }
 
 /** A call in the shape that Claude Code began and other hosts adopted. */

@@ -1,4 +1,4 @@
-import { commonCall, failedCommand, filesOf, textOf } from './payload.ts';
+import { commonCall, filesOf, isLike, textOf } from './payload.ts';
 import type { HookProtocol, Moment, Payload } from './protocol.ts';
 
 function moment(payload: Payload): Moment | undefined {
@@ -8,9 +8,9 @@ function moment(payload: Payload): Moment | undefined {
     case 'prompt':
       return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
     case 'tool':
-      if (payload.error) return failedCommand(payload.input, textOf(payload.error));
+      if (payload.error) return { type: 'tool', failure: textOf(payload.error) };
       if (payload.tool === 'read') return { type: 'tool', read: filesOf(payload.input) };
-      return { type: 'tool', edited: /edit|write|patch/.test(`${payload.tool}`) ? filesOf(payload.input) : [] };
+      return { type: 'tool', edited: isLike(payload.tool, /edit|write|patch/) ? filesOf(payload.input) : [] };
     case 'waiting':
       return { type: 'waiting' };
     case 'stop': {

@@ -22,7 +22,8 @@ export type Moment =
   | { type: 'start'; cause?: string | undefined }
   | { type: 'prompt'; prompt: string }
   | { type: 'mio-call' }
-  | { type: 'tool'; read?: string[]; edited?: string[]; failure?: { command: string; output: string } | undefined }
+  /** `failure` is what a failed command printed. */
+  | { type: 'tool'; read?: string[]; edited?: string[]; failure?: string | undefined }
   | { type: 'waiting' }
   | { type: 'stop'; ending: TurnEnding }
   | { type: 'end' };

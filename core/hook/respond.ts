@@ -63,7 +63,7 @@ function recalled(mio: Mio, host: HostName, { sessionId, moment }: HookCall, cwd
     return wakeIdsIn(moment.prompt).length > 0 ? null : promptContext(mio, audience, moment.prompt);
   }
   if (moment.type !== 'tool') return null;
-  if (moment.failure) return failureContext(mio, audience, moment.failure.output);
+  if (moment.failure) return failureContext(mio, audience, moment.failure);
   const touched = [...(moment.read ?? []), ...(moment.edited ?? [])];
   return touched.length > 0 ? fileContext(mio, audience, touched) : null;
 }

@@ -1,12 +1,4 @@
-import {
-  commonAnswer,
-  commonCall,
-  failedCommand,
-  filesOf,
-  hookEvent,
-  SESSION_TOOLS,
-  textOf,
-} from '../../hook/payload.ts';
+import { commonAnswer, commonCall, filesOf, hookEvent, isLike, SESSION_TOOLS, textOf } from '../../hook/payload.ts';
 import type { HookEvent, HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
 
 /** A waiter wakes nothing after its timeout, and the host's timers overflow at 24 days. */
@@ -32,9 +24,9 @@ export function claudeMoment(payload: Payload): Moment | undefined {
       if (tool === 'Read') return { type: 'tool', read: filesOf(payload.tool_input) };
       return { type: 'tool', edited: /Edit$|^Write$/.test(tool) ? filesOf(payload.tool_input) : [] };
     case 'PostToolUseFailure':
-      return payload.is_interrupt ? undefined : failedCommand(payload.tool_input, textOf(payload.error));
+      return payload.is_interrupt ? undefined : { type: 'tool', failure: textOf(payload.error) };
     case 'Notification':
-      return /^(permission_prompt|elicitation_dialog)$/.test(`${payload.notification_type}`)
+      return isLike(payload.notification_type, /^(permission_prompt|elicitation_dialog)$/)
         ? { type: 'waiting' }
         : undefined;
     case 'Stop':

@@ -1,4 +1,4 @@
-import { commonAnswer, commonCall, failedCommand, filesOf, hookEvent, textOf } from '../../hook/payload.ts';
+import { commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hook/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
 
 /** Codex gives no exit code, so output that reads like an error is looked up. Only a known error gets an answer. */
@@ -14,7 +14,7 @@ function moment(payload: Payload): Moment | undefined {
     case 'PostToolUse': {
       if (payload.tool_name !== 'Bash') return { type: 'tool', edited: filesOf(payload.tool_input) };
       const output = textOf(payload.tool_response) ?? '';
-      return failedCommand(payload.tool_input, SOUNDS_FAILED.test(output) ? output : undefined);
+      return { type: 'tool', failure: SOUNDS_FAILED.test(output) ? output : undefined };
     }
     case 'PermissionRequest':
       return { type: 'waiting' };

@@ -1,4 +1,4 @@
-import { failedCommand, filesOf, hookEvent, textOf } from '../../hook/payload.ts';
+import { filesOf, hookEvent, textOf } from '../../hook/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
 
 function moment(payload: Payload): Moment | undefined {
@@ -11,7 +11,7 @@ function moment(payload: Payload): Moment | undefined {
       if (payload.tool_name === 'Read') return { type: 'tool', read: filesOf(payload.tool_input) };
       return { type: 'tool', edited: payload.tool_name === 'Write' ? filesOf(payload.tool_input) : [] };
     case 'postToolUseFailure':
-      return failedCommand(payload.tool_input, textOf(payload.error_message));
+      return { type: 'tool', failure: textOf(payload.error_message) };
     case 'stop': {
       const { status } = payload;
       return { type: 'stop', ending: status === 'error' ? 'failure' : status === 'aborted' ? 'aborted' : 'success' };

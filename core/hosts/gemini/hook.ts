@@ -1,13 +1,4 @@
-import {
-  commonAnswer,
-  commonCall,
-  failedCommand,
-  fieldsOf,
-  filesOf,
-  hookEvent,
-  SESSION_TOOLS,
-  textOf,
-} from '../../hook/payload.ts';
+import { commonAnswer, commonCall, fieldsOf, filesOf, hookEvent, SESSION_TOOLS, textOf } from '../../hook/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
 
 function toolMoment({ tool_name: tool, tool_input: input, tool_response: response }: Payload): Moment {
@@ -16,10 +7,12 @@ function toolMoment({ tool_name: tool, tool_input: input, tool_response: respons
     return { type: 'tool', edited: fieldsOf(response).error ? [] : filesOf(input) };
   }
   const content = fieldsOf(response).llmContent;
-  const text = Array.isArray(content) ? content.map((part) => fieldsOf(part).text).join('\n') : (textOf(content) ?? '');
+  const text = Array.isArray(content)
+    ? content.map((part) => textOf(fieldsOf(part).text)).join('\n')
+    : (textOf(content) ?? '');
   const exit = text.search(/^Exit Code: -?[1-9]/m);
   const output = text.slice(0, Math.max(exit, 0)).replace(/^(<untrusted_context>\s*)?(Output: )?/, '');
-  return failedCommand(input, output);
+  return { type: 'tool', failure: textOf(output) };
 }
 
 function moment(payload: Payload): Moment | undefined {

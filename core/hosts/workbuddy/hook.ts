@@ -1,4 +1,4 @@
-import { commonAnswer, commonCall, failedCommand, fieldsOf, hookEvent, textOf } from '../../hook/payload.ts';
+import { commonAnswer, commonCall, fieldsOf, hookEvent, isLike, textOf } from '../../hook/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
 import { claudeMoment } from '../claude-code/hook.ts';
 
@@ -6,8 +6,8 @@ import { claudeMoment } from '../claude-code/hook.ts';
 function moment(payload: Payload): Moment | undefined {
   const response = payload.tool_response;
   const output = textOf(response) ?? textOf(fieldsOf(response).text) ?? '';
-  const failed = /^(Bash|PowerShell)$/.test(`${payload.tool_name}`) && /^Exit Code: -?[1-9]/m.test(output);
-  return failed ? failedCommand(payload.tool_input, output) : claudeMoment(payload);
+  const failed = isLike(payload.tool_name, /^(Bash|PowerShell)$/) && /^Exit Code: -?[1-9]/m.test(output);
+  return failed ? { type: 'tool', failure: output } : claudeMoment(payload);
 }
 
 export const hook: HookProtocol = {
