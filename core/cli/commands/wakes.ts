@@ -1,12 +1,12 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { HOST_NAMES, hostLabel, toHostName } from '../../contract/host-names.ts';
-import { parseSpan } from '../../inbox/moment.ts';
 import { plural } from '../../system/text.ts';
 import { reachOf } from '../../wakes/ability.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples, toNumber } from '../options.ts';
 import { plain, relativeTime } from '../terminal.ts';
 import { addBoardCommand, goalTable, handoffTable, loopTable, shortSession } from './board.ts';
+import { toSeconds } from './events.ts';
 
 const SESSION_OPTION = [
   '--session <id>',
@@ -15,12 +15,6 @@ const SESSION_OPTION = [
 
 /** A provider keeps a prompt in its cache for about this long. */
 const CACHE_SECONDS = 300;
-
-function toSeconds(text: string): number {
-  const seconds = parseSpan(text);
-  if (seconds === undefined) throw new InvalidArgumentError('Expected a span such as 90s, 5m or 2h.');
-  return seconds;
-}
 
 const whose = ({ host, sessionId }: { host: string; sessionId: string }) =>
   plain(`${hostLabel(host)} session ${shortSession(sessionId)}`);

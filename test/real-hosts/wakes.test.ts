@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { hostSandbox, PATIENCE, realHost } from './rig/rig.ts';
+
+/** Fails once the test creates the file `go` in the home folder. */
+const BUILD = {
+  name: 'release-build',
+  command: 'until [ -e ~/go ]; do sleep 0.1; done; echo "linker $((6 * 7)) broke"; exit 3',
+  background: true,
+};
+const ENDED = /Job "release-build" \(job_\w+\) exited with code 3\./;
+
+/** No install approves Mio's tools; this is the user doing so. */
+const APPROVAL = { 'claude-code': ['--allowedTools', 'mcp__mio'], gemini: ['--approval-mode', 'yolo'] };
+
+const until = (read) => expect.poll(read, PATIENCE);
+const states = async (box) => (await box.invoke('board.get')).sessions.map(({ state }) => state);
+const wakes = async (box) => (await box.invoke('wakes.list')).wakes.map(({ reason, status }) => `${reason} ${status}`);
+
+async function installed(build, box) {
+  const agent = await realHost(build, box);
+  await agent.install();
+  if (build === 'codex') approveInCodex(agent.box);
+  return agent;
+}
+
+function approveInCodex(box) {
+  const config = readFileSync(join(box.home, '.codex/config.toml'), 'utf8');
+  box.write('.codex/config.toml', config.replace('[mcp_servers.mio]', '$&\ndefault_tools_approval_mode = "approve"'));
+}
+
+/** The agent starts the build from its own interface, and ends its turn. */
+async function leaveBuildRunning(agent) {
+  const terminal = await agent.interactive(APPROVAL[agent.host]);
+  agent.model.script(agent.untilConnected, { mio: 'monitor_start', input: BUILD }, { text: 'The build is running.' });
+  await terminal.submit('Start the release build');
+  await until(terminal.screen).toContain('The build is running.');
+  await until(() => states(agent.box)).toEqual(['idle']);
+  return terminal;
+}
+
+test.each(['claude-code', 'codex', 'opencode-1', 'opencode-2', 'pi'])(
+  'an idle %s session starts a turn when its job ends',
+  async (build) => {
+    const agent = await installed(build);
+    const { box, model } = agent;
+    await box.json(['remember', 'Releases are signed with the key in the blue vault.', '--kind', 'decision']);
+    const terminal = await leaveBuildRunning(agent);
+    expect(model.heard()).toContain('blue vault');
+    expect(model.heard()).toContain('You will be woken');
+
+    model.script({ shell: 'true' }, { text: 'The linker needs a look.' });
+    box.write('go', '');
+    await until(terminal.screen).toContain('The linker needs a look.');
+    expect(model.heard()).toMatch(ENDED);
+    expect(model.heard()).toContain('linker 42 broke');
+    await until(() => wakes(box)).toEqual(['event confirmed']);
+    await until(() => states(box)).toEqual(['idle']);
+
+    // A second wake shows that the route is ready again.
+    expect(await box.json(['wake', 'test', agent.host])).toMatchObject({ confirmed: true });
+    await until(async () => (await box.json(['turns'])).turns.map(({ origin }) => origin)).toEqual([
+      'wake',
+      'wake',
+      'user',
+    ]);
+  },
+);
+
+test('Gemini hears of its job at the next prompt, and pursues a goal', async () => {
+  const agent = await installed('gemini');
+  const { box, model } = agent;
+  const terminal = await leaveBuildRunning(agent);
+  expect(model.heard()).toContain('next prompt');
+  box.write('go', '');
+  await until(async () => (await box.invoke('wakes.inbox')).messages).toHaveLength(1);
+  await box.json(['goal', 'start', 'Get the release out']);
+  const report = { tool: 'goal_update', arguments: { status: 'complete', evidence: 'Shipped' } };
+  model.script({ text: 'It failed.' }, { mio: 'more', input: report }, { text: 'The release is out.' });
+  await terminal.submit('How is it going');
+  expect(model.heard()).toMatch(ENDED);
+  await until(terminal.screen).toContain('The release is out.');
+  expect(model.heard()).toContain('Get the release out');
+  expect((await box.json(['goal', 'list', '--ended'])).goals).toMatchObject([{ status: 'complete', turns: 1 }]);
+  expect(await wakes(box)).toEqual(['goal confirmed']);
+});
+
+test('a job started in Claude Code is reported to Codex after a handoff', async () => {
+  const box = hostSandbox();
+  const [claude, codex] = [await installed('claude-code', box), await installed('codex', box)];
+  const handoff = { mio: 'handoff', input: { to: 'codex', note: 'Publish once the build is through.' } };
+  claude.model.script(claude.untilConnected, { mio: 'monitor_start', input: BUILD }, handoff);
+  expect(await claude.prompt('Start the release build', { words: APPROVAL['claude-code'] })).toMatchObject({ code: 0 });
+
+  const terminal = await codex.interactive();
+  codex.model.script({ text: 'I have taken over.' }, { text: 'The linker needs a look.' });
+  await terminal.submit('Carry on');
+  expect(codex.model.heard()).toMatch(/Handoff from Claude Code.*Publish once the build is through.*release-build/s);
+  await until(() => states(box)).toEqual(['idle']);
+  box.write('go', '');
+  await until(terminal.screen).toContain('The linker needs a look.');
+  expect(codex.model.heard()).toMatch(ENDED);
+});
+
+describe.each([
+  ['codex', 'claude-code'],
+  ['claude-code', 'codex'],
+])('a decision made in %s', (first, second) => {
+  test(`reaches the model in ${second} with no tool call`, async () => {
+    const box = hostSandbox();
+    const [decider, asker] = [await installed(first, box), await installed(second, box)];
+    decider.model.script({ text: 'We will move the order queue to SQS FIFO, since Redis lost messages on failover.' });
+    await decider.prompt('Which broker should the order queue use?');
+    // The end of the last session is told in any case, so the decision must not be that.
+    decider.model.script({ text: 'The logo is now blue.' });
+    await decider.prompt('Change the colour of the logo');
+    await until(async () => (await box.json(['turns'])).turns.map(({ outcome }) => outcome)).toEqual([
+      'success',
+      'success',
+    ]);
+
+    await asker.prompt('Add retries to the order queue. Which broker does it use?');
+    expect(asker.model.requests).toHaveLength(1);
+    expect(asker.model.heard()).toMatch(/<mio-context>[^<]*SQS FIFO/);
+  });
+});
