@@ -1,6 +1,7 @@
 import { codeOf } from '../contract/errors.ts';
 import type { HostName } from '../contract/host-names.ts';
 import { noteHookRan } from '../hosts/sightings.ts';
+import { matchOldProjects } from '../legacy/project-names.ts';
 import { logInjection } from '../recall/log.ts';
 import { failureContext, fileContext, promptContext, sessionStartContext } from '../recall/unasked.ts';
 import { wrap } from '../recall/wrap.ts';
@@ -46,6 +47,7 @@ function opening(mio: Mio, session: SessionRow, cwd: string, moment: Moment): st
     // The usual opening then follows with the next prompt or tool result.
     if (handoff) return logged(mio, session, 'session-start', `<mio-context>\n${handoff}\n</mio-context>`);
     updateSession(store, session.session_id, { greeted: 1 });
+    matchOldProjects(mio, cwd);
     function lines(projectId: string): string[] {
       collectEvents(mio);
       const own = moment.type === 'start' ? takeNews(mio, session, NEWS_BYTES * 0.7) : [];

@@ -39,7 +39,7 @@ describe('the caller of a tool', () => {
 
   test("works in its session's folder, wherever the sidecar was started", () => {
     const box = sandbox();
-    const folderOf = (env, _meta) => callerIn(box, env, 'codex', { _meta }).caller.cwd;
+    const folderOf = (env, meta) => callerIn(box, env, 'codex', { _meta: { threadId: 'unknown', ...meta } }).caller.cwd;
     idleAgent(box, 'codex', 'hooked');
     expect(folderOf({}, { threadId: 'hooked' })).toBe(box.project);
     expect(folderOf({}, { 'x-codex-turn-metadata': { workspaces: { [box.project]: {} } } })).toBe(box.project);

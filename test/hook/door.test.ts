@@ -4,9 +4,8 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HOST_NAMES } from '../../core/contract/host-names.ts';
 import { lastSeen } from '../../core/hosts/sightings.ts';
-import { indexTurn } from '../../core/search/indexing.ts';
 import { MIO, sandbox } from '../support/sandbox.ts';
-import { agent, PATIENT, turn } from '../wakes/agents.ts';
+import { agent, learnFix, PATIENT } from '../wakes/agents.ts';
 
 const DECISION = { content: 'Payment callbacks are deduplicated by their idempotency key.', kind: 'decision' };
 const SILENT = { code: 0, stdout: '', stderr: '' };
@@ -44,15 +43,9 @@ test('a prompt, a failed command and a touched file each bring what belongs to t
   await box.invoke('memory.record', { ...DECISION, kind: 'note' });
   await box.invoke('memory.record', { content: 'Never edit a released migration.', paths: ['db/**'] });
   const error = "Error: Cannot find module 'left-pad'";
-  const ran = (command, exitCode) => ({ type: 'command', command, exitCode, ...(exitCode && { error }) });
   const session = agent(box, 'claude-code', 'a');
   session.start();
-  turn(
-    box,
-    { host: 'codex', sessionId: 'old' },
-    { id: 'turn_1', steps: [ran('npm test', 1), ran('npm install left-pad', 0), ran('npm test', 0)] },
-  );
-  box.mio.store.write('turns', () => indexTurn(box.mio, 'turn_1'));
+  learnFix(box, error, 'npm install left-pad');
   expect(session.prompt('ok go on')).toBe('');
   expect(session.prompt('How are payment callbacks deduplicated?')).toContain('idempotency key');
   expect(session.edit(join(box.project, 'db/001.sql'))).toContain('released migration');
@@ -114,5 +107,5 @@ test('while paused it injects and records nothing', async () => {
 });
 
 test('its bundle holds neither zod nor commander', () => {
-  expect(readFileSync(join(dirname(MIO), 'hook.cjs'), 'utf8')).not.toMatch(/ZodError|CommanderError/);
+  expect(readFileSync(join(dirname(MIO), 'hook.cjs'), 'utf8').match(/ZodError|CommanderError/)?.[0]).toBeUndefined();
 });

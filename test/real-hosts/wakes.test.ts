@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { launcherPath } from '../../core/hosts/launcher.ts';
+import { learnFix } from '../wakes/agents.ts';
 import { hostSandbox, PATIENCE, realHost } from './rig/rig.ts';
 
 /** Fails once the test creates the file `go` in the home folder. */
@@ -50,23 +52,57 @@ test.each(['claude-code', 'codex', 'opencode-1', 'opencode-2', 'pi'])(
     expect(model.heard()).toContain('blue vault');
     expect(model.heard()).toContain('You will be woken');
 
-    model.script({ shell: 'true' }, { text: 'The linker needs a look.' });
+    learnFix(box, "Error: Cannot find module 'left-pad'", 'npm install left-pad');
+    const fromShell = `${launcherPath(box.machine)} run --background -- sleep 600`;
+    const failing = `${fromShell}; echo "Error: Cannot find module 'left-pad'"; exit 1`;
+    model.script({ shell: failing }, { text: 'The linker needs a look.' });
     box.write('go', '');
     await until(terminal.screen).toContain('The linker needs a look.');
     expect(model.heard()).toMatch(ENDED);
     expect(model.heard()).toContain('linker 42 broke');
+    expect(model.heard()).toContain('npm install left-pad');
+    const [{ sessionId }] = (await box.invoke('board.get')).sessions;
+    expect((await box.json(['ps'])).jobs.map(({ ownerSession }) => ownerSession)).toEqual([sessionId, sessionId]);
     await until(() => wakes(box)).toEqual(['event confirmed']);
     await until(() => states(box)).toEqual(['idle']);
 
     // A second wake shows that the route is ready again.
     expect(await box.json(['wake', 'test', agent.host])).toMatchObject({ confirmed: true });
-    await until(async () => (await box.json(['turns'])).turns.map(({ origin }) => origin)).toEqual([
-      'wake',
-      'wake',
-      'user',
-    ]);
+    await until(async () =>
+      (await box.json(['turns', '--host', agent.host])).turns.map(({ origin }) => origin),
+    ).toEqual(['wake', 'wake', 'user']);
   },
 );
+
+test('Claude Code can still be woken after /clear, an interrupt and an API error', async () => {
+  const agent = await installed('claude-code');
+  const { box, model } = agent;
+  const terminal = await leaveBuildRunning(agent);
+  const liveIds = async () => (await box.invoke('board.get')).sessions.map(({ sessionId }) => sessionId);
+  const [cleared] = await liveIds();
+  terminal.keys('/clear');
+  await until(terminal.screen).toContain('/clear');
+  terminal.keys('Enter');
+  await until(liveIds).toEqual([expect.not.stringMatching(cleared)]);
+  const [current] = await liveIds();
+
+  // The wake's turn never gets its answer, and its waiter is spent.
+  model.script(
+    { mio: 'monitor_start', input: { command: 'sleep 600', background: true } },
+    () => new Promise(() => {}),
+  );
+  const before = model.requests.length;
+  box.write('go', '');
+  await until(() => model.requests.length).toBe(before + 2);
+  expect((await box.json(['ps'])).jobs.map(({ ownerSession }) => ownerSession)).toEqual([current, current]);
+  terminal.keys('Escape');
+  await until(() => states(box)).toEqual(['idle']);
+
+  model.script(...Array(20).fill({ error: 'No credit' }));
+  await box.json(['goal', 'start', 'Get the release out']);
+  await until(async () => (await box.json(['goal', 'list'])).goals).toMatchObject([{ status: 'paused' }]);
+  expect(await box.json(['wake', 'test', 'claude-code'])).toMatchObject({ confirmed: true });
+});
 
 test('Gemini hears of its job at the next prompt, and pursues a goal', async () => {
   const agent = await installed('gemini');
@@ -110,18 +146,16 @@ describe.each([
   test(`reaches the model in ${second} with no tool call`, async () => {
     const box = hostSandbox();
     const [decider, asker] = [await installed(first, box), await installed(second, box)];
-    decider.model.script({ text: 'We will move the order queue to SQS FIFO, since Redis lost messages on failover.' });
-    await decider.prompt('Which broker should the order queue use?');
-    // The end of the last session is told in any case, so the decision must not be that.
-    decider.model.script({ text: 'The logo is now blue.' });
-    await decider.prompt('Change the colour of the logo');
-    await until(async () => (await box.json(['turns'])).turns.map(({ outcome }) => outcome)).toEqual([
-      'success',
-      'success',
-    ]);
+    const note = { content: 'Refunds are rounded half to even.', kind: 'decision' };
+    const answer = 'We will move the order queue to SQS FIFO, since Redis lost messages on failover.';
+    decider.model.script(decider.untilConnected, { mio: 'memory_record', input: note }, { text: answer });
+    await decider.prompt('Which broker should the order queue use?', { words: APPROVAL[first] });
+    await until(async () => (await box.json(['turns'])).turns).toMatchObject([{ outcome: 'success' }]);
 
-    await asker.prompt('Add retries to the order queue. Which broker does it use?');
+    await asker.prompt('Which broker does the order queue use?');
     expect(asker.model.requests).toHaveLength(1);
+    // One was recorded on purpose, and the other only observed.
+    expect(asker.model.heard()).toMatch(/<mio-context>[^<]*half to even/);
     expect(asker.model.heard()).toMatch(/<mio-context>[^<]*SQS FIFO/);
   });
 });

@@ -5,6 +5,7 @@ import { hook as codex } from '../../core/hosts/codex/hook.ts';
 import { hook as gemini } from '../../core/hosts/gemini/hook.ts';
 import { recordEvent } from '../../core/inbox/record-event.ts';
 import { ensureProject } from '../../core/projects/identity.ts';
+import { indexTurn } from '../../core/search/indexing.ts';
 import { newId } from '../../core/system/ids.ts';
 import { claimWake } from '../../core/wakes/claim.ts';
 
@@ -109,6 +110,14 @@ export function turn(box, session, facts = {}) {
     store.run(`INSERT INTO turns (${columns}) VALUES (${columns.map((name) => `@${name}`)})`, row),
   );
   box.clock.offset += 10;
+}
+
+/** An earlier turn of another agent, in which `remedy` made a failing command pass. */
+export function learnFix(box, error, remedy) {
+  const ran = (command, exitCode) => ({ type: 'command', command, exitCode, ...(exitCode && { error }) });
+  const steps = [ran('npm test', 1), ran(remedy, 0), ran('npm test', 0)];
+  turn(box, { host: 'hermes', sessionId: 'old' }, { id: 'turn_fix', steps, started_at: 1, ended_at: 2 });
+  box.mio.store.write('turns', () => indexTurn(box.mio, 'turn_fix'));
 }
 
 export const eventsOf = (box, type) => box.mio.store.all('SELECT * FROM events WHERE type = ?', type);
