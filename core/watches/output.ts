@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { MAX_OUTPUT_LINES } from '../contract/watches.ts';
+import { displayLine } from '../jobs/output/display.ts';
 import { stripAnsi } from '../matching/ansi.ts';
 import { readTextIfPresent } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
@@ -20,7 +21,7 @@ function lastLines(text: string): string[] {
   return splitLines(redact(stripAnsi(text.slice(-OUTPUT_BYTES))))
     .filter((line) => line.trim() !== '')
     .slice(-MAX_OUTPUT_LINES)
-    .map((line) => clip(line, LINE_CHARACTERS));
+    .map((line, index, lines) => clip(displayLine(line, { previous: lines[index - 1] }), LINE_CHARACTERS));
 }
 
 /** Keeps a check's latest output, or a file's ending as it was at the verdict. */

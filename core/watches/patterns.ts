@@ -6,6 +6,7 @@ import { clip } from '../system/text.ts';
 import type { Observation } from './probe.ts';
 import type { Spec } from './spec.ts';
 
+const BATCH = 512 << 10;
 const PIECE = 4000;
 const OVERLAP = 500;
 const EXCERPT = 300;
@@ -17,11 +18,32 @@ export type Judged = { matched: 'ok' | 'fail'; line: string } | { runaway: 'ok' 
  * becomes overlapping pieces, each with a letter at the cut that keeps `^`, `$` and `\b` from matching there.
  */
 function foldLongLines(text: string): string {
+  if (!hasLongLine(text)) return text;
   const lines = text.split('\n');
-  if (lines.every(({ length }) => length <= PIECE)) return text;
   return lines
     .flatMap((line) => (line.length <= PIECE ? line : stripAnsi(line).split('\r').flatMap(pieces)))
     .join('\n');
+}
+
+/** Strides through the text, since a flood has millions of short lines. */
+function hasLongLine(text: string): boolean {
+  for (let start = 0; start + PIECE < text.length; ) {
+    const next = text.lastIndexOf('\n', start + PIECE) + 1;
+    if (next <= start) return true;
+    start = next;
+  }
+  return false;
+}
+
+/** The matcher's time limit is for one batch, so a fair pattern must not be handed megabytes at once. */
+function batchesOf(text: string): string[] {
+  const batches: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf('\n', start + BATCH) + 1 || text.length;
+    batches.push(text.slice(start, end));
+    start = end;
+  }
+  return batches;
 }
 
 function pieces(line: string): string[] {
@@ -41,14 +63,15 @@ export function excerpt(line: string, matchStart = 0): string {
 
 /** Tries the fail pattern first, since it beats the ok pattern. */
 export async function judgeText(machine: Machine, patterns: Spec, text: string): Promise<Judged | undefined> {
-  let folded: string | undefined;
+  const batches = batchesOf(foldLongLines(text));
   for (const which of ['fail', 'ok'] as const) {
     const pattern = patterns[which];
-    if (pattern === undefined || text === '') continue;
-    folded ??= foldLongLines(text);
-    const { lines, timedOut } = await matchLines(machine, pattern, folded, { keep: 1 });
-    if (timedOut) return { runaway: which };
-    if (lines[0]) return { matched: which, line: excerpt(lines[0].text, lines[0].start) };
+    if (pattern === undefined) continue;
+    for (const batch of batches) {
+      const { lines, timedOut } = await matchLines(machine, pattern, batch, { keep: 1 });
+      if (timedOut) return { runaway: which };
+      if (lines[0]) return { matched: which, line: excerpt(lines[0].text, lines[0].start) };
+    }
   }
   return undefined;
 }
