@@ -1,11 +1,12 @@
 import { HOST_NAMES, type HostName } from '../contract/host-names.ts';
 import type { ObservedHost, ObserverState } from '../contract/observer.ts';
-import type { Handlers } from '../dispatch/handlers.ts';
+import type { Handler, Handlers } from '../dispatch/handlers.ts';
 import { readSettings, updateSettings } from '../settings/settings.ts';
 import { runtimeState } from '../socket/control.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { isoTime } from '../system/text.ts';
+import type { PassOptions, PassResult } from './pass.ts';
 import { hostWarnings } from './warnings.ts';
 
 async function observerState({ store, machine }: Mio): Promise<ObserverState> {
@@ -30,20 +31,26 @@ function observedHost(store: Store, host: HostName, excluded: boolean): Observed
   };
 }
 
-export const observerHandlers = {
-  'observer.once': async ({ host, rescan }, { mio, caller, signal, progress }) => {
-    const [{ observe }, { syncWriteBack }] = await Promise.all([import('./pass.ts'), import('../write-back/sync.ts')]);
+/** The handler of `observer.once`, given where the reading is to be done. */
+export function observeOnceWith(
+  read: (mio: Mio, options: PassOptions) => Promise<PassResult>,
+): Handler<'observer.once'> {
+  return async ({ host, rescan }, { mio, caller, signal, progress }) => {
     const env = { ...mio.machine.env, ...caller.env };
-    const { later: _, ...result } = await observe(mio, {
+    const { later: _, ...result } = await read(mio, {
       hosts: host ? [host] : HOST_NAMES,
       env,
       rescan,
       signal,
       progress,
     });
-    await syncWriteBack(mio);
+    await (await import('../write-back/sync.ts')).syncWriteBack(mio);
     return result;
-  },
+  };
+}
+
+export const observerHandlers = {
+  'observer.once': observeOnceWith(async (mio, options) => (await import('./pass.ts')).observe(mio, options)),
   'observer.start': async (_, { mio, invoke }) => {
     const before = await observerState(mio);
     updateSettings(mio.store, { observing: true });

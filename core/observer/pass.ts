@@ -11,12 +11,14 @@ import { UNKNOWN_FORMAT } from '../turns/recorder.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
 import { isLocked } from './host-database.ts';
 import { filesIn, placesOf, type Source, sourceAt } from './places.ts';
+import { type PlannedRead, ReadAhead } from './read-ahead.ts';
 import { databaseVersion, readDatabase } from './read-database.ts';
-import { type LiveReadings, readFile } from './read-file.ts';
+import { CHUNK_BYTES, HALF_WRITTEN, type LiveReadings, readFile } from './read-file.ts';
 import { mustReadAgain, type Rules, readRules } from './rules.ts';
 import { Writer } from './writer.ts';
 
-const CHUNK_BYTES = 1024 * 1024;
+/** From this much unread text on, a second thread repays its start. */
+const READ_AHEAD_BYTES = 32 * 1024 * 1024;
 const LOCKED_RETRY_MS = 5000;
 const MAX_REPORTED_WARNINGS = 50;
 /** After this many, the other observer is left to finish. */
@@ -58,6 +60,7 @@ class Pass {
   readonly #writer: Writer;
   readonly #later: PassResult['later'] = [];
   #buffer: Buffer | undefined;
+  #ahead: ReadAhead | undefined;
   #rules: Rules;
 
   constructor(mio: Mio, options: PassOptions) {
@@ -75,7 +78,9 @@ class Pass {
     let work = await this.#findWork();
 
     for (let round = 0; work.length > 0 && round < MAX_ROUNDS; round++) {
-      await this.#readAll(work, round === 0 && this.#options.rescan === true);
+      const rescan = round === 0 && this.#options.rescan === true;
+      this.#ahead = this.#readAhead(work, rescan);
+      await this.#readAll(work, rescan).finally(() => this.#ahead?.close());
       work = work.filter(({ source }) => contested.has(source));
       contested.clear();
     }
@@ -122,6 +127,24 @@ class Pass {
     return found.sort((a, b) => b.source.modifiedAt - a.source.modifiedAt);
   }
 
+  #plan(source: Source, rescan: boolean): PlannedRead {
+    const bookmark = bookmarkOf(this.#mio.store, source);
+    return { source, bookmark, fromStart: rescan || mustReadAgain(bookmark, this.#rules) };
+  }
+
+  #readAhead(work: Work[], rescan: boolean): ReadAhead | undefined {
+    const { machine } = this.#mio;
+    const reads = work.flatMap(({ source, transcripts }) =>
+      transcripts.kind === 'files' ? [this.#plan(source, rescan)] : [],
+    );
+    const unread = reads.reduce(
+      (bytes, { source, bookmark, fromStart }) => bytes + (bookmark && !fromStart ? 0 : source.size),
+      0,
+    );
+    if (this.#options.live || unread < READ_AHEAD_BYTES) return undefined;
+    return new ReadAhead(machine, { reads, rules: this.#rules, now: machine.now() });
+  }
+
   async #readAll(work: Work[], rescan: boolean): Promise<void> {
     const { signal, progress } = this.#options;
     const total = work.reduce((bytes, { source }) => bytes + source.size, 0);
@@ -130,7 +153,7 @@ class Pass {
       const { source } = item;
       for await (const point of this.#mayRead(source.host) ? this.#checkpoints(item, rescan) : []) {
         for (const message of [point.notice, point.warning]) if (message) this.#report(source, message);
-        if (point.notice && !point.notice.includes('incomplete')) this.#mio.log.info(`${source.path}: ${point.notice}`);
+        if (point.notice && point.notice !== HALF_WRITTEN) this.#mio.log.info(`${source.path}: ${point.notice}`);
         if (point.settlesAt) this.#later.push({ host: source.host, path: source.path, at: point.settlesAt });
         if (!(await this.#writer.add(point))) continue;
         signal?.throwIfAborted();
@@ -145,17 +168,16 @@ class Pass {
   /** A transcript that cannot be read becomes a warning, and the others are read all the same. */
   async *#checkpoints(work: Work, rescan: boolean): AsyncGenerator<Checkpoint> {
     const { source, transcripts } = work;
-    const { store, machine } = this.#mio;
-    const rules = this.#rules;
-    const bookmark = bookmarkOf(store, source);
-    if (!rescan && this.#isUpToDate(work, bookmark)) return;
-    const read = { source, bookmark, rules, fromStart: rescan || mustReadAgain(bookmark, rules) };
+    const { machine } = this.#mio;
+    const read = { ...this.#plan(source, rescan), rules: this.#rules };
+    if (!rescan && this.#isUpToDate(work, read.bookmark)) return;
     this.#buffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
     const points =
       transcripts.kind === 'database'
         ? readDatabase(this.#mio, { ...read, transcripts })
-        : readFile({ ...read, transcripts, now: machine.now(), buffer: this.#buffer, live: this.#options.live });
-    let from: Checkpoint['from'] = bookmark;
+        : (this.#ahead?.checkpoints(source) ??
+          readFile({ ...read, transcripts, now: machine.now(), buffer: this.#buffer, live: this.#options.live }));
+    let from: Checkpoint['from'] = read.bookmark;
     try {
       for await (const point of points) {
         if (point.part === '') from = point.to;

@@ -8,8 +8,10 @@ import { type Bookmark, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } f
 import { MAX_RECORD_BYTES } from './long-record.ts';
 import type { Source } from './places.ts';
 import { type Line, RecordSplitter } from './records.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, wasPaused } from './rules.ts';
 
+export const CHUNK_BYTES = 1024 * 1024;
+export const HALF_WRITTEN = 'Its last line is incomplete, and will be read once the rest is written.';
 const MARK_BYTES = 256;
 /** Even inside one endless turn, other work gets its chance this often. */
 const BYTES_PER_CHECKPOINT = 16 * 1024 * 1024;
@@ -104,7 +106,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   const grewInPause =
     transcripts.untimed &&
     intact?.end !== source.size &&
-    rules.wasPaused(intact && bookmark ? bookmark.readAt : source.createdAt, source.modifiedAt);
+    wasPaused(rules, intact && bookmark ? bookmark.readAt : source.createdAt, source.modifiedAt);
   const hiddenBefore = grewInPause ? source.size : intact?.hiddenBefore;
   if (transcripts.untimed) turns.at(source.modifiedAt);
   turns.hiddenBefore = hiddenBefore ?? 0;
@@ -161,8 +163,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   }
   const rest = splitter.rest();
   if (rest?.fault === 'too long' && isOneDocument) turns.warning = faultNotice(rest);
-  else if (rest?.fault)
-    notice ??= `The record at byte ${rest.start} is incomplete. It is read once the rest is written.`;
+  else if (rest?.fault) notice ??= HALF_WRITTEN;
   else if (rest) takeLine(rest);
 
   const settlesAt = turns.settlesAt(source.modifiedAt, read.now);

@@ -7,7 +7,7 @@ import type { PassOptions, PassResult } from './pass.ts';
 /** Long enough to span an agent's pauses for thought. */
 const IDLE_MS = 20_000;
 
-type Request = Pick<PassOptions, 'hosts' | 'targets' | 'inBackground'>;
+type Request = Pick<PassOptions, 'hosts' | 'targets' | 'inBackground' | 'env' | 'rescan'>;
 export type ReaderRequest = Request & { id: number };
 export interface ReaderReply {
   id: number;

@@ -15,15 +15,13 @@ export interface Rules {
   oldest: number;
   /** Stands for the settings that can leave a turn out for now. */
   filterId: string;
-  wasPaused(from: number, to: number): boolean;
+  pauses: { began: number; ended: number | null }[];
 }
 
 export function readRules({ store, machine }: Mio): Rules {
   const { paused, observing, excludedHosts, excludedProjects, historyDays, turnRetentionDays } = readSettings(store);
   const days = Math.min(historyDays ?? Number.POSITIVE_INFINITY, turnRetentionDays ?? Number.POSITIVE_INFINITY);
-  const pauses = store.all<{ began: number; ended: number | null }>(
-    'SELECT began_at AS began, ended_at AS ended FROM pauses',
-  );
+  const pauses = store.all<Rules['pauses'][number]>('SELECT began_at AS began, ended_at AS ended FROM pauses');
   return {
     paused,
     observing,
@@ -31,12 +29,15 @@ export function readRules({ store, machine }: Mio): Rules {
     excludedProjects,
     oldest: machine.now() - days * DAY_MS,
     filterId: derivedId('filter', `${days}`, ...excludedProjects),
-    wasPaused: (from, to) =>
-      pauses.some(({ began, ended }) => began <= to && from < (ended ?? Number.POSITIVE_INFINITY)),
+    pauses,
   };
 }
 
 /** Whether other settings left out turns that the present ones may allow. */
 export function mustReadAgain(bookmark: Bookmark | undefined, { filterId }: Rules): boolean {
   return (bookmark?.skippedBy ?? filterId) !== filterId;
+}
+
+export function wasPaused({ pauses }: Rules, from: number, to: number): boolean {
+  return pauses.some(({ began, ended }) => began <= to && from < (ended ?? Number.POSITIVE_INFINITY));
 }

@@ -1,6 +1,8 @@
 import type { BackfillProgress } from '../contract/observer.ts';
 import type { StartService } from '../runtime/service.ts';
 import { follow } from './follow.ts';
+import { observeOnceWith } from './handlers.ts';
+import { ReaderProcess } from './reader-process.ts';
 
 export const startObserver: StartService = ({ mio, changes }) => {
   let progress: BackfillProgress | null = null;
@@ -11,9 +13,29 @@ export const startObserver: StartService = ({ mio, changes }) => {
       progress = latest;
     },
   });
+  const readers = new Set<ReaderProcess>();
+  // Asked from a window, a long reading would otherwise hold up the runtime.
+  const once = observeOnceWith(async (_, { signal, progress: report, ...request }) => {
+    const reader = new ReaderProcess(mio.machine);
+    const stop = () => reader.stop();
+    readers.add(reader);
+    signal?.addEventListener('abort', stop);
+    try {
+      return await reader.read(request, (latest) => report?.({ message: 'Reading history', ...latest }));
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      readers.delete(reader);
+      await stop();
+    }
+  });
   return {
-    handlers: { 'observer.progress': () => ({ progress }) },
+    handlers: { 'observer.progress': () => ({ progress }), 'observer.once': once },
     meet: ({ env }) => following.lookIn(env),
-    dispose: following.stop,
+    async dispose() {
+      await Promise.all([following.stop(), ...[...readers].map((reader) => reader.stop())]);
+    },
   };
 };

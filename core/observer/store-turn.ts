@@ -7,7 +7,7 @@ import { derivedId } from '../system/ids.ts';
 import type { ObservedTurn } from '../turns/draft.ts';
 import type { TurnRow } from '../turns/rows.ts';
 import type { Checkpoint } from './cursors.ts';
-import type { Rules } from './rules.ts';
+import { type Rules, wasPaused } from './rules.ts';
 
 /** Puts every known copy behind every original. Among equals the older file wins, since a fork comes after its parent. */
 const COPY_RANK = 2 ** 50;
@@ -38,9 +38,11 @@ export interface TurnContext {
 const COLUMNS = `id, project_id, host, session_id, agent_id, origin, title, prompt, answer, outcome, verification,
   tool_calls, tool_errors, steps, files, model, input_tokens, output_tokens, cwd, branch, started_at, ended_at,
   updated_at, source_rank`;
-const VALUES = COLUMNS.replace(/\w+/g, '@$&');
+const NAMES = COLUMNS.split(/,\s*/) as (keyof Row | 'updated_at')[];
+// By position, which binds several times faster than by name.
+const VALUES = NAMES.map(() => '?').join(', ');
 const INSERT = `INSERT INTO turns (${COLUMNS}) VALUES (${VALUES})`;
-const UPDATE = `UPDATE turns SET (${COLUMNS}) = (${VALUES}) WHERE id = @id`;
+const UPDATE = `UPDATE turns SET (${COLUMNS}) = (${VALUES}) WHERE id = ?`;
 
 function folderOf({ mio, folders }: TurnContext, cwd: string): Folder {
   let folder = folders.get(cwd);
@@ -108,7 +110,7 @@ export function storeTurn(
   const { mio, rules, tombstones } = context;
   const { store, machine } = mio;
   if (turn.startedAt < rules.oldest) return 'filtered';
-  if (!point.untimed && rules.wasPaused(turn.startedAt, turn.lastActiveAt)) return 'passed';
+  if (!point.untimed && wasPaused(rules, turn.startedAt, turn.lastActiveAt)) return 'passed';
   const id = derivedId('turn', point.source.host, turn.key);
   const cwd = turn.cwd && turn.cwd.length <= MAX_PATH && !turn.cwd.includes('\0') ? turn.cwd : null;
   const folder = cwd ? folderOf(context, cwd) : undefined;
@@ -136,7 +138,9 @@ export function storeTurn(
   }
   if (stored && Object.entries(row).every(([column, value]) => stored[column as keyof Row] === value)) return 'passed';
   store.write('turns', () => {
-    store.run(stored ? UPDATE : INSERT, { ...row, updated_at: machine.now() });
+    const values = NAMES.map((name) => (name === 'updated_at' ? machine.now() : row[name]));
+    if (stored) store.run(UPDATE, ...values, id);
+    else store.run(INSERT, ...values);
     indexTurn(mio, id);
   });
   return 'stored';

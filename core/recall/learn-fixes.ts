@@ -70,10 +70,11 @@ function storeFix(store: Store, turn: FixSource, command: string, failure: Failu
 
 /** The turn before, if it had errors: "run the tests" and "now fix it" are often two prompts. */
 function failedTurnBefore(store: Store, turn: FixSource): { id: string; steps: TurnStep[] }[] {
+  // SQLite plans a statement anew for each value that it compares straight with an indexed column.
   const before = store.get<{ id: string; steps: string | null }>(
     `SELECT id, iif(tool_errors > 0, steps, NULL) AS steps FROM turns INDEXED BY turns_by_session
-     WHERE session_id = @session_id AND started_at < @started_at AND host = @host AND agent_id IS @agent_id
-       AND project_id IS @project_id
+     WHERE session_id = concat(@session_id) AND started_at < @started_at + 0
+       AND +host = @host AND +agent_id IS @agent_id AND +project_id IS @project_id
      ORDER BY started_at DESC LIMIT 1`,
     turn,
   );
@@ -83,7 +84,7 @@ function failedTurnBefore(store: Store, turn: FixSource): { id: string; steps: T
 /** Finds the commands that pass in this turn after failing, and keeps what was done in between. */
 export function learnFixes(store: Store, turn: FixSource, steps: TurnStep[]): void {
   // Even a delete that finds nothing makes the full-text index write out its buffer, which slows a long import.
-  if (store.get('SELECT 1 FROM fixes WHERE turn_id = ?', turn.id))
+  if (store.get('SELECT 1 FROM fixes WHERE turn_id = concat(?)', turn.id))
     store.run('DELETE FROM fixes WHERE turn_id = ?', turn.id);
   if (!steps.some((step) => step.type === 'command' && step.exitCode === 0)) return;
   const history: TurnStep[] = [];

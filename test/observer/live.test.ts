@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { Follower } from '../../core/observer/follower.ts';
+import { ensureRuntime } from '../../core/socket/launch.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { claudeSession, install, jsonLines, observeOnce, sample, storedTurns } from './samples.ts';
 
@@ -47,6 +48,19 @@ test('the runtime reads history, shows a turn while it runs, and obeys --stop an
   expect(await box.json(['observe', '--start'])).toEqual({ running: true, pid, started: true });
   await turnsOf(box).toHaveLength(3);
   expect(await box.json(['observe', '--start'])).toEqual({ running: true, pid, started: false });
+});
+
+test('the runtime answers a window that asks for one reading', async () => {
+  const box = sandbox();
+  await box.invoke('observer.stop');
+  install(box, sample('codex', 'resumed.jsonl'));
+  const runtime = await ensureRuntime(box.machine);
+  box.onDispose(() => runtime.close());
+  const caller = { door: 'window', cwd: null, env: {} };
+  expect(await runtime.call({ operation: 'observer.once', input: {}, caller })).toMatchObject({
+    files: 1,
+    outcomes: 2,
+  });
 });
 
 test('file events alone bring new folders, new files and database writes', async () => {

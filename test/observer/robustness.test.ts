@@ -106,6 +106,21 @@ describe('damaged and changing files', () => {
     ]);
   });
 
+  test('a history large enough for a second thread is read whole, past a file that fails', async () => {
+    const box = sandbox();
+    box.write('.codex/sessions/broken.jsonl.zst', 'not compressed at all');
+    for (let file = 0; file < 100; file++) {
+      const session = claudeSession(box);
+      session.write(
+        session.turn(`first ${file}`),
+        { type: 'progress', data: 'x'.repeat(400_000) },
+        session.turn(`second ${file}`),
+      );
+    }
+    expect(await observeOnce(box)).toMatchObject({ files: 100, outcomes: 200, warnings: [{ host: 'codex' }] });
+    expect(await observeOnce(box)).toMatchObject({ files: 0 });
+  });
+
   test('two observers at once store each turn once', async () => {
     const box = sandbox();
     for (let file = 0; file < 30; file++) {

@@ -1,0 +1,31 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { codeOf, messageOf } from '../contract/errors.ts';
+import { loadTranscripts } from '../hosts/transcripts.ts';
+import type { ReadAheadData, ReadAheadMessage } from './read-ahead.ts';
+import { CHUNK_BYTES, readFile } from './read-file.ts';
+
+const { reads, rules, now, credit }: ReadAheadData = workerData;
+
+function send(message: ReadAheadMessage): void {
+  while (Atomics.load(credit, 0) === 0) Atomics.wait(credit, 0, 0);
+  Atomics.sub(credit, 0, 1);
+  parentPort?.postMessage(message);
+}
+
+async function readAll(): Promise<void> {
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (const [index, read] of reads.entries()) {
+    try {
+      const transcripts = await loadTranscripts(read.source.host);
+      if (transcripts.kind === 'files') {
+        for await (const point of readFile({ ...read, transcripts, rules, now, buffer, live: undefined }))
+          send({ index, point });
+      }
+      send({ index });
+    } catch (error) {
+      send({ index, error: { code: codeOf(error), message: messageOf(error) } });
+    }
+  }
+}
+
+readAll();
