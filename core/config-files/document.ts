@@ -5,7 +5,7 @@ const isContainer = (value: unknown): value is object => isTable(value) || Array
 const isEmpty = (value: unknown) => isContainer(value) && Object.keys(value).length === 0;
 
 /** Ignores key order and prototypes, which differ between parsers. */
-export function sameValue(a: unknown, b: unknown): boolean {
+function sameValue(a: unknown, b: unknown): boolean {
   if (a instanceof Date && b instanceof Date) return Object.is(a.getTime(), b.getTime());
   if (!isContainer(a) || !isContainer(b)) return Object.is(a, b);
   const keys = Object.keys(a);

@@ -73,3 +73,20 @@ export function hooksPart(file: ConfigFile, events: readonly HookEvent[], layout
     (document) => arrange(document, [], layout),
   );
 }
+
+/** Hooks in Claude Code's shape, which most hosts have adopted. `perSecond` is the unit of the host's timeouts. */
+export function commandHooksPart(
+  site: Site,
+  file: ConfigFile,
+  events: readonly HookEvent[],
+  { windowsShell, perSecond = 1 }: { windowsShell: WindowsShell; perSecond?: number },
+): Part {
+  return hooksPart(file, events, {
+    grouped: true,
+    handler: (event) => ({
+      type: 'command',
+      command: hookCommand(site, event, windowsShell),
+      timeout: event.timeoutSeconds * perSecond,
+    }),
+  });
+}

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isTable, valueAt } from '../../config-files/syntax.ts';
 import { toml } from '../../config-files/toml.ts';
-import { hookCommand, hooksPart, isMioHook } from '../hook-parts.ts';
+import { commandHooksPart, isMioHook } from '../hook-parts.ts';
 import {
   cleared,
   clearedOldRules,
@@ -38,14 +38,7 @@ function isMioGroup(group: unknown): boolean {
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, configFile(site), 'mcp_servers'),
-    hooksPart(hooksFile(site), hook.events, {
-      grouped: true,
-      handler: (event) => ({
-        type: 'command',
-        command: hookCommand(site, event, 'unknown'),
-        timeout: event.timeoutSeconds,
-      }),
-    }),
+    commandHooksPart(site, hooksFile(site), hook.events, { windowsShell: 'unknown' }),
     ...rulesParts(site),
   ],
   server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),

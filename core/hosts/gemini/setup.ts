@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { readTextFile } from '../../config-files/text-file.ts';
-import { hookCommand, hooksPart } from '../hook-parts.ts';
+import { commandHooksPart } from '../hook-parts.ts';
 import {
   clearedOldRules,
   jsonFile,
@@ -39,14 +39,7 @@ function policy({ safeTools }: Site): string {
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, settingsFile(site), 'mcpServers'),
-    hooksPart(settingsFile(site), hook.events, {
-      grouped: true,
-      handler: (event) => ({
-        type: 'command',
-        command: hookCommand(site, event, 'powershell'),
-        timeout: event.timeoutSeconds * 1000,
-      }),
-    }),
+    commandHooksPart(site, settingsFile(site), hook.events, { windowsShell: 'powershell', perSecond: 1000 }),
     ownFilePart('approvals', join(site.folder, 'policies', 'mio.toml'), policy(site)),
     rulesPart(rulesFile(site)),
     clearedOldRules(join(site.folder, 'GEMINI.md')),

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { ConfigDocument } from '../../config-files/document.ts';
-import { hookCommand, hooksPart } from '../hook-parts.ts';
+import { commandHooksPart } from '../hook-parts.ts';
 import type { Launch } from '../launcher.ts';
 import {
   cleared,
@@ -58,14 +58,7 @@ export const setup: Setup = {
     ...entryParts(site),
     approvalPart(site, SERVER),
     cleared(approvalPart(site, OLD_SERVER)),
-    hooksPart(settingsFile(site), hook.events, {
-      grouped: true,
-      handler: (event) => ({
-        type: 'command',
-        command: hookCommand(site, event, 'git-bash'),
-        timeout: event.timeoutSeconds,
-      }),
-    }),
+    commandHooksPart(site, settingsFile(site), hook.events, { windowsShell: 'git-bash' }),
     rulesPart(join(site.folder, 'CODEBUDDY.md')),
     ...['CODEBUDDY.md', 'AGENTS.md', 'MEMORY.md'].map((name) => clearedOldRules(join(site.folder, name))),
   ],
