@@ -68,7 +68,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     checkRoom(supervisor);
     await authorizeCommand(call, { command: commandText(recipe), shown, cwd, purpose: 'job' });
     // Starts the worker now, so that the first line does not wait for it.
-    if (match !== undefined) await matchLines(machine, match, '');
+    if (match !== undefined) await matchLines(machine, '^', '');
   }
   // Asked again, since another caller may have started it during the approval.
   const running = namesake(supervisor, input.name, spec);

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { type Machine, programPath } from '../system/machine.ts';
-import { checkPattern } from './pattern.ts';
+import { isRuledOut } from './literals.ts';
+import { checkPattern, compilePattern } from './pattern.ts';
 import type { Matches, ScanOptions } from './scan.ts';
 
 /** The deadline is counted in ticks, so that neither a sleeping machine nor a busy main thread condemns a pattern. */
@@ -76,6 +77,9 @@ export async function matchLines(
   options: ScanOptions = {},
 ): Promise<MatchResult> {
   checkPattern('pattern', pattern);
+  // Most of a flood stops here, and is spared the trip to the worker.
+  const raw = typeof text === 'string' ? text : Buffer.from(text.buffer, text.byteOffset, text.length);
+  if (isRuledOut(compilePattern(pattern), raw)) return { count: 0, lines: [], timedOut: false };
   const matcher = matchers.get(machine) ?? new Matcher(programPath(machine, 'matcher.worker'));
   matchers.set(machine, matcher);
   return matcher.match({ pattern, text, options });

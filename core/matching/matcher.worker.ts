@@ -3,7 +3,7 @@ import type { MatchRequest } from './matcher.ts';
 import { scan } from './scan.ts';
 
 parentPort?.on('message', ({ pattern, text, options }: MatchRequest) => {
-  const decoded = typeof text === 'string' ? text : Buffer.from(text.buffer, text.byteOffset, text.length).toString();
-  parentPort?.postMessage(scan(pattern, decoded, options));
+  const raw = typeof text === 'string' ? text : Buffer.from(text.buffer, text.byteOffset, text.length);
+  parentPort?.postMessage(scan(pattern, raw, options));
 });
 parentPort?.postMessage('ready');

@@ -1,4 +1,5 @@
 import { stripAnsi } from './ansi.ts';
+import { requiredLiterals } from './literals.ts';
 import { compilePattern } from './pattern.ts';
 
 /** Even `.*error.*` takes a second on 32 KB, so a pattern that repeats sees only this much of a line. */
@@ -26,10 +27,16 @@ export interface Matches {
 }
 
 /** Can take for ever, so it is called only in the matcher's worker. */
-export function scan(pattern: string, raw: string, { keep = 8, whole = false }: ScanOptions): Matches {
+export function scan(pattern: string, raw: string | Buffer, { keep = 8, whole = false }: ScanOptions): Matches {
   const expression = compilePattern(pattern);
-  const text = stripAnsi(raw);
   const found: Matches = { count: 0, lines: [] };
+  const literals = requiredLiterals(expression);
+  const text = stripAnsi(raw.toString());
+  if (
+    literals &&
+    !new RegExp(literals.map((literal) => literal.replace(/\W/g, '\\$&')).join('|'), expression.flags).test(text)
+  )
+    return found;
   const repeats = /[*+{]/.test(pattern);
 
   function test(piece: string, index: number): boolean {
@@ -45,8 +52,6 @@ export function scan(pattern: string, raw: string, { keep = 8, whole = false }: 
     test(text, 0);
     return found;
   }
-  // A pattern that ignores its surroundings can rule out all the lines in one pass.
-  if (!repeats && !/[$^]|\(\?<?[=!]/.test(pattern) && !expression.test(text)) return found;
   const hasReturns = text.includes('\r');
   for (let start = 0, index = 0; start < text.length; index++) {
     const newline = text.indexOf('\n', start);

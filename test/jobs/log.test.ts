@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { Batcher } from '../../core/jobs/output/batch.ts';
 import { displayLine } from '../../core/jobs/output/display.ts';
 import { followBytes, readLog } from '../../core/jobs/output/read.ts';
-import { EMPTY_LOG, LogWriter } from '../../core/jobs/output/segments.ts';
+import { countLines, EMPTY_LOG, LogWriter } from '../../core/jobs/output/segments.ts';
 
 test('however output is cut into writes, pages and the byte follower give it back', async () => {
   const lines = Array.from({ length: 9000 }, (_, index) => `${index + 1} ${'行 '.repeat(index % 120)}`);
@@ -30,6 +30,16 @@ test('however output is cut into writes, pages and the byte follower give it bac
     expect((await readLog(folder, { tail: 2, limit: 300 })).lines.map(({ n }) => n)).toEqual([8999, 9000]);
   });
   await fc.assert(property, { numRuns: 6 });
+});
+
+test('lines are counted whatever the bytes and their alignment', () => {
+  const bytes = fc.array(fc.oneof(fc.constantFrom(0x0a, 0x8a, 0x0b, 0), fc.nat(255)), { maxLength: 40 });
+  const property = fc.property(bytes, fc.nat(3), (values, skip) => {
+    expect(countLines(Buffer.from(values).subarray(skip))).toBe(
+      values.slice(skip).filter((byte) => byte === 0x0a).length,
+    );
+  });
+  fc.assert(property, { numRuns: 1000 });
 });
 
 test('a line is shown as a terminal would leave it, without secrets', () => {

@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { keepColours, stripAnsi } from '../../core/matching/ansi.ts';
+import { isRuledOut, requiredLiterals } from '../../core/matching/literals.ts';
 import { scan } from '../../core/matching/scan.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -14,6 +16,26 @@ test.each([
   ['needle', `${'x'.repeat(50_000)}needle\n`, [0]],
 ])('/%s/ finds the right lines', (pattern, text, indexes) => {
   expect(scan(pattern, text, {}).lines.map(({ index }) => index)).toEqual(indexes);
+});
+
+test('ruling out by literals never changes what matches', () => {
+  const pieces =
+    String.raw`a b A ab . \. \d \x61 \141 \u0062 [ab] [|)] ( ) (?: (?! (?i: | ? * + {0,2} {2} { ^ $ \b \( é`.split(' ');
+  const patterns = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 6 }).map((parts) => parts.join(''));
+  const lines = fc.string({ unit: fc.constantFrom(...'abAB1.|({é'), maxLength: 6 });
+  const property = fc.property(patterns, fc.boolean(), lines, (source, ignoreCase, line) => {
+    let expression: RegExp;
+    try {
+      expression = new RegExp(source, ignoreCase ? 'i' : '');
+    } catch {
+      return fc.pre(false);
+    }
+    const { count } = scan(`${ignoreCase ? '(?i)' : ''}${source}`, Buffer.from(`${line}\n`), {});
+    expect(count).toBe(Number(expression.test(line)));
+    expect(count > 0 && isRuledOut(expression, Buffer.from(line))).toBe(false);
+  });
+  fc.assert(property, { numRuns: 3000 });
+  expect(requiredLiterals(/ERROR \d+|failed?\b/)).toEqual(['ERROR ', 'faile']);
 });
 
 test('colours can be kept while other sequences go', () => {

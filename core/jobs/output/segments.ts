@@ -46,9 +46,18 @@ export function readSegment(folder: string, firstLine: number): Buffer {
   return unlessMissing(() => readFileSync(segmentPath(folder, firstLine)), Buffer.alloc(0));
 }
 
+/** Four bytes at a time, since a call to `indexOf` for each line would be most of a flood's cost. */
 export function countLines(bytes: Buffer): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const wholeWords = bytes.length - (bytes.length % 4);
   let count = 0;
-  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) count++;
+  for (let at = 0; at < wholeWords; at += 4) {
+    const word = view.getInt32(at, true) ^ 0x0a0a0a0a;
+    // Leaves the top bit of each byte that was a newline, and then adds those bits up.
+    const newlines = ~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word | 0x7f7f7f7f);
+    count += Math.imul(newlines >>> 7, 0x01010101) >>> 24;
+  }
+  for (let at = wholeWords; at < bytes.length; at++) if (bytes[at] === NEWLINE) count++;
   return count;
 }
 
