@@ -16,12 +16,12 @@ import { SessionsPage } from '../pages/sessions/sessions-page.tsx';
 import { SettingsPage } from '../pages/settings/settings-page.tsx';
 import { WelcomePage } from '../pages/welcome/welcome-page.tsx';
 import { DialogHost } from '../ui/dialog.tsx';
+import { Guard } from '../ui/guard.tsx';
 import { useShortcuts } from '../ui/keys.tsx';
-import { Loaded } from '../ui/states.tsx';
+import { Failed, Loaded } from '../ui/states.tsx';
 import { Toasts } from '../ui/toast.tsx';
 import { ConnectionBanner } from './banner.tsx';
 import { pageActions } from './commands.ts';
-import { PageGuard } from './page-guard.tsx';
 import { openPalette } from './palette.tsx';
 import { Sidebar } from './sidebar.tsx';
 import './app.css';
@@ -47,9 +47,9 @@ function Shell(): ReactNode {
       {!welcoming && <Sidebar />}
       <main>
         <ConnectionBanner />
-        <PageGuard key={page}>
+        <Guard key={page} fallback={(message, retry) => <Failed message={message} onRetry={retry} />}>
           <View />
-        </PageGuard>
+        </Guard>
       </main>
       <DialogHost />
       <Toasts />

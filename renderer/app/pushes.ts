@@ -4,6 +4,8 @@ import { refresh } from '../data/query.ts';
 import { navigate } from '../data/route.ts';
 
 export function followPushes(): void {
+  // Nothing announces a host that was installed meanwhile.
+  addEventListener('focus', () => refresh(['hosts']));
   bridge.subscribe((push) => {
     if (push.type === 'changed') return refresh(push.topics);
     if (push.type === 'navigate') {

@@ -13,6 +13,7 @@ export function atom<Value>(initial: Value): Atom<Value> {
   return {
     get: () => current,
     set(value) {
+      if (value === current) return;
       current = value;
       for (const listener of [...listeners]) listener();
     },

@@ -38,14 +38,14 @@ async function load(entry: Entry): Promise<void> {
   entry.wanted = true;
   if (entry.loading) return;
   entry.loading = true;
-  while (entry.wanted && entry.listeners.size > 0) {
+  for (let repeat = false; entry.wanted && entry.listeners.size > 0; repeat = true) {
     entry.wanted = false;
     const started = performance.now();
     entry.result = await entry.ask().then(
       (data) => ({ data }),
       (error) => ({ data: entry.result.data, error: toFailure(error) }),
     );
-    const rest = Math.min(MAX_REST_MS, Math.max(MIN_REST_MS, (performance.now() - started) * REST_FACTOR));
+    const rest = Math.min(MAX_REST_MS, MIN_REST_MS + (repeat ? (performance.now() - started) * REST_FACTOR : 0));
     for (const listener of entry.listeners) listener();
     await new Promise((resolve) => setTimeout(resolve, rest));
   }
@@ -58,6 +58,15 @@ export function refresh(topics?: readonly Topic[]): void {
     if (topics && !entry.topics.some((topic) => topics.includes(topic))) continue;
     if (entry.listeners.size > 0) void load(entry);
     else entries.delete(key);
+  }
+}
+
+/** For a write that returns what a query would: the next click then builds on it, without waiting for the push. */
+export function showAnswer<Name extends OperationName>(operation: Name, data: Output<Name>): void {
+  for (const [key, entry] of entries) {
+    if (!key.startsWith(`["${operation}"`)) continue;
+    entry.result = { data };
+    for (const listener of entry.listeners) listener();
   }
 }
 

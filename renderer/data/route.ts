@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import type { Page, Route } from '../../core/contract/bridge.ts';
 import { atom, rememberedAtom, useAtom } from './atom.ts';
+import { chosenProject } from './projects.ts';
 
 /** In the order of the sidebar and of their shortcuts. */
 export const PAGES: Page[] = ['overview', 'inbox', 'memory', 'sessions', 'processes', 'hosts', 'insights', 'settings'];
@@ -39,6 +40,7 @@ export function useSelected(page: Page, firstId: string | undefined, settled = t
   useEffect(() => {
     if (!id && firstId && settled && route.get().page === page) navigate(page, firstId);
   }, [page, id, firstId, settled]);
+  useEffect(() => chosenProject.subscribe(() => navigate(page)), [page]);
   return id ?? firstId;
 }
 

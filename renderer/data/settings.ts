@@ -1,6 +1,7 @@
 import { createContext, use } from 'react';
 import type { Settings } from '../../core/contract/settings.ts';
 import { call } from './bridge.ts';
+import { showAnswer } from './query.ts';
 
 export const SettingsContext = createContext<Settings | null>(null);
 
@@ -10,8 +11,8 @@ export function useSettings(): Settings {
   return settings;
 }
 
-export function changeSettings(changes: Partial<Settings>): Promise<Settings> {
-  return call('settings.update', changes);
+export async function changeSettings(changes: Partial<Settings>): Promise<void> {
+  showAnswer('settings.get', await call('settings.update', changes));
 }
 
 export function toggled<Item>(items: readonly Item[], item: Item, included: boolean): Item[] {
@@ -23,6 +24,6 @@ export function isMuted({ mutedUntil }: Settings): boolean {
   return mutedUntil !== null && Date.parse(mutedUntil) > Date.now();
 }
 
-export function muteForAnHour(): Promise<Settings> {
+export function muteForAnHour(): Promise<void> {
   return changeSettings({ mutedUntil: new Date(Date.now() + 3_600_000).toISOString() });
 }

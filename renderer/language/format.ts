@@ -24,7 +24,8 @@ const plain = numberFormat({});
 const compact = numberFormat({ notation: 'compact', maximumFractionDigits: 1 });
 const percent = numberFormat({ style: 'percent' });
 const megabytes = numberFormat({ style: 'unit', unit: 'megabyte', maximumFractionDigits: 1 });
-const relative = byLocale((name) => new Intl.RelativeTimeFormat(name, { numeric: 'auto', style: 'narrow' }));
+const relative = byLocale((name) => new Intl.RelativeTimeFormat(name, { style: 'narrow' }));
+const present = byLocale((name) => new Intl.RelativeTimeFormat(name, { numeric: 'auto' }));
 const dayOfYear = dateFormat({ month: 'short', day: 'numeric' });
 const date = dateFormat({ dateStyle: 'medium' });
 const dateTime = dateFormat({ dateStyle: 'medium', timeStyle: 'short' });
@@ -54,7 +55,7 @@ export function formatRelative(time: string, now: number): string {
   if (Math.abs(seconds) >= 7 * 86_400) {
     return (then.getFullYear() === new Date(now).getFullYear() ? dayOfYear : date)().format(then);
   }
-  if (Math.abs(seconds) < 60) return relative().format(0, 'second');
+  if (Math.abs(seconds) < 60) return present().format(0, 'second');
   const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? UNITS[3];
   return relative().format(Math.trunc(seconds / size), unit);
 }

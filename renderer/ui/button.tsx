@@ -41,8 +41,9 @@ export function Button(props: ButtonProps): ReactNode {
       type={type}
       aria-label={fullLabel ?? (iconOnly ? label : undefined)}
       isDisabled={disabled}
-      isPending={busy}
-      onPress={press}
+      data-busy={busy || undefined}
+      aria-disabled={busy || undefined}
+      onPress={busy ? undefined : press}
     >
       {Icon && <Icon />}
       {!iconOnly && <span>{label}</span>}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Folded } from './text.tsx';
 
 const TONES: Record<string, string> = { '+': 'good', '-': 'bad', '@': 'plain' };
 
@@ -17,13 +18,15 @@ export function Diff({ title, patch, badge }: { title: string; patch: string; ba
         <span className="mono grow verbatim">{title}</span>
         {badge}
       </figcaption>
-      <pre>
-        {hunks.map((line, number) => (
-          <div key={number} className="verbatim" data-tone={TONES[line.charAt(0)]}>
-            {line}
-          </div>
-        ))}
-      </pre>
+      <Folded text={patch}>
+        <pre>
+          {hunks.map((line, number) => (
+            <div key={number} className="verbatim" data-tone={TONES[line.charAt(0)]}>
+              {line}
+            </div>
+          ))}
+        </pre>
+      </Folded>
     </figure>
   );
 }

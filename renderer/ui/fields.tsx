@@ -1,8 +1,9 @@
 import { Search } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { desktop } from '../data/bridge.ts';
 import { common } from '../language/common.ts';
 import { Button } from './button.tsx';
+import { focusList, offerFocus } from './focus.ts';
 import { Keys, useShortcuts } from './keys.tsx';
 import { attempt } from './toast.tsx';
 
@@ -156,26 +157,19 @@ export function Checkbox({ label, hint, value, onChange }: ValueProps<boolean> &
 }
 
 interface SearchFieldProps extends ValueProps<string> {
-  keys?: string;
-  autoFocus?: boolean;
+  /** The page's main control, which gets the focus as the page opens. */
+  main?: boolean;
   onKeyDown?(event: KeyboardEvent): void;
 }
 
-export function SearchField({
-  label,
-  value,
-  keys = 'mod+f',
-  onChange,
-  onKeyDown,
-  ...rest
-}: SearchFieldProps): ReactNode {
+export function SearchField({ label, value, main, onChange, onKeyDown }: SearchFieldProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  useShortcuts([{ keys, run: () => input.current?.select() }]);
+  useEffect(() => offerFocus(main ? input.current : null), [main]);
+  useShortcuts([{ keys: 'mod+f', run: () => input.current?.select() }]);
   return (
     <label className="search">
       <Search />
       <input
-        {...rest}
         ref={input}
         type="search"
         aria-label={label}
@@ -185,11 +179,11 @@ export function SearchField({
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={(event) => {
           if (event.nativeEvent.isComposing) return;
-          if (event.key === 'Escape' && !value) input.current?.blur();
+          if (event.key === 'Escape' && !value) focusList();
           onKeyDown?.(event);
         }}
       />
-      {!value && <Keys keys={keys} />}
+      {!value && <Keys keys="mod+f" />}
     </label>
   );
 }

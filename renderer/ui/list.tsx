@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react';
+import { focusList, offerFocus } from './focus.ts';
 import { keysOf } from './keys.tsx';
 
 const HEADING_HEIGHT = 30;
@@ -36,7 +37,7 @@ function stepFrom<Row extends Item>({ items, selected }: Selection<Row>, step: n
 
 /** Lets the arrow keys move through a list while its search field has the focus, and Enter go to the list. */
 export function steer<Row extends Item>(selection: Selection<Row>, event: KeyboardEvent): void {
-  if (event.key === 'Enter') document.querySelector<HTMLElement>('.list')?.focus();
+  if (event.key === 'Enter') focusList();
   const step = STEPS[event.key];
   const next = step && stepFrom(selection, step);
   if (!next) return;
@@ -66,6 +67,8 @@ export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
 
   const reveal = useEffectEvent(() => selectedIndex >= 0 && virtualizer.scrollToIndex(selectedIndex));
   useEffect(() => void (selected && reveal()), [selected]);
+
+  useEffect(() => offerFocus(scroller.current), []);
 
   const nearEnd = (rows.at(-1)?.index ?? -Infinity) >= items.length - PAGE_ROWS;
   const askForMore = useEffectEvent(() => onEndReached?.());

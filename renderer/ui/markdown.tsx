@@ -1,4 +1,4 @@
-import type { ComponentType, ReactNode } from 'react';
+import { type ComponentType, memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 
@@ -13,10 +13,12 @@ const INERT: Components = {
   input: ({ checked }) => (checked ? '☑' : '☐'),
 };
 
-export default function Markdown({ text, link }: { text: string; link: Link }): ReactNode {
+function Markdown({ text, link }: { text: string; link: Link }): ReactNode {
   return (
     <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }]]} components={{ ...INERT, a: link }}>
       {text}
     </ReactMarkdown>
   );
 }
+
+export default memo(Markdown);

@@ -7,7 +7,7 @@ const DAY_MINUTES = 1440;
 
 function writeHistory(box, folders, days) {
   for (let day = 1; day <= days; day++) {
-    const sessions = (day * day * 7 + day) % 11 < 3 ? 0 : 1 + ((day * 5) % 7) % 3;
+    const sessions = (day * day * 7 + day) % 11 < 3 ? 0 : 1 + (((day * 5) % 7) % 3);
     for (let n = 0; n < sessions; n++) {
       const first = day * 4 + n * 2;
       writeSession(box, {
@@ -65,9 +65,14 @@ export async function addDemoData(box, { days = 20 } = {}) {
   }
   box.clock.offset = 0;
   await Promise.all([
-    runHook(box, 'claude-code', sessions.refunds, 'UserPromptSubmit', { prompt: 'How long does the provider retry refund webhooks?' }),
+    runHook(box, 'claude-code', sessions.refunds, 'UserPromptSubmit', {
+      prompt: 'How long does the provider retry refund webhooks?',
+    }),
     runHook(box, 'codex', sessions.rounding, 'Stop'),
-    runHook(box, 'claude-code', sessions.checkout, 'Notification', { cwd: storefront, notification_type: 'permission_prompt' }),
+    runHook(box, 'claude-code', sessions.checkout, 'Notification', {
+      cwd: storefront,
+      notification_type: 'permission_prompt',
+    }),
   ]);
   return { storefront, sessions, ...(await startWork(box, storefront)) };
 }

@@ -1,6 +1,7 @@
 // An invented shop's recent work, for screenshots and for the tests of the pages.
 
-const MIGRATION_ERROR = 'error: relation "refund_requests" does not exist\n    at Parser.parseErrorMessage (pg-protocol/parser.js:287)';
+const MIGRATION_ERROR =
+  'error: relation "refund_requests" does not exist\n    at Parser.parseErrorMessage (pg-protocol/parser.js:287)';
 
 export const REFUNDS = [
   {
@@ -31,7 +32,8 @@ export const ROUNDING = [
       { edit: 'src/billing/refunds.ts' },
       { run: 'npm test -- cart' },
     ],
-    answer: 'The discount was rounded on each line. It is now rounded **once**, on the total, and spread over the lines.',
+    answer:
+      'The discount was rounded on each line. It is now rounded **once**, on the total, and spread over the lines.',
   },
 ];
 
@@ -41,7 +43,10 @@ export const CHECKOUT = [
     steps: [
       { edit: 'app/checkout/page.tsx' },
       { edit: 'app/checkout/actions.ts' },
-      { run: 'npx tsc --noEmit', error: "app/checkout/actions.ts(31,7): error TS2322: Type 'string' is not assignable to type 'Cents'." },
+      {
+        run: 'npx tsc --noEmit',
+        error: "app/checkout/actions.ts(31,7): error TS2322: Type 'string' is not assignable to type 'Cents'.",
+      },
     ],
     answer: 'The form now posts to a server action. One type error is left: the amount arrives as a string.',
   },
@@ -56,10 +61,17 @@ export const ROUTINE = [
   passing('Cache product search for a minute', 'src/search/cache.ts', 'Results are cached by query and locale.'),
   passing('Fix the flaky inventory test', 'test/inventory.test.ts', 'It raced the seed script, and now awaits it.'),
   { prompt: 'Why does the invoice job run twice on Mondays?', answer: 'The weekly and the daily schedule overlap.' },
-  { prompt: 'Rename Basket to Cart everywhere', steps: [{ edit: 'src/cart/index.ts' }], answer: 'Renamed in 14 files.' },
+  {
+    prompt: 'Rename Basket to Cart everywhere',
+    steps: [{ edit: 'src/cart/index.ts' }],
+    answer: 'Renamed in 14 files.',
+  },
   {
     prompt: 'Add an index for orders by customer',
-    steps: [{ edit: 'db/migrations/orders.sql' }, { run: 'npm test', error: 'Error: connect ECONNREFUSED 127.0.0.1:5432' }],
+    steps: [
+      { edit: 'db/migrations/orders.sql' },
+      { run: 'npm test', error: 'Error: connect ECONNREFUSED 127.0.0.1:5432' },
+    ],
     answer: 'The migration is written, but the database is not running, so it is untested.',
   },
   {
@@ -72,8 +84,16 @@ export const ROUTINE = [
 export const NOTES = [
   { kind: 'preference', scope: 'global', content: 'Keep commits small, and say why in the body.' },
   { kind: 'note', content: 'Run npm run db:migrate before the tests after pulling main.', tags: ['tests'] },
-  { kind: 'note', content: 'After pulling main, always run npm run db:migrate before running the tests.', tags: ['database'] },
-  { kind: 'problem', content: 'The payment sandbox drops webhooks between 02:00 and 02:15 UTC, so nightly runs start at 03:00.', tags: ['payments'] },
+  {
+    kind: 'note',
+    content: 'After pulling main, always run npm run db:migrate before running the tests.',
+    tags: ['database'],
+  },
+  {
+    kind: 'problem',
+    content: 'The payment sandbox drops webhooks between 02:00 and 02:15 UTC, so nightly runs start at 03:00.',
+    tags: ['payments'],
+  },
   { kind: 'context', content: '发票金额一律含税，税率按收货地址计算。', tags: ['billing'] },
   {
     kind: 'decision',

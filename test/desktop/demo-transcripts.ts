@@ -16,7 +16,9 @@ function claudeTurn({ id, cwd, branch }, { prompt, steps, answer, tokens }, stam
     line('user', { content: prompt }, { promptId: randomUUID() }),
     ...steps.flatMap(({ edit, run, error }) => {
       const call = randomUUID();
-      const use = edit ? { name: 'Edit', input: { file_path: join(cwd, edit) } } : { name: 'Bash', input: { command: run } };
+      const use = edit
+        ? { name: 'Edit', input: { file_path: join(cwd, edit) } }
+        : { name: 'Bash', input: { command: run } };
       const result = { content: error ? `Exit code 1\n${error}` : 'ok', is_error: Boolean(error) };
       return [
         reply({ type: 'tool_use', id: call, ...use }, 'tool_use'),
@@ -39,7 +41,11 @@ function codexTurn({ cwd }, { prompt, steps, answer, tokens }, stamp) {
     ...steps.map(({ edit, run, error }) =>
       edit
         ? item('FileChange', { changes: { [join(cwd, edit)]: {} } })
-        : item('CommandExecution', { command: ['/bin/bash', '-lc', run], exit_code: error ? 1 : 0, aggregated_output: error }),
+        : item('CommandExecution', {
+            command: ['/bin/bash', '-lc', run],
+            exit_code: error ? 1 : 0,
+            aggregated_output: error,
+          }),
     ),
     item('AgentMessage', { content: [{ type: 'Text', text: answer }] }),
     event('token_count', { info: { total_token_usage: { total_tokens: tokens }, last_token_usage: usage } }),
@@ -57,7 +63,9 @@ export function writeSession(box, { host, cwd = box.project, branch = 'main', mi
   };
   const write = host === 'codex' ? codexTurn : claudeTurn;
   const meta = { timestamp: stamp(), type: 'session_meta', payload: { id: session.id, cwd, git: { branch } } };
-  const lines = turns.flatMap((turn) => write(session, { steps: [], tokens: 9000 + turn.answer.length * 70, ...turn }, stamp));
+  const lines = turns.flatMap((turn) =>
+    write(session, { steps: [], tokens: 9000 + turn.answer.length * 70, ...turn }, stamp),
+  );
   const [path, all] =
     host === 'codex'
       ? [`.codex/sessions/rollout-${session.id}.jsonl`, [meta, ...lines]]

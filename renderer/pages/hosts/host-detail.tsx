@@ -24,7 +24,7 @@ const tick = (done: unknown) =>
 const seen = (what: string, at: string | null) =>
   at && (
     <>
-      {what} <Time at={at} />
+      {what}: <Time at={at} />
     </>
   );
 

@@ -5,7 +5,7 @@ import type { RecurringError } from '../../../core/contract/insight-activity.ts'
 import type { Reuse } from '../../../core/contract/insight-experience.ts';
 import type { Period } from '../../../core/contract/insight-fields.ts';
 import { call } from '../../data/bridge.ts';
-import { useScope } from '../../data/projects.ts';
+import { useProjects, useScope } from '../../data/projects.ts';
 import { together, useQuery } from '../../data/query.ts';
 import { hrefOf, navigate } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
@@ -36,16 +36,17 @@ function ReuseRow({ reuse }: { reuse: Reuse }): ReactNode {
 }
 
 function ErrorRow({
-  error: { error, command, count, sessions, turnId, fixId, lastSeenAt },
+  error: { error, command, count, sessions, turnId, fixId, projectId, lastSeenAt },
 }: {
   error: RecurringError;
 }): ReactNode {
+  const project = useProjects().find(({ id }) => id === projectId);
   return (
     <CardRow
       icon={<Repeat />}
       title={<code className="clamp">{error}</code>}
       href={hrefOf('memory', turnId)}
-      hint={<Meta parts={[t.seenIn(count, sessions), <Time key="at" at={lastSeenAt} />, command]} />}
+      hint={<Meta parts={[project?.name, t.seenIn(count, sessions), <Time key="at" at={lastSeenAt} />, command]} />}
     >
       {fixId && <Button label={t.seeFix} onPress={() => navigate('memory', fixId)} />}
     </CardRow>

@@ -93,6 +93,7 @@ export function Browse(): ReactNode {
     <>
       <div className="toolbar">
         <SearchField
+          main
           label={t.search}
           value={filters.query}
           onChange={(text) => change({ query: text })}
@@ -100,21 +101,23 @@ export function Browse(): ReactNode {
         />
         <FilterMenus filters={filters} onChange={change} />
       </div>
-      <Loaded query={query}>
-        {() =>
-          items.length === 0 ? (
-            nothing
-          ) : (
-            <Split list={list}>
-              {markedItems.length > 1 ? (
-                <ManySelected results={markedItems} onLeave={onLeave} />
-              ) : (
-                selected && <RecordDetail id={selected} onLeave={onLeave} />
-              )}
-            </Split>
-          )
-        }
-      </Loaded>
+      <div className="page-body" aria-busy={query.outdated}>
+        <Loaded query={query}>
+          {() =>
+            items.length === 0 ? (
+              nothing
+            ) : (
+              <Split list={list}>
+                {markedItems.length > 1 ? (
+                  <ManySelected results={markedItems} onLeave={onLeave} />
+                ) : (
+                  selected && <RecordDetail id={selected} onLeave={onLeave} />
+                )}
+              </Split>
+            )
+          }
+        </Loaded>
+      </div>
     </>
   );
 }

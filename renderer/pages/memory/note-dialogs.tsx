@@ -46,7 +46,7 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
     const fields = { content, kind, tags: splitList(values.tags), paths: splitList(values.paths) };
     if (editing) return call('memory.edit', { ids: [note.id], ...fields });
     const saved = await call('memory.record', { ...fields, ...placeOf(project), pinned, supersedes: note?.id });
-    if (saved.duplicate) toast(t.alreadyKnown);
+    toast(saved.duplicate ? t.alreadyKnown : t.saved);
     return navigate('memory', saved.id);
   }
 

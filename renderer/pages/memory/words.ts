@@ -54,6 +54,7 @@ export const t = defineWords({
   pathsHint: ['The note arrives when an agent touches a matching file.', '智能体接触匹配的文件时会收到这条笔记。'],
   pinHint: ['Every session starts with it.', '每个会话开始时都会带上它。'],
   everyProject: ['Every project (global)', '所有项目（全局）'],
+  saved: ['Note saved', '笔记已保存'],
   alreadyKnown: ['Mio already had this note', 'Mio 已有这条笔记'],
   pin: ['Pin', '置顶'],
   unpin: ['Unpin', '取消置顶'],

@@ -9,7 +9,7 @@ import { common } from '../../language/common.ts';
 import { ActionButton } from '../../ui/actions.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Card, CardRow, FirstRows, Section } from '../../ui/layout.tsx';
-import { Badge, StatusIcon, Time } from '../../ui/status.tsx';
+import { type Status, StatusIcon, Time } from '../../ui/status.tsx';
 import { Ports } from '../processes/job-detail.tsx';
 import { newJobAction } from '../processes/start-actions.tsx';
 import type { WorkItem } from '../processes/work-items.ts';
@@ -21,6 +21,14 @@ export function OneLine({ name, children }: { name: string; children: ReactNode 
   return (
     <span className="one-line">
       <span className="truncate">{name}</span> <span className="truncate muted">{children}</span>
+    </span>
+  );
+}
+
+function State({ tone, label }: Status): ReactNode {
+  return (
+    <span className="state toned" data-tone={tone} aria-hidden>
+      {label}
     </span>
   );
 }
@@ -38,7 +46,7 @@ function SessionRow({ session }: { session: LiveSession }): ReactNode {
           {branch}
         </code>
       )}
-      <Badge tone={liveStatus(state).tone} label={liveStatus(state).label} />
+      <State {...liveStatus(state)} />
       <Time at={since} />
     </CardRow>
   );
@@ -53,7 +61,7 @@ function WorkRow({ item }: { item: WorkItem }): ReactNode {
       href={hrefOf('processes', id)}
     >
       {'job' in item && <Ports ports={item.job.ports} />}
-      <Badge tone={status.tone} label={status.label} />
+      <State {...status} />
       <Time at={at} />
     </CardRow>
   );

@@ -46,8 +46,8 @@ export function DriveDetail({ drive }: { drive: Drive }): ReactNode {
       <DetailBar title={driveName(drive)} badge={<Badge {...statusOf(status)} />}>
         <ActionBar
           actions={[
-            resumable && { label: t.resume, icon: Play, keys: 'r', run: () => call(`${area}.resume`, { id }) },
-            isDriving(drive) && { label: t.stop, icon: Square, keys: 's', run: () => call(`${area}.stop`, { id }) },
+            resumable && { label: t.resume, icon: Play, keys: 'mod+enter', run: () => call(`${area}.resume`, { id }) },
+            isDriving(drive) && { label: t.stop, icon: Square, keys: 'mod+.', run: () => call(`${area}.stop`, { id }) },
           ]}
         />
       </DetailBar>

@@ -26,7 +26,11 @@ export function EpisodeRow({ episode, linked }: { episode: Episode; linked?: boo
     <CardRow
       icon={<StatusIcon {...episodeStatus(episode)} />}
       title={linked ? sourceName : episodeNames[kind]}
-      hint={<span className="clamp">{text}</span>}
+      hint={
+        <span className="clamp verbatim" title={text}>
+          {linked ? text.split('\n', 1)[0] : text}
+        </span>
+      }
       href={linked ? hrefOf('processes', sourceId) : undefined}
     >
       {state === 'open' ? <Time at={episode.updatedAt} /> : <Badge label={episodeNames[state]} />}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { rememberedAtom } from '../../data/atom.ts';
 import { useProjects, useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
 import { common } from '../../language/common.ts';
@@ -56,10 +57,11 @@ export function FolderField(bound: Bound): ReactNode {
   return <PathField kind="folder" label={common.folder} required suggestions={roots} {...bound} />;
 }
 
-/** The chosen project's folder, or the only project's. */
+export const lastFolder = rememberedAtom('folder');
+
+/** The chosen project's folder, else the one used last, else any project's. */
 export function useDefaultFolder(): string {
   const projects = useProjects();
   const { project } = useScope();
-  const chosen = projects.length === 1 ? projects[0] : projects.find(({ id }) => id === project);
-  return chosen?.roots[0] ?? '';
+  return projects.find(({ id }) => id === project)?.roots[0] || lastFolder.get() || projects[0]?.roots[0] || '';
 }

@@ -40,13 +40,13 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
             (running || job.leftovers > 0) && {
               label: t.stop,
               icon: Square,
-              keys: 's',
+              keys: 'mod+.',
               run: () => call('jobs.stop', { id }),
             },
             {
               label: running ? t.restart : t.runAgain,
               icon: RotateCw,
-              keys: 'r',
+              keys: 'mod+enter',
               run: () => call('jobs.restart', { id }),
             },
             { label: t.copyCommand, icon: Copy, keys: 'c', run: () => copyText(command) },

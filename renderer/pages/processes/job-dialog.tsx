@@ -6,6 +6,7 @@ import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, TextField, useForm } from '../../ui/fields.tsx';
 import {
   FolderField,
+  lastFolder,
   optionalNumber,
   optionalText,
   PatternField,
@@ -28,6 +29,7 @@ export function JobDialog(): ReactNode {
       timeoutSeconds: optionalNumber(values.minutes, 60),
       restartOnFailure: values.restart,
     });
+    lastFolder.set(values.cwd);
     navigate('processes', id);
   }
 

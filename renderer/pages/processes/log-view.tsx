@@ -1,29 +1,29 @@
 import { ArrowDownToLine, Copy } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useRef, useState } from 'react';
-import type { Job, LogPage } from '../../../core/contract/jobs.ts';
+import type { Job } from '../../../core/contract/jobs.ts';
 import { Button } from '../../ui/button.tsx';
 import { SearchField } from '../../ui/fields.tsx';
 import { Meta } from '../../ui/status.tsx';
 import { copyText } from '../../ui/toast.tsx';
 import { Line, plainText } from './log-line.tsx';
-import { MAX_LINES, useLog } from './use-log.ts';
+import { type Log, MAX_LINES, useLog } from './use-log.ts';
 import { t } from './words.ts';
 
 /** How far from the end the log still counts as followed. */
 const SLACK_PX = 12;
 
-function LogStart({ page, search, onEarlier }: { page: LogPage; search: string; onEarlier(): unknown }): ReactNode {
-  const first = page.lines[0]?.n;
-  if (first === undefined) return search ? t.noLines : !page.partial && (page.live ? t.noOutputYet : t.noOutput);
-  if (search) return null;
-  if (first <= page.dropped + 1) return page.dropped > 0 && t.dropped(page.dropped);
-  return page.lines.length >= MAX_LINES ? t.searchEarlier : <Button label={t.earlier} onPress={onEarlier} />;
+function LogStart({ log: { page, hasEarlier, loadEarlier }, search }: { log: Log; search: string }): ReactNode {
+  if (!page) return null;
+  if (page.lines.length === 0) return search ? t.noLines : !page.partial && (page.live ? t.noOutputYet : t.noOutput);
+  if (!hasEarlier) return page.dropped > 0 && t.dropped(page.dropped);
+  return page.lines.length >= MAX_LINES ? t.searchEarlier : <Button label={t.earlier} onPress={loadEarlier} />;
 }
 
 export function LogView({ job }: { job: Job }): ReactNode {
   const [search, setSearch] = useState('');
   const [following, setFollowing] = useState(true);
-  const { page, failure, loadEarlier } = useLog(job, search, following);
+  const log = useLog(job, search, following);
+  const { page, failure } = log;
   const scroller = useRef<HTMLDivElement>(null);
   const lines = page?.lines ?? [];
 
@@ -56,7 +56,9 @@ export function LogView({ job }: { job: Job }): ReactNode {
         onScroll={({ currentTarget }) => setFollowing(currentTarget.scrollTop > -SLACK_PX)}
       >
         <div className="log-lines">
-          <div className="log-note">{page && <LogStart page={page} search={search} onEarlier={loadEarlier} />}</div>
+          <div className="log-note">
+            <LogStart log={log} search={search} />
+          </div>
           {lines.map((line) => (
             <Line key={line.n} line={line} search={search} />
           ))}

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { messageOf } from '../../../core/contract/errors.ts';
-import type { Job, LogLine, LogPage } from '../../../core/contract/jobs.ts';
+import type { Job, LogPage } from '../../../core/contract/jobs.ts';
 import { call } from '../../data/bridge.ts';
 
 /** All that is fetched or drawn while following, however fast the log grows. */
@@ -13,6 +13,7 @@ const QUIET_POLL_MS = 400;
 export interface Log {
   page: LogPage | undefined;
   failure: string | undefined;
+  hasEarlier: boolean;
   loadEarlier(): Promise<void>;
 }
 
@@ -20,6 +21,7 @@ export interface Log {
 export function useLog(job: Job, search: string, following: boolean): Log {
   const [page, setPage] = useState<LogPage>();
   const [failure, setFailure] = useState<string>();
+  const [firstMatch, setFirstMatch] = useState<number>();
   const { id } = job;
   // A restart begins the reading again.
   const run = `${job.status} ${job.restarts} ${job.startedAt}`;
@@ -53,18 +55,20 @@ export function useLog(job: Job, search: string, following: boolean): Log {
     };
   }, [id, run, search, following]);
 
-  async function earlierThan(first: number): Promise<LogLine[]> {
-    const since = Math.max(0, first - 1 - EARLIER_LINES);
-    const { lines } = await call('jobs.logs', { id, since, limit: EARLIER_LINES, ansi: true, marks: true });
-    return lines.filter(({ n }) => n < first);
-  }
-
   async function loadEarlier(): Promise<void> {
     const first = page?.lines[0]?.n;
-    if (first === undefined) return;
-    const earlier = await earlierThan(first);
+    if (!page || first === undefined) return;
+    const range = search
+      ? { search, tail: page.lines.length + EARLIER_LINES, limit: MAX_LINES }
+      : { since: Math.max(0, first - 1 - EARLIER_LINES), limit: EARLIER_LINES };
+    const { lines } = await call('jobs.logs', { id, ...range, ansi: true, marks: true });
+    const earlier = lines.filter(({ n }) => n < first);
+    if (lines.length < (range.tail ?? 0)) setFirstMatch(lines[0]?.n);
     setPage((now) => (now?.lines[0]?.n === first ? { ...now, lines: [...earlier, ...now.lines] } : now));
   }
 
-  return { page, failure, loadEarlier };
+  const { lines = [], dropped = 0 } = page ?? {};
+  const start = lines[0]?.n ?? 0;
+  const hasEarlier = search ? lines.length >= TAIL_LINES && start !== firstMatch : start > dropped + 1;
+  return { page, failure, hasEarlier, loadEarlier };
 }

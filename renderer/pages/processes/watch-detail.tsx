@@ -58,7 +58,12 @@ export function WatchDetail({ watch }: { watch: Watch }): ReactNode {
       <DetailBar title={watch.name} badge={<Badge {...watchStatus(watch)} />}>
         <ActionBar
           actions={[
-            active && { label: t.checkNow, icon: RefreshCw, keys: 'r', run: () => call('watches.checkNow', { id }) },
+            active && {
+              label: t.checkNow,
+              icon: RefreshCw,
+              keys: 'mod+enter',
+              run: () => call('watches.checkNow', { id }),
+            },
             active && { label: t.pause, icon: Pause, keys: 'p', run: () => call('watches.pause', { id }) },
             lifecycle === 'paused' && {
               label: t.resume,

@@ -16,18 +16,18 @@ import { t } from './words.ts';
 import type { WorkItem } from './work-items.ts';
 
 /** An address can name what the list leaves out: an old job, or a request that has been answered. */
-function Unlisted({ id }: { id: string }): ReactNode {
+function Unlisted({ id, otherwise }: { id: string; otherwise: ReactNode }): ReactNode {
   const job = useQuery('jobs.get', { id }, ['jobs']);
   const audit = useQuery('audit.list', job.error ? { all: true } : null, ['approvals']);
   const request = audit.data?.entries.find((entry) => entry.id === id);
   if (request) return <RequestDetail request={request} />;
   if (job.data && !job.error) return <JobDetail job={job.data} onRemoved={() => navigate('processes')} />;
-  return audit.data || audit.error ? <Gone /> : <Loading />;
+  return audit.data || audit.error ? otherwise : <Loading />;
 }
 
 function Detail({ id, items }: { id: string; items: WorkItem[] }): ReactNode {
   const item = items.find((candidate) => candidate.id === id);
-  if (!item) return <Unlisted id={id} />;
+  if (!item) return <Unlisted id={id} otherwise={<Gone />} />;
   if ('job' in item)
     return <JobDetail job={item.job} onRemoved={() => navigate('processes', neighbourOf(items, [id]))} />;
   if ('watch' in item) return <WatchDetail watch={item.watch} />;
@@ -37,11 +37,12 @@ function Detail({ id, items }: { id: string; items: WorkItem[] }): ReactNode {
 export function Work({ items }: { items: WorkItem[] }): ReactNode {
   const selected = useSelected('processes', items[0]?.id);
   if (items.length === 0 || !selected) {
-    return (
+    const empty = (
       <Empty icon={SquareTerminal} title={t.emptyTitle} hint={t.emptyHint}>
         <ActionButton action={newJobAction()} variant="primary" />
       </Empty>
     );
+    return selected ? <Unlisted id={selected} otherwise={empty} /> : empty;
   }
   const list = (
     <List

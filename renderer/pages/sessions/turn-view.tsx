@@ -1,30 +1,13 @@
 import { ChevronRight, FilePen, TriangleAlert } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Turn, TurnStep } from '../../../core/contract/turns.ts';
-import { common } from '../../language/common.ts';
 import { formatDuration, secondsBetween } from '../../language/format.ts';
 import { FirstRows } from '../../ui/layout.tsx';
 import { Badge, Meta, StatusIcon, Time } from '../../ui/status.tsx';
-import { Prose } from '../../ui/text.tsx';
+import { Folded, Prose } from '../../ui/text.tsx';
 import { turnStatus } from './status.ts';
 import { t, turnStates } from './words.ts';
 import './sessions.css';
-
-const FOLD_LENGTH = 700;
-const FOLD_LINES = 10;
-
-function Folded({ text, children }: { text: string; children: ReactNode }): ReactNode {
-  const [open, setOpen] = useState(false);
-  if (text.length <= FOLD_LENGTH && text.split('\n').length <= FOLD_LINES) return children;
-  return (
-    <div>
-      <div className={open ? undefined : 'folded'}>{children}</div>
-      <button type="button" className="link small" aria-expanded={open} onClick={() => setOpen(!open)}>
-        {open ? common.showLess : common.showMore}
-      </button>
-    </div>
-  );
-}
 
 function Step({ step }: { step: TurnStep }): ReactNode {
   if (step.type === 'edit') {

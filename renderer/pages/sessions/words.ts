@@ -42,8 +42,8 @@ export const t = defineWords({
   tokens: [(count: number) => `${formatCompact(count)} tokens`, (count) => `${formatCompact(count)} token`],
   bytes: [(count: number) => counted(count, 'byte'), (count) => `${formatNumber(count)} 字节`],
   injected: [
-    (tokens: number) => `Mio added about ${formatCompact(tokens)}`,
-    (tokens) => `Mio 添加约 ${formatCompact(tokens)}`,
+    (tokens: number) => `about ${formatCompact(tokens)} from Mio`,
+    (tokens) => `约 ${formatCompact(tokens)} 来自 Mio`,
   ],
   earlierTurns: [(count: number) => `Show ${counted(count, 'earlier turn')}`, (count) => `显示更早的 ${count} 轮`],
   wake: ['Woken by Mio', '由 Mio 唤醒'],

@@ -5,7 +5,7 @@ import { refresh, useQuery } from '../../data/query.ts';
 import { formatBytes, formatDateTime } from '../../language/format.ts';
 import { Button } from '../../ui/button.tsx';
 import { confirmFirst, FormDialog, openDialog } from '../../ui/dialog.tsx';
-import { Checkbox, PathField, useForm } from '../../ui/fields.tsx';
+import { Checkbox, optionsOf, PathField, SelectField, useForm } from '../../ui/fields.tsx';
 import { Card, CardRow, Code, FirstRows, Section } from '../../ui/layout.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { t } from './words.ts';
@@ -23,6 +23,7 @@ function ExportDialog(): ReactNode {
 
 function ImportDialog(): ReactNode {
   const [path, setPath] = useState('');
+  const [kind, setKind] = useState<'file' | 'folder'>('file');
 
   async function read(): Promise<void> {
     const { imported, skipped, problems } = await call('data.import', { path });
@@ -36,7 +37,8 @@ function ImportDialog(): ReactNode {
 
   return (
     <FormDialog title={t.import} description={t.importHint} submitLabel={t.import} onSubmit={read}>
-      <PathField kind="file" label={t.path} required autoFocus value={path} onChange={setPath} />
+      <SelectField label={t.source} options={optionsOf(['file', 'folder'], t)} value={kind} onChange={setKind} />
+      <PathField kind={kind} label={t.path} required autoFocus value={path} onChange={setPath} />
     </FormDialog>
   );
 }

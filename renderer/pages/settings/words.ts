@@ -154,6 +154,9 @@ export const t = defineWords({
     (count: number, skipped: number) => `Imported ${counted(count, 'record')}, skipped ${formatNumber(skipped)}`,
     (count, skipped) => `已导入 ${formatNumber(count)} 条，跳过 ${formatNumber(skipped)} 条`,
   ],
+  source: ['From', '来源'],
+  file: ['An export of Mio', 'Mio 的导出文件'],
+  folder: ['The home folder of mio-agent-runtime', 'mio-agent-runtime 的主目录'],
   importProblems: ['These lines could not be read:', '以下行无法读取：'],
   path: ['Full path', '完整路径'],
 

@@ -9,8 +9,8 @@ export const t = defineWords({
   ],
   found: ['Agents on this computer', '这台电脑上的智能体'],
   writes: [
-    'Mio adds its server, hooks and a few usage rules to each one’s settings. Every file is backed up, and Remove puts it back.',
-    'Mio 会在各智能体的设置中加入自己的服务、钩子和几条使用规则。每个文件都会备份，移除后恢复原样。',
+    'Mio adds its server, hooks and a few usage rules to each one’s settings. You can undo this at any time.',
+    'Mio 会在各智能体的设置中加入自己的服务、钩子和几条使用规则。随时可以撤销。',
   ],
   none: ['No coding agent found', '没有发现编程智能体'],
   noneHint: [(hosts: string) => `Mio works with ${hosts}.`, (hosts) => `Mio 支持 ${hosts}。`],

@@ -1,0 +1,9 @@
+/** Takes the focus for a page that has just opened, unless the user has put it somewhere on the page. */
+export function offerFocus(element: HTMLElement | null): void {
+  const { activeElement, body } = document;
+  if (activeElement === body || activeElement?.closest('.sidebar')) element?.focus({ preventScroll: true });
+}
+
+export function focusList(): void {
+  document.querySelector<HTMLElement>('.list')?.focus();
+}

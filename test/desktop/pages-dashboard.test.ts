@@ -1,0 +1,84 @@
+import { chromium } from 'playwright-core';
+import { describe, expect, test } from 'vitest';
+import { findProgram, requires } from '../support/requires.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { addDemoData } from './demo-data.ts';
+import { drive, HOSTILE } from './pages-support.ts';
+
+const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
+
+async function openDashboard(box, options = {}) {
+  const { url } = await box.invoke('dashboard.start');
+  const browser = await chromium.launch({ executablePath, env: box.env, args: ['--disable-gpu', '--disable-quic'] });
+  box.onDispose(() => browser.close());
+  const context = await browser.newContext({ reducedMotion: 'reduce', locale: 'en-US', ...options });
+  const ui = drive(await context.newPage());
+  await ui.page.goto(url);
+  return ui;
+}
+
+describe.runIf(requires('The dashboard', { chromium: executablePath }))('the dashboard in Chromium', () => {
+  test('hides its token, stays live, and carries on after the runtime restarts', async () => {
+    const box = sandbox();
+    await box.invoke('settings.update', { onboarded: true });
+    const ui = await openDashboard(box);
+    await ui.go('Memory');
+    await ui.see('Nothing remembered yet');
+    await ui.expectAccessible();
+    expect(ui.page.url()).not.toContain('token');
+
+    await ui.page.reload();
+    await ui.press('New note');
+    await ui.fill('Note', `${HOSTILE} *parsed*`);
+    await ui.submit('Save');
+    await ui.details.locator('em').waitFor();
+    await ui.expectInert();
+
+    await box.json(['runtime', 'stop']);
+    await ui.see(/Reconnecting to Mio|Mio has stopped/);
+    await ui.see('<b>bold</b>', ui.details);
+    await box.invoke('memory.record', { content: 'Written while the runtime was away.' });
+    await box.json(['runtime', 'start']);
+    await ui.row('Written while the runtime was away.').waitFor();
+    expect(await ui.page.locator('.banner').innerText()).toBe('');
+    expect(ui.problems).toEqual([]);
+
+    const withoutToken = drive(await ui.page.context().newPage());
+    await withoutToken.page.goto(ui.page.url());
+    await withoutToken.see('"mio dashboard" prints the address');
+  });
+
+  test('every page fits the smallest window and is accessible, dark and in Chinese', async () => {
+    const box = sandbox();
+    const { server } = await addDemoData(box, { days: 8 });
+    const { page, problems, expectAccessible } = await openDashboard(box, {
+      viewport: { width: 760, height: 520 },
+      colorScheme: 'dark',
+      locale: 'zh-CN',
+    });
+    const contents = {
+      overview: '需要处理',
+      inbox: '时间',
+      memory: '记录者',
+      sessions: '检查通过',
+      [`processes/${server.id}`]: 'has no signature',
+      'processes/audit': 'node server.js',
+      hosts: '可被唤醒',
+      insights: '按智能体',
+      'settings/projects': '提供上下文',
+      'settings/notifications': '通知类型',
+    };
+    for (const [route, text] of Object.entries(contents)) {
+      await page.evaluate(`location.hash = '#/${route}'`);
+      await page.locator('main :not(option)').getByText(text).filter({ visible: true }).first().waitFor();
+      await expectAccessible();
+      const overflowing = await page
+        .locator('.page-bar, .page-tools, .toolbar, .detail-bar, .scroller')
+        .evaluateAll((parts) =>
+          parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.className),
+        );
+      expect(overflowing, route).toEqual([]);
+    }
+    expect(problems).toEqual([]);
+  }, 180_000);
+});
