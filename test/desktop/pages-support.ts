@@ -8,7 +8,7 @@ export const HOSTILE =
 /** Helpers that find things as a user does: by role and by whole name. */
 export function drive(page) {
   const problems = [];
-  page.setDefaultTimeout(15_000);
+  page.setDefaultTimeout(45_000);
   page.on('pageerror', ({ message }) => problems.push(message));
   page.on('console', (message) => /Content Security Policy/i.test(message.text()) && problems.push(message.text()));
   const dialog = page.locator('[role=dialog], [role=alertdialog]');

@@ -315,20 +315,22 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     writeSession(box, {
       host: 'codex',
       minutesAgo: 3,
-      turns: [{ prompt: HOSTILE, steps: [{ run: HOSTILE, error: HOSTILE }], answer: `${HOSTILE} *parsed*` }],
+      turns: [
+        { prompt: `Quoted: ${HOSTILE}`, steps: [{ run: HOSTILE, error: HOSTILE }], answer: `${HOSTILE} *parsed*` },
+      ],
     });
     await box.invoke('memory.record', {
-      content: `${HOSTILE} *parsed*\n\n${'> '.repeat(900)}deep`,
+      content: `Quoted: ${HOSTILE} *parsed*\n\n${'> '.repeat(900)}deep`,
       tags: ['<b>tag</b>'],
     });
     await box.invoke('jobs.start', {
-      name: '<b>bold</b> job',
+      name: 'Quoted: <b>bold</b>',
       argv: ['node', '-p', JSON.stringify(HOSTILE)],
       match: 'img',
     });
     for (const name of ['Memory', 'Sessions', 'Processes', 'Inbox']) {
       await ui.go(name);
-      await ui.row(name === 'Memory' || name === 'Sessions' ? '<img src=x' : '<b>bold</b> job').click();
+      await ui.row('Quoted:').click();
       await ui.see(/<b>bold<\/b>/, ui.details);
       if (name === 'Sessions') await ui.details.locator('em').waitFor();
       if (name === 'Processes') await ui.see('<img src=x', ui.page.getByRole('log'));

@@ -27,6 +27,8 @@ export const triggerNames = defineWords<Record<InjectionTrigger, string>>({
   prompt: ['Mio recalled this for the prompt', 'Mio 针对提示回忆起'],
   failure: ['Mio recalled this after a failed command', 'Mio 在命令失败后回忆起'],
   file: ['Mio recalled this as a file was touched', 'Mio 在接触文件时回忆起'],
+  news: ['Mio passed on news of its jobs', 'Mio 转告了任务的新消息'],
+  handoff: ['Mio handed work to it', 'Mio 向它交接了工作'],
 });
 
 export const t = defineWords({

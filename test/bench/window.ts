@@ -1,0 +1,173 @@
+// The window in real Electron, on a large store. Usage: node test/bench/window.ts [--records 100000]
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { ensureProject } from '../../core/projects/identity.ts';
+import { addNote } from '../recall/history.ts';
+import { canRunDesktop, launchApp } from '../support/desktop.ts';
+import { createSandbox } from '../support/sandbox.ts';
+import { addHistory } from './recall-support.ts';
+
+const { values } = parseArgs({ options: { records: { type: 'string', default: '100000' } }, allowPositionals: true });
+const OPENINGS = 5;
+const QUERIES = ['parse config file', 'typescript error', 'stream timeout', 'install options', 'test the browser'];
+const KEYSTROKE_GAP_MS = 120;
+const LINES_A_SECOND = 50_000;
+const WATCH_MS = 8000;
+
+const printer = (rate) => `
+const start = Date.now();
+let n = 0;
+setInterval(() => {
+  let text = '';
+  for (const due = ((Date.now() - start) * ${rate}) / 1000; n < due; n++) {
+    text += '\\x1b[32mok\\x1b[0m request ' + n + (n % 5000 ? ' served' : ' ERROR') + ' in 12 ms\\n';
+  }
+  process.stdout.write(text);
+}, 20);`;
+
+function spread(times) {
+  const sorted = times.toSorted((left, right) => left - right);
+  const at = (share) => Math.round(sorted[Math.min(sorted.length - 1, Math.floor(share * sorted.length))]);
+  return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`;
+}
+
+function fill(box, records) {
+  const notes = Math.floor(records / 10);
+  addHistory(box, records - notes, 1);
+  const project_id = ensureProject(box.mio, box.project).id;
+  const texts = box.mio.store.all('SELECT answer FROM turns LIMIT ?', notes);
+  box.mio.store.write('memory', () => texts.map(({ answer }) => addNote(box, { project_id, content: answer })));
+}
+
+/** Runs in each new page, and notes when the frame with its first row of data has been drawn. */
+function noteFirstRow() {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector('.list-row, a[href^="#/sessions/"]')) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => Object.assign(window, { usableAt: Date.now() })));
+  });
+  observer.observe(document, { childList: true, subtree: true });
+}
+
+async function openAgain({ app, window }) {
+  await Promise.all([
+    (await window()).waitForEvent('close'),
+    app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
+  ]);
+  await sleep(500);
+  const askedAt = await app.evaluate(({ app }) => [Date.now(), app.emit('activate')][0]);
+  const page = await window();
+  const usableAt = await (await page.waitForFunction('window.usableAt', null, { polling: 250 })).jsonValue();
+  const servedAt = await page.evaluate(
+    "performance.timeOrigin + performance.getEntriesByType('navigation')[0].responseEnd",
+  );
+  return { usable: usableAt - askedAt, blank: servedAt - askedAt };
+}
+
+async function measureOpening(desktop) {
+  for (const route of ['overview', 'sessions', 'memory']) {
+    const runs = [];
+    await (await desktop.window()).evaluate(`location.hash = '#/${route}'`);
+    for (let run = 0; run < OPENINGS; run++) runs.push(await openAgain(desktop));
+    console.log(
+      `  open on ${route}, until its rows are drawn (target 1000 ms): ${spread(runs.map(({ usable }) => usable))}`,
+    );
+    console.log(
+      `    baseline, until Electron has a window with an empty page: ${spread(runs.map(({ blank }) => blank))}`,
+    );
+  }
+}
+
+/** Runs in the page: from the next key going down to the frame after `selector` matches again. */
+function armKeyTimer(selector) {
+  window.keyTime = new Promise((resolve) => {
+    const start = ({ timeStamp }) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector(selector)) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
+      });
+      observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ['aria-busy'] });
+    };
+    addEventListener('keydown', start, { once: true, capture: true });
+  });
+}
+
+async function timeKey(page, key, selector) {
+  await page.evaluate(armKeyTimer, selector);
+  await page.keyboard.press(key);
+  return page.evaluate('window.keyTime');
+}
+
+async function measureTyping(box, page) {
+  const [shown, bare] = [[], []];
+  for (const query of QUERIES) {
+    await page.getByRole('searchbox').fill('');
+    await sleep(500);
+    for (const key of query) {
+      shown.push(await timeKey(page, key, '[aria-busy=false]'));
+      await sleep(KEYSTROKE_GAP_MS);
+    }
+    for (let length = 1; length <= query.length; length++) {
+      const start = performance.now();
+      await box.invoke('memory.search', {
+        query: query.slice(0, length),
+        all: true,
+        prefix: true,
+        highlight: true,
+        limit: 40,
+      });
+      bare.push(performance.now() - start);
+    }
+  }
+  console.log(`  keystroke to results drawn, ${shown.length} keys (target 100 ms): ${spread(shown)}`);
+  console.log(`    baseline, the same searches with no window: ${spread(bare)}`);
+}
+
+/** Runs in the page. */
+async function frameGaps(duration) {
+  const times = [];
+  while (times.length < 2 || times.at(-1) - times[0] < duration) times.push(await new Promise(requestAnimationFrame));
+  return times.slice(1).map((time, index) => time - times[index]);
+}
+
+async function measureLog(box, page, rate) {
+  const { id } = await box.invoke('jobs.start', { argv: [process.execPath, '-e', printer(rate)], match: 'ERROR' });
+  await page.evaluate(`location.hash = '#/processes/${id}'`);
+  const lastLine = async () => Number(await page.locator('.log-line[data-line]').last().getAttribute('data-line'));
+  const [first, start] = [await lastLine(), performance.now()];
+  const gaps = await page.evaluate(frameGaps, WATCH_MS);
+  const followed = ((await lastLine()) - first) / ((performance.now() - start) / 1000);
+  const keys = [];
+  for (let run = 0; run < 10; run++) {
+    await page.keyboard.down('ControlOrMeta');
+    keys.push(await timeKey(page, 'k', '[role=dialog]'));
+    await page.keyboard.up('ControlOrMeta');
+    await page.keyboard.press('Escape');
+    await sleep(300);
+  }
+  await box.invoke('jobs.stop', { id });
+  console.log(
+    `  a log growing by ${rate.toLocaleString('en')} lines a second, followed at ${Math.round(followed).toLocaleString('en')}`,
+  );
+  console.log(`    between frames: ${spread(gaps)}`);
+  console.log(`    shortcut to palette drawn: ${spread(keys)}`);
+}
+
+if (canRunDesktop('The window benchmark')) {
+  const box = createSandbox();
+  try {
+    fill(box, Number(values.records));
+    await box.invoke('settings.update', { onboarded: true, mutedKinds: ['match', 'exit'] });
+    const desktop = await launchApp(box);
+    await (await desktop.window()).locator('a[href^="#/sessions/"]').first().waitFor({ timeout: 120_000 });
+    await desktop.app.context().addInitScript(noteFirstRow);
+    console.log(`${Number(values.records).toLocaleString('en')} records`);
+    await measureOpening(desktop);
+    const page = await desktop.window();
+    await measureTyping(box, page);
+    for (const rate of [10, LINES_A_SECOND]) await measureLog(box, page, rate);
+  } finally {
+    await box.dispose();
+  }
+}
