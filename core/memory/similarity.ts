@@ -1,26 +1,28 @@
 import { hash } from 'node:crypto';
 import { termsOf } from '../search/terms.ts';
+import { oneLine } from '../system/text.ts';
 
-const FILLERS = new Set('a an the is are be that please just also really we our 的 了 请'.split(' '));
 const LEAD_IN = /^(?:(?:please )?(?:note|remember|reminder|fyi|important)(?: that |\s*[:,]\s*))+/i;
-// A sentence mark counts only inside a word, as in 1.5 or a.b; every other symbol always counts.
-const PIECE = /\p{sc=Han}|(?:(?![\p{sc=Han}。、])[^\s.,;:!"`()]|[.,;:!](?=[^\s.,;:!"`()\p{sc=Han}]))+/gu;
+const SENTENCE_START = /(?<=^|[.!] )(?:\p{Lu}\p{Ll}+|A)(?![^ ,'’])/gu;
+/** Only after a word: elsewhere the same marks are code, as in `git add .` and `!ready`. */
+const SENTENCE_MARK = /(?<=[\p{L}\p{N})`"])[.,;:!](?= |$|\p{sc=Han})|[。、]/gu;
+const FILLER = /(?<=^| )(?:an?|the|please|we|our) (?=[^ ])/g;
 
 /**
- * Equal for two texts that differ only in spacing, sentence marks, capitals on plain words, contractions and filler
- * words. Everything else counts, word order too: losing a note costs more than keeping two.
+ * Equal for two texts that differ only in spacing, sentence marks, the capital that starts a sentence,
+ * contractions and articles. Everything else counts, word order too: losing a note costs more than keeping two.
  */
 export function fingerprint(text: string): string {
-  const spelledOut = text
-    .normalize('NFKC')
+  const essence = oneLine(text.normalize('NFKC'))
     .replace(LEAD_IN, '')
-    .replace(/\bcan['’]t\b|\bcannot\b/gi, 'can not')
-    .replace(/\bwon['’]t\b/gi, 'will not')
-    .replace(/n['’]t\b/g, ' not');
-  const words = (spelledOut.match(PIECE) ?? [])
-    .map((word, at) => (/^\p{Lu}\p{Ll}+$/u.test(word) || (at === 0 && word === 'A') ? word.toLowerCase() : word))
-    .filter((word) => !FILLERS.has(word));
-  return hash('sha256', words.join(' ') || text).slice(0, 24);
+    .replace(SENTENCE_START, (word) => word.toLowerCase())
+    .replace(/\bcan['’]t\b|\bcannot\b/g, 'can not')
+    .replace(/\bwon['’]t\b/g, 'will not')
+    .replace(/n['’]t\b/g, ' not')
+    .replace(SENTENCE_MARK, '')
+    .replace(FILLER, '')
+    .replace(/`| (?=\p{sc=Han})|(?<=\p{sc=Han}) /gu, '');
+  return hash('sha256', essence || text).slice(0, 24);
 }
 
 export function termSet(text: string): Set<string> {

@@ -33,7 +33,10 @@ export function commandHistory(mio: Mio, action: string, projectId: string | nul
       (JSON.parse(turn.steps) as TurnStep[]).reverse().flatMap((step) => {
         const isRun =
           step.type === 'command' && step.exitCode !== null && `${commandKey(step.command)} `.startsWith(`${key} `);
-        return isRun ? [{ ...step, turn }] : [];
+        // A pipe after the command hides its exit code.
+        return isRun && (step.exitCode !== 0 || !step.command.includes('|') || key.includes('|'))
+          ? [{ ...step, turn }]
+          : [];
       }),
     )
     .slice(0, MAX_RUNS);

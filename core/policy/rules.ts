@@ -1,5 +1,5 @@
 import type { PolicyWarning } from '../contract/recall.ts';
-import { type SimpleCommand, simpleCommands } from './shell.ts';
+import { ONLY_MENTIONS, type SimpleCommand, simpleCommands } from './shell.ts';
 
 interface Rule extends PolicyWarning {
   /** Tried on each command, written out as its program and arguments with one space after each. */
@@ -12,8 +12,6 @@ interface Rule extends PolicyWarning {
 const DOWNLOADER = /^(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)$/;
 const SHELL = /^(?:(?:ba|z|da|k|fi)?sh|iex|invoke-expression|pwsh|powershell)$/;
 const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl|php)$/;
-/** Programs whose arguments are only text, whatever they mention. */
-const ONLY_MENTIONS = /^(?:echo|printf|grep|rg|ag|cat|man|git|gh)$/;
 const REBUILDABLE =
   /^(?:\.\/)?(?:\w[\w.-]*\/)*(?:node_modules|dist|build|out|target|coverage|__pycache__|\.(?:next|nuxt|cache|turbo|pytest_cache|venv))\/?\*?$/;
 const GIT = 'git (?:-[Cc] \\S+ |--\\S+ )*';

@@ -14,6 +14,8 @@ const LEAD_IN =
   /^(?:\w+=.*|sudo|doas|env|time|timeout|nice|nohup|exec|command|xargs|npx|bunx|then|do|else|run|execute|[${!]|-.*|\d+[smh]?)$/i;
 const TAKES_VALUE = /^-[ugI]$/;
 const RUNS_TEXT = /^(?:(?:ba|z|da|k|fi)?sh|eval|ssh|pwsh|powershell|cmd|docker|kubectl)$/;
+/** Programs whose arguments are only text, whatever they mention. */
+export const ONLY_MENTIONS = /^(?:echo|printf|grep|rg|ag|cat|man|git|gh)$/;
 const MAX_DEPTH = 3;
 
 function unquote(word: string): string {
@@ -39,6 +41,10 @@ export function simpleCommands(line: string, depth = 0): SimpleCommand[] {
     }
     const command = toCommand(words, pipedFrom);
     if (command) commands.push(command);
+    // As in "uv run ..." and "I am about to run ...".
+    const run = command && !ONLY_MENTIONS.test(command.program) ? command.args.indexOf('run') : -1;
+    const inner = run >= 0 && toCommand(command?.args.slice(run) ?? [], undefined);
+    if (inner && !/^(?:p?npm|yarn|bun)$/.test(command?.program ?? '')) commands.push(inner);
     if (command && depth < MAX_DEPTH && RUNS_TEXT.test(command.program)) {
       const scripts = command.args.filter((arg) => /\s/.test(arg));
       commands.push(...scripts.flatMap((script) => simpleCommands(script, depth + 1)));

@@ -11,7 +11,8 @@ go good got great guess happen hello help hey hi hmm however idea instead keep k
 little look lot make many maybe mean mind need never next nice nope nothing now off often oh ok okay one ones out per
 perfect please point pretty probably proceed put quite rather ready really right say see seem several since somehow
 someone something sometimes soon sorry sound still stuff sure take tell thank thanks thing think though three today try
-two up down use used using usually via want way well whatever whether whole without wrong yeah yep yes yet`;
+two up down use used using usually via want way well whatever whether whole without wrong yeah yep yes yet
+decide decision discuss earlier previously recall remember remind`;
 
 /** What requests say far more often than documentation does. */
 const REQUESTS = `broken bug clean code commit debug explain fail fix implement refactor rename review screen simplify

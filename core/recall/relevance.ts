@@ -34,9 +34,13 @@ const FEWEST_COMMON = 2;
 const NOTE_EVIDENCE = 1.3;
 /** More notes, longer notes and longer prompts all bring more chance matches, so the bar rises beyond these sizes. */
 const USUAL = { notes: 30, noteTerms: 25, promptMass: 5 };
-/** A history has something on every word, so a turn or a fix must be about nearly the same thing. */
-const HISTORY_EVIDENCE = 3;
-const HISTORY_COVERAGE = 0.75;
+/** What a turn or a fix must share, in a history of ten turns and of ten thousand, which has something on every word. */
+const HISTORY_EVIDENCE = { small: 1, large: 3 };
+const HISTORY_COVERAGE = { small: 0.6, large: 0.75 };
+/** Enough at any size when all of the text was asked before. */
+const REPEAT_EVIDENCE = 2;
+/** In terms. A turn this short is about whatever it mentions. */
+const SHORT_TURN = 40;
 /** Beside a much better match, a weak one is noise. */
 const RUNNER_UP_SHARE = 0.7;
 
@@ -83,10 +87,25 @@ function noteBar(entry: Entry, notes: number, mass: number): number {
   return NOTE_EVIDENCE + 0.25 * Math.log(chances);
 }
 
-/** Whether the turn was asked for in these words, and did not just mention them in a long answer. */
-function wasAsked(store: Store, { seq }: Entry, clues: Clue[], evidence: number): boolean {
-  const turn = store.get<{ prompt: string }>('SELECT substr(prompt, 1, 2000) AS prompt FROM turns WHERE seq = ?', seq);
-  return compare(` ${termsOf(turn?.prompt ?? '').join(' ')} `, clues).evidence >= evidence / 2;
+function historyPasses(
+  store: Store,
+  entry: Entry,
+  clues: Clue[],
+  evidence: number,
+  mass: number,
+  turns: number,
+): boolean {
+  const size = Math.min(1, Math.max(0, Math.log10(turns / 10) / 3));
+  const bar = ({ small, large }: typeof HISTORY_EVIDENCE) => small + size * (large - small);
+  if (evidence < Math.max(bar(HISTORY_COVERAGE) * mass, Math.min(REPEAT_EVIDENCE, bar(HISTORY_EVIDENCE)))) return false;
+  if (entry.type === 'fix') return evidence >= bar(HISTORY_EVIDENCE);
+  const turn = store.get<{ prompt: string }>(
+    'SELECT substr(prompt, 1, 2000) AS prompt FROM turns WHERE seq = ?',
+    entry.seq,
+  );
+  const asked = compare(` ${termsOf(turn?.prompt ?? '').join(' ')} `, clues).evidence;
+  if (evidence < bar(HISTORY_EVIDENCE)) return asked >= 0.95 * mass;
+  return entry.length <= SHORT_TURN || asked >= evidence / 2;
 }
 
 /** The records that are clearly about this text; of each type, the closest first. */
@@ -103,6 +122,7 @@ export function relevantRecords(store: Store, text: string, filter: Filter): Rel
     topic: { terms: topicMates(concept.term), weight: 1 },
   }));
   const mass = massOf(({ term }) => specificity(term, weighed, corpora));
+  const turns = corpora.find(({ type }) => type === 'turn')?.records ?? 0;
 
   function judge(entry: Entry, { records }: Corpus): Relevant[] {
     const { shared, evidence: direct } = compare(entry.terms, clues);
@@ -110,8 +130,7 @@ export function relevantRecords(store: Store, text: string, filter: Filter): Rel
     const passes =
       entry.type === 'note'
         ? evidence >= noteBar(entry, records, mass) || (direct >= RARE && direct >= mass / 2)
-        : evidence >= Math.max(HISTORY_EVIDENCE, HISTORY_COVERAGE * mass) &&
-          (entry.type === 'fix' || wasAsked(store, entry, clues, evidence));
+        : historyPasses(store, entry, clues, evidence, mass, turns);
     return passes ? [{ entry, evidence, words: [...new Set(shared.map(({ word }) => word))] }] : [];
   }
 

@@ -10,6 +10,8 @@ const COMPLAINT =
 const ERROR_CODE = /\b(?:E[A-Z]{4,}|ERR_[A-Z_]+)\b/;
 /** Stack frames, quoted source, passing tests and warnings. */
 const ASIDE = /^(?:at |File "|\d+ *[|│]|[|│>✓✔]|ok |PASS\b|(?:npm )?warn|raise |throw )/i;
+/** What tools print after any failure. */
+const CLOSING_REMARK = /^make(?:\[\d+\])?: \*\*\* \[|could not compile .* due to|ELIFECYCLE|complete log of this run/;
 /** Words that any failure prints. A line needs others to tell one error from the next. */
 const BOILERPLATE = new Set(
   `a aborting above an and assertion assertionerror at be build can check code command compilation compile complete could
@@ -37,12 +39,12 @@ export function errorSignatures(output: string): { line: string; signature: stri
   const found = new Map<string, string>();
   for (const whole of stripVTControlCharacters(bounded).split(/[\r\n]+/)) {
     const line = whole.trim().slice(0, LONGEST_LINE);
-    if (ASIDE.test(line) || !(COMPLAINT.test(line) || ERROR_CODE.test(line))) continue;
+    if (ASIDE.test(line) || CLOSING_REMARK.test(line) || !(COMPLAINT.test(line) || ERROR_CODE.test(line))) continue;
     // Each shell names itself and the line differently.
     const general = generalise(line.replace(/^(?:\S*\/)?(?:ba|z|da)?sh: (?:(?:line )?\d+: )?/, ''));
     const words = general.match(/[\w\u0080-\uffff]+/g) ?? [];
     const telling = words.filter((word) => !BOILERPLATE.has(word) && /[a-z\u2e80-\uffff]/.test(word));
-    if (telling.length === 0) continue;
+    if (telling.length === 0 && !general.includes('command not found')) continue;
     const signature = hash('sha256', words.join(' ')).slice(0, 16);
     if (!found.has(signature)) found.set(signature, line);
   }
@@ -52,13 +54,13 @@ export function errorSignatures(output: string): { line: string; signature: stri
   return lines;
 }
 
-/** The same for two runs of one command, whatever was done with the output. */
+/** The same for two runs of one command, from whichever folder. A pipe stays, since it can hide a failure. */
 export function commandKey(command: string): string {
   return command
     .slice(0, 2000)
     .replace(/\s+/g, ' ')
     .trim()
     .replace(/^(?:cd \S+ ?(?:&&|;) ?)+/, '')
-    .replace(/ ?\| ?(?:head|tail|tee|cat|less)\b.*$/, '')
+    .replace(/ ?\| ?(head|tail)\b[^|;&]*$/, ' | $1')
     .replace(/ 2>(?:&1|\/dev\/null)/g, '');
 }

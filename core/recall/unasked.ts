@@ -1,5 +1,6 @@
 // What an agent is told without asking. Each function returns the wrapped text and logs it, or null for silence.
 // Hooks load this file, so nothing here may import zod.
+import { isAbsolute } from 'node:path';
 import picomatch from 'picomatch';
 import { outdatedNotes } from '../memory/outdated.ts';
 import { IS_CURRENT, type NoteRow, SELECT_NOTES, successors } from '../memory/rows.ts';
@@ -132,16 +133,14 @@ export function failureContext(mio: Mio, audience: Audience, output: string): st
   return to ? deliver(mio, to, 'failure', knownFixItems(mio, to, output)) : null;
 }
 
-/** A glob without a slash matches at any depth, and a folder covers what is in it. */
+/** As in .gitignore, a glob without a slash matches at any depth, and a folder covers what is in it. */
 function covers(glob: string, path: string): boolean {
-  const bare = glob.replace(/^\/|\/$/g, '');
-  if (path === glob || `${path}/`.startsWith(`${bare}/`)) return true;
-  const anchored = glob.startsWith('/') || bare.includes('/');
-  return picomatch.isMatch(
-    path,
-    [bare || '**', `${bare}/**`].map((pattern) => (anchored ? pattern : `**/${pattern}`)),
-    { dot: true },
-  );
+  const bare = glob.replace(/\/$/, '');
+  if (`${path}/`.startsWith(`${bare}/`)) return true;
+  if (isAbsolute(path) !== isAbsolute(glob) || path.startsWith('../')) return false;
+  // Parentheses are folder names in web routers, not groups.
+  const pattern = (bare.includes('/') ? '' : '**/') + bare.replace(/(?<!\\)[()]/g, '\\$&');
+  return picomatch.isMatch(path, [pattern, `${pattern}/**`], { dot: true, nonegate: true });
 }
 
 /** `paths` are absolute, or relative to the audience's folder. */

@@ -10,13 +10,10 @@ const TAG_START = /[<＜﹤](?=\s*(?:[/／|]|mio|system|user|assistant|human|dev
 
 /** One line that cannot close the wrapper, open another, or pass for an item of its own. */
 export function quoted(text: string): string {
-  return oneLine(
-    stripVTControlCharacters(text)
-      .replace(/\p{Cc}/gu, ' ')
-      .replace(/(?!\u200d)\p{Cf}/gu, ''),
-  )
-    .replace(/(?<![\u0080-\uffff])\u200d/g, '')
-    .replace(TAG_START, '‹');
+  const visible = stripVTControlCharacters(text)
+    .replace(/\p{Cc}/gu, ' ')
+    .replace(/\p{Cf}/gu, '');
+  return oneLine(visible).replace(TAG_START, '‹');
 }
 
 export function wrap(lines: string[]): string {

@@ -7,13 +7,13 @@ export interface Period {
 }
 
 type Unit = 'day' | 'week' | 'month' | 'year';
-type Reader = (found: string[], now: Date) => Period;
+type Reader = (found: string[], now: Date) => Period | undefined;
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const MONTH =
   '(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\\b\\.?';
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
-const DAY = '([0-3]?\\d)(?:st|nd|rd|th)?\\b';
+const DAY = '(3[01]|[12]\\d|0?[1-9])(?:st|nd|rd|th)?\\b';
 const YEAR = '((?:19|20)\\d\\d)\\b';
 const COUNTS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const COUNT = `(\\d{1,3}|a|${COUNTS.join('|')})`;
@@ -32,11 +32,13 @@ function calendar(date: Date, unit: Unit, shift = 0): Period {
 }
 
 /** Without a year, the latest such day or month that has begun. */
-function named(now: Date, year: string | undefined, month = '', day?: string): Period {
+function named(now: Date, year: string | undefined, month = '', day?: string): Period | undefined {
   const index = /^\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.slice(0, 3));
   const inYear = (number: number) => calendar(new Date(number, index, Number(day ?? 1)), day ? 'day' : 'month');
-  const period = inYear(year ? Number(year) : now.getFullYear());
-  return year || period.from <= +now ? period : inYear(now.getFullYear() - 1);
+  const first = inYear(year ? Number(year) : now.getFullYear());
+  const period = year || first.from <= +now ? first : inYear(now.getFullYear() - 1);
+  // The 31st of a short month would roll over.
+  return new Date(period.from).getMonth() === index ? period : undefined;
 }
 
 function toCount(word = ''): number {
@@ -49,7 +51,10 @@ const READERS: [pattern: string, read: Reader][] = [
     '(?:(\\d{4})年)?(1[0-2]|0?[1-9])月(?:([0-3]?\\d)[日号])?',
     ([year, month, day], now) => named(now, year, month, day),
   ],
-  [`\\b${DAY} (?:of )?${MONTH}(?:,? ?${YEAR})?`, ([day, month, year], now) => named(now, year, month, day)],
+  [
+    `\\b(?!\\d+ may [a-z])${DAY} (?:of )?${MONTH}(?:,? ?${YEAR})?`,
+    ([day, month, year], now) => named(now, year, month, day),
+  ],
   [`\\b${MONTH} ${DAY}(?:,? ?${YEAR})?`, ([month, day, year], now) => named(now, year, month, day)],
   [`\\b${MONTH},? ${YEAR}`, ([month, year], now) => named(now, year, month)],
   // A bare "may" or "march" is more often a verb.
@@ -83,7 +88,8 @@ export function findPeriod(text: string, now: number): { period: Period; words: 
     const found = new RegExp(pattern, 'i').exec(text);
     if (!found) continue;
     const groups = found.slice(1).map((group) => group?.toLowerCase());
-    return { period: read(groups, new Date(now)), words: found[0] };
+    const period = read(groups, new Date(now));
+    if (period) return { period, words: found[0] };
   }
   return undefined;
 }

@@ -38,7 +38,9 @@ interface Reading {
   session: number;
 }
 
-const CANDIDATES = 100;
+/** Candidates of each type. */
+const POOL = { note: 50, turn: 100, fix: 25 };
+const DEEP_POOL = { note: 1000, turn: 1000, fix: 1000 };
 /** In characters of stored terms: about three words. */
 const NEAR = 24;
 const NEARNESS_WEIGHT = 0.25;
@@ -131,21 +133,20 @@ function periodValue(store: Store, corpora: Corpus[], { from, to }: Period): num
   return rarity(Math.min(inside, all), all);
 }
 
-/** The best records for a query, best first: at least `wanted` of each type, if there are as many. */
-export function rank(
+function rankPool(
   store: Store,
   query: Concept[],
   filter: Filter,
   circumstances: Circumstances,
-  wanted = 0,
+  pool: typeof POOL,
 ): Entry[] {
   const { period } = circumstances;
   const corpora = corporaOf(store, filter);
   const concepts = weigh(store, corpora, query, filter);
-  const count = Math.max(CANDIDATES, wanted);
   const factor = circumstanceFactor(circumstances);
   const timeliness = period ? periodValue(store, corpora, period) : 0;
   const entries = corpora.flatMap((corpus) => {
+    const count = pool[corpus.type];
     const ids = candidates(store, corpus, concepts, filter, count);
     if (period && ids.length === count) {
       // Better matches from other times must not crowd out the period that was asked for.
@@ -163,4 +164,22 @@ export function rank(
     return readings.map(({ entry }) => entry);
   });
   return entries.sort((left, right) => right.score - left.score || right.time - left.time || right.seq - left.seq);
+}
+
+/** The best records for a query, best first. Asking for more only adds to the end, so pages do not overlap. */
+export function rank(
+  store: Store,
+  query: Concept[],
+  filter: Filter,
+  circumstances: Circumstances,
+  wanted: number,
+): Hit[] {
+  const best = rankPool(store, query, filter, circumstances, POOL);
+  if (best.length >= wanted || best.length < POOL.fix) return best;
+  const taken = new Set(best.map(({ type, seq }) => `${type}${seq}`));
+  const ceiling = best.at(-1)?.score ?? 0;
+  const rest = rankPool(store, query, filter, circumstances, DEEP_POOL).filter(
+    ({ type, seq }) => !taken.has(`${type}${seq}`),
+  );
+  return [...best, ...rest.map((entry) => ({ ...entry, score: Math.min(entry.score, ceiling) }))];
 }

@@ -18,7 +18,7 @@ export interface WeighedConcept extends Concept {
   forms: WeighedForm[];
 }
 
-const POSTINGS_BUDGET = 16_000;
+const POSTINGS_BUDGET = 12_000;
 const FEWEST_POSTINGS = 300;
 const MOST_POSTINGS = 5000;
 const PAIR_POSTINGS = 500;
@@ -47,6 +47,10 @@ export function weigh(store: Store, corpora: Corpus[], concepts: Concept[], filt
   const share = POSTINGS_BUDGET / concepts.filter(({ joined }) => !joined).length;
   const limit = Math.floor(Math.min(MOST_POSTINGS, Math.max(FEWEST_POSTINGS, share)));
   return concepts.flatMap((concept) => {
+    // Few joined words exist at all, and finding that out is much cheaper without the confinement.
+    const exists = (form: Form) =>
+      corpora.some((corpus) => lookUp(store, { ...corpus, confinement: '' }, [form], 2).count > 0);
+    if (concept.joined && !concept.forms.some(exists)) return [];
     let exactCount = 0;
     const forms = concept.forms.map((form, index): WeighedForm => {
       const most = index === 0 || form.prefix ? limit : Math.max(FEWEST_POSTINGS, limit >> 2);

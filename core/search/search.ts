@@ -25,7 +25,6 @@ export interface SearchRequest extends Filter {
 /** What is left of "what did we work on yesterday" is no subject. */
 const NO_SUBJECT = /^(?:work|happen|chang|go|get|make|thing|session|[我们做了什么干的都在哪些事]+)$/;
 const DATE_WORD_WEIGHT = 0.25;
-const MAX_RANKED = 2000;
 
 /** The words of a date say when, and only seldom stand in the record. */
 function splitDate(concepts: Concept[], rest: string): { subject: Concept[]; date: Concept[] } {
@@ -60,7 +59,7 @@ function find(
   }
   concepts = withCorrections(store, concepts, request);
   const circumstances = { now, branch, period: dated?.period, text: query };
-  const entries = rank(store, concepts, request, circumstances, Math.min(count, MAX_RANKED));
+  const entries = rank(store, concepts, request, circumstances, count);
   const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
   const admits = (note: NoteRow) =>
     unfiltered && note.archived_at === null && [null, request.projectId ?? note.project_id].includes(note.project_id);

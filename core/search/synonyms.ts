@@ -1,4 +1,4 @@
-import { joinedTerm } from './terms.ts';
+import { joinedTerm, wordTerms } from './terms.ts';
 
 // Words that programmers use for one thing, a group to a line or between bars. Only queries are expanded, so this list
 // can change freely. A hyphenated phrase stands for its joined term, which a query also forms from adjacent words.
@@ -41,14 +41,16 @@ function method | deprecate legacy obsolete | csv spreadsheet excel | personal-d
 ota over-the-air | pound lbs | metre meter
 `;
 
-/** Reads such a list on first use. The function gives the other terms of the groups that a term is in. */
+/** For such a list, a function that gives the other terms of the groups that a term is in. */
 export function wordGroups(list: string): (term: string) => string[] {
   let groups: string[][] | undefined;
+  const termOf = (word: string) => (/[-\d]/.test(word) ? joinedTerm(word.split('-')) : wordTerms(word)[0]);
   return (term) => {
-    groups ??= list.split(/[|\n]/).map((group) => group.split(' ').map((word) => joinedTerm(word.split('-'))));
-    return [...new Set(groups.filter((group) => group.includes(term)).flat())].filter(
-      (other) => other && other !== term,
-    );
+    groups ??= list.split(/[|\n]/).map((group) => group.trim().split(' '));
+    // Stemming the whole list would cost a hook several milliseconds.
+    const start = term.slice(0, 2);
+    const own = groups.filter((group) => group.some((word) => word.startsWith(start) && termOf(word) === term));
+    return [...new Set(own.flat().flatMap((word) => termOf(word) ?? []))].filter((other) => other !== term);
   };
 }
 

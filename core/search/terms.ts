@@ -13,7 +13,8 @@ const STOP_WORDS = new Set(
 /** Scripts that put no spaces between words, and Hangul, whose particles stick to them. */
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}';
 const LETTER = `[[\\p{L}\\p{N}\\p{M}_]--[${UNSPACED}]]`;
-const ASCII_WORD = /\w+(?:[-.']\w+)*/g;
+const LANGUAGE = /\b[CcFf](?:\+\+|#)(?![A-Za-z])/;
+const ASCII_WORD = new RegExp(`${LANGUAGE.source}|\\w+(?:[-.']\\w+)*`, 'g');
 // Compiling the Unicode classes takes milliseconds, which a hook with an ASCII prompt need not pay.
 let anyWord: RegExp | undefined;
 let unspacedStart: RegExp | undefined;
@@ -28,7 +29,7 @@ const cache = new Map<string, readonly string[]>();
 /** Matches words, identifiers, file names and runs of unspaced script. */
 export function wordPattern(text: string): RegExp {
   if (!NON_ASCII.test(text)) return ASCII_WORD;
-  anyWord ??= new RegExp(`[${UNSPACED}]+|${LETTER}+(?:[\\-.'’]${LETTER}+)*`, 'gv');
+  anyWord ??= new RegExp(`${LANGUAGE.source}|[${UNSPACED}]+|${LETTER}+(?:[\\-.'’]${LETTER}+)*`, 'gv');
   return anyWord;
 }
 
@@ -70,7 +71,10 @@ function partTerms(part: string): string[] {
 }
 
 function spacedTerms(word: string): string[] {
-  const bare = withoutAccents(word).replace(/'(?:s|re|ve|ll|d|m)$/i, '');
+  const bare = withoutAccents(word)
+    .replace('++', 'pp')
+    .replace('#', 'sharp')
+    .replace(/'(?:s|re|ve|ll|d|m)$/i, '');
   if (/n't$/i.test(bare)) return [];
   const segments = bare
     .split('.')

@@ -1,11 +1,12 @@
 // What is searchable in each type of record.
+import { stripVTControlCharacters } from 'node:util';
 import type { TurnStep } from '../contract/turns.ts';
 
 /** The head of a command says what it does; the rest is mostly a script or a file's content. */
 const COMMAND_HEAD = 300;
 
 export function noteText(note: { content: string; tags: string; paths: string }): string {
-  return [note.content, ...JSON.parse(note.tags), ...JSON.parse(note.paths)].join('\n');
+  return [stripVTControlCharacters(note.content), ...JSON.parse(note.tags), ...JSON.parse(note.paths)].join('\n');
 }
 
 export function stepLines(steps: TurnStep[]): string[] {

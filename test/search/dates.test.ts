@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { findPeriod, parseTime } from '../../core/search/dates.ts';
+
+const local = (date) => +new Date(`${date}T00:00`);
+const WEDNESDAY = +new Date('2026-03-11T15:00');
+
+test.each([
+  ['what broke yesterday', '2026-03-10', '2026-03-11'],
+  ['the fix from last week', '2026-03-02', '2026-03-09'],
+  ['two months ago', '2026-01-01', '2026-02-01'],
+  ['on Monday', '2026-03-09', '2026-03-10'],
+  ['last Wednesday', '2026-03-04', '2026-03-05'],
+  ['in May', '2025-05-01', '2025-06-01'],
+  ['in February', '2026-02-01', '2026-03-01'],
+  ['3rd of June, 2023', '2023-06-03', '2023-06-04'],
+  ['on Dec 31', '2025-12-31', '2026-01-01'],
+  ['October 2024', '2024-10-01', '2024-11-01'],
+  ['2026-02-28', '2026-02-28', '2026-03-01'],
+  ['上周的改动', '2026-03-02', '2026-03-09'],
+  ['2025年5月20日', '2025-05-20', '2025-05-21'],
+])('"%s" runs from %s to %s', (text, from, to) => {
+  expect(findPeriod(text, WEDNESDAY)?.period).toEqual({ from: local(from), to: local(to) });
+});
+
+test.each(['it may fail', 'step 2 may fail', 'in decimal', 'port 2024', 'in marketing', 'Feb 39', '2026-02-31'])(
+  '"%s" names no time',
+  (text) => {
+    expect(findPeriod(text, WEDNESDAY)).toBeUndefined();
+  },
+);
+
+test('a time filter takes ages, dates and words, and refuses the rest', () => {
+  expect(parseTime('36h', WEDNESDAY, 'from')).toBe(WEDNESDAY - 36 * 3_600_000);
+  expect(parseTime('2026-03-01', WEDNESDAY, 'to')).toBe(local('2026-03-02'));
+  expect(parseTime('2026-03-01T10:00:00Z', WEDNESDAY, 'to')).toBe(Date.UTC(2026, 2, 1, 10));
+  expect(parseTime('January', WEDNESDAY, 'from')).toBe(local('2026-01-01'));
+  expect(() => parseTime('soon', WEDNESDAY, 'from')).toThrow('"soon" is not a time');
+});
