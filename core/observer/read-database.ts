@@ -33,7 +33,7 @@ function* readSession(
       part: session.id,
       from,
       to,
-      warning: turns.hasOnlyReplies ? UNKNOWN_FORMAT : turns.warning,
+      warning: turns.isOneSided ? UNKNOWN_FORMAT : turns.warning,
       isFromStart: start === 0 && from === bookmark,
       turns: turns.takeClosed(),
       newLines,

@@ -11,7 +11,7 @@ import { type Line, RecordSplitter } from './records.ts';
 import { type Rules, wasPaused } from './rules.ts';
 
 export const CHUNK_BYTES = 1024 * 1024;
-export const HALF_WRITTEN = 'Its last line is incomplete, and will be read once the rest is written.';
+export const HALF_WRITTEN = 'Its last record is incomplete or not valid JSON. It will be read once it is whole.';
 const MARK_BYTES = 256;
 /** Even inside one endless turn, other work gets its chance this often. */
 const BYTES_PER_CHECKPOINT = 16 * 1024 * 1024;
@@ -133,7 +133,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
     const to = { version, cursor: canResume ? JSON.stringify(cursor) : null };
     const isFromStart = begin === 0;
     const isStrange = counts.unknown >= (counts.known > 0 ? UNKNOWN_RECORDS_TO_WARN : 2) && !turns.open;
-    const warning = isStrange || turns.hasOnlyReplies ? UNKNOWN_FORMAT : turns.warning;
+    const warning = isStrange || turns.isOneSided ? UNKNOWN_FORMAT : turns.warning;
     const point: Checkpoint = {
       source,
       part: '',

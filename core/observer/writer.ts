@@ -8,15 +8,14 @@ import { type Rules, readRules } from './rules.ts';
 import { storeTurn, type TurnContext } from './store-turn.ts';
 
 /**
- * Large transactions are cheaper, but SQLite does not queue its writers: one that waits only tries again now and
- * then. So once another is seen, transactions become short and leave the database free for most of the time.
+ * SQLite does not queue its writers: one that waits tries again after growing delays, at most 25 ms apart for its first
+ * 128 ms. A rest that long after each transaction thus lets it in. Once one has been seen, transactions become short
+ * and leave the database free for most of the time.
  */
-const ALONE = { transactionMs: 100, restFactor: 0 };
-const IN_COMPANY = { transactionMs: 4, restFactor: 3 };
+const ALONE = { transactionMs: 85, restMs: 26 };
+const IN_COMPANY = { transactionMs: 8, restMs: 20 };
 const COMPANY_MEMORY_MS = 5000;
-/** Long enough for a waiting writer's next try to fall into it. */
-const LISTEN = { everyMs: 1000, forMs: 25 };
-const MAX_WAITING = { turns: 400, checkpoints: 400, ms: 200 };
+const MAX_WAITING = { turns: 600, checkpoints: 600, ms: 200 };
 
 /** Stores checkpoints in batches. */
 export class Writer {
@@ -31,7 +30,7 @@ export class Writer {
   #waiting: Checkpoint[] = [];
   #waitingTurns = 0;
   #flushedAt = performance.now();
-  #listenedAt = performance.now();
+  #freeUntil = 0;
   #dataVersion: number | undefined;
   #companySeenAt = Number.NEGATIVE_INFINITY;
 
@@ -40,7 +39,7 @@ export class Writer {
     this.#mayStore = mayStore;
   }
 
-  /** Answers whether it stored what was waiting. */
+  /** Answers whether it stored anything. */
   async add(point: Checkpoint): Promise<boolean> {
     this.#waiting.push(point);
     this.#waitingTurns += point.turns.length;
@@ -48,23 +47,24 @@ export class Writer {
       this.#waitingTurns >= MAX_WAITING.turns ||
       this.#waiting.length >= MAX_WAITING.checkpoints ||
       performance.now() - this.#flushedAt >= MAX_WAITING.ms;
-    if (isDue) await this.flush();
+    // What does not fit in one transaction waits for the next, so that none is needlessly small.
+    if (isDue) await this.#storeOnce();
     return isDue;
   }
 
   async flush(): Promise<void> {
-    while (this.#waiting.length > 0) {
-      const { began, restFactor } = this.#mio.store.write([], () => this.#storeSome());
-      const now = performance.now();
-      if (restFactor > 0) await sleep(Math.min((now - began) * restFactor, 100));
-      else if (now - this.#listenedAt < LISTEN.everyMs) await breathe();
-      else this.#listenedAt = await sleep(LISTEN.forMs, now);
-    }
-    this.#waitingTurns = 0;
-    this.#flushedAt = performance.now();
+    while (this.#waiting.length > 0) await this.#storeOnce();
   }
 
-  #storeSome(): { began: number; restFactor: number } {
+  async #storeOnce(): Promise<void> {
+    const rest = this.#freeUntil - performance.now();
+    await (rest > 0 ? sleep(rest) : breathe());
+    const { restMs } = this.#mio.store.write([], () => this.#storeSome());
+    this.#flushedAt = performance.now();
+    this.#freeUntil = this.#flushedAt + restMs;
+  }
+
+  #storeSome(): { restMs: number } {
     const mio = this.#mio;
     const began = performance.now();
     const dataVersion = mio.store.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
@@ -74,14 +74,15 @@ export class Writer {
       this.#folders.clear();
     }
     this.#dataVersion = dataVersion;
-    const { transactionMs, restFactor } = began - this.#companySeenAt < COMPANY_MEMORY_MS ? IN_COMPANY : ALONE;
+    const { transactionMs, restMs } = began - this.#companySeenAt < COMPANY_MEMORY_MS ? IN_COMPANY : ALONE;
     // Read inside the transaction, so that nothing is stored after a pause or a forgetting has been acknowledged.
     const context = { mio, rules: readRules(mio), tombstones: readTombstones(mio.machine), folders: this.#folders };
     for (let point = this.#waiting.shift(); point; point = this.#waiting.shift()) {
+      this.#waitingTurns -= point.turns.length;
       if (this.#mayStore(context.rules, point.source)) this.#store(context, point);
       if (performance.now() - began >= transactionMs) break;
     }
-    return { began, restFactor };
+    return { restMs };
   }
 
   #store(context: TurnContext, point: Checkpoint): void {

@@ -3,6 +3,8 @@
 export type Fields = Readonly<Record<string, unknown>>;
 
 const NO_FIELDS: Fields = Object.freeze({});
+/** As milliseconds this would be in 1973. */
+const LATEST_SECONDS = 1e11;
 const YEAR_10000 = 253_402_300_800_000;
 
 export function isFields(value: unknown): value is Fields {
@@ -22,7 +24,8 @@ export function text(value: unknown): string {
 }
 
 export function integer(value: unknown): number | null {
-  return Number.isSafeInteger(value) ? (value as number) : null;
+  const number = typeof value === 'string' && /^-?\d{1,15}$/.test(value) ? Number(value) : value;
+  return Number.isSafeInteger(number) ? (number as number) : null;
 }
 
 /** The total of those values that are counts. */
@@ -30,10 +33,12 @@ export function sum(...values: unknown[]): number {
   return values.reduce<number>((total, value) => total + Math.min(Math.max(integer(value) ?? 0, 0), 2 ** 31), 0);
 }
 
-/** Epoch milliseconds, from those or from an ISO time. */
+/** Epoch milliseconds, from those, from epoch seconds or from an ISO time. */
 export function timeOf(value: unknown): number | undefined {
-  const time = typeof value === 'string' ? Date.parse(value) : value;
-  return typeof time === 'number' && time > 0 && time < YEAR_10000 ? Math.round(time) : undefined;
+  const given = typeof value === 'string' ? (integer(value) ?? Date.parse(value)) : value;
+  if (typeof given !== 'number') return undefined;
+  const time = given < LATEST_SECONDS ? given * 1000 : given;
+  return time >= 1 && time < YEAR_10000 ? Math.round(time) : undefined;
 }
 
 export function parseFields(json: unknown): Fields | undefined {

@@ -8,6 +8,8 @@ const QUIET_MS = 15_000;
 /** A turn with no answer may only be waiting for a slow command, so it is given longer. */
 const ABANDONED_MS = 15 * 60_000;
 
+const UNANSWERED_TO_WARN = 3;
+
 /** Collects the turns of one transcript, in order. */
 export class TurnRecorder {
   /** Where in the transcript the record being read lies. */
@@ -20,7 +22,8 @@ export class TurnRecorder {
   #time: number;
   #open: TurnDraft | undefined;
   #closed: ObservedTurn[] = [];
-  #strays = 0;
+  #replies = 0;
+  #unanswered = 0;
 
   /** `time` serves until a record gives its own. */
   constructor(position: number, time: number) {
@@ -37,9 +40,9 @@ export class TurnRecorder {
     return this.#closed.length;
   }
 
-  /** Replies with no prompt at all mean that the host has changed how it writes prompts. */
-  get hasOnlyReplies(): boolean {
-    return this.#strays > 0 && !this.#open;
+  /** Replies with no prompt, or several prompts with no reply, mean that the host has changed how it writes them. */
+  get isOneSided(): boolean {
+    return this.#replies > 0 ? !this.#open : this.#unanswered >= UNANSWERED_TO_WARN;
   }
 
   /** Sets the time of the record being read. */
@@ -48,7 +51,9 @@ export class TurnRecorder {
   }
 
   begin(start: TurnStart): TurnDraft {
-    this.#closed.push(...this.openTurn(true));
+    const last = this.openTurn(true);
+    if (last[0]?.outcome === 'unfinished') this.#unanswered++;
+    this.#closed.push(...last);
     this.openedAt = this.position;
     this.#open = new TurnDraft(start, () => this.#time);
     return this.#open;
@@ -56,7 +61,7 @@ export class TurnRecorder {
 
   /** The turn that a model's reply belongs to. */
   replying(): TurnDraft | undefined {
-    if (!this.#open) this.#strays++;
+    this.#replies++;
     return this.#open;
   }
 

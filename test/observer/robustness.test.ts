@@ -249,6 +249,26 @@ describe('formats that Mio does not know', () => {
     expect((await observeOnce(box)).warnings).toMatchObject([{ host, message: expect.stringMatching(/format/) }]);
   });
 
+  test('prompts whose replies have all been renamed warn', async () => {
+    const box = sandbox();
+    const one = sample('gemini', 'legacy-0.38.json');
+    install(box, one, one.bytes.toString().replaceAll('"gemini"', '"model"'));
+    expect((await observeOnce(box)).warnings).toMatchObject([{ message: expect.stringContaining('format') }]);
+  });
+
+  test('numbers written as text, and times in seconds, are read for what they are', async () => {
+    const box = sandbox();
+    const [codex, workbuddy] = ['codex', 'workbuddy'].map((host) => sample(host, 'success.jsonl'));
+    install(box, codex, codex.bytes.toString().replace(/":(\d+)([,}])/g, '":"$1"$2'));
+    install(box, workbuddy, workbuddy.bytes.toString().replace(/("timestamp":\d{10})(\d{3})/g, '$1.$2'));
+    await observeOnce(box);
+    expect(await storedTurns(box)).toMatchObject([
+      { startedAt: '2026-12-25T08:40:01.500Z' },
+      { host: 'workbuddy' },
+      { verification: 'passed', tokens: { input: 4800, output: 160 } },
+    ]);
+  });
+
   test.each(files)('$host: fields of any shape stop neither the file nor the listing', async (one) => {
     const box = sandbox();
     const records = recordsOf(one);
@@ -352,6 +372,16 @@ describe('what is never stored', () => {
       { prompt: 'Why does [Mio] print <mio-context> tags?', origin: 'user' },
     ]);
     expect(everythingStored(box)).not.toContain('ownword');
+  });
+
+  test("a forgotten session's turn, though a fork repeats it", async () => {
+    const box = sandbox();
+    install(box, sample('claude-code', 'forked-parent.jsonl'));
+    await observeOnce(box);
+    await box.invoke('data.forget', { ids: [(await storedTurns(box))[0].sessionId] });
+    install(box, sample('claude-code', 'forked.jsonl'));
+    await observeOnce(box);
+    expect(await prompts(box)).toEqual(['In this branch, run it.']);
   });
 
   test('a forgotten turn, though it goes on and is read again', async () => {

@@ -75,7 +75,8 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
   function takePrompt(message: Fields): void {
     const typed = contentText(message.displayContent) || contentText(message.content);
     const prompt = withoutElements(typed, 'hook_context', 'session_context').trim();
-    if (!prompt || items(message.content).some((part) => 'functionResponse' in part)) return;
+    // A message with no text at all is a prompt too: an image, say.
+    if ((typed && !prompt) || items(message.content).some((part) => 'functionResponse' in part)) return;
     const ownId = text(header?.sessionId) || basename(path);
     const turn = turns.begin({
       key: `${ownId}:${text(message.id)}`,

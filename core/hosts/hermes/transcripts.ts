@@ -20,7 +20,6 @@ const PAGE_ROWS = 200;
 const FAILED_TURN = /^(?:Your request was not processed\.|This turn did not complete\.)/;
 const JSON_MARK = '\0json:';
 
-const toMilliseconds = (seconds: unknown) => timeOf(Number(seconds) * 1000) ?? 0;
 const parsedValue = (json: string) => parseFields(`{"value":${json}}`)?.value;
 const startedBy = (session: Fields, ...keys: string[]) => keys.some((key) => parseFields(session.model_config)?.[key]);
 
@@ -86,7 +85,7 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
       seen.add(key).add(text(row.message_uid) || key);
       if (isRepeat || row._compressed_summary || row.display_kind === 'hidden') continue;
       const owner = all.get(row.session_id) ?? session;
-      turns.at(toMilliseconds(row.timestamp));
+      turns.at(row.timestamp);
       if (row.role === 'user') {
         const turn = turns.begin({
           key: text(row.message_uid) || key,
@@ -122,7 +121,7 @@ function sessions(query: Query): StoredSession[] {
     const session = all.get(session_id);
     if (!session || startedBy(session, '_delegate_from')) return [];
     const read = (turns: TurnRecorder) => readSession(query, session, all, turns);
-    return [{ id: text(session_id), version: text(version), activeAt: toMilliseconds(timestamp), read }];
+    return [{ id: text(session_id), version: text(version), activeAt: timeOf(timestamp) ?? 0, read }];
   });
 }
 

@@ -41,7 +41,7 @@ function takeReply(turn: TurnDraft, record: Fields): void {
 
 function takeResult(turn: TurnDraft, record: Fields): void {
   const output = contentText(record.output);
-  const worked = (record.status ?? 'completed') === 'completed';
+  const worked = !/incomplete|fail|error|cancel|reject/.test(text(record.status));
   const isShell = record.name === 'Bash' || record.name === 'PowerShell';
   turn.result(text(record.callId), {
     failed: !worked || (!isShell && output.startsWith('Error: ')),
