@@ -10,6 +10,7 @@ export interface Copy {
 }
 
 const NOTICE = 'Written by Mio at each start. Agent hosts run this file, so its path never changes.';
+const NOT_ASCII = /\P{ASCII}/u;
 const GONE = 'Mio is no longer where it was installed. Start the app once, or run: mio doctor --repair';
 
 export const APPIMAGE_STARTER = `// ${NOTICE}
@@ -60,10 +61,14 @@ export function shellLauncher(mioHome: string, copies: Copy[], appImageStarter: 
   ].join('\n');
 }
 
-export function batchLauncher(mioHome: string, copies: Copy[]): string {
-  const quoted = (text: string) => `"${text.replaceAll('%', '%%')}"`;
+/** cmd.exe reads a batch file in the console's code page, so variables stand in for paths wherever they can. */
+export function batchLauncher(home: string, copies: Copy[]): string {
+  const literal = (text: string) => text.replaceAll('%', '%%');
+  const needsVariable = (path: string) => NOT_ASCII.test(home) && path.startsWith(`${home}\\`);
+  const quoted = (path: string) =>
+    `"${needsVariable(path) ? `%USERPROFILE%${literal(path.slice(home.length))}` : literal(path)}"`;
   const body = [
-    `set ${quoted(`MIO_HOME=${mioHome}`)}`,
+    'for %%I in ("%~dp0..") do set "MIO_HOME=%%~fI"',
     ...copies.flatMap((copy, index) => [
       ...filesOf(copy).map((file) => `if not exist ${quoted(file)} goto after${index}`),
       ...(copy.kind === 'node' ? [] : ['set ELECTRON_RUN_AS_NODE=1']),
@@ -75,7 +80,7 @@ export function batchLauncher(mioHome: string, copies: Copy[]): string {
     `echo ${GONE} 1>&2`,
     'exit /b 1',
   ];
-  // cmd.exe reads a batch file in the console's code page, and chcp would swallow the hook's input.
-  const codePage = /\P{ASCII}/u.test(body.join('')) ? ['"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul'] : [];
+  // Without <nul, chcp would swallow the hook's input.
+  const codePage = NOT_ASCII.test(body.join('')) ? ['"%SystemRoot%\\System32\\chcp.com" 65001 <nul >nul'] : [];
   return ['@echo off', `rem ${NOTICE}`, 'setlocal DisableDelayedExpansion', ...codePage, ...body, ''].join('\r\n');
 }

@@ -80,7 +80,7 @@ export function refreshLauncher(machine: Machine): boolean {
   if (copies.some(({ kind }) => kind === 'appimage')) files.set(starter, APPIMAGE_STARTER);
   // Windows gets this one too, for hosts that run their hooks in Git Bash.
   files.set(join(folder, 'mio'), shellLauncher(machine.mioHome, copies, starter));
-  if (machine.platform === 'win32') files.set(launcherPath(machine), batchLauncher(machine.mioHome, copies));
+  if (machine.platform === 'win32') files.set(launcherPath(machine), batchLauncher(machine.home, copies));
   const lostMode = (path: string) => machine.platform !== 'win32' && !(statSync(path).mode & 0o100);
   const stale = [...files].filter(([path, text]) => readTextIfPresent(path) !== text || lostMode(path));
   for (const [path, text] of stale) writeFileSync(path, text, { mode: 0o700 });

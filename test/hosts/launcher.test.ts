@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { shakeHands } from '../../core/hosts/handshake.ts';
 import { launcherPath, launchWithoutShell, refreshLauncher } from '../../core/hosts/launcher.ts';
+import { batchLauncher } from '../../core/hosts/launcher-scripts.ts';
 import { ROOT, sandbox } from '../support/sandbox.ts';
 import { install, read, readJson, statusOf } from './host-files.ts';
 
@@ -142,6 +143,16 @@ describe('on Windows', () => {
     });
   });
 
+  test('the batch launcher stays ASCII for any user name, and switches the code page only for other folders', () => {
+    const inFolder = (folder) =>
+      batchLauncher('C:\\Users\\José', [
+        { kind: 'electron', executable: `${folder}\\Mio.exe`, script: `${folder}\\mio.cjs` },
+      ]);
+    expect(inFolder('C:\\Users\\José\\100%')).toContain('"%USERPROFILE%\\100%%\\Mio.exe"');
+    expect(inFolder('C:\\Users\\José\\100%')).not.toMatch(/\P{ASCII}|chcp/u);
+    expect(inFolder('D:\\商店')).toMatch(/chcp.* 65001 <nul.*商店/s);
+  });
+
   test('each host gets a hook in the language of its shell, and knows it again', async () => {
     const box = sandbox({ env: { MIO_HOME: '~/100% 商店' } });
     windows(box, 'Programs');
@@ -156,7 +167,6 @@ describe('on Windows', () => {
       `'${launcher.slice(0, -4)}' hook workbuddy 2>/dev/null || true`,
     );
     expect(parseYaml(read(box, 'AppData/Local/hermes/config.yaml')).hooks.pre_llm_call[0].command).toContain('mio.cmd');
-    expect(readFileSync(launcher, 'utf8')).toMatch(/chcp.* 65001 <nul.*\r\nset "MIO_HOME=.*100%% 商店"\r\n/);
     for (const host of hosts) expect(await install(box, host)).toMatchObject({ changed: false });
   });
 });
