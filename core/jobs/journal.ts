@@ -27,6 +27,7 @@ export class Journal {
       new JobOutput(mio.machine, files, this.row, pattern, {
         hold,
         save: () => this.#write({}, [], undefined),
+        report: () => this.#reportDue(performance.now()),
         onRunaway: () => this.save({ pattern_timed_out: 1 }, runawayReport),
       });
   }
@@ -52,9 +53,7 @@ export class Journal {
   async catchUp(): Promise<boolean> {
     const began = performance.now();
     const moved = await this.read();
-    const due = this.output.due(began).filter((batch) => !this.#isRepeat(batch));
-    if (due.length > 0) this.#write({}, due, undefined);
-    else if (began - this.#savedAt >= SAVE_EVERY_MS) this.saveProgress();
+    this.#reportDue(began);
     return moved;
   }
 
@@ -80,6 +79,12 @@ export class Journal {
   /** Also reports every batch that is still gathering, before the last event. */
   saveLast(changes: Partial<JobRow>, report?: (row: JobRow) => Report): void {
     this.#write(changes, this.#output?.due(Number.POSITIVE_INFINITY) ?? [], report);
+  }
+
+  #reportDue(asOf: number): void {
+    const due = this.output.due(asOf).filter((batch) => !this.#isRepeat(batch));
+    if (due.length > 0) this.#write({}, due, undefined);
+    else if (asOf - this.#savedAt >= SAVE_EVERY_MS) this.saveProgress();
   }
 
   /** A crash loop prints the same error each time round. That waits, and is counted, until the loop ends. */

@@ -276,18 +276,20 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #stop(status: 'stopped' | 'timed-out', options: StopOptions, expected: boolean): Promise<void> {
-    await this.#inTurn(async () => {
-      const { pid, restart_at, stopping } = this.row;
-      if (this.#isClosed || this.row.status !== 'running' || stopping) return;
-      const ending = pid !== null && restart_at === null && !this.#isRestarting && readEnding(this.#files);
-      if (ending) await this.#conclude(ending);
-      try {
-        if (this.row.status === 'running') this.journal.save({ stopping: status });
-      } catch (error) {
-        // A full disk is a reason to stop a job, not to refuse.
-        this.#failed(error);
-      }
-    });
+    const isUp = () => this.row.status === 'running' && this.row.pid !== null && this.row.restart_at === null;
+    // A turn can be long under a flood, so a job that is plainly running is signalled without waiting for one.
+    if (!isUp() || readEnding(this.#files)) {
+      await this.#inTurn(async () => {
+        const ending = isUp() && !this.row.stopping && !this.#isRestarting && readEnding(this.#files);
+        if (ending && !this.#isClosed) await this.#conclude(ending);
+      });
+    }
+    try {
+      if (!this.#isClosed && this.row.status === 'running') this.journal.save({ stopping: status });
+    } catch (error) {
+      // A full disk is a reason to stop a job, not to refuse.
+      this.#failed(error);
+    }
     if (this.#isClosed) return;
     // Outside a turn, so that what the job prints as it shuts down is still read.
     await this.#run.stop(options);

@@ -30,6 +30,8 @@ export interface IntakeHooks {
   hold(): Promise<() => void>;
   /** Saves the position, before the spool is emptied and after. */
   save(): void;
+  /** Called between the steps of a long read, which must not hold back its events. */
+  report(): void;
 }
 
 /** Shared with the matcher's thread and reused, so that a flood makes no garbage. */
@@ -111,7 +113,7 @@ export class Intake {
     try {
       // A process of another user cannot be held, and may write faster than this reads.
       const limit = fstatSync(spool).size + SPOOL_BYTES;
-      while (fstatSync(spool).size < limit && (await this.#step(spool)));
+      while (fstatSync(spool).size < limit && (await this.#step(spool))) this.#hooks.report();
       this.#hooks.save();
       const unread = fstatSync(spool).size - this.position.offset;
       ftruncateSync(spool);
