@@ -14,7 +14,7 @@ import { watchPlace } from './watch-place.ts';
 export interface Timing {
   /** Gathers a burst of writes into one reading. */
   restMs: number;
-  /** How soon a host that was not there is noticed. */
+  /** How soon a host that was not there is noticed, and on Linux a lost event for a recent file. */
   placesMs: number;
   /** File events get lost without a word, so all sizes and times are compared this often. */
   sweepMs: number;
@@ -22,7 +22,7 @@ export interface Timing {
   recentMs: number;
 }
 
-const USUAL_TIMING: Timing = { restMs: 100, placesMs: 4000, sweepMs: 90_000, recentMs: 700 };
+const USUAL_TIMING: Timing = { restMs: 100, placesMs: 5000, sweepMs: 300_000, recentMs: 700 };
 const RECENT = { files: 16, forMs: 3_600_000 };
 
 export interface FollowerOptions extends Pick<PassOptions, 'inBackground'> {
@@ -63,7 +63,7 @@ export class Follower {
       options.onProgress(null);
     });
     this.#timers = [setInterval(() => this.findPlaces(), placesMs), setInterval(() => this.sweep(), sweepMs)];
-    if (mio.machine.platform !== 'linux') this.#timers.push(setInterval(() => this.#pollRecent(), recentMs));
+    this.#timers.push(setInterval(() => this.#pollRecent(), mio.machine.platform === 'linux' ? placesMs : recentMs));
     this.findPlaces();
   }
 

@@ -102,9 +102,10 @@ async function idleCost(home) {
   };
   await sleep(30_000);
   const before = ticks();
-  await sleep(100_000);
+  // Long enough to take in one sweep of all files.
+  await sleep(300_000);
   const memory = Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]) / 1024;
-  return `${((ticks() - before) / 100).toFixed(2)}% of a core, ${memory.toFixed(0)} MB PSS`;
+  return `${((ticks() - before) / 300).toFixed(2)}% of a core, ${memory.toFixed(0)} MB PSS`;
 }
 
 async function manyFiles(home) {

@@ -106,6 +106,7 @@ test('a project folder that is deleted and made again is still followed', async 
 
 test.each([
   ['the sweep', { sweepMs: 100 }, 'linux'],
+  ['polling recent files on Linux', { placesMs: 50 }, 'linux'],
   ['polling recent files on macOS', { recentMs: 50 }, 'darwin'],
   ['polling recent files on Windows', { recentMs: 50 }, 'win32'],
 ])('a write that raises no event is caught by %s', async (_, timing, platform) => {
