@@ -2,6 +2,7 @@ import { existsSync, globSync, mkdirSync, readFileSync, renameSync, writeFileSyn
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { writeIcons } from './icons.ts';
+import { licenceNotices } from './notices.ts';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
@@ -31,8 +32,8 @@ async function bundlePrograms(): Promise<void> {
     runtime: 'core/runtime/main.ts',
     'electron-main': 'electron/main.ts',
     preload: 'electron/preload.ts',
-  }).filter(([, file]) => existsSync(join(root, file)));
-  const { outputFiles } = await build({
+  });
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: Object.fromEntries([...programs, ...workers]),
     outdir: join(dist, 'bin'),
@@ -55,9 +56,12 @@ async function bundlePrograms(): Promise<void> {
     minifySyntax: true,
     lineLimit: 200,
     write: false,
+    metafile: true,
     logLevel: 'warning',
   });
   for (const { path, contents } of outputFiles) replaceFile(path, contents);
+  const notices = licenceNotices(Object.keys(metafile.inputs).map((file) => join(root, file)));
+  replaceFile(join(dist, 'bin', 'LICENCES.md'), Buffer.from(notices));
 }
 
 /** The bundled better-sqlite3 looks for `../prebuilds`. */
@@ -75,7 +79,12 @@ async function bundleRenderer(): Promise<void> {
     root: join(root, 'renderer'),
     base: './',
     logLevel: 'warn',
-    build: { outDir: join(dist, 'renderer'), emptyOutDir: true, chunkSizeWarningLimit: 2000 },
+    build: {
+      outDir: join(dist, 'renderer'),
+      emptyOutDir: true,
+      license: { fileName: 'LICENCES.md' },
+      chunkSizeWarningLimit: 2000,
+    },
   });
 }
 

@@ -7,7 +7,8 @@ import { startApp } from './app.ts';
 import { APP_ID } from './app-id.ts';
 import { registerAppScheme } from './session.ts';
 
-const machine = currentMachine(__dirname);
+// In a package only this file lies inside the archive.
+const machine = currentMachine(__dirname.replace(/app\.asar(?=[\\/]dist)/, 'app.asar.unpacked'));
 const log = openLog(machine, 'app');
 
 async function main(): Promise<void> {

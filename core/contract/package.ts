@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import type { HostSweep } from './hosts.ts';
 import { noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface CommandOnPath {
@@ -5,7 +7,19 @@ export interface CommandOnPath {
   message: string;
 }
 
+export interface Upgrade extends HostSweep {
+  previousVersion: string;
+  version: string;
+  source: string;
+}
+
 export const packageOperations = {
+  'package.upgrade': operation<Upgrade>()({
+    summary: 'Install a newer Mio from a tarball or git URL, replace the runtime and rewire the hosts.',
+    effect: 'command',
+    doors: ['cli'],
+    input: () => z.strictObject({ source: z.string().min(1).max(4096).optional() }),
+  }),
   'path.status': operation<CommandOnPath>()({
     summary: 'Say whether "mio" can be typed in a terminal.',
     effect: 'read',

@@ -14,5 +14,5 @@ if (hasUsableNode(process.versions)) {
   enableCompileCache(join(machine.mioHome, 'cache'));
   createRequire(__filename)(programPath(machine, program));
 } else {
-  relaunchOnNewerNode(machine);
+  relaunchOnNewerNode(machine, program === 'hook');
 }
