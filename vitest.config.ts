@@ -12,7 +12,12 @@ export default defineConfig({
   test: {
     projects: [
       {
-        test: { ...common, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/{desktop,real-hosts}/**'] },
+        test: {
+          ...common,
+          name: 'core',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{desktop,real-hosts,packaged}/**'],
+        },
       },
       {
         test: {
@@ -23,6 +28,15 @@ export default defineConfig({
         },
       },
       { test: { ...common, name: 'hosts', include: ['test/real-hosts/**/*.test.ts'], testTimeout: 240_000 } },
+      {
+        test: {
+          ...common,
+          name: 'package',
+          globalSetup: 'test/support/fetch-electron.ts',
+          include: ['test/packaged/**/*.test.ts'],
+          hookTimeout: 300_000,
+        },
+      },
     ],
     maxWorkers: 3,
   },

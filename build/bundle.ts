@@ -82,6 +82,8 @@ async function bundleRenderer(): Promise<void> {
     build: {
       outDir: join(dist, 'renderer'),
       emptyOutDir: true,
+      // Libraries' "use client" lines mean nothing outside server rendering.
+      rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
       license: { fileName: 'LICENCES.md' },
       chunkSizeWarningLimit: 2000,
     },

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { createDispatcher } from '../dispatch/dispatcher.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
 import { localHandlers } from '../dispatch/local-handlers.ts';
 import { markStoppedOnPurpose } from '../socket/launch.ts';
 import { startChangeFeed } from '../store/changes.ts';
 import type { Mio } from '../store/mio.ts';
+import { programPath } from '../system/machine.ts';
 import { isoTime } from '../system/text.ts';
 import { VERSION } from '../system/version.ts';
 import type { RuntimeLock } from './lock.ts';
@@ -13,7 +15,7 @@ import { SERVICES } from './services.ts';
 
 const LOCK_CHECK_MS = 2000;
 
-/** Runs every service until `stop` aborts, a client asks it to end, or `MIO_HOME` is deleted. */
+/** Runs every service until `stop` aborts, a client asks it to end, or `MIO_HOME` or Mio itself has gone. */
 export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal): Promise<void> {
   const { machine, log } = mio;
   const startedAt = isoTime(machine.now());
@@ -40,7 +42,8 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
     },
     retire: end,
   });
-  const lockCheck = setInterval(() => lock.isHeld() || end(), LOCK_CHECK_MS);
+  const isInPlace = () => lock.isHeld() && existsSync(programPath(machine, 'runtime'));
+  const lockCheck = setInterval(() => isInPlace() || end(), LOCK_CHECK_MS);
   log.info(`Runtime ${VERSION} started`);
 
   await ending;

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { closeSync, existsSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MioError, messageOf } from '../contract/errors.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
-import { type Machine, nodeModeEnv, programPath } from '../system/machine.ts';
+import { type Machine, nodeModeEnv, ownAppImage, programPath } from '../system/machine.ts';
 import { compareVersions, VERSION } from '../system/version.ts';
 import { connectToRuntime, type RuntimeConnection } from './connection.ts';
 import type { Build } from './frames.ts';
@@ -44,6 +44,16 @@ export function leaveStartFailure(machine: Machine, message: string): void {
   writeFileSync(failureFile(machine), message);
 }
 
+/** An AppImage's files vanish with the process that mounted them, so the runtime mounts its own. */
+function runtimeCommand(machine: Machine): [string, string[]] {
+  const program = programPath(machine, 'runtime');
+  const appImage = ownAppImage(machine);
+  if (!appImage) return [machine.executable, [program]];
+  const load = "require(require('node:path').resolve(process.execPath, process.argv[1]))";
+  // The AppImage puts --no-sandbox first, where Node mode rejects it, unless the flag is already somewhere.
+  return [appImage, ['-e', load, '--', relative(machine.executable, program), '--no-sandbox']];
+}
+
 function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => void): void {
   privateFolder(machine, 'run');
   rmSync(stoppedMarker(machine), { force: true });
@@ -52,7 +62,7 @@ function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => 
   const nothing = openSync(devNull, 'r+');
   try {
     const covered = machine.isElectron && machine.platform !== 'win32' ? DESCRIPTORS_TO_COVER : 3;
-    spawn(machine.executable, [programPath(machine, 'runtime')], {
+    spawn(...runtimeCommand(machine), {
       cwd: machine.mioHome,
       env: { ...Object.fromEntries(inherited), ...nodeModeEnv(machine), MIO_HOME: machine.mioHome },
       stdio: Array.from({ length: covered }, () => nothing),

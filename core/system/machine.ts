@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -47,4 +47,9 @@ export function programPath(machine: Machine, name: string): string {
 /** What `machine.executable` needs in its environment to behave as Node. */
 export function nodeModeEnv(machine: Machine): Record<string, string> {
   return machine.isElectron ? { ELECTRON_RUN_AS_NODE: '1' } : {};
+}
+
+/** The AppImage file that this copy runs from. The terminal of an editor that is itself one has these variables too. */
+export function ownAppImage({ isElectron, env, executable }: Machine): string | undefined {
+  return isElectron && env.APPDIR && executable.startsWith(env.APPDIR + sep) ? env.APPIMAGE : undefined;
 }

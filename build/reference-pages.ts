@@ -1,0 +1,138 @@
+import type { Command } from 'commander';
+import type { Cli } from '../core/cli/cli.ts';
+import { addCommands, createProgram } from '../core/cli/program.ts';
+import type { Operation } from '../core/contract/operation.ts';
+import { operations } from '../core/contract/operations.ts';
+import { settingsSchema } from '../core/contract/settings.ts';
+import { TOOLS } from '../core/mcp/catalog.ts';
+import { describeTool } from '../core/mcp/listing.ts';
+import type { Tool } from '../core/mcp/tool.ts';
+import { DEFAULT_SETTINGS } from '../core/settings/settings.ts';
+
+const GENERATED = '<!-- Written by `npm run docs`. -->';
+
+const code = (text: string) => `\`${text}\``;
+const prose = (text: string) => text.replace(/\s+/g, ' ').replace(/(`[^`]*`)|</g, (_, span) => span ?? '&lt;');
+
+function table(headings: string[], rows: string[][]): string {
+  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [line(headings), line(headings.map(() => '---')), ...rows.map(line)].join('\n');
+}
+
+const page = (title: string, ...parts: string[]) => `${[GENERATED, `# ${title}`, ...parts].join('\n\n')}\n`;
+
+function commandRows(command: Command, parents: string[]): string[][] {
+  const help = command.createHelp();
+  const path = [...parents, command.name()];
+  const usage = [
+    ...path,
+    ...command.registeredArguments.map((word) => {
+      const name = word.name() + (word.variadic ? '...' : '');
+      return word.required ? `<${name}>` : `[${name}]`;
+    }),
+  ];
+  const options = help.visibleOptions(command).filter(({ long }) => long !== '--help');
+  const described = options.map((option) => `${code(option.flags)} ${prose(help.optionDescription(option))}`);
+  const own = [code(usage.join(' ')), prose(command.description()), described.join('<br>')];
+  return [own, ...command.commands.flatMap((child) => commandRows(child, path))];
+}
+
+function cliPage(): string {
+  const program = createProgram();
+  // Commands use it only when they run.
+  addCommands(program, { mio: {} } as Cli);
+  const groups = Map.groupBy(program.commands, (command) => command.helpGroup().replace(':', ''));
+  return page(
+    'Command line',
+    'Commands act on the project of the current folder. `--project DIR_OR_NAME` picks another, and `--all` every one. With `--json`, before or after the command, stdout is one JSON object. A failure exits 1, or 2 for wrong usage, and gives `{error: {code, message}}`. No command prompts without a terminal. `mio COMMAND --help` has examples.',
+    ...[...groups].flatMap(([heading, commands]) => [
+      `## ${heading}`,
+      table(
+        ['Command', 'Does', 'Options'],
+        commands.flatMap((command) => commandRows(command, [])),
+      ),
+    ]),
+  );
+}
+
+function toolRow(tool: Tool): string[] {
+  const { properties = {}, required = [] } = describeTool(tool).inputSchema;
+  const fields = Object.keys(properties).map((name) => (required.includes(name) ? `**${code(name)}**` : code(name)));
+  return [
+    [tool.name, ...(tool.aliases ?? [])].map(code).join('<br>'),
+    prose(tool.description),
+    fields.join(', '),
+    tool.effect,
+  ];
+}
+
+function toolsPage(): string {
+  const tools = (listed: boolean) =>
+    table(
+      ['Tool', 'Does', 'Arguments', 'Effect'],
+      TOOLS.filter(({ byDefault = false }) => byDefault === listed).map(toolRow),
+    );
+  return page(
+    'MCP tools',
+    '`mio mcp` serves these on stdin and stdout, under the name `mio`. A result is one text block, and "nothing found" is no error. Bold arguments are required. Tools whose effect is `read` carry `readOnlyHint`; those whose effect is `command` are annotated so that hosts ask first.',
+    '## Listed by default',
+    tools(true),
+    '## Listed by `mio mcp --tools all`',
+    'These are always callable, by either name, and through `more` unless they run a command.',
+    tools(false),
+  );
+}
+
+function operationsPage(): string {
+  const rows = Object.entries<Operation>(operations).map(([name, { summary, doors }]) => [
+    code(name),
+    prose(summary),
+    doors.join(', '),
+  ]);
+  return page(
+    'Operations',
+    'The command line, MCP, the window and the dashboard all call this table; `core/contract/` has each input and result. The dashboard takes `POST /api/call/OPERATION` with a JSON body and `Authorization: Bearer TOKEN`, and answers `{ok: true, value}` or `{ok: false, error: {code, message}}`. `GET /api/pushes` streams one JSON line for each change.',
+    table(['Operation', 'Does', 'Doors'], rows),
+  );
+}
+
+function settingsPage(): string {
+  const defaults = new Map(Object.entries(DEFAULT_SETTINGS));
+  const rows = Object.entries(settingsSchema().shape).map(([name, field]) => [
+    code(name),
+    code(JSON.stringify(defaults.get(name))),
+    prose(field.description ?? ''),
+  ]);
+  return page(
+    'Settings',
+    "Change them on the window's Settings page, or with `mio settings set NAME VALUE`. They are kept in the database and apply at once.",
+    table(['Setting', 'Default', 'Meaning'], rows),
+    '## Environment',
+    table(
+      ['Variable', 'Meaning'],
+      [
+        [
+          '`MIO_HOME`',
+          "Where Mio keeps everything. The default is `~/.mio-intelligence`; `MIO_DATA_DIR` is the variable's older name.",
+        ],
+        ['`MIO_HOST`', "The calling agent's host. An install sets it in the MCP entry."],
+        [
+          '`MIO_CONTEXT`',
+          'JSON with `agentId`, `workspace` and `sessionId`, for callers written against mio-agent-runtime.',
+        ],
+        ['`MIO_HOOK_TIMEOUT_MS`', 'How long a hook may take before it gives up. The default is 1000.'],
+        ['`MIO_OBSERVE_VERBOSE`', 'Echoes the lines of `MIO_HOME/logs/` to stderr.'],
+      ],
+    ),
+  );
+}
+
+/** By path under docs/. */
+export function referencePages(): Record<string, string> {
+  return {
+    'cli.md': cliPage(),
+    'mcp-tools.md': toolsPage(),
+    'operations.md': operationsPage(),
+    'settings.md': settingsPage(),
+  };
+}

@@ -1,0 +1,204 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { parse as parseToml } from 'smol-toml';
+import { describe, expect, test } from 'vitest';
+import { writeSession } from '../data/history.ts';
+import { appCommand, canRunDesktop, launchApp } from '../support/desktop.ts';
+import { isAlive, ROOT, sandbox } from '../support/sandbox.ts';
+
+const runtimePid = async (box) => (await box.json(['runtime', 'status'])).pid;
+const titles = ({ notifications }) => notifications.all().map(({ title }) => title);
+
+/** In the tray with no window, as after logging in. */
+async function inTray(box, settings = {}) {
+  await box.invoke('settings.update', { onboarded: true, ...settings });
+  const desktop = await launchApp(box, { args: ['--hidden'] });
+  await expect.poll(desktop.tray.labels).toContain('Pause observing');
+  return desktop;
+}
+
+/** Prints each line that is appended to a file, and exits 3 at "crash". */
+function scriptedJob(box) {
+  const feed = box.write('feed.txt', '');
+  const script = `let seen = 0; setInterval(() => { const text = require('fs').readFileSync(process.argv[1], 'utf8');
+    process.stdout.write(text.slice(seen)); seen = text.length; if (text.includes('crash')) process.exit(3); }, 50);`;
+  return {
+    argv: [process.execPath, '-e', script, feed],
+    say: (line) => box.write(feed, `${readFileSync(feed, 'utf8')}${line}\n`),
+  };
+}
+
+describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
+  test('starts the runtime, restarts it when it dies, and respects a stop', async () => {
+    const box = sandbox();
+    const { tray } = await inTray(box);
+    const first = await runtimePid(box);
+    process.kill(first, 'SIGKILL');
+    await expect.poll(async () => ((await runtimePid(box)) ?? first) !== first).toBe(true);
+    await expect.poll(tray.labels).toContain('Nothing running');
+
+    await box.json(['runtime', 'stop']);
+    await expect.poll(tray.labels).toContain('Runtime stopped');
+    expect(await runtimePid(box)).toBeNull();
+    await tray.click(/Start runtime/);
+    await expect.poll(tray.labels).toContain('Nothing running');
+  });
+
+  test('shows its window on a second launch, locked down, and frees it on closing', async () => {
+    const box = sandbox();
+    const { app, env, window, tray } = await inTray(box);
+    expect(app.windows()).toEqual([]);
+    const { executablePath, args } = appCommand();
+    expect(await once(spawn(executablePath, args, { env, stdio: 'ignore' }), 'exit')).toEqual([0, null]);
+    const page = await window();
+    await page.getByRole('navigation').first().waitFor();
+    expect(await page.evaluate(() => [typeof require, typeof process, globalThis.open('mio://app/')])).toEqual([
+      'undefined',
+      'undefined',
+      null,
+    ]);
+    expect(await page.evaluate(() => globalThis.mio.call('package.upgrade', {}))).toMatchObject({
+      error: { code: 'denied' },
+    });
+
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+    await expect.poll(() => app.evaluate(({ webContents }) => webContents.getAllWebContents().length)).toBe(0);
+    expect(await tray.labels()).toContain('Open Mio');
+  });
+
+  test('installs into two hosts, shows their turns live, and shares a decision with the app closed', async () => {
+    const box = sandbox();
+    const codexConfig = box.write('.codex/config.toml', '# mine\nmodel = "gpt"\n');
+    mkdirSync(join(box.home, '.claude'));
+    writeSession(box, 'earlier', [['Why do refunds round down?', 'They truncate cents.']]);
+    const { tray, window, exited } = await inTray(box);
+    await tray.click(/Open Mio/);
+    const page = await window();
+    const go = (name) => page.getByRole('navigation').getByRole('link', { name }).click();
+    async function onHost(host, action, outcome) {
+      await page.getByRole('option', { name: host }).click();
+      await page.getByRole('button', { name: action, exact: true }).click();
+      await page.getByRole('dialog').getByRole('button', { name: action, exact: true }).click();
+      await page.getByRole('button', { name: outcome, exact: true }).waitFor();
+      await page.getByRole('dialog').waitFor({ state: 'detached' });
+    }
+
+    await go('Hosts');
+    await onHost('Claude Code', 'Install', 'Remove');
+    await onHost('Codex', 'Install', 'Remove');
+    const entries = {
+      codex: parseToml(readFileSync(codexConfig, 'utf8')).mcp_servers.mio,
+      claude: JSON.parse(readFileSync(join(box.home, '.claude.json'), 'utf8')).mcpServers.mio,
+    };
+    await onHost('Codex', 'Remove', 'Install');
+    expect(readFileSync(codexConfig, 'utf8')).toBe('# mine\nmodel = "gpt"\n');
+
+    await go('Memory');
+    await page.getByRole('option', { name: /refunds round down/ }).waitFor();
+    const [opening, ending] = readFileSync(
+      join(ROOT, 'test/fixtures/transcripts/codex/tool-error.jsonl'),
+      'utf8',
+    ).split(/(?=^.*"CommandExecution")/m, 2);
+    const rollout = box.write('.codex/sessions/2026/03/14/rollout-live.jsonl', opening);
+    await page.getByRole('option', { name: /Run the test suite/ }).waitFor();
+    appendFileSync(rollout, ending);
+    await page.getByRole('searchbox', { name: 'Search memory' }).pressSequentially('trunc');
+    await page.getByRole('option', { name: /Run the test suite/ }).waitFor({ state: 'detached' });
+    expect(await page.getByRole('option').allTextContents()).toEqual([expect.stringContaining('refunds')]);
+
+    await tray.click(/Quit Mio/);
+    await exited;
+    async function callAs(host, name, input) {
+      const client = new Client({ name: host, version: '1' });
+      box.onDispose(() => client.close());
+      await client.connect(
+        new StdioClientTransport({ ...entries[host], cwd: box.project, env: { ...box.env, ...entries[host].env } }),
+      );
+      return JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);
+    }
+    await callAs('codex', 'memory_record', { content: 'We chose SQS for the queue', kind: 'decision' });
+    const { results } = await callAs('claude', 'memory_query', { query: 'which queue did we choose?' });
+    expect(results[0]).toMatchObject({ type: 'note', content: 'We chose SQS for the queue', host: 'codex' });
+  });
+
+  test('lists a job in the tray, notifies of its match and its exit, and opens its log on a click', async () => {
+    const box = sandbox();
+    const desktop = await inTray(box);
+    const { tray, notifications, window } = desktop;
+    const job = scriptedJob(box);
+    const { call } = await box.mcp();
+    const { id } = await call('monitor_start', {
+      argv: job.argv,
+      name: 'build_web & co',
+      match: 'error',
+      background: true,
+    });
+    await expect
+      .poll(tray.labels)
+      .toEqual(expect.arrayContaining(['1 job', 'build_web & co > Show log', 'build_web & co > Stop']));
+
+    job.say('error: <b>no</b> such module');
+    await expect.poll(() => titles(desktop)).toEqual(['build_web & co matched']);
+    expect(notifications.all()[0].body).toContain('error: &lt;b&gt;no&lt;/b&gt; such module');
+    notifications.closeAll();
+    job.say('crash');
+    await expect.poll(() => titles(desktop)).toContain('build_web & co failed');
+    await expect.poll(tray.labels).toContain('build_web & co failed');
+
+    notifications.clickTop();
+    const page = await window();
+    await page.getByRole('log').getByText('error: <b>no</b> such module').waitFor();
+    expect(page.url()).toContain(id);
+  });
+
+  test('restarts and stops a job from the tray', async () => {
+    const box = sandbox();
+    const { tray } = await inTray(box);
+    const { id, pid } = await box.json(['run', '--background', '--name', 'web', '--', ...scriptedJob(box).argv]);
+    const job = () => box.invoke('jobs.get', { id });
+    await expect.poll(tray.labels).toContain('web > Restart');
+    await tray.click(/web > Restart/);
+    await expect.poll(async () => ((await job()).pid ?? pid) !== pid).toBe(true);
+    await expect.poll(tray.labels).toContain('web > Stop');
+    await tray.click(/web > Stop/);
+    await expect.poll(async () => (await job()).status).toBe('stopped');
+    await expect.poll(tray.labels).toContain('Nothing running');
+    expect(isAlive(pid)).toBe(false);
+  });
+
+  test('pauses, mutes and sets launch at login from the tray, in the chosen language', async () => {
+    const box = sandbox();
+    const { tray } = await inTray(box);
+    await tray.click(/Pause observing/);
+    await expect.poll(tray.labels).toContain('Observing paused');
+    await tray.click(/Mute for an hour/);
+    await expect.poll(tray.labels).toContainEqual(expect.stringMatching(/^Unmute/));
+    expect(await box.invoke('settings.get')).toMatchObject({ paused: true, mutedUntil: expect.any(String) });
+    await tray.click(/Launch at login/);
+    await expect.poll(() => existsSync(join(box.home, '.config/autostart/mio.desktop'))).toBe(true);
+    await box.invoke('settings.update', { language: 'zh-CN' });
+    await expect.poll(tray.labels).toContain('退出 Mio');
+  });
+
+  test.each([
+    ['Quit and keep them running', 'running'],
+    ['Stop them and quit', 'stopped'],
+  ])('asks about running jobs on quitting: %s', async (answer, status) => {
+    const box = sandbox();
+    const { app, tray, exited } = await inTray(box);
+    const { id } = await box.json(['run', '--background', '--', ...scriptedJob(box).argv]);
+    await expect.poll(tray.labels).toContain('1 job');
+    // The native dialog is out of a driver's reach.
+    await app.evaluate(({ dialog }, label) => {
+      dialog.showMessageBox = async ({ buttons }) => ({ response: buttons.indexOf(label) });
+    }, answer);
+    await tray.click(/Quit Mio/);
+    await exited;
+    expect((await box.json(['runtime', 'status'])).running).toBe(status === 'running');
+    expect((await box.invoke('jobs.get', { id })).status).toBe(status);
+  });
+});
