@@ -83,8 +83,9 @@ describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
       await page.getByRole('option', { name: host }).click();
       await page.getByRole('button', { name: action, exact: true }).click();
       await page.getByRole('dialog').getByRole('button', { name: action, exact: true }).click();
+      await page.getByText(new RegExp(`(installed in|Removed Mio from) ${host}`)).waitFor();
+      await page.keyboard.press('Escape');
       await page.getByRole('button', { name: outcome, exact: true }).waitFor();
-      await page.getByRole('dialog').waitFor({ state: 'detached' });
     }
 
     await go('Hosts');
