@@ -7,6 +7,7 @@ import { MioError, messageOf } from '../contract/errors.ts';
 import type { Upgrade } from '../contract/package.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { connectToRuntime } from '../socket/connection.ts';
+import { runtimeState } from '../socket/control.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import { type Machine, programPath } from '../system/machine.ts';
 import { compareVersions, VERSION } from '../system/version.ts';
@@ -71,6 +72,8 @@ export async function upgrade(given: string | undefined, call: Call): Promise<Up
   try {
     call.progress({ message: `Fetching ${spec}` });
     const { tarball, version } = await packAndCheck(call, spec, scratch);
+    // Asked now, since a runtime ends by itself when it finds its files gone.
+    const { running } = await runtimeState(machine);
     call.progress({ message: `Installing Mio ${version}` });
     // A project's package.json records what is installed, so it gets the lasting source.
     await run(call, prefix, 'npm', [
@@ -80,12 +83,11 @@ export async function upgrade(given: string | undefined, call: Call): Promise<Up
       ...(isGlobal ? ['--global', tarball] : [`mio@${spec}`]),
     ]);
     writeFileSync(sourceFile, spec);
-    const runtime = await connectToRuntime(machine);
-    await runtime?.retire();
+    await (await connectToRuntime(machine))?.retire();
     const newMio = (...words: string[]) =>
       run(call, machine.mioHome, machine.executable, [programPath(machine, 'mio'), '--json', ...words]);
     const hosts = JSON.parse(await newMio('upgrade', '--rewire'));
-    if (runtime) await newMio('runtime', 'start');
+    if (running) await newMio('runtime', 'start');
     return { previousVersion: VERSION, version, source: spec, ...hosts };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
