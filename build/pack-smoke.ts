@@ -91,7 +91,10 @@ export async function smokeTest(installed: Installed): Promise<Check[]> {
     'evolution shadow record': () =>
       assert.equal(mio('evolution', 'shadow', 'record', ...pair('--legacy', '--modular')).matched, true),
     'evolution dual-write record': () =>
-      assert.equal(mio('evolution', 'dual-write', 'record', ...pair('--legacy', '--modular')).shadow.matched, true),
+      assert.equal(
+        mio('evolution', 'dual-write', 'record', ...pair('--legacy-result', '--modular-result')).shadow.matched,
+        true,
+      ),
     'evolution cutover readiness': () => assert.equal(mio('evolution', 'cutover', 'readiness').status, 'hold'),
     'evolution authority plan': () => assert.ok(mio('evolution', 'authority', 'plan').blockers.length > 0),
     'evolution migration plan': () => assert.deepEqual(mio('evolution', 'migration', 'plan').conflicts, []),
