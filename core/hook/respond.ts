@@ -31,7 +31,7 @@ interface HookRun {
 /** Runs one step if there is time. A failure costs only that step. */
 type Attempt = <Result>(step: () => Result) => Result | undefined;
 
-function logged(mio: Mio, session: SessionRow, trigger: 'session-start' | 'prompt', text: string): string {
+function logged(mio: Mio, session: SessionRow, trigger: 'handoff' | 'news', text: string): string {
   const to = { host: session.host, sessionId: session.session_id, projectId: session.project_id };
   mio.store.write('injections', () => logInjection(mio, to, trigger, Buffer.byteLength(text), []));
   return text;
@@ -45,7 +45,7 @@ function opening(mio: Mio, session: SessionRow, cwd: string, moment: Moment): st
     if (findSession(store, session.session_id)?.greeted) return null;
     const handoff = cause === 'compact' ? '' : takeHandoff(mio, session);
     // The usual opening then follows with the next prompt or tool result.
-    if (handoff) return logged(mio, session, 'session-start', `<mio-context>\n${handoff}\n</mio-context>`);
+    if (handoff) return logged(mio, session, 'handoff', `<mio-context>\n${handoff}\n</mio-context>`);
     updateSession(store, session.session_id, { greeted: 1 });
     matchOldProjects(mio, cwd);
     function lines(projectId: string): string[] {
@@ -73,7 +73,7 @@ function recalled(mio: Mio, host: HostName, { sessionId, moment }: HookCall, cwd
 function news(mio: Mio, session: SessionRow, moment: Moment): string | null {
   return mio.store.write([], () => {
     const lines = takeNews(mio, session, NEWS_BYTES, moment.type === 'prompt' ? moment.prompt : '');
-    return lines.length > 0 ? logged(mio, session, 'prompt', wrap(lines)) : null;
+    return lines.length > 0 ? logged(mio, session, 'news', wrap(lines)) : null;
   });
 }
 

@@ -100,7 +100,9 @@ test('Claude Code can still be woken after /clear, an interrupt and an API error
 
   model.script(...Array(20).fill({ error: 'No credit' }));
   await box.json(['goal', 'start', 'Get the release out']);
-  await until(async () => (await box.json(['goal', 'list'])).goals).toMatchObject([{ status: 'paused' }]);
+  await until(async () => (await box.json(['goal', 'list'])).goals).toMatchObject([
+    { status: 'paused', reason: expect.stringContaining('provider') },
+  ]);
   expect(await box.json(['wake', 'test', 'claude-code'])).toMatchObject({ confirmed: true });
 });
 
@@ -150,9 +152,12 @@ describe.each([
     const answer = 'We will move the order queue to SQS FIFO, since Redis lost messages on failover.';
     decider.model.script(decider.untilConnected, { mio: 'memory_record', input: note }, { text: answer });
     await decider.prompt('Which broker should the order queue use?', { words: APPROVAL[first] });
-    await until(async () => (await box.json(['turns'])).turns).toMatchObject([{ outcome: 'success' }]);
+    // The end of the last session is told in any case, so the decision must not be that.
+    await decider.prompt('Change the colour of the logo');
+    const finished = { outcome: 'success' };
+    await until(async () => (await box.json(['turns'])).turns).toMatchObject([finished, finished]);
 
-    await asker.prompt('Which broker does the order queue use?');
+    await asker.prompt('Why did we move the order queue away from Redis?');
     expect(asker.model.requests).toHaveLength(1);
     // One was recorded on purpose, and the other only observed.
     expect(asker.model.heard()).toMatch(/<mio-context>[^<]*half to even/);

@@ -47,6 +47,8 @@ export const hook: HookProtocol = {
     hookEvent('SessionStart'),
     waiter('SessionStart'),
     hookEvent('UserPromptSubmit'),
+    // For a turn that ends without a Stop: the host ignores a waiter that Interrupt or StopFailure starts.
+    waiter('UserPromptSubmit'),
     hookEvent('PreToolUse', `mcp__mio__${SESSION_TOOLS}`),
     hookEvent('PostToolUse', 'Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit|AskUserQuestion|ExitPlanMode'),
     hookEvent('PostToolUseFailure', 'Bash|PowerShell'),
@@ -54,9 +56,7 @@ export const hook: HookProtocol = {
     hookEvent('Stop'),
     waiter('Stop'),
     hookEvent('StopFailure'),
-    waiter('StopFailure'),
     hookEvent('Interrupt'),
-    waiter('Interrupt'),
     hookEvent('SessionEnd'),
   ],
   read(payload, env) {
