@@ -38,8 +38,8 @@ export interface HookCall {
   planning?: boolean | undefined;
   /** A sub-agent shares its parent's session id, but must not take its messages. */
   subagent?: boolean;
-  /** Set when nobody is there to be woken or notified. */
-  headless?: boolean;
+  /** True when nobody is there to be woken or notified; undefined where this call does not tell. */
+  headless?: boolean | undefined;
   /** The host's process, where the call names it. */
   hostPid?: number | undefined;
 }
@@ -50,6 +50,8 @@ export type Payload = Record<string, unknown>;
 export interface HookProtocol {
   /** Empty for a host that has a plugin instead. */
   events: readonly HookEvent[];
+  /** Matches the command line of a run that ends with its turn, where the payload does not tell. */
+  headlessCommand?: RegExp;
   /** Undefined for a call that is of no use to Mio. */
   read(payload: Payload, env: Env): HookCall | undefined;
   /** What to print so that `context`, which may be empty, reaches the model. */

@@ -115,7 +115,7 @@ export function respond(mio: Mio, { host, protocol, payload, deadline }: HookRun
       const before = isWorkingOn && findSession(mio.store, call.sessionId);
       if (before) confirmContinuation(mio, before);
       noteHookRan(mio, host);
-      return trackSession(mio, host, call);
+      return trackSession(mio, host, call, protocol.headlessCommand);
     }),
   );
   if (session && protocol.continueWith && moment.type === 'stop') {

@@ -10,7 +10,16 @@ import { isOpen, type SessionRow, updateSession } from './sessions.ts';
 /** After a shorter turn the user is probably still looking. */
 const LONG_TURN_MS = 60_000;
 
-function enter({ store, machine }: Mio, session: SessionRow, state: SessionState, turnStart: number | null): void {
+/** Once the user has answered a session, its calls for attention no longer count as unread. */
+function markAnswered({ store, machine }: Mio, { session_id }: SessionRow): void {
+  const unread = "source_id = ? AND source = 'session' AND read_at IS NULL";
+  if (!store.get(`SELECT 1 FROM events WHERE ${unread}`, session_id)) return;
+  store.write('events', () => store.run(`UPDATE events SET read_at = ? WHERE ${unread}`, machine.now(), session_id));
+}
+
+function enter(mio: Mio, session: SessionRow, state: SessionState, turnStart: number | null): void {
+  const { store, machine } = mio;
+  if (state === 'working' && session.state !== 'working') markAnswered(mio, session);
   const since = state === session.state ? session.state_since : machine.now();
   updateSession(store, session.session_id, { state, state_since: since, turn_started_at: turnStart });
 }
@@ -96,7 +105,7 @@ export function reconcileSessions(mio: Mio): void {
   store.write('sessions', () => {
     for (const session of stale()) {
       const ending = isOpen(mio, session) && unreportedEnd(session);
-      if (ending) endTurn(mio, session, ending, { notify: true });
+      if (ending) endTurn(mio, session, ending, { notify: !session.headless });
       else endSession(mio, session);
     }
   });

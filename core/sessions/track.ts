@@ -1,9 +1,10 @@
 import type { HookCall } from '../hook/protocol.ts';
 import { ensureProject, repositoryPath } from '../projects/identity.ts';
 import { realFolder } from '../projects/locate.ts';
+import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import { transferWork } from '../wakes/work.ts';
-import { hostProcess, processExists } from './host-process.ts';
+import { hostProcess, processExists, processReader } from './host-process.ts';
 import { ensureSession, findSession, type SessionRow, updateSession } from './sessions.ts';
 import { awaitUser, becomeIdle, beginTurn, carryOn, endSession, endTurn } from './states.ts';
 
@@ -25,14 +26,21 @@ function succeedCleared(mio: Mio, session: SessionRow): void {
   transferWork(mio, cleared.session_id, session);
 }
 
-/** Paths as records keep them. The worktree is a real path, so the links in these are resolved too. */
-export function pathsIn(session: SessionRow, paths: string[] = []): string[] {
+function noteEdits({ store, machine }: Mio, session: SessionRow, paths: string[]): void {
+  const { excludedHosts, excludedProjects } = readSettings(store);
+  if (excludedHosts.includes(session.host) || excludedProjects.includes(session.project_id ?? '')) return;
+  // The worktree is a real path, so the links in these are resolved too.
   const cwd = session.cwd && realFolder(session.cwd);
-  return paths.map((path) => repositoryPath(session.worktree, cwd, realFolder(path)));
+  for (const path of paths) {
+    const kept = repositoryPath(session.worktree, cwd, realFolder(path));
+    const sql = 'INSERT OR REPLACE INTO session_edits VALUES (?, ?, ?, ?)';
+    store.run(sql, session.session_id, kept, session.project_id, machine.now());
+  }
 }
 
-function apply(mio: Mio, session: SessionRow, { moment, subagent = false, headless }: HookCall): void {
+function apply(mio: Mio, session: SessionRow, { moment, subagent = false }: HookCall): void {
   const { store, machine } = mio;
+  const { headless } = session;
   switch (moment.type) {
     case 'start':
       // A compaction can come in the middle of a turn.
@@ -49,10 +57,7 @@ function apply(mio: Mio, session: SessionRow, { moment, subagent = false, headle
       return;
     case 'tool':
       carryOn(mio, session, subagent);
-      for (const path of pathsIn(session, moment.edited)) {
-        const sql = 'INSERT OR REPLACE INTO session_edits VALUES (?, ?, ?, ?)';
-        store.run(sql, session.session_id, path, session.project_id, machine.now());
-      }
+      if (moment.edited?.length) noteEdits(mio, session, moment.edited);
       return;
     case 'waiting':
       if (!headless) awaitUser(mio, session);
@@ -66,18 +71,20 @@ function apply(mio: Mio, session: SessionRow, { moment, subagent = false, headle
 }
 
 /** Records what a hook's call says about its session, and returns the session as it then stands. */
-export function trackSession(mio: Mio, host: string, call: HookCall): SessionRow {
+export function trackSession(mio: Mio, host: string, call: HookCall, headlessCommand?: RegExp): SessionRow {
   const { store, machine } = mio;
   const known = findSession(store, call.sessionId)?.host_pid;
   const sameProcess = known && call.moment.type !== 'start' && processExists(known);
   const hostPid = call.hostPid ?? (sameProcess ? known : hostProcess(machine.platform));
+  const command = headlessCommand && !sameProcess && hostPid && processReader(machine.platform)(hostPid)?.command;
+  const headless = command ? headlessCommand.test(command) : call.headless;
   return store.write('sessions', () => {
     const before = ensureSession(mio, host, call.sessionId);
     // A sub-agent may work in a worktree of its own.
     const place = call.cwd && !(call.subagent && before.cwd) ? ensureProject(mio, call.cwd) : undefined;
     const facts: Partial<SessionRow> = {
       hooked: 1,
-      headless: Number(call.headless ?? false),
+      ...(headless !== undefined && { headless: Number(headless) }),
       host_pid: hostPid ?? null,
       ...(place && { cwd: call.cwd, project_id: place.id, worktree: place.root, branch: place.branch }),
       ...(call.planning !== undefined && !call.subagent && { planning: Number(call.planning) }),

@@ -159,6 +159,7 @@ describe.each([
 
     await asker.prompt('Why did we move the order queue away from Redis?');
     expect(asker.model.requests).toHaveLength(1);
+    expect(box.mio.store.all('SELECT DISTINCT headless FROM agent_sessions')).toEqual([{ headless: 1 }]);
     // One was recorded on purpose, and the other only observed.
     expect(asker.model.heard()).toMatch(/<mio-context>[^<]*half to even/);
     expect(asker.model.heard()).toMatch(/<mio-context>[^<]*SQS FIFO/);

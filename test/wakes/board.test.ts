@@ -23,6 +23,7 @@ describe('the board', () => {
     expect(eventsOf(box, 'agent-waiting')).toMatchObject([{ text: 'Claude Code is waiting for you in shop-api.' }]);
     session.edit('a.ts');
     expect(await states(box)).toEqual(['working']);
+    expect(eventsOf(box, 'agent-waiting')).toMatchObject([{ read_at: expect.any(Number) }]);
     box.clock.offset += 180_000;
     session.stop();
     expect(eventsOf(box, 'agent-finished')).toMatchObject([{ text: 'Claude Code finished after 3 min in shop-api.' }]);
@@ -52,6 +53,13 @@ describe('the board', () => {
     expect((await box.run(['board'])).stdout).toMatch(/same worktree\tsrc\/cart\.ts/);
     box.clock.offset += 3 * 3_600_000;
     expect((await box.invoke('board.get')).sharedFiles).toEqual([]);
+  });
+
+  test('keeps no file names of a host that is switched off', async () => {
+    const box = sandbox();
+    await box.invoke('settings.update', { excludedHosts: ['claude-code'] });
+    idleAgent(box, 'claude-code', 'a').edit('secret-plan.md');
+    expect((await box.invoke('board.get')).sessions).toMatchObject([{ files: [] }]);
   });
 
   test('shows a session that only its transcript reveals, for a while', async () => {

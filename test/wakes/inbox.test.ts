@@ -47,6 +47,7 @@ describe('waking the owner', () => {
     expect(owner.edit('a.ts', { agent_id: 'helper' })).toBe('');
     expect(owner.edit('a.ts')).toContain('exited with code 1. Earlier fix: "Run npm ci" Detail: "boom"');
     expect(owner.edit('a.ts')).toBe('');
+    expect(box.mio.store.all('SELECT trigger FROM injections')).toEqual([{ trigger: 'news' }]);
     owner.stop();
     expect(owner.wakeAfter(5)).toBeUndefined();
   });

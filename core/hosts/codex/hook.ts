@@ -40,6 +40,7 @@ export const hook: HookProtocol = {
     { name: 'Interrupt', timeoutSeconds: 3 },
     { name: 'SessionEnd', timeoutSeconds: 3 },
   ],
+  headlessCommand: /codex\S* (exec|e) /,
   read: (payload) => commonCall(payload, moment(payload)),
   answer: commonAnswer,
 };

@@ -50,6 +50,7 @@ export const hook: HookProtocol = {
     hookEvent('AfterAgent'),
     hookEvent('SessionEnd'),
   ],
+  headlessCommand: / (-p|--prompt)[ =]/,
   read: (payload) => commonCall(payload, moment(payload)),
   answer: commonAnswer,
   continueWith: (reason) => ({ decision: 'deny', reason }),
