@@ -20,7 +20,8 @@ summarize task team today tomorrow typo week wonder yesterday`;
 
 const CHATTER_CJK = '的了是我你他们在有这那个就不也都要好吗呢吧啊请把和与给一下上继续谢可以什么怎样帮看做用为';
 
-const BY_TIER = [0.3, 0.5, 0.75];
+export const EVERYDAY = 0.3;
+const BY_TIER = [EVERYDAY, 0.5, 0.75];
 export const RARE = 1.25;
 
 let weights: Map<string, number> | undefined;
@@ -34,7 +35,7 @@ export function priorSpecificity(term: string): number {
   }
   weights ??= new Map([
     ...COMMON_TERMS.flatMap((terms, tier) => terms.split(/\s+/).map((common) => [common, BY_TIER[tier] ?? 0] as const)),
-    ...termsOf(REQUESTS).map((request) => [request, BY_TIER[0] ?? 0] as const),
+    ...termsOf(REQUESTS).map((request) => [request, EVERYDAY] as const),
     ...termsOf(CHATTER).map((chatter) => [chatter, 0] as const),
   ]);
   if (/^(?:\d{1,2}|.)$/.test(term)) return 0.1;

@@ -1,12 +1,12 @@
 // Search always has a best result. This decides whether a record is close enough to a text to be said unasked.
 import { type Corpus, corporaOf } from '../search/corpus.ts';
 import type { Filter } from '../search/filter.ts';
-import { type Concept, type Form, occurrences, parseQuery } from '../search/query.ts';
+import { type Concept, occurrences, parseQuery } from '../search/query.ts';
 import { type Entry, loadEntries } from '../search/rank.ts';
 import { candidates, type WeighedConcept, weigh } from '../search/retrieve.ts';
 import { termsOf } from '../search/terms.ts';
 import type { Store } from '../store/store.ts';
-import { priorSpecificity, RARE } from './plain-words.ts';
+import { EVERYDAY, priorSpecificity, RARE } from './plain-words.ts';
 import { topicMates } from './topics.ts';
 
 export interface Relevant {
@@ -19,10 +19,13 @@ export interface Relevant {
 
 interface Clue extends Concept {
   specificity: number;
-  topic: Form;
+  /** Filled in on first use. */
+  topic?: string[];
 }
 
-const CANDIDATES = 30;
+const CANDIDATES = { note: 20, turn: 10, fix: 5 };
+/** Of a long text, only this many of its rarest words are looked up. */
+const LOOKED_UP = { note: 40, turn: 12, fix: 12 };
 const SYNONYM_SHARE = 0.75;
 const TOPIC_EVIDENCE = 0.45;
 const MAX_TOPIC_WORDS = 2;
@@ -37,18 +40,35 @@ const USUAL = { notes: 30, noteTerms: 25, promptMass: 5 };
 /** What a turn or a fix must share, in a history of ten turns and of ten thousand, which has something on every word. */
 const HISTORY_EVIDENCE = { small: 1, large: 3 };
 const HISTORY_COVERAGE = { small: 0.6, large: 0.75 };
-/** Enough at any size when all of the text was asked before. */
+/** Enough at any size when the text repeats an earlier prompt. */
 const REPEAT_EVIDENCE = 2;
 /** In terms. A turn this short is about whatever it mentions. */
 const SHORT_TURN = 40;
 /** Beside a much better match, a weak one is noise. */
 const RUNNER_UP_SHARE = 0.7;
 
-function specificity(term: string, weighed: WeighedConcept[], corpora: Corpus[]): number {
-  const postings = weighed.find((concept) => concept.term === term)?.forms[0]?.postings;
-  const excess = corpora.map(({ type, records }) =>
-    type === 'fix' ? 0 : (postings?.[type]?.count ?? 0) / Math.max(FEWEST_COMMON, records * COMMON_SHARE),
-  );
+interface Shortlist {
+  corpus: Corpus;
+  weighed: WeighedConcept[];
+}
+
+/** A hook has little time. In a history, synonyms and everyday words have long postings and pick out nothing. */
+function shortlist(store: Store, corpus: Corpus, rarestFirst: Concept[], filter: Filter): Shortlist {
+  const words = rarestFirst.filter(({ joined }) => !joined).slice(0, LOOKED_UP[corpus.type]);
+  const concepts =
+    corpus.type === 'note'
+      ? [...words, ...rarestFirst.filter(({ joined, word }) => joined && word.split(' ').length === 2)]
+      : words
+          .filter(({ term }) => priorSpecificity(term) > EVERYDAY)
+          .map((concept) => ({ ...concept, forms: concept.forms.slice(0, 1) }));
+  return { corpus, weighed: weigh(store, [corpus], concepts, filter) };
+}
+
+function specificity(term: string, shortlists: Shortlist[]): number {
+  const excess = shortlists.map(({ corpus, weighed }) => {
+    const count = corpus.type === 'fix' ? 0 : (weighed.find((concept) => concept.term === term)?.forms[0]?.count ?? 0);
+    return count / Math.max(FEWEST_COMMON, corpus.records * COMMON_SHARE);
+  });
   return Math.min(priorSpecificity(term), RARE / (1 + Math.log10(Math.max(1, ...excess))));
 }
 
@@ -72,11 +92,12 @@ function compare(terms: string, clues: Clue[]): { shared: Clue[]; evidence: numb
 
 /** Credit for the text's words whose topic the note is on. Words that both have bear out only each other. */
 function topicEvidence(terms: string, clues: Clue[], shared: Clue[]): number {
-  const supporting = clues.filter(
-    (clue) =>
-      occurrences(clue.topic, terms).length > 0 &&
-      (!shared.includes(clue) || shared.some(({ term }) => clue.topic.terms.includes(term))),
-  );
+  const own = new Set(terms.split(' '));
+  const supporting = clues.filter((clue) => {
+    clue.topic ??= topicMates(clue.term);
+    const bearers = shared.includes(clue) ? new Set(shared.map(({ term }) => term)) : own;
+    return clue.topic.some((term) => own.has(term) && bearers.has(term));
+  });
   return TOPIC_EVIDENCE * Math.min(MAX_TOPIC_WORDS, supporting.length);
 }
 
@@ -103,8 +124,10 @@ function historyPasses(
     'SELECT substr(prompt, 1, 2000) AS prompt FROM turns WHERE seq = ?',
     entry.seq,
   );
-  const asked = compare(` ${termsOf(turn?.prompt ?? '').join(' ')} `, clues).evidence;
-  if (evidence < bar(HISTORY_EVIDENCE)) return asked >= 0.95 * mass;
+  const prompt = termsOf(turn?.prompt ?? '');
+  const asked = compare(` ${prompt.join(' ')} `, clues).evidence;
+  const isRepeat = asked >= 0.95 * mass && prompt.length <= 2 * clues.filter(({ joined }) => !joined).length;
+  if (evidence < bar(HISTORY_EVIDENCE)) return isRepeat;
   return entry.length <= SHORT_TURN || asked >= evidence / 2;
 }
 
@@ -115,27 +138,26 @@ export function relevantRecords(store: Store, text: string, filter: Filter): Rel
     query.reduce((all, concept) => all + (concept.joined ? 0 : weight(concept)), 0);
   if (massOf(({ term }) => priorSpecificity(term)) < 1) return [];
   const corpora = corporaOf(store, filter);
-  const weighed = weigh(store, corpora, query, filter);
-  const clues = query.map((concept) => ({
-    ...concept,
-    specificity: specificity(concept.term, weighed, corpora),
-    topic: { terms: topicMates(concept.term), weight: 1 },
-  }));
-  const mass = massOf(({ term }) => specificity(term, weighed, corpora));
+  const rarestFirst = query.toSorted((left, right) => priorSpecificity(right.term) - priorSpecificity(left.term));
+  const shortlists = corpora.map((corpus) => shortlist(store, corpus, rarestFirst, filter));
+  const clues = query.map((concept) => ({ ...concept, specificity: specificity(concept.term, shortlists) }));
+  const mass = massOf(({ term }) => specificity(term, shortlists));
   const turns = corpora.find(({ type }) => type === 'turn')?.records ?? 0;
 
   function judge(entry: Entry, { records }: Corpus): Relevant[] {
     const { shared, evidence: direct } = compare(entry.terms, clues);
-    const evidence = direct + (entry.type === 'note' ? topicEvidence(entry.terms, clues, shared) : 0);
+    const bar = noteBar(entry, records, mass);
+    const isInReach = entry.type === 'note' && direct + MAX_TOPIC_WORDS * TOPIC_EVIDENCE >= bar;
+    const evidence = direct + (isInReach ? topicEvidence(entry.terms, clues, shared) : 0);
     const passes =
       entry.type === 'note'
-        ? evidence >= noteBar(entry, records, mass) || (direct >= RARE && direct >= mass / 2)
+        ? evidence >= bar || (direct >= RARE && direct >= mass / 2)
         : historyPasses(store, entry, clues, evidence, mass, turns);
     return passes ? [{ entry, evidence, words: [...new Set(shared.map(({ word }) => word))] }] : [];
   }
 
-  return corpora.flatMap((corpus) => {
-    const passing = loadEntries(store, corpus.type, candidates(store, corpus, weighed, filter, CANDIDATES))
+  return shortlists.flatMap(({ corpus, weighed }) => {
+    const passing = loadEntries(store, corpus.type, candidates(store, corpus, weighed, filter, CANDIDATES[corpus.type]))
       .flatMap((entry) => judge(entry, corpus))
       .sort((left, right) => right.evidence - left.evidence || right.entry.time - left.entry.time);
     return passing.filter(({ evidence }) => evidence >= RUNNER_UP_SHARE * (passing[0]?.evidence ?? 0));

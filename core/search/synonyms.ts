@@ -43,14 +43,21 @@ ota over-the-air | pound lbs | metre meter
 
 /** For such a list, a function that gives the other terms of the groups that a term is in. */
 export function wordGroups(list: string): (term: string) => string[] {
-  let groups: string[][] | undefined;
+  let byStart: Map<string, { word: string; group: string[] }[]> | undefined;
   const termOf = (word: string) => (/[-\d]/.test(word) ? joinedTerm(word.split('-')) : wordTerms(word)[0]);
   return (term) => {
-    groups ??= list.split(/[|\n]/).map((group) => group.trim().split(' '));
-    // Stemming the whole list would cost a hook several milliseconds.
-    const start = term.slice(0, 2);
-    const own = groups.filter((group) => group.some((word) => word.startsWith(start) && termOf(word) === term));
-    return [...new Set(own.flat().flatMap((word) => termOf(word) ?? []))].filter((other) => other !== term);
+    // Only the words that start like the term are stemmed: the whole list would cost a hook several milliseconds.
+    byStart ??= Map.groupBy(
+      list.split(/[|\n]/).flatMap((line) =>
+        line
+          .trim()
+          .split(' ')
+          .map((word, _, group) => ({ word, group })),
+      ),
+      ({ word }) => word.slice(0, 2),
+    );
+    const groups = byStart.get(term.slice(0, 2))?.flatMap(({ word, group }) => (termOf(word) === term ? group : []));
+    return [...new Set(groups?.flatMap((word) => termOf(word) ?? []))].filter((other) => other !== term);
   };
 }
 
