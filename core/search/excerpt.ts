@@ -37,8 +37,8 @@ export function matcherOf(concepts: Concept[]): Matcher {
         const at = unspaced ? word.indexOf(own, from) : -1;
         from = Math.max(from, at);
         matches.push({ term, start: index + Math.max(at, 0), end: index + (at < 0 ? word.length : at + own.length) });
+        if (matches.length >= MAX_MATCHES) return matches;
       }
-      if (matches.length >= MAX_MATCHES) break;
     }
     return matches;
   };

@@ -56,7 +56,9 @@ export function fold(word: string): string {
 /** The term of a name made of these folded parts, the same in every naming style. */
 export function joinedTerm(parts: string[]): string {
   // The separator keeps 1.2 apart from 12.
-  const joined = parts.reduce((left, part) => (/\d$/.test(left) && /^\d/.test(part) ? `${left}_${part}` : left + part));
+  const joined = parts
+    .slice(0, LONGEST_TERM)
+    .reduce((left, part) => (/\d$/.test(left) && /^\d/.test(part) ? `${left}_${part}` : left + part));
   return stem(joined.slice(0, LONGEST_TERM));
 }
 

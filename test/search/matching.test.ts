@@ -112,3 +112,10 @@ test('any text is found by itself', async () => {
     { seed: 5, numRuns: 100 },
   );
 });
+
+test('the longest note, in one unbroken run of matches, gives a short excerpt', async () => {
+  const own = sandbox();
+  addNote(own, { content: '支付'.repeat(50_000) });
+  const { results } = await own.invoke('memory.search', { query: '支付', highlight: true });
+  expect(results[0].content).toHaveLength(600);
+});
