@@ -76,6 +76,23 @@ describe("Claude Code's waiter", () => {
     },
   );
 
+  test("carries a loop's tick when its time comes, while the runtime skips those of a busy session", async () => {
+    const box = sandbox();
+    const { store } = box.mio;
+    idleAgent(box, 'claude-code', 'a');
+    agent(box, 'claude-code', 'busy').prompt();
+    for (const id of ['a', 'busy']) await box.json(['loop', 'start', '--every', '1h', '--session', id, 'Check', 'CI']);
+    const { ended } = await waiter(box, 'a');
+    store.write('wakes', () => store.run('UPDATE loops SET next_at = ?', Date.now() + 500));
+    expect(await ended).toEqual({ code: 2, stderr: expect.stringContaining('run 1 of at most 50:\nCheck CI') });
+    await expect
+      .poll(async () => (await box.invoke('loops.list')).loops)
+      .toMatchObject([
+        { sessionId: 'busy', runs: 0, skipped: 1 },
+        { sessionId: 'a', runs: 1, skipped: 0 },
+      ]);
+  });
+
   test('carries a test wake', async () => {
     const box = sandbox();
     expect(await box.json(['wake', 'test', 'claude'])).toMatchObject({ error: { code: 'not_found' } });
