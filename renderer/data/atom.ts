@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 
 /** A value that lives outside React, and that components can follow. */
-export interface Atom<Value> {
+interface Atom<Value> {
   get(): Value;
   set(value: Value): void;
   subscribe(listener: () => void): () => void;

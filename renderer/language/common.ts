@@ -11,7 +11,6 @@ export const common = defineWords({
   close: ['Close', '关闭'],
   command: ['Command', '命令'],
   copied: ['Copied', '已复制'],
-  copy: ['Copy', '复制'],
   details: ['Details', '详情'],
   dismiss: ['Dismiss', '忽略'],
   edit: ['Edit', '编辑'],

@@ -25,7 +25,7 @@ export function offeredActions(): Action[] {
   return [...offered].flatMap(({ current }) => current);
 }
 
-export function useActions(actions: Actions): void {
+function useActions(actions: Actions): void {
   const latest = useRef<Action[]>([]);
   latest.current = applicable(actions);
   useShortcuts(latest.current.map(({ keys, run }) => ({ keys, run: () => attempt(run) })));

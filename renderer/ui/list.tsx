@@ -12,7 +12,7 @@ interface Item {
   id: string;
 }
 
-export interface Selection<Row extends Item> {
+interface Selection<Row extends Item> {
   items: readonly Row[];
   selected: string | undefined;
   onSelect(id: string): void;

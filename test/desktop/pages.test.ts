@@ -314,7 +314,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await box.invoke('settings.update', { commands: 'host' }, { terminal: true });
     writeSession(box, {
       host: 'codex',
-      minutesAgo: 3,
+      minutesAgo: 0,
       turns: [
         { prompt: `Quoted: ${HOSTILE}`, steps: [{ run: HOSTILE, error: HOSTILE }], answer: `${HOSTILE} *parsed*` },
       ],

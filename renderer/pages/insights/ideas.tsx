@@ -37,16 +37,17 @@ export function newIdeasAction(): Action {
 }
 
 function IdeaRow({ idea: { title, description, strategy, sources } }: { idea: Idea }): ReactNode {
-  const hint = (
-    <>
-      <p className="verbatim">{description}</p>
-      {sources.map(({ id, content }) => (
-        <a key={id} className="link meta truncate" href={hrefOf('memory', id)}>
-          {t.builtOn}: {content}
-        </a>
-      ))}
-    </>
-  );
+  // The text cites its sources as [id], which become numbered links.
+  const parts = description.split(/(\[\w+\])/).map((part, place) => {
+    const cited = sources.findIndex(({ id }) => part === `[${id}]`);
+    if (cited < 0) return part;
+    return (
+      <a key={place} href={hrefOf('memory', part.slice(1, -1))} title={sources[cited]?.content}>
+        [{cited + 1}]
+      </a>
+    );
+  });
+  const hint = <p className="idea verbatim">{parts}</p>;
   return (
     <CardRow title={strategy ? wordFor(strategyNames, strategy) : title} hint={hint}>
       <Button

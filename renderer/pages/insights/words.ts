@@ -86,7 +86,6 @@ export const t = defineWords({
   goalExample: ['Make checkout faster', '让结账更快'],
   constraints: ['Constraints, one a line', '约束（每行一条）'],
   copyIdea: ['Copy for an agent', '复制给智能体'],
-  builtOn: ['Built on', '依据'],
   route: ['Which agent should take a task?', '这项任务该交给哪个智能体？'],
   routeHint: ['By how often each one’s checks passed on similar tasks.', '依据各智能体在相似任务上的检查通过率。'],
   task: ['Task', '任务'],

@@ -73,7 +73,11 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
             formatDuration(secondsBetween(job.startedAt, job.endedAt ?? now)),
             running && job.pid && `PID ${job.pid}`,
             job.restarts > 0 && t.restarts(job.restarts),
-            job.match && <code key="match">/{job.match}/</code>,
+            job.match && (
+              <>
+                <code>/{job.match}/</code> {t.matches(job.matches)}
+              </>
+            ),
             running && timeoutAt && (
               <>
                 {t.timesOut} <Time at={timeoutAt} />

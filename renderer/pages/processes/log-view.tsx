@@ -41,7 +41,7 @@ export function LogView({ job }: { job: Job }): ReactNode {
     <div className="log-view">
       <div className="toolbar">
         <SearchField label={t.searchLog} value={search} onChange={searchFor} />
-        <Meta parts={[page && t.lines(page.total), job.match && t.matches(job.matches)]} />
+        <Meta parts={[page && t.lines(page.total)]} />
         <Button label={t.copyLog} icon={Copy} iconOnly variant="quiet" onPress={() => copyText(plainText(lines))} />
       </div>
       <div

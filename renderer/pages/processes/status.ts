@@ -68,7 +68,7 @@ export function jobStatus({ status, exitCode, signal }: Job): Status {
   return { ...BAD, label: signal ?? t.exitCode(exitCode ?? '?') };
 }
 
-export function hasVerdict({ taskState }: Watch): boolean {
+function hasVerdict({ taskState }: Watch): boolean {
   return taskState === 'succeeded' || taskState === 'failed' || taskState === 'cancelled';
 }
 

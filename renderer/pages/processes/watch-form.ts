@@ -2,7 +2,7 @@ import type { SemanticMode, Watch, WatchKind } from '../../../core/contract/watc
 import { call } from '../../data/bridge.ts';
 import { optionalNumber, optionalText } from './form-parts.tsx';
 
-export interface WatchForm {
+interface WatchForm {
   kind: WatchKind;
   name: string;
   /** The file or the command. */

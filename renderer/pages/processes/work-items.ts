@@ -57,7 +57,7 @@ export const driveItem = (drive: Drive): WorkItem => ({
   at: drive.createdAt,
 });
 
-export const requestItem = (request: CommandRequest): WorkItem => ({
+const requestItem = (request: CommandRequest): WorkItem => ({
   request,
   id: request.id,
   group: 'groupApprovals',
