@@ -1,9 +1,8 @@
 import { type ReactNode, useLayoutEffect } from 'react';
 import { I18nProvider } from 'react-aria-components';
 import type { Page } from '../../core/contract/bridge.ts';
-import { useAtom } from '../data/atom.ts';
 import { useQuery } from '../data/query.ts';
-import { route } from '../data/route.ts';
+import { usePage } from '../data/route.ts';
 import { SettingsContext, useSettings } from '../data/settings.ts';
 import { locale, setLanguage } from '../language/language.ts';
 import { HostsPage } from '../pages/hosts/hosts-page.tsx';
@@ -38,7 +37,7 @@ const VIEWS: Record<Page, () => ReactNode> = {
 };
 
 function Shell(): ReactNode {
-  const { page } = useAtom(route);
+  const page = usePage();
   const welcoming = !useSettings().onboarded && page === 'overview';
   const View = welcoming ? WelcomePage : VIEWS[page];
   useShortcuts([{ keys: 'mod+k', run: openPalette }, ...pageActions()]);

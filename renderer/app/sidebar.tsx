@@ -5,7 +5,7 @@ import type { Page } from '../../core/contract/bridge.ts';
 import { useAtom } from '../data/atom.ts';
 import { connection } from '../data/bridge.ts';
 import { useQuery } from '../data/query.ts';
-import { hrefOf, route } from '../data/route.ts';
+import { hrefOf, usePage } from '../data/route.ts';
 import { useSettings } from '../data/settings.ts';
 import icon from '../icon.svg';
 import { formatCompact, formatPercent } from '../language/format.ts';
@@ -40,7 +40,7 @@ function useCounts(): Partial<Record<Page, [count: number | undefined, tone: Ton
 }
 
 export function Sidebar(): ReactNode {
-  const { page: current } = useAtom(route);
+  const current = usePage();
   const settings = useSettings();
   const { tone, icon: HealthIcon, label: health } = useHealth();
   const counts = useCounts();

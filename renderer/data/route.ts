@@ -1,4 +1,4 @@
-import { useEffect } from 'react';
+import { useEffect, useSyncExternalStore } from 'react';
 import type { Page, Route } from '../../core/contract/bridge.ts';
 import { atom, rememberedAtom, useAtom } from './atom.ts';
 import { chosenProject } from './projects.ts';
@@ -19,19 +19,35 @@ function parse(hash: string): Route {
 }
 
 const lastAddress = rememberedAtom('route');
-export const route = atom(parse(location.hash || lastAddress.get()));
+const route = atom(parse(location.hash || lastAddress.get()));
 
-function follow(): void {
+/** Browsers refuse a page that rewrites its address as fast as a held arrow key would. */
+const ADDRESS_DELAY_MS = 150;
+let addressTimer: number | undefined;
+
+addEventListener('hashchange', () => {
+  clearTimeout(addressTimer);
   lastAddress.set(location.hash);
   route.set(parse(location.hash));
-}
-
-addEventListener('hashchange', follow);
+});
 
 /** Moving within a page leaves no trail, so Back returns to the page before. */
 export function navigate(page: Page, id?: string): void {
-  history[page === route.get().page ? 'replaceState' : 'pushState'](null, '', hrefOf(page, id));
-  follow();
+  const before = route.get();
+  if (page === before.page && id === before.id) return;
+  const write = (method: 'pushState' | 'replaceState') => {
+    history[method](null, '', hrefOf(page, id));
+    lastAddress.set(location.hash);
+  };
+  clearTimeout(addressTimer);
+  if (page === before.page) addressTimer = setTimeout(() => write('replaceState'), ADDRESS_DELAY_MS);
+  else write('pushState');
+  route.set({ page, id });
+}
+
+/** For what needs only the page, and so need not be drawn again as the selection moves. */
+export function usePage(): Page {
+  return useSyncExternalStore(route.subscribe, () => route.get().page);
 }
 
 /** The id in the address. Without one, the first item is selected, and once the list has settled it stays so. */
@@ -63,8 +79,7 @@ export function useSubpage<const Name extends string>(
   names: readonly [Name, ...Name[]],
   labels: NoInfer<Record<Name, string>>,
 ): Subpages<Name> {
-  const { id } = useAtom(route);
-  const value = names.find((name) => name === id) ?? names[0];
+  const value = useSyncExternalStore(route.subscribe, () => names.find((name) => name === route.get().id) ?? names[0]);
   return {
     options: names.map((name) => [name, labels[name]]),
     value,

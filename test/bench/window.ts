@@ -41,12 +41,14 @@ function fill(box, records) {
 
 /** Runs in each new page, and notes when the frame with its first row of data has been drawn. */
 function noteFirstRow() {
-  const observer = new MutationObserver(() => {
-    if (!document.querySelector('.list-row, a[href^="#/sessions/"]')) return;
-    observer.disconnect();
-    requestAnimationFrame(() => setTimeout(() => Object.assign(window, { usableAt: Date.now() })));
+  window.usableAt = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector('.list-row, a[href^="#/sessions/"]')) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+    });
+    observer.observe(document, { childList: true, subtree: true });
   });
-  observer.observe(document, { childList: true, subtree: true });
 }
 
 async function openAgain({ app, window }) {
@@ -57,25 +59,35 @@ async function openAgain({ app, window }) {
   await sleep(500);
   const askedAt = await app.evaluate(({ app }) => [Date.now(), app.emit('activate')][0]);
   const page = await window();
-  const usableAt = await (await page.waitForFunction('window.usableAt', null, { polling: 250 })).jsonValue();
-  const servedAt = await page.evaluate(
-    "performance.timeOrigin + performance.getEntriesByType('navigation')[0].responseEnd",
-  );
-  return { usable: usableAt - askedAt, blank: servedAt - askedAt };
+  await page.waitForURL(/^mio:/);
+  const usableAt = await page.evaluate('window.usableAt');
+  return usableAt - askedAt;
+}
+
+/** Runs in Electron's main process. */
+async function openEmptyWindow({ BrowserWindow }) {
+  const start = Date.now();
+  const empty = new BrowserWindow({ width: 1120, height: 740 });
+  await empty.loadURL('about:blank');
+  const took = Date.now() - start;
+  empty.destroy();
+  return took;
+}
+
+async function repeated(work) {
+  const times = [];
+  for (let run = 0; run < OPENINGS; run++) times.push(await work());
+  return spread(times);
 }
 
 async function measureOpening(desktop) {
   for (const route of ['overview', 'sessions', 'memory']) {
-    const runs = [];
     await (await desktop.window()).evaluate(`location.hash = '#/${route}'`);
-    for (let run = 0; run < OPENINGS; run++) runs.push(await openAgain(desktop));
     console.log(
-      `  open on ${route}, until its rows are drawn (target 1000 ms): ${spread(runs.map(({ usable }) => usable))}`,
-    );
-    console.log(
-      `    baseline, until Electron has a window with an empty page: ${spread(runs.map(({ blank }) => blank))}`,
+      `  open on ${route}, until its rows are drawn (target 1000 ms): ${await repeated(() => openAgain(desktop))}`,
     );
   }
+  console.log(`    baseline, an empty Electron window: ${await repeated(() => desktop.app.evaluate(openEmptyWindow))}`);
 }
 
 /** Runs in the page: from the next key going down to the frame after `selector` matches again. */

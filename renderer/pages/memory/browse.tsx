@@ -1,5 +1,5 @@
 import { BookOpen, Layers } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useCallback, useRef, useState } from 'react';
 import type { SearchResult } from '../../../core/contract/memory.ts';
 import { chosenProject, useScope } from '../../data/projects.ts';
 import { usePagedQuery } from '../../data/query.ts';
@@ -67,7 +67,9 @@ export function Browse(): ReactNode {
     change(NO_FILTERS);
   }
 
-  const onLeave: OnLeave = (ids) => select(neighbourOf(items, ids));
+  const listed = useRef(items);
+  listed.current = items;
+  const onLeave: OnLeave = useCallback((ids) => select(neighbourOf(listed.current, ids)), []);
   const selection = { items, selected, onSelect: select };
   const list = (
     <List

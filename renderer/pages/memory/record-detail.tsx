@@ -9,6 +9,7 @@ import { hrefOf, navigate } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import { formatDateTime } from '../../language/format.ts';
 import { wordFor } from '../../language/language.ts';
+import { memoInLanguage } from '../../language/memo.tsx';
 import { type Action, ActionBar } from '../../ui/actions.tsx';
 import { Button } from '../../ui/button.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
@@ -149,7 +150,7 @@ function FixDetail({ record: { fix, changedFiles } }: Props<'fix'>): ReactNode {
   );
 }
 
-export function RecordDetail({ id, onLeave }: { id: string; onLeave: OnLeave }): ReactNode {
+function Detail({ id, onLeave }: { id: string; onLeave: OnLeave }): ReactNode {
   const query = useQuery('memory.get', { id }, ['memory', 'turns', 'projects'], { keep: true });
   return (
     <Loaded query={query}>
@@ -161,3 +162,6 @@ export function RecordDetail({ id, onLeave }: { id: string; onLeave: OnLeave }):
     </Loaded>
   );
 }
+
+/** Not drawn again at each keystroke of a search. */
+export const RecordDetail = memoInLanguage(Detail);

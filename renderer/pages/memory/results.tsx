@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { RecordType, SearchResult } from '../../../core/contract/memory.ts';
 import { wordFor } from '../../language/language.ts';
+import { memoInLanguage } from '../../language/memo.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { Marked } from '../../ui/text.tsx';
 import { kindNames, t } from './words.ts';
@@ -22,7 +23,7 @@ function Excerpt({ result: { content, highlights = [] } }: { result: SearchResul
   return <Marked text={`…${content.slice(cut)}`} ranges={ranges} />;
 }
 
-export function ResultRow({ result }: { result: SearchResult }): ReactNode {
+function Result({ result }: { result: SearchResult }): ReactNode {
   const { type, kind, project, host, pinned, supersededBy } = result;
   const Icon = RECORD_ICONS[type];
   return (
@@ -48,3 +49,5 @@ export function ResultRow({ result }: { result: SearchResult }): ReactNode {
     </>
   );
 }
+
+export const ResultRow = memoInLanguage(Result);

@@ -7,7 +7,7 @@ import { call } from '../../data/bridge.ts';
 const TAIL_LINES = 200;
 const EARLIER_LINES = 500;
 export const MAX_LINES = 10_000;
-const BUSY_POLL_MS = 150;
+const BUSY_POLL_MS = 200;
 const QUIET_POLL_MS = 400;
 
 export interface Log {
