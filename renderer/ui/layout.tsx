@@ -148,6 +148,18 @@ export function FirstRows({ rows, count = 5 }: { rows: ReactNode[]; count?: numb
   );
 }
 
+/** A titled card of rows; nothing at all when there are none. */
+export function CardSection({ rows, ...heading }: { title: string; hint?: string; rows: ReactNode[] }): ReactNode {
+  if (rows.length === 0) return null;
+  return (
+    <Section {...heading}>
+      <Card>
+        <FirstRows rows={rows} />
+      </Card>
+    </Section>
+  );
+}
+
 /** Labelled values; those without a value are left out. */
 export function Facts({ facts }: { facts: [label: string, value: ReactNode][] }): ReactNode {
   return (

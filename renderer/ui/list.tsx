@@ -70,7 +70,7 @@ export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
 
   useEffect(() => offerFocus(scroller.current), []);
 
-  const nearEnd = (rows.at(-1)?.index ?? -Infinity) >= items.length - PAGE_ROWS;
+  const nearEnd = (rows.at(-1)?.index ?? -Infinity) >= items.length - 1;
   const askForMore = useEffectEvent(() => onEndReached?.());
   useEffect(() => void (nearEnd && items.length > 0 && askForMore()), [nearEnd, items.length]);
 

@@ -127,7 +127,7 @@ async function measureTyping(box, page) {
         all: true,
         prefix: true,
         highlight: true,
-        limit: 40,
+        limit: 20,
       });
       bare.push(performance.now() - start);
     }

@@ -65,6 +65,7 @@ describe.runIf(requires('The dashboard', { chromium: executablePath }))('the das
       'processes/audit': 'node server.js',
       hosts: '可被唤醒',
       insights: '按智能体',
+      'insights/sharing': '共享有成效吗',
       'settings/projects': '提供上下文',
       'settings/notifications': '通知类型',
     };

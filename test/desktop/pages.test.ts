@@ -120,6 +120,21 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     expect(await search('migrate', { types: ['note'] })).toHaveLength(1);
   });
 
+  test('Memory loads more as the list is walked to its end', async () => {
+    const oldest = (await search('', { limit: 500 })).at(-1);
+    await ui.go('Memory');
+    await ui.page.getByRole('listbox').press('End');
+    await expect
+      .poll(
+        async () => {
+          await ui.page.keyboard.press('End');
+          return ui.page.url();
+        },
+        { interval: 400 },
+      )
+      .toContain(oldest.id);
+  });
+
   test('Sessions shows what happened and what Mio added, and hands the work off', async () => {
     await ui.go('Sessions');
     await ui.row('Add partial refunds').click();
@@ -254,6 +269,8 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.expectAccessible();
     await ui.named('tab', 'Suggestions').click();
     await ui.see('ECONNREFUSED');
+    await ui.named('tab', 'Sharing').click();
+    await ui.see(/% of \d+ checks passed/, ui.named('region', 'Agents'));
     await ui.named('tab', 'Ideas').click();
     await ui.press('Start ideas');
     await ui.fill('Goal', 'Make refunds faster');

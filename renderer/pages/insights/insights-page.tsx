@@ -9,23 +9,25 @@ import { ProjectFilter } from '../../ui/project-filter.tsx';
 import { Activity } from './activity.tsx';
 import { Ask } from './ask.tsx';
 import { Ideas, newIdeasAction } from './ideas.tsx';
+import { Sharing } from './sharing.tsx';
 import { Suggestions } from './suggestions.tsx';
 import { periodNames, t } from './words.ts';
 import './insights.css';
 
 export function InsightsPage(): ReactNode {
-  const tabs = useSubpage('insights', ['activity', 'suggestions', 'ideas', 'ask'], t);
+  const tabs = useSubpage('insights', ['activity', 'suggestions', 'sharing', 'ideas', 'ask'], t);
   const [period, setPeriod] = useState<Period>('30d');
   const views = {
     activity: <Activity period={period} />,
     suggestions: <Suggestions period={period} />,
+    sharing: <Sharing period={period} />,
     ideas: <Ideas />,
     ask: <Ask />,
   };
   const periods = optionsOf(['30d', '7d', '24h', '5h', 'all'], periodNames);
   const tools = (
     <>
-      {(tabs.value === 'activity' || tabs.value === 'suggestions') && (
+      {tabs.value !== 'ideas' && tabs.value !== 'ask' && (
         <Select filter label={t.period} value={period} options={periods} onChange={setPeriod} />
       )}
       <ProjectFilter />

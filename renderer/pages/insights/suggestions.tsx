@@ -10,7 +10,7 @@ import { together, useQuery } from '../../data/query.ts';
 import { hrefOf, navigate } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, CardRow, Column, FirstRows, Section } from '../../ui/layout.tsx';
+import { CardRow, CardSection, Column } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Meta, Time } from '../../ui/status.tsx';
 import { wordSuggestion } from './suggestion-text.ts';
@@ -53,17 +53,6 @@ function ErrorRow({
   );
 }
 
-function Group({ rows, ...heading }: { title: string; hint?: string; rows: ReactNode[] }): ReactNode {
-  if (rows.length === 0) return null;
-  return (
-    <Section {...heading}>
-      <Card>
-        <FirstRows rows={rows} />
-      </Card>
-    </Section>
-  );
-}
-
 export function Suggestions({ period }: { period: Period }): ReactNode {
   const scope = useScope();
   const query = together(
@@ -93,16 +82,16 @@ export function Suggestions({ period }: { period: Period }): ReactNode {
         }
         return (
           <Column width="wide">
-            <Group
+            <CardSection
               title={t.reuse}
               hint={t.reuseHint}
               rows={records.map((reuse) => <ReuseRow key={reuse.id} reuse={reuse} />)}
             />
-            <Group
+            <CardSection
               title={t.errors}
               rows={errors.map((error) => <ErrorRow key={error.signature + error.projectId} error={error} />)}
             />
-            <Group title={t.todo} rows={advice} />
+            <CardSection title={t.todo} rows={advice} />
           </Column>
         );
       }}

@@ -29,6 +29,7 @@ export const strategyNames = defineWords({
 export const t = defineWords({
   activity: ['Activity', '活动'],
   suggestions: ['Suggestions', '建议'],
+  sharing: ['Sharing', '共享'],
   ideas: ['Ideas', '灵感'],
   ask: ['Ask', '咨询'],
   period: ['Period', '时间范围'],

@@ -16,7 +16,9 @@ import { RecordDetail } from './record-detail.tsx';
 import { RESULT_HEIGHT, ResultRow } from './results.tsx';
 import { t } from './words.ts';
 
-const PAGE_SIZE = 40;
+/** The first page is what each keystroke waits for, so it is little more than a screenful. */
+const FIRST_PAGE = 20;
+const LATER_PAGES = 100;
 const NONE: ReadonlySet<string> = new Set();
 
 function ManySelected({ results, onLeave }: { results: SearchResult[]; onLeave: OnLeave }): ReactNode {
@@ -43,9 +45,9 @@ export function Browse(): ReactNode {
   const [marked, setMarked] = useState(NONE);
   const query = usePagedQuery(
     'memory.search',
-    { ...scope, ...searchInput(filters), limit: PAGE_SIZE },
+    { ...scope, ...searchInput(filters), limit: FIRST_PAGE },
     ['memory', 'turns', 'projects'],
-    ({ results, next }) => [results, next !== null && { offset: next }],
+    ({ results, next }) => [results, next !== null && { offset: next, limit: LATER_PAGES }],
   );
   const items = query.data?.items ?? [];
   const selected = useSelected('memory', items[0]?.id, !query.outdated);

@@ -7,7 +7,7 @@ import type { CommandRequest } from '../../../core/contract/jobs.ts';
 import type { Board } from '../../../core/contract/wakes.ts';
 import { hrefOf, navigate } from '../../data/route.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, CardRow, FirstRows, Section } from '../../ui/layout.tsx';
+import { CardRow, CardSection } from '../../ui/layout.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { hostStatus } from '../hosts/status.ts';
 import { stateHints } from '../hosts/words.ts';
@@ -86,12 +86,5 @@ export function Attention({ approvals, episodes, hosts, board }: Concerns): Reac
     )),
     ...hostRows(hosts),
   ];
-  if (rows.length === 0) return null;
-  return (
-    <Section title={t.attention}>
-      <Card>
-        <FirstRows rows={rows} />
-      </Card>
-    </Section>
-  );
+  return <CardSection title={t.attention} rows={rows} />;
 }

@@ -21,22 +21,22 @@ function ExportDialog(): ReactNode {
   );
 }
 
+async function importFrom(path: string | undefined): Promise<void> {
+  const { imported, skipped, problems } = await call('data.import', { path });
+  if (problems.length === 0) return toast(t.imported(imported, skipped));
+  openDialog(
+    <FormDialog wide title={t.imported(imported, skipped)} description={t.importProblems}>
+      <Code>{problems.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n')}</Code>
+    </FormDialog>,
+  );
+}
+
 function ImportDialog(): ReactNode {
   const [path, setPath] = useState('');
   const [kind, setKind] = useState<'file' | 'folder'>('file');
 
-  async function read(): Promise<void> {
-    const { imported, skipped, problems } = await call('data.import', { path });
-    if (problems.length === 0) return toast(t.imported(imported, skipped));
-    openDialog(
-      <FormDialog wide title={t.imported(imported, skipped)} description={t.importProblems}>
-        <Code>{problems.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n')}</Code>
-      </FormDialog>,
-    );
-  }
-
   return (
-    <FormDialog title={t.import} description={t.importHint} submitLabel={t.import} onSubmit={read}>
+    <FormDialog title={t.import} description={t.importHint} submitLabel={t.import} onSubmit={() => importFrom(path)}>
       <SelectField label={t.source} options={optionsOf(['file', 'folder'], t)} value={kind} onChange={setKind} />
       <PathField kind={kind} label={t.path} required autoFocus value={path} onChange={setPath} />
     </FormDialog>
@@ -64,6 +64,21 @@ function BackupRow({ backup: { path, createdAt, bytes } }: { backup: Backup }): 
   );
 }
 
+/** Shown only where mio-agent-runtime has left its files. */
+function OldHomeRow(): ReactNode {
+  const { data, reload } = useQuery('evolution.status', {}, []);
+  if (!data?.hasOldHome) return null;
+  const { healthy, summary, problems } = data;
+  const hint = healthy
+    ? t.oldComplete(summary.legacy)
+    : t.oldMissing(summary.toCreate + summary.conflicts, problems.length);
+  return (
+    <CardRow title={t.oldHome} hint={hint}>
+      {!healthy && <Button label={t.import} onPress={() => importFrom(undefined).then(reload)} />}
+    </CardRow>
+  );
+}
+
 export function Data(): ReactNode {
   const { data, error, reload } = useQuery('data.backups', {}, []);
 
@@ -83,6 +98,7 @@ export function Data(): ReactNode {
           <CardRow title={t.import} hint={t.importHint}>
             <Button label={`${t.import}…`} onPress={() => openDialog(<ImportDialog />)} />
           </CardRow>
+          <OldHomeRow />
         </Card>
       </Section>
       <Section title={t.backups} hint={t.backupsHint} tools={<Button label={t.backUp} onPress={backUp} />}>

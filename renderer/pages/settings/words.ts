@@ -157,6 +157,16 @@ export const t = defineWords({
   source: ['From', '来源'],
   file: ['An export of Mio', 'Mio 的导出文件'],
   folder: ['The home folder of mio-agent-runtime', 'mio-agent-runtime 的主目录'],
+  oldHome: ['Records of mio-agent-runtime', 'mio-agent-runtime 的记录'],
+  oldComplete: [
+    (count: number) => `All ${formatNumber(count)} are accounted for.`,
+    (count) => `全部 ${formatNumber(count)} 条均已迁移。`,
+  ],
+  oldMissing: [
+    (count: number, unreadable: number) =>
+      `${formatNumber(count)} missing or different, ${formatNumber(unreadable)} unreadable.`,
+    (count, unreadable) => `${formatNumber(count)} 条缺失或不一致，${formatNumber(unreadable)} 条无法读取。`,
+  ],
   importProblems: ['These lines could not be read:', '以下行无法读取：'],
   path: ['Full path', '完整路径'],
 
