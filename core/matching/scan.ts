@@ -2,8 +2,9 @@ import { stripAnsi } from './ansi.ts';
 import { requiredLiterals } from './literals.ts';
 import { compilePattern } from './pattern.ts';
 
-/** Even `.*error.*` takes a second on 32 KB, so a pattern that repeats sees only this much of a line. */
-const LINE_CHARACTERS = 4096;
+/** Even `.*error.*` takes a second on 32 KB, so a pattern that repeats sees a long line in overlapping pieces. */
+const PIECE = 4000;
+const OVERLAP = 500;
 
 export interface ScanOptions {
   /** How many of the first matching lines to return. Default 8. */
@@ -12,13 +13,16 @@ export interface ScanOptions {
   whole?: boolean;
 }
 
-export interface MatchedLine {
+interface Range {
+  start: number;
+  end: number;
+}
+
+export interface MatchedLine extends Range {
   /** Counts from 0 within the scanned text. */
   index: number;
   /** Without ANSI codes, and not redacted. */
   text: string;
-  start: number;
-  end: number;
 }
 
 export interface Matches {
@@ -26,25 +30,36 @@ export interface Matches {
   lines: MatchedLine[];
 }
 
+/** Each cut gets a letter, which keeps `^`, `$` and `\b` from matching there. */
+function searchInPieces(line: string, search: (piece: string) => RegExpExecArray | null): Range | undefined {
+  for (let at = 0; at + OVERLAP < line.length; at += PIECE - OVERLAP) {
+    const [before, after] = [at > 0 ? 'x' : '', at + PIECE < line.length ? 'x' : ''];
+    const range = rangeOf(search(before + line.slice(at, at + PIECE) + after), at - before.length);
+    if (range) return range;
+  }
+  return undefined;
+}
+
+function rangeOf(match: RegExpExecArray | null, offset = 0): Range | undefined {
+  return match ? { start: offset + match.index, end: offset + match.index + match[0].length } : undefined;
+}
+
 /** Can take for ever, so it is called only in the matcher's worker. */
 export function scan(pattern: string, raw: string | Buffer, { keep = 8, whole = false }: ScanOptions): Matches {
   const expression = compilePattern(pattern);
   const found: Matches = { count: 0, lines: [] };
-  const literals = requiredLiterals(expression);
+  const literals = requiredLiterals(expression)?.map((literal) => literal.replace(/\W/g, '\\$&'));
+  const required = new RegExp(literals?.join('|') ?? '', expression.flags);
   const text = stripAnsi(raw.toString());
-  if (
-    literals &&
-    !new RegExp(literals.map((literal) => literal.replace(/\W/g, '\\$&')).join('|'), expression.flags).test(text)
-  )
-    return found;
-  const repeats = /[*+{]/.test(pattern);
+  if (!required.test(text)) return found;
+  const longest = whole || !/[*+{]/.test(pattern) ? Number.POSITIVE_INFINITY : PIECE;
+  const searchPiece = (piece: string) => (required.test(piece) ? expression.exec(piece) : null);
 
-  function test(piece: string, index: number): boolean {
-    const seen = repeats && !whole && piece.length > LINE_CHARACTERS ? piece.slice(0, LINE_CHARACTERS) : piece;
-    if (!expression.test(seen)) return false;
+  function test(line: string, index: number): boolean {
+    const range = line.length > longest ? searchInPieces(line, searchPiece) : rangeOf(expression.exec(line));
+    if (!range) return false;
     found.count++;
-    const match = found.lines.length < keep && expression.exec(seen);
-    if (match) found.lines.push({ index, text: seen, start: match.index, end: match.index + match[0].length });
+    if (found.lines.length < keep) found.lines.push({ index, text: line, ...range });
     return true;
   }
 

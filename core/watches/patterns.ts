@@ -1,4 +1,3 @@
-import { stripAnsi } from '../matching/ansi.ts';
 import { matchLines } from '../matching/matcher.ts';
 import type { Machine } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
@@ -7,33 +6,9 @@ import type { Observation } from './probe.ts';
 import type { Spec } from './spec.ts';
 
 const BATCH = 512 << 10;
-const PIECE = 4000;
-const OVERLAP = 500;
 const EXCERPT = 300;
 
 export type Judged = { matched: 'ok' | 'fail'; line: string } | { runaway: 'ok' | 'fail' };
-
-/**
- * The matcher reads only the start of a very long line, and a check often prints its JSON as one. So such a line
- * becomes overlapping pieces, each with a letter at the cut that keeps `^`, `$` and `\b` from matching there.
- */
-function foldLongLines(text: string): string {
-  if (!hasLongLine(text)) return text;
-  const lines = text.split('\n');
-  return lines
-    .flatMap((line) => (line.length <= PIECE ? line : stripAnsi(line).split('\r').flatMap(pieces)))
-    .join('\n');
-}
-
-/** Strides through the text, since a flood has millions of short lines. */
-function hasLongLine(text: string): boolean {
-  for (let start = 0; start + PIECE < text.length; ) {
-    const next = text.lastIndexOf('\n', start + PIECE) + 1;
-    if (next <= start) return true;
-    start = next;
-  }
-  return false;
-}
 
 /** The matcher's time limit is for one batch, so a fair pattern must not be handed megabytes at once. */
 function batchesOf(text: string): string[] {
@@ -46,15 +21,6 @@ function batchesOf(text: string): string[] {
   return batches;
 }
 
-function pieces(line: string): string[] {
-  const result: string[] = [];
-  for (let at = 0; ; at += PIECE - OVERLAP) {
-    const isLast = at + PIECE >= line.length;
-    result.push(`${at > 0 ? 'x' : ''}${line.slice(at, at + PIECE)}${isLast ? '' : 'x'}`);
-    if (isLast) return result;
-  }
-}
-
 /** The part of a line around its match, redacted. */
 export function excerpt(line: string, matchStart = 0): string {
   const from = line.length > EXCERPT ? Math.max(0, redact(line.slice(0, matchStart)).length - EXCERPT / 3) : 0;
@@ -63,7 +29,7 @@ export function excerpt(line: string, matchStart = 0): string {
 
 /** Tries the fail pattern first, since it beats the ok pattern. */
 export async function judgeText(machine: Machine, patterns: Spec, text: string): Promise<Judged | undefined> {
-  const batches = batchesOf(foldLongLines(text));
+  const batches = batchesOf(text);
   for (const which of ['fail', 'ok'] as const) {
     const pattern = patterns[which];
     if (pattern === undefined) continue;

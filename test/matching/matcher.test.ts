@@ -14,8 +14,21 @@ test.each([
   ['失败', '成功\n构建\x1b[1m失\x1b[0m败\n', [1]],
   ['link', '\x1b]8;;http://link\x07text\x1b]8;;\x07\n\x1b]0;unended\nlink\n', [2]],
   ['needle', `${'x'.repeat(50_000)}needle\n`, [0]],
+  ['ERR.*', `ok\n${'z'.repeat(9000)}ERR\n`, [1]],
+  ['^z+$', `{${'z'.repeat(9000)}}\n`, []],
 ])('/%s/ finds the right lines', (pattern, text, indexes) => {
   expect(scan(pattern, text, {}).lines.map(({ index }) => index)).toEqual(indexes);
+});
+
+test('a pattern that repeats finds its match wherever it lies in a long line', () => {
+  const property = fc.property(fc.nat(12_000), fc.nat(12_000), fc.nat(490), (before, after, gap) => {
+    const line = `${'-'.repeat(before)}from${' '.repeat(gap)}to${'-'.repeat(after)}`;
+    expect(scan('from *to', line, {})).toEqual({
+      count: 1,
+      lines: [{ index: 0, text: line, start: before, end: before + gap + 6 }],
+    });
+  });
+  fc.assert(property, { numRuns: 300 });
 });
 
 test('ruling out by literals never changes what matches', () => {
