@@ -34,12 +34,13 @@ export function registerAgent(
   input: ParsedInput<'agent.register'>,
 ): Output<'agent.register'> {
   return store.write('insights', () => {
-    const known = findRegistration(store, projectId, input.agentId);
+    const agentId = redact(input.agentId);
+    const known = findRegistration(store, projectId, agentId);
     const entry = {
       id: known?.id ?? newId('agent'),
-      agentId: input.agentId,
+      agentId,
       sessionCount: (known?.session_count ?? 0) + 1,
-      hostType: input.hostType ?? known?.host_type ?? 'mcp',
+      hostType: redact(input.hostType ?? known?.host_type ?? 'mcp'),
     };
     const capabilities =
       known && input.capabilities.length === 0 ? known.capabilities : JSON.stringify(input.capabilities.map(redact));

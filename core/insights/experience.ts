@@ -5,7 +5,7 @@ import { extraFields } from '../legacy/old-fields.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
-import { redact } from '../system/redact.ts';
+import { redact, redactJson } from '../system/redact.ts';
 import { isoTime } from '../system/text.ts';
 import { quote } from './quotations.ts';
 import { isPending, isVerified, type ReuseRow, recountReuse } from './reuse-rows.ts';
@@ -146,9 +146,9 @@ export function reportReuse(
   projectId: string,
   input: ParsedInput<'experience.reuse'>,
 ): ReuseRow {
-  const { experienceId, sourceAgent, targetAgent } = input;
+  const { experienceId, sourceAgent, targetAgent, notes } = redactJson(input);
   const claim = { experienceId, sourceAgent, targetAgent, projectId, traceId: null, time: machine.now() };
-  const verdict = { ...input, source: 'agent_report', notes: input.notes ? redact(input.notes) : null };
+  const verdict = { ...input, source: 'agent_report', notes: notes || null };
   return store.write(['insights', 'memory'], () => insertReuse(store, claim, verdict));
 }
 
@@ -163,7 +163,7 @@ export function confirmReuse({ store, machine }: Mio, input: ParsedInput<'experi
       'UPDATE reuses SET behavior_changed = 1, outcome_improved = ?, confirmed_at = ?, confirmed_by = ?, notes = ? WHERE id = ?',
       Number(outcomeImproved ?? row.outcome_improved),
       machine.now(),
-      input.confirmedBy ?? by,
+      redact(input.confirmedBy ?? by),
       notes ? redact(notes) : row.notes,
       id,
     );

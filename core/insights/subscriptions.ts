@@ -38,7 +38,7 @@ export function subscribe(input: ParsedInput<'traces.subscribe'>, call: Call): S
   const { store, machine } = call.mio;
   const project = projectToWrite(call, input.project);
   const agent = callingAgent(call.caller);
-  const eventTypes = [...new Set(input.eventTypes)];
+  const eventTypes = [...new Set(input.eventTypes.map(redact))];
   const topic = input.topic ? redact(input.topic) : null;
   const now = machine.now();
   const expiresAt = Math.round(now + input.ttlDays * DAY_MS);

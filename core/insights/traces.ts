@@ -96,10 +96,10 @@ export function ingestTrace(
   const row = {
     id: newId('trace'),
     trace_id: redact(input.trace_id),
-    event_type: input.event_type.toLowerCase(),
-    outcome: input.outcome?.toLowerCase() ?? null,
-    agent: agentName(input.agent) ?? callingAgent(call.caller),
-    host: input.host ?? call.caller.door,
+    event_type: redact(input.event_type).toLowerCase(),
+    outcome: input.outcome ? redact(input.outcome).toLowerCase() : null,
+    agent: redact(agentName(input.agent) ?? callingAgent(call.caller)),
+    host: redact(input.host ?? call.caller.door),
     payload,
   };
   store.write('insights', () =>

@@ -3,6 +3,14 @@ import { isRecord } from './old-lines.ts';
 
 type Field = z.core.JSONSchema.JSONSchema;
 
+/** Free text, which the old server stored in whatever shape it came. */
+const REMARKS = new Set(['context', 'notes', 'summary', 'verification']);
+
+function reshape(name: string, value: unknown): unknown {
+  if (name === 'tags' && typeof value === 'string') return value.split(',');
+  return REMARKS.has(name) && typeof value !== 'string' ? JSON.stringify(value) : value;
+}
+
 function loosen(value: unknown, field: Field): unknown {
   if (field.type === 'boolean') return value === 'true' ? true : value === 'false' ? false : value;
   if (field.type === 'array') {
@@ -30,8 +38,7 @@ export function withOldLeniency(schema: z.ZodType): z.ZodType {
     if (!isRecord(input)) return input;
     const { properties = {} } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
     const entries = Object.entries(properties).map(([name, field]) => {
-      const value = name === 'tags' && typeof input.tags === 'string' ? input.tags.split(',') : input[name];
-      return [name, loosen(value ?? undefined, field as Field)];
+      return [name, loosen(reshape(name, input[name] ?? undefined), field as Field)];
     });
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }, schema);

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addRecord, addTurn, failed } from '../insights/turns.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -86,6 +87,27 @@ test('arguments are taken as loosely as before, and any word names a project', a
   expect((await box.invoke('projects.list')).projects.map(({ name }) => name)).not.toContain('never-heard-of');
   expect((await call('mio.memory.record', { content: ' ' })).error.message).toBe('content: is required');
   expect((await call('mio.task.record_outcome', { outcome: 'great' })).error.code).toBe('invalid_input');
+});
+
+test('a secret is stored from no field, and a remark may have any shape', async () => {
+  const box = sandbox();
+  const { call } = await agent(box, 'codex');
+  const key = `sk-ant-${'Ab1'.repeat(12)}`;
+  const keyIn = (fields) => Object.fromEntries(fields.split(' ').map((field) => [field, key]));
+  const flags = { reuse: true, behaviorChanged: true, outcomeImproved: true };
+  for (const [tool, input] of Object.entries({
+    'observer.ingest': keyIn('trace_id event_type outcome agent host payload'),
+    'observer.subscribe': keyIn('eventTypes topic'),
+    'agent.register': keyIn('agentId hostType capabilities'),
+    'experience.reuse': { ...keyIn('sourceAgent targetAgent experienceId notes'), ...flags },
+    'task.record_outcome': { ...keyIn('task summary agentId traceId'), outcome: 'success', verification: { key } },
+    'idea.generate': { ...keyIn('goal constraints'), context: { key } },
+    'memory.record': keyIn('content kind tags source'),
+  })) {
+    expect((await call(`mio.${tool}`, input)).error, tool).toBeUndefined();
+  }
+  const { path } = await box.invoke('data.export', { path: 'all.jsonl' });
+  expect(readFileSync(path, 'utf8')).not.toMatch(/ab1ab1/i);
 });
 
 test('observer: reported events and those of turns are each delivered once', async () => {
