@@ -1,9 +1,11 @@
 import { MioError } from '../contract/errors.ts';
 import type { Episode, EpisodeKind } from '../contract/events.ts';
+import type { Call } from '../dispatch/handlers.ts';
 import type { Mio } from '../store/mio.ts';
 import { redact } from '../system/redact.ts';
 import { recordEvent } from './record-event.ts';
 import { selectEpisodes, UNRESOLVED } from './rows.ts';
+import { idOrSourceId } from './sources.ts';
 
 export interface Answer {
   /** An episode, or a job or watch for all its unresolved episodes. */
@@ -13,11 +15,13 @@ export interface Answer {
   snoozedUntil?: number;
 }
 
-export function answerEpisodes({ store, machine }: Mio, { id, state, note, snoozedUntil }: Answer): Episode[] {
+export function answerEpisodes(call: Call, { id: reference, state, note, snoozedUntil }: Answer): Episode[] {
+  const { store, machine } = call.mio;
+  const id = idOrSourceId(call, reference);
   return store.write(['events', 'watches'], () => {
     const named = selectEpisodes(store, 'id = @id OR source_id = @id ORDER BY event_id DESC', { id });
     const [latest] = named;
-    if (!latest) throw new MioError('not_found', `There is no episode of "${id}". "mio episodes" lists them.`);
+    if (!latest) throw new MioError('not_found', `There is no episode of "${reference}". "mio episodes" lists them.`);
     const changed = store.all<{ id: string }>(
       `UPDATE episodes SET state = @state, note = coalesce(@note, note), snoozed_until = @until, updated_at = @now
        WHERE (id = @id OR source_id = @id) AND ${UNRESOLVED} RETURNING id`,

@@ -61,12 +61,12 @@ export const eventHandlers = {
       { sourceId, projectId: scopedProject(call, scope)?.id ?? null, states: JSON.stringify(states), limit },
     ),
   }),
-  'episodes.acknowledge': (input, { mio }) => ({ episodes: answerEpisodes(mio, { ...input, state: 'acknowledged' }) }),
-  'episodes.resolve': (input, { mio }) => ({ episodes: answerEpisodes(mio, { ...input, state: 'resolved' }) }),
-  'episodes.snooze': async ({ until, ...input }, { mio, invoke }) => {
-    const snoozedUntil = parseMoment('until', until, mio.machine.now());
+  'episodes.acknowledge': (input, call) => ({ episodes: answerEpisodes(call, { ...input, state: 'acknowledged' }) }),
+  'episodes.resolve': (input, call) => ({ episodes: answerEpisodes(call, { ...input, state: 'resolved' }) }),
+  'episodes.snooze': async ({ until, ...input }, call) => {
+    const snoozedUntil = parseMoment('until', until, call.mio.machine.now());
     // Only the runtime can raise the reminder.
-    await invoke('runtime.info', {});
-    return { episodes: answerEpisodes(mio, { ...input, state: 'snoozed', snoozedUntil }) };
+    await call.invoke('runtime.info', {});
+    return { episodes: answerEpisodes(call, { ...input, state: 'snoozed', snoozedUntil }) };
   },
 } satisfies Handlers;

@@ -1,4 +1,5 @@
 import { MioError } from '../contract/errors.ts';
+import type { Scope } from '../contract/operation.ts';
 import type { TaskState } from '../contract/watches.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { findJobRow, getJobRow, type JobRow } from '../jobs/rows.ts';
@@ -51,13 +52,18 @@ function unlessMissing<Found>(find: () => Found): Found | undefined {
 }
 
 /** By id or by name. Where a job and a watch share the name, the one that has not ended is meant. */
-export function findSource(call: Pick<Call, 'mio' | 'caller'>, reference: string): Source {
-  const job = unlessMissing(() => ofJob(findJobRow(call, reference)));
-  const watch = unlessMissing(() => ofWatch(findWatch(call, reference)));
+export function findSource(call: Pick<Call, 'mio' | 'caller'>, reference: string, scope: Scope = {}): Source {
+  const job = unlessMissing(() => ofJob(findJobRow(call, reference, scope)));
+  const watch = unlessMissing(() => ofWatch(findWatch(call, reference, scope)));
   if (job && watch && job.ended === watch.ended) {
     throw new MioError('ambiguous', `"${reference}" is both a job and a watch. Use ${job.id} or ${watch.id}.`);
   }
   const found = job && watch ? (job.ended ? watch : job) : (job ?? watch);
   if (found) return found;
   throw new MioError('not_found', `There is no job or watch "${reference}". See "mio ps" and "mio watch list".`);
+}
+
+/** For events and episodes, which outlive their job or watch: a whole id stands, found or not. */
+export function idOrSourceId(call: Pick<Call, 'mio' | 'caller'>, reference: string, scope: Scope = {}): string {
+  return /^[a-z]+_[\da-f]{12}$/.test(reference) ? reference : findSource(call, reference, scope).id;
 }

@@ -1,5 +1,6 @@
 import type { Job } from '../contract/jobs.ts';
 import { BRIEF_LINES, briefLines } from '../inbox/brief.ts';
+import { fixLine } from '../inbox/forgotten-fixes.ts';
 import type { NewEvent } from '../inbox/record-event.ts';
 import { findFix } from '../recall/fixes.ts';
 import type { Mio } from '../store/mio.ts';
@@ -54,7 +55,7 @@ export function exitReport(mio: Mio, row: JobRow, { tail, crashes, foreground, e
   const fix = failed && status === 'exited' ? findFix(mio, tail.join('\n'), row.project_id) : undefined;
   const heading = [
     `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.`,
-    ...(fix ? [`The same error was fixed before (${fix.id}): ${fix.summary}`] : []),
+    ...(fix ? [fixLine(fix)] : []),
   ];
   const lastLines = failed ? tail.filter((line) => line.trim()).slice(heading.length - BRIEF_LINES) : [];
   return {

@@ -1,5 +1,6 @@
 import { MioError } from '../contract/errors.ts';
 import type { Job, JobStatus } from '../contract/jobs.ts';
+import type { Scope } from '../contract/operation.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { scopedProject } from '../projects/scope.ts';
 import type { Store } from '../store/store.ts';
@@ -85,15 +86,15 @@ export function updateJobRow(store: Store, id: string, changes: Partial<JobRow>)
   store.run(`UPDATE jobs SET ${assignments.join(', ')} WHERE id = @id`, { ...changes, id });
 }
 
-/** By id, by name within the caller's project, or by the beginning of an id. */
-export function findJobRow(call: Pick<Call, 'mio' | 'caller'>, reference: string): JobRow {
+/** By id, by name within the scope, or by the beginning of an id. */
+export function findJobRow(call: Pick<Call, 'mio' | 'caller'>, reference: string, scope: Scope = {}): JobRow {
   const { store } = call.mio;
   const exact = getJobRow(store, reference);
   if (exact) return exact;
   const named = store.all<JobRow>(
     `SELECT * FROM jobs WHERE name = @reference AND (@project IS NULL OR project_id = @project)
      ORDER BY ${LIVE} DESC, started_at DESC`,
-    { reference, project: scopedProject(call, {})?.id ?? null },
+    { reference, project: scopedProject(call, scope)?.id ?? null },
   );
   const here = named.filter(({ cwd }) => cwd === call.caller.cwd);
   const nearest = here.length > 0 ? here : named;

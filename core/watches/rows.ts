@@ -1,4 +1,5 @@
 import { MioError } from '../contract/errors.ts';
+import type { Scope } from '../contract/operation.ts';
 import type { Finding, GroupMember, SemanticMode, Watch } from '../contract/watches.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { IN_PROJECT, PROJECT_NAME } from '../inbox/rows.ts';
@@ -87,15 +88,15 @@ export function getWatch(store: Store, id: string): WatchRow | undefined {
   return selectWatches(store, 'id = @id', { id })[0];
 }
 
-/** By id, or by name within the caller's project. Of several with one name, the one that is not over is meant. */
-export function findWatch(call: Pick<Call, 'mio' | 'caller'>, reference: string): WatchRow {
+/** By id, or by name within the scope. Of several with one name, the one that is not over is meant. */
+export function findWatch(call: Pick<Call, 'mio' | 'caller'>, reference: string, scope: Scope = {}): WatchRow {
   const { store } = call.mio;
   const exact = getWatch(store, reference);
   if (exact) return exact;
   const [first, second] = selectWatches(
     store,
     `name = @reference AND ${IN_PROJECT} ORDER BY finished_at IS NULL DESC, created_at DESC LIMIT 2`,
-    { reference, projectId: scopedProject(call, {})?.id ?? null },
+    { reference, projectId: scopedProject(call, scope)?.id ?? null },
   );
   if (!first) throw new MioError('not_found', `There is no watch "${reference}". "mio watch list --all" lists them.`);
   if (second?.finishedAt === null) {

@@ -51,6 +51,14 @@ describe.runIf(isPosix)('the monitor tools', () => {
     expect(await box.json(['run', '--', 'tail', '-f', '/dev/null'])).toMatchObject({ status: 'running' });
   });
 
+  test('empty optional fields count as left out', async () => {
+    const { call } = await jobBox().mcp();
+    const job = await call('monitor_start', { command: 'echo hi', argv: [], name: '', match: '', cwd: '', id: '' });
+    expect(job).toMatchObject({ exitCode: 0, lines: [{ text: 'hi' }] });
+    expect((await call('monitor_read', { id: job.id, search: '' })).lines).toEqual(job.lines);
+    expect((await call('monitor_read', { id: '' })).jobs).toMatchObject([{ id: job.id }]);
+  });
+
   test("lifetime: session ends with the host's session, and other jobs do not", async () => {
     const box = jobBox();
     const { call, client } = await box.mcp();

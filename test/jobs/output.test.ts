@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { dropForgottenFixes } from '../../core/inbox/forgotten-fixes.ts';
 import { jobFiles } from '../../core/jobs/files.ts';
 import { addTurn, ran } from '../recall/history.ts';
 import { gate, isPosix, jobBox, node } from './support.ts';
@@ -82,10 +83,10 @@ describe.runIf(isPosix)("a job's output", () => {
     expect(await box.log(hidden.id)).toEqual(['one', 'a longer line', 'three']);
   });
 
-  test("a crash's event names the fix that worked before", async () => {
+  test("a crash's event names the fix that worked before, until that is forgotten", async () => {
     const box = jobBox();
     const error = "Error: Cannot find module 'left-pad'";
-    addTurn(box, {
+    const turn = addTurn(box, {
       prompt: 'Build it',
       steps: [ran('npm test', 1, error), ran('npm install left-pad'), ran('npm test')],
     });
@@ -93,6 +94,14 @@ describe.runIf(isPosix)("a job's output", () => {
     await box.ended(id);
     const fix = expect.stringContaining('npm install left-pad');
     expect(box.events(id)).toMatchObject([{ type: 'exit', text: fix, data: { fix } }]);
+    const shown = async () => JSON.stringify([box.events(id), await box.invoke('episodes.list')]);
+    const dropFixes = () => box.mio.store.write('events', () => dropForgottenFixes(box.mio.store));
+    dropFixes();
+    expect((await shown()).match(/npm install left-pad/g)).toHaveLength(3);
+    await box.invoke('data.forget', { ids: [turn] });
+    dropFixes();
+    expect(await shown()).not.toContain('npm install');
+    expect(box.events(id)[0].text).toContain(`exited with code 1.\nstarting\n${error}`);
   });
 
   test('a Node program that exits in a hurry keeps the end of its log', async () => {

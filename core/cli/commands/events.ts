@@ -1,9 +1,10 @@
 import { InvalidArgumentError } from 'commander';
 import { EPISODE_STATES, type Episode, type MioEvent, type Waited } from '../../contract/events.ts';
 import { parseSpan } from '../../inbox/moment.ts';
-import { findSource } from '../../inbox/sources.ts';
+import { idOrSourceId } from '../../inbox/sources.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { collect, examples, toNumber } from '../options.ts';
+import { sourceId } from '../references.ts';
 import { plain } from '../terminal.ts';
 import { ago, stateCell } from './watch-text.ts';
 
@@ -50,7 +51,7 @@ export const addEventCommands: AddCommands = (program, cli) => {
     .option('--timeout <span>', 'return with no events after this long (default: never)', toSeconds)
     .addHelpText('after', examples('mio wait build', 'mio wait job_0a1b2c3d4e5f --since 12 --timeout 5m --json'))
     .action(async (id: string, { since, timeout }: { since?: number; timeout?: number }) => {
-      const waited = await cli.invoke('wait', { id, since, timeoutSeconds: timeout });
+      const waited = await cli.invoke('wait', { id: sourceId(cli, id), since, timeoutSeconds: timeout });
       cli.print(waited, () => plain(describeWaited(id, waited)));
     });
 
@@ -68,9 +69,8 @@ export const addEventCommands: AddCommands = (program, cli) => {
       examples('mio events', 'mio events --all --type failed --type exit', 'mio events --unread --mark-read'),
     )
     .action(async ({ source, type, markRead, ...options }: EventOptions) => {
-      // Events outlive their job or watch, so an id need not be found.
-      const sourceId = source && (/^[a-z]+_[\da-f]{12}$/.test(source) ? source : findSource(cli, source).id);
-      const page = await cli.invoke('events.list', { ...cli.scope(), ...options, sourceId, types: type });
+      const filters = { ...options, sourceId: source && idOrSourceId(cli, source, cli.scope()), types: type };
+      const page = await cli.invoke('events.list', { ...cli.scope(), ...filters });
       const events = page.events.toSorted((a, b) => a.id - b.id);
       if (markRead) await cli.invoke('events.markRead', { ids: events.map(({ id }) => id) });
       const rows = events.map((event) => {
@@ -107,7 +107,7 @@ export const addEventCommands: AddCommands = (program, cli) => {
       .description(description)
       .option('--note <text>', 'what you found or did')
       .action(async (id: string, options: { note?: string }) => {
-        show(await cli.invoke(`episodes.${action}`, { id, ...options }));
+        show(await cli.invoke(`episodes.${action}`, { id: idOrSourceId(cli, id, cli.scope()), ...options }));
       });
   }
 
@@ -116,6 +116,6 @@ export const addEventCommands: AddCommands = (program, cli) => {
     .description('put an episode aside for a span (default: 30m), or until an ISO time')
     .option('--note <text>', 'why')
     .action(async (id: string, until: string | undefined, options: { note?: string }) => {
-      show(await cli.invoke('episodes.snooze', { id, until, ...options }));
+      show(await cli.invoke('episodes.snooze', { id: idOrSourceId(cli, id, cli.scope()), until, ...options }));
     });
 };

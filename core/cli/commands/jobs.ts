@@ -3,11 +3,11 @@ import type { Job } from '../../contract/jobs.ts';
 import { commandText } from '../../jobs/command-line.ts';
 import { isLongRunning } from '../../jobs/long-running.ts';
 import { describeOutcome } from '../../jobs/reports.ts';
-import { findJobRow } from '../../jobs/rows.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { addApprovalCommands } from '../jobs/approvals.ts';
 import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
 import { examples, toNumber } from '../options.ts';
+import { jobId, projectFolder } from '../references.ts';
 import { type Cell, plain, relativeTime } from '../terminal.ts';
 import { toSeconds } from './events.ts';
 
@@ -46,7 +46,7 @@ function statusCell({ status, exitCode, signal, leftovers }: Job): Cell {
 }
 
 async function run(cli: Cli, words: string[], options: RunOptions): Promise<void> {
-  const { name, match, wake, cwd, restartOnFailure, maxRestarts } = options;
+  const { name, match, wake, cwd = projectFolder(cli), restartOnFailure, maxRestarts } = options;
   const command = options.shell ? { command: words.join(' ') } : { argv: words };
   // A person can press Ctrl-C, but an agent would hang on a server until its host gave up.
   const background =
@@ -150,16 +150,17 @@ export const addJobCommands: AddCommands = (program, cli) => {
     .option('--search <text>', 'only lines that hold this text, whatever its case')
     .option('-f, --follow', 'keep printing until the job ends')
     .addHelpText('after', examples('mio logs web --tail 50', 'mio logs -f web', 'mio logs web --search timeout'))
-    .action(async (id: string, { follow, ...options }: LogOptions) => {
+    .action(async (reference: string, { follow, ...options }: LogOptions) => {
       const isUnbounded = options.since === undefined && options.tail === undefined;
       if (cli.json() && follow) program.error('--follow cannot be used with --json. Pass "next" as --since instead.');
+      const id = jobId(cli, reference);
       if (cli.json()) {
         const query = { id, ...options, ...(isUnbounded && { since: 0 }), limit: 10_000 };
         return cli.print(await cli.invoke('jobs.logs', query), () => '');
       }
       const { isTTY } = process.stdout;
       const start = isUnbounded && (follow && isTTY ? { tail: FOLLOW_FROM_LINES } : { since: 0 });
-      const query = { id: findJobRow(cli, id).id, ...options, ...start, ansi: isTTY, marks: isTTY };
+      const query = { id, ...options, ...start, ansi: isTTY, marks: isTTY };
       await printLog(cli, query, follow ? cli.interrupted : undefined);
     });
 
@@ -172,7 +173,7 @@ export const addJobCommands: AddCommands = (program, cli) => {
       const result =
         id === 'all'
           ? await cli.invoke('jobs.stopAll', cli.scope())
-          : await cli.invoke('jobs.stop', { id, graceSeconds: grace });
+          : await cli.invoke('jobs.stop', { id: jobId(cli, id), graceSeconds: grace });
       const jobs = 'jobs' in result ? result.jobs : [result];
       if (jobs.some(({ leftovers }) => leftovers > 0)) process.exitCode = 1;
       cli.print(result, () => jobs.map(outcome).join('\n') || 'No job was running.');
@@ -183,7 +184,7 @@ export const addJobCommands: AddCommands = (program, cli) => {
     .description('stop a job if it runs, and start it again with the same id and log')
     .addHelpText('after', examples('mio restart web'))
     .action(async (id: string) => {
-      cli.print(await cli.invoke('jobs.restart', { id }), (job) =>
+      cli.print(await cli.invoke('jobs.restart', { id: jobId(cli, id) }), (job) =>
         plain(`Restarted ${job.name} (${job.id}, pid ${job.pid}).`),
       );
     });

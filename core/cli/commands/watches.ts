@@ -5,6 +5,7 @@ import { SEMANTIC_MODES } from '../../contract/watches.ts';
 import { quoteArgv } from '../../jobs/command-line.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples, toNumber } from '../options.ts';
+import { projectFolder, sourceId, watchId } from '../references.ts';
 import { addEventCommands, toSeconds } from './events.ts';
 import { describeCreated, describeDetails, describeState, describeWatches } from './watch-text.ts';
 
@@ -101,7 +102,8 @@ function addCreation(watch: Command, cli: Cli): void {
         return cli.print(checked, describeState);
       }
       const command = words.length === 1 ? first : quoteArgv(words);
-      const created = await cli.invoke('watches.check', { ...inputOf(options), ...inProject(), command });
+      const cwd = options.cwd ?? projectFolder(cli);
+      const created = await cli.invoke('watches.check', { ...inputOf(options), ...inProject(), command, cwd });
       cli.print(created, describeCreated(cli));
     });
 
@@ -109,7 +111,8 @@ function addCreation(watch: Command, cli: Cli): void {
     .description('watch several watches and jobs as one')
     .option('--any', 'succeed with the first member instead of with all')
     .addHelpText('after', examples('mio watch group build tests --name release --deadline 1h'))
-    .action(async (members: string[], { any, ...options }: Options & { any?: true }) => {
+    .action(async (references: string[], { any, ...options }: Options & { any?: true }) => {
+      const members = references.map((reference) => sourceId(cli, reference));
       const input = { ...inputOf(options), ...inProject(), members, until: any ? ('any' as const) : undefined };
       cli.print(await cli.invoke('watches.group', input), describeCreated(cli));
     });
@@ -137,7 +140,7 @@ function addControl(watch: Command, cli: Cli): void {
     .description('show a watch with its latest output and episodes')
     .option('--lines <n>', 'how many lines of output (default: 8)', toNumber)
     .action(async (id: string, options: { lines?: number }) => {
-      cli.print(await cli.invoke('watches.inspect', { id, ...options }), describeDetails(cli));
+      cli.print(await cli.invoke('watches.inspect', { id: watchId(cli, id), ...options }), describeDetails(cli));
     });
 
   for (const [action, description] of [
@@ -148,7 +151,7 @@ function addControl(watch: Command, cli: Cli): void {
     withControl(watch.command(`${action} <id>`))
       .description(description)
       .action(async (id: string, options: Options) => {
-        cli.print(await cli.invoke(`watches.${action}`, { id, ...options }), describeState);
+        cli.print(await cli.invoke(`watches.${action}`, { id: watchId(cli, id), ...options }), describeState);
       });
   }
 
@@ -163,7 +166,7 @@ function addControl(watch: Command, cli: Cli): void {
       const removed = Object.entries<unknown>(options).flatMap(([name, value]) =>
         value === false ? [[name, null]] : [],
       );
-      const input = { ...inputOf(options), ...Object.fromEntries(removed), id };
+      const input = { ...inputOf(options), ...Object.fromEntries(removed), id: watchId(cli, id) };
       cli.print(await cli.invoke('watches.update', input), describeState);
     });
 }

@@ -10,6 +10,7 @@ import { commandText } from '../../jobs/command-line.ts';
 import { isLongRunning } from '../../jobs/long-running.ts';
 import { whatToExpect } from '../../wakes/expectation.ts';
 import { defineTool, type Tool } from '../tool.ts';
+import { givenFields } from './given-fields.ts';
 
 const FOREGROUND_SECONDS = 15;
 
@@ -94,10 +95,10 @@ const startInput = () =>
 
 async function start(input: z.output<ReturnType<typeof startInput>>, call: Call) {
   const began = performance.now();
-  const { background: asked, wait_s, timeout_s, restart_on_failure, id, ...fields } = input;
+  const { background: asked, wait_s, timeout_s, restart_on_failure, id, ...fields } = givenFields(input);
   const arrival = () => whatToExpect(call.mio, call.caller);
   if (id !== undefined) {
-    if (Object.keys(input).length > 1)
+    if (Object.keys(givenFields(input)).length > 1)
       throw new MioError('invalid_input', 'id restarts a job as it was, so give nothing else.');
     return { ...brief(await call.invoke('jobs.restart', { id })), expect: arrival() };
   }
@@ -152,7 +153,8 @@ export const jobsTools: Tool[] = [
         tail: z.number().optional(),
         search: z.string().optional(),
       }),
-    async run({ id, ...reading }, call) {
+    async run(input, call) {
+      const { id, ...reading } = givenFields(input);
       if (id === undefined)
         return { jobs: (await call.invoke('jobs.list', { limit: 5, ports: true })).jobs.map(brief) };
       const job = await call.invoke('jobs.get', { id });

@@ -1,0 +1,24 @@
+// Operations read a name within the caller's project, so `--project` and `--all` are applied here.
+import { existsSync } from 'node:fs';
+import { MioError } from '../contract/errors.ts';
+import { findSource } from '../inbox/sources.ts';
+import { findJobRow } from '../jobs/rows.ts';
+import { getProject } from '../projects/catalog.ts';
+import { scopedProject } from '../projects/scope.ts';
+import { findWatch } from '../watches/rows.ts';
+import type { Cli } from './cli.ts';
+
+export const jobId = (cli: Cli, reference: string): string => findJobRow(cli, reference, cli.scope()).id;
+
+export const watchId = (cli: Cli, reference: string): string => findWatch(cli, reference, cli.scope()).id;
+
+export const sourceId = (cli: Cli, reference: string): string => findSource(cli, reference, cli.scope()).id;
+
+/** Where a command runs without `--cwd`: in the root of another `--project`, else (undefined) in the current folder. */
+export function projectFolder(cli: Cli): string | undefined {
+  const chosen = scopedProject(cli, { project: cli.scope().project });
+  if (!chosen || chosen.root === scopedProject(cli, {})?.root) return undefined;
+  const root = chosen.root ?? getProject(cli.mio.store, chosen.id).roots.find((folder) => existsSync(folder));
+  if (root) return root;
+  throw new MioError('not_found', `The project ${chosen.name} has no folder here. Name one with --cwd.`);
+}
