@@ -39,6 +39,12 @@ export interface Ending {
   at: number;
 }
 
+/** Only the runtime empties a spool. While none runs, one that passes this size is discarded. */
+export const UNREAD_SPOOL_BYTES = 512 << 20;
+
+export const unreadDropRemark = (bytes: number | string): string =>
+  `\n[mio] While the runtime was not running, ${bytes} bytes of output were dropped in all.\n`;
+
 export function jobsFolder(machine: Machine): string {
   return join(machine.mioHome, 'jobs');
 }

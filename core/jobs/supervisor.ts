@@ -14,6 +14,7 @@ export class Supervisor {
   readonly #onClosed: () => void;
   readonly #jobs = new Map<string, Supervised>();
   #sweeper: NodeJS.Timeout | undefined;
+  #dismissGuard: (() => void) | undefined;
 
   constructor(mio: Mio, control: ProcessControl, onClosed: () => void) {
     this.#mio = mio;
@@ -35,9 +36,10 @@ export class Supervisor {
     this.#sweeper ??= setInterval(() => {
       for (const each of this.#jobs.values()) this.#logFailure(each.sweep());
     }, SWEEP_MS);
+    this.#dismissGuard ??= this.control.guardSpools((error) => this.#mio.log.error('Guarding spools failed', error));
     job.once('closed', () => {
       this.#jobs.delete(row.id);
-      if (this.#jobs.size === 0) this.#stopSweeping();
+      if (this.#jobs.size === 0) this.#rest();
       this.#onClosed();
     });
     return job;
@@ -68,6 +70,12 @@ export class Supervisor {
   async dispose(): Promise<void> {
     this.#stopSweeping();
     await Promise.all(this.all().map((job) => job.release()));
+  }
+
+  #rest(): void {
+    this.#stopSweeping();
+    this.#dismissGuard?.();
+    this.#dismissGuard = undefined;
   }
 
   #stopSweeping(): void {

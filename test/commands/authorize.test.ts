@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ensureRuntime } from '../../core/socket/launch.ts';
+import { jobsInProcess } from '../jobs/in-process.ts';
 import { gate, isPosix, jobBox } from '../jobs/support.ts';
 
 const AGENT = { door: 'mcp', host: 'codex', sessionId: 's1' };
@@ -91,6 +92,60 @@ describe.runIf(isPosix)('the commands setting', () => {
     await box.invoke('approvals.answer', { id: (await question(box)).id, approve: false }, TERMINAL);
     expect(await again).toContain('rejected');
     expect(await decisions(box)).toEqual(['approved', 'rejected']);
+  });
+
+  test('ask covers starting, changing and resuming a check', async () => {
+    const box = jobBox();
+    await box.invoke('settings.update', { commands: 'ask' });
+    await openApp(box);
+    async function answered(approve, name, input) {
+      const calling = box.invoke(name, input, AGENT).catch((error) => error);
+      const request = await question(box);
+      await box.invoke('approvals.answer', { id: request.id, approve }, WINDOW);
+      return { asked: `${request.purpose}: ${request.command}`, result: await calling };
+    }
+    const denied = { code: 'denied' };
+    expect(await answered(false, 'watches.check', { command: 'touch made' })).toMatchObject({ result: denied });
+    const { id } = (await answered(true, 'watches.check', { command: 'false' })).result;
+    expect(await answered(false, 'watches.update', { id, command: 'touch made' })).toMatchObject({
+      asked: 'check: touch made',
+      result: denied,
+    });
+    await box.invoke('watches.pause', { id }, AGENT);
+    expect(await answered(false, 'watches.resume', { id })).toMatchObject({ asked: 'check: false', result: denied });
+    expect((await box.invoke('watches.list')).watches).toMatchObject([{ id, target: 'false', lifecycle: 'paused' }]);
+    expect(existsSync(join(box.project, 'made'))).toBe(false);
+  });
+
+  test('a question outlasts its call for ten minutes, and so does an approval that nobody took', async () => {
+    const box = jobsInProcess();
+    await box.invoke('settings.update', { commands: 'ask' });
+    const app = new AbortController();
+    void box.invoke('approvals.attend', {}, WINDOW, app.signal).catch(() => {});
+    onTestFinished(() => {
+      vi.useRealTimers();
+      app.abort();
+    });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+    async function askAndLeave() {
+      const call = new AbortController();
+      const starting = box.invoke('jobs.start', touch, AGENT, call.signal).catch(() => {});
+      const { id } = await question(box);
+      call.abort();
+      await starting;
+      return id;
+    }
+    const approve = (id) => box.invoke('approvals.answer', { id, approve: true }, WINDOW);
+
+    const unanswered = await askAndLeave();
+    vi.advanceTimersByTime(10 * 60_000);
+    await expect(approve(unanswered)).rejects.toThrow('already expired');
+    await approve(await askAndLeave());
+    vi.advanceTimersByTime(10 * 60_000);
+    await approve(await askAndLeave());
+    expect(existsSync(join(box.project, 'made'))).toBe(false);
+    expect(await box.invoke('jobs.start', touch, AGENT)).toMatchObject({ reused: false });
+    expect(await decisions(box)).toEqual(['expired', 'approved', 'approved']);
   });
 
   test('ask refuses a command that redaction would partly hide from the user', async () => {

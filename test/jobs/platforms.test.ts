@@ -1,9 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { programCandidates, shellFor } from '../../core/jobs/command-line.ts';
 import { commandEnv } from '../../core/jobs/environment.ts';
-import { jobFiles, readCommandPid, readEnding, writeSpec } from '../../core/jobs/files.ts';
+import { jobFiles, readCommandPid, readEnding, UNREAD_SPOOL_BYTES, writeSpec } from '../../core/jobs/files.ts';
 import { keeperExecutable } from '../../core/jobs/processes/keeper-home.ts';
 import { lsofListeners, netstatListeners } from '../../core/jobs/processes/ports.ts';
 import { psTable } from '../../core/jobs/processes/table.ts';
@@ -73,6 +73,14 @@ describe('Windows', () => {
     await expect.poll(() => readEnding(files)).toMatchObject({ exitCode: 5, signal: null });
     expect(readTextIfPresent(files.spool)).toBe('out\n');
     await expect.poll(() => isAlive(keeper)).toBe(false);
+  });
+
+  test('the keeper caps a spool that nobody empties', async () => {
+    const { files, started } = keep(sandbox(), node('console.log("out")'));
+    truncateSync(files.spool, UNREAD_SPOOL_BYTES);
+    await started;
+    await expect.poll(() => readEnding(files)).toBeDefined();
+    expect(readTextIfPresent(files.spool)).toContain(` ${UNREAD_SPOOL_BYTES + 4} bytes of output were dropped`);
   });
 
   test('the keeper proves its pid, holds its output, and is the root that is killed', async () => {

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { jobFiles, readSpec } from '../../core/jobs/files.ts';
+import { jobFiles, jobsFolder, readSpec, UNREAD_SPOOL_BYTES } from '../../core/jobs/files.ts';
 import { processControl } from '../../core/jobs/processes/platform.ts';
 import { isAlive } from '../support/sandbox.ts';
 import { gate, isPosix, jobBox, node } from './support.ts';
@@ -46,6 +46,26 @@ describe.runIf(isPosix)('after the runtime is killed', () => {
     await box.killRuntime();
     await expect.poll(() => existsSync(join(box.project, 'done'))).toBe(true);
     expect(await box.ended(id)).toMatchObject({ exitCode: 0, lines: 1_500_000, matches: 1_500_000 });
+  });
+
+  test('output that nobody reads is capped and counted, by a guard that then goes', async () => {
+    const box = jobBox();
+    const guardFile = join(jobsFolder(box.machine), 'guard');
+    const { id } = await box.launch({ command: `echo before; ${gate('go')}; echo after` });
+    await box.printed(id, 'before');
+    await expect.poll(() => readFileSync(guardFile, 'utf8')).toMatch(/\d\n/);
+    const guard = Number(readFileSync(guardFile, 'utf8'));
+    await box.killRuntime();
+    const { spool } = jobFiles(box.machine, id);
+    for (const round of [1, 2]) {
+      truncateSync(spool, UNREAD_SPOOL_BYTES + round);
+      await expect.poll(() => statSync(spool).size).toSatisfy((size) => size > 0 && size < 200);
+    }
+    box.open('go');
+    await expect.poll(() => isAlive(guard)).toBe(false);
+    expect(await box.ended(id)).toMatchObject({ exitCode: 0 });
+    const remark = expect.stringContaining(` ${2 * UNREAD_SPOOL_BYTES + 3} bytes of output were dropped`);
+    expect((await box.log(id)).filter(Boolean)).toEqual(['before', remark, 'after']);
   });
 
   test('a stop that was under way is finished', async () => {

@@ -23,6 +23,8 @@ export interface ProcessControl {
   members(tree: Tree): Promise<ProcessInfo[]>;
   /** Keeps the tree from writing until the returned function is called or this process dies. */
   hold(tree: Tree): Promise<() => void>;
+  /** Keeps the spools capped should this process end before the returned function is called. */
+  guardSpools(onError: (error: Error) => void): () => void;
   /** Returns the pids that could not be ended. */
   stop(tree: Tree, options: StopOptions): Promise<number[]>;
   /** The listening TCP ports of each tree. */

@@ -1,12 +1,12 @@
 // A job's root on Windows, run as a process of its own. It owns the command's pipes, since Git Bash's tools cannot write
 // to an append-mode handle, and stays alive as the tree's root for taskkill.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import spawn from 'cross-spawn';
 import { messageOf } from '../../contract/errors.ts';
 import { shellFor } from '../command-line.ts';
-import type { JobFiles, Spec } from '../files.ts';
+import { type JobFiles, type Spec, UNREAD_SPOOL_BYTES, unreadDropRemark } from '../files.ts';
 import { keeperAddress } from './keeper-link.ts';
 
 /** How long a background child may hold the pipes open before the command's end is reported anyway. */
@@ -28,11 +28,16 @@ let held: Buffer[] | undefined;
 let outcome: string | undefined;
 let isReported = false;
 let isClosed = false;
+let droppedBytes = 0;
 
 function append(path: string, data: Buffer | string): void {
   try {
     // Closing the file each time is what makes Windows tell its watchers.
     appendFileSync(path, data);
+    const { size } = statSync(path);
+    if (size <= UNREAD_SPOOL_BYTES) return;
+    droppedBytes += size;
+    writeFileSync(path, unreadDropRemark(droppedBytes));
   } catch {
     // A full disk costs output, and must not end the job.
   }

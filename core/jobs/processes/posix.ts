@@ -6,6 +6,7 @@ import type { Machine } from '../../system/machine.ts';
 import { jobFiles } from '../files.ts';
 import type { ProcessControl } from './control.ts';
 import { lsofListeners, portsOf, procListeners } from './ports.ts';
+import { startSpoolGuard } from './spool-guard.ts';
 import { type ProcessTable, runTool } from './table.ts';
 import { membersOf, sendSignal, stopTree } from './tree.ts';
 import { wrapperArguments } from './wrapper.ts';
@@ -84,6 +85,8 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
       await sleep(HOLD_SETTLE_MS);
       return release;
     },
+
+    guardSpools: (onError) => startSpoolGuard(machine, onError),
 
     stop: (tree, options) => stopTree(table, tree, options),
 

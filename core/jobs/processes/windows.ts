@@ -66,6 +66,9 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
 
     hold: async ({ tag }) => (await call(tag, 'hold'))?.close ?? (() => {}),
 
+    // Each keeper caps its own.
+    guardSpools: () => () => {},
+
     async stop({ tag }) {
       const pid = await keeperPid(tag);
       if (!pid) return [];
