@@ -1,10 +1,11 @@
 import type { Handlers } from '../dispatch/handlers.ts';
 import { scopedProject } from '../projects/scope.ts';
+import { IN_PROJECT_OR_GLOBAL } from '../projects/sql.ts';
 import { wasStoppedOnPurpose } from '../socket/launch.ts';
 import { answerEpisodes } from './episodes.ts';
 import { parseMoment } from './moment.ts';
 import { reviveRuntime } from './revive.ts';
-import { countUnread, IN_PROJECT, selectEpisodes, selectEvents } from './rows.ts';
+import { countUnread, selectEpisodes, selectEvents } from './rows.ts';
 import { wait } from './wait.ts';
 
 export const eventHandlers = {
@@ -16,7 +17,7 @@ export const eventHandlers = {
     const newest = store.get<{ seq: number }>("SELECT seq FROM sqlite_sequence WHERE name = 'events'")?.seq ?? 0;
     const conditions = [
       'id > @since AND id < @before',
-      sourceId ? 'source_id = @sourceId' : IN_PROJECT,
+      sourceId ? 'source_id = @sourceId' : IN_PROJECT_OR_GLOBAL,
       types && 'type IN (SELECT value FROM json_each(@types))',
       unread && 'read_at IS NULL',
     ];
@@ -44,7 +45,7 @@ export const eventHandlers = {
     const { changes } = store.write('events', () =>
       store.run(
         `UPDATE events SET read_at = @now WHERE read_at IS NULL AND (@upTo IS NULL OR id <= @upTo)
-           AND ${ids ? 'id IN (SELECT value FROM json_each(@ids))' : IN_PROJECT}`,
+           AND ${ids ? 'id IN (SELECT value FROM json_each(@ids))' : IN_PROJECT_OR_GLOBAL}`,
         { now: machine.now(), upTo: upTo ?? null, ids: JSON.stringify(ids), projectId },
       ),
     );
@@ -56,7 +57,7 @@ export const eventHandlers = {
   'episodes.list': ({ sourceId, states, limit, ...scope }, call) => ({
     episodes: selectEpisodes(
       call.mio.store,
-      `${sourceId ? 'source_id = @sourceId' : IN_PROJECT} AND state IN (SELECT value FROM json_each(@states))
+      `${sourceId ? 'source_id = @sourceId' : IN_PROJECT_OR_GLOBAL} AND state IN (SELECT value FROM json_each(@states))
        ORDER BY event_id DESC LIMIT @limit`,
       { sourceId, projectId: scopedProject(call, scope)?.id ?? null, states: JSON.stringify(states), limit },
     ),

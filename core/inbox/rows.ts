@@ -1,14 +1,10 @@
 import type { Episode, MioEvent } from '../contract/events.ts';
+import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../projects/sql.ts';
 import type { Store } from '../store/store.ts';
 import { isoTime } from '../system/text.ts';
 
 /** A condition on `episodes`. */
 export const UNRESOLVED = "state IN ('open', 'acknowledged', 'snoozed')";
-
-/** A condition for `@projectId`, which is null for every project. What belongs to no project shows in each. */
-export const IN_PROJECT = '(@projectId IS NULL OR project_id IS NULL OR project_id = @projectId)';
-
-export const PROJECT_NAME = '(SELECT name FROM projects WHERE projects.id = project_id) AS project';
 
 type EventRow = Omit<MioEvent, 'data' | 'timestamp' | 'read'> & { data: string; timestamp: number; read: number };
 
@@ -49,6 +45,6 @@ export function selectEpisodes(store: Store, clauses: string, values: object): E
 }
 
 export function countUnread(store: Store, projectId: string | null): number {
-  const sql = `SELECT count(*) AS unread FROM events WHERE read_at IS NULL AND ${IN_PROJECT}`;
+  const sql = `SELECT count(*) AS unread FROM events WHERE read_at IS NULL AND ${IN_PROJECT_OR_GLOBAL}`;
   return store.get<{ unread: number }>(sql, { projectId })?.unread ?? 0;
 }

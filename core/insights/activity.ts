@@ -1,9 +1,10 @@
 import { toHostName } from '../contract/host-names.ts';
 import type { TaskRecord } from '../contract/insight-agents.ts';
+import { IN_PROJECT, IN_PROJECT_OR_GLOBAL } from '../projects/sql.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../system/text.ts';
 import { agentName } from './agent-names.ts';
-import { IN_PROJECT, IN_PROJECT_OR_GLOBAL, percent, type Span, sum } from './rows.ts';
+import { percent, type Span, sum } from './rows.ts';
 import { IS_UNOBSERVED } from './traces.ts';
 
 /** Fewer turns with a check say nothing about an agent. */

@@ -2,6 +2,7 @@ import { toHostName } from '../contract/host-names.ts';
 import type { AgentEntry, AgentReport } from '../contract/insight-agents.ts';
 import type { Output, ParsedInput } from '../contract/operations.ts';
 import { extraFields } from '../legacy/old-fields.ts';
+import { IN_PROJECT } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
@@ -18,7 +19,7 @@ import {
 import { agentName } from './agent-names.ts';
 import { readReuses } from './experience.ts';
 import { isVerified, type ReuseRow } from './reuse-rows.ts';
-import { DAY_MS, IN_PROJECT, type NamedScope, spanOf, sum } from './rows.ts';
+import { DAY_MS, type NamedScope, spanOf, sum } from './rows.ts';
 
 const sameAgent = (a: string, b: string) => (agentName(a) ?? a) === (agentName(b) ?? b);
 

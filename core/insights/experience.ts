@@ -2,6 +2,7 @@ import { MioError } from '../contract/errors.ts';
 import type { Reuse, ReuseStatus } from '../contract/insight-experience.ts';
 import type { ParsedInput } from '../contract/operations.ts';
 import { extraFields } from '../legacy/old-fields.ts';
+import { IN_PROJECT, PROJECT_NAME } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
@@ -9,7 +10,7 @@ import { redact, redactJson } from '../system/redact.ts';
 import { isoTime } from '../system/text.ts';
 import { quote } from './quotations.ts';
 import { isPending, isVerified, type ReuseRow, recountReuse } from './reuse-rows.ts';
-import { HOUR_MS, IN_PROJECT, PROJECT_NAME, type Span } from './rows.ts';
+import { HOUR_MS, type Span } from './rows.ts';
 
 const SELECT_REUSES = `SELECT *, ${PROJECT_NAME} FROM reuses WHERE dismissed_at IS NULL`;
 

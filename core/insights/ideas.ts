@@ -6,13 +6,14 @@ import { extraFields } from '../legacy/old-fields.ts';
 import { isRecord } from '../legacy/old-lines.ts';
 import { IS_CURRENT } from '../memory/rows.ts';
 import type { ProjectPlace } from '../projects/identity.ts';
+import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../projects/sql.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { clip, isoTime, oneLine } from '../system/text.ts';
 import { APPLY_STRATEGY } from './idea-strategies.ts';
 import { quote, recallIn } from './quotations.ts';
-import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME, type Span } from './rows.ts';
+import type { Span } from './rows.ts';
 
 const SOURCES_PER_KIND = 5;
 

@@ -5,10 +5,11 @@ import type { Call } from '../dispatch/handlers.ts';
 import { extraFields } from '../legacy/old-fields.ts';
 import { changeNotes, requireNote } from '../memory/changes.ts';
 import { IS_CURRENT, type NoteRow } from '../memory/rows.ts';
+import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { clip, isoTime, plural } from '../system/text.ts';
-import { countBy, IN_PROJECT_OR_GLOBAL, type NamedScope, PROJECT_NAME, spanOf } from './rows.ts';
+import { countBy, type NamedScope, spanOf } from './rows.ts';
 import { SimilarTexts } from './similar-texts.ts';
 
 const SHORTEST_USEFUL = 20;

@@ -1,10 +1,11 @@
 import type { RecurringError } from '../contract/insight-activity.ts';
+import { IN_PROJECT } from '../projects/sql.ts';
 import { findFix } from '../recall/fixes.ts';
 import { errorSignatures } from '../recall/signature.ts';
 import type { Mio } from '../store/mio.ts';
 import { clip, isoTime, oneLine } from '../system/text.ts';
 import type { TurnRow } from '../turns/rows.ts';
-import { IN_PROJECT, type Span } from './rows.ts';
+import type { Span } from './rows.ts';
 import { failuresOf } from './traces.ts';
 
 /** The latest turns with an error. What has not come up in these has stopped recurring. */

@@ -5,13 +5,14 @@ import type { ParsedInput } from '../contract/operations.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { projectToRead } from '../legacy/project-scope.ts';
 import { termSet } from '../memory/similarity.ts';
+import { IN_PROJECT } from '../projects/sql.ts';
 import type { Store } from '../store/store.ts';
 import { plural } from '../system/text.ts';
 import { MIN_SAMPLE } from './activity.ts';
 import { reuseEvidence, verifiedReusesOf } from './experience.ts';
 import { recallIn } from './quotations.ts';
 import type { ReuseRow } from './reuse-rows.ts';
-import { IN_PROJECT, percent, type Span, spanOf, sum } from './rows.ts';
+import { percent, type Span, spanOf, sum } from './rows.ts';
 
 /** Agents and their models change, so only the latest checked turns count. A prompt names its task at the start. */
 const MAX_TURNS = 3000;

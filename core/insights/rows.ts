@@ -19,10 +19,6 @@ export function spanOf(project: { id: string } | null, since = 0): Span {
   return { projectId: project?.id ?? null, since };
 }
 
-export const IN_PROJECT = '(@projectId IS NULL OR project_id = @projectId)';
-export const IN_PROJECT_OR_GLOBAL = '(@projectId IS NULL OR project_id IS NULL OR project_id = @projectId)';
-export const PROJECT_NAME = '(SELECT name FROM projects WHERE projects.id = project_id) AS project';
-
 /** Null stands for every project. */
 export type NamedScope = { id: string; name: string } | null;
 

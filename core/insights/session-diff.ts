@@ -6,9 +6,10 @@ import type { SessionDiff } from '../contract/insight-activity.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { getProject } from '../projects/catalog.ts';
 import { locate } from '../projects/locate.ts';
+import { IN_PROJECT } from '../projects/sql.ts';
 import type { Store } from '../store/store.ts';
 import { redact } from '../system/redact.ts';
-import { IN_PROJECT, type Span } from './rows.ts';
+import type { Span } from './rows.ts';
 
 const MAX_PATCH_CHARACTERS = 1_000_000;
 const MAX_OUTPUT_BYTES = 16_000_000;

@@ -3,13 +3,14 @@ import type { Digest, Subscription, Trace } from '../contract/insight-traces.ts'
 import type { ParsedInput } from '../contract/operations.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { projectToRead, projectToWrite } from '../legacy/project-scope.ts';
+import { IN_PROJECT } from '../projects/sql.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { isoTime } from '../system/text.ts';
 import { SELECT_TURNS, type TurnRow } from '../turns/rows.ts';
 import { agentName, callingAgent } from './agent-names.ts';
-import { DAY_MS, IN_PROJECT } from './rows.ts';
+import { DAY_MS } from './rows.ts';
 import { IS_UNOBSERVED, SELECT_TRACES, type TraceRow, toTrace, tracesOfTurn } from './traces.ts';
 
 const MAX_PER_AGENT = 20;

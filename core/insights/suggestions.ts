@@ -1,5 +1,6 @@
 import { hostLabel } from '../contract/host-names.ts';
 import type { Finding, Suggestion } from '../contract/insight-advice.ts';
+import { IN_PROJECT } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
 import { derivedId } from '../system/ids.ts';
 import { plural } from '../system/text.ts';
@@ -8,7 +9,7 @@ import { agentName } from './agent-names.ts';
 import { type CurrentNote, isTooShort } from './memory-health.ts';
 import { recurringErrors } from './recurring-errors.ts';
 import { isPending, type ReuseRow } from './reuse-rows.ts';
-import { DAY_MS, IN_PROJECT, percent, type Span, sum } from './rows.ts';
+import { DAY_MS, percent, type Span, sum } from './rows.ts';
 
 const QUIET_DAYS = 7;
 const NOTABLE_GAP_POINTS = 15;

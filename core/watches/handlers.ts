@@ -2,8 +2,9 @@ import type { WatchSummary } from '../contract/watches.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
 import { BRIEF_LINES, briefLines } from '../inbox/brief.ts';
 import { reviveRuntime } from '../inbox/revive.ts';
-import { countUnread, IN_PROJECT, selectEpisodes, selectEvents } from '../inbox/rows.ts';
+import { countUnread, selectEpisodes, selectEvents } from '../inbox/rows.ts';
 import { scopedProject } from '../projects/scope.ts';
+import { IN_PROJECT_OR_GLOBAL } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
 import { isoTime } from '../system/text.ts';
 import { readOutput } from './output.ts';
@@ -13,12 +14,13 @@ const HISTORY = 20;
 
 function summarize({ store, machine }: Mio, projectId: string | null): WatchSummary {
   const count = (rows: string) =>
-    store.get<{ count: number }>(`SELECT count(*) AS count FROM ${rows} AND ${IN_PROJECT}`, { projectId })?.count ?? 0;
+    store.get<{ count: number }>(`SELECT count(*) AS count FROM ${rows} AND ${IN_PROJECT_OR_GLOBAL}`, { projectId })
+      ?.count ?? 0;
   const looking = "watches WHERE lifecycle = 'active' AND finished_at IS NULL";
   const nearest = store.get<{ watchId: string; name: string; at: number }>(
     `SELECT id AS watchId, name, deadline_at AS at FROM watches
      WHERE lifecycle = 'active' AND (finished_at IS NULL OR kind = 'deadline') AND deadline_at IS NOT NULL
-       AND ${IN_PROJECT} ORDER BY deadline_at LIMIT 1`,
+       AND ${IN_PROJECT_OR_GLOBAL} ORDER BY deadline_at LIMIT 1`,
     { projectId },
   );
   return {
@@ -38,9 +40,9 @@ export const watchHandlers = {
     const { store } = call.mio;
     const values = { projectId: scopedProject(call, scope)?.id ?? null, everything: Number(includeClosed === true) };
     const listed = `(@everything OR ${UNCLOSED})`;
-    const hidden = `SELECT count(*) AS count FROM watches WHERE ${IN_PROJECT} AND NOT ${listed}`;
+    const hidden = `SELECT count(*) AS count FROM watches WHERE ${IN_PROJECT_OR_GLOBAL} AND NOT ${listed}`;
     return {
-      watches: selectWatches(store, `${IN_PROJECT} AND ${listed} ORDER BY rowid DESC`, values).map(toWatch),
+      watches: selectWatches(store, `${IN_PROJECT_OR_GLOBAL} AND ${listed} ORDER BY rowid DESC`, values).map(toWatch),
       hidden: store.get<{ count: number }>(hidden, values)?.count ?? 0,
     };
   },

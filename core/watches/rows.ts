@@ -2,8 +2,8 @@ import { MioError } from '../contract/errors.ts';
 import type { Scope } from '../contract/operation.ts';
 import type { Finding, GroupMember, SemanticMode, Watch } from '../contract/watches.ts';
 import type { Call } from '../dispatch/handlers.ts';
-import { IN_PROJECT, PROJECT_NAME } from '../inbox/rows.ts';
 import { scopedProject } from '../projects/scope.ts';
+import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../projects/sql.ts';
 import type { Store } from '../store/store.ts';
 import { isoTime } from '../system/text.ts';
 import type { Cursor } from './tail.ts';
@@ -95,7 +95,7 @@ export function findWatch(call: Pick<Call, 'mio' | 'caller'>, reference: string,
   if (exact) return exact;
   const [first, second] = selectWatches(
     store,
-    `name = @reference AND ${IN_PROJECT} ORDER BY finished_at IS NULL DESC, created_at DESC LIMIT 2`,
+    `name = @reference AND ${IN_PROJECT_OR_GLOBAL} ORDER BY finished_at IS NULL DESC, created_at DESC LIMIT 2`,
     { reference, projectId: scopedProject(call, scope)?.id ?? null },
   );
   if (!first) throw new MioError('not_found', `There is no watch "${reference}". "mio watch list --all" lists them.`);
