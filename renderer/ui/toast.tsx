@@ -6,7 +6,8 @@ import { common } from '../language/common.ts';
 import { Keys, useShortcuts } from './keys.tsx';
 import './overlay.css';
 
-const SHOWN_MS = 8000;
+const SHOWN_MS = 4000;
+const UNDO_MS = 12_000;
 const MAX_SHOWN = 3;
 
 interface Toast {
@@ -57,9 +58,9 @@ function ToastView({ content }: { content: Toast }): ReactNode {
   const [held, setHeld] = useState(false);
   useEffect(() => {
     if (held || failed) return;
-    const timer = setTimeout(() => dismiss(id), SHOWN_MS);
+    const timer = setTimeout(() => dismiss(id), undo ? UNDO_MS : SHOWN_MS);
     return () => clearTimeout(timer);
-  }, [id, held, failed]);
+  }, [id, held, failed, undo]);
   const Icon = failed ? CircleAlert : CircleCheck;
   return (
     <div

@@ -224,14 +224,14 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.go('Settings', 'Commands');
     await ui.page.getByRole('radio', { name: /Ask me here too/ }).click();
     await ui.page.getByRole('radio', { name: /Ask me here too/, checked: true }).waitFor();
-    const started = box.invoke('jobs.start', { command: 'echo approved' }, { door: 'mcp', host: 'codex' });
+    const started = box.invoke('jobs.start', { command: 'echo \u202eapproved' }, { door: 'mcp', host: 'codex' });
     await ui.go('Overview');
     await ui.see('Codex asks to run a command');
     await ui.press('Review');
-    await ui.see('echo approved', ui.details);
+    await ui.see('echo \\u{202e}approved', ui.details);
     await ui.expectAccessible();
     await ui.press('Approve');
-    expect(await started).toMatchObject({ command: 'echo approved' });
+    expect(await started).toMatchObject({ ownerHost: 'codex', reused: false });
   });
 
   test('Hosts shows the diff before it installs, and Remove gives back the same bytes', async () => {

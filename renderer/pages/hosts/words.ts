@@ -85,8 +85,8 @@ export const t = defineWords({
   testWake: ['Test wake', '测试唤醒'],
   wakeHeard: [(host: string) => `${host} heard the test wake`, (host) => `${host} 已收到测试唤醒`],
   untried: [
-    'Built from its documentation, and not tried against the real program.',
-    '依据其文档实现，尚未在真实程序上验证。',
+    'Mio supports it, but has not been tried against the real program.',
+    'Mio 支持它，但尚未在真实程序上验证。',
   ],
   checkAgain: ['Check again', '重新检测'],
 });

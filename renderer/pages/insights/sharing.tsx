@@ -15,8 +15,8 @@ import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 const t = defineWords({
   notes: ['Notes', '笔记'],
   reuses: ['Verified reuse', '已验证的复用'],
-  injections: ['Context given, all time', '累计提供上下文'],
-  tokens: ['Its tokens, about', '约消耗 token'],
+  injections: ['Times Mio gave context', '累计提供上下文'],
+  tokens: ['Estimated tokens', '约消耗 token'],
   agents: ['Agents', '智能体'],
   tasks: [(count: number) => counted(count, 'task'), (count) => `${formatNumber(count)} 项任务`],
   noted: [(count: number) => counted(count, 'note'), (count) => `${formatNumber(count)} 条笔记`],

@@ -12,7 +12,7 @@ import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { hostStatus } from '../hosts/status.ts';
 import { stateHints } from '../hosts/words.ts';
 import { EpisodeRow } from '../processes/episodes.tsx';
-import { requestTitle } from '../processes/request-detail.tsx';
+import { requestTitle, spelledOut } from '../processes/request-detail.tsx';
 import { requestStatus } from '../processes/status.ts';
 import { liveStatus } from '../sessions/status.ts';
 import { t } from './words.ts';
@@ -55,7 +55,7 @@ export function Attention({ approvals, episodes, hosts, board }: Concerns): Reac
         key={request.id}
         icon={<StatusIcon {...requestStatus(request)} />}
         title={requestTitle(request)}
-        hint={<code className="clamp">{request.command}</code>}
+        hint={<code className="clamp">{spelledOut(request.command)}</code>}
       >
         <Button label={t.review} variant="primary" onPress={() => navigate('processes', request.id)} />
       </CardRow>

@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Card, CardRow, Column } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
+import { spelledOut } from './request-detail.tsx';
 import { requestStatus } from './status.ts';
 import { decisionNames, t } from './words.ts';
 
@@ -27,7 +28,7 @@ export function Audit(): ReactNode {
                 <CardRow
                   key={entry.id}
                   icon={<StatusIcon {...requestStatus(entry)} />}
-                  title={<code className="clamp">{entry.command}</code>}
+                  title={<code className="clamp">{spelledOut(entry.command)}</code>}
                   href={hrefOf('processes', entry.id)}
                   hint={
                     <Meta

@@ -16,7 +16,7 @@ export function requestTitle({ host }: CommandRequest): string {
 }
 
 /** Control and direction characters could make a command look like another, so they are spelled out. */
-function spelledOut(command: string): string {
+export function spelledOut(command: string): string {
   return command.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
 }
 

@@ -6,7 +6,7 @@ import { type Query, together, useQuery } from '../../data/query.ts';
 import type { Status } from '../../ui/status.tsx';
 import { type Drive, driveName, driveText, isDriving } from './drive-detail.tsx';
 import { formWords } from './form-words.ts';
-import { requestTitle } from './request-detail.tsx';
+import { requestTitle, spelledOut } from './request-detail.tsx';
 import { isLooking, jobStatus, requestStatus, statusOf, watchStatus } from './status.ts';
 
 const ENDED_JOBS = 200;
@@ -63,7 +63,7 @@ const requestItem = (request: CommandRequest): WorkItem => ({
   group: 'groupApprovals',
   projectId: request.projectId,
   status: requestStatus(request),
-  title: request.command,
+  title: spelledOut(request.command),
   hint: requestTitle(request),
   at: request.requestedAt,
 });
