@@ -2,6 +2,7 @@ import { existsSync, globSync, mkdirSync, readFileSync, renameSync, writeFileSyn
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { writeIcons } from './icons.ts';
+import { LEAN_IMPORTS } from './lean-imports.ts';
 import { licenceNotices } from './notices.ts';
 
 const root = join(import.meta.dirname, '..');
@@ -16,6 +17,11 @@ function replaceFile(path: string, contents: Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.new`, contents, { mode: basename(path) === 'mio.cjs' ? 0o755 : 0o644 });
   renameSync(`${path}.new`, path);
+}
+
+/** esbuild leaves regular expressions unescaped, and one such letter makes V8 hold the whole source at two bytes each. */
+function inAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /**
@@ -44,14 +50,7 @@ async function bundlePrograms(): Promise<void> {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['electron'],
-    // The MCP SDK's spelling of the same module. esbuild loses its initialisation once zod is also imported lazily.
-    plugins: [
-      {
-        name: 'one-zod',
-        setup: (self) =>
-          self.onResolve({ filter: /^zod\/v4$/ }, ({ kind }) => self.resolve('zod', { kind, resolveDir: root })),
-      },
-    ],
+    plugins: LEAN_IMPORTS,
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
@@ -59,7 +58,7 @@ async function bundlePrograms(): Promise<void> {
     metafile: true,
     logLevel: 'warning',
   });
-  for (const { path, contents } of outputFiles) replaceFile(path, contents);
+  for (const { path, text } of outputFiles) replaceFile(path, Buffer.from(inAscii(text)));
   const notices = licenceNotices(Object.keys(metafile.inputs).map((file) => join(root, file)));
   replaceFile(join(dist, 'bin', 'LICENCES.md'), Buffer.from(notices));
 }

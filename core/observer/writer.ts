@@ -2,19 +2,14 @@ import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promis
 import type { ObserveResult } from '../contract/observer.ts';
 import { readTombstones } from '../data/tombstones.ts';
 import type { Mio } from '../store/mio.ts';
+import { GIVE_WAY_MS, takeKnock } from '../store/write-lock.ts';
 import { bookmarkOf, type Checkpoint, isSamePosition, saveBookmark } from './cursors.ts';
 import type { Source } from './places.ts';
 import { type Rules, readRules } from './rules.ts';
 import { storeTurn, type TurnContext } from './store-turn.ts';
 
-/**
- * SQLite does not queue its writers: one that waits tries again after growing delays, at most 25 ms apart for its first
- * 128 ms. A rest that long after each transaction thus lets it in. Once one has been seen, transactions become short
- * and leave the database free for most of the time.
- */
-const ALONE = { transactionMs: 85, restMs: 26 };
-const IN_COMPANY = { transactionMs: 8, restMs: 20 };
-const COMPANY_MEMORY_MS = 5000;
+/** Longer ones are cheaper, but whoever knocks has to wait for a longer commit. */
+const TRANSACTION_MS = 100;
 const MAX_WAITING = { turns: 600, checkpoints: 600, ms: 200 };
 
 /** Stores checkpoints in batches. */
@@ -32,7 +27,6 @@ export class Writer {
   #flushedAt = performance.now();
   #freeUntil = 0;
   #dataVersion: number | undefined;
-  #companySeenAt = Number.NEGATIVE_INFINITY;
 
   constructor(mio: Mio, mayStore: (rules: Rules, source: Source) => boolean) {
     this.#mio = mio;
@@ -68,21 +62,18 @@ export class Writer {
     const mio = this.#mio;
     const began = performance.now();
     const dataVersion = mio.store.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
-    if (dataVersion !== (this.#dataVersion ?? dataVersion)) {
-      this.#companySeenAt = began;
-      // The other writer may have merged or forgotten a project.
-      this.#folders.clear();
-    }
+    // Another writer may have merged or forgotten a project.
+    if (dataVersion !== this.#dataVersion) this.#folders.clear();
     this.#dataVersion = dataVersion;
-    const { transactionMs, restMs } = began - this.#companySeenAt < COMPANY_MEMORY_MS ? IN_COMPANY : ALONE;
     // Read inside the transaction, so that nothing is stored after a pause or a forgetting has been acknowledged.
     const context = { mio, rules: readRules(mio), tombstones: readTombstones(mio.machine), folders: this.#folders };
     for (let point = this.#waiting.shift(); point; point = this.#waiting.shift()) {
       this.#waitingTurns -= point.turns.length;
       if (this.#mayStore(context.rules, point.source)) this.#store(context, point);
-      if (performance.now() - began >= transactionMs) break;
+      if (takeKnock(mio.store.db)) return { restMs: GIVE_WAY_MS };
+      if (performance.now() - began >= TRANSACTION_MS) break;
     }
-    return { restMs };
+    return { restMs: 0 };
   }
 
   #store(context: TurnContext, point: Checkpoint): void {

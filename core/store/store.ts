@@ -1,6 +1,7 @@
 import type Database from 'better-sqlite3';
 import { MioError } from '../contract/errors.ts';
 import type { Topic } from '../contract/topics.ts';
+import { takeWriteLock } from './write-lock.ts';
 
 export type SqlValue = string | number | bigint | Buffer | null;
 type Parameters = SqlValue[] | [named: object];
@@ -43,7 +44,7 @@ export class Store {
     if (this.db.inTransaction) return work();
     let result: Result;
     try {
-      this.#prepare('BEGIN IMMEDIATE').run();
+      takeWriteLock(this.db);
       this.#checkWriter();
       result = work();
       for (const topic of this.#changed) {

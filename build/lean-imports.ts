@@ -1,0 +1,49 @@
+// esbuild plugins that keep a bundle from loading what it will not use. Hooks, searches and sidecars pay for each start.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Plugin } from 'esbuild';
+
+/** Unlike `fs` and `path`, these are not in Node's start-up snapshot, and take milliseconds each. */
+const SLOW_BUILT_INS = /^(node:)?(child_process|crypto|https?|net|readline(\/promises)?|v8|worker_threads|zlib)$/;
+
+/** Loads a slow built-in module when one of its exports is first used. */
+const lateBuiltIns: Plugin = {
+  name: 'late-built-ins',
+  setup(build) {
+    build.onResolve({ filter: SLOW_BUILT_INS }, ({ path, namespace }) =>
+      namespace === 'late' ? { path, external: true } : { path: path.replace('node:', ''), namespace: 'late' },
+    );
+    build.onLoad({ filter: /./, namespace: 'late' }, ({ path }) => {
+      const names = Object.keys(createRequire(import.meta.url)(`node:${path}`));
+      return {
+        contents: `for (const name of ${JSON.stringify(names)})
+          Object.defineProperty(exports, name, { enumerable: true, get: () => require('node:${path}')[name] });`,
+      };
+    });
+  },
+};
+
+/** esbuild drops the unused parts of zod, its sixty locales among them, only from a namespace import. */
+const usedZodOnly: Plugin = {
+  name: 'used-zod-only',
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("import { z } from 'zod'", "import * as z from 'zod'"),
+      loader: 'ts',
+    }));
+    // The MCP SDK's spelling of the same module. esbuild loses its initialisation once zod is also imported lazily.
+    build.onResolve({ filter: /^zod\/v4$/ }, ({ kind, resolveDir }) => build.resolve('zod', { kind, resolveDir }));
+  },
+};
+
+/** The MCP SDK's server builds a JSON Schema validator for elicitation, which Mio never asks for. */
+const noAjv: Plugin = {
+  name: 'no-ajv',
+  setup(build) {
+    build.onLoad({ filter: /validation[\\/]ajv-provider\.js$/ }, () => ({
+      contents: 'export class AjvJsonSchemaValidator {}',
+    }));
+  },
+};
+
+export const LEAN_IMPORTS = [lateBuiltIns, usedZodOnly, noAjv];
