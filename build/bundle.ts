@@ -50,6 +50,8 @@ async function bundlePrograms(): Promise<void> {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['electron'],
+    // core/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
+    supported: { 'dynamic-import': false },
     plugins: LEAN_IMPORTS,
     minifyWhitespace: true,
     minifySyntax: true,

@@ -23,6 +23,18 @@ const lateBuiltIns: Plugin = {
   },
 };
 
+/** Its emoji pattern and segmenter take some 30 ms to make, and only tables need them. */
+const lateStringWidth: Plugin = {
+  name: 'late-string-width',
+  setup(build) {
+    build.onResolve({ filter: /^string-width$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'late-width' }));
+    build.onLoad({ filter: /./, namespace: 'late-width' }, () => ({
+      contents: "export default (...given) => require('string-width').default(...given);",
+      resolveDir: import.meta.dirname,
+    }));
+  },
+};
+
 /** esbuild drops the unused parts of zod, its sixty locales among them, only from a namespace import. */
 const usedZodOnly: Plugin = {
   name: 'used-zod-only',
@@ -46,4 +58,4 @@ const noAjv: Plugin = {
   },
 };
 
-export const LEAN_IMPORTS = [lateBuiltIns, usedZodOnly, noAjv];
+export const LEAN_IMPORTS = [lateBuiltIns, lateStringWidth, usedZodOnly, noAjv];

@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 // The `mio` command. It stays tiny, since every hook pays for what it loads.
-import { createRequire, enableCompileCache } from 'node:module';
-import { join } from 'node:path';
-import { currentMachine, programPath } from '../system/machine.ts';
+import { currentMachine } from '../system/machine.ts';
 import { hasUsableNode, relaunchOnNewerNode } from './node-version.ts';
+import { runCached } from './run-cached.ts';
 
 const machine = currentMachine(__dirname);
 const [command = '', ...rest] = process.argv.slice(2);
@@ -11,8 +10,7 @@ const wantsHelp = rest.includes('--help') || rest.includes('-h');
 const program = (command === 'hook' || command === 'mcp') && !wantsHelp ? command : 'cli';
 
 if (hasUsableNode(process.versions)) {
-  enableCompileCache(join(machine.mioHome, 'cache'));
-  createRequire(__filename)(programPath(machine, program));
+  runCached(machine, program, program === 'cli' && process.argv.includes('search') ? 'search' : program);
 } else {
   relaunchOnNewerNode(machine, program === 'hook');
 }

@@ -1,4 +1,3 @@
-import { flushCompileCache } from 'node:module';
 import { parseArgs } from 'node:util';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { openClient } from '../dispatch/client.ts';
@@ -8,7 +7,6 @@ import { currentMachine } from '../system/machine.ts';
 import { createMcpServer } from './server.ts';
 
 const PARENT_CHECK_MS = 2000;
-const STARTED_MS = 3000;
 
 /** How long calls already read may still answer after the host has closed stdin. */
 const DRAIN_MS = 1500;
@@ -30,8 +28,6 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, exit);
 // Stdin stays open after the host's death when another of its children holds the pipe.
 const host = process.ppid;
 setInterval(() => process.ppid === host || exit(), PARENT_CHECK_MS).unref();
-// Node writes its compile cache on exit, which a sidecar that is killed never reaches.
-setTimeout(flushCompileCache, STARTED_MS).unref();
 
 server.oninitialized = () => noteSidecarStarted(mio, server.getClientVersion()?.name);
 server.onerror = (error) => mio.log.error('A message from the host could not be handled', error);
