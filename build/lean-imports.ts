@@ -23,15 +23,27 @@ const lateBuiltIns: Plugin = {
   },
 };
 
-/** Its emoji pattern and segmenter take some 30 ms to make, and only tables need them. */
-const lateStringWidth: Plugin = {
-  name: 'late-string-width',
+/** Libraries that do milliseconds of work on loading, and that most commands never call. All export only functions. */
+const SLOW_LIBRARIES: Record<string, string[]> = {
+  atomically: ['writeFile', 'writeFileSync'],
+  'string-width': ['default'],
+  'tree-kill': ['default'],
+};
+
+/** Loads a slow library when one of its functions is first called. */
+const lateLibraries: Plugin = {
+  name: 'late-libraries',
   setup(build) {
-    build.onResolve({ filter: /^string-width$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'late-width' }));
-    build.onLoad({ filter: /./, namespace: 'late-width' }, () => ({
-      contents: "export default (...given) => require('string-width').default(...given);",
-      resolveDir: import.meta.dirname,
-    }));
+    const filter = new RegExp(`^(${Object.keys(SLOW_LIBRARIES).join('|')})$`);
+    build.onResolve({ filter, namespace: 'file' }, ({ path }) => ({ path, namespace: 'late-library' }));
+    build.onLoad({ filter, namespace: 'late-library' }, ({ path }) => {
+      // A CommonJS library is its own default export.
+      const late = (
+        name: string,
+      ) => `const ${name}_ = (...given) => (require('${path}').${name} ?? require('${path}'))(...given);
+        export { ${name}_ as ${name} };`;
+      return { contents: SLOW_LIBRARIES[path]?.map(late).join('\n'), resolveDir: import.meta.dirname };
+    });
   },
 };
 
@@ -58,4 +70,4 @@ const noAjv: Plugin = {
   },
 };
 
-export const LEAN_IMPORTS = [lateBuiltIns, lateStringWidth, usedZodOnly, noAjv];
+export const LEAN_IMPORTS = [lateBuiltIns, lateLibraries, usedZodOnly, noAjv];

@@ -1,20 +1,15 @@
 // Times `memory.analyze` over 100,000 notes with planted duplicates, beside the comparison of every pair.
-// Usage: node test/bench/insights.ts [notes]
 import { dirname } from 'node:path';
 import { importLegacyHome } from '../../core/legacy/import.ts';
-import { createSandbox } from '../support/sandbox.ts';
+import { inSandbox, options, seededRandom, show, timed } from './measure.ts';
 
-const NOTES = Number(process.argv[2] ?? 100_000);
+const NOTES = Number(options.records);
 const PLANTED = 400;
 
 /** mio-agent-runtime compared every pair, and gave up above this many notes. */
 const PAIRWISE_NOTES = 1500;
 
-let seed = 1;
-function random() {
-  seed = (seed * 48_271) % 2_147_483_647;
-  return seed / 2_147_483_647;
-}
+const random = seededRandom(1);
 
 function distinctWords(count, nextWord) {
   const words = new Set();
@@ -39,24 +34,13 @@ function corpus(nextNote) {
   return [...notes, ...copies];
 }
 
-async function timed(work) {
-  const [started, cpu] = [performance.now(), process.cpuUsage()];
-  const result = await work();
-  const { user, system } = process.cpuUsage(cpu);
-  return {
-    result,
-    took: `${((performance.now() - started) / 1000).toFixed(2)} s (CPU ${((user + system) / 1e6).toFixed(2)} s)`,
-  };
-}
-
 function compareEveryPair(notes) {
   const sets = notes.map((words) => new Set(words));
   return sets.filter((a, at) => sets.slice(0, at).some((b) => a.intersection(b).size * 7 >= 3 * (a.size + b.size)));
 }
 
 for (const [name, nextNote] of Object.entries(CORPORA)) {
-  const box = createSandbox();
-  try {
+  await inSandbox(async (box) => {
     const notes = corpus(nextNote);
     const lines = notes.map((words, at) =>
       JSON.stringify({ id: `m${at}`, content: words.join(' '), project: 'shop-api' }),
@@ -66,14 +50,9 @@ for (const [name, nextNote] of Object.entries(CORPORA)) {
     const { result, took } = await timed(() => box.invoke('memory.analyze', { all: true, limit: 500 }));
     const isPlanted = ({ ids }) => ids.some((id) => ids.includes(`m${Number(id.slice(1)) + NOTES - PLANTED}`));
     const baseline = await timed(() => compareEveryPair(notes.slice(0, PAIRWISE_NOTES)));
-    console.log(`${name}, ${result.total} notes`);
-    console.log(`  import          ${load.took}`);
-    console.log(`  memory.analyze  ${took}`);
-    console.log(
-      `  planted pairs   ${result.duplicates.filter(isPlanted).length} of ${PLANTED} found, ${result.issues.duplicateGroups} groups in all`,
-    );
-    console.log(`  baseline        ${baseline.took} for every pair of ${PAIRWISE_NOTES} notes`);
-  } finally {
-    await box.dispose();
-  }
+    const found = `${result.duplicates.filter(isPlanted).length} of ${PLANTED} planted pairs found`;
+    show(`${name}: every pair of ${PAIRWISE_NOTES} notes (baseline)`, baseline.took);
+    show(`${name}: import of ${result.total} notes`, load.took);
+    show(`${name}: memory.analyze`, `${took}; ${found}, ${result.issues.duplicateGroups} groups in all`);
+  });
 }

@@ -1,5 +1,4 @@
-// node test/bench/jobs.ts [flood] [delay] [reading] [idle]
-// Build first. Needs Linux. Installs pm2 into a temporary folder to compare with.
+// A flood of output beside pm2, which is installed into a temporary folder, and how soon a line is seen.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,15 +6,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createSandbox } from '../support/sandbox.ts';
+import { cpuSeconds, inSandbox, judge, medians, megabytesOf, show, spread } from './measure.ts';
 
 const PM2 = 'pm2@7.0.4';
 const FLOOD_LINES = 5_000_000;
 const FLOOD_ROUNDS = 3;
 const PATTERN = 'ERROR \\d+';
 const LINES_TIMED = 30;
-const QUIET_JOBS = 100;
-const IDLE_SECONDS = 30;
 
 /** 59 bytes a line, one in 100,000 matching. It notes when it began, and waits for a full pipe as a program would. */
 const PRINTER = `
@@ -46,25 +43,6 @@ pm2.connect(() => pm2.launchBus((_, bus) => {
   pm2.start({ script: 'printer.cjs', autorestart: false }, () => {});
 }));`;
 
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-const show = (label, figures) => console.log(`${label.padEnd(56)}${figures}`);
-const spread = (values) => `median ${quantile(values, 0.5).toFixed(0)} ms, worst ${quantile(values, 1).toFixed(0)} ms`;
-const peakMegabytes = (pid) => Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
-
-function cpuSeconds(pid) {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
-  return (Number(user) + Number(system)) / 100;
-}
-
-async function inSandbox(work) {
-  const box = createSandbox();
-  try {
-    return await work(box);
-  } finally {
-    await box.dispose();
-  }
-}
-
 const secondsSincePrinting = (box, endedAt) =>
   (endedAt - Number(readFileSync(join(box.project, 'began'), 'utf8'))) / 1000;
 
@@ -76,7 +54,7 @@ async function floodMio(box) {
   const { lines, matches } = await box.invoke('jobs.wait', { id });
   const seconds = secondsSincePrinting(box, Date.now());
   if (lines !== FLOOD_LINES || matches !== FLOOD_LINES / 100_000) throw new Error(`${lines} lines, ${matches} matches`);
-  return { seconds, cpu: cpuSeconds(pid) - cpu, megabytes: peakMegabytes(pid) };
+  return { seconds, cpu: cpuSeconds(pid) - cpu, megabytes: megabytesOf(pid, 'VmHWM') };
 }
 
 async function floodPm2(box, pm2) {
@@ -96,7 +74,7 @@ async function floodPm2(box, pm2) {
     const listener = spawn(process.execPath, ['-e', PM2_LISTENER, pm2], { ...options, timeout: 300_000 });
     const seconds = secondsSincePrinting(box, Number(await text(listener.stdout)));
     if (!(seconds > 0)) throw new Error("pm2's listener did not see every match.");
-    return { seconds, cpu: cpuSeconds(pid) - cpu, megabytes: peakMegabytes(pid) };
+    return { seconds, cpu: cpuSeconds(pid) - cpu, megabytes: megabytesOf(pid, 'VmHWM') };
   } finally {
     command('kill');
   }
@@ -115,23 +93,13 @@ async function flood() {
       runs.mio.push(await inSandbox(floodMio));
       runs.pm2.push(await inSandbox((box) => floodPm2(box, join(folder, 'node_modules/pm2'))));
     }
-    const median = (who, figure) =>
-      quantile(
-        runs[who].map((run) => run[figure]),
-        0.5,
-      );
-    const figures = (who) =>
-      `${median(who, 'seconds').toFixed(2)} s, ${median(who, 'cpu').toFixed(2)} s CPU, peak ${median(who, 'megabytes').toFixed(0)} MB`;
-    show(`5 million lines: ${PM2}'s daemon (baseline)`, figures('pm2'));
-    show("5 million lines: Mio's runtime", figures('mio'));
-    show(
-      "Rate against pm2's (target: 2 times)",
-      `${(median('pm2', 'seconds') / median('mio', 'seconds')).toFixed(2)} times`,
-    );
-    show(
-      "Peak memory against pm2's (target: 0.20)",
-      (median('mio', 'megabytes') / median('pm2', 'megabytes')).toFixed(2),
-    );
+    const [mio, pm2] = [medians(runs.mio), medians(runs.pm2)];
+    const figures = ({ seconds, cpu, megabytes }) =>
+      `${seconds.toFixed(2)} s, ${cpu.toFixed(2)} s CPU, peak ${megabytes.toFixed(0)} MB`;
+    show(`5 million lines: ${PM2}'s daemon (baseline)`, figures(pm2));
+    show("5 million lines: Mio's runtime", figures(mio));
+    judge("Time against pm2's", mio.seconds / pm2.seconds, 0.5, 'x');
+    judge("Peak memory against pm2's", mio.megabytes / pm2.megabytes, 0.2, 'x');
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -153,7 +121,7 @@ async function delay(box) {
     child.kill();
   }
   show('Line to a bare pipe reader (baseline)', spread(delays.pipe));
-  show('Line to its event (target: 100 ms)', spread(delays.event));
+  show('Line to its event (target 100 ms)', spread(delays.event));
 }
 
 async function reading(box) {
@@ -177,21 +145,6 @@ async function reading(box) {
   show('At 50,000 lines a second: search of the whole log', await time({ search: 'no such text' }, 5));
 }
 
-async function idle(box) {
-  const { pid } = await box.invoke('runtime.info');
-  async function share() {
-    await sleep(10_000);
-    const before = cpuSeconds(pid);
-    await sleep(IDLE_SECONDS * 1000);
-    return `${((100 * (cpuSeconds(pid) - before)) / IDLE_SECONDS).toFixed(2)}% of a core`;
-  }
-  show('Runtime with no jobs (baseline)', await share());
-  for (let n = 0; n < QUIET_JOBS; n++)
-    await box.invoke('jobs.start', { command: 'echo up; sleep 600', match: PATTERN });
-  show(`Runtime with ${QUIET_JOBS} quiet jobs (target: 1%)`, await share());
-}
-
-const parts = { flood, delay: () => inSandbox(delay), reading: () => inSandbox(reading), idle: () => inSandbox(idle) };
-const chosen = process.argv.slice(2);
-if (process.platform !== 'linux') console.log('The job benchmarks read /proc, and so need Linux.');
-else for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) await parts[name]();
+await inSandbox(delay);
+await inSandbox(reading);
+await flood();

@@ -1,4 +1,4 @@
-// nDCG@10 on CapRetrieval, with each text stored as a note. Usage: node test/bench/recall-chinese.ts DATA_FOLDER
+// nDCG@10 on CapRetrieval, with each text stored as a note.
 import { readFileSync } from 'node:fs';
 import { addNote } from '../recall/history.ts';
 import { dataFiles, withStore } from './recall-support.ts';
@@ -27,5 +27,5 @@ await withStore(async (box) => {
       gain(results.map(({ id }) => grades.get(textIds.get(id)) ?? 0)) / gain([...grades.values()].sort().reverse());
   }
   const figure = ((100 * total) / answerable.length).toFixed(1);
-  console.log(`CapRetrieval nDCG@10: ${figure} (${answerable.length} queries, ${texts.length} texts); target 77`);
+  console.log(`  CapRetrieval nDCG@10: ${figure} (${answerable.length} queries, ${texts.length} texts); target 77`);
 });

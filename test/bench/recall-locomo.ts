@@ -1,4 +1,4 @@
-// Session recall on LoCoMo. Usage: node test/bench/recall-locomo.ts DATA_FOLDER
+// Session recall on LoCoMo.
 // Each conversation is stored as turns of two utterances. A question is a hit at k when one of the first k distinct
 // sessions among 20 results holds evidence for it.
 import { readFileSync } from 'node:fs';
@@ -31,4 +31,4 @@ for (const { sessions, questions } of JSON.parse(readFileSync(path, 'utf8'))) {
   });
 }
 const hits = (k) => percent(places.filter((place) => place >= 0 && place < k).length, places.length);
-console.log(`LoCoMo, ${places.length} questions: hit@1 ${hits(1)} (target 76), hit@5 ${hits(5)} (target 94)`);
+console.log(`  LoCoMo, ${places.length} questions: hit@1 ${hits(1)} (target 76), hit@5 ${hits(5)} (target 94)`);

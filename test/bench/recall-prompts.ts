@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { promptContext } from '../../core/recall/unasked.ts';
 import { unindexNote } from '../../core/search/indexing.ts';
 import { addNote } from '../recall/history.ts';
+import { options } from './measure.ts';
 import { addHistory, percent, withStore } from './recall-support.ts';
 
-const tuning = process.argv.includes('--tuning');
+const { tuning } = options;
 const half = tuning ? 'tuning' : 'held-out';
 const projects = JSON.parse(readFileSync(join(import.meta.dirname, 'prompts', `${half}.json`), 'utf8'));
 

@@ -1,14 +1,14 @@
 // Shared by the recall benchmarks, which run Mio's code in this process on a throw-away store.
-import { existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { createDispatcher, invoker } from '../../core/dispatch/dispatcher.ts';
 import { localHandlers } from '../../core/dispatch/local-handlers.ts';
 import { ensureProject } from '../../core/projects/identity.ts';
 import { openMio } from '../../core/store/mio.ts';
-import { addTurn, edited, ran } from '../recall/history.ts';
-
-export const ROOT = resolve(import.meta.dirname, '../..');
+import { addNote, addTurn, edited, ran } from '../recall/history.ts';
+import { ROOT } from '../support/sandbox.ts';
+import { options, seededRandom } from './measure.ts';
 
 export async function withStore(work) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'mio-bench-')));
@@ -34,23 +34,8 @@ export async function withStore(work) {
   }
 }
 
-/** The paths of public data files in the folder named on the command line. Ends the run if one is missing. */
-export function dataFiles(...names) {
-  const folder = process.argv[2];
-  const paths = names.map((name) => resolve(folder ?? '', name));
-  if (folder && paths.every((path) => existsSync(path))) return paths;
-  console.log(`Skipped: name a folder that holds ${names.join(' and ')}. See docs/benchmarks.md.`);
-  return process.exit(folder ? 1 : 0);
-}
-
-/** Park and Miller's generator: the same numbers in [0, 1) on every run. */
-export function seededRandom(seed) {
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
-}
+/** The paths of public data files. */
+export const dataFiles = (...names) => names.map((name) => join(options.shared, 'data', name));
 
 export const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
 
@@ -108,4 +93,43 @@ export function addHistory(box, turns, answerParagraphs) {
     cpuMs: (user + system) / 1000,
     textBytes: rows.reduce((all, row) => all + row.prompt.length + row.answer.length, 0),
   };
+}
+
+const QUERIES = 300;
+const PROJECTS = 20;
+const VOCABULARY = 50_000;
+
+/** Fills the store with invented words, a tenth as notes. Returns more such words, and queries for some records. */
+export function addRecords(box, count) {
+  const random = seededRandom(11);
+  const below = (limit) => Math.floor(random() * limit);
+  const syllable = () => 'bdfgklmnprtvz'[below(13)] + 'aiou'[below(4)];
+  const vocabulary = Array.from({ length: VOCABULARY }, () => Array.from({ length: 3 + below(2) }, syllable).join(''));
+  // Zipf's law, less the twenty commonest words, which in real text are stop words.
+  const words = (length) => Array.from({ length }, () => vocabulary[Math.floor(20 * (VOCABULARY / 20) ** random())]);
+  const projects = Array.from({ length: PROJECTS }, (_, at) => ensureProject(box.mio, join(box.home, `p${at}`)).id);
+  const targets = [];
+  for (let batch = 0; batch < count; batch += 1000) {
+    box.mio.store.write('turns', () => {
+      for (let at = batch; at < batch + 1000; at++) {
+        const session = Math.floor(at / 20);
+        const project_id = projects[session % PROJECTS];
+        const text = words(20 + below(40));
+        const id =
+          at % 10 === 0
+            ? addNote(box, { project_id, content: text.join(' ') })
+            : addTurn(box, {
+                project_id,
+                session_id: `s${session}`,
+                prompt: text.slice(0, 8).join(' '),
+                answer: text.slice(8).join(' '),
+              });
+        if (random() > QUERIES / count) continue;
+        // Four of the record's words, and two that need not be in it.
+        const query = [...Array.from({ length: 4 }, () => text[below(text.length)]), ...words(2)].join(' ');
+        targets.push({ id, project: project_id, query });
+      }
+    });
+  }
+  return { words, targets };
 }

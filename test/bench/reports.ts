@@ -1,23 +1,14 @@
 // Times the reports over 100,000 turns and 50,000 recalls, beside one plain pass over the turns.
-// Usage: node test/bench/reports.ts
 import { ensureProject } from '../../core/projects/identity.ts';
-import { createSandbox } from '../support/sandbox.ts';
+import { inSandbox, show, timed } from './measure.ts';
 
-const box = createSandbox();
-const { store } = box.mio;
 const counting = (rows) =>
   `WITH RECURSIVE counted (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < ${rows})`;
 
-async function report(name, work) {
-  const [started, cpu] = [performance.now(), process.cpuUsage()];
-  await work();
-  const { user, system } = process.cpuUsage(cpu);
-  console.log(
-    `${name.padEnd(28)}${Math.round(performance.now() - started)} ms (CPU ${Math.round((user + system) / 1000)} ms)`,
-  );
-}
+const report = async (name, work) => show(name, (await timed(work)).took);
 
-try {
+await inSandbox(async (box) => {
+  const { store } = box.mio;
   const fields = { project: ensureProject(box.mio, box.project).id, now: Date.now() };
   const steps = JSON.stringify([{ type: 'command', command: 'npm test', exitCode: 1, error: 'Error: no such table' }]);
   store.write('turns', () => {
@@ -36,7 +27,7 @@ try {
       fields,
     );
   });
-  await report('baseline: count by host', () => store.all('SELECT host, count(*) FROM turns GROUP BY host'));
+  await report('Count by host (baseline)', () => store.all('SELECT host, count(*) FROM turns GROUP BY host'));
   await report('experience.list, first', () => box.invoke('experience.list'));
   await box.invoke('traces.subscribe');
   for (const name of [
@@ -50,6 +41,4 @@ try {
     await report(name, () => box.invoke(name));
   }
   await report('task.route', () => box.invoke('task.route', { task: 'fix the login test' }));
-} finally {
-  await box.dispose();
-}
+});

@@ -1,13 +1,11 @@
-// The window in real Electron, on a large store. Usage: node test/bench/window.ts [--records 100000]
+// The window in real Electron, on a large store.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
 import { ensureProject } from '../../core/projects/identity.ts';
 import { addNote } from '../recall/history.ts';
 import { canRunDesktop, launchApp } from '../support/desktop.ts';
-import { createSandbox } from '../support/sandbox.ts';
+import { inSandbox, options, spread } from './measure.ts';
 import { addHistory } from './recall-support.ts';
 
-const { values } = parseArgs({ options: { records: { type: 'string', default: '100000' } }, allowPositionals: true });
 const OPENINGS = 5;
 const QUERIES = ['parse config file', 'typescript error', 'stream timeout', 'install options', 'test the browser'];
 const KEYSTROKE_GAP_MS = 120;
@@ -24,12 +22,6 @@ setInterval(() => {
   }
   process.stdout.write(text);
 }, 20);`;
-
-function spread(times) {
-  const sorted = times.toSorted((left, right) => left - right);
-  const at = (share) => Math.round(sorted[Math.min(sorted.length - 1, Math.floor(share * sorted.length))]);
-  return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`;
-}
 
 function fill(box, records) {
   const notes = Math.floor(records / 10);
@@ -167,19 +159,16 @@ async function measureLog(box, page, rate) {
 }
 
 if (canRunDesktop('The window benchmark')) {
-  const box = createSandbox();
-  try {
-    fill(box, Number(values.records));
+  await inSandbox(async (box) => {
+    fill(box, Number(options.records));
     await box.invoke('settings.update', { onboarded: true, mutedKinds: ['match', 'exit'] });
     const desktop = await launchApp(box);
     await (await desktop.window()).locator('a[href^="#/sessions/"]').first().waitFor({ timeout: 120_000 });
     await desktop.app.context().addInitScript(noteFirstRow);
-    console.log(`${Number(values.records).toLocaleString('en')} records`);
+    console.log(`  ${Number(options.records).toLocaleString('en')} records`);
     await measureOpening(desktop);
     const page = await desktop.window();
     await measureTyping(box, page);
     for (const rate of [10, LINES_A_SECOND]) await measureLog(box, page, rate);
-  } finally {
-    await box.dispose();
-  }
+  });
 }
