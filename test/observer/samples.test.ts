@@ -6,11 +6,10 @@ import { sandbox } from '../support/sandbox.ts';
 import { install, observeOnce, SAMPLES, sample, storedTurns } from './samples.ts';
 
 function expectedTurn(host, turn) {
-  const { sessionId, prompt, toolCalls, toolErrors, cwd, lastMessage, origin, note } = turn;
+  const { sessionId, prompt, toolCalls, toolErrors, cwd, lastMessage, origin } = turn;
   let { outcome } = turn;
-  // The legacy Codex format has a sign of its own for a failure, and Gemini 0.38 none for an interruption.
-  if (note) outcome = 'success';
-  else if ((turn.outcomeInFile === false && host !== 'codex') || turn.unterminated) outcome = 'unfinished';
+  // The legacy Codex format has a sign of its own for a failure.
+  if ((turn.outcomeInFile === false && host !== 'codex') || turn.unterminated) outcome = 'unfinished';
   // Gemini records a hook's follow-up exactly as a typed prompt.
   const origins = { undefined: 'user', 'after-agent-hook': 'user', 'parent-agent': 'parent-agent' };
   return {

@@ -5,6 +5,7 @@ import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
+import { expectWord, warnOfWord } from '../transcripts-drift.ts';
 
 const BOOKKEEPING = new Set(
   `system summary progress queue-operation last-prompt mode permission-mode file-history-snapshot custom-title ai-title
@@ -13,6 +14,9 @@ const BOOKKEEPING = new Set(
 );
 const NOT_A_PROMPT = /^(?:<(?:local-command-|bash-(?:input|stdout|stderr))|Caveat: The messages below|Warmup$)/;
 const REFUSAL = /^(?:The user doesn't want to|\[Request interrupted by user)/;
+const ORIGINS = /^(?:human|sdk|task_notification|peer)$/;
+const STOP_REASONS =
+  /^(?:end_turn|stop_sequence|tool_use|refusal|max_tokens|pause_turn|model_context_window_exceeded)$/;
 const PEER_HEADING = 'Another Claude session sent a message:\n';
 
 /** What was delivered, without the host's wrapping. */
@@ -65,7 +69,16 @@ function takeReply(turn: TurnDraft, line: Fields): void {
   else if (calls.length > 0 || message.stop_reason === 'tool_use') turn.resume();
   else if (message.stop_reason === 'end_turn' || message.stop_reason === 'stop_sequence') turn.end('success');
   // Older versions write each block before the stop reason is known.
-  else if (said) turn.mayEnd();
+  else if (said && !message.stop_reason) turn.mayEnd();
+}
+
+function checkWords(turns: TurnRecorder, line: Fields): void {
+  const { content, stop_reason } = fields(line.message);
+  expectWord(turns, 'turn origin', line.turnOrigin, ORIGINS);
+  expectWord(turns, 'stop reason', stop_reason, STOP_REASONS);
+  for (const block of items(content)) {
+    if (block.input || block.tool_use_id) expectWord(turns, 'block', block.type, /tool_(?:use|result)$/);
+  }
 }
 
 function reader(turns: TurnRecorder, path: string): RecordReader {
@@ -110,12 +123,17 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
       if (type === 'queued_command' && commandMode === 'prompt') turns.open?.ask(contentText(prompt));
       return true;
     }
-    if (line.type !== 'user' && line.type !== 'assistant') return BOOKKEEPING.has(text(line.type));
+    if (line.type !== 'user' && line.type !== 'assistant') {
+      if (BOOKKEEPING.has(text(line.type))) return true;
+      if (line.uuid && fields(line.message).role) warnOfWord(turns, 'record', line.type);
+      return false;
+    }
     const { content } = fields(line.message);
     if (typeof content !== 'string' && !Array.isArray(content)) return false;
     // Older versions mixed sub-agents' lines into the session's own file.
     if (line.isSidechain === true && !agentId) return true;
     turns.at(line.timestamp);
+    checkWords(turns, line);
     if (line.type === 'user') takeUserLine(line);
     else if (content.length > 0 && !(agentId && !turns.open)) {
       const turn = turns.replying();

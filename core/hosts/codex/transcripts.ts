@@ -13,6 +13,7 @@ import {
 } from '../../turns/fields.ts';
 import { type TurnRecorder, UNKNOWN_FORMAT } from '../../turns/recorder.ts';
 import type { FileTranscripts } from '../transcripts.ts';
+import { expectWord, warnOfWord } from '../transcripts-drift.ts';
 import { DirectCalls, takeToolItem } from './transcripts-tools.ts';
 
 const LINE_TYPES = /^(?:session_meta|turn_context|event_msg|response_item|compacted|world_state|token_usage_record)$/;
@@ -41,6 +42,19 @@ function delegatedTask(content: unknown): string {
   return task.includes(' ') ? task : contentText(content).replace(/\nPayload:\n$/, '');
 }
 
+function checkWords(turns: TurnRecorder, event: Fields): void {
+  const item = fields(event.item);
+  if ('last_agent_message' in event) expectWord(turns, 'event', event.type, /^(?:task|turn)_complete$/);
+  else if (event.reason === 'interrupted') expectWord(turns, 'event', event.type, /^turn_aborted$/);
+  else if (event.turn_id && 'model_context_window' in event) expectWord(turns, 'event', event.type, /_started$/);
+  else if (fields(event.info).last_token_usage) expectWord(turns, 'event', event.type, /^token_count$/);
+  else if (event.phase && event.message) expectWord(turns, 'event', event.type, /^agent_message$/);
+  if (item.phase) expectWord(turns, 'item', item.type, /^AgentMessage$/);
+  if (!item.command && !item.changes && !item.server) return;
+  expectWord(turns, 'item', item.type, /^(?:CommandExecution|FileChange|McpToolCall)$/);
+  expectWord(turns, 'status', item.status, /^(?:completed|failed|declined|in_progress)$/);
+}
+
 class RolloutReader {
   readonly #turns: TurnRecorder;
   readonly #fileId: string;
@@ -54,7 +68,11 @@ class RolloutReader {
 
   take(line: Fields): boolean {
     const { type, payload } = line;
-    if (!isFields(payload) || !LINE_TYPES.test(text(type))) return false;
+    if (!isFields(payload)) return false;
+    if (!LINE_TYPES.test(text(type))) {
+      if (payload.cwd || payload.call_id) warnOfWord(this.#turns, 'record', type);
+      return false;
+    }
     // A later one belongs to the history copied from a parent.
     if (type === 'session_meta') this.#meta ??= payload;
     const ownHistoryStart = integer(this.#meta?.subagent_history_start_ordinal) ?? 0;
@@ -101,6 +119,7 @@ class RolloutReader {
   }
 
   #takeEvent(event: Fields, line: Fields): void {
+    checkWords(this.#turns, event);
     const turnId = text(event.turn_id);
     if (event.type === 'task_started' || event.type === 'turn_started') {
       const position = `${this.#fileId}:${this.#turns.position}`;
@@ -148,6 +167,7 @@ class RolloutReader {
   #takeResponseItem(item: Fields, line: Fields): void {
     const open = this.#open;
     const type = text(item.type);
+    if (item.call_id) expectWord(this.#turns, 'item', type, /_(?:call|output)$/);
     if (item.role === 'assistant') this.#turns.replying();
     if (!open || open.draft.hasEnded) return;
     const hasItems = this.#meta?.history_mode === 'paginated' || 'ordinal' in line;

@@ -4,6 +4,7 @@ import { elementText } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
+import { expectWord, warnOfWord } from '../transcripts-drift.ts';
 import { findWorkspace } from './transcripts-workspace.ts';
 
 function reader(turns: TurnRecorder, path: string): RecordReader {
@@ -15,6 +16,7 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
     const { content } = fields(record.message);
     const said = contentText(content);
     if (record.type === 'turn_ended') {
+      expectWord(turns, 'status', record.status, /^(?:success|error|aborted)$/);
       const error = text(record.error);
       const isAborted = record.status === 'aborted' || error.startsWith('User aborted');
       turns.open?.end(record.status === 'success' ? 'success' : isAborted ? 'aborted' : 'failure', error);
@@ -27,12 +29,16 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
       turn?.say(said);
       turn?.mayEnd();
       for (const { type, name, input } of items(content)) {
+        if (input) expectWord(turns, 'block', type, /^tool_use$/);
         if (type !== 'tool_use') continue;
         // Results are not recorded: an edit is taken as made, and a command's exit code stays unknown.
         turn?.call('', toolUse(text(name), input));
         turn?.result('', {});
       }
-    } else return false;
+    } else {
+      if (record.message || record.status) warnOfWord(turns, 'record', record.role ?? record.type);
+      return false;
+    }
     return true;
   };
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { readTextIfPresent } from '../../system/home.ts';
 import type { TurnDraft } from '../../turns/draft.ts';
@@ -16,16 +17,26 @@ import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
+import { expectWord } from '../transcripts-drift.ts';
 
 /** Compression writes its summary and the kept turns in one go. */
 const REPLAY_MS = 50;
 
-/** `folder` is `tmp/<name>`. */
+const CALL_STATES = /^(?:success|error|cancelled|scheduled|validating|executing|awaiting_approval)$/;
+/** Stands in for the answer of a turn that was cut short, once the session goes on. */
+const INTERRUPTED = '[The previous response was interrupted';
+/** One short sentence that says what is about to be done. */
+const ANNOUNCEMENT =
+  /^(?:(?:(?:Okay|Now|First|Next),? )?(?:I will|I'll|I am going to|I'm going to|[Ll]et me(?! know)) |[A-Z][a-z]+ing the )(?:(?! is | are |[.!?] )[^\n?]){1,200}$/;
+
+/** `folder` is `tmp/<name>`; older versions named it by the hash of the path. */
 function projectRoot(folder: string): string | undefined {
   const marked = readTextIfPresent(join(folder, '.project_root'))?.trim();
   if (marked) return marked;
   const registry = parseFields(readTextIfPresent(join(folder, '..', '..', 'projects.json')));
-  return Object.entries(fields(registry?.projects)).find(([, name]) => name === basename(folder))?.[0];
+  return Object.entries(fields(registry?.projects)).find(([root, name]) =>
+    [name, hash('sha256', root)].includes(basename(folder)),
+  )?.[0];
 }
 
 function takeCall(turn: TurnDraft, call: Fields): void {
@@ -52,7 +63,7 @@ function takeCall(turn: TurnDraft, call: Fields): void {
   }
 }
 
-function takeReply(turn: TurnDraft, message: Fields): void {
+function takeReply(turn: TurnDraft, message: Fields, hidesOpenCalls: boolean): void {
   turn.model = text(message.model) || turn.model;
   const tokens = fields(message.tokens);
   turn.spend(text(message.id), sum(tokens.input, tokens.tool), sum(tokens.output, tokens.thoughts));
@@ -60,13 +71,16 @@ function takeReply(turn: TurnDraft, message: Fields): void {
   if (!turn.hasEnded) turn.say(text(message.content));
   const calls = items(message.toolCalls);
   for (const call of calls) takeCall(turn, call);
-  if (calls.length === 0 && text(message.content).trim()) turn.mayEnd();
+  const said = text(message.content).trim();
+  if (calls.length === 0 && said && !(hidesOpenCalls && ANNOUNCEMENT.test(said))) turn.mayEnd();
   else if (calls.length > 0 && !turn.hasEnded) turn.resume();
 }
 
 function reader(turns: TurnRecorder, path: string): RecordReader {
   const isNested = basename(dirname(path)) !== 'chats';
   const cwd = projectRoot(join(path, '..', '..', isNested ? '..' : ''));
+  // Up to 0.38 a call is written only once it has ended, so the words before it are all that shows of an open one.
+  const hidesOpenCalls = path.endsWith('.json');
   const seen = new Set<string>();
   let header: Fields | undefined;
   /** Set from a resume or a compression until the history that follows it has been repeated. */
@@ -91,6 +105,8 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
   function takeMessage(message: Fields): void {
     const time = timeOf(message.timestamp) ?? 0;
     const isReply = message.type === 'gemini' && typeof message.content === 'string';
+    expectWord(turns, 'message type', message.type, /^(?:user|gemini|info|warning|error)$/);
+    for (const { status } of items(message.toolCalls)) expectWord(turns, 'status', status, CALL_STATES);
     if (replay) {
       replay.since ??= time;
       if (!isReply && time - replay.since <= REPLAY_MS) {
@@ -111,13 +127,14 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
       seen.add(text(message.id));
     } else if (isReply) {
       const turn = turns.replying();
-      if (turn) takeReply(turn, message);
+      if (turn) takeReply(turn, message, hidesOpenCalls);
     } else if (turns.open && !turns.open.hasEnded) {
       const notice = contentText(message.content);
       // A mistyped slash command also leaves an error, after a turn that went well.
       if (message.type === 'error' && (!turns.open.seemsDone || notice.startsWith('[API Error'))) {
         turns.open.end('failure', notice);
       } else if (message.type === 'info' && notice.startsWith('Request cancelled')) turns.open.end('aborted');
+      else if (notice.startsWith(INTERRUPTED) && turns.open.seemsDone) turns.open.resume();
     }
   }
 

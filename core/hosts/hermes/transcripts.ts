@@ -15,6 +15,7 @@ import type { TurnRecorder } from '../../turns/recorder.ts';
 import { sqlString } from '../../turns/sql-text.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { DatabaseTranscripts, Query, StoredSession } from '../transcripts.ts';
+import { expectWord } from '../transcripts-drift.ts';
 
 const PAGE_ROWS = 200;
 const FAILED_TURN = /^(?:Your request was not processed\.|This turn did not complete\.)/;
@@ -55,7 +56,7 @@ function takeReply(turn: TurnDraft, row: Fields): void {
       const deferred = name === 'tool_call' ? parseFields(input) : undefined;
       turn.call(text(call.id), toolUse(text(deferred?.name ?? name), deferred?.arguments ?? input));
     }
-    if (calls.length === 0 && said) turn.end('success');
+    if (calls.length === 0 && said && row.finish_reason !== 'length') turn.end('success');
   }
 }
 
@@ -86,6 +87,7 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
       if (isRepeat || row._compressed_summary || row.display_kind === 'hidden') continue;
       const owner = all.get(row.session_id) ?? session;
       turns.at(row.timestamp);
+      expectWord(turns, 'role', row.role, /^(?:user|assistant|tool|system|session_meta)$/);
       if (row.role === 'user') {
         const turn = turns.begin({
           key: text(row.message_uid) || key,

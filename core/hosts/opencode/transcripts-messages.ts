@@ -3,6 +3,7 @@ import { contentText, type Fields, fields, integer, sum, text } from '../../turn
 import { withoutOwnText } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
+import { expectWord } from '../transcripts-drift.ts';
 
 /** A message of either major version. */
 export interface Message {
@@ -49,6 +50,18 @@ function takeReply(turn: TurnDraft, { id, data, parts }: Message): void {
   } else if (refusals.includes(true)) turn.end('aborted');
 }
 
+function checkWords(turns: TurnRecorder, { type, data, parts }: Message): void {
+  if (data.outcome) expectWord(turns, 'message type', type, /^idle$/);
+  else if (data.finish) expectWord(turns, 'message type', type, /^(?:assistant|compaction)$/);
+  if (type === 'idle') expectWord(turns, 'outcome', data.outcome, /^(?:succeeded|failed|interrupted)$/);
+  expectWord(turns, 'finish reason', data.finish, /^(?:stop|tool-calls|error|length|content-filter|other|unknown)$/);
+  for (const part of parts) {
+    const { status } = fields(part.state);
+    if (status || part.text) expectWord(turns, 'part', part.type, /^(?:tool|text|reasoning)$/);
+    expectWord(turns, 'status', status, /^(?:completed|error|pending|running|streaming)$/);
+  }
+}
+
 /** Gives the function that takes a session's messages in order. */
 export function messageReader(turns: TurnRecorder, session: Fields): (message: Message) => void {
   /** When the latest reply stopped being worked on; a message sent before that joins its turn. */
@@ -80,6 +93,7 @@ export function messageReader(turns: TurnRecorder, session: Fields): (message: M
   return (message) => {
     const { type, data } = message;
     turns.at(message.createdAt);
+    checkWords(turns, message);
     if (type === 'user' || type === 'synthetic') takePrompt(message);
     else if (type === 'assistant' && !data.summary && !isCompacting) {
       const turn = turns.replying();

@@ -15,9 +15,12 @@ import {
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
+import { expectWord, warnOfWord } from '../transcripts-drift.ts';
 
 const BOOKKEEPING =
   /^(?:model_change|thinking_level_change|compaction|branch_summary|custom|label|session_info|usage)$/;
+const ROLES = /^(?:user|assistant|toolResult|system|bashExecution|custom|hookMessage|(?:branch|compaction)Summary)$/;
+const STOP_REASONS = /^(?:stop|toolUse|error|aborted|length|pending|deferred)$/;
 const EXIT_LINE = /Command exited with code (-?\d+)\s*$/;
 
 function takeReply(turn: TurnDraft, id: string, message: Fields): void {
@@ -63,6 +66,10 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
   }
 
   function takeMessage(entry: Fields, message: Fields): void {
+    expectWord(turns, 'role', message.role, ROLES);
+    expectWord(turns, 'stop reason', message.stopReason, STOP_REASONS);
+    for (const block of items(message.content))
+      if (block.arguments) expectWord(turns, 'block', block.type, /^toolCall$/);
     if (message.role === 'user') {
       isWoken = false;
       begin(entry).ask(contentText(message.content));
@@ -90,7 +97,10 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
     } else if (entry.type === 'context_edit') {
       // This is how a failed attempt is taken back before it is retried.
       if (entry.targetId === lastReplyId && turns.open?.outcome === 'failure') turns.open.resume();
-    } else return BOOKKEEPING.test(text(entry.type));
+    } else if (!BOOKKEEPING.test(text(entry.type))) {
+      if (entry.message || entry.cwd || entry.content) warnOfWord(turns, 'record', entry.type);
+      return false;
+    }
     return true;
   };
 }

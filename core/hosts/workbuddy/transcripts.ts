@@ -5,8 +5,10 @@ import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
+import { expectWord, warnOfWord } from '../transcripts-drift.ts';
 
 const BOOKKEEPING = /^(?:reasoning|ai-title|custom-title|topic|file-history-snapshot|summary|session-meta)$/;
+const STATES = /^(?:completed|incomplete|in_progress|success|failed|error|cancell?ed|rejected)$/;
 /** Summaries quote old prompts, tags and all. */
 const NOT_A_PROMPT = /^\s*<(?:cb_summary|conversation_history_summary|task-notification|command-name|local-command-)/;
 
@@ -35,7 +37,7 @@ function takeReply(turn: TurnDraft, record: Fields): void {
     turn.end(error === 'Interrupted by user' ? 'aborted' : 'failure', error);
   } else {
     turn.say(contentText(record.content));
-    turn.mayEnd();
+    if (!record.status || record.status === 'completed') turn.mayEnd();
   }
 }
 
@@ -58,6 +60,7 @@ function takeResult(turn: TurnDraft, record: Fields): void {
 function reader(turns: TurnRecorder, path: string): RecordReader {
   return (record) => {
     turns.at(record.timestamp);
+    if (record.role || record.callId) expectWord(turns, 'status', record.status, STATES);
     if (record.type === 'message' && record.role === 'user') {
       const prompt = promptOf(record);
       const sessionId = text(record.sessionId) || basename(path, '.jsonl');
@@ -70,7 +73,11 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
       if (turns.open) takeResult(turns.open, record);
     } else if (record.type === 'turn-metrics') {
       if (turns.open?.seemsDone) turns.open.end('success');
-    } else return BOOKKEEPING.test(text(record.type));
+    } else if (!BOOKKEEPING.test(text(record.type))) {
+      if (record.type === 'message') expectWord(turns, 'role', record.role, /^(?:system|developer)$/);
+      else if (record.role || record.callId) warnOfWord(turns, 'record', record.type);
+      return false;
+    }
     return true;
   };
 }
