@@ -50,10 +50,44 @@ test.each([
   ['/hook?token=9f8e7d6c5b4a&page=2', '/hook?token=[redacted]&page=2'],
   ['the password is hunter2 for staging', 'the password is [redacted] for staging'],
   ['数据库密码：hunter2，请勿外传', '数据库密码：[redacted]，请勿外传'],
+  ['DB_PASSWORD=ab&cd;ef\nPORT=1', 'DB_PASSWORD=[redacted]\nPORT=1'],
+  ['SECRET_KEY = "*h(2%x"', 'SECRET_KEY = "[redacted]"'],
+  ['postgres://app:a/b+c@db/shop', 'postgres://app:[redacted]@db/shop'],
+  ["auth: { user: 'me', pass: 'hunter2' }", "auth: { user: 'me', pass: '[redacted]' }"],
+  [`AZURE_OPENAI_KEY=${'3f38f6fd'.repeat(4)}`, 'AZURE_OPENAI_KEY=[redacted]'],
   ['the secret password=hunter2', 'the secret password=[redacted]'],
 ])('%s', (text, expected) => {
   expect(redact(text)).toBe(expected);
   expect(redact(expected)).toBe(expected);
+});
+
+test.each([
+  'OPENAI_KEY=§',
+  'APP_KEY=base64:§',
+  'PASSWORD_PROD=§',
+  'GITHUB_TOKEN_RO=§',
+  'Server=db;Uid=sa;Pwd=§;',
+  '/blob?sv=2020&sig=§',
+  '{"auth": "§"}',
+  'Cookie: theme=dark; session=§',
+  'https://§@example.com/shop/api.git',
+  'postgres://app:§@db/shop',
+  'sshpass -p § ssh build',
+  'docker login -u ci -p §',
+  "CREATE USER app WITH PASSWORD '§';",
+  '<password>§</password>',
+  'password: str = "§"',
+  'password          = "§"',
+  'os.environ["API_KEY"] = "§"',
+  "define('DB_PASSWORD', '§');",
+  'client.setToken("§")',
+  '**Password:** `§`',
+  'my api key is §.',
+  'aws configure set aws_secret_access_key §',
+  '- name: DB_PASSWORD\n  value: §',
+  'client-key-data: §',
+])('a generated key goes from %j', (form) => {
+  expect(redact(form.replace('§', fake('', 32)))).toBe(form.replace('§', '[redacted]'));
 });
 
 test.each([
@@ -71,6 +105,22 @@ test.each([
   'git push --force-with-lease && cat __init__.py',
   'https://example.com:8080/users/@me and git@example.com:shop/api.git',
   'task-queue-worker-with-a-long-name and sk-learn-is-a-library-for-python',
+  'privateKey: Uint8Array; token: OAuth2Token',
+  '  password: Optional\n',
+  'connect(user, password=hashed)',
+  'PASSWORD=input("pw") TOKEN=self.token MAX_TOKEN=4096 API_KEY=your-api-key',
+  'input("Enter password: ").strip("x")',
+  "forgotPassword: '/forgot', private_key: '~/.ssh/id_ed25519'",
+  'use the --password flag, or docker build --secret id=npm',
+  '--- PASS: TestLogin2 and /etc/passwd:12:root',
+  'the password is sha256 hashed',
+  'git checkout sk-1234-fix-the-login-button-on-mobile',
+  'mysql --version && find . -print',
+  'http://localhost:3000?email=a@example.com and http://localhost:5173/@vite/client',
+  'Fix auth: 3f38f6fd23174bf5a0ccc23e4b2383e39a1b2c3d, key: 944f355c-a4c9-4003-9fa4-9995a0aca5a8',
+  `publicKey: "${fake('', 32)}", session ${fake('ses_', 26)}`,
+  'the key src/components2/UserProfileSettingsCard',
+  'pem.startsWith("-----BEGIN PRIVATE KEY-----")',
   'sha512-Z3JlZW4gZWdncyBhbmQgaGFtIGFuZCBtb3JlIGhhbQ==',
 ])('ordinary text survives: %s', (text) => {
   expect(redact(text)).toBe(text);
@@ -78,6 +128,10 @@ test.each([
 
 test('a private key cut short by an excerpt is still removed', () => {
   expect(redact(pem('\n').slice(0, 130))).toBe('[redacted]');
+});
+
+test.each(['\n    12\t', '\n-', '\\n" +\n  "'])('a private key goes when %j parts its lines', (separator) => {
+  expect(redact(pem(separator))).not.toContain(fake('', 16));
 });
 
 test('JSON fields are judged with their names', () => {
@@ -101,6 +155,10 @@ test.each([
   '://a:',
   'curl ',
   'bearer ',
+  'key a1',
+  'cookie: a=',
+  'PASSWORD=a;',
+  'aB3dE5gH7jaB3dE5gH7j key ',
   ' ',
   '-----BEGIN PRIVATE KEY-----\n',
 ])('a hostile line of %j ends', (piece) => {
