@@ -24,12 +24,16 @@ const STATES: Record<HostState, { text: string; style: Style }> = {
 
 const ACTIONS = { create: 'created', edit: 'edited ', delete: 'deleted' };
 
-function hostNote({ mio }: Cli, { host, state, detail, seenAt, problems, warnings }: HostStatus): string {
+function stateNote({ mio }: Cli, { host, state, detail, seenAt, problems }: HostStatus): string {
   if (state === 'not-found') return '';
   if (state === 'available' && problems.length === 0) return `mio install ${host}`;
-  if (state !== 'working' || !seenAt) return detail;
-  const seen = relativeTime(seenAt, mio.machine.now());
-  return warnings.length > 0 ? `${seen}; ${plural(warnings.length, 'warning')}: see "mio doctor"` : seen;
+  return state === 'working' && seenAt ? relativeTime(seenAt, mio.machine.now()) : detail;
+}
+
+function hostNote(cli: Cli, status: HostStatus): string {
+  const { length } = status.warnings;
+  const warnings = length > 0 ? `(${plural(length, 'transcript warning')}: see "mio doctor") ` : '';
+  return warnings + stateNote(cli, status);
 }
 
 export function hostTable(cli: Cli, hosts: HostStatus[]): string {
@@ -63,9 +67,10 @@ function fileLines(cli: Cli, { dryRun, files }: HostChange): string[] {
 }
 
 /** The message ends with the next steps, which a terminal shows as a list. */
-function messageLines({ message, nextSteps }: HostChange): string[] {
+function messageLines({ message, nextSteps, dryRun }: HostChange): string[] {
   const outcome = message.slice(0, message.length - nextSteps.join(' ').length).trim();
-  return [outcome, ...nextSteps.map((step) => `  - ${step}`)].map(plain);
+  const lead = dryRun ? `Dry run: ${outcome}${nextSteps.length > 0 ? ' After that:' : ''}` : outcome;
+  return [lead, ...nextSteps.map((step) => `  - ${step}`)].map(plain);
 }
 
 export function describeChange(cli: Cli, change: HostChange): string {
@@ -77,7 +82,11 @@ export function describeInstall(cli: Cli, result: HostInstall): string {
   const offer = result.writeBack
     ? "Write-back is on: Mio writes recent turns into each project's folder. --no-write-back turns it off."
     : "Write-back is off, so nothing is written inside your projects. --write-back puts recent turns in each project's rules file.";
-  return `${describeChange(cli, result)}\n${cli.terminal.style(result.writeBack ? 'yellow' : 'dim', offer)}`;
+  return [
+    describeChange(cli, result),
+    ...(result.turnsRead ? [`Read ${plural(result.turnsRead, 'turn')} of its history: see "mio turns --all".`] : []),
+    cli.terminal.style(result.writeBack ? 'yellow' : 'dim', offer),
+  ].join('\n');
 }
 
 export function describeSweep(cli: Cli, { hosts, message }: HostSweep): string {

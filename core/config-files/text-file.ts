@@ -8,6 +8,7 @@ import {
   readlinkSync,
   realpathSync,
   statSync,
+  writeFileSync as writeInPlace,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
@@ -72,8 +73,19 @@ export function checkWritable(path: string): void {
   }
 }
 
-/** Atomic. Links, owner and mode stay as they are; a new file is private, since hosts put keys in theirs. */
+/**
+ * Links, owner and mode stay as they are; a new file is private, since hosts put keys in theirs. Atomic, except for a
+ * file that cannot be replaced: one with a second hard link, or one mounted by itself into a container.
+ */
 export function writeTextFile(path: string, file: TextFile): void {
   const target = targetOf(path);
-  writeFileSync(target, encode(file), existsSync(target) ? {} : { mode: 0o600 });
+  const stats = statSync(target, { throwIfNoEntry: false });
+  const bytes = encode(file);
+  try {
+    if (stats && stats.nlink > 1) writeInPlace(target, bytes);
+    else writeFileSync(target, bytes, stats ? {} : { mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== 'EBUSY') throw error;
+    writeInPlace(target, bytes);
+  }
 }

@@ -65,6 +65,8 @@ export interface HostInstall extends HostChange {
   writeBack: boolean;
   /** Whether the tools that run no commands were approved in the host's configuration. */
   approve: boolean;
+  /** The host's turns that this install read. Absent when the reading is left to the runtime. */
+  turnsRead?: number;
 }
 
 /** The outcome of doing one thing to every installed host. One host's failure does not stop the others. */

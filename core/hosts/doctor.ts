@@ -67,7 +67,7 @@ function pathVerdict({ mio, caller }: Call): Verdict {
   // Hosts do not need it.
   return {
     ...fine(message),
-    fix: onPath ? null : `To use it in a terminal, link ${launcherPath(mio.machine)} into the PATH.`,
+    fix: onPath ? null : 'To use it in a terminal, run "mio path --add".',
   };
 }
 

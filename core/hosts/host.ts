@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { HostName } from '../contract/host-names.ts';
 import type { Machine } from '../system/machine.ts';
 
@@ -28,4 +29,9 @@ export interface Host {
 
 export function inOneFolder(folder: string): HostHome {
   return { config: folder, data: folder };
+}
+
+/** The folder that a variable names. A Dockerfile or a quoted assignment leaves the tilde as it is. */
+export function namedFolder(value: string | undefined, home: string): string | undefined {
+  return value ? resolve(value.replace(/^~(?=$|[\\/])/, () => home)) : undefined;
 }

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { currentBuild } from '../socket/launch.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
-import { type Machine, programPath } from '../system/machine.ts';
+import { type Machine, ownAppImage, programPath } from '../system/machine.ts';
 import { compareVersions } from '../system/version.ts';
 import { APPIMAGE_STARTER, batchLauncher, type Copy, filesOf, shellLauncher } from './launcher-scripts.ts';
 
@@ -28,12 +28,12 @@ export function launcherPath(machine: Machine): string {
 export const isTranslocated = (machine: Machine): boolean => machine.executable.includes('/AppTranslocation/');
 
 function thisCopy(machine: Machine): Copy {
-  const { executable, env, isElectron } = machine;
+  const { executable, isElectron } = machine;
   const script = programPath(machine, 'mio');
   const build = currentBuild(machine);
-  // The terminal of an editor that is itself an AppImage has these variables too.
-  if (isElectron && env.APPIMAGE && env.APPDIR && executable.startsWith(env.APPDIR + sep)) {
-    return { ...build, kind: 'appimage', executable: env.APPIMAGE, script: relative(dirname(executable), script) };
+  const appImage = ownAppImage(machine);
+  if (appImage) {
+    return { ...build, kind: 'appimage', executable: appImage, script: relative(dirname(executable), script) };
   }
   return { ...build, kind: isElectron ? 'electron' : 'node', executable, script };
 }

@@ -68,8 +68,8 @@ export async function install(call: Call, choices: InstallChoices): Promise<Host
   try {
     await syncWriteBack(mio);
     // The window shows the runtime's own progress instead of waiting.
-    if (caller.door === 'cli') await invoke('observer.once', { host: choices.host });
-    return { ...change, observer: await invoke('observer.start', {}) };
+    const history = caller.door === 'cli' ? await invoke('observer.once', { host: choices.host }) : undefined;
+    return { ...change, turnsRead: history?.turns, observer: await invoke('observer.start', {}) };
   } catch (error) {
     // The host's files are written by now, and the result must say so.
     const step = `Observation did not start (${messageOf(error)}). Run "mio doctor".`;

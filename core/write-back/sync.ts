@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { writeFileSync } from 'atomically';
+import { checkWritable } from '../config-files/text-file.ts';
 import { HOST_NAMES, type HostName } from '../contract/host-names.ts';
 import { projectOf } from '../projects/identity.ts';
 import { realFolder } from '../projects/locate.ts';
@@ -46,7 +47,8 @@ async function newPlaces(mio: Mio): Promise<Written[]> {
     const target = await targetOf(host);
     const day = localDay(latest);
     const file = target.file({ root, day });
-    if (file) places.push({ path: join(root, file), host, root, day: target.dailyHeading ? day : null });
+    // AGENTS.md is often a link to CLAUDE.md, and then both hosts share one block.
+    if (file) places.push({ path: realFolder(join(root, file)), host, root, day: target.dailyHeading ? day : null });
   }
   return places;
 }
@@ -87,8 +89,10 @@ async function syncFile(mio: Mio, written: Written, hosts: HostName[]): Promise<
     before,
     turns.length > 0 ? lines.map((line) => Buffer.from(line).toString('latin1')) : undefined,
   );
-  if (after === '' && before !== '') rmSync(path);
-  else if (after !== before) writeFileSync(path, Buffer.from(after, 'latin1'));
+  if (after === before) return turns.length > 0;
+  checkWritable(path);
+  if (after === '') rmSync(path);
+  else writeFileSync(path, Buffer.from(after, 'latin1'));
   return turns.length > 0;
 }
 

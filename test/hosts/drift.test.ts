@@ -89,3 +89,11 @@ test("Gemini's filler for an interrupted answer takes back the success", async (
   const { turns } = await readAlone(settledSandbox(), one, one.bytes + jsonLines([filler]));
   expect(turns).toMatchObject([{ outcome: 'unfinished' }]);
 });
+
+test('a warning shows in the list of hosts, installed or not', async () => {
+  const box = sandbox();
+  const one = sample('pi', 'success.jsonl');
+  install(box, one, one.bytes.toString().replaceAll('"toolCall"', '"call"'));
+  expect((await observeOnce(box)).warnings).toMatchObject([{ message: expect.stringContaining('block "call"') }]);
+  expect((await box.run(['agents'])).stdout).toContain('pi\tavailable\t(1 transcript warning');
+});

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
@@ -136,6 +136,22 @@ test('a linked config is edited through its link, also when the target is yet to
   expect(read(box, 'dotfiles/AGENTS.md')).toContain('memory_query');
   await uninstall(box, 'codex');
   expect(snapshot(box)).toEqual({ ...before, 'dotfiles/AGENTS.md': [expect.any(String), ''] });
+});
+
+test('a config with a second hard link stays one file', async () => {
+  const box = sandbox();
+  linkSync(box.write('.codex/config.toml', 'model = "x"\n'), join(box.home, 'kept.toml'));
+  await install(box, 'codex');
+  expect(read(box, 'kept.toml')).toContain('[mcp_servers.mio]');
+});
+
+test.each([
+  ['pi', 'PI_CODING_AGENT_DIR', 'mcp.json'],
+  ['claude-code', 'CLAUDE_CONFIG_DIR', '.claude.json'],
+  ['hermes', 'HERMES_HOME', 'config.yaml'],
+])('%s: a tilde in %s is the home folder', async (host, variable, file) => {
+  const box = sandbox({ env: { [variable]: '~/moved/' } });
+  expect((await install(box, host, { dryRun: true })).configPath).toBe(join(box.home, 'moved', file));
 });
 
 test('a UTF-16 config is refused by name', async () => {
@@ -286,7 +302,8 @@ test('the command line installs, reports and removes', async () => {
   expect((await box.run(['install', 'codex', '--dry-run'])).stdout).toMatch(/^\+\[mcp_servers\.mio\]$.*--write-back/ms);
   expect(await box.run(['install', 'codx'])).toMatchObject({ code: 2, stderr: expect.stringContaining('Choose from') });
 
-  const { observer } = await box.json(['install', 'codex']);
+  const { observer, turnsRead } = await box.json(['install', 'codex']);
+  expect(turnsRead).toBe(1);
   expect(observer).toMatchObject({ running: true, started: true });
   expect(await box.json(['status'])).toMatchObject({
     home: box.mioHome,

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -103,4 +103,35 @@ test('no text of a turn can end the block, and taking it out gives back any file
       expect(withBlock(written, undefined)).toBe(own);
     }),
   );
+});
+
+test.skipIf(process.platform === 'win32')(
+  'hosts whose files are linked share a block while either wants it',
+  async () => {
+    const box = sandbox();
+    symlinkSync(box.write('shop-api/CLAUDE.md', 'own\n'), join(box.project, 'AGENTS.md'));
+    await work(
+      box,
+      [
+        ['One', 'Done.'],
+        ['Two', 'Done.'],
+      ],
+      'claude-code',
+      { start },
+    );
+    box.mio.store.write('turns', () => box.mio.store.run("UPDATE turns SET host = 'codex' WHERE title = 'Two'"));
+    await set(box, { writeBackHosts: ['claude', 'codex'] });
+    await set(box, { writeBackHosts: ['claude'] });
+    expect(read(box, 'AGENTS.md')).toContain('`One`');
+    await set(box, { writeBackHosts: [] });
+    expect(read(box, 'AGENTS.md')).toBe('own\n');
+  },
+);
+
+test.skipIf(process.getuid?.() === 0)('a read-only rules file is left alone', async () => {
+  const box = sandbox();
+  chmodSync(box.write('shop-api/CLAUDE.md', 'own\n'), 0o444);
+  await work(box, [['Task', 'Done.']]);
+  await set(box, { writeBackHosts: ['claude'] });
+  expect(read(box, 'CLAUDE.md')).toBe('own\n');
 });

@@ -18,6 +18,8 @@ interface InstallFlags {
   writeBack?: boolean;
 }
 
+const HISTORY_OFFER = 'Mio reads all of their history. To limit that, first run "mio settings set historyDays 30".';
+
 const hostArgument = (name: string) => new Argument(name, HOST_NAMES.join(', '));
 
 function hostNamed(command: Command, word: string): HostName {
@@ -39,8 +41,11 @@ export const addHostCommands: AddCommands = (program, cli) => {
       cli.print(await cli.invoke('hosts.init', {}), ({ home, found }) =>
         [
           `Mio's home is ${home}.`,
-          found.length > 0 ? 'Add Mio to the hosts that were found:' : 'No agent host was found.',
+          found.length > 0
+            ? 'Add Mio to the hosts that were found:'
+            : 'No agent host was found. "mio agents" lists those that Mio knows.',
           ...found.map((host) => `  mio install ${host.padEnd(12)} # ${HOST_LABELS[host]}`),
+          ...(found.length > 0 ? [HISTORY_OFFER] : []),
         ].join('\n'),
       ),
     );

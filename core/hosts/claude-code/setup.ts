@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Table } from '../../config-files/syntax.ts';
 import type { HookEvent } from '../../hook/protocol.ts';
 import { hookCommand, hooksPart, hookWords } from '../hook-parts.ts';
+import { namedFolder } from '../host.ts';
 import { launcherPath } from '../launcher.ts';
 import { shellWord } from '../launcher-scripts.ts';
 import {
@@ -24,7 +25,7 @@ import { hook } from './hook.ts';
 function serversFile({ folder, machine, env, hasWritten }: Site): ConfigFile {
   const inside = join(folder, '.claude.json');
   const isUsual = resolve(folder) === join(machine.home, '.claude');
-  const isNamed = Boolean(env.CLAUDE_CONFIG_DIR) && resolve(env.CLAUDE_CONFIG_DIR ?? '') === resolve(folder);
+  const isNamed = namedFolder(env.CLAUDE_CONFIG_DIR, machine.home) === resolve(folder);
   return jsonFile(isUsual && !isNamed && !hasWritten(inside) ? join(machine.home, '.claude.json') : inside);
 }
 

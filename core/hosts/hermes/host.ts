@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Host, inOneFolder } from '../host.ts';
+import { type Host, inOneFolder, namedFolder } from '../host.ts';
 
 export const hermes: Host = {
   name: 'hermes',
@@ -9,7 +9,7 @@ export const hermes: Host = {
   homes: ({ home, env, platform }) => {
     const usual =
       platform === 'win32' ? join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'hermes') : join(home, '.hermes');
-    const main = env.HERMES_HOME || usual;
+    const main = namedFolder(env.HERMES_HOME, home) ?? usual;
     const profiles = globSync('profiles/*/', { cwd: main }).map((profile) => join(main, profile));
     return [main, ...profiles.sort()].map(inOneFolder);
   },

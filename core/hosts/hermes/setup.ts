@@ -37,6 +37,6 @@ export const setup: Setup = {
   server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),
   restart: 'Restart Hermes.',
   approval: (site, hookSeen) =>
-    hookSeen || hasConsent(site) ? undefined : "Start Hermes in a terminal and accept Mio's hooks when it asks.",
+    hookSeen || hasConsent(site) ? undefined : "Accept Mio's hooks when Hermes asks, which it does only in a terminal.",
   obstacles: (site) => [switchedOff(site, configFile(site), ['mcp_servers', SERVER, 'enabled'], false)],
 };

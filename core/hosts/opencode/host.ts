@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Host } from '../host.ts';
+import { type Host, namedFolder } from '../host.ts';
 
 export const opencode: Host = {
   name: 'opencode',
@@ -7,8 +7,8 @@ export const opencode: Host = {
   tried: true,
   homes: ({ home, env }) => [
     {
-      config: join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode'),
-      data: join(env.XDG_DATA_HOME || join(home, '.local', 'share'), 'opencode'),
+      config: join(namedFolder(env.XDG_CONFIG_HOME, home) ?? join(home, '.config'), 'opencode'),
+      data: join(namedFolder(env.XDG_DATA_HOME, home) ?? join(home, '.local', 'share'), 'opencode'),
     },
   ],
 };
