@@ -24,9 +24,27 @@ const STATES: Record<HostState, { text: string; style: Style }> = {
 
 const ACTIONS = { create: 'created', edit: 'edited ', delete: 'deleted' };
 
-function stateNote({ mio }: Cli, { host, state, detail, seenAt, problems }: HostStatus): string {
+/** On a terminal, breaks lines between words and indents those after the first. A long path stays whole. */
+function wrapped(text: string, indent: number): string {
+  const width = (process.stdout.columns || Number.POSITIVE_INFINITY) - indent;
+  const lines: string[] = [];
+  for (const word of plain(text).split(' ')) {
+    const joined = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && joined.length <= width) lines[lines.length - 1] = joined;
+    else lines.push(word);
+  }
+  return lines.join(`\n${' '.repeat(indent)}`);
+}
+
+/** A table cuts its last column short, so what the user has to do is said below it. */
+const needsUser = ({ approval, problems, state }: HostStatus) =>
+  state !== 'not-found' && (approval !== null || problems.length > 0);
+
+function stateNote({ mio }: Cli, status: HostStatus): string {
+  const { host, state, detail, seenAt } = status;
   if (state === 'not-found') return '';
-  if (state === 'available' && problems.length === 0) return `mio install ${host}`;
+  if (needsUser(status) && process.stdout.isTTY) return 'see below';
+  if (state === 'available' && !needsUser(status)) return `mio install ${host}`;
   return state === 'working' && seenAt ? relativeTime(seenAt, mio.machine.now()) : detail;
 }
 
@@ -38,7 +56,12 @@ function hostNote(cli: Cli, status: HostStatus): string {
 
 export function hostTable(cli: Cli, hosts: HostStatus[]): string {
   const rows = hosts.map((status): Cell[] => [status.host, STATES[status.state], hostNote(cli, status)]);
-  return cli.terminal.table(['HOST', 'STATE', 'NOTE'], rows);
+  const steps = hosts
+    .filter((status) => process.stdout.isTTY && needsUser(status))
+    .map(({ host, detail, state }) =>
+      wrapped(`${host}: ${detail}${state === 'needs-repair' ? ' "mio doctor" gives the fix.' : ''}`, 2),
+    );
+  return [cli.terminal.table(['HOST', 'STATE', 'NOTE'], rows), steps.join('\n')].filter(Boolean).join('\n\n');
 }
 
 export function describeOverview(cli: Cli, overview: Overview): string {
@@ -70,7 +93,7 @@ function fileLines(cli: Cli, { dryRun, files }: HostChange): string[] {
 function messageLines({ message, nextSteps, dryRun }: HostChange): string[] {
   const outcome = message.slice(0, message.length - nextSteps.join(' ').length).trim();
   const lead = dryRun ? `Dry run: ${outcome}${nextSteps.length > 0 ? ' After that:' : ''}` : outcome;
-  return [lead, ...nextSteps.map((step) => `  - ${step}`)].map(plain);
+  return [wrapped(lead, 0), ...nextSteps.map((step) => `  - ${wrapped(step, 4)}`)];
 }
 
 export function describeChange(cli: Cli, change: HostChange): string {
@@ -85,7 +108,7 @@ export function describeInstall(cli: Cli, result: HostInstall): string {
   return [
     describeChange(cli, result),
     ...(result.turnsRead ? [`Read ${plural(result.turnsRead, 'turn')} of its history: see "mio turns --all".`] : []),
-    cli.terminal.style(result.writeBack ? 'yellow' : 'dim', offer),
+    cli.terminal.style(result.writeBack ? 'yellow' : 'dim', wrapped(offer, 0)),
   ].join('\n');
 }
 
@@ -102,8 +125,8 @@ const LEVELS: Record<Finding['level'], [Style, string]> = {
 export function describeDiagnosis({ terminal }: Cli, { findings, fixed }: Diagnosis): string {
   const lines = findings.flatMap(({ title, level, detail, fix }, index) => [
     ...(findings[index - 1]?.title === title ? [] : [terminal.style('bold', title)]),
-    `  ${terminal.style(...LEVELS[level])} ${plain(detail)}`,
-    ...(fix ? [`        ${terminal.style('cyan', plain(fix))}`] : []),
+    `  ${terminal.style(...LEVELS[level])} ${wrapped(detail, 8)}`,
+    ...(fix ? [`        ${terminal.style('cyan', wrapped(fix, 8))}`] : []),
   ]);
   const count = (level: Finding['level']) => findings.filter((finding) => finding.level === level).length;
   const summary = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}.`;

@@ -54,6 +54,8 @@ describe('status', () => {
     ['claude-code', '.claude/settings.json', '{"disableAllHooks": true}', 'switches Mio off'],
     ['claude-code', '.claude/settings.json', '{\n// mine\n}', 'comment or trailing comma at line 2'],
     ['gemini', '.gemini/settings.json', '\ufeff{}', 'byte order mark'],
+    ['gemini', '.gemini/settings.json', '{"mcp": {"allowed": ["other"]}}', 'Add "mio" to that list'],
+    ['gemini', '.gemini/settings.json', '{"mcp": {"excluded": ["mio"]}}', 'mcp.excluded'],
   ])('names a setting that keeps %s from using Mio', async (host, file, content, cause) => {
     const box = bareSandbox();
     box.write(file, content);

@@ -36,6 +36,18 @@ function policy({ safeTools }: Site): string {
   ].join('\n');
 }
 
+function serverListObstacle(site: Site): string | false {
+  const file = settingsFile(site);
+  const settings = openConfig(site, file);
+  const allowed = settings.list(['mcp', 'allowed']);
+  if (allowed.length > 0 && !allowed.includes(SERVER)) {
+    return `${file.path} allows only the servers in mcp.allowed. Add "${SERVER}" to that list.`;
+  }
+  return (
+    settings.list(['mcp', 'excluded']).includes(SERVER) && `${file.path} has "${SERVER}" in mcp.excluded. Remove it.`
+  );
+}
+
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, settingsFile(site), 'mcpServers'),
@@ -51,6 +63,7 @@ export const setup: Setup = {
     return [
       strictJsonObstacle(site, file, true),
       readTextFile(file.path)?.hasBom && `${file.path} starts with a byte order mark, which Gemini rejects. Remove it.`,
+      serverListObstacle(site),
       switchedOff(site, file, ['hooksConfig', 'enabled'], false),
     ];
   },
