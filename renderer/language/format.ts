@@ -57,7 +57,7 @@ export function formatRelative(time: string, now: number): string {
   }
   if (Math.abs(seconds) < 60) return present().format(0, 'second');
   const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? UNITS[3];
-  return relative().format(Math.trunc(seconds / size), unit);
+  return relative().format(seconds > 0 ? Math.round(seconds / size) : Math.trunc(seconds / size), unit);
 }
 
 /** The two largest units: "2h 5m", "40s". */

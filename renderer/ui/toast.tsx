@@ -7,7 +7,7 @@ import { Keys, useShortcuts } from './keys.tsx';
 import './overlay.css';
 
 const SHOWN_MS = 4000;
-const UNDO_MS = 12_000;
+const SHOWN_LONG_MS = 12_000;
 const MAX_SHOWN = 3;
 
 interface Toast {
@@ -57,8 +57,8 @@ function ToastView({ content }: { content: Toast }): ReactNode {
   const { id, text, failed, undo } = content;
   const [held, setHeld] = useState(false);
   useEffect(() => {
-    if (held || failed) return;
-    const timer = setTimeout(() => dismiss(id), undo ? UNDO_MS : SHOWN_MS);
+    if (held) return;
+    const timer = setTimeout(() => dismiss(id), undo || failed ? SHOWN_LONG_MS : SHOWN_MS);
     return () => clearTimeout(timer);
   }, [id, held, failed, undo]);
   const Icon = failed ? CircleAlert : CircleCheck;
@@ -89,7 +89,7 @@ export function Toasts(): ReactNode {
   const latest = shown.findLast(({ undo }) => undo);
   useShortcuts(latest ? [{ keys: 'mod+z', run: () => takeBack(latest) }] : []);
   return (
-    <div className="toasts" role="status" data-react-aria-top-layer>
+    <div className="toasts" role="status">
       {shown.map((content) => (
         <ToastView key={content.id} content={content} />
       ))}

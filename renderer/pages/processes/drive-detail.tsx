@@ -10,7 +10,6 @@ import { ActionBar } from '../../ui/actions.tsx';
 import { Column, DetailBar, Facts } from '../../ui/layout.tsx';
 import { Badge, Notice, Time } from '../../ui/status.tsx';
 import { Prose } from '../../ui/text.tsx';
-import { formWords } from './form-words.ts';
 import { statusOf } from './status.ts';
 import { t } from './words.ts';
 
@@ -27,7 +26,7 @@ function driveFacts(drive: Drive): [string, ReactNode][] {
   if (!isLoop(drive)) {
     return [
       [t.turns, `${drive.turns} / ${drive.maxTurns}`],
-      [formWords.check, drive.check && <code>{drive.check}</code>],
+      [t.mustPass, drive.check && <code>{drive.check}</code>],
     ];
   }
   return [

@@ -145,6 +145,7 @@ export const t = defineWords({
   goal: ['Goal', '目标'],
   runs: ['Runs', '运行次数'],
   turns: ['Turns', '轮数'],
+  mustPass: ['Must pass', '须通过'],
   skipped: ['Skipped', '已跳过'],
   next: ['Next', '下一次'],
 });
