@@ -55,9 +55,7 @@ function takeTombstone({ store, machine }: Mio, row: Row): void {
 }
 
 function isFaultOfLine(error: unknown): boolean {
-  return (
-    error instanceof SyntaxError || codeOf(error) === 'invalid_input' || /^SQLITE_CONSTRAINT/.test(codeOf(error) ?? '')
-  );
+  return error instanceof SyntaxError || /^(invalid_input|limit_exceeded|SQLITE_CONSTRAINT)/.test(codeOf(error) ?? '');
 }
 
 /** Merges an export into the store. A bad line is reported, and the rest goes in. */

@@ -16,8 +16,11 @@ import { insertRow, portableRows, RECORD_TABLES, type Row } from './portable.ts'
 
 function newestBackup({ machine }: Mio): string {
   const backup = listBackups(machine).find(({ reason }) => reason !== 'before-restore');
-  if (!backup) throw new MioError('not_found', `There is no backup in ${join(machine.mioHome, 'backups')}.`);
-  return backup.path;
+  if (backup) return backup.path;
+  throw new MioError(
+    'not_found',
+    `There is no backup in ${join(machine.mioHome, 'backups')}. If the database is damaged, move the files ${databasePath(machine)}* elsewhere: Mio then starts a new one, and reads the transcripts again.`,
+  );
 }
 
 async function stage(mio: Mio, path: string, staged: string): Promise<void> {

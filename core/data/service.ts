@@ -3,7 +3,7 @@ import { reportFailure } from '../dispatch/dispatcher.ts';
 import { recordEvent } from '../inbox/record-event.ts';
 import type { StartService } from '../runtime/service.ts';
 import { readSettings } from '../settings/settings.ts';
-import { listBackups } from '../store/backups.ts';
+import { listBackups, removeAbandonedCopies } from '../store/backups.ts';
 import type { Mio } from '../store/mio.ts';
 import { backUp } from './backup.ts';
 import { deleteRecords } from './erase.ts';
@@ -16,6 +16,7 @@ const FIRST_ROUND_MS = 60_000;
 const TURNS_PER_WRITE = 200;
 
 export async function backUpIfDue(mio: Mio): Promise<void> {
+  removeAbandonedCopies(mio.machine);
   const last = listBackups(mio.machine).find(({ reason }) => reason === 'daily');
   if (last && Math.abs(mio.machine.now() - Date.parse(last.createdAt)) < DAY_MS) return;
   if (mio.store.get('SELECT 1 FROM notes UNION ALL SELECT 1 FROM turns')) await backUp(mio, 'daily');

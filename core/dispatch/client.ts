@@ -12,6 +12,8 @@ export interface Client {
 /** How the CLI and the sidecar reach operations: in this process where possible, else through the runtime. */
 export function openClient(mio: Mio): Client {
   let connecting: Promise<RuntimeConnection> | undefined;
+  // A sidecar outlives a restore.
+  mio.followReplacement();
 
   function connection(): Promise<RuntimeConnection> {
     if (!connecting) {

@@ -3,8 +3,11 @@ import { type Failure, MioError, toFailure } from '../contract/errors.ts';
 import type { Operation } from '../contract/operation.ts';
 import { type Invoke, isOperationName, operations } from '../contract/operations.ts';
 import { takeOverOldHome } from '../legacy/take-over.ts';
+import { dropBallast } from '../store/ballast.ts';
 import { explainStoreError } from '../store/failures.ts';
 import type { Mio } from '../store/mio.ts';
+import { redact } from '../system/redact.ts';
+import { clip } from '../system/text.ts';
 import type { Call, Handlers, Progress } from './handlers.ts';
 import { validate } from './validate.ts';
 
@@ -17,6 +20,8 @@ export interface Request {
 }
 
 export type Dispatch = (request: Request) => Promise<unknown>;
+
+const MAX_MESSAGE_LENGTH = 4000;
 
 /** These must find the store as it is, or answer at once. An import reports the old records itself. */
 const WITHOUT_TAKE_OVER = /^(runtime\.|data\.(import|restore|backups)$)/;
@@ -53,9 +58,11 @@ export function invoker(dispatch: Dispatch, as: Omit<Request, 'operation' | 'inp
   return ((operation, input) => dispatch({ ...as, operation, input })) as Invoke;
 }
 
-/** What a door shows for an error. Bugs are logged with their stack. */
+/** What a door shows for an error, which may quote the input. Bugs are logged with their stack. */
 export function reportFailure(mio: Mio, error: unknown): Failure {
-  const failure = toFailure(explainStoreError(error, mio.machine));
-  if (failure.code === 'internal') mio.log.error('Unexpected failure', error);
-  return failure;
+  const { code, message } = toFailure(explainStoreError(error, mio.machine));
+  if (code === 'internal') mio.log.error('Unexpected failure', error);
+  // Only once someone has been told, since work in the background would use the room up unseen.
+  if (code === 'disk_full') dropBallast(mio.machine);
+  return { code, message: clip(redact(message), MAX_MESSAGE_LENGTH) };
 }

@@ -78,12 +78,8 @@ export function tracesOfTurn(turn: TurnRow): Trace[] {
 }
 
 function storedPayload(payload: unknown): string {
-  try {
-    if (JSON.stringify(payload).length <= MAX_PAYLOAD_CHARACTERS) return JSON.stringify(redactJson(payload));
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-  }
-  throw new MioError('limit_exceeded', 'The payload is over 1,000,000 characters, or nested too deeply.');
+  if (JSON.stringify(payload).length <= MAX_PAYLOAD_CHARACTERS) return JSON.stringify(redactJson(payload));
+  throw new MioError('limit_exceeded', 'The payload is over 1,000,000 characters.');
 }
 
 export function ingestTrace(

@@ -15,7 +15,7 @@ import { SERVICES } from './services.ts';
 
 const LOCK_CHECK_MS = 2000;
 
-/** Runs every service until `stop` aborts, a client asks it to end, or `MIO_HOME` or Mio itself has gone. */
+/** Runs every service until `stop` aborts, a client asks it to end, or its database or Mio itself has gone. */
 export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal): Promise<void> {
   const { machine, log } = mio;
   const startedAt = isoTime(machine.now());
@@ -42,7 +42,7 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
     },
     retire: end,
   });
-  const isInPlace = () => lock.isHeld() && existsSync(programPath(machine, 'runtime'));
+  const isInPlace = () => lock.isHeld() && !mio.wasReplaced() && existsSync(programPath(machine, 'runtime'));
   const lockCheck = setInterval(() => isInPlace() || end(), LOCK_CHECK_MS);
   log.info(`Runtime ${VERSION} started`);
 

@@ -6,7 +6,7 @@ import { type Caller, callerSchema } from '../contract/caller.ts';
 import { MioError, type Reply } from '../contract/errors.ts';
 import { reportFailure } from '../dispatch/dispatcher.ts';
 import { claimEndpoint, prove, releaseEndpoint, sameSecret } from '../socket/address.ts';
-import { MAX_FRAME_BYTES, readFrames, sendFrame } from '../socket/frames.ts';
+import { MAX_FRAME_BYTES, readFrames, sendFrame, tooLong } from '../socket/frames.ts';
 import { currentBuild } from '../socket/launch.ts';
 import type { RuntimeContext } from './service.ts';
 
@@ -69,7 +69,8 @@ export async function listen(context: RuntimeContext, hooks: ServerHooks): Promi
         reply = { ok: false, error: reportFailure(mio, error) };
       }
       calls.delete(id);
-      sendFrame(socket, { type: 'reply', id, reply });
+      if (!sendFrame(socket, { type: 'reply', id, reply }))
+        sendFrame(socket, { type: 'reply', id, reply: tooLong('result') });
     }
 
     socket.setTimeout(HANDSHAKE_TIMEOUT_MS, () => socket.destroy());

@@ -5,7 +5,7 @@ import type { Topic } from '../contract/topics.ts';
 import type { Request } from '../dispatch/dispatcher.ts';
 import type { Machine } from '../system/machine.ts';
 import { prove, readEndpoint, sameSecret } from './address.ts';
-import { type Build, MAX_FRAME_BYTES, type RuntimeFrame, readFrames, sendFrame } from './frames.ts';
+import { type Build, MAX_FRAME_BYTES, type RuntimeFrame, readFrames, sendFrame, tooLong } from './frames.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
 
@@ -47,8 +47,8 @@ export class RuntimeConnection {
     signal?.addEventListener('abort', cancel);
     try {
       const reply = new Promise<Reply>((settle) => this.#pending.set(id, { settle, progress }));
-      sendFrame(this.#socket, { type: 'call', id, operation, input, caller });
-      return unwrap(await reply);
+      const sent = sendFrame(this.#socket, { type: 'call', id, operation, input, caller });
+      return unwrap(sent ? await reply : tooLong('request'));
     } finally {
       this.#pending.delete(id);
       signal?.removeEventListener('abort', cancel);

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Reply } from '../contract/errors.ts';
 import type { Topic } from '../contract/topics.ts';
+import { readLines } from './lines.ts';
 
 export const MAX_FRAME_BYTES = 32 * 1024 * 1024;
 
@@ -25,31 +26,34 @@ export type RuntimeFrame =
   | { type: 'progress'; id: number; progress: { message: string; done?: number; total?: number } }
   | { type: 'changed'; topics: Topic[] };
 
-export function sendFrame(socket: Socket, frame: ClientFrame | RuntimeFrame): void {
-  if (socket.writable) socket.write(`${JSON.stringify(frame)}\n`);
+/** False when the frame is too long to send. */
+export function sendFrame(socket: Socket, frame: ClientFrame | RuntimeFrame): boolean {
+  const text = JSON.stringify(frame);
+  if (Buffer.byteLength(text) > MAX_FRAME_BYTES) return false;
+  if (socket.writable) socket.write(`${text}\n`);
+  return true;
 }
 
-/** Ends the connection at a frame that is too long, is not JSON, or makes `onFrame` throw. */
+export function tooLong(what: 'request' | 'result'): Reply {
+  const advice = what === 'request' ? 'Send' : 'Ask for';
+  const message = `The ${what} is over ${MAX_FRAME_BYTES / 2 ** 20} MB. ${advice} less at once.`;
+  return { ok: false, error: { code: 'limit_exceeded', message } };
+}
+
+/**
+ * Ends the connection at a frame that is too long, is not JSON, or makes `onFrame` throw. Mio sends no such frame,
+ * so whoever does is not owed an answer.
+ */
 export function readFrames(socket: Socket, maxBytes: () => number, onFrame: (frame: unknown) => void): void {
-  let pieces: Buffer[] = [];
-  let size = 0;
-  socket.on('data', (chunk: Buffer) => {
-    try {
-      for (let start = 0; start < chunk.length && !socket.destroyed; ) {
-        const newline = chunk.indexOf(0x0a, start);
-        const piece = chunk.subarray(start, newline < 0 ? undefined : newline);
-        size += piece.length;
-        if (size > maxBytes()) throw new Error('The frame is too long.');
-        pieces.push(piece);
-        if (newline < 0) return;
-        const text = Buffer.concat(pieces).toString();
-        pieces = [];
-        size = 0;
-        start = newline + 1;
+  readLines(socket, {
+    maxBytes,
+    onOverflow: () => socket.destroy(),
+    onLine(text) {
+      try {
         onFrame(JSON.parse(text));
+      } catch {
+        socket.destroy();
       }
-    } catch {
-      socket.destroy();
-    }
+    },
   });
 }

@@ -5,6 +5,7 @@ import { codeOf } from '../contract/errors.ts';
 import { privateFolder } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
 import { backUpBeforeMigrating } from './backups.ts';
+import { dropBallast, keepBallast } from './ballast.ts';
 import { explainStoreError } from './failures.ts';
 import { type Migration, migrate } from './migrate.ts';
 import { MIGRATIONS } from './migrations/index.ts';
@@ -23,6 +24,17 @@ export function databasePath(machine: Machine): string {
 }
 
 export function openStore(machine: Machine, options: OpenOptions = {}): Store {
+  try {
+    const store = connect(machine, options);
+    keepBallast(machine);
+    return store;
+  } catch (error) {
+    if (codeOf(error) === 'disk_full' && dropBallast(machine)) return connect(machine, options);
+    throw error;
+  }
+}
+
+function connect(machine: Machine, options: OpenOptions): Store {
   const { busyTimeoutMs = 20_000, migrations = MIGRATIONS, copy } = options;
   privateFolder(machine);
   const path = copy ?? databasePath(machine);
