@@ -70,9 +70,10 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     // Starts the worker now, so that the first line does not wait for it.
     if (match !== undefined) await matchLines(machine, '^', '');
   }
-  // Asked again, since another caller may have started it during the approval.
+  // Asked again, since another caller may have started it, or taken the last place, during the approval.
   const running = namesake(supervisor, input.name, spec);
   if (running) return { ...toJob(running.row), reused: true };
+  checkRoom(supervisor);
 
   const now = machine.now();
   const pattern = match === undefined ? null : redact(match);

@@ -23,6 +23,8 @@ export interface Timing {
 }
 
 const USUAL_TIMING: Timing = { restMs: 100, placesMs: 5000, sweepMs: 300_000, recentMs: 700 };
+/** After a failed reading, on a full disk say. The wait doubles while the failures last. */
+const RETRY_MS = { first: 1000, longest: 60_000 };
 const RECENT = { files: 16, forMs: 3_600_000 };
 
 export interface FollowerOptions extends Pick<PassOptions, 'inBackground'> {
@@ -50,6 +52,8 @@ export class Follower {
   readonly #recent = new Map<string, { watched: Watched; version: string; modifiedAt: number }>();
   readonly #reminders = new Map<string, NodeJS.Timeout>();
   readonly #timers: NodeJS.Timeout[];
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = RETRY_MS.first;
   #isClosed = false;
 
   constructor(mio: Mio, options: FollowerOptions) {
@@ -100,7 +104,7 @@ export class Follower {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    for (const timer of [...this.#timers, ...this.#reminders.values()]) clearTimeout(timer);
+    for (const timer of [...this.#timers, ...this.#reminders.values(), this.#retry]) clearTimeout(timer);
     this.#live.close();
     this.#history.close();
     await Promise.all([this.#reader.stop(), ...[...this.#watched.values()].map(({ close }) => close())]);
@@ -165,6 +169,7 @@ export class Follower {
     try {
       // Of a database's several reminders the earliest is set last, and stays.
       const { later } = await this.#reader.read({ ...request, inBackground: this.#options.inBackground }, onProgress);
+      this.#retryMs = RETRY_MS.first;
       for (const { at, ...target } of this.#isClosed ? [] : later.sort((a, b) => b.at - a.at)) {
         const remind = () => {
           this.#reminders.delete(target.path);
@@ -174,8 +179,13 @@ export class Follower {
         this.#reminders.set(target.path, setTimeout(remind, at - this.#mio.machine.now()));
       }
     } catch (error) {
-      if (!this.#isClosed) this.#mio.log.error('Reading transcripts failed; the next sweep tries again', error);
-      for (const watched of this.#watched.values()) watched.fingerprint = undefined;
+      if (this.#isClosed) return;
+      this.#mio.log.error('Reading transcripts failed, and will be tried again', error);
+      this.#retry ??= setTimeout(() => {
+        this.#retry = undefined;
+        this.#retryMs = Math.min(2 * this.#retryMs, RETRY_MS.longest);
+        void this.sweep(true);
+      }, this.#retryMs);
     }
   }
 }

@@ -93,7 +93,8 @@ function spacedTerms(word: string): string[] {
 function unspacedTerms(run: string): string[] {
   const terms: string[] = [];
   let previous = '';
-  for (const character of run.normalize('NFKC')) {
+  // Some characters unfold into brackets and the like, as ㈇ does.
+  for (const character of run.normalize('NFKC').replace(/[^\w\u0080-\uffff]/g, '')) {
     if (previous) terms.push(previous + character);
     terms.push(character);
     previous = character;

@@ -56,9 +56,9 @@ function runtimeCommand(machine: Machine): [string, string[]] {
 
 function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => void): void {
   privateFolder(machine, 'run');
-  rmSync(stoppedMarker(machine), { force: true });
   // Fails here, where someone can be told, if the runtime could not even leave its reason.
-  leaveStartFailure(machine, '');
+  leaveStartFailure(machine, '\n');
+  rmSync(stoppedMarker(machine), { force: true });
   const inherited = Object.entries(machine.env).filter(([name]) => INHERITED.test(name));
   const nothing = openSync(devNull, 'r+');
   try {
@@ -72,7 +72,7 @@ function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => 
     })
       .once('error', (error) => onEnd(messageOf(error)))
       .once('exit', (code, signal) => {
-        const reason = readTextIfPresent(failureFile(machine)) || `It ended with ${signal ?? `code ${code}`}.`;
+        const reason = readTextIfPresent(failureFile(machine))?.trim() || `It ended with ${signal ?? `code ${code}`}.`;
         onEnd(code === 0 || code === EXIT_ALREADY_RUNNING ? undefined : reason);
       })
       .unref();

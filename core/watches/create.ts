@@ -111,6 +111,7 @@ function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | un
   return selectWatches(
     mio.store,
     `finished_at IS NULL AND kind = @kind AND (target = @target OR kind = 'group') AND project_id IS @projectId
+       AND (kind != 'deadline' OR name = @name)
        AND (@sessionId IS NULL OR owner_session IS NULL OR owner_session = @sessionId)`,
     row,
   ).find((other) => isDeepStrictEqual(identityOf(other, readSpec(mio.machine, other.id)), identityOf(row, spec)));
