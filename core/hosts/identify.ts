@@ -6,10 +6,10 @@ import type { Env } from '../system/machine.ts';
 
 export type Agent = Pick<Caller, 'host' | 'sessionId'>;
 
-/** What each host puts into the environment of the commands that it runs. */
-const SHELL_SIGNS: { host: HostName; marker?: string; session?: string }[] = [
+/** What each host puts into the environment of the commands that it runs. In a sub-agent, `root` names its session. */
+const SHELL_SIGNS: { host: HostName; marker?: string; session?: string; root?: string }[] = [
   { host: 'claude-code', marker: 'CLAUDECODE', session: 'CLAUDE_CODE_SESSION_ID' },
-  { host: 'codex', session: 'CODEX_THREAD_ID' },
+  { host: 'codex', session: 'CODEX_THREAD_ID', root: 'CODEX_SESSION_ID' },
   { host: 'gemini', marker: 'GEMINI_CLI', session: 'GEMINI_SESSION_ID' },
   { host: 'opencode', marker: 'OPENCODE', session: 'OPENCODE_SESSION_ID' },
   { host: 'pi', marker: 'PI_CODING_AGENT', session: 'PI_SESSION_ID' },
@@ -43,9 +43,9 @@ export function configuredContext(env: Env): Agent & { workspace: string | undef
 /** There are several when one agent was started from another's shell. */
 export function agentsInEnvironment(env: Env): Agent[] {
   return SHELL_SIGNS.filter(({ marker = '', session = '' }) => env[marker] || env[session]).map(
-    ({ host, session }) => ({
+    ({ host, session = '', root = '' }) => ({
       host,
-      sessionId: textOf(env[session ?? '']),
+      sessionId: textOf(env[root]) ?? textOf(env[session]),
     }),
   );
 }
@@ -58,17 +58,20 @@ export function agentOfShell(env: Env): Agent {
   return signed ?? { host: named ?? host, sessionId };
 }
 
+const codexTurn = (meta: Record<string, unknown>) => fieldsOf(meta['x-codex-turn-metadata']);
+
 /** The agent that one MCP tool call names. `meta` is the call's `_meta`. */
 export function agentOfToolCall(env: Env, clientName: string | undefined, meta: Record<string, unknown>): Agent {
   const client = CLIENT_NAMES.find(([pattern]) => pattern.test(clientName ?? ''))?.[1];
   return {
     host: toHostName(env.MIO_HOST) ?? configuredContext(env).host ?? client,
-    sessionId: textOf(meta.threadId ?? meta['ai.opencode/sessionID']),
+    // A Codex sub-agent has a thread of its own, which nobody reads once it has finished.
+    sessionId: textOf(codexTurn(meta).session_id) ?? textOf(meta.threadId ?? meta['ai.opencode/sessionID']),
   };
 }
 
 /** The folders that Codex or Cursor say the session works in. */
 export function workspacesOfToolCall(env: Env, meta: Record<string, unknown>): string[] {
-  const codex = Object.keys(fieldsOf(fieldsOf(meta['x-codex-turn-metadata']).workspaces));
+  const codex = Object.keys(fieldsOf(codexTurn(meta).workspaces));
   return [...codex, ...(env.WORKSPACE_FOLDER_PATHS?.split(',') ?? [])].filter((folder) => isAbsolute(folder));
 }

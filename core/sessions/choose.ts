@@ -2,9 +2,13 @@ import { MioError } from '../contract/errors.ts';
 import { hostLabel } from '../contract/host-names.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { scopedProject } from '../projects/scope.ts';
+import type { Mio } from '../store/mio.ts';
 import { findSession, isOpen, openSessions, type SessionRow } from './sessions.ts';
 
 type Asking = Pick<Call, 'mio' | 'caller'>;
+
+/** Anything shorter is more likely an id of its own than the beginning of another. */
+const SHORTEST_BEGINNING = 8;
 
 export function severalSessions(sessions: Pick<SessionRow, 'host' | 'session_id'>[]): MioError {
   const choices = sessions.slice(0, 5).map(({ host, session_id }) => `${session_id} (${hostLabel(host)})`);
@@ -33,4 +37,20 @@ export function chooseSession(asking: Asking, reference: string | undefined): Se
   }
   if (candidates.length > 1) throw severalSessions(candidates);
   return only;
+}
+
+/**
+ * The owner that `--session` names. Tables show only the beginning of an id. One that Mio has not seen is taken as it
+ * is, since its session may be yet to start.
+ */
+export function namedOwner(mio: Mio, reference: string): string {
+  if (reference.length < SHORTEST_BEGINNING || findSession(mio.store, reference)) return reference;
+  const fitting = mio.store.all<SessionRow>(
+    `SELECT host, session_id FROM agent_sessions WHERE instr(session_id, @reference) = 1 UNION
+     SELECT host, session_id FROM turns WHERE session_id >= @reference AND session_id < @reference || x'f4' LIMIT 5`,
+    { reference },
+  );
+  if (fitting.some(({ session_id }) => session_id === reference)) return reference;
+  if (fitting.length > 1) throw severalSessions(fitting);
+  return fitting[0]?.session_id ?? reference;
 }

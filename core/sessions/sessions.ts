@@ -24,6 +24,9 @@ export interface SessionRow {
   seen_at: number;
 }
 
+/** At a /clear, the old session's end and the new one's start are reported in either order. */
+export const CLEAR_WINDOW_MS = 10_000;
+
 export function findSession(store: Store, id: string | null | undefined): SessionRow | undefined {
   return id ? store.get('SELECT * FROM agent_sessions WHERE session_id = ?', id) : undefined;
 }

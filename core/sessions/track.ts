@@ -5,11 +5,8 @@ import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import { transferWork } from '../wakes/work.ts';
 import { hostProcess, processExists, processReader } from './host-process.ts';
-import { ensureSession, findSession, type SessionRow, updateSession } from './sessions.ts';
+import { CLEAR_WINDOW_MS, ensureSession, findSession, type SessionRow, updateSession } from './sessions.ts';
 import { awaitUser, becomeIdle, beginTurn, carryOn, endSession, endTurn } from './states.ts';
-
-/** The old session's end and the new one's start are reported in either order. */
-const CLEAR_WINDOW_MS = 10_000;
 
 /** Claude Code's /clear gives the same terminal a new session id. What ran there stays its own. */
 function succeedCleared(mio: Mio, session: SessionRow): void {
@@ -92,5 +89,17 @@ export function trackSession(mio: Mio, host: string, call: HookCall, headlessCom
     updateSession(store, call.sessionId, facts);
     apply(mio, { ...before, ...facts }, call);
     return findSession(store, call.sessionId) as SessionRow;
+  });
+}
+
+/** Notes only whether a known session is busy, so that it is woken at the right time once Mio resumes. */
+export function trackWhilePaused(mio: Mio, { sessionId, moment, subagent }: HookCall): void {
+  if (subagent || !['prompt', 'stop', 'end'].includes(moment.type) || !findSession(mio.store, sessionId)) return;
+  mio.store.write('sessions', () => {
+    const session = findSession(mio.store, sessionId);
+    if (!session || session.state === 'gone') return;
+    updateSession(mio.store, sessionId, { seen_at: mio.machine.now() });
+    if (moment.type === 'stop') endTurn(mio, session, moment.ending, { notify: false });
+    else (moment.type === 'end' ? endSession : beginTurn)(mio, session);
   });
 }

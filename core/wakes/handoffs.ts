@@ -1,7 +1,7 @@
 import type { HostName } from '../contract/host-names.ts';
 import type { Handoff } from '../contract/wakes.ts';
 import { lineBytes } from '../recall/wrap.ts';
-import type { SessionRow } from '../sessions/sessions.ts';
+import { CLEAR_WINDOW_MS, findSession, isOpen, type SessionRow } from '../sessions/sessions.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { isoTime } from '../system/text.ts';
@@ -72,4 +72,17 @@ export function takeHandoff(mio: Mio, session: SessionRow): string {
     haltGoals(mio, handoff.session_id, 'Its work was handed off.');
     return text;
   });
+}
+
+/**
+ * Whether a job that was to end with the session `startedBy` must go on: a handoff of it is waiting, or the session that
+ * has taken it over is still open.
+ */
+export function isHandedOn(mio: Mio, jobId: string, startedBy: string | undefined): boolean {
+  const { store, machine } = mio;
+  const owner = store.get<{ id: string | null }>('SELECT owner_session AS id FROM jobs WHERE id = ?', jobId)?.id;
+  const waiting = "SELECT 1 FROM handoffs WHERE session_id = ? AND status = 'pending' AND created_at >= ?";
+  if (owner && store.get(waiting, owner, machine.now() - HANDOFF_LIFE_MS)) return true;
+  const heir = owner === startedBy ? undefined : findSession(store, owner);
+  return heir !== undefined && (isOpen(mio, heir) || machine.now() - heir.seen_at < CLEAR_WINDOW_MS);
 }

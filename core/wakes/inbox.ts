@@ -44,7 +44,8 @@ const IN_FLIGHT_MS = 5000;
 function enrolUnhooked(mio: Mio, { host, session_id: id, project_id }: OwnedEvent): void {
   const { store } = mio;
   if (!id || findSession(store, id)?.hooked) return;
-  const named = host ?? store.get<{ host: string }>('SELECT host FROM turns WHERE session_id = ? LIMIT 1', id)?.host;
+  // With `--session`, the event's host is only that of the shell in which the command was typed.
+  const named = store.get<{ host: string }>('SELECT host FROM turns WHERE session_id = ? LIMIT 1', id)?.host ?? host;
   if (!named || reachOf(named).route !== 'queue') return;
   ensureSession(mio, named, id);
   updateSession(store, id, { project_id, state: 'idle' });
@@ -72,7 +73,7 @@ function post(mio: Mio, event: OwnedEvent): void {
   );
   mio.store.run(
     `DELETE FROM inbox WHERE id IN (SELECT id FROM inbox WHERE source_id = ? AND status = 'pending' AND urgency != 'now'
-       AND wake_id IS NULL        ORDER BY id DESC LIMIT -1 OFFSET ${LATEST_KEPT})`,
+       AND wake_id IS NULL ORDER BY id DESC LIMIT -1 OFFSET ${LATEST_KEPT})`,
     event.source_id,
   );
 }

@@ -13,6 +13,7 @@ const callerIn = (box, env, client, call = {}) =>
 describe('the caller of a tool', () => {
   test.each([
     ['codex-mcp-client', {}, { _meta: { threadId: 't' } }, { host: 'codex', sessionId: 't' }],
+    ['codex', {}, { _meta: { threadId: 'sub', 'x-codex-turn-metadata': { session_id: 't' } } }, { sessionId: 't' }],
     ['opencode', {}, { _meta: { 'ai.opencode/sessionID': 'ses' } }, { host: 'opencode', sessionId: 'ses' }],
     ['claude-code', { CLAUDE_CODE_SESSION_ID: 'c' }, {}, { host: 'claude-code', sessionId: 'c' }],
     ['gemini-cli-mcp-client', { CLAUDE_CODE_SESSION_ID: 'outer' }, {}, { host: 'gemini', sessionId: undefined }],
@@ -80,6 +81,10 @@ test.each([
     { host: 'claude-code', sessionId: 'c' },
   ],
   [{ CODEX_THREAD_ID: 't' }, { host: 'codex', sessionId: 't' }],
+  [
+    { CODEX_THREAD_ID: 'sub', CODEX_SESSION_ID: 't' },
+    { host: 'codex', sessionId: 't' },
+  ],
   [{ PI_SESSION_ID: 'p' }, { host: 'pi', sessionId: 'p' }],
   [{ GEMINI_CLI: '1' }, { host: 'gemini', sessionId: undefined }],
   [

@@ -106,6 +106,27 @@ test('Claude Code can still be woken after /clear, an interrupt and an API error
   expect(await box.json(['wake', 'test', 'claude-code'])).toMatchObject({ confirmed: true });
 });
 
+test("a Codex sub-agent's jobs belong to its parent's session", async () => {
+  const agent = await installed('codex');
+  const { box, model } = agent;
+  const collaborate = (name, input) => ({ call: { namespace: 'collaboration', name, input } });
+  const steps = {
+    parent: [collaborate('spawn_agent', { task_name: 'build', message: 'Build it.' }), collaborate('wait_agent', {})],
+    child: [
+      { shell: `${launcherPath(box.machine)} run --background -- sleep 600` },
+      { mio: 'monitor_start', input: BUILD },
+    ],
+  };
+  function next({ body }) {
+    const isChild = JSON.parse(body.client_metadata['x-codex-turn-metadata']).thread_source === 'subagent';
+    return steps[isChild ? 'child' : 'parent'].shift() ?? { text: 'Done.' };
+  }
+  model.script(agent.untilConnected, ...Array(10).fill(next));
+  await agent.prompt('Have a sub-agent start the release build');
+  const [{ session_id: parent }] = box.mio.store.all('SELECT session_id FROM agent_sessions WHERE hooked');
+  expect((await box.json(['ps'])).jobs.map(({ ownerSession }) => ownerSession)).toEqual([parent, parent]);
+});
+
 test('Gemini hears of its job at the next prompt, and pursues a goal', async () => {
   const agent = await installed('gemini');
   const { box, model } = agent;

@@ -25,8 +25,12 @@ function anthropic({ text, call }, id) {
 }
 
 function responses({ text, call }, id) {
+  // Only code mode's own tool has no namespace.
+  const called = call?.namespace
+    ? { type: 'function_call', namespace: call.namespace, arguments: JSON.stringify(call.input) }
+    : { type: 'custom_tool_call', input: call?.input };
   const item = call
-    ? { type: 'custom_tool_call', call_id: `call_${id}`, name: call.name, input: call.input }
+    ? { ...called, call_id: `call_${id}`, name: call.name }
     : { type: 'message', role: 'assistant', phase: 'final_answer', content: [{ type: 'output_text', text }] };
   const usage = { input_tokens: 10, output_tokens: 5, total_tokens: 15 };
   return events([
