@@ -6,9 +6,10 @@ import { privateFolder } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
 import { NODE_VERSION } from '../system/version.ts';
 
-/** Mio is built and tested on Node 24, and its SQLite binding crashes Node 20 instead of failing to load. */
+/** SQLite's binding crashes Node 20 instead of failing to load. `fs.glob` is stable from 22.17, but in no Node 23. */
 export function hasUsableNode(versions: { node: string }): boolean {
-  return Number.parseInt(versions.node, 10) >= 24;
+  const [major = 0, minor = 0] = versions.node.split('.').map(Number);
+  return major >= 24 || (major === 22 && minor >= 17);
 }
 
 /** The npm package that holds Node's binary for a system, with no install script. */
@@ -20,7 +21,7 @@ export function nodePackage(platform: NodeJS.Platform, arch: string): string {
 const needs = (reason: string) =>
   new MioError(
     'unsupported',
-    `Mio needs Node 24 or later, and this is ${process.version}. ${reason} Install Node 24 from nodejs.org or with your version manager, then run the command again.`,
+    `Mio needs Node 24 or later (or 22.17 and up within 22), and this is ${process.version}. ${reason} Install Node 24 from nodejs.org or with your version manager, then run the command again.`,
   );
 
 function fetchNode(machine: Machine, folder: string, binary: string): void {
