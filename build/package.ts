@@ -10,6 +10,9 @@ import { obtainElectron, STAND_IN } from './electron-runtime.ts';
 const ARCH = '${arch}';
 const filesFor = (platform: string) => ['dist/**', '!dist/prebuilds/*', `dist/prebuilds/${platform}-${ARCH}.node`];
 
+/** macOS shows it when a project lies in one of the folders that it guards. */
+const FOLDER_REASON = 'Mio tells your projects apart by their git folders, and runs your jobs in them.';
+
 // Signing is set by electron-builder's variables: CSC_LINK, CSC_KEY_PASSWORD, WIN_CSC_LINK and APPLE_*.
 const configuration: Configuration = {
   appId: APP_ID,
@@ -39,7 +42,12 @@ const configuration: Configuration = {
     icon: 'dist/icons/app.png',
     category: 'public.app-category.developer-tools',
     hardenedRuntime: true,
-    extendInfo: { LSUIElement: true },
+    extendInfo: {
+      LSUIElement: true,
+      NSDesktopFolderUsageDescription: FOLDER_REASON,
+      NSDocumentsFolderUsageDescription: FOLDER_REASON,
+      NSDownloadsFolderUsageDescription: FOLDER_REASON,
+    },
   },
   win: { files: filesFor('win32'), target: 'nsis', icon: 'dist/icons/app.ico' },
   nsis: { oneClick: true, perMachine: false, deleteAppDataOnUninstall: false },

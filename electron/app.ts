@@ -1,7 +1,7 @@
 import { app, nativeTheme } from 'electron';
 import { messageOf, toFailure } from '../core/contract/errors.ts';
 import type { Log } from '../core/system/log.ts';
-import type { Machine } from '../core/system/machine.ts';
+import { type Machine, ownAppImage } from '../core/system/machine.ts';
 import { setAppMenu } from './app-menu.ts';
 import { desktopActions } from './desktop-actions.ts';
 import { followRuntime } from './follow.ts';
@@ -23,9 +23,9 @@ import { wordsFor } from './words.ts';
 const REDRAW_MS = 60_000;
 
 function ownLoginItem(machine: Machine): LoginItem {
-  const { env, executable } = machine;
+  const { executable } = machine;
   const flags = process.argv.filter((word) => word === '--no-sandbox' || word === '--disable-gpu');
-  const command = app.isPackaged ? [env.APPIMAGE ?? executable] : [executable, ...flags, app.getAppPath()];
+  const command = app.isPackaged ? [ownAppImage(machine) ?? executable] : [executable, ...flags, app.getAppPath()];
   return loginItem(machine, app, command);
 }
 

@@ -45,9 +45,10 @@ export function loginItem(machine: Machine, api: LoginApi, command: string[]): L
   const entry = machine.platform === 'win32' ? { path, args: [...words.map((word) => `"${word}"`), HIDDEN_FLAG] } : {};
   return {
     state() {
-      const { openAtLogin, status } = api.getLoginItemSettings(entry);
+      const { openAtLogin, status, launchItems = [] } = api.getLoginItemSettings(entry);
       if (status === 'requires-approval') return 'needs-approval';
-      return openAtLogin ? 'on' : 'off';
+      // Task Manager switches an entry off without removing it.
+      return openAtLogin && launchItems.every(({ enabled }) => enabled) ? 'on' : 'off';
     },
     set: (openAtLogin) => api.setLoginItemSettings({ ...entry, openAtLogin }),
   };

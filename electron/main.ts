@@ -5,7 +5,9 @@ import { openLog } from '../core/system/log.ts';
 import { currentMachine } from '../core/system/machine.ts';
 import { startApp } from './app.ts';
 import { APP_ID } from './app-id.ts';
+import { offerMoveToApplications } from './move-app.ts';
 import { registerAppScheme } from './session.ts';
+import { wordsFor } from './words.ts';
 
 // In a package only this file lies inside the archive.
 const machine = currentMachine(__dirname.replace(/app\.asar(?=[\\/]dist)/, 'app.asar.unpacked'));
@@ -18,6 +20,7 @@ async function main(): Promise<void> {
   if (machine.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : machine.executable);
   registerAppScheme();
   await app.whenReady();
+  if (offerMoveToApplications(machine, app, dialog, wordsFor('system', app.getLocale()))) return;
   await startApp(machine, log);
 }
 

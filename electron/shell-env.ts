@@ -22,13 +22,15 @@ export function withoutAppImagePaths(env: Env): Env {
  */
 export function userEnv(machine: Machine): Promise<Env> {
   const env = withoutAppImagePaths(machine.env);
-  const { SHELL } = env;
+  const { SHELL = machine.platform === 'darwin' ? '/bin/zsh' : undefined } = env;
   if (machine.platform === 'win32' || !SHELL || (env.TERM && env.TERM !== 'linux')) return Promise.resolve(env);
   // Start-up files may print anything, so the answer is fenced.
   const fence = randomUUID();
+  // The C shells take -l only on its own.
+  const flags = /csh$/.test(SHELL) ? '-ic' : '-ilc';
   return new Promise((resolve) => {
     const options = { env, timeout: SHELL_TIMEOUT_MS, killSignal: 'SIGKILL' as const };
-    execFile(SHELL, ['-ilc', `printf ${fence}; env -0; printf ${fence}`], options, (_, output) => {
+    execFile(SHELL, [flags, `printf ${fence}; /usr/bin/env -0; printf ${fence}`], options, (_, output) => {
       const entries = (output.split(fence)[1] ?? '').split('\0').map((entry) => /^([^=]+)=(.*)$/s.exec(entry));
       resolve({ ...env, ...Object.fromEntries(entries.flatMap((entry) => (entry ? [[entry[1], entry[2]]] : []))) });
     }).stdin?.end();

@@ -42,6 +42,10 @@ function readPayload(): Promise<Payload> {
 
 const write = (stream: NodeJS.WriteStream, text: string) => new Promise((done) => stream.write(text, done));
 
+/** A PowerShell between Mio and the host would recode anything else in the console's code page. */
+const asciiJson = (value: object) =>
+  JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): Promise<number> {
   const { streamWakes, waitForOneWake } = await import('./waiter.ts');
   if (protocol.events.length === 0) {
@@ -61,7 +65,7 @@ async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
   const { hook }: { hook: HookProtocol } = await import(`../hosts/${host}/hook.ts`);
   if (waits) return waitForWakes(mio, host, hook);
   const answer = respond(mio, { host, protocol: hook, payload: await readPayload(), deadline });
-  if (answer) await write(process.stdout, `${JSON.stringify(answer)}\n`);
+  if (answer) await write(process.stdout, `${asciiJson(answer)}\n`);
   return 0;
 }
 

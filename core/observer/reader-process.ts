@@ -64,7 +64,8 @@ export class ReaderProcess {
     const machine = this.#machine;
     const child = spawn(machine.executable, [programPath(machine, 'observer.worker')], {
       env: { ...machine.env, ...nodeModeEnv(machine), MIO_HOME: machine.mioHome },
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      // With any inherited handle, Windows gives it a console window.
+      stdio: ['ignore', 'ignore', machine.platform === 'win32' ? 'ignore' : 'inherit', 'ipc'],
       windowsHide: true,
     });
     const listeners: Running['listeners'] = new Map();

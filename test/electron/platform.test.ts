@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isTrustedSender } from '../../electron/channels.ts';
 import { loginItem } from '../../electron/login-item.ts';
+import { offerMoveToApplications } from '../../electron/move-app.ts';
 import { userEnv, withoutAppImagePaths } from '../../electron/shell-env.ts';
+import { wordsFor } from '../../electron/words.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('only the top frame of the window, on its own page, is trusted', () => {
@@ -46,6 +48,25 @@ test('Windows reads its login entry back by the same path and arguments, and mac
   windows.set(true);
   expect([windows.state(), ...entries.keys()]).toEqual(['on', 'C:\\Mio\\Mio.exe --hidden']);
   expect(loginItem({ platform: 'darwin' }, api, ['/Applications/Mio.app']).state()).toBe('needs-approval');
+});
+
+test('a login entry that Task Manager has switched off counts as off', () => {
+  const api = { getLoginItemSettings: () => ({ openAtLogin: true, launchItems: [{ enabled: false }] }) };
+  expect(loginItem({ platform: 'win32' }, api, ['C:\\Mio\\Mio.exe']).state()).toBe('off');
+});
+
+test.each([
+  ['/private/var/folders/x/AppTranslocation/1/d/Mio.app/Contents/MacOS/Mio', true],
+  ['/Volumes/Mio 1.0.0-arm64/Mio.app/Contents/MacOS/Mio', true],
+  ['/Volumes/Tools/Mio.app/Contents/MacOS/Mio', false],
+  ['/Applications/Mio.app/Contents/MacOS/Mio', false],
+  ['C:\\Mio\\Mio.exe', false],
+  ['/opt/Mio/mio-desktop', false],
+])('an app at %s moves to Applications, if the user agrees: %s', (executable, moves) => {
+  const app = { moveToApplicationsFolder: () => true };
+  const answering = (button) =>
+    offerMoveToApplications({ executable }, app, { showMessageBoxSync: () => button }, wordsFor('en', 'en'));
+  expect([answering(0), answering(1)]).toEqual([moves, false]);
 });
 
 test.skipIf(process.platform === 'win32')("an app opened from a menu gets the login shell's environment", async () => {
