@@ -43,7 +43,11 @@ export async function skipExisting(
   spec: Spec & { path: string },
 ): Promise<{ progress?: Progress; oldMatch?: string | undefined }> {
   return LogFile.with(spec.path, async (file) => {
-    const progress: Progress = { cursor: await file.cursorAt(file.stats.size), skipped: file.stats.size };
+    const { size } = file.stats;
+    const last = (await Array.fromAsync(file.chunks(Math.max(0, size - OUTPUT_BYTES)))).at(-1);
+    // A line that is still being written counts as new, unless it would match as it stands.
+    const isOpen = last?.unfinished && !(await judgeText(machine, spec, last.text));
+    const progress: Progress = { cursor: await file.cursorAt(isOpen ? last.offset : size), skipped: size };
     const judged = await judgeText(machine, spec, await file.ending(OUTPUT_BYTES));
     return { progress, oldMatch: judged && 'matched' in judged ? judged.line : undefined };
   }).catch(() => ({}));

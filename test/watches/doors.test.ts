@@ -117,6 +117,15 @@ test('over MCP, a cancelled wait loses nothing, and output is brief unless more 
   });
 });
 
+test("watch_manage ignores filler in other actions' fields, and names a real mistake", async () => {
+  const { call } = await sandbox().mcp();
+  const filler = { id: '', lines: 0, includeClosed: false, members: [], silence_s: 0 };
+  const { id } = await call('watch_manage', { ...filler, action: 'deadline', deadline: '1h' });
+  expect((await call('watch_manage', { ...filler, action: 'list' })).watches).toMatchObject([{ id }]);
+  const { error } = await call('watch_manage', { action: 'pause', id, deadline: '2h' });
+  expect(error.message).toBe('This action does not take "deadline"');
+});
+
 test('looking at a watch starts a runtime when the last one has died', async () => {
   const box = sandbox();
   const { id } = await box.invoke('watches.file', { path: 'build.log', ok: 'DONE' });

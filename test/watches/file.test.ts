@@ -130,6 +130,12 @@ test.each([
   await box.becomes(watch, { taskState: 'succeeded', detail: 'BUILD OK' });
 });
 
+test('a line that was half written when the watch began is judged whole', async () => {
+  const { box, watch } = await watching('old\nBuilding... no ', { ok: '^Building.* done', fail: '^ERROR' });
+  box.append('ERROR found, done\n');
+  await box.becomes(watch, { taskState: 'succeeded', detail: 'Building... no ERROR found, done' });
+});
+
 test('a match far into a very long line is found, and a cut makes no anchor match', async () => {
   const { box, watch } = await watching('', { ok: '"state":\\s*"done"', fail: '^z+$' });
   box.append(`{${'z'.repeat(50_000)}, "state": "done", ${'z'.repeat(50_000)}}\n`);

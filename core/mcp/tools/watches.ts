@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MioError } from '../../contract/errors.ts';
 import type { Episode } from '../../contract/events.ts';
-import type { Input, OperationName } from '../../contract/operations.ts';
+import { type Input, type OperationName, operations } from '../../contract/operations.ts';
 import { type CreatedWatch, MAX_OUTPUT_LINES, SEMANTIC_MODES, type Watch } from '../../contract/watches.ts';
 import type { Call } from '../../dispatch/handlers.ts';
 import { BRIEF_LINES, briefTexts } from '../../inbox/brief.ts';
@@ -54,11 +54,15 @@ const changeFields = () => ({
 async function forward<Name extends OperationName>({ invoke }: Call, name: Name, input: object) {
   const { clear = [], ...fields }: { clear?: string[] } = input;
   const renamed = Object.entries(givenFields(fields)).map(([field, value]) => [field.replace(/_s$/, 'Seconds'), value]);
+  // One schema serves many actions, so a 0 or a false for another action's field is filler too.
+  const taken = (operations[name].input() as z.ZodObject).shape;
+  const given = renamed.filter(([field, value]) => value || `${field}` in taken);
   try {
-    return await invoke(name, Object.fromEntries([...renamed, ...clear.map((field) => [field, null])]) as Input<Name>);
+    return await invoke(name, Object.fromEntries([...given, ...clear.map((field) => [field, null])]) as Input<Name>);
   } catch (error) {
     if (!(error instanceof MioError) || error.code !== 'invalid_input') throw error;
-    throw new MioError(error.code, error.message.replace(/\b(interval|timeout|silence|expire)Seconds\b/g, '$1_s'));
+    const message = error.message.replace(/\b(interval|timeout|silence|expire)Seconds\b/g, '$1_s');
+    throw new MioError(error.code, message.replace(/^Unrecognized keys?:/, 'This action does not take'));
   }
 }
 
