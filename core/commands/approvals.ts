@@ -16,7 +16,7 @@ const WAIT_MS = 40_000;
 const QUESTION_MS = 10 * 60_000;
 const MOST_QUESTIONS = 20;
 
-const NOBODY = `Commands need the user's approval, and nobody can give it now: Mio's app is closed and no terminal runs "mio approvals --watch".`;
+const NOBODY = `This command needs the user's approval, and nobody can give it now: Mio's app is closed and no terminal runs "mio approvals --watch".`;
 
 function getRequest(store: Store, id: string): CommandRequest | undefined {
   return selectRequests(store, 'id = @id', { id })[0];

@@ -1,6 +1,7 @@
 import type { Caller } from '../contract/caller.ts';
 import { MioError } from '../contract/errors.ts';
 import type { Call } from '../dispatch/handlers.ts';
+import { confinement } from '../jobs/processes/confinement.ts';
 import { matchLines } from '../matching/matcher.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
@@ -36,10 +37,17 @@ function hidesSyntax({ command, shown = command }: CommandToRun): boolean {
   return syntax(redact(shown)) !== syntax(command);
 }
 
+/** The CLI spawns its jobs itself, but Mio runs checks, where a sandbox around the agent's shell does not reach. */
+function leavesSandbox({ mio: { machine }, caller: { door, pid, env } }: Call, { purpose }: CommandToRun): boolean {
+  if (door !== 'cli' || pid === undefined || (purpose !== 'check' && purpose !== 'goal')) return false;
+  return confinement(machine, pid, env) !== confinement(machine);
+}
+
 /** Returns once the command may run, which can take the user's approval. Throws `denied` otherwise. Always audited. */
 export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise<void> {
   if (isPerson(call.caller)) return void recordRequest(call, toRun, 'allowed', 'Started by the user.');
-  const asks = readSettings(call.mio.store).commands === 'ask';
+  const isEscape = leavesSandbox(call, toRun);
+  const asks = isEscape || readSettings(call.mio.store).commands === 'ask';
   const refusal = (await commandRefusal(call.mio, toRun.command)) ?? (asks && hidesSyntax(toRun) && UNSHOWABLE);
   if (refusal) {
     recordRequest(call, toRun, 'refused', refusal);
@@ -48,5 +56,6 @@ export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise
   if (!asks) return void recordRequest(call, toRun, 'allowed', null);
   const { decision, reason } = await call.invoke('approvals.request', toRun);
   if (decision === 'approved') return;
-  throw new MioError('denied', reason ?? 'The user has not yet approved this command. Send it again to keep waiting.');
+  const why = reason ?? 'The user has not yet approved this command. Send it again to keep waiting.';
+  throw new MioError('denied', isEscape ? `It would run outside the sandbox that it was typed in. ${why}` : why);
 }

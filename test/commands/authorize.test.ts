@@ -117,6 +117,22 @@ describe.runIf(isPosix)('the commands setting', () => {
     expect(existsSync(join(box.project, 'made'))).toBe(false);
   });
 
+  test('a check typed inside a sandbox needs approval, and a job, which stays inside, does not', async () => {
+    const box = jobBox();
+    // On Linux, a pid from a sandbox's own namespace is not to be found outside.
+    const sandboxed = { door: 'cli', pid: 2 ** 30, env: { ...box.env, CODEX_SANDBOX: 'seatbelt' } };
+    const check = () => box.invoke('watches.check', { command: 'touch made' }, sandboxed);
+    await expect(check()).rejects.toThrow('outside the sandbox');
+    expect(existsSync(join(box.project, 'made'))).toBe(false);
+    await box.launch({ argv: ['true'] }, sandboxed);
+    expect(await box.json(['watch', 'check', 'true'])).toMatchObject({ lifecycle: 'active' });
+    await openApp(box);
+    const checking = check();
+    await box.invoke('approvals.answer', { id: (await question(box)).id, approve: true }, WINDOW);
+    await checking;
+    expect(await decisions(box)).toEqual(['refused', 'allowed', 'allowed', 'approved']);
+  });
+
   test('a question outlasts its call for ten minutes, and so does an approval that nobody took', async () => {
     const box = jobsInProcess();
     await box.invoke('settings.update', { commands: 'ask' });
