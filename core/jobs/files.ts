@@ -29,8 +29,8 @@ export interface Spec extends Recipe {
   env: Record<string, string>;
   /** Whether the settings for agents' commands apply to its automatic restarts. */
   governed: boolean;
-  /** The process whose end stops the job. */
-  tiedTo?: { pid: number; identity: string | null } | undefined;
+  /** The process whose end stops the job, unless its session has handed the job on. */
+  tiedTo?: { pid: number; identity: string | null; sessionId?: string | undefined } | undefined;
 }
 
 export interface Ending {

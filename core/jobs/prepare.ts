@@ -5,6 +5,7 @@ import type { Call } from '../dispatch/handlers.ts';
 import { endEpisodes } from '../inbox/episodes.ts';
 import { matchLines } from '../matching/matcher.ts';
 import { ensureProject } from '../projects/identity.ts';
+import { namedOwner } from '../sessions/choose.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { clip, oneLine } from '../system/text.ts';
@@ -61,7 +62,11 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     if (caller.door !== 'mcp' || caller.pid === undefined) {
       throw new MioError('invalid_input', 'lifetime: only a job started over MCP has a session to end with.');
     }
-    spec.tiedTo = { pid: caller.pid, identity: await supervisor.control.identityOf(caller.pid) };
+    spec.tiedTo = {
+      pid: caller.pid,
+      identity: await supervisor.control.identityOf(caller.pid),
+      sessionId: caller.sessionId,
+    };
   }
   const shown = shownCommand(recipe);
   if (!namesake(supervisor, input.name, spec)) {
@@ -90,7 +95,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     lifetime,
     max_restarts: input.maxRestarts ?? (input.restartOnFailure ? DEFAULT_MAX_RESTARTS : 0),
     owner_host: caller.host ?? null,
-    owner_session: input.sessionId ?? caller.sessionId ?? null,
+    owner_session: input.sessionId ? namedOwner(mio, input.sessionId) : (caller.sessionId ?? null),
     started_at: now,
     timeout_at: timeoutAt(now, recipe),
   } satisfies Partial<JobRow>;

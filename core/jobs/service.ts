@@ -8,7 +8,7 @@ import { prepareJob, prepareRestart } from './prepare.ts';
 import { confinement } from './processes/confinement.ts';
 import { processControl } from './processes/platform.ts';
 import { pruneJobs } from './retention.ts';
-import { findJobRow, isLive, type JobRow, toJob } from './rows.ts';
+import { findJobRow, getJobRow, isLive, type JobRow, toJob } from './rows.ts';
 import { DEFAULT_STOP, type Supervised } from './supervised.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -36,8 +36,10 @@ function until(job: Supervised, holds: () => boolean, seconds: number | undefine
   });
 }
 
-function isOwner({ caller }: Call, row: JobRow): boolean {
-  return row.owner_session === null ? caller.door === 'mcp' : row.owner_session === caller.sessionId;
+/** Asks the store, since a handoff changes the owner from outside. */
+function isOwner({ mio, caller }: Call, row: JobRow): boolean {
+  const { owner_session: owner } = getJobRow(mio.store, row.id) ?? row;
+  return owner === null ? caller.door === 'mcp' : owner === caller.sessionId;
 }
 
 export const startJobs: StartService = (context) => {

@@ -5,6 +5,7 @@ import { commandRefusal } from '../commands/authorize.ts';
 import { MioError, messageOf } from '../contract/errors.ts';
 import type { JobStatus } from '../contract/jobs.ts';
 import type { Mio } from '../store/mio.ts';
+import { isHandedOn } from '../wakes/handoffs.ts';
 import { commandText } from './command-line.ts';
 import { type Ending, type JobFiles, jobFiles, readCommandPid, readEnding, type Spec, writeSpec } from './files.ts';
 import { Journal } from './journal.ts';
@@ -174,7 +175,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   async #checkProcesses(): Promise<void> {
     const { tiedTo } = this.spec;
-    if (tiedTo && !(await this.#control.isRunning(tiedTo))) this.#stopUnasked('stopped');
+    const isOrphan = tiedTo && !(await this.#control.isRunning(tiedTo));
+    if (isOrphan && !isHandedOn(this.#mio, this.row.id, tiedTo.sessionId)) this.#stopUnasked('stopped');
     if (this.#attendant !== undefined && !sendSignal(this.#attendant, 0)) this.detach();
     await this.#inTurn(async () => {
       if (this.#isClosed || this.#stopping || this.#isRestarting) return;

@@ -11,6 +11,7 @@ import { parseMoment } from '../inbox/moment.ts';
 import { findSource } from '../inbox/sources.ts';
 import { checkPattern } from '../matching/pattern.ts';
 import { resolveProject } from '../projects/scope.ts';
+import { namedOwner } from '../sessions/choose.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { clip, oneLine } from '../system/text.ts';
@@ -90,7 +91,7 @@ function newRow(call: Call, input: Common, { spec: _, ...draft }: Draft): WatchR
     projectId: project?.id ?? null,
     project: project?.name ?? null,
     host: caller.host ?? null,
-    sessionId: input.session ?? caller.sessionId ?? null,
+    sessionId: input.session ? namedOwner(mio, input.session) : (caller.sessionId ?? null),
     createdAt: now,
     deadlineAt,
     expiresAt: expireSeconds === undefined ? (deadlineAt ?? now) + DEFAULT_LIFE_MS : expiryOf(expireSeconds, now),

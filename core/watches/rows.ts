@@ -105,7 +105,7 @@ export function findWatch(call: Pick<Call, 'mio' | 'caller'>, reference: string,
   return first;
 }
 
-/** Call it inside a write. The project is set once, since merging projects changes it from outside. */
+/** Call it inside a write. Project and owner are set once, since merges and handoffs change them from outside. */
 export function saveWatch(store: Store, watch: WatchRow): void {
   store.run(
     `INSERT INTO watches (id, kind, name, target, objective, settings, lifecycle, task_state, health, detail,
@@ -116,7 +116,8 @@ export function saveWatch(store: Store, watch: WatchRow): void {
        @lastActivityAt, @finishedAt)
      ON CONFLICT DO UPDATE SET name = @name, target = @target, objective = @objective, settings = @settings,
        lifecycle = @lifecycle, task_state = @taskState, health = @health, detail = @detail,
-       control_revision = @controlRevision, progress = @progress, owner_host = @host, owner_session = @sessionId,
+       control_revision = @controlRevision, progress = @progress,
+       owner_host = iif(owner_session IS NULL, @host, owner_host), owner_session = coalesce(owner_session, @sessionId),
        deadline_at = @deadlineAt, expires_at = @expiresAt, last_activity_at = @lastActivityAt,
        finished_at = @finishedAt`,
     { ...watch, settings: JSON.stringify(watch.settings), progress: JSON.stringify(watch.progress) },
