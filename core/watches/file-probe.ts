@@ -9,7 +9,7 @@ import type { Observation, Probe } from './probe.ts';
 import type { Progress, WatchRow } from './rows.ts';
 import type { Spec } from './spec.ts';
 import { StallDetector } from './stalls.ts';
-import { type Cursor, findRotated, LogFile } from './tail.ts';
+import { type Chunk, type Cursor, findRotated, LogFile } from './tail.ts';
 
 /** The system's notices can be lost without a sign, and a network drive sends none, so files are polled as well. */
 const POLL_MS = { active: 250, unwatched: 1000, quiet: 5000 };
@@ -44,10 +44,11 @@ export async function skipExisting(
 ): Promise<{ progress?: Progress; oldMatch?: string | undefined }> {
   return LogFile.with(spec.path, async (file) => {
     const { size } = file.stats;
-    const last = (await Array.fromAsync(file.chunks(Math.max(0, size - OUTPUT_BYTES)))).at(-1);
+    let open: Chunk | undefined;
+    for await (const chunk of file.chunks(Math.max(0, size - OUTPUT_BYTES))) if (chunk.unfinished) open = chunk;
     // A line that is still being written counts as new, unless it would match as it stands.
-    const isOpen = last?.unfinished && !(await judgeText(machine, spec, last.text));
-    const progress: Progress = { cursor: await file.cursorAt(isOpen ? last.offset : size), skipped: size };
+    const from = open && !(await judgeText(machine, spec, open.text)) ? open.offset : size;
+    const progress: Progress = { cursor: await file.cursorAt(from), skipped: size };
     const judged = await judgeText(machine, spec, await file.ending(OUTPUT_BYTES));
     return { progress, oldMatch: judged && 'matched' in judged ? judged.line : undefined };
   }).catch(() => ({}));
