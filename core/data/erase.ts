@@ -1,4 +1,5 @@
 import type { Topic } from '../contract/topics.ts';
+import { dropForgottenFixes } from '../inbox/forgotten-fixes.ts';
 import { projectTables } from '../projects/catalog.ts';
 import { projectById } from '../projects/identity.ts';
 import { scrubIndex, unindexNote, unindexTurn } from '../search/indexing.ts';
@@ -46,6 +47,10 @@ export function deleteRecords(mio: Mio, { notes, turns }: Records): void {
 }
 
 function deleteSessionRows(store: Store, id: string): void {
+  // Their events quote a goal's objective and a loop's prompt.
+  const steering = 'SELECT id FROM goals WHERE session_id = @id UNION SELECT id FROM loops WHERE session_id = @id';
+  for (const table of ['events', 'episodes'])
+    store.run(`DELETE FROM ${table} WHERE source_id IN (${steering})`, { id });
   for (const table of ['traces', 'handoffs', 'session_edits', 'inbox', 'wakes', 'loops', 'goals'])
     store.run(`DELETE FROM ${table} WHERE session_id = ?`, id);
 }
@@ -80,6 +85,7 @@ export function erase(mio: Mio, tombstones: readonly Tombstone[]): { notes: numb
       if (tombstone.type === 'session') deleteSessionRows(store, tombstone.id);
       if (tombstone.type === 'project') deleteProjectRows(store, tombstone);
     }
+    if (erased.turns > 0) dropForgottenFixes(store);
     if (erased.notes + erased.turns > 0) scrubIndex(store);
     return erased;
   });

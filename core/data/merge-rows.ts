@@ -1,4 +1,5 @@
 import { MioError } from '../contract/errors.ts';
+import { recountReuse } from '../insights/reuse-rows.ts';
 import { projectById } from '../projects/identity.ts';
 import { indexNote, indexTurn } from '../search/indexing.ts';
 import type { Mio } from '../store/mio.ts';
@@ -46,8 +47,12 @@ export function createMerger(mio: Mio): Merge {
     );
     if (isForgotten && table in RECORD_TABLES) return false;
     const index = { notes: indexNote, turns: indexTurn }[table];
-    if (!insertRow(store, table, row, index !== undefined)) return false;
+    if (!insertRow(store, table, row)) return false;
     index?.(mio, record.id);
+    // A note's count arrives with the note, and knows only the other store's reuses.
+    if (table === 'reuses') recountReuse(store, String(row.experience_id));
+    else if (table === 'notes' && store.get('SELECT 1 FROM reuses WHERE experience_id = ?', record.id))
+      recountReuse(store, record.id);
     return true;
   };
 }

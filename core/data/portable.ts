@@ -35,11 +35,22 @@ export function* portableRows(store: Store): Generator<{ table: string; row: Row
   }
 }
 
-/** Returns whether the row went in. With `newerWins`, it replaces an older version of itself. */
-export function insertRow(store: Store, table: string, row: Row, newerWins = false): boolean {
+/** For the tables whose rows change: when an arriving row, `excluded`, is a later version of the stored one. */
+const IS_LATER_VERSION: Partial<Record<string, string>> = {
+  notes: 'excluded.updated_at > updated_at',
+  turns: 'excluded.updated_at > updated_at',
+  subscriptions: 'excluded.updated_at > updated_at',
+  registered_agents: 'excluded.last_seen_at > last_seen_at',
+  reuses: `max(coalesce(excluded.confirmed_at, 0), coalesce(excluded.dismissed_at, 0))
+    > max(coalesce(confirmed_at, 0), coalesce(dismissed_at, 0))`,
+};
+
+/** Returns whether the row went in. It replaces an earlier version of itself. */
+export function insertRow(store: Store, table: string, row: Row): boolean {
   const names = Object.keys(row);
-  const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE excluded.updated_at > updated_at`;
+  const isLater = IS_LATER_VERSION[table];
+  const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE ${isLater}`;
   const sql = `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
-    ON CONFLICT DO ${newerWins ? update : 'NOTHING'}`;
+    ON CONFLICT DO ${isLater ? update : 'NOTHING'}`;
   return store.run(sql, ...Object.values(row)).changes > 0;
 }

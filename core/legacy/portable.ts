@@ -10,11 +10,3 @@ export const PORTABLE_TABLES = {
   legacy_project_names: ['name'],
   legacy_imported_ids: ['id'],
 } as const;
-
-/** For the tables whose rows change: when an arriving row, `excluded`, is a later version of the stored one. */
-export const IS_LATER_VERSION: Partial<Record<string, string>> = {
-  subscriptions: 'excluded.updated_at > updated_at',
-  registered_agents: 'excluded.last_seen_at > last_seen_at',
-  reuses: `max(coalesce(excluded.confirmed_at, 0), coalesce(excluded.dismissed_at, 0))
-    > max(coalesce(confirmed_at, 0), coalesce(dismissed_at, 0))`,
-};

@@ -1,7 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { dropForgottenFixes } from '../../core/inbox/forgotten-fixes.ts';
 import { jobFiles } from '../../core/jobs/files.ts';
 import { addTurn, ran } from '../recall/history.ts';
 import { gate, isPosix, jobBox, node } from './support.ts';
@@ -95,11 +94,9 @@ describe.runIf(isPosix)("a job's output", () => {
     const fix = expect.stringContaining('npm install left-pad');
     expect(box.events(id)).toMatchObject([{ type: 'exit', text: fix, data: { fix } }]);
     const shown = async () => JSON.stringify([box.events(id), await box.invoke('episodes.list')]);
-    const dropFixes = () => box.mio.store.write('events', () => dropForgottenFixes(box.mio.store));
-    dropFixes();
+    await box.invoke('data.forget', { ids: [addTurn(box, { prompt: 'Something else' })] });
     expect((await shown()).match(/npm install left-pad/g)).toHaveLength(3);
     await box.invoke('data.forget', { ids: [turn] });
-    dropFixes();
     expect(await shown()).not.toContain('npm install');
     expect(box.events(id)[0].text).toContain(`exited with code 1.\nstarting\n${error}`);
   });
