@@ -14,7 +14,8 @@ const EXIT_WAKE = 2;
 
 const machine = currentMachine(__dirname);
 const limitMs = Number(machine.env.MIO_HOOK_TIMEOUT_MS) || 1000;
-const deadline = performance.now() + limitMs;
+// Not `performance`, whose first use loads a module for 3 ms.
+const deadline = process.uptime() + limitMs / 1000;
 
 /** Some hosts never close stdin, so a whole object is enough. */
 function readPayload(): Promise<Payload> {

@@ -24,7 +24,7 @@ interface HookRun {
   host: HostName;
   protocol: HookProtocol;
   payload: Payload;
-  /** No further step begins after this `performance.now()`. */
+  /** No further step begins after this `process.uptime()`. */
   deadline: number;
 }
 
@@ -100,7 +100,7 @@ function contextFor(
 export function respond(mio: Mio, { host, protocol, payload, deadline }: HookRun): object | undefined {
   const attempt: Attempt = (step) => {
     try {
-      return performance.now() < deadline ? step() : undefined;
+      return process.uptime() < deadline ? step() : undefined;
     } catch (error) {
       if (!codeOf(error)?.startsWith('SQLITE_BUSY')) mio.log.error(`A step of the ${host} hook failed`, error);
       return undefined;

@@ -15,13 +15,15 @@ const COMPARISONS_PER_BAND = 400_000;
 const MIN_BUCKET_DEPTH = 4;
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
-const WORD = new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
+// Made on first use, since its Unicode classes would cost every command milliseconds.
+let wordPattern: RegExp | undefined;
 
 /** Scripts without spaces count in pairs of characters. */
 function wordsOf(text: string): string[] {
   const lower = text.toLowerCase();
   if (/^[ -~\s]*$/.test(lower)) return lower.match(/[a-z\d]+/g) ?? [lower];
-  const words = [...lower.normalize('NFKC').matchAll(WORD)].flatMap(([word, unspaced]) => {
+  wordPattern ??= new RegExp(String.raw`([${UNSPACED}]+)|[[\p{L}\p{N}\p{M}]--[${UNSPACED}]]+`, 'gv');
+  const words = [...lower.normalize('NFKC').matchAll(wordPattern)].flatMap(([word, unspaced]) => {
     const characters = [...(unspaced ?? '')];
     return characters.length < 2 ? word : characters.slice(1).map((character, at) => characters[at] + character);
   });

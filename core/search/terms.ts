@@ -20,6 +20,8 @@ let anyWord: RegExp | undefined;
 let unspacedStart: RegExp | undefined;
 
 const NON_ASCII = /[\u0080-\uffff]/;
+/** Dashes, quotation marks, the ellipsis, arrows and box lines are never part of a word. */
+const MAYBE_LETTER = /[\x80-\xb6\xb8-\u200f\u2019\u2028-\u218f\u2200-\u24ff\u25a0-\uffff]/;
 const PART_BREAK = /[-_']+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', ı: 'i', ς: 'σ' };
 const LONGEST_TERM = 40;
@@ -28,7 +30,7 @@ const cache = new Map<string, readonly string[]>();
 
 /** Matches words, identifiers, file names and runs of unspaced script. */
 export function wordPattern(text: string): RegExp {
-  if (!NON_ASCII.test(text)) return ASCII_WORD;
+  if (!MAYBE_LETTER.test(text)) return ASCII_WORD;
   anyWord ??= new RegExp(`${LANGUAGE.source}|[${UNSPACED}]+|${LETTER}+(?:[\\-.'’]${LETTER}+)*`, 'gv');
   return anyWord;
 }
