@@ -1,7 +1,8 @@
 import { parseArgs } from 'node:util';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { openClient } from '../dispatch/client.ts';
 import { noteSidecarStarted } from '../hosts/sightings.ts';
+import { processExists } from '../sessions/host-process.ts';
+import { stdioTransport } from '../socket/stdio.ts';
 import { openMio } from '../store/mio.ts';
 import { currentMachine } from '../system/machine.ts';
 import { createMcpServer } from './server.ts';
@@ -27,8 +28,9 @@ process.stdout.on('error', exit);
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, exit);
 // Stdin stays open after the host's death when another of its children holds the pipe.
 const host = process.ppid;
-setInterval(() => process.ppid === host || exit(), PARENT_CHECK_MS).unref();
+// On Windows the parent's id never changes.
+setInterval(() => (process.ppid === host && processExists(host)) || exit(), PARENT_CHECK_MS).unref();
 
 server.oninitialized = () => noteSidecarStarted(mio, server.getClientVersion()?.name);
 server.onerror = (error) => mio.log.error('A message from the host could not be handled', error);
-void server.connect(new StdioServerTransport());
+void server.connect(stdioTransport(process.stdin, process.stdout));

@@ -60,13 +60,13 @@ function connect(machine: Machine, options: OpenOptions): Store {
 
 /** This pragma ignores the busy timeout, so processes that open a new store together have to retry. */
 function enableWal(db: Database.Database, timeoutMs: number): void {
-  const deadline = performance.now() + timeoutMs;
+  const deadline = process.uptime() + timeoutMs / 1000;
   for (;;) {
     try {
       db.pragma('journal_mode = WAL');
       return;
     } catch (error) {
-      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || performance.now() > deadline) throw error;
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || process.uptime() > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
     }
   }
