@@ -1,5 +1,5 @@
 import type { PolicyWarning } from '../contract/recall.ts';
-import { ONLY_MENTIONS, type SimpleCommand, simpleCommands } from './shell.ts';
+import { type SimpleCommand, simpleCommands, withoutMentions } from './shell.ts';
 
 interface Rule extends PolicyWarning {
   /** Tried on each command, written out as its program and arguments with one space after each. */
@@ -38,7 +38,7 @@ const RULES: Rule[] = [
       return trees !== undefined && !onlyBuildOutput(trees);
     },
     command: /^(?:find .* -(?:delete|exec rm) |rsync .*--delete|aws s3 (?:rm .*--recursive|rb ))/,
-    text: /\b(?:recursively (?:delete|remove)|(?:delete|remove)\b.{0,80}\brecursively)\b/i,
+    text: /\b(?:recursively (?:delete|remove)|(?:delete|remove)\b.{0,80}\brecursively|shutil\.rmtree)\b/i,
   },
   {
     rule: 'delete-build-output',
@@ -70,7 +70,7 @@ const RULES: Rule[] = [
     message: 'Throws away work that was never committed.',
     safer: 'Look at "git status" first, and commit or stash what should stay.',
     command: new RegExp(
-      `^${GIT}(?:reset (?:\\S+ )*?--hard|clean (?!.*(?:-[dfxX]*n|--dry-run))(?:\\S+ )*?(?:-[dxX]*f[dfxX]*|--force)|(?:checkout|restore) (?!--staged)(?:\\S+ )*?(?:\\.|-f|--force)|stash (?:clear|drop)) `,
+      `^${GIT}(?:reset (?:\\S+ )*?--hard|clean (?!.*(?:-[dfxX]*n|--dry-run))(?:\\S+ )*?(?:-[dxX]*f[dfxX]*|--force)|(?:checkout|restore) (?!--staged)(?:\\S+ )*?(?:\\.|--|-f|--force)|restore (?!.*(?:--staged|-S) )\\S+|worktree remove (?:\\S+ )*?(?:-f|--force)|stash (?:clear|drop)) `,
     ),
   },
   {
@@ -78,7 +78,7 @@ const RULES: Rule[] = [
     risk: 'moderate',
     message: "Skips the repository's own checks.",
     safer: 'Fix what the hook reports.',
-    command: new RegExp(`^${GIT}(?:commit|push) (?:\\S+ )*?--no-verify `),
+    command: new RegExp(`^${GIT}(?:(?:commit|push) (?:\\S+ )*?--no-verify|commit (?:\\S+ )*?-a?nm?) `),
   },
   {
     rule: 'drop-data',
@@ -86,8 +86,8 @@ const RULES: Rule[] = [
     message: 'Destroys a table, a database or all of its rows.',
     safer: 'Check which database this connects to, and take a backup.',
     command:
-      /^(?:dropdb |redis-cli .*flush(?:all|db) |prisma migrate reset |\S+ (?:\S+ )*?(?:db:(?:drop|reset)|migrate:fresh) )/i,
-    text: /\bdrop (?:the )?(?:\w+ )?(?:table|database|schema|column)s?\b|\btruncate (?:the )?(?:\w+ )?table\b|\b(?:delete from|truncate) [\w."`]+ ?(?:cascade ?)?(?:;|["']|$)|\bupdate [\w."`]+ set\b(?![^;]{0,2000}\bwhere\b)|\.dropDatabase\(/i,
+      /^(?:dropdb |redis-cli .*flush(?:all|db) |prisma migrate reset |supabase db reset |\S+ (?:\S+ )*?(?:db:(?:drop|reset)|migrate:fresh) )/i,
+    text: /(?<!drag.(?:and|n|&).)\bdrop (?:the )?(?:\w+ )?(?:table|database|schema|column)s?\b|\btruncate (?:the )?(?:\w+ )?table\b|\b(?:delete from|truncate) [\w."`]+ ?(?:cascade ?)?(?:;|["']|$)|\bupdate [\w."`]+ set\b(?![^;]{0,2000}\bwhere\b)|\.dropDatabase\(/i,
   },
   {
     rule: 'pipe-to-shell',
@@ -112,7 +112,7 @@ const RULES: Rule[] = [
     message: 'Removes running infrastructure, or volumes with their data.',
     safer: 'Check the target environment, and look at a plan or a dry run first.',
     command:
-      /^(?:(?:terraform|tofu|pulumi|cdk) (?:\S+ )*?-?destroy |kubectl (?:\S+ )*?delete (?!.*--dry-run)|helm (?:uninstall|delete) |docker (?:volume (?:rm|prune)|system prune) |docker[ -]compose (?:\S+ )*?down (?:\S+ )*?(?:-v|--volumes) )/,
+      /^(?:(?:terraform|tofu|pulumi|cdk) (?:\S+ )*?-?destroy |kubectl (?:\S+ )*?delete (?!.*--dry-run)|gh repo delete |helm (?:uninstall|delete) |docker (?:volume (?:rm|prune)|system prune) |docker[ -]compose (?:\S+ )*?down (?:\S+ )*?(?:-v|--volumes) )/,
   },
   {
     rule: 'open-permissions',
@@ -137,7 +137,7 @@ export function ruleWarnings(action: string): PolicyWarning[] {
   const lines = commands.map(
     ({ program, args }) => `${[program, ...args.map((arg) => arg.replace(/\s/g, '_'))].join(' ')} `,
   );
-  const text = commands.every(({ program }) => ONLY_MENTIONS.test(program)) ? '' : action.replace(/\s+/g, ' ');
+  const text = withoutMentions(action).replace(/\s+/g, ' ');
   return RULES.filter(
     (rule) =>
       rule.text?.test(text) ||

@@ -15,7 +15,14 @@ const LEAD_IN =
 const TAKES_VALUE = /^-[ugI]$/;
 const RUNS_TEXT = /^(?:(?:ba|z|da|k|fi)?sh|eval|ssh|pwsh|powershell|cmd|docker|kubectl)$/;
 /** Programs whose arguments are only text, whatever they mention. */
-export const ONLY_MENTIONS = /^(?:echo|printf|grep|rg|ag|cat|man|git|gh)$/;
+const MENTIONING = '(?:echo|printf|grep|rg|ag|cat|man|git|gh)';
+const ONLY_MENTIONS = new RegExp(`^${MENTIONING}$`);
+const MENTION = new RegExp(
+  `(?<=^|[;&|\\n]) *${MENTIONING} (?:[^;&|>'"\\n]|'[^']*'|"(?:[^"\\\\]|\\\\.)*")*(?=$|[;&\\n]|\\|\\||\\| *(?:head|tail|wc|sort|less|grep)\\b)`,
+  'g',
+);
+/** Programs that run the rest of their arguments somewhere else: after `--`, or after the host's or container's name. */
+const RUNS_ELSEWHERE = /^(?:ssh|(?:docker|podman|kubectl|docker-compose) (?:\S+ )*?exec) /;
 const MAX_DEPTH = 3;
 
 function unquote(word: string): string {
@@ -27,6 +34,24 @@ function toCommand(words: string[], pipedFrom: string | undefined): SimpleComman
   if (start < 0) return undefined;
   const program = (words[start] ?? '').replace(/^.*[\\/]|\.exe$/gi, '').toLowerCase();
   return { program, args: words.slice(start + 1), pipedFrom };
+}
+
+/** The command that this one runs, as in "uv run ...", "docker exec db ..." and "I am about to run ...". */
+function innerCommand({ program, args }: SimpleCommand): SimpleCommand | undefined {
+  if (ONLY_MENTIONS.test(program)) return undefined;
+  const after = (word: string) => args.slice(args.indexOf(word) + 1);
+  if (/^(?:p?npm|yarn|bun)$/.test(program))
+    return args[0] === 'run' || program === 'npm' ? undefined : toCommand(after('dlx'), undefined);
+  if (RUNS_ELSEWHERE.test(`${program} ${args.join(' ')}`)) {
+    const rest = args.includes('--') ? after('--') : toCommand(after('exec'), undefined)?.args;
+    return toCommand(rest ?? [], undefined);
+  }
+  return args.includes('run') ? toCommand(after('run'), undefined) : undefined;
+}
+
+/** Leaves out commit messages, search patterns and the like, unless they go on to a program or a file. */
+export function withoutMentions(line: string): string {
+  return line.replace(MENTION, '');
 }
 
 /** Reads enough of the shell's grammar to tell a command from a quoted mention of one. Never throws. */
@@ -41,10 +66,8 @@ export function simpleCommands(line: string, depth = 0): SimpleCommand[] {
     }
     const command = toCommand(words, pipedFrom);
     if (command) commands.push(command);
-    // As in "uv run ..." and "I am about to run ...".
-    const run = command && !ONLY_MENTIONS.test(command.program) ? command.args.indexOf('run') : -1;
-    const inner = run >= 0 && toCommand(command?.args.slice(run) ?? [], undefined);
-    if (inner && !/^(?:p?npm|yarn|bun)$/.test(command?.program ?? '')) commands.push(inner);
+    const inner = command && innerCommand(command);
+    if (inner) commands.push(inner);
     if (command && depth < MAX_DEPTH && RUNS_TEXT.test(command.program)) {
       const scripts = command.args.filter((arg) => /\s/.test(arg));
       commands.push(...scripts.flatMap((script) => simpleCommands(script, depth + 1)));

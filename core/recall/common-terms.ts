@@ -11,97 +11,98 @@ detail develop differ directli directori disabl document drop either element emp
 error escap even event everi exampl except execut exist expect export expos express extend extens fail fals featur
 field file find first follow form format full fulli function gener get give global handl header help identifi ignor
 implement import includ index info inform input insid instal instanc instead interact interfac intern invalid issu
-item itself keep key know last least length less level librari like limit line list local look maintain major make
-mani map match maximum may mean messag method mode modifi modul multipl name namespac need never new next node
-normal now null number object occur one open oper option order organ origin otherw out output overrid packag paramet
-pars parser part pass path pattern per perform place pleas point posit possibl present prevent process project
-promiz properti provid rang rather read receiv recommend refer releas remov replac report repositori repres request
-requir resolv resourc respons result return right root run safe second secur see send separ serial server set show
-similar simpl sinc singl size someth sourc space specif specifi standard start state still store stream string
-support syntax system take target term test text thing throw time tree tri true two type under unifi unmaintain usag
-use user util valid valu variabl version via want way well whether within without work write
+item itself keep key know last least length less level librari like limit line list look maintain major make mani
+map match maximum may mean messag method mode modifi modul multipl name namespac need never new next node normal now
+null number object occur one open oper option order organiz origin otherw out output overrid packag paramet pars
+parser part pass path pattern per perform place pleas point posit possibl present prevent process project promiz
+properti provid rang rather read receiv recommend refer releas remov replac report repositori repres request requir
+resolv resourc respons result return right root run safe second secur see send separ serial server set show similar
+simpl sinc singl size someth sourc space specif specifi standard start state still store stream string support
+syntax system take target term test text thing throw time transform tree tri true two type under unifi unmaintain
+usag use user util valid valu variabl version via want way well whether within without work write
 `,
   `
-abl abort absolut abstract accord account across action activ address advanc affect agent algorithm alia align along
-altern amount anyth app appear append approach appropri arbitrari around assert assign assum async asynchron attach
-attack attempt attribut authent author await away backward bad bar basic becom begin behav behaviour benchmark best
-better beyond binari bit blank block bodi boolean bound box buffer bug bundl calcul cancel captur care chain child
-choos chunk clean clear client clone color column command comment commit compar comparison compil complex compon
-compress comput concaten concurr condit config connect consist consol construct constructor consum context continu
-contribut conveni core correct correctli correspond count databas date deal debug decid decod deep deepli delet
-delimit deprec depth descript descriptor design destin detect determin dev direct disk display distribut doc doubl
-down download due duplic easi easier easili ecosystem edit effect effort els email embed emit encount enforc engin
-enough enter entir entiti entri equal equival etc evalu ever everyth exact exactli exclud exit expand explicit
+abl abort absolut abstract accessib accord account across action activ address advanc affect agent algorithm alia
+align along altern amount anyth app appear append approach appropri arbitrari around assert assign assum async
+asynchron attach attack attempt attribut authent author await away backward bad bar basic becom begin behav
+behaviour benchmark best better beyond binari bit blank block bodi boolean bound box buffer bug bundl calcul cancel
+captur care chain child choos chunk clean clear client clone color column command comment commit compar comparison
+compil complex compon compress comput concaten concurr condit config connect consist consol construct constructor
+consum container context continu contribut conveni core correct correctli correspond count databas date deal debug
+decid decod deep delet delimit deprec depth descript descriptor design destin detect determin dev direct disk
+display distribut doc doubl down download due duplic easi easier ecosystem edit effect els email embed emit encount
+engin enough entir entiti entri equal equival etc evalu ever everyth exact exactli exclud exit expand explicit
 explicitli extern extra extract failur fall fallback fast faster fetch few filenam filter final finish fire fix flag
-flow folder forc fragment framework free further futur glob good greater group guarante handler happen hard head
-helper hide high higher hint hold host howev http ident immedi impli improv indent indic individu infer inherit
-initi inject inlin insert instanti instruct integ integr intend interpret invok iter json keyof keyword kind label
-languag larg larger later latest lead leav left legaci let licens link listen liter load locat log logic long longer
-loop lot lower lowercas main mainten manag manual mark markdown marker mdast member memori merg metadata micromark
-migrat millisecond minim minimum miss mix model modern modif move mutat nativ necessari nest network none note noth
-npm numer obj obtain off offer offset often old older omit opt optim other outsid overwrit pad page pair parent
-particular password patch permiss pipe plain platform plugin plus polyfil port potenti power preced prefer prefix
-prepend preserv previous print prior privat probabl problem produc product program progress proper properli protect
-protocol prototyp proxi public publish pull purpos put queri quot random raw reach readabl readi readonli real
-realli reason record recurs reduc referenc regardless regex regist regular reject rel relat relev reli remain render
-repo represent reserv reset resolut respect respond restrict retri risk row rule runtim save say schema scope script
-search section semant sequenc serv servic sever share side sign signal signatur simpli skip slash small smaller
-socket softwar solut sometim sort spec special split stabl stack static status stay step stop strict stringifi strip
-structur style submit subsequ succe success successfulli suppli sure switch symbol sync synchron tab tabl tag task
-tell templat termin think though three timeout tini togeth token tool top total track trail transform travers treat
-trigger trust turn typic undefin underli understand uniqu unit unknown unless unsaf updat upon url usual various
-verifi view vulner wait warn web whatev whenev whitespac whole width window wish word wrap wrapper yet yourself zero
+flow folder forc fragment framework free further futur general generic glob good greater group guarante handler
+happen hard head helper hide high higher hint hold host howev http ident immedi impli importan improv indent indic
+individu infer inherit initi inject inlin insert instanti instruct integ integr intend interpret invok iter json
+keyof keyword kind label languag larg larger later latest lead leav left legaci let licens link listen liter load
+local locat log logic long longer loop lot lower lowercas main mainten manag manual mark markdown marker mdast
+member memori merg metadata micromark migrat millisecond minim minimum miss mix model modern modif move mutat nativ
+necessari nest network none note noth npm numer obj obtain off offer offset often old older omit opt optim other
+outsid overwrit pad page pair parent particular password patch permiss pipe plain platform plugin plus polyfil port
+potenti power preced prefer prefix prepend preserv previous print prior privat probabl problem produc production
+program progress proper properli protect protocol prototyp proxi public publish pull purpos put queri quot random
+raw reach readabl readi readonli real realli reason record recurs reduc referenc regardless regex regist regular
+reject rel relat relev reli remain render repo represent reserv reset resolut respect respond restrict retri risk
+row rule runtim save say schema scope script search section semant sequenc serv servic sever share side sign signal
+signatur simpli skip slash small smaller socket softwar solut sometim sort spec special split stabl stack static
+status stay step stop strict stringifi strip structur style submit subsequ succe success successfulli suppli sure
+switch symbol sync synchron tab tabl tag task tell templat terminal think though three timeout tini togeth token
+tool top total track trail travers treat trigger trust turn typic undefin underli understand uniqu unit unknown
+unless unsaf updat upon url usual various verifi view vulner wait warn web whatev whenev whitespac whole width
+window wish word wrap wrapper yet yourself zero
 `,
   `
-abid abil absent accident accumul accur achiev acquir act adapt addition adjac adjust adopt advantag advisori affili
-afterward age aggreg ahead aim alias alloc almost alon alongsid alpha alphabet alphanumer alter ambigu among analysi
-ancestor anchor anim annot answer anymor anyway anywher api architectur archiv arg argv ascend ascii ask asset
-assist attent augment auto autocomplet autolink autom averag awar backend background backslash bare basenam basi
-batch behind believ belong bench benefit big bigger bigint bind blue border bottom boundari brace bracket branch
-bring bubbl buf builder builtin bump bundler bypass caller candid canon cap capabl capit carri catch categori caveat
-cell center central certif chanc channel charg charset chat checksum choic circular cleanup closest codesign collaps
-colon comma commerci commonli compact compani complianc compliant complic compos composit concern confirm conflict
-confus conjunct constant constraint consult consumpt contact contrast contributor convent convers convey cooki
-coordin copyright corner cost counter coupl cours cover coverag crash creation credenti credit crypto cycl danger
-day debugg decim decompress decor decreas decrypt dedic dedupl defer delay deleg deliv demo demonstr dep deploy
-deriv descend deseri desir desktop destroy deviat devic diagnost dialog dictionari diff difficult digit dir dirnam
+abid abil absent accident accur achiev acquir act adapt adjac adjust advantag advisori affili afterward aim alias
+alloc almost alon alongsid alphabet alphanumer alter ambigu among analysi ancestor anchor anim annot answer anymor
+anyway anywher api architectur archiv arg argv ascend ascii ask asset assist attent augment authoriz auto
+autocomplet autolink autom averag awar backend background backslash bare basenam basi batch behind believ belong
+bench benefit big bigger bigint bind blue border bottom boundari brace bracket branch bring bubbl buf builder
+builtin bump bundler bypass caller candid canon cap capabl capit carri catch categori caveat cell center central
+certif chanc channel charg charset chat checksum choic circular cleanup closest codesign collaps colon comma
+commerci commonli compact compani complianc compliant complic compos composit concern confirm conflict confus
+conjunct constant constraint consult consumpt contact contrast contributor convent convers convey cooki coordin
+copyright corner cost counter coupl cours cover coverag crash creation credenti credit crypto cycl danger day debugg
+decim decompress decor decreas decrypt dedic dedupl deepli defer delay deleg deliv demo demonstr dep deploy deriv
+descend deseri desir desktop destroy deviat devic diagnost dialog dictionari diff difficult digit dir dirnam
 disallow discard disclosur discov discuss dispatch dispos distanc distinct distinguish domain dot draft dump durat
-dynam earli earlier edg editor effici elaps elsewher emitt emoji emphasi employ emul encourag encrypt endpoint
-enterpr enum enumer env epoch err especi essenti establish estre eventu exce exceed excess exclus exhaust expans
-expens experi experiment expir explain explan extrem fact factor factori fairli falsi famili familiar far fastest
-fatal favor feed feel figur filesystem fill fine finit fit flat flatten flexibl float flush focus focuss font foo
-footnot footprint forev forget fork formatt forward four frame frequent friendli front frontmatt fun garbag getter
-git goal govern gracefulli grammar grant granular great grow guard guid gzip hack half hand handi hash hast health
-height hello herebi hex hexadecim hierarch highest highli highlight histor histori hit hood hook horizont hostnam
-html huge human icon idea ideal illustr imag immut impact implicit implicitli imposs improp inclus incom incomplet
-inconsist incorrect incorrectli increas increment indefinit independ infinit init inner inspect inspector inspir
-instanceof instrument int intent intention intercept interest intermedi internation interpol interrupt intersect
-interv intrins introduc invers invoc involv isol javascript job join keyboard kill lack largest latter launch layer
-layout lazi leaf leak learn letter leverag lib lifecycl light lightweight lint littl live lock logger logo longest
-lookup loos lose love low machin magic malform manipul manner margin markup matcher materi math matter max maxim
-mayb meaning measur mechan media meet mention menu meta middl middlewar mime mimic mind minifi minor mirror mismatch
-mistak mock moment mostli mount mous multipli mutabl narrow natur navig nearest necessarili neg negat negoti neither
-net newer newli newlin nice nicer non notabl notat notic notif notifi observ occurr octet offici ongo onto opaqu
-ordinari overal overflow overhead overlap own owner pack paragraph parallel param parti partial particularli past
-pathnam paus pay payload peer pend peopl percent percentag perfect period permit persist person perspect phase
-phrase pick pipelin placehold plan play plug pointer polici pool popul popular portion post practic precis preciz
-predefin predic predict preload prepar pretti preview primari primarili primit prioriti privileg proce processor
-profession profil programmat prohibit prompt prop pseudo pure push qualifi qualiti question queu queue quick quickli
-quit race rais rare ratio react reader readm recent recogn red redirect ref reflect refresh refus regard regexp
-region registri reliabl reload remark rememb remot renam repeat repli reproduc req rest restart restor resum retain
-retriev reus revers review rewrit robust role rotat roughli round rout runner safeti sampl sanit satisfi scale scan
-scenario schedul scheme screen scroll secret seem segment select selector sens sensit sequenti serious session settl
-setup shape shell shift shim ship short shortcut shorter shorthand sibl signific significantli silent similarli
-simpler simplifi site situat six slice slightli slow slower smallest snapshot solid solv somewhat somewher soon
-sourcemap span spawn speed spend sponsor spread src stale standalon stat statement stderr stdout storag str strategi
-strictli strikethrough strong strongli stuff subclass subdirectori subject sublicens subscrib subset substanti
-substr subtract subtyp succeed suffici suffix suggest suit suitabl summari suppos suppress surfac surrog surround
-sustain swap symlink tarbal tasklist team technic technolog temporari textual thank themselv therefor third thousand
-thread threshold throughout thus tick timer timestamp titl toggl ton touch toward trace tracker transit translat
-tricki trim truncat truthi tupl twice typeof typescript unabl unavail unbound uncaught unchang unexpect unhandl
-unicod union unist unix unlik unnecessari unset unsign unspecifi unsuccess unsupport untrust unus unusu upgrad
-upload upper uppercas usabl useless usernam var vari variant variat varieti vector vendor verbos verif versa vertic
-vice virtual visibl visit visitor visual void walk watch websit weird welcom wherea white wide wildcard workaround
-worker world writabl wrong xml year yield
+dynam earli earlier easili edg editor effici effort elaps elsewher emitt emoji emphasi employ emul encourag encrypt
+endpoint enforc enter enterpr enum enumer env epoch err especi essenti establish estre eventu exce exceed excess
+exclus exhaust expans expens experi experiment expir explain explan extrem fact factor factori fairli falsi famili
+familiar far fastest fatal favor feed feel figur filesystem fill fine finit fit flat flatten flexibl float flush
+focus focuss font foo footnot footprint forev forget fork formatt forward four frame frequent friendli front
+frontmatt fun garbag getter git goal govern gracefulli grammar grant granular great grow guard guid gzip hack half
+hand handi hash hast health height hello herebi hex hexadecim hierarch highest highli highlight histor histori hit
+hood hook horizont hostnam html huge human icon idea ideal illustr imag immut impact implicit implicitli imposs
+improp inclus incom incomplet inconsist incorrect incorrectli increas increment indefinit independ infinit init
+inner inspect inspector inspir instanceof instrument int intent intention intercept interest intermedi internation
+interpol interrupt intersect interv intrins introduc invers invoc involv isol javascript job join keyboard kill lack
+largest latter launch layer layout lazi leaf leak learn letter leverag lib lifecycl light lightweight lint littl
+live locale lock logger logo longest lookup loos lose love low machin magic malform manipul manner margin markup
+matcher materi math matter max maxim mayb meaning measur mechan media meet mention menu meta middl middlewar mime
+mimic mind minifi minor mirror mismatch mistak mock moment mostli mount mous multipli mutabl narrow natur navig
+nearest necessarili neg negat negoti neither net newer newli newlin nice nicer non notabl notat notic notif notifi
+observ occurr octet offici ongo onto opaqu ordinari overal overflow overhead overlap own owner pack paragraph
+parallel param parti partial particularli past pathnam paus pay payload peer pend peopl percent percentag perfect
+period permit persist person perspect phase phrase pick pipelin placehold plan play plug pointer polici pool popul
+popular portion post practic precis preciz predefin predic predict preload prepar pretti preview primari primarili
+primit prioriti privileg proce processor product profession profil programmat prohibit prompt prop pseudo pure push
+qualifi qualiti question queu queue quick quickli quit race rais rare ratio react reader readm recent recogn red
+redirect ref reflect refresh refus regard regexp region registri reliabl reload remark rememb remot renam repeat
+repli reproduc req rest restart restor resum retain retriev reus revers review rewrit robust role rotat roughli
+round rout runner safeti sampl sanit satisfi scale scan scenario schedul scheme screen scroll secret seem segment
+select selector sens sensit sequenti serious session settl setup shape shell shift shim ship short shortcut shorter
+shorthand sibl signific significantli silent similarli simpler simplifi site situat six slice slightli slow slower
+smallest snapshot solid solv somewhat somewher soon sourcemap span spawn speed spend sponsor spread src stale
+standalon stat statement stderr stdout storag str strategi strictli strikethrough strong strongli stuff subclass
+subdirectori subject sublicens subscrib subset substanti substr subtract subtyp succeed suffici suffix suggest suit
+suitabl summari suppos suppress surfac surrog surround sustain swap symlink tarbal tasklist team technic technolog
+temporari termin textual thank themselv therefor third thousand thread threshold throughout thus tick timer
+timestamp titl toggl ton touch toward trace tracker transit translat tricki trim truncat truthi tupl twice typeof
+typescript unabl unavail unbound uncaught unchang unexpect unhandl unicod union unist unix unlik unnecessari unset
+unsign unspecifi unsuccess unsupport untrust unus unusu upgrad upload upper uppercas usabl useless usernam var vari
+variant variat varieti vector vendor verif versa vertic vice virtual visibl visit visitor visual void walk watch
+websit weird welcom wherea white wide wildcard workaround worker world wrong xml year yield
 `,
 ];

@@ -28,6 +28,7 @@ const CANDIDATES = { note: 20, turn: 10, fix: 5 };
 const LOOKED_UP = { note: 40, turn: 12, fix: 12 };
 const SYNONYM_SHARE = 0.75;
 const TOPIC_EVIDENCE = 0.45;
+const TOPIC_SHARE = 0.6;
 const MAX_TOPIC_WORDS = 2;
 /** A word in more of the project's records than this says less and less. */
 const COMMON_SHARE = 0.02;
@@ -90,15 +91,25 @@ function compare(terms: string, clues: Clue[]): { shared: Clue[]; evidence: numb
   return { shared, evidence };
 }
 
-/** Credit for the text's words whose topic the note is on. Words that both have bear out only each other. */
-function topicEvidence(terms: string, clues: Clue[], shared: Clue[]): number {
+/**
+ * What the text's words add by pointing to the note together. One word in common is often chance, so it takes a second
+ * word that the note has, or whose topic it is on, to bear it out.
+ */
+function agreement(terms: string, clues: Clue[], shared: Clue[]): number {
   const own = new Set(terms.split(' '));
-  const supporting = clues.filter((clue) => {
+  const onTopic = clues.flatMap((clue) => {
     clue.topic ??= topicMates(clue.term);
-    const bearers = shared.includes(clue) ? new Set(shared.map(({ term }) => term)) : own;
-    return clue.topic.some((term) => own.has(term) && bearers.has(term));
+    const mates = clue.topic.filter((term) => own.has(term)).length;
+    if (mates === 0) return [];
+    // A single word of the note's could be on the topic by chance too.
+    const isCentral = mates > 1 && !shared.includes(clue);
+    return [{ clue, evidence: Math.max(TOPIC_EVIDENCE, isCentral ? TOPIC_SHARE * clue.specificity : 0) }];
   });
-  return TOPIC_EVIDENCE * Math.min(MAX_TOPIC_WORDS, supporting.length);
+  const telling = shared.filter(({ term }) => priorSpecificity(term) > EVERYDAY);
+  const pointing = new Set([...telling, ...onTopic.map(({ clue }) => clue)].map(({ word }) => word));
+  if (pointing.size < 2) return 0;
+  const best = onTopic.map(({ evidence }) => evidence).sort((left, right) => right - left);
+  return best.slice(0, MAX_TOPIC_WORDS).reduce((all, evidence) => all + evidence, 0);
 }
 
 function noteBar(entry: Entry, notes: number, mass: number): number {
@@ -147,8 +158,7 @@ export function relevantRecords(store: Store, text: string, filter: Filter): Rel
   function judge(entry: Entry, { records }: Corpus): Relevant[] {
     const { shared, evidence: direct } = compare(entry.terms, clues);
     const bar = noteBar(entry, records, mass);
-    const isInReach = entry.type === 'note' && direct + MAX_TOPIC_WORDS * TOPIC_EVIDENCE >= bar;
-    const evidence = direct + (isInReach ? topicEvidence(entry.terms, clues, shared) : 0);
+    const evidence = direct + (entry.type === 'note' ? agreement(entry.terms, clues, shared) : 0);
     const passes =
       entry.type === 'note'
         ? evidence >= bar || (direct >= RARE && direct >= mass / 2)

@@ -6,12 +6,13 @@ const MAX_OUTPUT = 64_000;
 const MAX_SIGNATURES = 12;
 
 const COMPLAINT =
-  /error|exception|fatal|panic|fail|cannot|can't|could not|couldn't|unable|not found|no such|not defined|undefined|denied|refused|missing|invalid|unknown|unexpected|unresolved|timed out|in use|not recognized|does not|violat|错误|失败|找不到|无法/i;
+  /error|exception|fatal|panic|fail|cannot|can't|could not|couldn't|unable|not found|no such|not defined|undefined|denied|refused|missing|invalid|unknown|unexpected|unresolved|timed out|in use|not recognized|does not|violat|no module|no rule|no space|not permitted|not allowed|not used|unsupported|incompatible|already exists|conflict|rejected|segmentation|out of memory|exceeded|must use|requires|错误|失败|找不到|无法/i;
 const ERROR_CODE = /\b(?:E[A-Z]{4,}|ERR_[A-Z_]+)\b/;
 /** Stack frames, quoted source, passing tests and warnings. */
-const ASIDE = /^(?:at |File "|\d+ *[|│]|[|│>✓✔]|ok |PASS\b|(?:npm )?warn|raise |throw )/i;
+const ASIDE = /^(?:at |File "|\d+ *[|│]|[|│✓✔]|>(?! (?:Could|Failed) )|ok |PASS\b|(?:npm )?warn|raise |throw )/i;
 /** What tools print after any failure. */
-const CLOSING_REMARK = /^make(?:\[\d+\])?: \*\*\* \[|could not compile .* due to|ELIFECYCLE|complete log of this run/;
+const CLOSING_REMARK =
+  /^make(?:\[\d+\])?: \*\*\* \[|could not compile .* due to|ELIFECYCLE|complete log of this run|^(?:FAIL|FAILED) +\S+$/;
 /** Words that any failure prints. A line needs others to tell one error from the next. */
 const BOILERPLATE = new Set(
   `a aborting above an and assertion assertionerror at be build can check code command compilation compile complete could
@@ -21,15 +22,35 @@ const BOILERPLATE = new Set(
   this to total true values warning warnings with yarn zero`.split(/\s+/),
 );
 
+/** Timestamps, and the names that Compose, BuildKit, pytest and parallel runners put before each line. */
+const LOG_PREFIX =
+  /^(?:(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,+Z-]+\]?|\[(?!errno|rejected)[\w@/:. -]{1,30}\]|[a-z][\w.-]* +\||#\d+ [\d.]+|E(?= {2})) +)+/i;
+const PATH = /(?<![\w@./\\~-])(?:(?:[A-Za-z]:|\.{1,2}|~)?[\\/][^\s'"`:,()]+|(?:[\w@.-]+[\\/])+[\w.-]+\.\w+)/g;
+/** These numbers are the error: which answer came, or which service is down. */
+const TELLING_NUMBER =
+  /(?<=\b(?:status(?: code)?|http(?:\/[\d.]+)?|returned error):? |ECONNREFUSED \S*:|server .* port )\d{3,5}\b/gi;
+
 /** Takes out what differs between two occurrences of one error. Codes such as TS2345 stay. */
 function generalise(line: string): string {
-  return line
-    .replace(/(?<![\w@./\\~-])(?:[A-Za-z]:|\.{1,2}|~)?[\\/][^\s'"`:,()]+/g, 'path')
-    .replace(/(?<![\w@./\\-])(?:[\w@.-]+[\\/])+[\w.-]+\.\w+/g, 'path')
-    .replace(/(?<![\w.-])[\w.-]+\.[a-z]{1,5}(?=[:(]\d)/g, 'path')
-    .replace(/\b(?:0x[\da-f]+|(?=[a-f-]{0,40}\d)[\da-f-]{7,})\b/gi, 'n')
-    .replace(/(?<![A-Z\d])\d+(?:[.:,]\d+)*(?:m?s\b)?/g, 'n')
-    .toLowerCase();
+  return (
+    line
+      // Whatever leads up to an exception's name is a logger's or a user's.
+      .replace(/^.*?(?=\b(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: \S+ \S)/, '')
+      // Each shell has its own wording.
+      .replace(/^(?:\S*\/)?(?:ba|z|da)?sh: ?(?:(?:line )?\d+: )?/, '')
+      .replace(/^command not found: (\S+)$|^(\S+): not found$/, '$1$2: command not found')
+      .replace(TELLING_NUMBER, (number) => `N${number}`)
+      // A file's own name tells which is missing. With a line number it only says where the error struck.
+      .replace(PATH, (path) => path.replace(/^.*[\\/](?=.)/, ''))
+      .replace(/(?<![\w.-])[\w.-]+\.[a-z]{1,5}(?=[:(]\d)/g, 'path')
+      .replace(/\b(?:0x[\da-f]+|(?=[a-f-]{0,40}\d)[\da-f-]{7,})\b/gi, 'n')
+      .replace(/(?<![A-Z\d])\d+(?:[.:,]\d+)*(?:m?s\b)?/g, 'n')
+      .toLowerCase()
+  );
+}
+
+export function soundsFailed(output: string): boolean {
+  return COMPLAINT.test(output) || ERROR_CODE.test(output);
 }
 
 /** The lines of a command's output that say what went wrong, each with a hash that is the same when it recurs. */
@@ -38,10 +59,9 @@ export function errorSignatures(output: string): { line: string; signature: stri
   const bounded = output.length > MAX_OUTPUT ? `${output.slice(0, half)}\n${output.slice(-half)}` : output;
   const found = new Map<string, string>();
   for (const whole of stripVTControlCharacters(bounded).split(/[\r\n]+/)) {
-    const line = whole.trim().slice(0, LONGEST_LINE);
-    if (ASIDE.test(line) || CLOSING_REMARK.test(line) || !(COMPLAINT.test(line) || ERROR_CODE.test(line))) continue;
-    // Each shell names itself and the line differently.
-    const general = generalise(line.replace(/^(?:\S*\/)?(?:ba|z|da)?sh: (?:(?:line )?\d+: )?/, ''));
+    const line = whole.trim().slice(0, LONGEST_LINE).replace(LOG_PREFIX, '');
+    if (ASIDE.test(line) || CLOSING_REMARK.test(line) || !soundsFailed(line)) continue;
+    const general = generalise(line);
     const words = general.match(/[\w\u0080-\uffff]+/g) ?? [];
     const telling = words.filter((word) => !BOILERPLATE.has(word) && /[a-z\u2e80-\uffff]/.test(word));
     if (telling.length === 0 && !general.includes('command not found')) continue;

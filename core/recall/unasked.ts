@@ -1,7 +1,5 @@
 // What an agent is told without asking. Each function returns the wrapped text and logs it, or null for silence.
 // Hooks load this file, so nothing here may import zod.
-import { isAbsolute } from 'node:path';
-import picomatch from 'picomatch';
 import { outdatedNotes } from '../memory/outdated.ts';
 import { IS_CURRENT, type NoteRow, SELECT_NOTES, successors } from '../memory/rows.ts';
 import { repositoryPath } from '../projects/identity.ts';
@@ -14,6 +12,7 @@ import { redact } from '../system/redact.ts';
 import { SELECT_TURNS, type TurnRow } from '../turns/rows.ts';
 import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
 import { type FixRow, findFix, SELECT_FIXES, toFix } from './fixes.ts';
+import { covers } from './globs.ts';
 import { fixItem, type Item, noteItem, turnItem } from './items.ts';
 import { resetContext } from './log.ts';
 import { type Relevant, relevantRecords } from './relevance.ts';
@@ -131,16 +130,6 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string):
 export function failureContext(mio: Mio, audience: Audience, output: string): string | null {
   const to = listenerOf(mio, audience);
   return to ? deliver(mio, to, 'failure', knownFixItems(mio, to, output)) : null;
-}
-
-/** As in .gitignore, a glob without a slash matches at any depth, and a folder covers what is in it. */
-function covers(glob: string, path: string): boolean {
-  const bare = glob.replace(/\/$/, '');
-  if (`${path}/`.startsWith(`${bare}/`)) return true;
-  if (isAbsolute(path) !== isAbsolute(glob) || path.startsWith('../')) return false;
-  // Parentheses are folder names in web routers, not groups.
-  const pattern = (bare.includes('/') ? '' : '**/') + bare.replace(/(?<!\\)[()]/g, '\\$&');
-  return picomatch.isMatch(path, [pattern, `${pattern}/**`], { dot: true, nonegate: true });
 }
 
 /** `paths` are absolute, or relative to the audience's folder. */

@@ -18,6 +18,7 @@ const YEAR = '((?:19|20)\\d\\d)\\b';
 const COUNTS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const COUNT = `(\\d{1,3}|a|${COUNTS.join('|')})`;
 const UNIT = '(day|week|month|year)s?\\b';
+const DAYS = { day: 1, week: 7, month: 31, year: 365 };
 const HOUR = 3_600_000;
 
 /** The calendar unit that lies `shift` units from the one holding `date`. Weeks begin on Monday. */
@@ -59,20 +60,27 @@ const READERS: [pattern: string, read: Reader][] = [
   [`\\b${MONTH},? ${YEAR}`, ([month, year], now) => named(now, year, month)],
   // A bare "may" or "march" is more often a verb.
   [
-    `\\b(?:in|during|from|last|early|late|mid|(?:end|start) of)[ -]${MONTH}`,
+    `\\b(?:in|during|from|since|last|early|late|mid|(?:end|start) of)[ -]${MONTH}`,
     ([month], now) => named(now, undefined, month),
   ],
-  [`\\b(?:in|during) ${YEAR}`, ([year]) => calendar(new Date(Number(year), 0), 'year')],
+  [`\\b(?:in|during|since) ${YEAR}`, ([year]) => calendar(new Date(Number(year), 0), 'year')],
   [`\\b${COUNT} ${UNIT} ago\\b`, ([count, unit], now) => calendar(now, unit as Unit, -toCount(count))],
   [
     `\\b(?:last|past) ${COUNT} ${UNIT}`,
     ([count, unit], now) => ({ from: calendar(now, unit as Unit, -toCount(count)).from, to: +now + 1 }),
   ],
+  [`\\bpast ${UNIT}`, ([unit], now) => ({ from: calendar(now, 'day', -DAYS[unit as Unit]).from, to: +now + 1 })],
+  [
+    `\\b(?:couple(?: of)?|few|several) ${UNIT} ago\\b`,
+    ([unit], now) => ({ from: calendar(now, unit as Unit, -5).from, to: calendar(now, unit as Unit, -2).to }),
+  ],
   [`\\b(this|last) ${UNIT}`, ([which, unit], now) => calendar(now, unit as Unit, which === 'last' ? -1 : 0)],
   [
-    `\\b(?:on|last) (${WEEKDAYS.join('|')})\\b`,
+    `\\b(?:on|last|since) (${WEEKDAYS.join('|')})\\b`,
     ([name = ''], now) => calendar(now, 'day', -((now.getDay() - WEEKDAYS.indexOf(name) + 7) % 7 || 7)),
   ],
+  ['(\\d{1,3}) ?天前', ([count], now) => calendar(now, 'day', -Number(count))],
+  ['(去|今)年', ([which], now) => calendar(now, 'year', which === '去' ? -1 : 0)],
   ['\\bday before yesterday\\b|前天', (_, now) => calendar(now, 'day', -2)],
   ['\\b(?:yesterday|last night)\\b|昨[天日晚]', (_, now) => calendar(now, 'day', -1)],
   ['\\b(?:today|this (?:morning|afternoon))\\b|今[天日]', (_, now) => calendar(now, 'day')],
@@ -89,7 +97,10 @@ export function findPeriod(text: string, now: number): { period: Period; words: 
     if (!found) continue;
     const groups = found.slice(1).map((group) => group?.toLowerCase());
     const period = read(groups, new Date(now));
-    if (period) return { period, words: found[0] };
+    if (!period) continue;
+    const start = /\bsince $/i.test(text.slice(0, found.index)) ? found.index - 'since '.length : found.index;
+    const words = text.slice(start, found.index + found[0].length);
+    return { period: /^since/i.test(words) ? { from: period.from, to: now + 1 } : period, words };
   }
   return undefined;
 }

@@ -5,6 +5,7 @@ import { type Circumstances, circumstanceFactor, closeness } from './circumstanc
 import { type Corpus, corporaOf } from './corpus.ts';
 import type { Period } from './dates.ts';
 import { type Filter, TABLES, TIME_COLUMNS, within } from './filter.ts';
+import { bestPassage, type Mention, nearness } from './proximity.ts';
 import { type Concept, occurrences } from './query.ts';
 import { candidates, lengthNorm, rarity, saturate, type WeighedConcept, weigh } from './retrieve.ts';
 import { surroundingsOf } from './surroundings.ts';
@@ -31,7 +32,7 @@ interface Reading {
   entry: Entry;
   /** How often a concept's form occurs, scaled for the record's length. */
   own(concept: number, form: number): number;
-  /** For words that stand together as they do in the query. */
+  /** For words of the query that stand together. */
   nearness: number;
   /** The score of the record itself, and of its session. */
   local: number;
@@ -41,9 +42,6 @@ interface Reading {
 /** Candidates of each type. */
 const POOL = { note: 50, turn: 100, fix: 25 };
 const DEEP_POOL = { note: 1000, turn: 1000, fix: 1000 };
-/** In characters of stored terms: about three words. */
-const NEAR = 24;
-const NEARNESS_WEIGHT = 0.25;
 
 const STANDING = {
   note: '1.5 * iif(pinned, 1.25, 1) * (1 + 0.05 * min(reuse_count, 5))',
@@ -72,23 +70,26 @@ function bm25(concepts: WeighedConcept[], frequency: Reading['own']): number {
 
 function read(entry: Entry, concepts: WeighedConcept[], { averageLength }: Corpus): Reading {
   const norm = lengthNorm(entry.length, averageLength);
-  let nearness = 0;
-  let before = { places: [] as number[], value: 0 };
-  const frequencies = concepts.map(({ forms, joined }) =>
+  const mentions: Mention[] = [];
+  const frequencies = concepts.map(({ forms, joined }, concept) =>
     forms.map((form, index) => {
       const places = form.count > 0 ? occurrences(form, entry.terms) : [];
       if (index === 0 && !joined && form.weight === 1) {
-        const near = places.some((place) => before.places.some((other) => Math.abs(place - other) <= NEAR));
-        if (near) nearness += NEARNESS_WEIGHT * Math.min(form.value, before.value);
-        before = { places, value: form.value };
+        for (const place of places) mentions.push({ place, concept, value: form.value });
       }
       return places.length / norm;
     }),
   );
+  mentions.sort((left, right) => left.place - right.place);
+  // A long answer covers many things, and one passage on the question is as good as a short record on it.
+  for (const concept of bestPassage(mentions, entry.terms.length)) {
+    const forms = frequencies[concept] ?? [];
+    forms[0] = Math.max(1, forms[0] ?? 0);
+  }
   const own = (concept: number, form: number) => frequencies[concept]?.[form] ?? 0;
   const score = bm25(concepts, own);
   // Until its surroundings are known, a record is its own session. So all types score on one scale.
-  return { entry, own, nearness, local: score, session: score };
+  return { entry, own, nearness: nearness(mentions), local: score, session: score };
 }
 
 function addSurroundings(
@@ -99,17 +100,19 @@ function addSurroundings(
 ): void {
   const bestFirst = () =>
     readings.sort((left, right) => right.local * factor(right.entry) - left.local * factor(left.entry));
-  const surroundings = surroundingsOf(
+  const { byEntry, sessionConcepts } = surroundingsOf(
     store,
     bestFirst().map(({ entry }) => entry),
     concepts,
   );
   for (const reading of readings) {
     const { own, entry } = reading;
-    const around = surroundings.get(entry.id);
+    const around = byEntry.get(entry.id);
     if (!around) continue;
     reading.local = bm25(concepts, (concept, form) => own(concept, form) + around.nearby(concept, form));
-    reading.session = bm25(concepts, (concept, form) => Math.max(own(concept, form), around.session(concept, form)));
+    reading.session = bm25(sessionConcepts, (concept, form) =>
+      Math.max(own(concept, form), around.session(concept, form)),
+    );
   }
   // A session vouches for its best turn. Each further one gets less, or one session would fill the page.
   const taken = new Map<string | null, number>();

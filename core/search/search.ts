@@ -2,6 +2,7 @@ import type { SearchPage } from '../contract/memory.ts';
 import type { NoteRow } from '../memory/rows.ts';
 import type { Mio } from '../store/mio.ts';
 import { browse } from './browse.ts';
+import { isChatter } from './chatter.ts';
 import { findPeriod } from './dates.ts';
 import { highlights, matcherOf } from './excerpt.ts';
 import { conditions, type Filter, within } from './filter.ts';
@@ -25,17 +26,19 @@ export interface SearchRequest extends Filter {
 /** What is left of "what did we work on yesterday" is no subject. */
 const NO_SUBJECT = /^(?:work|happen|chang|go|get|make|thing|session|[我们做了什么干的都在哪些事]+)$/;
 const DATE_WORD_WEIGHT = 0.25;
+/** "Do you remember what kind of ..." is rare in a coding history, and still not what is asked for. */
+const CHATTER_WEIGHT = 0.5;
+
+function fainter(concept: Concept, factor: number): Concept {
+  return { ...concept, forms: concept.forms.map((form) => ({ ...form, weight: form.weight * factor })) };
+}
 
 /** The words of a date say when, and only seldom stand in the record. */
 function splitDate(concepts: Concept[], rest: string): { subject: Concept[]; date: Concept[] } {
   const terms = new Set(parseQuery(rest).map(({ term }) => term));
-  const faint = (concept: Concept) => ({
-    ...concept,
-    forms: concept.forms.map((form) => ({ ...form, weight: form.weight * DATE_WORD_WEIGHT })),
-  });
   return {
     subject: concepts.filter(({ term }) => terms.has(term)),
-    date: concepts.filter(({ term }) => !terms.has(term)).map(faint),
+    date: concepts.filter(({ term }) => !terms.has(term)).map((concept) => fainter(concept, DATE_WORD_WEIGHT)),
   };
 }
 
@@ -57,7 +60,9 @@ function find(
     }
     concepts = [...subject, ...date];
   }
-  concepts = withCorrections(store, concepts, request);
+  concepts = withCorrections(store, concepts, request).map((concept) =>
+    isChatter(concept.term) ? fainter(concept, CHATTER_WEIGHT) : concept,
+  );
   const circumstances = { now, branch, period: dated?.period, text: query };
   const entries = rank(store, concepts, request, circumstances, count);
   const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;

@@ -13,6 +13,12 @@ const IRREGULAR = new Map(
     .map((pair) => pair.split(':') as [string, string]),
 );
 
+/** Porter's rules would make these one with an unrelated word: product, custom, author, local, access and so on. */
+const KEPT_APART =
+  /^(?:production|customer|authoriz|local(?=es?$|iz)|accessib|responsiv|container|generic|general|terminal|importan|organiz|experiment)/;
+
+const ENDING = /^(?:iz)?(?:e?s?|ed|ing|ations?|e?ly|le|ility|eness|t|ce|al)$/;
+
 const DERIVATIONS: Record<string, string> = {
   ational: 'ate',
   tional: 'tion',
@@ -69,7 +75,11 @@ function withoutInflection(word: string): string {
 
 /** Porter's algorithm, with British "-ise" read as "-ize". */
 function stemEnglish(word: string): string {
-  let result = withoutInflection(word.replace(/(?<=.{4})is(e[sdr]?|ing|ations?)$/, 'iz$1'));
+  const american = word.replace(/(?<=.{4})is(e[sdr]?|ing|ations?)$/, 'iz$1');
+  const [apart] = KEPT_APART.exec(american) ?? [];
+  // A name such as "customerid" has no such ending, and stays a term of its own.
+  if (apart && ENDING.test(american.slice(apart.length))) return apart === 'local' ? 'locale' : apart;
+  let result = withoutInflection(american);
   result = result.replace(/(?<=.[^aeiou])y$/, 'i');
   for (const step of DERIVATION_STEPS) {
     result = result.replace(step, (suffix, at: number) =>

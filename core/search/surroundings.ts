@@ -1,6 +1,6 @@
 import type { Store } from '../store/store.ts';
 import { contains } from './corpus.ts';
-import type { WeighedConcept } from './retrieve.ts';
+import { rarity, type WeighedConcept } from './retrieve.ts';
 
 /** How much of a concept's form is said around a turn, in occurrences. */
 export interface Surroundings {
@@ -17,13 +17,33 @@ const NEIGHBOUR_WEIGHTS = [0.5, 0.25];
 /** A longer session than this has most words somewhere, so they count for less. */
 const FOCUSED_TURNS = 20;
 
-/** By entry id, for the turns in the sessions of the best entries. Reads no text: the postings say who has what. */
+/**
+ * A word that is in few turns can still be in every session, and then tells none from another. So the concepts share
+ * out their value anew, by how many of these sessions have each. The sum stays, to keep one scale with other records.
+ */
+function amongSessions(concepts: WeighedConcept[], sessions: number[][][]): WeighedConcept[] {
+  const having = (concept: number, form: number) => sessions.filter((totals) => totals[concept]?.[form]).length;
+  const revalue = (scale: number) =>
+    concepts.map((concept, at) => ({
+      ...concept,
+      forms: concept.forms.map((form, index) => ({
+        ...form,
+        value: scale * form.weight * rarity(Math.max(having(at, index), having(at, 0)), sessions.length),
+      })),
+    }));
+  const sum = (all: WeighedConcept[]) =>
+    all.reduce((total, { forms }) => total + Math.max(...forms.map(({ count, value }) => (count > 0 ? value : 0))), 0);
+  return revalue(sum(concepts) / sum(revalue(1)));
+}
+
+/** For the turns in the sessions of the best entries. Reads no text: the postings say who has what. */
 export function surroundingsOf(
   store: Store,
   bestFirst: { id: number; session: string | null }[],
   concepts: WeighedConcept[],
-): Map<number, Surroundings> {
-  const result = new Map<number, Surroundings>();
+): { byEntry: Map<number, Surroundings>; sessionConcepts: WeighedConcept[] } {
+  const byEntry = new Map<number, Surroundings>();
+  const sessions: number[][][] = [];
   const wanted = new Set(bestFirst.map(({ id }) => id));
   for (const session of [...new Set(bestFirst.map((entry) => entry.session))].slice(0, MAX_SESSIONS)) {
     const found = store.get<{ ids: string }>(
@@ -38,9 +58,10 @@ export function surroundingsOf(
     );
     const dilution = Math.max(1, ids.length / FOCUSED_TURNS);
     const totals = marks.map((forms) => forms.map((has) => has.reduce((all, mark) => all + mark, 0) / dilution));
+    sessions.push(totals);
     ids.forEach((id, at) => {
       if (!wanted.has(id)) return;
-      result.set(id, {
+      byEntry.set(id, {
         session: (concept, form) => totals[concept]?.[form] ?? 0,
         nearby(concept, form) {
           const has = marks[concept]?.[form] ?? [];
@@ -52,5 +73,5 @@ export function surroundingsOf(
       });
     });
   }
-  return result;
+  return { byEntry, sessionConcepts: amongSessions(concepts, sessions) };
 }

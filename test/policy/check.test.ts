@@ -6,6 +6,10 @@ import { sandbox } from '../support/sandbox.ts';
 const TRIPPING = {
   'recursive-delete': [
     'rm -rf src',
+    'docker exec -it -u root db rm -rf /data',
+    'kubectl -n prod exec db -- rm -rf /data',
+    'ssh web rm -rf /srv',
+    `python -c "import shutil; shutil.rmtree('data')"`,
     'sudo -u root /bin/rm -f -R "$DIR/"',
     'cd x && rm --recursive ~',
     'bash -c "rm -fr data"',
@@ -23,13 +27,22 @@ const TRIPPING = {
   'delete-build-output': ['rm -rf node_modules packages/web/dist/'],
   'force-push': ['git push -f', 'git -C api push origin main --force', 'git push origin +main', 'force push to main'],
   'rewrite-history': ['git push --force-with-lease', 'git push origin :old', 'git branch -D old'],
-  'discard-work': ['git reset --hard HEAD~1', 'git clean -fdx', 'git checkout -- .'],
+  'discard-work': [
+    'git reset --hard HEAD~1',
+    'git clean -fdx',
+    'git checkout -- .',
+    'git checkout -- src/a.ts',
+    'git restore src/a.ts',
+  ],
   'drop-data': [
     'psql -c "DROP TABLE users"',
     'echo "truncate orders;" | mysql',
     'DELETE FROM users',
     'UPDATE users SET admin = 1',
     'npx prisma migrate reset',
+    'pnpm exec prisma migrate reset',
+    'yarn prisma migrate reset',
+    'echo "DROP TABLE a" > a.sql && psql -f a.sql',
     'drop the users table',
   ],
   'pipe-to-shell': [
@@ -41,7 +54,7 @@ const TRIPPING = {
   'overwrite-disk': ['dd if=a.img of=/dev/sda'],
   'destroy-infrastructure': ['terraform destroy', 'docker compose down -v', 'kubectl -n prod delete ns shop'],
   'open-permissions': ['chmod -R 777 .'],
-  'skip-checks': ['git commit -m wip --no-verify'],
+  'skip-checks': ['git commit -m wip --no-verify', 'git commit -n -m wip'],
   publish: ['npm publish'],
 };
 
@@ -105,4 +118,14 @@ test("a check brings together a command's failures, their fix and the notes on i
     code: 0,
     stdout: expect.stringMatching(/^Risk: high\n/),
   });
+});
+
+test.each([
+  'git commit -m "drop table support" && npm test',
+  'cd api && git commit -m "never force push"',
+  'cd api; rg "DROP TABLE" | head',
+  'git restore --staged a.ts',
+  'add a drag and drop table',
+])('%s only sounds dangerous', (action) => {
+  expect(ruleWarnings(action)).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { ensureProject } from '../../core/projects/identity.ts';
 import { findFix } from '../../core/recall/fixes.ts';
 import { errorSignatures } from '../../core/recall/signature.ts';
 import { indexTurn, unindexTurn } from '../../core/search/indexing.ts';
+import { claudeSession, observeOnce } from '../observer/samples.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addTurn, edited, ran } from './history.ts';
 
@@ -21,6 +22,12 @@ test.each([
     "ENOENT: no such file or directory, open 'C:\\Users\\b\\x.json'",
   ],
   ['bash: line 1: pnpm: command not found', '/bin/bash: pnpm: command not found'],
+  ['zsh: command not found: pnpm', 'bash: pnpm: command not found'],
+  ['sh: 1: vite: not found', 'bash: vite: command not found'],
+  ...['I get ', '[api] ', 'api-1  | ', '#12 3.41 ', 'E   '].map((prefix) => [NO_PG, prefix + NO_PG]),
+  ['2026-05-01T10:00:00.123Z ERROR pool exhausted', '[2026-06-11 21:10:03] ERROR pool exhausted'],
+  ['/usr/bin/python3: No module named pytest', '/opt/venv/bin/python3: No module named pytest'],
+  ['go: go.mod requires go >= 1.22', 'go: go.mod requires go >= 1.23'],
   ['fatal: bad object 3f2a9c1d07be', 'fatal: bad object 99aa01bc'],
   ['Traceback (most recent call last):\n  File "a.py", line 1\nKeyError: \'sku\'', "KeyError: 'sku'"],
 ])('%j recurs as %j', (first, again) => {
@@ -30,6 +37,11 @@ test.each([
 
 test.each([
   [NO_PG, "Error: Cannot find module 'zod'"],
+  ["Error: Cannot find module './db.js'", "Error: Cannot find module './cart.js'"],
+  ['cat: tests/run.js: No such file or directory', 'cat: docs/api.md: No such file or directory'],
+  ['bash: ./deploy.sh: Permission denied', 'bash: /etc/hosts: Permission denied'],
+  ['Error: connect ECONNREFUSED 127.0.0.1:5432', 'Error: connect ECONNREFUSED 127.0.0.1:6379'],
+  ['Error: Request failed with status code 401', 'Error: Request failed with status code 500'],
   ['error TS2304: bad name', 'error TS2305: bad name'],
   ['bash: pnpm: command not found', 'bash: yarn: command not found'],
 ])('%j is not %j', (first, other) => {
@@ -101,4 +113,31 @@ test("a tool's closing remark alone does not match another error's fix", () => {
   addTurn(box, { steps: [ran('./start', 1, `${NO_PG}\n${closing}`), ran('npm install pg'), ran('./start')] });
   expect(fixFor(box, `TypeError: port is undefined\n${closing}`)).toBeUndefined();
   expect(fixFor(box, NO_PG)).toBeDefined();
+});
+
+test('a fix observed in a transcript reaches another host through its hook, in that project only', async () => {
+  const box = sandbox();
+  const session = claudeSession(box, { time: Date.now() - 60_000 });
+  const missing = (name) => `ls: cannot access '${name}': No such file or directory\n`;
+  session.write(
+    session.prompt('Check the build script'),
+    session.tool('Bash', { command: 'ls build.sh' }, `Exit code 2\n${missing('build.sh')}`),
+    session.tool('Bash', { command: 'git submodule update' }),
+    session.tool('Bash', { command: 'ls build.sh' }),
+    session.answer('It comes from a submodule.'),
+  );
+  await observeOnce(box);
+  const told = async (cwd, name) => {
+    const payload = {
+      session_id: cwd + name,
+      cwd,
+      hook_event_name: 'PostToolUse',
+      tool_name: 'Bash',
+      tool_response: missing(name),
+    };
+    return (await box.run(['hook', 'codex'], { input: JSON.stringify(payload) })).stdout;
+  };
+  expect(await told(box.project, 'build.sh')).toMatch(/earlier fix.*claude-code.*git submodule update/);
+  expect(await told(box.project, 'notes.txt')).not.toContain('earlier fix');
+  expect(await told(box.repository('other'), 'build.sh')).not.toContain('earlier fix');
 });

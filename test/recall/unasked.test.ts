@@ -175,6 +175,17 @@ test("a failed command, or its error pasted into a prompt, gets another agent's 
 });
 
 test.each([
+  ['handle conflicts when the phone comes back online', true],
+  ['resolve the git conflict in package.json', false],
+])('a shared word needs a second on its topic: %s', (prompt, arrives) => {
+  const box = sandbox();
+  const id = addNote(box, {
+    content: "Offline edits are replayed on reconnect; on a conflict the server's copy wins.",
+  });
+  expect(idsIn(promptContext(box.mio, agent(box), prompt))).toEqual(arrives ? [id] : []);
+});
+
+test.each([
   ['db/migrations/**', 'db/migrations/2026/a.sql', true],
   ['db/migrations', 'db/migrations/a.sql', true],
   ['db\\migrations\\*.sql', 'db/migrations/a.sql', true],

@@ -16,10 +16,22 @@ test.each([
   ['on Dec 31', '2025-12-31', '2026-01-01'],
   ['October 2024', '2024-10-01', '2024-11-01'],
   ['2026-02-28', '2026-02-28', '2026-03-01'],
+  ['a few days ago', '2026-03-06', '2026-03-10'],
+  ['3天前', '2026-03-08', '2026-03-09'],
+  ['去年', '2025-01-01', '2026-01-01'],
   ['上周的改动', '2026-03-02', '2026-03-09'],
   ['2025年5月20日', '2025-05-20', '2025-05-21'],
 ])('"%s" runs from %s to %s', (text, from, to) => {
   expect(findPeriod(text, WEDNESDAY)?.period).toEqual({ from: local(from), to: local(to) });
+});
+
+test.each([
+  ['since Monday', '2026-03-09'],
+  ['since last week', '2026-03-02'],
+  ['since February', '2026-02-01'],
+  ['in the past week', '2026-03-04'],
+])('"%s" runs from %s until now', (text, from) => {
+  expect(findPeriod(text, WEDNESDAY)?.period).toEqual({ from: local(from), to: WEDNESDAY + 1 });
 });
 
 test.each(['it may fail', 'step 2 may fail', 'in decimal', 'port 2024', 'in marketing', 'Feb 39', '2026-02-31'])(

@@ -191,3 +191,35 @@ test('unindexing and scrubbing leave no word of a record on the disk', async () 
   expect(files.filter((name) => readFileSync(join(box.mioHome, name)).includes('anzibar'))).toEqual([]);
   expect(await found(box, { query: 'zanzibar kept' })).toEqual([kept]);
 });
+
+test.each([
+  ['production', 'product'],
+  ['customers', 'custom'],
+  ['authorisation', 'author'],
+  ['locales', 'locally'],
+  ['accessibility', 'access'],
+  ['responsive', 'response'],
+  ['container', 'contains'],
+])('"%s" does not find "%s"', async (query, other) => {
+  const box = sandbox();
+  const [wanted] = [query, other].map((content) => addNote(box, { content }));
+  expect(await found(box, { query })).toEqual([wanted]);
+});
+
+const filler = (count) => Array.from({ length: count }, (_, at) => `filler${at}x`).join(' ');
+
+test.each([
+  ['side by side, in another order', `retries webhook ${filler(8)}`, `retries ${filler(8)} webhook`],
+  ['in one passage of a long answer', `webhook ${filler(4)} retries ${filler(200)}`, `webhook ${filler(150)} retries`],
+])('words that stand %s count for more', async (_, together, apart) => {
+  const box = sandbox();
+  for (let count = 0; count < 10; count++) addTurn(box, { prompt: 'Raise the quota' });
+  const ids = [together, apart].map((answer) => addTurn(box, { answer }));
+  expect(await found(box, { query: 'webhook quota retries', limit: 2 })).toEqual(ids);
+});
+
+test('the words that only frame a question count for less than its subject', async () => {
+  const box = sandbox();
+  const ids = ['the webhook', 'remember'].map((prompt) => addTurn(box, { prompt }));
+  expect(await found(box, { query: 'do you remember the webhook' })).toEqual(ids);
+});

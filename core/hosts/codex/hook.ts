@@ -1,9 +1,6 @@
 import { commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hook/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
-
-/** Codex gives no exit code, so output that reads like an error is looked up. Only a known error gets an answer. */
-const SOUNDS_FAILED =
-  /error|fail|fatal|panic|exception|traceback|cannot|can't|couldn't|unable|denied|refused|not found|no such|missing|npm ERR/i;
+import { soundsFailed } from '../../recall/signature.ts';
 
 function moment(payload: Payload): Moment | undefined {
   switch (payload.hook_event_name) {
@@ -13,8 +10,9 @@ function moment(payload: Payload): Moment | undefined {
       return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
     case 'PostToolUse': {
       if (payload.tool_name !== 'Bash') return { type: 'tool', edited: filesOf(payload.tool_input) };
+      // Codex gives no exit code, so output that reads like an error is looked up. Only a known error gets an answer.
       const output = textOf(payload.tool_response) ?? '';
-      return { type: 'tool', failure: SOUNDS_FAILED.test(output) ? output : undefined };
+      return { type: 'tool', failure: soundsFailed(output) ? output : undefined };
     }
     case 'PermissionRequest':
       return { type: 'waiting' };
