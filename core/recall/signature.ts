@@ -26,9 +26,9 @@ const BOILERPLATE = new Set(
 const LOG_PREFIX =
   /^(?:(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,+Z-]+\]?|\[(?!errno|rejected)[\w@/:. -]{1,30}\]|[a-z][\w.-]* +\||#\d+ [\d.]+|E(?= {2})) +)+/i;
 const PATH = /(?<![\w@./\\~-])(?:(?:[A-Za-z]:|\.{1,2}|~)?[\\/][^\s'"`:,()]+|(?:[\w@.-]+[\\/])+[\w.-]+\.\w+)/g;
-/** These numbers are the error: which answer came, or which service is down. */
+/** These numbers are the error: which answer came, or which service is down. Higher ports are random. */
 const TELLING_NUMBER =
-  /(?<=\b(?:status(?: code)?|http(?:\/[\d.]+)?|returned error):? |ECONNREFUSED \S*:|server .* port )\d{3,5}\b/gi;
+  /(?<=\b(?:status(?: code)?|http(?:\/[\d.]+)?|returned error):? |ECONNREFUSED \S*:|server .* port )[12]?\d{3,4}\b/gi;
 
 /** Takes out what differs between two occurrences of one error. Codes such as TS2345 stay. */
 function generalise(line: string): string {

@@ -90,11 +90,11 @@ test('a digest misses no turn that is read late or ends later, and repeats none'
 test('suggestions name a recurring error, duplicates and a silent host, the most pressing first', async () => {
   const box = sandbox();
   const kinds = async () => (await box.invoke('evolution.suggest')).suggestions.map(({ kind }) => kind);
-  const refused = (port) => failed('npm test', `Error: connect ECONNREFUSED 127.0.0.1:${port}`);
-  addTurn(box, { steps: [refused(5432), refused(5432), failed('tsc', 'error TS2345: wrong argument')] });
+  const refused = (host) => failed('npm test', `Error: connect ECONNREFUSED 172.18.0.${host}:5432`);
+  addTurn(box, { steps: [refused(2), refused(2), failed('tsc', 'error TS2345: wrong argument')] });
   expect(await kinds()).toEqual([]);
-  addTurn(box, { steps: [refused(5433)], session_id: 'second' });
-  addTurn(box, { steps: [refused(5434)], session_id: 'second' });
+  addTurn(box, { steps: [refused(3)], session_id: 'second' });
+  addTurn(box, { steps: [refused(4)], session_id: 'second' });
   expect((await box.invoke('insights.errors')).errors).toMatchObject([{ count: 3, sessions: 2, command: 'npm test' }]);
 
   for (const last of ['first', 'early']) {
