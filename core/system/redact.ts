@@ -68,9 +68,10 @@ const AFTER_FLAG = /^(?:flags?|options?|arguments?|parameters?|stdin|and|or|to|i
 
 /** Words and names, however they are joined, are made of longer pieces than a generated key is. */
 function looksRandom(text: string): boolean {
-  return (text.match(/[A-Za-z0-9]{13,}/g) ?? []).some(
-    (run) => run.length / (run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 1) < 3.2,
-  );
+  const pieceLength = (run: string) => run.length / (run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.length ?? 1);
+  if (/[\da-f]{32}/.test(text) || text.match(/[A-Za-z0-9]{13,}/g)?.some((run) => pieceLength(run) < 3.2)) return true;
+  // Base64 may be cut into short runs by its own punctuation.
+  return (text.match(/[a-z][A-Z]|[A-Z]\d/g)?.length ?? 0) >= 3 && /[a-z]/.test(text) && pieceLength(text) < 3;
 }
 
 interface Assignment {
@@ -142,7 +143,7 @@ const LOOSE_NAME =
   /(?:(?:(?<![a-z])|api|app)(?:key|auth|sig|pwd)|passw(?:or)?d|secret|token|authorization|signature|credentials?|密码|密钥|令牌)(?:[_-][a-z\d]{1,12}){0,2}(?:\W{1,12}(?:is|value|base64))?(?:是|\W{1,24})$|cookie: (?:[^\n]*; )?[\w.-]+=$/i;
 const NOT_SECRET_NAME =
   /(?:pub(?:lic)?|cache|primary|foreign|idempotency|partition|object|host|gpg)[ _-]?key\W*$|[_-](?:id|hash|sha\d*|file|path|name|url)\W*$/i;
-/** Only these make a secret of hexadecimal digits, which are otherwise a commit or a checksum. */
+/** Only these make a secret of hexadecimal digits, which are otherwise a commit, a checksum or an id. */
 const NAMES_HEX =
   /(?:_KEY\w*|(?:[Aa]pi|API) ?(?:[Kk]ey|KEY)|[Ss]ecret|SECRET\w*|[Tt]oken|TOKEN\w*)\W{0,3}(?:[:=]| is )\W{0,4}$/;
 
@@ -151,7 +152,7 @@ function isGeneratedSecret(word: string, text: string, at: number): boolean {
   if (!looksRandom(word) || /\.[a-z]{1,4}$/.test(word)) return false;
   const before = text.slice(Math.max(0, at - 80), at).replace(/(?<=[a-z])Key/g, '_key');
   if (!LOOSE_NAME.test(before) || NOT_SECRET_NAME.test(before)) return false;
-  return !/^[\da-f]+$/i.test(word) || NAMES_HEX.test(before);
+  return !/^(?:[a-z]+_)?[\da-f]+$/i.test(word) || NAMES_HEX.test(before);
 }
 
 /** Looks only at the text just after a name, since finding every long word costs more than all the other patterns. */
@@ -172,9 +173,12 @@ export function redact(text: string): string {
   return redactGenerated(redactAssignments(result));
 }
 
-/** Redacts every string in a JSON value, judging a field's text together with its name. */
+/** Redacts every string and name in a JSON value, judging a field's text together with its name. */
 export function redactJson<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value), (key, field: unknown) => {
+    if (typeof field === 'object' && field && !Array.isArray(field)) {
+      return Object.fromEntries(Object.entries(field).map(([name, inner]) => [redact(name), inner]));
+    }
     if (typeof field !== 'string') return field;
     const probe = `${key}: ${JSON.stringify(field.slice(0, 200))}`;
     return redactAssignments(probe) === `${key}: "${MARK}"` ? MARK : redact(field);

@@ -97,3 +97,9 @@ test('a warning shows in the list of hosts, installed or not', async () => {
   expect((await observeOnce(box)).warnings).toMatchObject([{ message: expect.stringContaining('block "call"') }]);
   expect((await box.run(['agents'])).stdout).toContain('pi\tavailable\t(1 transcript warning');
 });
+
+test("WorkBuddy's failed command still counts when its shell tool is renamed", async () => {
+  const one = sample('workbuddy', 'tool-error.jsonl');
+  const { turns } = await readAlone(settledSandbox(), one, one.bytes.toString().replaceAll('"Bash"', '"Run"'));
+  expect(turns).toMatchObject([{ toolErrors: 1 }]);
+});

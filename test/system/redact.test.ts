@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { redact, redactJson } from '../../core/system/redact.ts';
@@ -119,11 +120,19 @@ test.each([
   'http://localhost:3000?email=a@example.com and http://localhost:5173/@vite/client',
   'Fix auth: 3f38f6fd23174bf5a0ccc23e4b2383e39a1b2c3d, key: 944f355c-a4c9-4003-9fa4-9995a0aca5a8',
   `publicKey: "${fake('', 32)}", session ${fake('ses_', 26)}`,
+  'see the token note_835645d2c41cf6ab',
   'the key src/components2/UserProfileSettingsCard',
   'pem.startsWith("-----BEGIN PRIVATE KEY-----")',
   'sha512-Z3JlZW4gZWdncyBhbmQgaGFtIGFuZCBtb3JlIGhhbQ==',
 ])('ordinary text survives: %s', (text) => {
   expect(redact(text)).toBe(text);
+});
+
+test('generated keys of each alphabet go, with few exceptions', () => {
+  const keys = Array.from({ length: 300 }, (_, n) =>
+    ['base64', 'base64url', 'hex'].map((alphabet) => hash('sha256', `${n}`, alphabet).slice(0, 32)),
+  ).flat();
+  expect(keys.filter((key) => redact(`VENDOR_KEY=${key}`).includes(key)).length).toBeLessThan(keys.length / 100);
 });
 
 test('a private key cut short by an excerpt is still removed', () => {
@@ -137,6 +146,7 @@ test.each(['\n    12\t', '\n-', '\\n" +\n  "'])('a private key goes when %j part
 test('JSON fields are judged with their names', () => {
   const value = { password: 'opensesame', note: `key ${fake('ghp_', 36)}`, list: [1, 'plain'] };
   expect(redactJson(value)).toEqual({ password: '[redacted]', note: 'key [redacted]', list: [1, 'plain'] });
+  expect(redactJson([{ [fake('ghp_', 36)]: 1 }])).toEqual([{ '[redacted]': 1 }]);
 });
 
 test('a key never survives, whatever text surrounds it', () => {

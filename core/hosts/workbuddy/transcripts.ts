@@ -44,7 +44,7 @@ function takeReply(turn: TurnDraft, record: Fields): void {
 function takeResult(turn: TurnDraft, record: Fields): void {
   const output = contentText(record.output);
   const worked = !/incomplete|fail|error|cancel|reject/.test(text(record.status));
-  const isShell = record.name === 'Bash' || record.name === 'PowerShell';
+  const isShell = record.name === 'Bash' || record.name === 'PowerShell' || output.startsWith('Command: ');
   turn.result(text(record.callId), {
     failed: !worked || (!isShell && output.startsWith('Error: ')),
     cancelled:
