@@ -3,6 +3,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import type { HostName } from '../contract/host-names.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Env } from '../system/machine.ts';
+import { variable } from '../system/windows.ts';
 import { HOSTS } from './list.ts';
 
 export interface HostExecutable {
@@ -20,14 +21,14 @@ function canRun(file: string): boolean {
   }
 }
 
-/** Windows spells it `Path`, and a copied environment no longer ignores case. */
-const searchPathOf = (env: Env) => Object.entries(env).find(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? '';
+const searchPathOf = (env: Env) => variable(env, 'PATH') ?? '';
 
 /** Relative PATH entries are skipped, since they would find a program in whatever repository the caller is in. */
 export function findOnPath(command: string, env: Env, platform: NodeJS.Platform): string | undefined {
-  const endings = platform === 'win32' ? (env.PATHEXT ?? '.EXE;.CMD').toLowerCase().split(';') : [''];
+  const endings = platform === 'win32' ? (variable(env, 'PATHEXT') ?? '.EXE;.CMD').toLowerCase().split(';') : [''];
   return searchPathOf(env)
     .split(delimiter)
+    .map((folder) => (platform === 'win32' ? folder.replaceAll('"', '') : folder))
     .filter(isAbsolute)
     .flatMap((folder) => endings.map((ending) => join(folder, command + ending)))
     .find(canRun);

@@ -5,10 +5,11 @@ import { readSettings, updateSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import type { Env } from '../system/machine.ts';
+import { runsFromPassingPath } from '../system/macos.ts';
 import { applyPlans } from './apply.ts';
 import { findExecutable } from './executables.ts';
 import { findHomes } from './homes.ts';
-import { isTranslocated, refreshLauncher } from './launcher.ts';
+import { refreshLauncher } from './launcher.ts';
 import { importAdvice, replacesOldEntry } from './old-entry.ts';
 import { describePlan, type FilePlan, isChange, planInstall, planUninstall } from './plan.ts';
 import { installRecord } from './records.ts';
@@ -83,7 +84,7 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
   const { store, machine } = mio;
   const { host, dryRun } = choices;
   const label = HOST_LABELS[host];
-  if (isTranslocated(machine)) {
+  if (runsFromPassingPath(machine)) {
     throw new MioError('unsupported', 'Move Mio to the Applications folder and start it from there, then install.');
   }
   const setup = await loadSetup(host);

@@ -72,7 +72,9 @@ export function batchLauncher(home: string, copies: Copy[]): string {
     ...copies.flatMap((copy, index) => [
       ...filesOf(copy).map((file) => `if not exist ${quoted(file)} goto after${index}`),
       ...(copy.kind === 'node' ? [] : ['set ELECTRON_RUN_AS_NODE=1']),
-      `${quoted(copy.executable)} ${quoted(copy.script)} %*`,
+      // cmd.exe reads on by offset in a file that may be rewritten meanwhile, so the exit is on the same line.
+      `${quoted(copy.executable)} ${quoted(copy.script)} %* & call exit /b %%errorlevel%%`,
+      // For when an odd quote among the arguments has swallowed it.
       'exit /b %errorlevel%',
       `:after${index}`,
     ]),

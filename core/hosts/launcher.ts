@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { currentBuild } from '../socket/launch.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import { type Machine, ownAppImage, programPath } from '../system/machine.ts';
+import { runsFromPassingPath } from '../system/macos.ts';
 import { compareVersions } from '../system/version.ts';
 import { APPIMAGE_STARTER, batchLauncher, type Copy, filesOf, shellLauncher } from './launcher-scripts.ts';
 
@@ -23,9 +24,6 @@ export const launcherFolder = (machine: Machine): string => join(machine.mioHome
 export function launcherPath(machine: Machine): string {
   return join(launcherFolder(machine), machine.platform === 'win32' ? 'mio.cmd' : 'mio');
 }
-
-/** macOS runs a downloaded app from a random path until it has been moved to Applications. */
-export const isTranslocated = (machine: Machine): boolean => machine.executable.includes('/AppTranslocation/');
 
 function thisCopy(machine: Machine): Copy {
   const { executable, isElectron } = machine;
@@ -63,7 +61,7 @@ export function launchableCopies(machine: Machine): Copy[] {
 function copiesWithThisOne(machine: Machine): Copy[] {
   const own = thisCopy(machine);
   const saved = launchableCopies(machine);
-  if (isTranslocated(machine)) return saved;
+  if (runsFromPassingPath(machine)) return saved;
   const isOwn = ({ executable, script }: Copy) => executable === own.executable && script === own.script;
   const slowness = ({ kind }: Copy) => Number(kind !== 'node');
   return [...saved.map((copy) => (isOwn(copy) ? own : copy)), ...(saved.some(isOwn) ? [] : [own])]

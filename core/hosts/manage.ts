@@ -143,6 +143,16 @@ function programFiles(machine: Machine, hasJobs: boolean): string[] {
   ];
 }
 
+/** Windows deletes no file that is open, such as the running app's profile or the Node that runs this command. */
+function removeIfFree(path: string): boolean {
+  try {
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<'hosts.uninstallAll'>> {
   const { mio, caller } = call;
   const { machine, store } = mio;
@@ -157,12 +167,12 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
     updateSettings(store, { writeBackHosts: [], writeBackProjects: {} });
     await syncWriteBack(mio);
   }
+  let kept: string[] = [];
   // A host that still names the launcher keeps it.
   if (isComplete && !dryRun) {
     // The window's calls run in the runtime, and its Quit stops that.
     if (caller.door === 'cli') await stopRuntime(machine, caller);
-    for (const path of programFiles({ ...machine, env: caller.env }, jobs.length > 0))
-      rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    kept = programFiles({ ...machine, env: caller.env }, jobs.length > 0).filter((path) => !removeIfFree(path));
   }
   const sentences = [
     result.hosts.length > 0
@@ -170,6 +180,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
       : isComplete && 'Mio is not installed in any host.',
     ...result.failures.map(({ message }) => message),
     jobs.length > 0 && `Mio leaves ${plural(jobs.length, 'job')} running: "mio stop all --all" ends them.`,
+    kept.length > 0 && `Still in use, and safe to delete later: ${kept.join(', ')}.`,
     `Your data stays in ${machine.mioHome}. Delete that folder to erase it.`,
   ];
   return { ...result, message: sentences.filter(Boolean).join(' '), dataPath: machine.mioHome };
