@@ -5,7 +5,9 @@ import { APP_ORIGIN } from './channels.ts';
 
 /** Must run before the app is ready. */
 export function registerAppScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: 'mio', privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'mio', privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 /** Serves the renderer, and shuts every other way in or out: network, navigation, new windows, permissions. */

@@ -42,10 +42,15 @@ jobs:
           .ci/run
       - name: Lint, types and the core tests
         if: runner.os != 'Linux'
+        # The usual folders are too long for a socket on macOS, and have a short 8.3 name on Windows.
+        env:
+          TMPDIR: ${{ runner.os == 'macOS' && '/tmp' || runner.temp }}
+          TEMP: ${{ runner.temp }}
         run: |
           npm run build
           npm run lint
           npm run typecheck
+          node test/platforms/checks.ts
           npx vitest run --project core
 
   oldest-node:
