@@ -44,6 +44,25 @@ test.each([
   expect(hook.events.map(({ name }) => name)).toContain(event);
 });
 
+const deferred = (toolName) => ({ tool_name: 'DeferExecuteTool', tool_input: { toolName } });
+const cursorShell = (result) => ({ tool_name: 'Shell', tool_output: JSON.stringify(result) });
+
+test.each([
+  ['hermes', 'on_session_end', { extra: { interrupted: true } }, ABORTED],
+  ['hermes', 'on_session_finalize', {}, { type: 'end' }],
+  ['workbuddy', 'PreToolUse', deferred('mcp__mio__monitor_start'), { type: 'mio-call' }],
+  ['workbuddy', 'PreToolUse', deferred('mcp__other__search'), undefined],
+  ['workbuddy', 'StopFailure', {}, { type: 'stop', ending: 'failure' }],
+  ['cursor', 'postToolUse', cursorShell({ exitCode: 1, stderr: 'boom' }), { type: 'tool', failure: 'boom' }],
+  ['cursor', 'postToolUse', cursorShell({ exitCode: 0, stdout: '0 errors' }), { type: 'tool' }],
+  ['cursor', 'postToolUseFailure', { tool_name: 'Shell', is_interrupt: true }, undefined],
+])("%s's documented %s with %j", async (host, event, fields, moment) => {
+  const hook = await hookOf(host);
+  expect(hook.read({ session_id: 's', hook_event_name: event, ...fields }, {})?.moment).toEqual(moment);
+  const { matcher = '.*' } = hook.events.find(({ name }) => name === event);
+  expect(fields.tool_name ?? '').toMatch(new RegExp(`^(${matcher})$`));
+});
+
 describe('a failed command', () => {
   const failureIn = async (host, payload) =>
     (await hookOf(host)).read({ session_id: 's', ...payload }, {}).moment.failure;

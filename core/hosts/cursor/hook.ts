@@ -1,5 +1,11 @@
-import { filesOf, hookEvent, textOf } from '../../hook/payload.ts';
+import { filesOf, hookEvent, parsePayload, textOf } from '../../hook/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
+
+/** A command that exits with an error can count as a completed call, whose result is JSON inside a string. */
+function shellFailure(result: unknown): string | undefined {
+  const { exitCode, output, stdout, stderr } = parsePayload(textOf(result) ?? '');
+  return exitCode ? textOf([output, stdout, stderr].filter(textOf).join('\n')) : undefined;
+}
 
 function moment(payload: Payload): Moment | undefined {
   switch (payload.hook_event_name) {
@@ -8,10 +14,12 @@ function moment(payload: Payload): Moment | undefined {
     case 'beforeSubmitPrompt':
       return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
     case 'postToolUse':
+      if (payload.tool_name === 'Shell') return { type: 'tool', failure: shellFailure(payload.tool_output) };
       if (payload.tool_name === 'Read') return { type: 'tool', read: filesOf(payload.tool_input) };
       return { type: 'tool', edited: payload.tool_name === 'Write' ? filesOf(payload.tool_input) : [] };
     case 'postToolUseFailure':
-      return { type: 'tool', failure: textOf(payload.error_message) };
+      // After an interrupt no model reads the answer, so a message given to it would be lost.
+      return payload.is_interrupt ? undefined : { type: 'tool', failure: textOf(payload.error_message) };
     case 'stop': {
       const { status } = payload;
       return { type: 'stop', ending: status === 'error' ? 'failure' : status === 'aborted' ? 'aborted' : 'success' };

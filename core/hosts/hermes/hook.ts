@@ -13,6 +13,8 @@ function moment(payload: Payload): Moment | undefined {
     // Despite its name, this one follows every turn.
     case 'on_session_end':
       return { type: 'stop', ending: extra.interrupted ? 'aborted' : extra.failed ? 'failure' : 'success' };
+    case 'on_session_finalize':
+      return { type: 'end' };
     default:
       return undefined;
   }
@@ -24,6 +26,7 @@ export const hook: HookProtocol = {
     hookEvent('pre_tool_call', 'mcp__?mio_.*'),
     hookEvent('post_tool_call', 'write_file|patch'),
     hookEvent('on_session_end'),
+    hookEvent('on_session_finalize'),
   ],
   read(payload) {
     const call = commonCall(payload, moment(payload));

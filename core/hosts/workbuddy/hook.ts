@@ -2,8 +2,12 @@ import { commonAnswer, commonCall, fieldsOf, hookEvent, isLike, textOf } from '.
 import type { HookProtocol, Moment, Payload } from '../../hook/protocol.ts';
 import { claudeMoment } from '../claude-code/hook.ts';
 
-/** A failed command counts as a completed call here, with its exit code in the text. */
 function moment(payload: Payload): Moment | undefined {
+  // A deferred tool is called through this one.
+  if (payload.tool_name === 'DeferExecuteTool' && !isLike(fieldsOf(payload.tool_input).toolName, /^mcp__mio__/)) {
+    return undefined;
+  }
+  // A failed command counts as a completed call here, with its exit code in the text.
   const response = payload.tool_response;
   const output = textOf(response) ?? textOf(fieldsOf(response).text) ?? '';
   const failed = isLike(payload.tool_name, /^(Bash|PowerShell)$/) && /^Exit Code: -?[1-9]/m.test(output);
@@ -14,10 +18,12 @@ export const hook: HookProtocol = {
   events: [
     hookEvent('SessionStart'),
     hookEvent('UserPromptSubmit'),
-    hookEvent('PreToolUse', 'mcp__mio__.*'),
+    hookEvent('PreToolUse', 'mcp__mio__.*|DeferExecuteTool'),
     hookEvent('PostToolUse', 'Bash|PowerShell|Read|Edit|MultiEdit|Write'),
+    hookEvent('PostToolUseFailure', 'Bash|PowerShell'),
     hookEvent('Notification', 'permission_prompt'),
     hookEvent('Stop'),
+    hookEvent('StopFailure'),
     hookEvent('SessionEnd'),
   ],
   read(payload) {
