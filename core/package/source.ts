@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { MioError } from '../contract/errors.ts';
 
 const GIT_URL = /^(git(\+\w+)?:\/\/|(github|gitlab|bitbucket):)/;
@@ -11,10 +12,11 @@ const TARBALL = /\.(tgz|tar\.gz)$/;
  */
 export function npmSpec(source: string, cwd: string): string {
   if (GIT_URL.test(source)) return source;
+  const url = URL.parse(source);
+  if (url && /^(https?|ssh|file):\/\//.test(source) && !TARBALL.test(url.pathname)) return `git+${source}`;
+  if (url && /^https?:\/\//.test(source)) return source;
   if (/^[\w.-]+@[\w.-]+:[\w~/]/.test(source) && /\.git(#|$)/.test(source)) return `git+ssh://${source}`;
-  if (/^(https?|ssh|file):\/\/.*\.git(#|$)/.test(source)) return `git+${source}`;
-  if (/^https?:\/\//.test(source) && TARBALL.test(source)) return source;
-  const file = resolve(cwd, source.replace(/^file:/, ''));
+  const file = source.startsWith('file://') ? fileURLToPath(source) : resolve(cwd, source.replace(/^file:/, ''));
   if (!TARBALL.test(file)) {
     throw new MioError(
       'invalid_input',

@@ -10,6 +10,7 @@ import { connectToRuntime } from '../socket/connection.ts';
 import { runtimeState } from '../socket/control.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import { type Machine, programPath } from '../system/machine.ts';
+import { redact } from '../system/redact.ts';
 import { compareVersions, VERSION } from '../system/version.ts';
 import { npmSpec } from './source.ts';
 
@@ -26,7 +27,10 @@ async function run({ caller }: Call, cwd: string, command: string, words: string
   const problem = await ended;
   if (!problem) return output ?? '';
   const detail = `${errors || output}`.trim().split('\n').slice(0, 8).join('\n');
-  throw new MioError('spawn_failed', `"${basename(command)} ${words.join(' ')}" failed (${problem}).\n${detail}`);
+  throw new MioError(
+    'spawn_failed',
+    redact(`"${basename(command)} ${words.join(' ')}" failed (${problem}).\n${detail}`),
+  );
 }
 
 /** Where npm put this copy: into a project, or globally under a prefix. */
@@ -49,11 +53,11 @@ async function packAndCheck(call: Call, spec: string, folder: string): Promise<{
   const output = await run(call, folder, 'npm', ['pack', '--json', '--loglevel=error', spec]);
   const packed = z.object({ name: z.string(), version: z.string() });
   const { name, version } = packed.parse(Object.values(JSON.parse(output))[0]);
-  if (name !== 'mio') throw new MioError('invalid_input', `${spec} holds the package "${name}", not Mio.`);
+  if (name !== 'mio') throw new MioError('invalid_input', `${redact(spec)} holds the package "${name}", not Mio.`);
   if (compareVersions(version, VERSION) < 0) {
     throw new MioError(
       'conflict',
-      `${spec} holds Mio ${version}, which is older than ${VERSION} and may not open your data.`,
+      `${redact(spec)} holds Mio ${version}, which is older than ${VERSION} and may not open your data.`,
     );
   }
   return { tarball: join(folder, readdirSync(folder)[0] ?? ''), version };
@@ -70,7 +74,7 @@ export async function upgrade(given: string | undefined, call: Call): Promise<Up
   const spec = npmSpec(source, call.caller.cwd ?? machine.home);
   const scratch = mkdtempSync(join(privateFolder(machine), 'upgrade-'));
   try {
-    call.progress({ message: `Fetching ${spec}` });
+    call.progress({ message: `Fetching ${redact(spec)}` });
     const { tarball, version } = await packAndCheck(call, spec, scratch);
     // Asked now, since a runtime ends by itself when it finds its files gone.
     const { running } = await runtimeState(machine);
@@ -88,7 +92,7 @@ export async function upgrade(given: string | undefined, call: Call): Promise<Up
       run(call, machine.mioHome, machine.executable, [programPath(machine, 'mio'), '--json', ...words]);
     const hosts = JSON.parse(await newMio('upgrade', '--rewire'));
     if (running) await newMio('runtime', 'start');
-    return { previousVersion: VERSION, version, source: spec, ...hosts };
+    return { previousVersion: VERSION, version, source: redact(spec), ...hosts };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

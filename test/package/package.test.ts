@@ -1,15 +1,19 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { nodePackage } from '../../core/entry/node-version.ts';
 import { npmSpec } from '../../core/package/source.ts';
+import { upgrade } from '../../core/package/upgrade.ts';
 import { findProgram } from '../support/requires.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test.each([
   ['git+https://example.com/mio.git#v2', 'git+https://example.com/mio.git#v2'],
   ['https://example.com/mio.git', 'git+https://example.com/mio.git'],
+  ['https://example.com/tools/mio', 'git+https://example.com/tools/mio'],
+  ['https://example.com/mio.tgz?download=1', 'https://example.com/mio.tgz?download=1'],
   ['git@example.com:tools/mio.git', 'git+ssh://git@example.com:tools/mio.git'],
   ['https://example.com/mio-2.0.0.tgz', 'https://example.com/mio-2.0.0.tgz'],
 ])('an upgrade takes %s', (source, spec) => {
@@ -22,6 +26,20 @@ test.each(['mio', 'mio@latest', 'npm:mio', '@scope/mio', 'owner/repo', 'mio@1.tg
     expect(() => npmSpec(source, '/')).toThrow(/never installed by a registry name|There is no file/);
   },
 );
+
+test('an upgrade takes a tarball by its file URL', () => {
+  const tarball = sandbox().write('My Downloads/mio.tgz', '');
+  expect(npmSpec(pathToFileURL(tarball).href, '/')).toBe(tarball);
+});
+
+test("a failed upgrade does not repeat its URL's password", async () => {
+  const box = sandbox();
+  const machine = { ...box.machine, programs: join(box.home, 'lib/node_modules/mio/dist/bin') };
+  // With no npm on the PATH, nothing is fetched.
+  const call = { mio: { machine }, caller: { cwd: box.home, env: { PATH: box.home } }, progress() {} };
+  const failure = await upgrade('https://me:hunter2secret@example.com/mio.git', call).catch((error) => error);
+  expect(failure).toMatchObject({ code: 'spawn_failed', message: expect.not.stringContaining('hunter2secret') });
+});
 
 test('a checkout says how it is upgraded', async () => {
   expect((await sandbox().json(['upgrade'])).error).toMatchObject({
