@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { MioError } from '../../contract/errors.ts';
 import type { AddCommands } from '../cli.ts';
 import { COMPLETION_SCRIPTS, completions } from '../completion.ts';
+import { commonExamples } from '../examples.ts';
 import { examples } from '../options.ts';
 
 export const addPackageCommands: AddCommands = (program, cli) => {
@@ -25,6 +26,8 @@ export const addPackageCommands: AddCommands = (program, cli) => {
     .action(async ({ add }: { add?: boolean }) => {
       cli.print(await cli.invoke(add ? 'path.add' : 'path.status', {}), ({ message }) => message);
     });
+
+  program.addHelpText('afterAll', commonExamples);
 
   const shells = Object.keys(COMPLETION_SCRIPTS);
   program
