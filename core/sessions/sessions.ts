@@ -18,6 +18,7 @@ export interface SessionRow {
   headless: number;
   hooked: number;
   greeted: number;
+  compacted: number;
   host_pid: number | null;
   waiter_pid: number | null;
   calling_at: number | null;

@@ -43,7 +43,8 @@ function apply(mio: Mio, session: SessionRow, { moment, subagent = false }: Hook
       // A compaction can come in the middle of a turn.
       if (moment.cause !== 'compact' || session.state === 'gone') becomeIdle(mio, session);
       if (moment.cause === 'clear') succeedCleared(mio, session);
-      if (moment.cause !== 'reload') updateSession(store, session.session_id, { greeted: 0 });
+      if (moment.cause === 'reload') return;
+      updateSession(store, session.session_id, { greeted: 0, compacted: Number(moment.cause === 'compact') });
       return;
     case 'prompt':
       if (!subagent) beginTurn(mio, session);

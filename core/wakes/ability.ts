@@ -11,6 +11,8 @@ interface Reach {
   silenceHours: number;
   /** Whether one process serves several sessions, so that its being alive says little about each. */
   shared?: true;
+  /** For a host whose hooks can add to only one of the two. */
+  hearsOnly?: 'prompt' | 'tool result';
 }
 
 const REACH: Record<HostName, Reach> = {
@@ -20,8 +22,8 @@ const REACH: Record<HostName, Reach> = {
   opencode: { route: 'plugin', silenceHours: 12, shared: true },
   pi: { route: 'plugin', silenceHours: 24 },
   workbuddy: { route: 'next-prompt', silenceHours: 1, shared: true },
-  hermes: { route: 'next-prompt', silenceHours: 1, shared: true },
-  cursor: { route: 'next-prompt', continues: true, silenceHours: 1, shared: true },
+  hermes: { route: 'next-prompt', hearsOnly: 'prompt', silenceHours: 1, shared: true },
+  cursor: { route: 'next-prompt', hearsOnly: 'tool result', continues: true, silenceHours: 1, shared: true },
 };
 
 export function reachOf(host: string): Reach {
@@ -29,21 +31,25 @@ export function reachOf(host: string): Reach {
   return name ? REACH[name] : { route: 'next-prompt', silenceHours: 1 };
 }
 
+/** What brings an event to a host that cannot be woken. */
+export const carrierOf = (host: string): string => reachOf(host).hearsOnly ?? 'prompt or tool result';
+
 const HOW: Record<WakeRoute, string> = {
   waiter: 'is woken by a background hook when idle',
   queue: 'is woken through "codex queue" when idle',
   plugin: "is woken by Mio's plugin when idle",
-  'next-prompt': 'cannot be woken when idle: events arrive with its next prompt or tool result',
+  'next-prompt': 'cannot be woken when idle',
 };
 
 export function wakeAbility({ store }: Mio, host: HostName): WakeAbility {
   const { route } = REACH[host];
   const last = store.get<{ time: number | null }>('SELECT max(confirmed_at) AS time FROM wakes WHERE host = ?', host);
+  const instead = route === 'next-prompt' ? `: events arrive with its next ${carrierOf(host)}` : '';
   return {
     host,
     canWake: route !== 'next-prompt',
     route,
     lastConfirmedAt: isoTime(last?.time ?? null),
-    expectation: `${HOST_LABELS[host]} ${HOW[route]}.`,
+    expectation: `${HOST_LABELS[host]} ${HOW[route]}${instead}.`,
   };
 }

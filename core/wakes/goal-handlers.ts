@@ -1,12 +1,13 @@
-import { authorizeCommand, isPerson } from '../commands/authorize.ts';
+import { isPerson } from '../commands/authorize.ts';
 import { MioError } from '../contract/errors.ts';
 import type { Call, Handlers } from '../dispatch/handlers.ts';
 import { chooseSession } from '../sessions/choose.ts';
 import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
+import { oneLine } from '../system/text.ts';
 import { dropEndedChecks, runCheck, saveCheck } from './goal-checks.ts';
-import { activeGoal, type GoalRow, setGoalStatus, toGoal, UNFINISHED } from './goals.ts';
+import { activeGoal, currentGoal, type GoalRow, setGoalStatus, toGoal, UNFINISHED } from './goals.ts';
 import { findRow, listRows } from './lookup.ts';
 import { authorizeSteering, steerableSession } from './steering.ts';
 
@@ -25,8 +26,7 @@ function unfinishedGoal(store: Store, id: string): GoalRow {
 }
 
 function ownGoalId(call: Call): string {
-  const sql = `SELECT id FROM goals WHERE session_id = ? AND ${UNFINISHED} ORDER BY status = 'active' DESC, created_at DESC`;
-  const goal = call.mio.store.get<GoalRow>(sql, chooseSession(call, undefined).session_id);
+  const goal = currentGoal(call.mio.store, chooseSession(call, undefined).session_id);
   if (!goal) throw new MioError('not_found', 'This session has no goal.');
   return goal.id;
 }
@@ -36,10 +36,11 @@ export const goalHandlers = {
     const { mio, caller } = call;
     const { store, machine } = mio;
     const session = steerableSession(call, 'goal', reference);
-    const cwd = session.cwd ?? caller.cwd ?? machine.home;
+    const cwd = session.cwd ?? machine.home;
     refuseSecondGoal(store, session.session_id);
-    if (check) await authorizeCommand(call, { command: check, cwd, purpose: 'goal' });
-    else await authorizeSteering(call, session, 'goal', `Pursue for up to ${maxTurns} turns: ${objective}`);
+    const pursuit = `Pursue for up to ${maxTurns} turns: ${objective}`;
+    // One answer allows both, so the user is shown both.
+    await authorizeSteering(call, session, 'goal', check ? `${check}\n# ${oneLine(pursuit)}` : pursuit);
     return store.write('wakes', () => {
       refuseSecondGoal(store, session.session_id);
       const id = newId('goal');

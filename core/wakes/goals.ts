@@ -50,6 +50,12 @@ export function activeGoal(store: Store, sessionId: string): GoalRow | undefined
   return store.get("SELECT * FROM goals WHERE session_id = ? AND status = 'active'", sessionId);
 }
 
+/** The session's active goal, else its latest that can be resumed. */
+export function currentGoal(store: Store, sessionId: string): GoalRow | undefined {
+  const sql = `SELECT * FROM goals WHERE session_id = ? AND ${UNFINISHED} ORDER BY status = 'active' DESC, created_at DESC`;
+  return store.get(sql, sessionId);
+}
+
 export function setGoalStatus(mio: Mio, goal: GoalRow, status: Goal['status'], reason: string | null): GoalRow {
   const { store, machine } = mio;
   const changed = { ...goal, status, reason, updated_at: machine.now() };

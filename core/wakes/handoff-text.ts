@@ -4,7 +4,7 @@ import { lineBytes } from '../recall/wrap.ts';
 import type { Store } from '../store/store.ts';
 import { redact } from '../system/redact.ts';
 import { isCheckCommand } from '../turns/checks.ts';
-import { activeGoal } from './goals.ts';
+import { currentGoal } from './goals.ts';
 import { HANDOFF_BYTES, WORK_BYTES } from './handoffs.ts';
 import { fitting, label } from './wording.ts';
 
@@ -79,7 +79,7 @@ export function packHandoff(
   const task = store.get<TurnFacts>(asked, sessionId)?.prompt;
   const request = store.get<TurnFacts>(`${asked} DESC`, sessionId)?.prompt;
   const answer = turns.find((turn) => turn.agent_id === null && turn.answer)?.answer;
-  const goal = activeGoal(store, sessionId)?.objective;
+  const goal = currentGoal(store, sessionId)?.objective;
   const place =
     store.get<TurnFacts>('SELECT cwd, branch FROM agent_sessions WHERE session_id = ?', sessionId) ?? turns[0];
   const parts = [

@@ -60,7 +60,7 @@ export function takeHandoff(mio: Mio, session: SessionRow): string {
          AND session_id != @session_id AND created_at >= @oldest ORDER BY created_at`,
       { ...session, oldest: machine.now() - HANDOFF_LIFE_MS },
     );
-  if (!waiting()) return '';
+  if (session.compacted || !waiting()) return '';
   return store.write('wakes', () => {
     const handoff = waiting();
     if (!handoff) return '';

@@ -29,6 +29,13 @@ export function steerableSession(call: Call, kind: 'loop' | 'goal', reference: s
 }
 
 /** Loops and goals spend the user's tokens unasked, so they fall under the same setting as commands. */
-export function authorizeSteering(call: Call, session: SessionRow, kind: 'loop' | 'goal', what: string): Promise<void> {
-  return authorizeCommand(call, { command: what, cwd: session.cwd ?? call.mio.machine.home, purpose: kind });
+export async function authorizeSteering(
+  call: Call,
+  session: SessionRow,
+  kind: 'loop' | 'goal',
+  what: string,
+): Promise<void> {
+  await authorizeCommand(call, { command: what, cwd: session.cwd ?? call.mio.machine.home, purpose: kind });
+  // It may have ended while the user was being asked.
+  chooseSession(call, session.session_id);
 }

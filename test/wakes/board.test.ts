@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { pluginProtocol } from '../../core/hook/plugin-protocol.ts';
+import { respond } from '../../core/hook/respond.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { agent, eventsOf, idleAgent, job, turn } from './agents.ts';
 
@@ -110,6 +112,28 @@ describe('a handoff', () => {
     build.exit(0);
     expect(from.wakeAfter(2)).toBeUndefined();
     expect(to.wakeAfter(0)).toContain(build.id);
+  });
+
+  test('is not taken by a session that only compacts, even where that is heard at its next prompt', async () => {
+    const box = sandbox();
+    const send = (session_id, facts) => {
+      const payload = { session_id, cwd: box.project, ...facts };
+      return respond(box.mio, { host: 'pi', protocol: pluginProtocol, payload, deadline: Infinity }).context;
+    };
+    send('old', { event: 'prompt' });
+    idleAgent(box, 'claude-code', 'a');
+    await box.invoke('handoffs.create', { to: 'pi', session: 'a' });
+    send('old', { event: 'start', cause: 'compact' });
+    expect(send('old', { event: 'prompt' })).not.toContain('Handoff');
+    expect(send('new', { event: 'prompt' })).toContain('Handoff');
+  });
+
+  test('holds the goal of a session that has ended', async () => {
+    const box = sandbox();
+    const from = idleAgent(box, 'claude-code', 'a');
+    await box.invoke('goals.start', { objective: 'Ship the cart' });
+    from.end();
+    expect((await box.invoke('handoffs.create', { to: 'codex' })).text).toContain('Goal: "Ship the cart"');
   });
 
   test('carries what the old session never heard', async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { recordReceipts } from '../../core/inbox/receipts.ts';
+import { wakeAbility } from '../../core/wakes/ability.ts';
 import { HOURLY_LIMIT } from '../../core/wakes/claim.ts';
 import { reviewWakes } from '../../core/wakes/evidence.ts';
 import { whatToExpect } from '../../core/wakes/expectation.ts';
@@ -194,6 +195,7 @@ test("a tool's reply says how the caller will hear", () => {
   const box = sandbox();
   expect(whatToExpect(box.mio, idleAgent(box, 'claude-code', 'a'))).toContain('You will be woken');
   expect(whatToExpect(box.mio, idleAgent(box, 'gemini', 'b'))).toContain('next prompt or tool result');
+  expect(wakeAbility(box.mio, 'hermes').expectation).toMatch(/next prompt\.$/);
   expect(whatToExpect(box.mio, { host: 'pi', sessionId: 'no-plugin' })).toContain('call wait');
   expect(whatToExpect(box.mio, {})).toContain('call wait');
 });

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { createDispatcher, invoker } from '../../core/dispatch/dispatcher.ts';
 import { localHandlers } from '../../core/dispatch/local-handlers.ts';
 import { reconcileSessions } from '../../core/sessions/states.ts';
+import { goalHandlers } from '../../core/wakes/goal-handlers.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { eventsOf, idleAgent, turn } from './agents.ts';
 
@@ -173,6 +174,19 @@ describe('an agent', () => {
     });
     expect(existsSync(join(box.project, 'ran'))).toBe(false);
     expect(await user('loops.start', LOOP)).toMatchObject({ status: 'active' });
+  });
+
+  test('asks for the goal along with its check, and gets none for a session that ended meanwhile', async () => {
+    const { box, session, user } = setUp();
+    await user('settings.update', { commands: 'ask' });
+    const invoke = vi.fn(() => {
+      session.end();
+      return { decision: 'approved' };
+    });
+    const call = { mio: box.mio, caller: { door: 'mcp', cwd: box.project, ...session }, invoke };
+    const starting = goalHandlers['goals.start']({ objective: 'Ship it', check: 'true', maxTurns: 200 }, call);
+    await expect(starting).rejects.toThrow('has ended');
+    expect(invoke.mock.calls[0][1].command).toBe('true\n# Pursue for up to 200 turns: Ship it');
   });
 
   test('cannot set a check through "more"', async () => {

@@ -14,6 +14,7 @@ CREATE TABLE agent_sessions (
   headless INTEGER NOT NULL DEFAULT 0,
   hooked INTEGER NOT NULL DEFAULT 0,    -- 0 while it is known only from its tool calls
   greeted INTEGER NOT NULL DEFAULT 0,   -- whether it has had its opening context
+  compacted INTEGER NOT NULL DEFAULT 0, -- then a new opening is no new session
   host_pid INTEGER,
   waiter_pid INTEGER,                   -- the one process that may wake it
   calling_at INTEGER,                   -- when a hook last saw it about to call one of Mio's tools
