@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import type { Command } from 'commander';
 import { examples } from './options.ts';
 
@@ -93,5 +94,6 @@ const fullName = (command: Command): string =>
 
 export function commonExamples({ command }: { command: Command }): string {
   const lines = LINES.split('\n').filter((line) => `${line} `.startsWith(`${fullName(command)} `));
-  return lines.length > 0 && command.listenerCount('afterHelp') === 0 ? examples(...lines) : '';
+  const hasOwn = command instanceof EventEmitter && command.listenerCount('afterHelp') > 0;
+  return lines.length > 0 && !hasOwn ? examples(...lines) : '';
 }
