@@ -4,6 +4,7 @@ import { isAbsolute } from 'node:path';
 import { codeOf, MioError } from '../contract/errors.ts';
 import type { SessionDiff } from '../contract/insight-activity.ts';
 import type { Call } from '../dispatch/handlers.ts';
+import { findOnPath } from '../hosts/executables.ts';
 import { getProject } from '../projects/catalog.ts';
 import { locate } from '../projects/locate.ts';
 import { IN_PROJECT } from '../projects/sql.ts';
@@ -40,15 +41,18 @@ interface ChangingTurn {
 
 type Git = (...words: string[]) => Promise<string>;
 
-function gitIn(cwd: string, { caller, signal }: Call): Git {
+function gitIn(cwd: string, { mio, caller, signal }: Call): Git {
+  const { env: own, platform } = mio.machine;
   const env = { ...process.env, ...caller.env };
+  // Windows would look for a bare "git" in the repository first.
+  const program = findOnPath('git', caller.env, platform) ?? findOnPath('git', own, platform);
+  if (!program) throw new MioError('unsupported', 'Comparing files needs git on PATH.');
   return (...words) =>
     new Promise((resolve, reject) => {
       const options = { cwd, env, signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
-      execFile('git', [...GIT_OPTIONS, ...words], options, (error, stdout, stderr) => {
+      execFile(program, [...GIT_OPTIONS, ...words], options, (error, stdout, stderr) => {
         // Status 1 is an answer: "they differ", or "no such ref".
         if (!error || error.code === 1 || codeOf(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') resolve(stdout);
-        else if (codeOf(error) === 'ENOENT') reject(new MioError('unsupported', 'Comparing files needs git on PATH.'));
         else reject(signal.aborted ? error : new MioError('io', `git failed in ${cwd}: ${stderr.trim()}`));
       });
     });

@@ -2,13 +2,22 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
 import type { Env } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
+import { variable } from '../system/windows.ts';
 import type { Recipe } from './files.ts';
 
 /** An argv as it would be typed in a POSIX shell. */
-export function quoteArgv(argv: readonly string[]): string {
+function quoteArgv(argv: readonly string[]): string {
   return argv
     .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(' ');
+}
+
+/** An argv as a command for the shell that `shellFor` picks. cmd.exe knows only double quotes. */
+export function shellCommand(platform: NodeJS.Platform, argv: readonly string[]): string {
+  if (platform !== 'win32') return quoteArgv(argv);
+  // Programs take a backslash before a quote for an escape, and a doubled quote keeps cmd.exe inside the quotes.
+  const quoted = (word: string) => `"${word.replace(/(\\+)(?="|$)/g, '$1$1').replaceAll('"', '""')}"`;
+  return argv.map((word) => (/^[\p{L}\p{N}_@+=:,./\\-]+$/u.test(word) ? word : quoted(word))).join(' ');
 }
 
 export function commandText({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {
@@ -18,11 +27,6 @@ export function commandText({ argv, command }: Pick<Recipe, 'argv' | 'command'>)
 /** Quoting can hide a secret from the redactor, and so can splitting into words, so an argv is judged both ways. */
 export function shownCommand({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {
   return redact(command ?? quoteArgv(argv?.map(redact) ?? []));
-}
-
-/** Windows spells variables in any case. */
-function variable(env: Env, name: string): string | undefined {
-  return env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
 }
 
 /** The files that a program's name could stand for, in the order the system tries them. */

@@ -46,6 +46,9 @@ export function preflight({ platform }: Machine, { argv, command, match }: Recip
   if ((argv === undefined) === (command === undefined)) {
     throw new MioError('invalid_input', 'Give either argv (a program and its arguments) or command (for a shell).');
   }
+  if (platform === 'win32' && command?.trim().includes('\n')) {
+    throw new MioError('invalid_input', 'command: cmd.exe would run only its first line. Join the lines with &&.');
+  }
   if (match !== undefined) checkPattern('match', match);
   const program = argv?.[0] ?? (platform === 'win32' ? undefined : firstProgram(command ?? '', env));
   if (program === undefined) return;

@@ -40,7 +40,7 @@ export interface RunResult {
 }
 
 /** Runs a shell command to its end, and then ends whatever it left running. Authorize the command first. */
-export async function runOnce({ platform }: Machine, run: RunOnce): Promise<RunResult> {
+export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise<RunResult> {
   const { command, cwd, timeoutMs, maxBytes = 256 << 10, tag = newId('run') } = run;
   const result: RunResult = {
     exitCode: null,
@@ -85,7 +85,7 @@ export async function runOnce({ platform }: Machine, run: RunOnce): Promise<RunR
     const exited = await Promise.race([once(child, 'exit'), cut.promise]);
     clearTimeout(timer);
     if (isWindows) {
-      if (!exited) await killWindowsTree(pid);
+      if (!exited) await killWindowsTree(env, pid);
     } else if (!exited || !(await drained()) || sendSignal(-pid, 0)) {
       const table = processTable(platform);
       // Until it is reaped, the child's pid cannot have been reused.

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { readTextIfPresent } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
+import { windowsTool } from '../system/windows.ts';
 
 /** How the old tool started its daemon, from its package or from its source tree. */
 const OBSERVER_COMMAND = /\bnode(js|\.exe)?"? .*[\\/](mio-agent-runtime|mio-cli)[\\/]bin[\\/]mio\.js"? observe$/i;
@@ -12,12 +13,12 @@ export function isOldObserverCommand(commandLine: string): boolean {
   return OBSERVER_COMMAND.test(commandLine.trim());
 }
 
-async function commandLineOf({ platform }: Machine, pid: number): Promise<string> {
+async function commandLineOf({ platform, env }: Machine, pid: number): Promise<string> {
   if (platform === 'linux') return (await readFile(`/proc/${pid}/cmdline`, 'utf8')).replaceAll('\0', ' ');
   const query = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`;
   const [program, words] =
     platform === 'win32'
-      ? ['powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', query]]
+      ? [windowsTool(env, 'powershell'), ['-NoProfile', '-NonInteractive', '-Command', query]]
       : ['/bin/ps', ['-ww', '-o', 'command=', '-p', `${pid}`]];
   return (await promisify(execFile)(program, words, { timeout: 10_000, windowsHide: true })).stdout;
 }

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { programCandidates, shellFor } from '../../core/jobs/command-line.ts';
+import { programCandidates, shellCommand, shellFor } from '../../core/jobs/command-line.ts';
 import { commandEnv } from '../../core/jobs/environment.ts';
 import { jobFiles, readCommandPid, readEnding, UNREAD_SPOOL_BYTES, writeSpec } from '../../core/jobs/files.ts';
+import { preflight } from '../../core/jobs/preflight.ts';
 import { keeperExecutable } from '../../core/jobs/processes/keeper-home.ts';
 import { lsofListeners, netstatListeners } from '../../core/jobs/processes/ports.ts';
 import { psTable } from '../../core/jobs/processes/table.ts';
@@ -11,6 +12,7 @@ import { membersOf } from '../../core/jobs/processes/tree.ts';
 import { windowsControl } from '../../core/jobs/processes/windows.ts';
 import { runOnce } from '../../core/jobs/run-once.ts';
 import { readTextIfPresent } from '../../core/system/home.ts';
+import { windowsTool } from '../../core/system/windows.ts';
 import { isAlive, sandbox } from '../support/sandbox.ts';
 import { isPosix, node } from './support.ts';
 
@@ -49,10 +51,26 @@ describe('Windows', () => {
     expect(shellFor('win32', env)).toBe('C:\\Windows\\cmd.exe');
   });
 
+  test('words become a command in the quoting of each shell', () => {
+    const words = ['C:\\bin\\x.exe', 'a "b" & c', 'C:\\My Files\\', ''];
+    expect(shellCommand('win32', words)).toBe('C:\\bin\\x.exe "a ""b"" & c" "C:\\My Files\\\\" ""');
+    for (const platform of ['linux', 'darwin']) expect(shellCommand(platform, ['x', 'a & b'])).toBe("x 'a & b'");
+  });
+
+  test('a command of several lines is refused, since cmd.exe would drop all but the first', () => {
+    const start = (platform) => () => preflight({ platform }, { command: 'cd app\nnpm test' }, '.', {});
+    expect(start('win32')).toThrow('only its first line');
+    for (const platform of ['linux', 'darwin']) expect(start(platform)).not.toThrow();
+  });
+
+  test("the system's tools are named in full, whatever the working folder holds", () => {
+    expect(windowsTool({ SystemRoot: 'D:\\Win' }, 'taskkill')).toBe('D:\\Win\\System32\\taskkill.exe');
+  });
+
   test('netstat gives the ports in any language', async () => {
     const listing =
       '  TCP    0.0.0.0:3000    0.0.0.0:0    ABHÖREN    41\r\n  TCP    [::]:80    [::]:0    LISTENING    4\r\n  TCP    10.0.0.2:5000    10.0.0.9:443    HERGESTELLT    41\r\n';
-    expect(await netstatListeners(async () => listing)).toEqual([
+    expect(await netstatListeners({}, async () => listing)).toEqual([
       { pid: 41, port: 3000 },
       { pid: 4, port: 80 },
     ]);

@@ -12,6 +12,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LogFile } from '../../core/watches/tail.ts';
+import { isPosix } from '../jobs/support.ts';
 import { rig } from './rig.ts';
 
 const PATTERNS = { path: 'build.log', ok: '^BUILD OK$', fail: '^ERROR' };
@@ -91,10 +92,6 @@ test.each([
     'copied and truncated just after the match',
     (log) => [writeFileSync(log, 'BUILD OK\n', { flag: 'a' }), copyFileSync(log, `${log}.1`), truncateSync(log)],
   ],
-  [
-    'removed with its folder',
-    (log) => [rmSync(dirname(log), { recursive: true }), mkdirSync(dirname(log)), writeFileSync(log, 'BUILD OK\n')],
-  ],
 ])('a file that is %s is followed', async (_, change) => {
   const { box, watch } = await watching(OLD);
   change(box.log);
@@ -108,7 +105,17 @@ test("an earlier run's log beside the file is not taken for its rotated copy", a
   await box.becomes(watch, { taskState: 'succeeded' });
 });
 
-test('a status file that is written again with the same text counts', async () => {
+// Windows cannot make a watched folder again at once.
+test.runIf(isPosix)('a file that is removed with its folder is followed', async () => {
+  const { box, watch } = await watching(OLD);
+  rmSync(dirname(box.log), { recursive: true });
+  mkdirSync(dirname(box.log));
+  writeFileSync(box.log, 'BUILD OK\n');
+  await box.becomes(watch, { taskState: 'succeeded' });
+});
+
+// It is told from a touch by its access time, which Windows need not keep apart.
+test.runIf(isPosix)('a status file that is written again with the same text counts', async () => {
   const { box, watch } = await watching('BUILD OK\n');
   await box.restart(() => {
     writeFileSync(box.log, 'BUILD OK\n');

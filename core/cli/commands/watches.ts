@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MioError } from '../../contract/errors.ts';
 import type { Input } from '../../contract/operations.ts';
 import { SEMANTIC_MODES } from '../../contract/watches.ts';
-import { quoteArgv } from '../../jobs/command-line.ts';
+import { shellCommand } from '../../jobs/command-line.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples, toNumber } from '../options.ts';
 import { projectFolder, sourceId, watchId } from '../references.ts';
@@ -101,7 +101,7 @@ function addCreation(watch: Command, cli: Cli): void {
         const checked = await cli.invoke('watches.checkNow', { id: first, requestId, expectedControlRevision });
         return cli.print(checked, describeState);
       }
-      const command = words.length === 1 ? first : quoteArgv(words);
+      const command = words.length === 1 ? first : shellCommand(cli.mio.machine.platform, words);
       const cwd = options.cwd ?? projectFolder(cli);
       const created = await cli.invoke('watches.check', { ...inputOf(options), ...inProject(), command, cwd });
       cli.print(created, describeCreated(cli));

@@ -15,7 +15,8 @@ const NOT_STARTED = 127;
 
 const files: JobFiles = JSON.parse(process.argv[2] ?? '');
 const { id, argv, command = '', cwd, env }: Spec = JSON.parse(readFileSync(files.spec, 'utf8'));
-const options = { cwd, env, windowsHide: true };
+// On a pipe Python writes in the system's code page, and fails at the first character that is not in it.
+const options = { cwd, env: { PYTHONIOENCODING: 'utf-8', ...env }, windowsHide: true };
 const [program = command, ...words] = argv ?? [];
 const child = spawn(program, words, {
   ...options,

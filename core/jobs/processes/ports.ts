@@ -1,4 +1,6 @@
 import { readdirSync, readlinkSync } from 'node:fs';
+import type { Env } from '../../system/machine.ts';
+import { windowsTool } from '../../system/windows.ts';
 import { type RunTool, readProc } from './table.ts';
 
 export interface Listener {
@@ -46,8 +48,8 @@ export async function lsofListeners(run: RunTool, pids: number[]): Promise<Liste
 }
 
 /** The word for the state is translated, so a listener is known by its empty remote address. */
-export async function netstatListeners(run: RunTool): Promise<Listener[]> {
-  const rows = (await run('netstat', ['-ano'])).matchAll(/^ *TCP +\S+:(\d+) +\S+:0 .* (\d+)\s*$/gm);
+export async function netstatListeners(env: Env, run: RunTool): Promise<Listener[]> {
+  const rows = (await run(windowsTool(env, 'netstat'), ['-ano'])).matchAll(/^ *TCP +\S+:(\d+) +\S+:0 .* (\d+)\s*$/gm);
   return [...rows].map(([, port, pid]) => ({ pid: Number(pid), port: Number(port) }));
 }
 

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Machine, nodeModeEnv, programPath } from '../../system/machine.ts';
+import { windowsTool } from '../../system/windows.ts';
 import { jobFiles, readCommandPid } from '../files.ts';
 import type { ProcessControl } from './control.ts';
 import { keeperExecutable } from './keeper-home.ts';
@@ -72,7 +73,7 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
     async stop({ tag }) {
       const pid = await keeperPid(tag);
       if (!pid) return [];
-      await killWindowsTree(pid);
+      await killWindowsTree(machine.env, pid);
       for (let check = 0; check < STOP_CHECKS; check++) {
         if (!(await keeperPid(tag))) return [];
         await sleep(100);
@@ -82,8 +83,10 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
 
     async ports(trees) {
       const [listeners, listing] = await Promise.all([
-        netstatListeners(run),
-        run('powershell', ['-NoProfile', '-NonInteractive', '-Command', LIST_PARENTS]).catch(() => ''),
+        netstatListeners(machine.env, run),
+        run(windowsTool(machine.env, 'powershell'), ['-NoProfile', '-NonInteractive', '-Command', LIST_PARENTS]).catch(
+          () => '',
+        ),
       ]);
       const children = Map.groupBy(listing.matchAll(/^(\d+) (\d+)/gm), ([, , parent]) => Number(parent));
       return trees.map(({ tag }) => {
