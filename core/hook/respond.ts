@@ -6,7 +6,7 @@ import { logInjection } from '../recall/log.ts';
 import { failureContext, fileContext, promptContext, sessionStartContext } from '../recall/unasked.ts';
 import { wrap } from '../recall/wrap.ts';
 import { findSession, type SessionRow, updateSession } from '../sessions/sessions.ts';
-import { trackSession } from '../sessions/track.ts';
+import { trackSession, trackWhilePaused } from '../sessions/track.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import { claimNudge } from '../wakes/claim.ts';
@@ -107,7 +107,9 @@ export function respond(mio: Mio, { host, protocol, payload, deadline }: HookRun
     }
   };
   const call = protocol.read(payload, mio.machine.env);
-  if (!call || attempt(() => readSettings(mio.store).paused) !== false) return protocol.answer('', payload);
+  const paused = call && attempt(() => readSettings(mio.store).paused);
+  if (call && paused) attempt(() => trackWhilePaused(mio, call));
+  if (!call || paused !== false) return protocol.answer('', payload);
   const { moment } = call;
   const session = attempt(() =>
     mio.store.write('sessions', () => {

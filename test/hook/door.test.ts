@@ -106,6 +106,20 @@ test('while paused it injects and records nothing', async () => {
   expect(box.mio.store.all('SELECT * FROM agent_sessions')).toEqual([]);
 });
 
+test('a turn that ends during a pause leaves its session idle', async () => {
+  const box = sandbox();
+  const [finishing, starting] = ['a', 'b'].map((id) => agent(box, 'claude-code', id));
+  finishing.prompt();
+  starting.start();
+  await box.invoke('settings.update', { paused: true });
+  box.clock.offset += 120_000;
+  finishing.stop();
+  starting.prompt();
+  const states = box.mio.store.all('SELECT state FROM agent_sessions ORDER BY session_id');
+  expect(states).toEqual([{ state: 'idle' }, { state: 'working' }]);
+  expect(box.mio.store.all('SELECT * FROM events')).toEqual([]);
+});
+
 test('its bundle holds neither zod nor commander', () => {
   expect(readFileSync(join(dirname(MIO), 'hook.cjs'), 'utf8').match(/ZodError|CommanderError/)?.[0]).toBeUndefined();
 });
