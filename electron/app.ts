@@ -123,8 +123,8 @@ export async function startApp(machine: Machine, log: Log): Promise<void> {
 
   app.on('second-instance', (_, argv) => argv.includes(HIDDEN_FLAG) || window.show());
   app.on('activate', () => window.show());
-  // Without a tray, nothing would show that Mio is still there.
-  app.on('window-all-closed', () => hasTray || void quit());
+  // Without a tray, nothing would show that Mio is still there. At login, the tray can come up after Mio.
+  app.on('window-all-closed', async () => (await hasTrayHost(machine)) || quit());
   app.on('will-quit', () => {
     clearInterval(redraw);
     notifier.dispose();
