@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { POSIX_ONLY } from './test/platforms/posix-only.ts';
 
 // Tests start real processes, which a busy machine slows down. No test asserts on elapsed time.
 const common = {
@@ -16,7 +17,7 @@ export default defineConfig({
           ...common,
           name: 'core',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{desktop,real-hosts,packaged}/**'],
+          exclude: ['test/{desktop,real-hosts,packaged}/**', ...POSIX_ONLY],
         },
       },
       {
