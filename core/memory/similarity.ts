@@ -3,9 +3,6 @@ import { termsOf } from '../search/terms.ts';
 import { oneLine } from '../system/text.ts';
 
 const LEAD_IN = /^(?:(?:please )?(?:note|remember|reminder|fyi|important)(?: that |\s*[:,]\s*))+/i;
-const SENTENCE_START = /(?<=^|[.!] )(?:\p{Lu}\p{Ll}+|A)(?![^ ,'’])/gu;
-/** Only after a word: elsewhere the same marks are code, as in `git add .` and `!ready`. */
-const SENTENCE_MARK = /(?<=[\p{L}\p{N})`"])[.,;:!](?= |$|\p{sc=Han})|[。、]/gu;
 const FILLER = /(?<=^| )(?:an?|the|please|we|our) (?=[^ ])/g;
 
 /**
@@ -13,13 +10,17 @@ const FILLER = /(?<=^| )(?:an?|the|please|we|our) (?=[^ ])/g;
  * contractions and articles. Everything else counts, word order too: losing a note costs more than keeping two.
  */
 export function fingerprint(text: string): string {
+  // Not at the top level, where Unicode classes would slow the start of every command and hook.
+  const sentenceStart = /(?<=^|[.!] )(?:\p{Lu}\p{Ll}+|A)(?![^ ,'’])/gu;
+  // Only after a word: elsewhere the same marks are code, as in `git add .` and `!ready`.
+  const sentenceMark = /(?<=[\p{L}\p{N})`"])[.,;:!](?= |$|\p{sc=Han})|[。、]/gu;
   const essence = oneLine(text.normalize('NFKC'))
     .replace(LEAD_IN, '')
-    .replace(SENTENCE_START, (word) => word.toLowerCase())
+    .replace(sentenceStart, (word) => word.toLowerCase())
     .replace(/\bcan['’]t\b|\bcannot\b/g, 'can not')
     .replace(/\bwon['’]t\b/g, 'will not')
     .replace(/n['’]t\b/g, ' not')
-    .replace(SENTENCE_MARK, '')
+    .replace(sentenceMark, '')
     .replace(FILLER, '')
     .replace(/`| (?=\p{sc=Han})|(?<=\p{sc=Han}) /gu, '');
   return hash('sha256', essence || text).slice(0, 24);

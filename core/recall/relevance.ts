@@ -97,12 +97,14 @@ function compare(terms: string, clues: Clue[]): { shared: Clue[]; evidence: numb
  */
 function agreement(terms: string, clues: Clue[], shared: Clue[]): number {
   const own = new Set(terms.split(' '));
+  const ambiguous = new Set(shared.map(({ term }) => term).filter((term) => priorSpecificity(term) < RARE));
   const onTopic = clues.flatMap((clue) => {
     clue.topic ??= topicMates(clue.term);
-    const mates = clue.topic.filter((term) => own.has(term)).length;
-    if (mates === 0) return [];
+    const mates = clue.topic.filter((term) => own.has(term));
+    // In "the background in the CSS", the one shared word does not show that a note on background jobs is about CSS.
+    if (mates.every((mate) => !shared.includes(clue) && ambiguous.has(mate))) return [];
     // A single word of the note's could be on the topic by chance too.
-    const isCentral = mates > 1 && !shared.includes(clue);
+    const isCentral = mates.length > 1 && !shared.includes(clue);
     return [{ clue, evidence: Math.max(TOPIC_EVIDENCE, isCentral ? TOPIC_SHARE * clue.specificity : 0) }];
   });
   const telling = shared.filter(({ term }) => priorSpecificity(term) > EVERYDAY);

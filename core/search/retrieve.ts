@@ -46,11 +46,15 @@ export function weigh(store: Store, corpora: Corpus[], concepts: Concept[], filt
   const records = corpora.reduce((all, corpus) => all + corpus.records, 0);
   const share = POSTINGS_BUDGET / concepts.filter(({ joined }) => !joined).length;
   const limit = Math.floor(Math.min(MOST_POSTINGS, Math.max(FEWEST_POSTINGS, share)));
+  // Few joined words exist at all, and finding that out is much cheaper for all at once and without the confinement.
+  const having = (among: Corpus[], sought: Concept[]) => {
+    const anyOf = { terms: sought.flatMap(({ forms }) => forms.flatMap(({ terms }) => terms)), weight: 1 };
+    return among.filter((corpus) => lookUp(store, { ...corpus, confinement: '' }, [anyOf], 2).count > 0);
+  };
+  const joinedWords = concepts.filter(({ joined }) => joined);
+  const withJoined = joinedWords.length > 0 ? having(corpora, joinedWords) : [];
   return concepts.flatMap((concept) => {
-    // Few joined words exist at all, and finding that out is much cheaper without the confinement.
-    const exists = (form: Form) =>
-      corpora.some((corpus) => lookUp(store, { ...corpus, confinement: '' }, [form], 2).count > 0);
-    if (concept.joined && !concept.forms.some(exists)) return [];
+    if (concept.joined && having(withJoined, [concept]).length === 0) return [];
     let exactCount = 0;
     const forms = concept.forms.map((form, index): WeighedForm => {
       const most = index === 0 || form.prefix ? limit : Math.max(FEWEST_POSTINGS, limit >> 2);

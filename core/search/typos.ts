@@ -26,7 +26,8 @@ function corrections(word: string): string[] {
 
 /** Lets a word that no record has match what it may be a misspelling of. */
 export function withCorrections(store: Store, concepts: Concept[], filter: Filter): Concept[] {
-  const corpora = corporaOf(store, filter);
+  // The largest is likeliest to have a word, which ends the look.
+  const corpora = corporaOf(store, filter).sort((left, right) => right.records - left.records);
   let left = MAX_CORRECTIONS;
   return concepts.map((concept) => {
     const { word, forms, joined } = concept;
