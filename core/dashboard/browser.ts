@@ -3,8 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { privateFolder } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
+import { windowsTool } from '../system/windows.ts';
 
-const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
+function opener({ platform, env }: Machine): string {
+  if (platform === 'win32') return windowsTool(env, 'explorer');
+  return platform === 'darwin' ? 'open' : 'xdg-open';
+}
 
 /** Goes through a private file, since every user of the machine can read a command's arguments and so the token. */
 export function openInBrowser(machine: Machine, url: string): Promise<boolean> {
@@ -12,7 +16,7 @@ export function openInBrowser(machine: Machine, url: string): Promise<boolean> {
   writeFileSync(page, `<!doctype html><meta http-equiv="refresh" content="0; url=${url}">`, { mode: 0o600 });
   const env = { ...machine.env, ELECTRON_RUN_AS_NODE: undefined };
   return new Promise((resolve) => {
-    spawn(OPENERS[machine.platform] ?? 'xdg-open', [page], { env, stdio: 'ignore', detached: true })
+    spawn(opener(machine), [page], { env, stdio: 'ignore', detached: true })
       .once('spawn', () => resolve(true))
       .once('error', () => resolve(false))
       .unref();

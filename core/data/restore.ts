@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { MioError, messageOf, toFailure } from '../contract/errors.ts';
+import { codeOf, MioError, messageOf, toFailure } from '../contract/errors.ts';
 import { connectToRuntime } from '../socket/connection.ts';
 import { listBackups } from '../store/backups.ts';
 import { explainStoreError } from '../store/failures.ts';
@@ -70,7 +70,15 @@ async function replaceDamaged(mio: Mio, staged: string): Promise<string> {
   mio.close();
   const path = databasePath(machine);
   const damaged = join(privateFolder(machine, 'damaged'), `mio-${machine.now()}.db`);
-  for (const ending of ['-shm', '-wal', '']) if (existsSync(path + ending)) renameSync(path + ending, damaged + ending);
+  try {
+    for (const ending of ['-shm', '-wal', '']) {
+      if (existsSync(path + ending)) renameSync(path + ending, damaged + ending);
+    }
+  } catch (cause) {
+    if (machine.platform !== 'win32' || !/^(EBUSY|EPERM)$/.test(codeOf(cause) ?? '')) throw cause;
+    const message = 'Another program has the database open. Close your agents, then run "mio restore" again.';
+    throw new MioError('conflict', message, { cause });
+  }
   renameSync(staged, path);
   return damaged;
 }
