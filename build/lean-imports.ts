@@ -4,7 +4,8 @@ import { createRequire } from 'node:module';
 import type { Plugin } from 'esbuild';
 
 /** Unlike `fs` and `path`, these are not in Node's start-up snapshot, and take milliseconds each. */
-const SLOW_BUILT_INS = /^(node:)?(child_process|crypto|https?|net|readline(\/promises)?|v8|worker_threads|zlib)$/;
+const SLOW_BUILT_INS =
+  /^(node:)?(child_process|crypto|https?|net|readline|(fs|readline)\/promises|stream\/consumers|v8|worker_threads|zlib)$/;
 
 /** Loads a slow built-in module when one of its exports is first used. */
 const lateBuiltIns: Plugin = {

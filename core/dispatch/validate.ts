@@ -25,6 +25,8 @@ function checkSize(root: unknown): void {
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   checkSize(value);
   const parsed = schema.safeParse(value, {
+    // Each schema is made for one call, so compiling a parser for it would never pay.
+    jitless: true,
     error: (issue) => (issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined),
   });
   if (parsed.success) return parsed.data;
