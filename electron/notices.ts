@@ -1,5 +1,6 @@
-import type { Page, Route } from '../core/contract/bridge.ts';
-import type { EventSource, MioEvent } from '../core/contract/events.ts';
+import type { Route } from '../core/contract/bridge.ts';
+import type { MioEvent } from '../core/contract/events.ts';
+import { routeTo } from '../core/contract/routes.ts';
 import type { Settings } from '../core/contract/settings.ts';
 import { clip, oneLine } from '../core/system/text.ts';
 import type { Words } from './words.ts';
@@ -12,21 +13,6 @@ export interface Notice {
   title: string;
   body: string;
   route: Route;
-}
-
-const PAGES: Record<EventSource, Page> = {
-  job: 'processes',
-  watch: 'processes',
-  approval: 'processes',
-  loop: 'processes',
-  goal: 'processes',
-  session: 'sessions',
-  host: 'hosts',
-  store: 'settings',
-};
-
-export function routeTo({ source, sourceId }: Pick<MioEvent, 'source' | 'sourceId'>): Route {
-  return source === 'store' ? { page: 'settings' } : { page: PAGES[source] ?? 'inbox', id: sourceId };
 }
 
 type Muting = Pick<Settings, 'mutedKinds' | 'mutedUntil' | 'quietHours'>;

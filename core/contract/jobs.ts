@@ -100,7 +100,7 @@ const word = () =>
     .max(100_000)
     .refine((text) => !text.includes('\0'), 'must not hold a NUL character');
 
-export const patternField = () => z.string().min(1).max(2000);
+const patternField = () => z.string().min(1).max(2000);
 
 const startInput = () =>
   z.strictObject({

@@ -94,7 +94,7 @@ export interface WatchSummary {
   nearestDeadline: { watchId: string; name: string; at: string; overdue: boolean } | null;
 }
 
-export const MAX_GROUP_MEMBERS = 100;
+const MAX_GROUP_MEMBERS = 100;
 export const MAX_OUTPUT_LINES = 200;
 
 const YEAR_SECONDS = 366 * 86_400;

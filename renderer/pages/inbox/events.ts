@@ -10,8 +10,7 @@ import {
   ShieldQuestion,
   SquareTerminal,
 } from 'lucide-react';
-import type { Page, Route } from '../../../core/contract/bridge.ts';
-import type { EventSource, EventType, MioEvent } from '../../../core/contract/events.ts';
+import type { EventType, MioEvent } from '../../../core/contract/events.ts';
 import { wordFor } from '../../language/language.ts';
 import type { Status } from '../../ui/status.tsx';
 import { eventNames } from './words.ts';
@@ -30,24 +29,8 @@ const LOOKS: Partial<Record<EventType, Omit<Status, 'label'>>> = {
   'agent-finished': { tone: 'good', icon: CircleCheck },
 };
 
-const PAGES: Record<EventSource, Page> = {
-  job: 'processes',
-  watch: 'processes',
-  approval: 'processes',
-  loop: 'processes',
-  goal: 'processes',
-  session: 'sessions',
-  host: 'hosts',
-  store: 'settings',
-};
-
 export function eventStatus({ type, data }: MioEvent): Status {
   const exit = data.status === 'stopped' ? 'cancelled' : data.exitCode === 0 ? 'succeeded' : 'failed';
   const look = LOOKS[type === 'exit' ? exit : type] ?? { tone: 'warn', icon: CircleAlert };
   return { ...look, label: wordFor(eventNames, type) };
-}
-
-/** Where the thing that an event is about can be seen. */
-export function eventRoute({ source, sourceId }: MioEvent): Route {
-  return { page: PAGES[source], id: source === 'store' ? 'doctor' : sourceId };
 }

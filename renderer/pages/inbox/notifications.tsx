@@ -1,6 +1,7 @@
 import { ArrowUpRight, Copy, Inbox } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import type { MioEvent } from '../../../core/contract/events.ts';
+import { routeTo } from '../../../core/contract/routes.ts';
 import { call } from '../../data/bridge.ts';
 import { useScope } from '../../data/projects.ts';
 import { usePagedQuery } from '../../data/query.ts';
@@ -16,7 +17,7 @@ import { Empty, Gone, Loaded } from '../../ui/states.tsx';
 import { Badge, StatusIcon, Time } from '../../ui/status.tsx';
 import { attempt, copyText } from '../../ui/toast.tsx';
 import { Episodes } from '../processes/episodes.tsx';
-import { eventRoute, eventStatus } from './events.ts';
+import { eventStatus } from './events.ts';
 import { t } from './words.ts';
 
 function EventDetail({ event }: { event: MioEvent }): ReactNode {
@@ -24,7 +25,7 @@ function EventDetail({ event }: { event: MioEvent }): ReactNode {
   useEffect(() => {
     if (!read) void attempt(() => call('events.markRead', { ids: [id], all: true }));
   }, [id, read]);
-  const source = eventRoute(event);
+  const source = routeTo(event);
   return (
     <>
       <DetailBar title={event.sourceName} badge={<Badge {...eventStatus(event)} />}>
