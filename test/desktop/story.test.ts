@@ -82,7 +82,7 @@ describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
     async function onHost(host, action, outcome) {
       await page.getByRole('option', { name: host }).click();
       await page.getByRole('button', { name: action, exact: true }).click();
-      await page.getByRole('dialog').getByRole('button', { name: action, exact: true }).click();
+      await page.locator('[role$=dialog]').getByRole('button', { name: action, exact: true }).click();
       await page.getByText(new RegExp(`(installed in|Removed Mio from) ${host}`)).waitFor();
       await page.keyboard.press('Escape');
       await page.getByRole('button', { name: outcome, exact: true }).waitFor();
@@ -109,7 +109,9 @@ describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
     appendFileSync(rollout, ending);
     await page.getByRole('searchbox', { name: 'Search memory' }).pressSequentially('trunc');
     await page.getByRole('option', { name: /Run the test suite/ }).waitFor({ state: 'detached' });
-    expect(await page.getByRole('option').allTextContents()).toEqual([expect.stringContaining('refunds')]);
+    expect(await page.getByRole('listbox').getByRole('option').allTextContents()).toEqual([
+      expect.stringContaining('refunds'),
+    ]);
 
     await tray.click(/Quit Mio/);
     await exited;

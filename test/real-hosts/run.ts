@@ -16,7 +16,8 @@ function fetchHosts() {
     copyFileSync(join(import.meta.dirname, name), join(folder, name));
   // No host's code runs outside the namespace, not even an install script. Both OpenCodes want the same link.
   const flags = ['--ignore-scripts', '--no-bin-links', '--no-audit', '--no-fund', '--loglevel=error'];
-  if (spawnSync('npm', ['ci', '--prefix', folder, ...flags], { cwd: folder, stdio: 'inherit' }).status !== 0)
+  // Not `npm ci`, which refuses a lock file that lacks some other systems' optional binaries.
+  if (spawnSync('npm', ['install', '--prefix', folder, ...flags], { cwd: folder, stdio: 'inherit' }).status !== 0)
     process.exit(1);
   writeFileSync(stamp, lock);
   return folder;
