@@ -1,3 +1,4 @@
+import { getPriority, setPriority } from 'node:os';
 import { reportFailure } from '../dispatch/dispatcher.ts';
 import { EXIT_ALREADY_RUNNING, leaveStartFailure } from '../socket/launch.ts';
 import { openMio } from '../store/mio.ts';
@@ -12,6 +13,8 @@ async function main(): Promise<number> {
   // One failed timer, on a full disk say, must not end the supervision of every job. The store is transactional.
   process.on('uncaughtException', (error) => mio.log.error('Uncaught failure', error));
   try {
+    // Chromium raises its own priority where it may, and every job would inherit that.
+    if (getPriority() < 0) setPriority(0);
     const lock = takeRuntimeLock(mio.machine);
     if (!lock) return EXIT_ALREADY_RUNNING;
     await runRuntime(mio, lock, stop.signal);

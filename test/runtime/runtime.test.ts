@@ -1,11 +1,13 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { createConnection } from 'node:net';
+import { getPriority } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readEndpoint, socketAddress } from '../../core/socket/address.ts';
 import { ensureRuntime, wasStoppedOnPurpose } from '../../core/socket/launch.ts';
-import { isAlive, sandbox } from '../support/sandbox.ts';
+import { isAlive, MIO, sandbox } from '../support/sandbox.ts';
 
 test('callers that start together share one runtime, which stops on request', async () => {
   const box = sandbox();
@@ -76,4 +78,10 @@ test('a runtime that cannot start says why', async () => {
   box.mio.store.db.pragma('user_version = 999');
   const { error } = await box.json(['runtime', 'start']);
   expect(error.message).toContain('written by a newer Mio');
+});
+
+test.runIf(process.getuid?.() === 0)("the runtime does not keep its starter's raised priority", () => {
+  const words = ['-n', '-8', process.execPath, MIO, '--json', 'runtime', 'start'];
+  const { pid } = JSON.parse(execFileSync('nice', words, { env: sandbox().env, encoding: 'utf8' }));
+  expect(getPriority(pid)).toBeGreaterThanOrEqual(0);
 });
