@@ -5,10 +5,10 @@ import type { StartService } from '../runtime/service.ts';
 import { readSettings } from '../settings/settings.ts';
 import { listBackups, removeAbandonedCopies } from '../store/backups.ts';
 import type { Mio } from '../store/mio.ts';
+import { DAY_MS } from '../system/time.ts';
 import { backUp } from './backup.ts';
 import { deleteRecords } from './erase.ts';
 
-const DAY_MS = 86_400_000;
 const ROUND_MS = 3_600_000;
 
 /** Start-up is busy enough with reading transcripts. */

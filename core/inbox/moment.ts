@@ -1,8 +1,9 @@
 import { MioError } from '../contract/errors.ts';
+import { DAY_MS } from '../system/time.ts';
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 const SPAN_PART = /(\d+(?:\.\d+)?) ?(?:(s)(?:ec)?|(m)(?:in)?|(h)|(d)) ?/gy;
-const FURTHEST_MS = 10 * 366 * 86_400_000;
+const FURTHEST_MS = 10 * 366 * DAY_MS;
 
 /** The seconds in `90`, `90s`, `15m` or `1h30m`. Undefined for anything else. */
 export function parseSpan(text: string): number | undefined {

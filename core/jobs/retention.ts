@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
+import { DAY_MS } from '../system/time.ts';
 import { jobFiles, jobsFolder } from './files.ts';
 import { listSegments, segmentPath } from './output/segments.ts';
 import { LIVE } from './rows.ts';
 
-const DAY_MS = 86_400_000;
 const KEPT_JOBS = 1000;
 const KEPT_BYTES = 1 << 30;
 

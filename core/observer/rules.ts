@@ -1,9 +1,8 @@
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import { derivedId } from '../system/ids.ts';
+import { DAY_MS } from '../system/time.ts';
 import type { Bookmark } from './cursors.ts';
-
-const DAY_MS = 86_400_000;
 
 /** What the settings allow to be captured, at one moment. */
 export interface Rules {

@@ -1,4 +1,5 @@
 import { HOST_NAMES } from '../contract/host-names.ts';
+import { DAY_MS } from '../system/time.ts';
 import type { Period } from './dates.ts';
 
 /** What ranks a record apart from its words. */
@@ -18,13 +19,12 @@ interface Origin {
   branch: string | null;
 }
 
-const DAY = 86_400_000;
-const RECENCY_HALF_LIFE = 30 * DAY;
+const RECENCY_HALF_LIFE = 30 * DAY_MS;
 
 /** 1 inside the period. People misremember dates, so it fades outside instead of ending. */
 export function closeness(time: number, { from, to }: Period): number {
   const distance = Math.max(0, from - time, time - to);
-  return 0.5 ** (distance / Math.min(7 * DAY, Math.max(2 * DAY, (to - from) / 4)));
+  return 0.5 ** (distance / Math.min(7 * DAY_MS, Math.max(2 * DAY_MS, (to - from) / 4)));
 }
 
 export function circumstanceFactor({ now, branch, period, text = '' }: Circumstances): (record: Origin) => number {

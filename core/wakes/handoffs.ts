@@ -5,6 +5,7 @@ import { CLEAR_WINDOW_MS, findSession, isOpen, type SessionRow } from '../sessio
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { isoTime } from '../system/text.ts';
+import { DAY_MS } from '../system/time.ts';
 import { haltGoals } from './goals.ts';
 import { haltLoops } from './loops.ts';
 import { fitting } from './wording.ts';
@@ -26,7 +27,7 @@ export interface HandoffRow {
 
 export const HANDOFF_BYTES = 4000;
 export const WORK_BYTES = 800;
-export const HANDOFF_LIFE_MS = 7 * 86_400_000;
+export const HANDOFF_LIFE_MS = 7 * DAY_MS;
 
 /** Jobs start and end while a handoff waits. */
 function withLiveWork(store: Store, { text, session_id: sessionId }: HandoffRow): string {

@@ -2,6 +2,7 @@ import type { InboxMessage, Wake, WakeCost } from '../contract/wakes.ts';
 import type { Handlers } from '../dispatch/handlers.ts';
 import { scopedProject } from '../projects/scope.ts';
 import { isoTime } from '../system/text.ts';
+import { DAY_MS } from '../system/time.ts';
 import { HOURLY_LIMIT, type WakeRow } from './claim.ts';
 import { reviewWakes } from './evidence.ts';
 import { type InboxRow, siftInbox, UNHEARD } from './inbox.ts';
@@ -49,7 +50,7 @@ export const historyHandlers = {
     reviewWakes(call.mio);
     const values = {
       projectId: scopedProject(call, scope)?.id ?? null,
-      since: machine.now() - days * 86_400_000,
+      since: machine.now() - days * DAY_MS,
       limit,
     };
     const recent = `FROM wakes WHERE ${IN_SCOPE} AND sent_at >= @since`;

@@ -3,6 +3,7 @@ import { needsWake } from '../inbox/receipts.ts';
 import { ensureSession, findSession, isOpen, updateSession } from '../sessions/sessions.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
+import { DAY_MS } from '../system/time.ts';
 import { reachOf } from './ability.ts';
 import { type EventFacts, headline } from './wording.ts';
 
@@ -32,7 +33,7 @@ type OwnedEvent = Omit<EventFacts, 'data'> &
 export const UNHEARD = "status IN ('pending', 'sent')";
 
 /** Older news is withdrawn. */
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY_MS;
 
 /** A talkative job keeps only its latest messages: the rest is in its log. */
 const LATEST_KEPT = 3;

@@ -3,6 +3,7 @@ import type { StartService } from '../runtime/service.ts';
 import { findSession, openSessions } from '../sessions/sessions.ts';
 import { reconcileSessions } from '../sessions/states.ts';
 import type { Mio } from '../store/mio.ts';
+import { DAY_MS } from '../system/time.ts';
 import { takesTick, type WakeRow } from './claim.ts';
 import { loseWake } from './evidence.ts';
 import { dropEndedChecks } from './goal-checks.ts';
@@ -11,7 +12,6 @@ import { type LoopRow, passTick } from './loops.ts';
 import { testWake } from './trial.ts';
 import { startWaker } from './waker.ts';
 
-const DAY_MS = 86_400_000;
 const HISTORY_MS = 90 * DAY_MS;
 
 /** How long a session's waiter gets to take a tick before the runtime looks again. */

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { UNRESOLVED } from '../inbox/rows.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
+import { DAY_MS } from '../system/time.ts';
 import { UNCLOSED } from './rows.ts';
 import { watchFolder } from './spec.ts';
 
-const DAY_MS = 86_400_000;
 const EVENT_DAYS = 30;
 const MAX_EVENTS = 50_000;
 

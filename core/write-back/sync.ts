@@ -7,10 +7,10 @@ import { projectOf } from '../projects/identity.ts';
 import { realFolder } from '../projects/locate.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
+import { DAY_MS } from '../system/time.ts';
 import { blockLines, localDay, type Summarised, withBlock } from './block.ts';
 import type { WriteBackTarget } from './target.ts';
 
-const DAY_MS = 86_400_000;
 const LINES_IN_RULES = 6;
 const LINES_IN_DIGEST = 20;
 
