@@ -1,14 +1,15 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { checkWritable } from '../config-files/text-file.ts';
+import { withBlock, withoutBlock } from '../config-files/block.ts';
+import { checkWritable, NEW_FILE, readTextFile, writeTextFile } from '../config-files/text-file.ts';
 import { HOST_NAMES, type HostName } from '../contract/host-names.ts';
 import { projectOf } from '../projects/identity.ts';
 import { realFolder } from '../projects/locate.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import { DAY_MS } from '../system/time.ts';
-import { blockLines, localDay, type Summarised, withBlock } from './block.ts';
+import { BLOCK_NAME, blockBody, localDay, type Summarised } from './block.ts';
 import type { WriteBackTarget } from './target.ts';
 
 const LINES_IN_RULES = 6;
@@ -54,16 +55,24 @@ async function newPlaces(mio: Mio): Promise<Written[]> {
 }
 
 function turnsToShow({ store }: Mio, projectId: string, day: string | null): Summarised[] {
-  const from = day ? new Date(`${day}T00:00`).getTime() : 0;
   return store.all<Summarised>(
     `SELECT host, title, answer, outcome, verification, started_at FROM turns
      WHERE project_id = ? AND started_at >= ? AND started_at < ? AND origin = 'user'
        AND (outcome != 'unfinished' OR ended_at IS NOT NULL)
      ORDER BY started_at DESC LIMIT ?`,
     projectId,
-    from,
-    day ? from + DAY_MS : Number.MAX_SAFE_INTEGER,
+    day ? Date.parse(`${day}T00:00`) : 0,
+    day ? Date.parse(`${day}T24:00`) : Number.MAX_SAFE_INTEGER,
     day ? LINES_IN_DIGEST : LINES_IN_RULES,
+  );
+}
+
+function bodyFor({ path, root }: Written, ownText: string, turns: Summarised[], heading: string | undefined): string {
+  const hidesClaudeFile = basename(path) === 'AGENTS.md' && ownText === '' && existsSync(join(root, 'CLAUDE.md'));
+  const opening = [heading, hidesClaudeFile && "This project's own rules are in CLAUDE.md. Read it first."];
+  return blockBody(
+    turns,
+    opening.filter((line) => typeof line === 'string'),
   );
 }
 
@@ -73,26 +82,23 @@ async function syncFile(mio: Mio, written: Written, hosts: HostName[]): Promise<
   // A cloned repository could link its rules file to any file of the user's.
   if (!existsSync(root) || !realFolder(path).startsWith(join(root, sep))) return false;
   const { dailyHeading } = await targetOf(written.host);
-  // Latin-1 carries every byte through unchanged, whatever the file's encoding.
-  const before = existsSync(path) ? readFileSync(path, 'latin1') : '';
-  if (before.includes('\0')) return false;
   const { id } = projectOf(mio, root);
   const turns = hosts.some((host) => isOn(mio, host, id)) ? turnsToShow(mio, id, day) : [];
-  const hidesClaudeFile =
-    basename(path) === 'AGENTS.md' && withBlock(before, undefined) === '' && existsSync(join(root, 'CLAUDE.md'));
-  const opening = [dailyHeading, hidesClaudeFile && "This project's own rules are in CLAUDE.md. Read it first."];
-  const lines = blockLines(
-    turns,
-    opening.filter((line) => typeof line === 'string'),
-  );
-  const after = withBlock(
-    before,
-    turns.length > 0 ? lines.map((line) => Buffer.from(line).toString('latin1')) : undefined,
-  );
-  if (after === before) return turns.length > 0;
+  const file = readTextFile(path);
+  const { text, encoding } = file ?? NEW_FILE;
+  const block = { file: path, name: BLOCK_NAME };
+  let after = withoutBlock(text, block);
+  if (turns.length > 0) {
+    // Hosts read the file as UTF-8, whatever else the rest of it is.
+    const body = Buffer.from(bodyFor(written, after, turns, dailyHeading)).toString(encoding);
+    // The blank line tells an empty file of the user's from one that Mio created, and will delete.
+    after = (file && text === '' ? '\n' : '') + withBlock(text, block, body);
+  }
+  if (after === text) return turns.length > 0;
   checkWritable(path);
-  if (after === '') rmSync(path);
-  else writeFileSync(path, Buffer.from(after, 'latin1'));
+  if (after === '' && text.startsWith('<!--')) rmSync(path);
+  else if (file) writeTextFile(path, { ...file, text: after });
+  else writeFileSync(path, after);
   return turns.length > 0;
 }
 

@@ -167,6 +167,10 @@ describe('a Markdown block', () => {
     );
   });
 
+  test('keeps a line appended to the file apart from its last marker', () => {
+    expect(withoutBlock(`${withBlock('Mine', block, 'One')}More\n`, block)).toBe('Mine\nMore\n');
+  });
+
   test('that has lost its end is refused, so that the text after it stays', () => {
     expect(() => withoutBlock('# Mine\n<!-- MIO_RULES_BEGIN -->\nAlso mine\n', block)).toThrow(/partner at line 2/);
   });

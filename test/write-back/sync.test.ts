@@ -1,8 +1,18 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blockLines, localDay, withBlock } from '../../core/write-back/block.ts';
+import { withBlock, withoutBlock } from '../../core/config-files/block.ts';
+import { BLOCK_NAME, blockBody, localDay } from '../../core/write-back/block.ts';
 import { syncWriteBack } from '../../core/write-back/sync.ts';
 import { writeSession } from '../data/history.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -49,6 +59,39 @@ test('the block is bounded, follows new turns, and goes without a trace', async 
   await expect.poll(() => read(box, 'CLAUDE.md')).toBe(own);
 });
 
+test.each([
+  ['is empty', ''],
+  ['speaks of the markers', 'Leave `<!-- MIO_CONTEXT_BEGIN -->` up to `<!-- MIO_CONTEXT_END -->` alone.\n'],
+  ['is not UTF-8', 'R\xe8gles\n'],
+])('a rules file that %s gets the block, and its own bytes back', async (_, text) => {
+  const box = sandbox();
+  const own = Buffer.from(text, 'latin1');
+  const file = box.write('shop-api/CLAUDE.md', own);
+  await work(box, [['任务', 'Done.']]);
+  await set(box, { writeBackHosts: ['claude'] });
+  expect(read(box, 'CLAUDE.md')).toContain('`任务` → `Done.`');
+  await set(box, { writeBackHosts: [] });
+  expect(readFileSync(file)).toEqual(own);
+});
+
+test('a line appended after the block stays, also in a file that had no last line break', async () => {
+  const box = sandbox();
+  const file = box.write('shop-api/CLAUDE.md', 'Use tabs.');
+  await work(box, [['Task', 'Done.']]);
+  await set(box, { writeBackHosts: ['claude'] });
+  appendFileSync(file, 'Run the tests.\n');
+  await set(box, { writeBackHosts: [] });
+  expect(read(box, 'CLAUDE.md')).toBe('Use tabs.\nRun the tests.\n');
+});
+
+test('rules files that are hard links of each other stay one file', async () => {
+  const box = sandbox();
+  linkSync(box.write('shop-api/CLAUDE.md', 'own\n'), join(box.project, 'AGENTS.md'));
+  await work(box, [['Task', 'Done.']]);
+  await set(box, { writeBackHosts: ['claude'] });
+  expect(read(box, 'AGENTS.md')).toContain('`Task`');
+});
+
 test('a forgotten turn leaves the file, and a file of Mio alone is removed', async () => {
   const box = sandbox();
   await work(box, [['Private matter', 'Done.']]);
@@ -89,20 +132,31 @@ test.skipIf(process.platform === 'win32')('a rules file that links out of the pr
 });
 
 test('no text of a turn can end the block, and taking it out gives back any file', () => {
-  const text = fc
-    .array(fc.constantFrom('a', '\n', '\r\n', '`', '$&', '<!-', '<!-- MIO_CONTEXT_END -->'))
-    .map((parts) => parts.join(''));
+  const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(''));
+  const pieces = ['a', '\n', '\r\n', '`', '$&', '<!-'];
+  const end = '<!-- MIO_CONTEXT_END -->';
+  const block = { file: 'CLAUDE.md', name: BLOCK_NAME };
   fc.assert(
-    fc.property(text, text, (own, answer) => {
-      const lines = blockLines(
+    fc.property(textOf(...pieces, `a${end}`), textOf(...pieces, end), (own, answer) => {
+      const body = blockBody(
         [{ host: 'pi', title: answer, answer, outcome: 'failure', verification: 'failed', started_at: 0 }],
         [],
       );
-      const written = withBlock(own, lines);
-      expect(withBlock(written, lines)).toBe(written);
-      expect(withBlock(written, undefined)).toBe(own);
+      const written = withBlock(own, block, body);
+      expect(withBlock(written, block, body)).toBe(written);
+      expect(withoutBlock(written, block)).toBe(own);
     }),
   );
+});
+
+test('a rules file with a marker that has lost its partner is left alone, and the log says where', async () => {
+  const box = sandbox();
+  const own = 'own\n<!-- MIO_CONTEXT_BEGIN -->\nalso own\n';
+  box.write('shop-api/CLAUDE.md', own);
+  await work(box, [['Task', 'Done.']]);
+  await set(box, { writeBackHosts: ['claude'] });
+  expect(read(box, 'CLAUDE.md')).toBe(own);
+  expect(readFileSync(join(box.mioHome, 'logs/test.log'), 'utf8')).toContain('without its partner at line 2');
 });
 
 test.skipIf(process.platform === 'win32')(
