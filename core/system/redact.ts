@@ -62,6 +62,9 @@ const EXPRESSION = /^(?:[$(*]|[!@&]?[A-Za-z_][\w$]*(?:[([<]|(?:\??\.|::|->)[A-Za
 const READS_SETTING = /^(?:[$(*]|process\.env|(?:os|self|this|settings|config)\.|[\w.]+\($)/;
 const PATH = /^(?:~|\.{0,2}|[A-Z]:|https?:)[\\/][\w.#\\/-]+$/;
 const TYPE = /^(?:Optional|[A-Z]\w*(?:Field|Str|String|Type))$/;
+/** What a form says about a field, as in `errors.password = "Too short"`. */
+const MESSAGE =
+  /^(?:Too (?:short|long|weak|common)|(?:Invalid|Incorrect|Wrong|Missing|Confirm) (?:API )?(?:[Pp]assword|key|secret)|(?:Please e|E)nter (?:a|the|your) [\w ]+|(?:(?:Passwords?|API key|Secret|This field) (?:is (?:required|too)|must|cannot|do(?:es)? not)|Must (?:be|contain|have))\b[\w ,]*)[.!]?$/;
 /** The digits in these do not make a word a password. */
 const TECHNICAL = /u?int\d+|base(?:32|64)|sha-?\d+|md5|oauth\d|ed25519|x509|k8s|utf-?8|argon2|pbkdf2/gi;
 const AFTER_FLAG = /^(?:flags?|options?|arguments?|parameters?|stdin|and|or|to|is|in|for|with|instead)\W*$|^(?:-|id=)/;
@@ -89,6 +92,7 @@ function isSecret({ name, separator, value, before, after }: Assignment): boolea
   if (PLACEHOLDER.test(bare) || (PATH.test(bare) && !looksRandom(bare)) || before.endsWith('/etc/')) return false;
   // A label, or the code between two strings, as in `input("Password: ").strip("x")`.
   if (quoted && (bare === 'Password' || /^(?:\)[.,; ]|, | \+ )/.test(bare))) return false;
+  if (quoted && MESSAGE.test(bare)) return false;
   const isFlag = /(?:^|\s)--[\w-]*$/.test(before);
   const isToken = /token/i.test(name);
   const hasDigit = /\d/.test(bare.replace(TECHNICAL, ''));

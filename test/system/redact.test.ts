@@ -56,6 +56,9 @@ test.each([
   ['postgres://app:a/b+c@db/shop', 'postgres://app:[redacted]@db/shop'],
   ["auth: { user: 'me', pass: 'hunter2' }", "auth: { user: 'me', pass: '[redacted]' }"],
   [`AZURE_OPENAI_KEY=${'3f38f6fd'.repeat(4)}`, 'AZURE_OPENAI_KEY=[redacted]'],
+  ['password = "Correct horse battery"', 'password = "[redacted]"'],
+  ['password = "Too short 4 you!"', 'password = "[redacted]"'],
+  ['passphrase = "Please enter quietly"', 'passphrase = "[redacted]"'],
   ['the secret password=hunter2', 'the secret password=[redacted]'],
 ])('%s', (text, expected) => {
   expect(redact(text)).toBe(expected);
@@ -111,6 +114,11 @@ test.each([
   'connect(user, password=hashed)',
   'PASSWORD=input("pw") TOKEN=self.token MAX_TOKEN=4096 API_KEY=your-api-key',
   'input("Enter password: ").strip("x")',
+  'errors.password = "Too short";',
+  "errors['password'] = 'Password must be at least 8 characters.'",
+  'const confirmPassword = "Passwords do not match";',
+  'errors.apiKey = "API key is required"; hint.secret = "Please enter the secret"',
+  'error.password = "Invalid password!"',
   "forgotPassword: '/forgot', private_key: '~/.ssh/id_ed25519'",
   'use the --password flag, or docker build --secret id=npm',
   '--- PASS: TestLogin2 and /etc/passwd:12:root',
