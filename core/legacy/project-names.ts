@@ -4,6 +4,7 @@ import { mergeProjects } from '../projects/merge.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { derivedId } from '../system/ids.ts';
+import { redact } from '../system/redact.ts';
 
 /** A project that is known only by the name that the old tool gave it. */
 interface NamedProject {
@@ -12,14 +13,16 @@ interface NamedProject {
 }
 
 /** Where an old name leads, or would lead. */
-export function oldProjectId(store: Store, name: string): string {
+export function oldProjectId(store: Store, given: string): string {
+  const name = redact(given);
   const known = store.get<{ id: string }>('SELECT project_id AS id FROM legacy_project_names WHERE name = ?', name);
   const id = known?.id ?? derivedId('proj', 'named', name);
   return projectById(store, id)?.id ?? id;
 }
 
 /** The same, creating a project without folders if need be. */
-export function namedProjectId({ store, machine }: Mio, name: string): string {
+export function namedProjectId({ store, machine }: Mio, given: string): string {
+  const name = redact(given);
   const id = oldProjectId(store, name);
   if (store.get('SELECT 1 FROM legacy_project_names WHERE name = ?', name)) return id;
   store.write('projects', () => {

@@ -1,4 +1,5 @@
 import type { Handlers } from '../dispatch/handlers.ts';
+import { redact } from '../system/redact.ts';
 import { getProject, listProjects } from './catalog.ts';
 import { mergeProjects } from './merge.ts';
 import { resolveProject } from './scope.ts';
@@ -8,7 +9,7 @@ export const projectHandlers = {
   'projects.rename': ({ project, name }, call) => {
     const { store } = call.mio;
     const { id } = resolveProject(call, project);
-    store.write('projects', () => store.run('UPDATE projects SET name = ? WHERE id = ?', name, id));
+    store.write('projects', () => store.run('UPDATE projects SET name = ? WHERE id = ?', redact(name), id));
     return getProject(store, id);
   },
   'projects.merge': ({ from, into }, call) => {

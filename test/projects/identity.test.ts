@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ensureProject, projectOf, repositoryPath } from '../../core/projects/identity.ts';
 import { locate, originOf } from '../../core/projects/locate.ts';
+import { filesHolding } from '../data/history.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 function withWorktree(box) {
@@ -82,4 +83,28 @@ test('a mistyped project is refused, not taken for the current one', async () =>
   const box = sandbox();
   await box.json(['remember', 'Refunds go through the ledger']);
   expect((await box.json(['remember', 'x', '--project', 'shop-apj'])).error.code).toBe('not_found');
+});
+
+test("a merged project's choice of write-back goes with it, unless the target has its own", async () => {
+  const box = sandbox();
+  const [old, older] = [box.repository('old-api'), box.repository('older-api')];
+  await box.invoke('settings.update', { writeBackProjects: { [old]: false, [older]: true } });
+  const { id } = await box.invoke('projects.merge', { from: old, into: box.project });
+  await box.invoke('projects.merge', { from: older, into: box.project });
+  expect((await box.invoke('settings.get')).writeBackProjects).toEqual({ [id]: false });
+});
+
+test('a secret given as the name of a project is not stored', async () => {
+  const box = sandbox();
+  const secret = `ghp_${'aB3dE5gH7j'.repeat(4)}`;
+  await box.invoke('projects.rename', { project: box.project, name: `shop ${secret}` });
+  const { call } = await box.mcp();
+  await call('mio.memory.record', { content: 'Refunds go through the ledger', project: secret });
+  await call('mio.observer.ingest', { trace_id: 'one', event_type: 'error', payload: {}, project: secret });
+  expect((await call('mio.memory.query', { query: 'refunds', project: secret })).results).toHaveLength(1);
+  expect((await box.invoke('projects.list')).projects.map(({ name }) => name)).toEqual([
+    '[redacted]',
+    'shop [redacted]',
+  ]);
+  expect(filesHolding(box, secret)).toEqual([]);
 });
