@@ -1,20 +1,9 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { withoutAppImagePaths } from '../core/system/app-image.ts';
 import type { Env, Machine } from '../core/system/machine.ts';
 
 const SHELL_TIMEOUT_MS = 10_000;
-
-/** An AppImage's launcher puts its own folders first, and commands must not load its libraries. */
-export function withoutAppImagePaths(env: Env): Env {
-  const { APPDIR } = env;
-  if (!APPDIR) return env;
-  const outside = (list?: string) =>
-    list
-      ?.split(':')
-      .filter((folder) => folder && !folder.startsWith(APPDIR))
-      .join(':') || undefined;
-  return { ...env, PATH: outside(env.PATH), LD_LIBRARY_PATH: outside(env.LD_LIBRARY_PATH) };
-}
 
 /**
  * The environment of the user's terminal. An app opened from the Dock or a menu lacks it, and so would not find the

@@ -1,3 +1,5 @@
+import { APPIMAGE_LISTS } from '../system/app-image.ts';
+
 /** One copy of Mio on this machine: the app, the npm package or a checkout. */
 export interface Copy {
   version: string;
@@ -13,13 +15,14 @@ const NOTICE = 'Written by Mio at each start. Agent hosts run this file, so its 
 const NOT_ASCII = /\P{ASCII}/u;
 const GONE = 'Mio is no longer where it was installed. Start the app once, or run: mio doctor --repair';
 
+/** Does what `withoutAppImagePaths` does, by itself, since it must serve whichever version of Mio it starts. */
 export const APPIMAGE_STARTER = `// ${NOTICE}
-const { delimiter, dirname, join } = require('node:path');
+const { dirname, join } = require('node:path');
 const [script] = process.argv.splice(2, 2);
 // The AppImage puts its own folders on these, and jobs must not inherit them.
-for (const name of ['PATH', 'LD_LIBRARY_PATH']) {
-  const kept = (process.env[name] ?? '').split(delimiter).filter((path) => path && !path.startsWith(process.env.APPDIR));
-  if (kept.length > 0) process.env[name] = kept.join(delimiter);
+for (const name of ${JSON.stringify(APPIMAGE_LISTS)}) {
+  const kept = (process.env[name] ?? '').split(':').filter((path) => path && !(path + '/').startsWith(process.env.APPDIR + '/'));
+  if (kept.length > 0) process.env[name] = kept.join(':');
   else delete process.env[name];
 }
 process.argv[1] = join(dirname(process.execPath), script);

@@ -1,3 +1,4 @@
+import { withoutAppImagePaths } from '../system/app-image.ts';
 import type { Env } from '../system/machine.ts';
 
 /** Every process of a job inherits it, which finds those that left the job's group and lost their parent. */
@@ -6,18 +7,10 @@ export const TAG_VARIABLE = 'MIO_JOB_ID';
 /** The caller's environment, less what Mio's own packaging put there. */
 export function commandEnv(env: Env, cwd: string, tag: string): Record<string, string> {
   const result: Record<string, string> = {};
-  for (const [name, value] of Object.entries(env)) {
+  for (const [name, value] of Object.entries(withoutAppImagePaths(env))) {
     if (value !== undefined && name.toUpperCase() !== 'ELECTRON_RUN_AS_NODE') result[name] = value;
   }
-  const mount = env.APPIMAGE && env.APPDIR;
-  if (mount) {
-    for (const name of ['PATH', 'LD_LIBRARY_PATH', 'XDG_DATA_DIRS', 'GSETTINGS_SCHEMA_DIR']) {
-      const kept = result[name]?.split(':').filter((folder) => folder && !folder.startsWith(mount));
-      if (kept?.length) result[name] = kept.join(':');
-      else delete result[name];
-    }
-    for (const name of ['APPIMAGE', 'APPDIR', 'ARGV0', 'OWD']) delete result[name];
-  }
+  if (env.APPIMAGE && env.APPDIR) for (const name of ['APPIMAGE', 'APPDIR', 'ARGV0', 'OWD']) delete result[name];
   // Python holds back its output until it exits when it writes to a file.
   return { PYTHONUNBUFFERED: '1', ...result, PWD: cwd, [TAG_VARIABLE]: tag };
 }

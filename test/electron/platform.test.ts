@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { isTrustedSender } from '../../electron/channels.ts';
 import { loginItem } from '../../electron/login-item.ts';
 import { offerMoveToApplications } from '../../electron/move-app.ts';
-import { userEnv, withoutAppImagePaths } from '../../electron/shell-env.ts';
+import { userEnv } from '../../electron/shell-env.ts';
 import { wordsFor } from '../../electron/words.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -80,9 +80,4 @@ test.skipIf(process.platform === 'win32')("an app opened from a menu gets the lo
   expect(await userEnv({ ...box.machine, env: { ...box.env, SHELL: '/no/such/shell' } })).toMatchObject({
     HOME: box.home,
   });
-});
-
-test("an AppImage's own folders are kept from commands", () => {
-  const env = { APPDIR: '/mnt/mio', PATH: '/mnt/mio:/mnt/mio/usr/sbin:/usr/bin', LD_LIBRARY_PATH: '/mnt/mio/usr/lib:' };
-  expect(withoutAppImagePaths(env)).toMatchObject({ PATH: '/usr/bin', LD_LIBRARY_PATH: undefined });
 });
