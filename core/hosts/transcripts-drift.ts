@@ -1,7 +1,7 @@
 import type { TurnRecorder } from '../turns/recorder.ts';
 
 // Hosts add harmless kinds of records all the time, so a reader warns only of a word that decides something: a status,
-// or the type of what has the shape of a message, a call or a result.
+// the type of what has the shape of a message, a call or a result, or the name of a tool that ran a command or made an edit.
 
 export function warnOfWord(turns: TurnRecorder, field: string, word: unknown): void {
   const shown = typeof word === 'string' && /^[\w.-]{1,40}$/.test(word) ? ` "${word}"` : '';
@@ -11,4 +11,15 @@ export function warnOfWord(turns: TurnRecorder, field: string, word: unknown): v
 /** An absent word passes, since older versions leave many out. */
 export function expectWord(turns: TurnRecorder, field: string, word: unknown, known: RegExp): void {
   if (word && !(typeof word === 'string' && known.test(word))) warnOfWord(turns, field, word);
+}
+
+/** Other programs' tools, and those that run scripts or poll a process, may pass on what a shell said. */
+const RELAYING_TOOL = /^(?:(?:call)?mcp|codemode$|execute(?:_code)?$|process)/i;
+
+/** For a call of the open turn that visibly ran a command or changed a file, which Mio must have understood. */
+export function expectStep(turns: TurnRecorder, callId: string): void {
+  const use = turns.open?.useOf(callId);
+  if (use && use.command === undefined && !use.paths?.length && !RELAYING_TOOL.test(use.name)) {
+    warnOfWord(turns, 'tool', use.name);
+  }
 }

@@ -22,16 +22,20 @@ export interface Machine {
 /** Stops whatever a `start...` function began. */
 export type Disposer = () => void | Promise<void>;
 
+export function expandTilde(path: string, home: string): string {
+  return path.replace(/^~(?=$|[\\/])/, () => home);
+}
+
 export function currentMachine(programs: string): Machine {
   const { env } = process;
   const home = homedir();
-  // Hosts pass the value from their config without a shell, so nobody else expands the tilde.
-  const chosen = (env.MIO_HOME || env.MIO_DATA_DIR)?.replace(/^~(?=$|[\\/])/, () => home);
+  const chosen = env.MIO_HOME || env.MIO_DATA_DIR;
   return {
     platform: process.platform,
     env,
     home,
-    mioHome: chosen ? resolve(chosen) : join(home, '.mio-intelligence'),
+    // Hosts pass the value from their config without a shell, so nobody else expands the tilde.
+    mioHome: chosen ? resolve(expandTilde(chosen, home)) : join(home, '.mio-intelligence'),
     executable: process.execPath,
     isElectron: 'electron' in process.versions,
     programs,

@@ -124,6 +124,10 @@ export class TurnDraft {
     return this.#callsById.has(id);
   }
 
+  useOf(id: string): ToolUse | undefined {
+    return this.#callsById.get(id)?.use;
+  }
+
   call(id: string, use: ToolUse): void {
     const call = {
       use: { ...use, paths: use.paths?.map((path) => storedText(path, MAX_NAME)) },

@@ -103,3 +103,35 @@ test("WorkBuddy's failed command still counts when its shell tool is renamed", a
   const { turns } = await readAlone(settledSandbox(), one, one.bytes.toString().replaceAll('"Bash"', '"Run"'));
   expect(turns).toMatchObject([{ toolErrors: 1 }]);
 });
+
+test.each([
+  ['claude-code', 'success.jsonl', 'Bash'],
+  ['claude-code', 'tool-error.jsonl', 'Bash'],
+  ['claude-code', 'success.jsonl', 'Edit'],
+  ['gemini', 'success.jsonl', 'run_shell_command'],
+  ['gemini', 'success.jsonl', 'replace'],
+  ['opencode', 'v1-success.sql', 'bash'],
+  ['opencode', 'v1-success.sql', 'edit'],
+  ['opencode', 'v2-success.sql', 'shell'],
+  ['opencode', 'v2-success.sql', 'edit'],
+  ['pi', 'tool-error.jsonl', 'bash'],
+  ['pi', 'success.jsonl', 'edit'],
+  ['hermes', 'success.sql', 'terminal'],
+  ['hermes', 'success.sql', 'patch'],
+  ['workbuddy', 'success.jsonl', 'Bash'],
+  ['workbuddy', 'success.jsonl', 'Edit'],
+  ['cursor', 'success.jsonl', 'Shell'],
+  ['cursor', 'success.jsonl', 'StrReplace'],
+])('%s %s: renaming the tool %s warns', async (host, name, tool) => {
+  const one = sample(host, name);
+  const renamed = one.bytes.toString().replace(new RegExp(`(?<="(?:name|tool)": ?")${tool}(?=")`, 'g'), 'work');
+  const { warnings } = await readAlone(settledSandbox(), one, renamed);
+  expect(warnings).toMatchObject([{ message: expect.stringContaining('tool "work"') }]);
+});
+
+test("an MCP tool that words its failure as a shell does is no change of the host's format", async () => {
+  const box = settledSandbox();
+  const session = claudeSession(box);
+  session.write(session.prompt('Deploy'), session.tool('mcp__ssh__run', { command: 'make' }, 'Exit code 2\nno rule'));
+  expect((await observeOnce(box)).warnings).toEqual([]);
+});

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LongRecord } from '../../core/observer/long-record.ts';
 import { hostWarnings } from '../../core/observer/warnings.ts';
+import { wakeText } from '../../core/wakes/wording.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { claudeSession, install, jsonLines, observeOnce, SAMPLES, sample, storedTurns } from './samples.ts';
 
@@ -371,6 +372,19 @@ describe('what is never stored', () => {
       { prompt: '', origin: 'wake' },
       { prompt: 'Why does [Mio] print <mio-context> tags?', origin: 'user' },
     ]);
+    expect(everythingStored(box)).not.toContain('ownword');
+  });
+
+  test.each([
+    ['gemini', 'hooks.jsonl', 'MARK_STOP'],
+    ['cursor', 'success.jsonl', /(?<=<user_query>)[^<]+/],
+  ])("%s: Mio's follow-up at a turn's end, which is recorded as a typed prompt", async (host, name, prompt) => {
+    const box = sandbox();
+    const one = sample(host, name);
+    const followUp = JSON.stringify(wakeText('Go on with ownword', 'wake_0123456789ab')).slice(1, -1);
+    install(box, one, one.bytes.toString().replace(prompt, followUp));
+    await observeOnce(box);
+    expect(await storedTurns(box)).toContainEqual(expect.objectContaining({ origin: 'wake', prompt: '' }));
     expect(everythingStored(box)).not.toContain('ownword');
   });
 

@@ -10,7 +10,7 @@ function expectedTurn(host, turn) {
   let { outcome } = turn;
   // The legacy Codex format has a sign of its own for a failure.
   if ((turn.outcomeInFile === false && host !== 'codex') || turn.unterminated) outcome = 'unfinished';
-  // Gemini records a hook's follow-up exactly as a typed prompt.
+  // Gemini records a hook's follow-up exactly as a typed prompt. Only Mio's own can be told, by its mark.
   const origins = { undefined: 'user', 'after-agent-hook': 'user', 'parent-agent': 'parent-agent' };
   return {
     host,

@@ -5,7 +5,7 @@ import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
-import { expectWord, warnOfWord } from '../transcripts-drift.ts';
+import { expectStep, expectWord, warnOfWord } from '../transcripts-drift.ts';
 
 const BOOKKEEPING = new Set(
   `system summary progress queue-operation last-prompt mode permission-mode file-history-snapshot custom-title ai-title
@@ -30,20 +30,25 @@ function wakeText(content: string): string {
   return heading ? feedback.slice(heading.length) : (elementText(content, 'summary') ?? content);
 }
 
-function takeResults(turn: TurnDraft, line: Fields, results: Fields[]): void {
-  const { backgroundTaskId, interrupted, returnCodeInterpretation } = fields(line.toolUseResult);
+function takeResults(turns: TurnRecorder, turn: TurnDraft, line: Fields, results: Fields[]): void {
+  const { backgroundTaskId, interrupted, returnCodeInterpretation, stdout, structuredPatch } = fields(
+    line.toolUseResult,
+  );
   for (const result of results) {
     const id = text(result.tool_use_id);
     if (result.is_error !== true) {
+      if (results.length === 1 && (structuredPatch || (stdout && interrupted === false))) expectStep(turns, id);
       // The host reports no error for a command that it moved to the background, or whose exit code it excused.
       turn.result(id, { exitCode: backgroundTaskId || interrupted || returnCodeInterpretation ? null : 0 });
       continue;
     }
     const output = contentText(result.content);
+    const exitCode = numberIn(output, /^Exit code (-?\d+)/);
+    if (exitCode) expectStep(turns, id);
     turn.result(id, {
       failed: true,
       cancelled: Boolean(line.toolDenialKind) || REFUSAL.test(output),
-      exitCode: numberIn(output, /^Exit code (-?\d+)/),
+      exitCode,
       output: elementText(output, 'tool_use_error') ?? output.replace(/^Exit code -?\d+\s*/, ''),
     });
   }
@@ -111,7 +116,7 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
   function takeUserLine(line: Fields): void {
     const { content } = fields(line.message);
     const results = items(content).filter(({ type }) => type === 'tool_result');
-    if (results.length > 0 && turns.open) takeResults(turns.open, line, results);
+    if (results.length > 0 && turns.open) takeResults(turns, turns.open, line, results);
     const said = contentText(content);
     if (said.startsWith('[Request interrupted by user')) turns.open?.end('aborted');
     else if (results.length === 0) takePrompt(line, said);

@@ -4,7 +4,7 @@ import { elementText } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
-import { expectWord, warnOfWord } from '../transcripts-drift.ts';
+import { expectStep, expectWord, warnOfWord } from '../transcripts-drift.ts';
 import { findWorkspace } from './transcripts-workspace.ts';
 
 function reader(turns: TurnRecorder, path: string): RecordReader {
@@ -34,6 +34,8 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
         // Results are not recorded: an edit is taken as made, and a command's exit code stays unknown.
         turn?.call('', toolUse(text(name), input));
         turn?.result('', {});
+        const given = fields(input);
+        if (given.command || (given.path && given.old_string)) expectStep(turns, '');
       }
     } else {
       if (record.message || record.status) warnOfWord(turns, 'record', record.role ?? record.type);

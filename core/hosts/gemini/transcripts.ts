@@ -17,7 +17,7 @@ import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
-import { expectWord } from '../transcripts-drift.ts';
+import { expectStep, expectWord } from '../transcripts-drift.ts';
 
 /** Compression writes its summary and the kept turns in one go. */
 const REPLAY_MS = 50;
@@ -39,7 +39,7 @@ function projectRoot(folder: string): string | undefined {
   )?.[0];
 }
 
-function takeCall(turn: TurnDraft, call: Fields): void {
+function takeCall(turns: TurnRecorder, turn: TurnDraft, call: Fields): void {
   const id = text(call.id);
   // A message is written again whenever one of its calls moves on.
   if (!turn.hasCall(id)) turn.call(id, toolUse(text(call.name), call.args));
@@ -48,6 +48,8 @@ function takeCall(turn: TurnDraft, call: Fields): void {
   const whole = withoutElements(text(response.error) || text(response.output), 'hook_context');
   const output = (elementText(whole, 'untrusted_context') ?? whole).trim();
   const isShell = call.name === 'run_shell_command';
+  const isOtherShell = !isShell && fields(call.args).command && output.includes('\nProcess Group PGID: ');
+  if (isOtherShell || fields(call.resultDisplay).fileDiff) expectStep(turns, id);
   // The exit code is left out on success, but also when the command was cut short or goes on.
   const ranToEnd = isShell && call.status === 'success' && !/^Command (?:was|is|moved)|^Signal: [^(]/m.test(output);
   turn.result(id, {
@@ -63,14 +65,14 @@ function takeCall(turn: TurnDraft, call: Fields): void {
   }
 }
 
-function takeReply(turn: TurnDraft, message: Fields, hidesOpenCalls: boolean): void {
+function takeReply(turns: TurnRecorder, turn: TurnDraft, message: Fields, hidesOpenCalls: boolean): void {
   turn.model = text(message.model) || turn.model;
   const tokens = fields(message.tokens);
   turn.spend(text(message.id), sum(tokens.input, tokens.tool), sum(tokens.output, tokens.thoughts));
   // A cancelled call's message is written once more after the notice that ended the turn.
   if (!turn.hasEnded) turn.say(text(message.content));
   const calls = items(message.toolCalls);
-  for (const call of calls) takeCall(turn, call);
+  for (const call of calls) takeCall(turns, turn, call);
   const said = text(message.content).trim();
   if (calls.length === 0 && said && !(hidesOpenCalls && ANNOUNCEMENT.test(said))) turn.mayEnd();
   else if (calls.length > 0 && !turn.hasEnded) turn.resume();
@@ -127,7 +129,7 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
       seen.add(text(message.id));
     } else if (isReply) {
       const turn = turns.replying();
-      if (turn) takeReply(turn, message, hidesOpenCalls);
+      if (turn) takeReply(turns, turn, message, hidesOpenCalls);
     } else if (turns.open && !turns.open.hasEnded) {
       const notice = contentText(message.content);
       // A mistyped slash command also leaves an error, after a turn that went well.

@@ -15,7 +15,7 @@ import type { TurnRecorder } from '../../turns/recorder.ts';
 import { sqlString } from '../../turns/sql-text.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { DatabaseTranscripts, Query, StoredSession } from '../transcripts.ts';
-import { expectWord } from '../transcripts-drift.ts';
+import { expectStep, expectWord } from '../transcripts-drift.ts';
 
 const PAGE_ROWS = 200;
 const FAILED_TURN = /^(?:Your request was not processed\.|This turn did not complete\.)/;
@@ -29,13 +29,15 @@ function contentOf({ content }: Fields): string {
   return stored.startsWith(JSON_MARK) ? contentText(parsedValue(stored.slice(JSON_MARK.length))) : stored;
 }
 
-function takeResult(turn: TurnDraft, row: Fields): void {
+function takeResult(turns: TurnRecorder, turn: TurnDraft, row: Fields): void {
   let content = contentOf(row);
   if (content.startsWith('<untrusted_tool_result')) {
     content = content.slice(content.indexOf('\n\n') + 2, content.lastIndexOf('</untrusted_tool_result>'));
   }
-  const { output, error, success, exit_code } = fields(parseFields(content));
-  turn.result(text(row.tool_call_id), {
+  const { output, error, success, exit_code, files_modified } = fields(parseFields(content));
+  const id = text(row.tool_call_id);
+  if ((output && exit_code !== undefined) || files_modified) expectStep(turns, id);
+  turn.result(id, {
     failed: Boolean(error) || success === false,
     cancelled: exit_code === 130 && text(output).includes('[Command interrupted'),
     exitCode: integer(exit_code),
@@ -97,7 +99,7 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
           isCopy: startedBy(owner, '_branched_from') && Number(row.timestamp) < Number(owner.started_at),
         });
         turn.ask(contentOf(row)).model = text(owner.model);
-      } else if (row.role === 'tool' && turns.open) takeResult(turns.open, row);
+      } else if (row.role === 'tool' && turns.open) takeResult(turns, turns.open, row);
       else if (row.role === 'assistant') {
         const turn = turns.replying();
         if (turn) takeReply(turn, row);

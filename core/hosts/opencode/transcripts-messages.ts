@@ -3,7 +3,7 @@ import { contentText, type Fields, fields, integer, sum, text } from '../../turn
 import { withoutOwnText } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
-import { expectWord } from '../transcripts-drift.ts';
+import { expectStep, expectWord } from '../transcripts-drift.ts';
 
 /** A message of either major version. */
 export interface Message {
@@ -21,29 +21,31 @@ const errorText = (error: unknown) =>
 const isAbort = (error: unknown) => fields(error).type === 'aborted' || fields(error).name === 'MessageAbortedError';
 
 /** Answers whether the user refused the call. */
-function takeCall(turn: TurnDraft, part: Fields): boolean {
+function takeCall(turns: TurnRecorder, turn: TurnDraft, part: Fields): boolean {
   const state = fields(part.state);
   const id = text(part.callID ?? part.id);
   turn.call(id, toolUse(text(part.tool ?? part.name), state.input));
   if (state.status !== 'completed' && state.status !== 'error') return false;
   const error = errorText(state.error);
+  const exitCode = integer(fields(state.metadata).exit);
+  if (exitCode !== null || (!error && fields(state.input).oldString)) expectStep(turns, id);
   turn.result(id, {
     failed: state.status === 'error',
     cancelled: isAbort(state.error) || REFUSED.test(error) || error === 'Tool execution aborted',
-    exitCode: integer(fields(state.metadata).exit),
+    exitCode,
     output: error || text(state.output) || contentText(state.content).replace(/\nExited with code \d+$/, ''),
   });
   return REFUSED.test(error);
 }
 
-function takeReply(turn: TurnDraft, { id, data, parts }: Message): void {
+function takeReply(turns: TurnRecorder, turn: TurnDraft, { id, data, parts }: Message): void {
   const tokens = fields(data.tokens);
   const cache = fields(tokens.cache);
   turn.spend(id, sum(tokens.input, cache.read, cache.write), sum(tokens.output, tokens.reasoning));
   turn.model = text(data.modelID ?? fields(data.model).id);
   turn.resume();
   turn.say(contentText(parts.filter(({ type }) => type === 'text')));
-  const refusals = parts.filter(({ type }) => type === 'tool').map((part) => takeCall(turn, part));
+  const refusals = parts.filter(({ type }) => type === 'tool').map((part) => takeCall(turns, turn, part));
   if (data.error) turn.end(isAbort(data.error) ? 'aborted' : 'failure', errorText(data.error));
   else if (data.finish === 'stop' || (!data.finish && fields(data.time).completed && refusals.length === 0)) {
     turn.end('success');
@@ -99,7 +101,7 @@ export function messageReader(turns: TurnRecorder, session: Fields): (message: M
       const turn = turns.replying();
       const completed = integer(fields(data.time).completed);
       turns.at(completed);
-      if (turn) takeReply(turn, message);
+      if (turn) takeReply(turns, turn, message);
       // 2.x stores a waiting message just after the step that it waited for. A killed step never completes.
       busyUntil = completed === null ? 0 : completed + 1000;
     } else if (type === 'idle' && turns.open && !turns.open.hasEnded) {

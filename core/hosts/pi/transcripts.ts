@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join } from 'node:path';
 import { readTextIfPresent } from '../../system/home.ts';
+import { expandTilde } from '../../system/machine.ts';
 import type { TurnDraft } from '../../turns/draft.ts';
 import {
   contentText,
@@ -15,7 +16,7 @@ import {
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
-import { expectWord, warnOfWord } from '../transcripts-drift.ts';
+import { expectStep, expectWord, warnOfWord } from '../transcripts-drift.ts';
 
 const BOOKKEEPING =
   /^(?:model_change|thinking_level_change|compaction|branch_summary|custom|label|session_info|usage)$/;
@@ -37,11 +38,13 @@ function takeReply(turn: TurnDraft, id: string, message: Fields): void {
   else if (message.stopReason === 'error') turn.end('failure', text(message.errorMessage));
 }
 
-function takeResult(turn: TurnDraft, message: Fields): void {
+function takeResult(turns: TurnRecorder, turn: TurnDraft, message: Fields): void {
   const failed = message.isError === true;
   const output = failed ? contentText(message.content) : '';
   const exitCode = failed ? numberIn(output.slice(-60), EXIT_LINE) : 0;
-  turn.result(text(message.toolCallId), {
+  const id = text(message.toolCallId);
+  if (exitCode || fields(message.details).firstChangedLine) expectStep(turns, id);
+  turn.result(id, {
     failed,
     cancelled: /(?:Command|Operation) aborted\s*$/.test(output.slice(-60)),
     exitCode,
@@ -73,7 +76,7 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
     if (message.role === 'user') {
       isWoken = false;
       begin(entry).ask(contentText(message.content));
-    } else if (message.role === 'toolResult' && turns.open) takeResult(turns.open, message);
+    } else if (message.role === 'toolResult' && turns.open) takeResult(turns, turns.open, message);
     else if (message.role === 'assistant') {
       const turn = turns.replying();
       if (turn) takeReply(turn, text(entry.id) || `${turns.position}`, message);
@@ -111,10 +114,7 @@ export const transcripts: FileTranscripts = {
   moved: {
     find({ config }, { env, home }) {
       const settings = parseFields(readTextIfPresent(join(config, 'settings.json'))?.trim());
-      const folder = (env.PI_CODING_AGENT_SESSION_DIR || text(settings?.sessionDir)).replace(
-        /^~(?=$|[\\/])/,
-        () => home,
-      );
+      const folder = expandTilde(env.PI_CODING_AGENT_SESSION_DIR || text(settings?.sessionDir), home);
       // A relative folder lies wherever pi happened to be started.
       return isAbsolute(folder) ? folder : undefined;
     },

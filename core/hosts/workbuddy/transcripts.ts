@@ -5,7 +5,7 @@ import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import type { FileTranscripts, RecordReader } from '../transcripts.ts';
-import { expectWord, warnOfWord } from '../transcripts-drift.ts';
+import { expectStep, expectWord, warnOfWord } from '../transcripts-drift.ts';
 
 const BOOKKEEPING = /^(?:reasoning|ai-title|custom-title|topic|file-history-snapshot|summary|session-meta)$/;
 const STATES = /^(?:completed|incomplete|in_progress|success|failed|error|cancell?ed|rejected)$/;
@@ -41,11 +41,13 @@ function takeReply(turn: TurnDraft, record: Fields): void {
   }
 }
 
-function takeResult(turn: TurnDraft, record: Fields): void {
+function takeResult(turns: TurnRecorder, turn: TurnDraft, record: Fields): void {
   const output = contentText(record.output);
   const worked = !/incomplete|fail|error|cancel|reject/.test(text(record.status));
   const isShell = record.name === 'Bash' || record.name === 'PowerShell' || output.startsWith('Command: ');
-  turn.result(text(record.callId), {
+  const id = text(record.callId);
+  if (output.startsWith('Command: ')) expectStep(turns, id);
+  turn.result(id, {
     failed: !worked || (!isShell && output.startsWith('Error: ')),
     cancelled:
       !worked && /interrupted by user|cancell?ed|rejected/i.test(`${text(record.status)} ${output.slice(0, 200)}`),
@@ -69,8 +71,10 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
     } else if (record.type === 'function_call' || (record.type === 'message' && record.role === 'assistant')) {
       const turn = turns.replying();
       if (turn) takeReply(turn, record);
+      // An edit's result does not show what it was.
+      if (text(record.arguments).includes('"old_string"')) expectStep(turns, text(record.callId));
     } else if (record.type === 'function_call_result') {
-      if (turns.open) takeResult(turns.open, record);
+      if (turns.open) takeResult(turns, turns.open, record);
     } else if (record.type === 'turn-metrics') {
       if (turns.open?.seemsDone) turns.open.end('success');
     } else if (!BOOKKEEPING.test(text(record.type))) {
