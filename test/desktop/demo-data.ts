@@ -21,7 +21,7 @@ function writeHistory(box, folders, days) {
 }
 
 /** What a host does when it runs Mio's hook. */
-export function runHook(box, host, sessionId, event, fields = {}) {
+function runHook(box, host, sessionId, event, fields = {}) {
   const payload = { session_id: sessionId, cwd: box.project, hook_event_name: event, ...fields };
   return box.run(['hook', host], { input: JSON.stringify(payload), cwd: payload.cwd });
 }

@@ -49,15 +49,16 @@ export const jsonLines = (records) => records.map((record) => `${JSON.stringify(
 
 let serial = 0;
 
-/** Writes Claude Code's lines for one session. */
-export function claudeSession(box, { id = `session-${++serial}`, cwd = box.project, time } = {}) {
+/** Writes Claude Code's lines for one session. `time` may be a function, which is asked for each line. */
+export function claudeSession(box, { id = `session-${++serial}`, cwd = box.project, branch, time = Date.now } = {}) {
   const line = (type, message, more) => ({
     type,
     message,
     uuid: `line-${++serial}`,
-    timestamp: new Date(time ?? Date.now()).toISOString(),
+    timestamp: new Date(typeof time === 'function' ? time() : time).toISOString(),
     sessionId: id,
     cwd,
+    gitBranch: branch,
     ...more,
   });
   const session = {

@@ -13,7 +13,7 @@ const BUILD = {
 };
 const ENDED = /Job "release-build" \(job_\w+\) exited with code 3\./;
 
-/** No install approves Mio's tools; this is the user doing so. */
+/** No install approves the tools that run commands; this is the user doing so. */
 const APPROVAL = { 'claude-code': ['--allowedTools', 'mcp__mio'], gemini: ['--approval-mode', 'yolo'] };
 
 const until = (read) => expect.poll(read, PATIENCE);
