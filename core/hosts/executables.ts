@@ -6,9 +6,9 @@ import type { Env } from '../system/machine.ts';
 import { variable } from '../system/windows.ts';
 import { HOSTS } from './list.ts';
 
-export interface HostExecutable {
+interface HostExecutable {
   executable: string;
-  /** The PATH on which it was found. Run it with this one: a host installed by npm needs its `node` too. */
+  /** The PATH on which it was found. A host installed by npm needs its `node` too. */
   searchPath: string;
 }
 
@@ -32,6 +32,12 @@ export function findOnPath(command: string, env: Env, platform: NodeJS.Platform)
     .filter(isAbsolute)
     .flatMap((folder) => endings.map((ending) => join(folder, command + ending)))
     .find(canRun);
+}
+
+/** The environment to run a host's command in. A host built on Electron must not start in Node mode. */
+export function envToRun({ searchPath }: HostExecutable, env: Env): Env {
+  const others = Object.entries(env).filter(([name]) => !/^(?:PATH|ELECTRON_RUN_AS_NODE)$/i.test(name));
+  return { ...Object.fromEntries(others), PATH: searchPath };
 }
 
 /** Where the host's command was last found, if it is still there. */

@@ -15,7 +15,7 @@ const MAX_OUTPUT_BYTES = 4 << 20;
 /** As little as Codex and Hermes pass on, so that what works here works for them. */
 const PASSED_ON = /^(HOME|USER|LANG|PATH|USERPROFILE|APPDATA|LOCALAPPDATA|SYSTEMROOT|COMSPEC|PATHEXT|TEMP)$/i;
 
-export type Handshake = { version: string; tools: number } | { problem: string };
+type Handshake = { version: string; tools: number } | { problem: string };
 
 /** Starts an MCP server as a host would, and asks for its tools. */
 export function shakeHands(machine: Machine, { command, args, env }: Launch): Promise<Handshake> {

@@ -7,7 +7,7 @@ import { type ConfigFile, configPart } from './parts.ts';
 import type { Part, Site } from './setup.ts';
 
 /** What runs a host's hook command on Windows. Elsewhere it is a POSIX shell. */
-export type WindowsShell = 'git-bash' | 'powershell' | 'unknown';
+type WindowsShell = 'git-bash' | 'powershell' | 'unknown';
 
 export const hookWords = ({ host }: Site, { args = [] }: HookEvent): string[] => ['hook', host, ...args];
 

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import type { HostName } from '../contract/host-names.ts';
-import type { Machine } from '../system/machine.ts';
+import { expandTilde, type Machine } from '../system/machine.ts';
 
 /** The user's home, with the environment of whoever is asking. */
 export type Surroundings = Pick<Machine, 'home' | 'env' | 'platform'>;
@@ -18,7 +17,6 @@ export interface HostHome {
  * `wake.ts`), each loaded by the one feature that needs it, so that a hook never loads a config editor.
  */
 export interface Host {
-  name: HostName;
   /** Its command's name on the PATH, if it has one. */
   command: string | null;
   /** Whether Mio has been run against the real program. */
@@ -33,5 +31,5 @@ export function inOneFolder(folder: string): HostHome {
 
 /** The folder that a variable names. A Dockerfile or a quoted assignment leaves the tilde as it is. */
 export function namedFolder(value: string | undefined, home: string): string | undefined {
-  return value ? resolve(value.replace(/^~(?=$|[\\/])/, () => home)) : undefined;
+  return value ? resolve(expandTilde(value, home)) : undefined;
 }

@@ -25,7 +25,7 @@ export interface FilePlan {
 }
 
 /** `leave` is for approvals that are not Mio's doing, and so not Mio's to take back. */
-export type Approvals = 'write' | 'withdraw' | 'leave';
+type Approvals = 'write' | 'withdraw' | 'leave';
 
 export const BACKUP_FOLDER = 'host-backups';
 export const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');

@@ -1,7 +1,7 @@
 import type { HostName } from '../contract/host-names.ts';
 import type { Store } from '../store/store.ts';
 
-export interface InstallRecord {
+interface InstallRecord {
   approve: number;
   installedAt: number;
   reported: string | null;

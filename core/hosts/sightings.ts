@@ -2,7 +2,7 @@ import type { HostName } from '../contract/host-names.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 
-export type SeenPart = 'mcp' | 'hook';
+type SeenPart = 'mcp' | 'hook';
 
 /** Hooks run many times a turn, and most of them should not have to write. */
 const RESOLUTION_MS = 60_000;

@@ -4,7 +4,7 @@ import type { TurnRecorder } from '../turns/recorder.ts';
 import type { HostHome, Surroundings } from './host.ts';
 
 /** Both patterns are matched against paths below a root, written with forward slashes. */
-export interface Layout {
+interface Layout {
   /** The folders worth entering. */
   folders: RegExp;
   files: RegExp;

@@ -3,7 +3,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { Caller } from '../contract/caller.ts';
 import { MioError } from '../contract/errors.ts';
 import { checkPattern } from '../matching/pattern.ts';
-import type { Env, Machine } from '../system/machine.ts';
+import { type Env, expandTilde, type Machine } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
 import { clip } from '../system/text.ts';
 import { isExecutable, programCandidates } from './command-line.ts';
@@ -25,7 +25,7 @@ function statOf(path: string): ReturnType<typeof statSync> {
 }
 
 export function jobFolder(machine: Machine, caller: Caller, cwd: string | undefined): string {
-  const asked = cwd?.replace(/^~(?=$|[\\/])/, () => machine.home) ?? caller.cwd;
+  const asked = cwd === undefined ? caller.cwd : expandTilde(cwd, machine.home);
   if (!asked || !(caller.cwd || isAbsolute(asked))) {
     throw new MioError('invalid_input', 'cwd: give the full path of the folder to run in.');
   }

@@ -11,7 +11,7 @@ import { ReaderProcess } from './reader-process.ts';
 import { readRules } from './rules.ts';
 import { watchPlace } from './watch-place.ts';
 
-export interface Timing {
+interface Timing {
   /** Gathers a burst of writes into one reading. */
   restMs: number;
   /** How soon a host that was not there is noticed, and on Linux a lost event for a recent file. */

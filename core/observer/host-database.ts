@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3';
 import { codeOf } from '../contract/errors.ts';
-import { savedExecutable } from '../hosts/executables.ts';
+import { envToRun, savedExecutable } from '../hosts/executables.ts';
 import type { DatabaseTranscripts, Query } from '../hosts/transcripts.ts';
 import type { Mio } from '../store/mio.ts';
 import { type Fields, items } from '../turns/fields.ts';
@@ -23,13 +23,12 @@ async function commandQuery(
   const found = savedExecutable(mio, source.host);
   if (!queryArguments || !found) return undefined;
   const { sync: spawnSync } = (await import('cross-spawn')).default;
-  const inherited = Object.entries(mio.machine.env).filter(([name]) => !/^(?:PATH|ELECTRON_RUN_AS_NODE)$/i.test(name));
   return (sql) => {
     // A newline would end the command on Windows.
     const { args, env } = queryArguments(source.path, sql.replace(/\n\s*/g, ' '));
     const { stdout, status } = spawnSync(found.executable, args, {
       cwd: mio.machine.home,
-      env: { ...Object.fromEntries(inherited), ...env, PATH: found.searchPath },
+      env: { ...envToRun(found, mio.machine.env), ...env },
       encoding: 'utf8',
       timeout: COMMAND_TIMEOUT_MS,
       maxBuffer: MAX_COMMAND_OUTPUT,

@@ -7,7 +7,7 @@ import { openHostDatabase } from './host-database.ts';
 import type { Source } from './places.ts';
 import { mustReadAgain, type Rules } from './rules.ts';
 
-export interface DatabaseRead {
+interface DatabaseRead {
   source: Source;
   transcripts: DatabaseTranscripts;
   bookmark: Bookmark | undefined;

@@ -4,7 +4,7 @@ import type { Place } from '../hosts/transcripts.ts';
 import type { Disposer } from '../system/machine.ts';
 import { filesIn, pathWithin } from './places.ts';
 
-export interface PlaceListener {
+interface PlaceListener {
   changed(path: string): void;
   /** Whatever was written before this may have gone unseen. */
   ready(): void;

@@ -13,6 +13,7 @@ import { checkPattern } from '../matching/pattern.ts';
 import { resolveProject } from '../projects/scope.ts';
 import { namedOwner } from '../sessions/choose.ts';
 import { newId } from '../system/ids.ts';
+import { expandTilde } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
 import { clip, oneLine } from '../system/text.ts';
 import { CHECK_DEFAULTS } from './check-probe.ts';
@@ -52,7 +53,7 @@ export function expiryOf(seconds: number, now: number): number | null {
 
 function absolute({ mio, caller }: Call, field: string, path: string): string {
   // No shell stands between an agent and its tool call.
-  const expanded = path.replace(/^~(?=$|[\\/])/, () => mio.machine.home);
+  const expanded = expandTilde(path, mio.machine.home);
   if (!caller.cwd && !isAbsolute(expanded)) throw new MioError('invalid_input', `${field}: give a full path.`);
   return resolve(caller.cwd ?? '', expanded);
 }

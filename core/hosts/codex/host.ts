@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { type Host, inOneFolder, namedFolder } from '../host.ts';
 
 export const codex: Host = {
-  name: 'codex',
   command: 'codex',
   tried: true,
   homes: ({ home, env }) => [inOneFolder(namedFolder(env.CODEX_HOME, home) ?? join(home, '.codex'))],

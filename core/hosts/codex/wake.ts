@@ -5,7 +5,7 @@ import { messageOf } from '../../contract/errors.ts';
 import type { Mio } from '../../store/mio.ts';
 import { redact } from '../../system/redact.ts';
 import { clip, oneLine } from '../../system/text.ts';
-import { findExecutable } from '../executables.ts';
+import { envToRun, findExecutable } from '../executables.ts';
 import { findHomes } from '../homes.ts';
 
 const TIMEOUT_MS = 30_000;
@@ -33,10 +33,9 @@ export async function queueMessage(mio: Mio, threadId: string, text: string): Pr
   try {
     const found = findExecutable(mio, 'codex');
     if (!found) return 'The "codex" command was not found. Run "mio install codex" in a terminal where it works.';
-    const others = Object.entries(env).filter(([name]) => !/^(PATH|ELECTRON_RUN_AS_NODE)$/i.test(name));
     const child = spawn(found.executable, ['queue', '--thread', threadId, '--message', asArgument(text, platform)], {
       cwd: home,
-      env: { ...Object.fromEntries(others), PATH: found.searchPath, CODEX_HOME: homeOf(mio, threadId) },
+      env: { ...envToRun(found, env), CODEX_HOME: homeOf(mio, threadId) },
       stdio: ['ignore', 'ignore', 'pipe'],
       timeout: TIMEOUT_MS,
       windowsHide: true,

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { type Host, inOneFolder } from '../host.ts';
 
 export const cursor: Host = {
-  name: 'cursor',
   command: 'cursor',
   tried: false,
   homes: ({ home }) => [inOneFolder(join(home, '.cursor'))],

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { type Host, inOneFolder, namedFolder } from '../host.ts';
 
 export const gemini: Host = {
-  name: 'gemini',
   command: 'gemini',
   tried: true,
   homes: ({ home, env }) => [inOneFolder(join(namedFolder(env.GEMINI_CLI_HOME, home) ?? home, '.gemini'))],

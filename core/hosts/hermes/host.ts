@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { type Host, inOneFolder, namedFolder } from '../host.ts';
 
 export const hermes: Host = {
-  name: 'hermes',
   command: 'hermes',
   tried: false,
   homes: ({ home, env, platform }) => {

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { type Host, namedFolder } from '../host.ts';
 
 export const opencode: Host = {
-  name: 'opencode',
   command: 'opencode',
   tried: true,
   homes: ({ home, env }) => [

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { type Host, inOneFolder, namedFolder } from '../host.ts';
 
 export const pi: Host = {
-  name: 'pi',
   command: 'pi',
   tried: true,
   homes: ({ home, env }) => [inOneFolder(namedFolder(env.PI_CODING_AGENT_DIR, home) ?? join(home, '.pi', 'agent'))],

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { type Host, inOneFolder, namedFolder } from '../host.ts';
 
 export const workbuddy: Host = {
-  name: 'workbuddy',
   command: null,
   tried: false,
   homes: ({ home, env }) => {
