@@ -51,7 +51,6 @@ function writeMarkdown({ store }: Mio, write: Write): number {
 
 /** Returns the number of records written. An existing file is replaced only once the new one is whole. */
 export function exportTo(mio: Mio, path: string, overwrite: boolean): number {
-  if (!existsSync(dirname(path))) throw new MioError('not_found', `There is no folder ${dirname(path)}.`);
   if (existsSync(path) && !overwrite)
     throw new MioError('conflict', `${path} exists. Choose another name, or overwrite it.`);
   if (existsSync(path) && realFolder(dirname(path)) === realFolder(mio.machine.mioHome)) {

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { MioError } from '../contract/errors.ts';
 import type { Call, Handlers } from '../dispatch/handlers.ts';
 import { importLegacyHome } from '../legacy/import.ts';
@@ -13,10 +13,19 @@ import { restore } from './restore.ts';
 
 const located = ({ caller, mio }: Call, path: string) => resolve(caller.cwd ?? mio.machine.home, path);
 
+function toWrite(call: Call, given: string): string {
+  const path = located(call, given);
+  if (!existsSync(dirname(path))) throw new MioError('not_found', `There is no folder ${dirname(path)}.`);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new MioError('invalid_input', `${path} is a folder. Name a file.`);
+  }
+  return path;
+}
+
 export const dataHandlers = {
   'data.forget': ({ ids }, call) => forget(ids, call),
   'data.export': (input, call) => {
-    const path = located(call, input.path);
+    const path = toWrite(call, input.path);
     return { exported: exportTo(call.mio, path, input.overwrite), path };
   },
   'data.import': (input, call) => {
@@ -29,6 +38,6 @@ export const dataHandlers = {
     return { imported: 0, skipped: 0, problems: input.path ? [empty] : [] };
   },
   'data.backups': (_, { mio }) => ({ backups: listBackups(mio.machine) }),
-  'data.backup': ({ path }, call) => backUp(call.mio, 'manual', path && located(call, path)),
+  'data.backup': ({ path }, call) => backUp(call.mio, 'manual', path && toWrite(call, path)),
   'data.restore': ({ path }, call) => restore(call.mio, path && located(call, path)),
 } satisfies Handlers;

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { ImportReport } from '../contract/data.ts';
 import { codeOf, MioError, messageOf } from '../contract/errors.ts';
@@ -7,40 +7,47 @@ import { validate } from '../dispatch/validate.ts';
 import type { Mio } from '../store/mio.ts';
 import { RECORD_TOPICS, recordsCovered } from './erase.ts';
 import { exportLineReader } from './export-line.ts';
+import { type Line, parseLine, readLines } from './json-lines.ts';
 import { createMerger } from './merge-rows.ts';
 import { EXPORT_HEADER, RECORD_TABLES, type Row } from './portable.ts';
 import { addTombstones, readTombstones } from './tombstones.ts';
 
-const MAX_LINE_LENGTH = 32_000_000;
 const MAX_PROBLEMS_LISTED = 100;
 
-/** The file's lines, a read at a time. PowerShell's redirection saves UTF-16, which a byte order mark announces. */
-async function* lineBatches(path: string): AsyncGenerator<string[]> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let rest = '';
-  for await (const chunk of createReadStream(path, { highWaterMark: 256 * 1024 })) {
-    decoder ??= new TextDecoder(
-      { fffe: 'utf-16le', feff: 'utf-16be' }[chunk.toString('hex', 0, 2) as string] ?? 'utf-8',
-      { fatal: true },
-    );
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r\n|\n|\r(?=.)/);
-    rest = lines.pop() ?? '';
-    if (rest.length > MAX_LINE_LENGTH) throw new MioError('limit_exceeded', `${path} has a line that is too long.`);
-    yield lines;
-  }
-  yield [rest];
-}
+/** Other writers get their turn between batches. */
+const BATCH_BYTES = 256 * 1024;
+
+const notAnExport = (path: string) =>
+  new MioError('invalid_input', `${path} is not an export of Mio. For mio-agent-runtime's data, name its folder.`);
 
 function checkHeader(path: string, line: string): void {
   const format = Number(/^\s*\{\s*"mio":\s*"export",\s*"format":\s*(\d+)/.exec(line)?.[1]);
+  if (!format) throw notAnExport(path);
   if (format > EXPORT_HEADER.format) {
     throw new MioError('store_newer', `${path} was exported by a newer Mio. Upgrade Mio to import it.`);
   }
-  if (format) return;
-  throw new MioError(
-    'invalid_input',
-    `${path} is not an export of Mio. For mio-agent-runtime's data, name its folder.`,
-  );
+}
+
+/** The lines after the header. */
+function* batchesOf(path: string): Generator<Line[]> {
+  let sawHeader = false;
+  let batch: Line[] = [];
+  let bytes = 0;
+  for (const line of readLines(path)) {
+    if (!sawHeader) {
+      const text = line.bytes.toString().trim();
+      if (text) checkHeader(path, text);
+      sawHeader = text !== '';
+      continue;
+    }
+    batch.push(line);
+    bytes += line.bytes.length + 1;
+    if (bytes < BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (!sawHeader) throw notAnExport(path);
+  yield batch;
 }
 
 /** An import never deletes, so what this store still holds is not forgotten on another's word. */
@@ -63,12 +70,12 @@ export async function importExport(path: string, { mio, progress, signal }: Call
   const report: ImportReport = { imported: 0, skipped: 0, problems: [] };
   const readLine = exportLineReader(mio.store);
   const merge = createMerger(mio);
-  let number = 0;
-  let sawHeader = false;
 
-  function take(line: string): void {
+  function take({ number, bytes }: Line): void {
     try {
-      const { table, row } = readLine(JSON.parse(line));
+      const line = parseLine(bytes);
+      if (!line) return;
+      const { table, row } = readLine(line);
       if (table === 'forgotten') takeTombstone(mio, row);
       else {
         const added = merge(table, row);
@@ -82,27 +89,12 @@ export async function importExport(path: string, { mio, progress, signal }: Call
     }
   }
 
-  try {
-    for await (const lines of lineBatches(path)) {
-      signal.throwIfAborted();
-      mio.store.write([...RECORD_TOPICS, 'settings'], () => {
-        for (const line of lines) {
-          number++;
-          if (!line.trim()) continue;
-          if (sawHeader) take(line);
-          else checkHeader(path, line);
-          sawHeader = true;
-        }
-      });
-      progress({ message: `Imported ${report.imported} records` });
-    }
-  } catch (error) {
-    if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw new MioError(
-      'invalid_input',
-      `${path} is not UTF-8 text after line ${number}. Save it as UTF-8 and import it again.`,
-    );
+  for (const batch of batchesOf(path)) {
+    mio.store.write([...RECORD_TOPICS, 'settings'], () => {
+      for (const line of batch) take(line);
+    });
+    progress({ message: `Imported ${report.imported} records` });
+    await setImmediate(undefined, { signal });
   }
-  if (!sawHeader) checkHeader(path, '');
   return report;
 }

@@ -85,6 +85,7 @@ async function replaceDamaged(mio: Mio, staged: string): Promise<string> {
 
 export async function restore(mio: Mio, chosen?: string): Promise<{ restored: string; previous: string }> {
   const restored = chosen ?? newestBackup(mio);
+  if (!existsSync(restored)) throw new MioError('not_found', `There is no file ${restored}.`);
   const staged = join(privateFolder(mio.machine, 'backups'), `${newId('restoring')}.partial`);
   try {
     await stage(mio, restored, staged);

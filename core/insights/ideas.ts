@@ -1,9 +1,9 @@
 import { type Idea, STRATEGIES, type Strategy } from '../contract/insight-advice.ts';
 import type { SearchResult } from '../contract/memory.ts';
 import type { ParsedInput } from '../contract/operations.ts';
+import { isRecord } from '../data/json-lines.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { extraFields } from '../legacy/old-fields.ts';
-import { isRecord } from '../legacy/old-lines.ts';
 import { IS_CURRENT } from '../memory/rows.ts';
 import type { ProjectPlace } from '../projects/identity.ts';
 import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../projects/sql.ts';

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MioError } from '../contract/errors.ts';
 import type { Difference, MigrationPlan } from '../contract/legacy.ts';
-import { isRecord, type OldRecord } from './old-lines.ts';
+import { isRecord } from '../data/json-lines.ts';
+import type { OldRecord } from './old-fields.ts';
 
 /** The order of keys does not count, and arrays are compared whole. */
 export function differences(legacy: unknown, modular: unknown, path = ''): Difference[] {

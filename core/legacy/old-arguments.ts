@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isRecord } from './old-lines.ts';
+import { isRecord } from '../data/json-lines.ts';
 
 type Field = z.core.JSONSchema.JSONSchema;
 

@@ -1,5 +1,6 @@
 import { clip } from '../system/text.ts';
-import type { OldRecord } from './old-lines.ts';
+
+export type OldRecord = Record<string, unknown>;
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(:\d\d(\.\d+)?)?( ?(Z|UTC|[+-]\d\d:?\d\d))?)?$/i;
 

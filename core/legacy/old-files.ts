@@ -1,7 +1,7 @@
+import { isRecord } from '../data/json-lines.ts';
 import { agentName } from '../insights/agent-names.ts';
 import type { SqlValue } from '../store/store.ts';
 import type { OldFields } from './old-fields.ts';
-import { isRecord } from './old-lines.ts';
 
 export type Columns = Record<string, SqlValue>;
 

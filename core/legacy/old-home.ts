@@ -2,11 +2,11 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../contract/errors.ts';
 import type { OldProblem } from '../contract/legacy.ts';
+import { parseLine, readLines } from '../data/json-lines.ts';
 import { derivedId } from '../system/ids.ts';
 import { redactJson } from '../system/redact.ts';
-import { OldFields } from './old-fields.ts';
+import { OldFields, type OldRecord } from './old-fields.ts';
 import { type Columns, OLD_KINDS, type OldKind } from './old-files.ts';
-import { type OldRecord, parseLine, readLines } from './old-lines.ts';
 
 /** An old record, redacted and ready to store. */
 export interface OldEntry {

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -90,4 +90,33 @@ test('notes are exported as Markdown, by project', async () => {
   expect(readFileSync(join(box.project, 'notes.md'), 'utf8')).toMatch(
     /## shop-api\n\n### [\d-]+ decision\n\n> # Not a heading\n> ```\n\nmem_.*tags: queue\n$/,
   );
+});
+
+test('a line that is not UTF-8, not JSON or too long costs only itself, and is never quoted', async () => {
+  const [from, to] = [sandbox(), sandbox()];
+  for (const content of ['幂等'.repeat(50_000), '回调'.repeat(50_000)])
+    await from.invoke('memory.record', { content, scope: 'global' });
+  const path = await exported(from);
+  const [header, ...notes] = readFileSync(path, 'utf8').split('\n');
+  const bad = ['{"content":"caf\xe9"}', 'hunter2', `"${'x'.repeat(33 * 2 ** 20)}"`];
+  writeFileSync(path, `${[header, ...bad].join('\n')}\n`, 'latin1');
+  appendFileSync(path, notes.join('\n'));
+  const { imported, problems } = await to.invoke('data.import', { path });
+  expect([imported, ...problems.map(({ line, message }) => `${line}: ${message}`)]).toEqual([
+    2,
+    expect.stringMatching(/^2: .*not UTF-8/),
+    '3: The line is not valid JSON. Each line must hold one whole record.',
+    '4: The line is longer than 32 MB.',
+  ]);
+  expect(rowsOf(to)).toEqual(rowsOf(from));
+});
+
+test('a path that cannot take a file is refused by its name', async () => {
+  const box = sandbox();
+  const problem = async (...words) => (await box.json(words)).error.message;
+  for (const command of ['export', 'backup']) {
+    expect(await problem(command, 'nowhere/mio')).toBe(`There is no folder ${join(box.project, 'nowhere')}.`);
+    expect(await problem(command, '.')).toBe(`${box.project} is a folder. Name a file.`);
+  }
+  expect(await problem('restore', 'none.db')).toBe(`There is no file ${join(box.project, 'none.db')}.`);
 });
