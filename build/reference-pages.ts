@@ -44,7 +44,7 @@ function cliPage(): string {
   const groups = Map.groupBy(program.commands, (command) => command.helpGroup().replace(':', ''));
   return page(
     'Command line',
-    'Commands act on the project of the current folder. `--project DIR_OR_NAME` picks another, and `--all` every one. With `--json`, before or after the command, stdout is one JSON object. A failure exits 1, or 2 for wrong usage, and gives `{error: {code, message}}`. No command prompts without a terminal. `mio COMMAND --help` has examples.',
+    'Commands act on the project of the current folder. `--project DIR_OR_NAME` picks another, and `--all` every one. Commands that change or give out everything at once, such as `export` and `restore`, refuse `--project`. With `--json`, before or after the command, stdout is one JSON object. A failure exits 1, or 2 for wrong usage, and gives `{error: {code, message}}`. A span is seconds, or written as `90s`, `15m` or `1h30m`. No command prompts without a terminal. `mio COMMAND --help` has examples.',
     ...[...groups].flatMap(([heading, commands]) => [
       `## ${heading}`,
       table(

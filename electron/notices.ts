@@ -15,10 +15,10 @@ export interface Notice {
   route: Route;
 }
 
-type Muting = Pick<Settings, 'mutedKinds' | 'mutedUntil' | 'quietHours'>;
+type Muting = Pick<Settings, 'mutedEvents' | 'mutedUntil' | 'quietHours'>;
 
-function isMuted({ mutedKinds, mutedUntil, quietHours }: Muting, type: string, now: number): boolean {
-  if (mutedKinds.includes(type) || (mutedUntil !== null && now < Date.parse(mutedUntil))) return true;
+function isMuted({ mutedEvents, mutedUntil, quietHours }: Muting, type: string, now: number): boolean {
+  if (mutedEvents.includes(type) || (mutedUntil !== null && now < Date.parse(mutedUntil))) return true;
   if (!quietHours) return false;
   const time = new Date(now).toTimeString().slice(0, 5);
   const { from, to } = quietHours;

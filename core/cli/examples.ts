@@ -29,18 +29,18 @@ mio episodes list --all
 mio episodes acknowledge deploy --note "Rolling back"
 mio episodes resolve deploy
 mio episodes snooze deploy 2h
-mio handoff list --ended
+mio handoff list --include-ended
 mio handoff cancel handoff_3f9c
-mio loop start --every 5m --runs 12 "Check CI and fix what fails"
+mio loop start --every 5m --max-runs 12 "Check CI and fix what fails"
 mio loop list --all
 mio loop stop loop_3f9c
 mio loop resume loop_3f9c
-mio goal start --check "npm test" --turns 20 "Make the suite pass on Node 24"
-mio goal list --ended
+mio goal start --check "npm test" --max-turns 20 "Make the suite pass on Node 24"
+mio goal list --include-ended
 mio goal stop goal_3f9c
 mio goal resume goal_3f9c
 mio wake list --days 30
-mio wake inbox --ended
+mio wake inbox --include-ended
 mio wake hosts
 mio wake test claude-code
 mio task route "fix the flaky checkout test"

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { MioError } from '../contract/errors.ts';
 import { VERSION } from '../system/version.ts';
 import type { AddCommands, Cli } from './cli.ts';
 import { addDataCommands } from './commands/data.ts';
@@ -26,9 +27,16 @@ const GROUPS: Record<string, AddCommands[]> = {
   'Mio itself:': [addSettingsCommands, addRuntimeCommands, addPackageCommands],
 };
 
+/** Otherwise `mio run node --version` would print Mio's version, and seem to have run. */
+function refuseBesideCommand(): void {
+  if (process.argv.slice(2).every((word) => word.startsWith('-'))) return;
+  throw new MioError('usage', '--version stands alone. Put "--" before words that are not meant for Mio.');
+}
+
 export function createProgram(): Command {
   return new Command('mio')
     .description('One local memory for every coding agent, and a supervisor for the jobs they leave running.')
+    .on('option:version', refuseBesideCommand)
     .version(VERSION, '--version')
     .option('--json', 'print one JSON object')
     .option('--project <dir-or-name>', "act on this project instead of the current folder's")

@@ -22,3 +22,8 @@ export function projectFolder(cli: Cli): string | undefined {
   if (root) return root;
   throw new MioError('not_found', `The project ${chosen.name} has no folder here. Name one with --cwd.`);
 }
+
+/** For the commands at which ignoring `--project` would give away or change more than was meant. */
+export function refuseProject(cli: Cli, reason: string): void {
+  if (cli.scope().project !== undefined) throw new MioError('usage', `--project cannot be used here. ${reason}`);
+}

@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'denied'
   | 'limit_exceeded'
   | 'cancelled'
+  | 'timed_out'
   | 'unsupported'
   | 'config_invalid'
   | 'spawn_failed'

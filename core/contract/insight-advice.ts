@@ -1,15 +1,7 @@
 import { z } from 'zod';
 import type { TaskRecord } from './insight-agents.ts';
-import {
-  limitField,
-  nameField,
-  type Period,
-  periodField,
-  projectField,
-  type Quotation,
-  textField,
-} from './insight-fields.ts';
-import { DOORS, operation, scopeFields } from './operation.ts';
+import { limitField, nameField, type Period, periodField, type Quotation, textField } from './insight-fields.ts';
+import { DOORS, operation, projectField, scopeFields } from './operation.ts';
 
 /** The facts of a suggestion, from which a page can word it in any language. Rates are percentages. */
 export type Finding =

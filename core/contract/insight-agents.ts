@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { limitField, nameField, projectField, type Quotation, textField } from './insight-fields.ts';
-import { DOORS, operation, scopeFields } from './operation.ts';
+import { limitField, nameField, type Quotation, textField } from './insight-fields.ts';
+import { DOORS, operation, projectField, scopeFields } from './operation.ts';
 
 export interface TaskRecord {
   /** Observed turns and reported outcomes, by how they ended. `successRate` is a percentage, and proves nothing. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { limitField, nameField, projectField, type Quotation, textField } from './insight-fields.ts';
-import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
+import { limitField, nameField, type Quotation, textField } from './insight-fields.ts';
+import { DOORS, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 
 /** One agent's use of what another had learned. It is verified when all three flags are true. */
 export interface Reuse {

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { scopeFields } from './operation.ts';
 
 export const PERIODS = ['5h', '24h', '7d', '30d', 'all'] as const;
 export type Period = (typeof PERIODS)[number];
@@ -8,7 +7,6 @@ export const periodField = () => z.enum(PERIODS).default('all');
 export const nameField = () => z.string().trim().min(1).max(200);
 export const textField = () => z.string().trim().min(1).max(100_000);
 export const limitField = (usual: number, most: number) => z.number().int().min(1).max(most).default(usual);
-export const projectField = () => scopeFields().project;
 
 /** A note, turn or fix, quoted as evidence. */
 export interface Quotation {

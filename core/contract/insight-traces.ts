@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Reuse } from './insight-experience.ts';
-import { limitField, nameField, projectField, textField } from './insight-fields.ts';
-import { DOORS, operation } from './operation.ts';
+import { limitField, nameField, textField } from './insight-fields.ts';
+import { DOORS, operation, projectField } from './operation.ts';
 
 /** An event in mio-agent-runtime's shape: reported by an agent, imported, or derived from a turn. */
 export interface Trace {

@@ -1,8 +1,8 @@
 // The memory and policy tools of mio-agent-runtime, with its arguments and result fields.
 import { z } from 'zod';
-import { limitField, nameField, projectField, textField } from './insight-fields.ts';
+import { limitField, nameField, textField } from './insight-fields.ts';
 import type { RecordType } from './memory.ts';
-import { DOORS, idField, operation, scopeFields } from './operation.ts';
+import { DOORS, idField, operation, projectField, scopeFields } from './operation.ts';
 import type { PolicyWarning, Risk } from './recall.ts';
 
 /** An imported note also has whatever other fields it came with. */

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { ImportReport } from './data.ts';
-import { nameField, projectField } from './insight-fields.ts';
+import { nameField } from './insight-fields.ts';
 import { oldToolOperations } from './legacy-tools.ts';
-import { noInput, operation, USER_DOORS } from './operation.ts';
+import { noInput, operation, projectField, USER_DOORS } from './operation.ts';
 
 /** `line` is 0 when the whole file is meant. */
 export type OldProblem = ImportReport['problems'][number];

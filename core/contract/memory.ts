@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
+import { DOORS, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 import type { Outcome, Turn, TurnStep, Verification } from './turns.ts';
 
 export interface Note {
@@ -110,7 +110,6 @@ const kind = () => z.string().trim().min(1).max(100);
 const tags = () => z.array(z.string().trim().min(1).max(200)).max(100);
 const paths = () => z.array(z.string().trim().min(1).max(500)).max(100);
 const ids = () => z.array(idField()).min(1).max(10_000);
-const project = () => z.string().min(1).max(4096).optional();
 const time = () => z.string().trim().min(1).max(100).optional();
 
 export const memoryOperations = {
@@ -126,7 +125,7 @@ export const memoryOperations = {
         paths: paths().default([]),
         pinned: z.boolean().default(false),
         scope: z.enum(['project', 'global']).default('project'),
-        project: project(),
+        project: projectField(),
         supersedes: z.union([idField(), z.array(idField()).max(100)]).optional(),
       }),
   }),
@@ -202,7 +201,7 @@ export const memoryOperations = {
     effect: 'write',
     doors: DOORS,
     input: () =>
-      z.strictObject({ ids: ids(), scope: z.enum(['project', 'global']).default('project'), project: project() }),
+      z.strictObject({ ids: ids(), scope: z.enum(['project', 'global']).default('project'), project: projectField() }),
   }),
   'memory.archive': operation<NoteChanges>()({
     summary: 'Put notes out of search and recall, recoverably.',

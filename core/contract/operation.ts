@@ -35,9 +35,12 @@ export const noInput = () => z.strictObject({});
 
 export const idField = () => z.string().min(1).max(200);
 
+export const projectField = () =>
+  z.string().min(1).max(4096).optional().describe('Folder, name or id. Default: the current project.');
+
 /** Without either field, an operation acts on the project of the caller's folder; a caller with no folder sees all. */
 export const scopeFields = () => ({
-  project: z.string().min(1).max(4096).optional().describe('Folder, name or id. Default: the current project.'),
+  project: projectField(),
   all: z.boolean().optional().describe('Every project.'),
 });
 

@@ -19,7 +19,7 @@ export const settingsSchema = () =>
     logRetentionDays: z.number().positive().describe('When finished jobs and their logs are deleted.'),
     commands: z.enum(['host', 'ask', 'off']).describe('Who approves the commands that agents run through Mio.'),
     denyPatterns: names().describe('Regular expressions for commands that agents may never run through Mio.'),
-    mutedKinds: names().describe('Event types that raise no desktop notification.'),
+    mutedEvents: names().describe('Event types that raise no desktop notification.'),
     mutedUntil: z.iso.datetime().nullable().describe('No desktop notifications before this time.'),
     quietHours: z.strictObject({ from: clockTime(), to: clockTime() }).nullable().describe('A daily quiet period.'),
     language: z.enum(['system', 'en', 'zh-CN']).describe('Language of the window, tray and notifications.'),

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { toHostName } from './host-names.ts';
 import { DOORS, idField, operation, scopeFields } from './operation.ts';
 
-export type Outcome = 'success' | 'failure' | 'aborted' | 'unfinished';
+export const OUTCOMES = ['success', 'failure', 'aborted', 'unfinished'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
 
 /** `stale` means that files were edited after the last passing check. */
-export type Verification = 'passed' | 'failed' | 'stale' | 'unchecked';
+export const VERIFICATIONS = ['passed', 'failed', 'stale', 'unchecked'] as const;
+export type Verification = (typeof VERIFICATIONS)[number];
 
 /** One thing the agent did that is worth keeping, in the order it happened. Reads and searches that worked are not kept. */
 export type TurnStep =
@@ -81,8 +83,8 @@ export const turnOperations = {
       z.strictObject({
         ...listFields(),
         sessionId: idField().optional(),
-        outcome: z.enum(['success', 'failure', 'aborted', 'unfinished']).optional(),
-        verification: z.enum(['passed', 'failed', 'stale', 'unchecked']).optional(),
+        outcome: z.enum(OUTCOMES).optional(),
+        verification: z.enum(VERIFICATIONS).optional(),
       }),
   }),
   'sessions.list': operation<{ sessions: Session[]; total: number }>()({

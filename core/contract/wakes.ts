@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { hostField } from './host-field.ts';
 import type { HostName } from './host-names.ts';
 import type { Job } from './jobs.ts';
-import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
+import { DOORS, idField, noInput, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 import type { Watch } from './watches.ts';
 
 /** `waiting` means waiting for the user, at a permission prompt or a question. */
@@ -177,6 +177,14 @@ const byId = () => z.strictObject({ id: idField() });
 const listing = () => z.strictObject({ ...scopeFields(), includeEnded: z.boolean().default(false) });
 const limitField = () => z.number().int().min(1).max(1000).default(50);
 
+export const loopInterval = () => z.number().min(30).max(86_400);
+
+export const loopFields = () => ({
+  prompt: promptField(),
+  maxRuns: z.number().int().min(1).max(50).default(50),
+  session: sessionField(),
+});
+
 export const goalFields = () => ({
   objective: promptField(),
   maxTurns: z.number().int().min(1).max(200).default(30),
@@ -232,13 +240,7 @@ export const wakeOperations = {
     effect: 'write',
     doors: DOORS,
     inRuntime: true,
-    input: () =>
-      z.strictObject({
-        prompt: promptField(),
-        intervalSeconds: z.number().min(30).max(86_400),
-        maxRuns: z.number().int().min(1).max(50).default(50),
-        session: sessionField(),
-      }),
+    input: () => z.strictObject({ ...loopFields(), intervalSeconds: loopInterval() }),
   }),
   'loops.list': operation<{ loops: Loop[] }>()({
     summary: 'List loops.',
@@ -295,7 +297,7 @@ export const wakeOperations = {
         to: hostField(),
         note: z.string().trim().max(8000).optional().describe('Where things stand, and what to do next.'),
         session: idField().optional().describe("Default: the caller's, else the project's latest."),
-        project: scopeFields().project,
+        project: projectField(),
         dryRun: z.boolean().default(false),
       }),
   }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Episode, MioEvent } from './events.ts';
-import { DOORS, type Effect, idField, operation, scopeFields } from './operation.ts';
+import { DOORS, type Effect, idField, operation, projectField, scopeFields } from './operation.ts';
 
 export type WatchKind = 'file' | 'check' | 'group' | 'deadline';
 /** Whether Mio is still looking. */
@@ -140,7 +140,7 @@ const checkFields = () => ({
 
 const newWatchFields = () => ({
   ...commonFields(),
-  project: scopeFields().project,
+  project: projectField(),
   session: idField().optional().describe("The agent session to wake. Default: the caller's."),
 });
 

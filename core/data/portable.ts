@@ -18,7 +18,7 @@ export const PORTABLE_SETTINGS = [
   'logRetentionDays',
   'commands',
   'denyPatterns',
-  'mutedKinds',
+  'mutedEvents',
   'quietHours',
   'language',
   'theme',

@@ -21,13 +21,36 @@ function checkSize(root: unknown): void {
   visit(root, 1);
 }
 
+function bound(origin: string, relation: string, limit: number | bigint): string | undefined {
+  if (origin === 'number' || origin === 'int') return `must be ${relation} ${limit.toLocaleString('en')}`;
+  const unit = { string: 'character', array: 'item' }[origin];
+  return unit && `must have ${relation} ${plural(Number(limit), unit)}`;
+}
+
+/** Undefined leaves zod's own wording. */
+function wording(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'invalid_type':
+      return issue.input === undefined ? 'is required' : undefined;
+    case 'invalid_value':
+      return `must be one of ${issue.values.join(', ')}`;
+    case 'too_small':
+      if (issue.minimum === 1 && (issue.origin === 'string' || issue.origin === 'array')) return 'must not be empty';
+      return bound(issue.origin, issue.inclusive === false ? 'more than' : 'at least', issue.minimum);
+    case 'too_big':
+      return bound(issue.origin, issue.inclusive === false ? 'less than' : 'at most', issue.maximum);
+    default:
+      return undefined;
+  }
+}
+
 /** Parses outside data, or fails with a message that names each wrong field. */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   checkSize(value);
   const parsed = schema.safeParse(value, {
     // Each schema is made for one call, so compiling a parser for it would never pay.
     jitless: true,
-    error: (issue) => (issue.code === 'invalid_type' && issue.input === undefined ? 'is required' : undefined),
+    error: wording,
   });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues

@@ -8,6 +8,7 @@ import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { isoTime } from '../system/text.ts';
+import { DAY_MS } from '../system/time.ts';
 import {
   type AgentActivity,
   activityByAgent,
@@ -19,7 +20,7 @@ import {
 import { agentName } from './agent-names.ts';
 import { readReuses } from './experience.ts';
 import { isVerified, type ReuseRow } from './reuse-rows.ts';
-import { DAY_MS, type NamedScope, spanOf, sum } from './rows.ts';
+import { type NamedScope, spanOf, sum } from './rows.ts';
 
 const sameAgent = (a: string, b: string) => (agentName(a) ?? a) === (agentName(b) ?? b);
 

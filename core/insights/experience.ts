@@ -8,9 +8,10 @@ import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact, redactJson } from '../system/redact.ts';
 import { isoTime } from '../system/text.ts';
+import { HOUR_MS } from '../system/time.ts';
 import { quote } from './quotations.ts';
 import { isPending, isVerified, type ReuseRow, recountReuse } from './reuse-rows.ts';
-import { HOUR_MS, type Span } from './rows.ts';
+import type { Span } from './rows.ts';
 
 const SELECT_REUSES = `SELECT *, ${PROJECT_NAME} FROM reuses WHERE dismissed_at IS NULL`;
 

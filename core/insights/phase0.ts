@@ -1,11 +1,12 @@
 import type { Phase0Report, Phase0Summary } from '../contract/insight-experience.ts';
 import type { Mio } from '../store/mio.ts';
 import { isoTime } from '../system/text.ts';
+import { DAY_MS, HOUR_MS } from '../system/time.ts';
 import { activityByAgent, countOf, readTallies, type Tally } from './activity.ts';
 import { agentName } from './agent-names.ts';
 import { HAS_STATUS, readReuses } from './experience.ts';
 import { isVerified } from './reuse-rows.ts';
-import { DAY_MS, HOUR_MS, type NamedScope, spanOf, sum } from './rows.ts';
+import { type NamedScope, spanOf, sum } from './rows.ts';
 
 const ACTIVE_WITHIN_MS = 7 * DAY_MS;
 

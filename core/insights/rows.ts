@@ -1,7 +1,5 @@
 import type { Period } from '../contract/insight-fields.ts';
-
-export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
+import { HOUR_MS } from '../system/time.ts';
 
 const PERIOD_HOURS = { '5h': 5, '24h': 24, '7d': 7 * 24, '30d': 30 * 24 };
 

@@ -8,6 +8,7 @@ import { findOnPath } from '../hosts/executables.ts';
 import { getProject } from '../projects/catalog.ts';
 import { locate } from '../projects/locate.ts';
 import { IN_PROJECT } from '../projects/sql.ts';
+import { namedOwner } from '../sessions/choose.ts';
 import type { Store } from '../store/store.ts';
 import { redact } from '../system/redact.ts';
 import type { Span } from './rows.ts';
@@ -134,7 +135,7 @@ export async function diffSession(
   sessionId: string | undefined,
   ref: string,
 ): Promise<SessionDiff> {
-  const turns = turnsOfSession(call.mio.store, span, sessionId);
+  const turns = turnsOfSession(call.mio.store, span, sessionId && namedOwner(call.mio, sessionId));
   const [latest] = turns;
   const root = repositoryOf(call, latest);
   const git = gitIn(root, call);

@@ -3,7 +3,8 @@ import { PERIODS, type Period } from '../contract/insight-fields.ts';
 import type { Outcome, Verification } from '../contract/turns.ts';
 import { IN_PROJECT, PROJECT_NAME } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
-import { DAY_MS, type NamedScope, periodStart, spanOf, sum } from './rows.ts';
+import { DAY_MS } from '../system/time.ts';
+import { type NamedScope, periodStart, spanOf, sum } from './rows.ts';
 
 const HEATMAP_DAYS = 53 * 7;
 

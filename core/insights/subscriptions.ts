@@ -8,9 +8,9 @@ import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { isoTime } from '../system/text.ts';
+import { DAY_MS } from '../system/time.ts';
 import { SELECT_TURNS, type TurnRow } from '../turns/rows.ts';
 import { agentName, callingAgent } from './agent-names.ts';
-import { DAY_MS } from './rows.ts';
 import { IS_UNOBSERVED, SELECT_TRACES, type TraceRow, toTrace, tracesOfTurn } from './traces.ts';
 
 const MAX_PER_AGENT = 20;

@@ -4,12 +4,13 @@ import { IN_PROJECT } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
 import { derivedId } from '../system/ids.ts';
 import { plural } from '../system/text.ts';
+import { DAY_MS } from '../system/time.ts';
 import { type AgentActivity, MIN_SAMPLE, taskRecord } from './activity.ts';
 import { agentName } from './agent-names.ts';
 import { type CurrentNote, isTooShort } from './memory-health.ts';
 import { recurringErrors } from './recurring-errors.ts';
 import { isPending, type ReuseRow } from './reuse-rows.ts';
-import { DAY_MS, percent, type Span, sum } from './rows.ts';
+import { percent, type Span, sum } from './rows.ts';
 
 const QUIET_DAYS = 7;
 const NOTABLE_GAP_POINTS = 15;

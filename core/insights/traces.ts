@@ -10,10 +10,10 @@ import { PROJECT_NAME } from '../projects/sql.ts';
 import { newId } from '../system/ids.ts';
 import { redact, redactJson } from '../system/redact.ts';
 import { clip, isoTime } from '../system/text.ts';
+import { HOUR_MS } from '../system/time.ts';
 import type { TurnRow } from '../turns/rows.ts';
 import { agentName, callingAgent } from './agent-names.ts';
 import { claimReuse, toReuse } from './experience.ts';
-import { HOUR_MS } from './rows.ts';
 
 const MAX_PAYLOAD_CHARACTERS = 1_000_000;
 const SUMMARY_CHARACTERS = 300;

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { MioError } from '../contract/errors.ts';
 import type { Effect } from '../contract/operation.ts';
+import { isRecord } from '../data/json-lines.ts';
+import { validate } from '../dispatch/validate.ts';
 import type { Tool } from './tool.ts';
 
 /** Codex asks the user before any tool that is not read-only, or else both harmless and closed. */
@@ -43,4 +45,18 @@ export function findTool(tools: readonly Tool[], name: string): Tool {
   const tool = tools.find((candidate) => candidate.name === name || candidate.aliases?.includes(name));
   if (!tool) throw new MioError('not_found', `There is no tool "${name}". Call "more" to list the rest.`);
   return tool;
+}
+
+const isFiller = (value: unknown) => value === null || value === '' || (Array.isArray(value) && value.length === 0);
+
+/** Some models fill in every optional argument, with null or an empty value where they mean none. */
+export function toolInput(tool: Tool, given: Record<string, unknown>): unknown {
+  if (!Object.values(given).some(isFiller)) return validate(tool.input(), given);
+  const { properties = {}, required = [] } = describeTool(tool).inputSchema;
+  // Where any JSON is taken, an empty value is a value.
+  const isTyped = (field: unknown) => isRecord(field) && ('type' in field || 'anyOf' in field);
+  const meant = Object.entries(given).filter(
+    ([name, value]) => !isFiller(value) || required.includes(name) || !isTyped(properties[name]),
+  );
+  return validate(tool.input(), Object.fromEntries(meant));
 }

@@ -2,12 +2,11 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { type Dispatch, invoker, reportFailure } from '../dispatch/dispatcher.ts';
 import type { Progress } from '../dispatch/handlers.ts';
-import { validate } from '../dispatch/validate.ts';
 import type { Mio } from '../store/mio.ts';
 import { VERSION } from '../system/version.ts';
 import { toolCaller } from './caller.ts';
 import { TOOLS } from './catalog.ts';
-import { describeTool, findTool } from './listing.ts';
+import { describeTool, findTool, toolInput } from './listing.ts';
 
 /** Codex shows the first 250 characters, and repeats the whole text in every tool's description. */
 const INSTRUCTIONS =
@@ -39,7 +38,7 @@ export function createMcpServer(mio: Mio, dispatch: Dispatch, listAll: boolean):
       const tool = findTool(TOOLS, params.name);
       const { caller, input } = toolCaller(mio, server.getClientVersion()?.name, params);
       const invoke = invoker(dispatch, { caller, signal, progress });
-      return textResult(await tool.run(validate(tool.input(), input), { mio, caller, signal, progress, invoke }));
+      return textResult(await tool.run(toolInput(tool, input), { mio, caller, signal, progress, invoke }));
     } catch (error) {
       return { ...textResult({ error: reportFailure(mio, error) }), isError: true };
     }

@@ -1,17 +1,10 @@
-import { MioError, messageOf } from '../contract/errors.ts';
+import { MioError } from '../contract/errors.ts';
 import { toHostName } from '../contract/host-names.ts';
 import type { Settings } from '../contract/settings.ts';
 import type { Call, Handlers } from '../dispatch/handlers.ts';
+import { checkPattern } from '../matching/pattern.ts';
 import { resolveProject } from '../projects/scope.ts';
 import { readSettings, updateSettings } from './settings.ts';
-
-function checkPattern(pattern: string): void {
-  try {
-    new RegExp(pattern);
-  } catch (error) {
-    throw new MioError('invalid_input', `denyPatterns: ${messageOf(error)}`);
-  }
-}
 
 function hostName(word: string): string {
   const name = toHostName(word);
@@ -39,7 +32,7 @@ function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
 export const settingsHandlers = {
   'settings.get': (_, { mio }) => readSettings(mio.store),
   'settings.update': (changes, call) => {
-    changes.denyPatterns?.forEach(checkPattern);
+    for (const pattern of changes.denyPatterns ?? []) checkPattern('denyPatterns', pattern);
     const { store } = call.mio;
     const { commands, denyPatterns } = readSettings(store);
     const loosens =

@@ -15,7 +15,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   logRetentionDays: 14,
   commands: 'host',
   denyPatterns: [],
-  mutedKinds: [],
+  mutedEvents: [],
   mutedUntil: null,
   quietHours: null,
   language: 'system',

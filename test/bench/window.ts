@@ -161,7 +161,7 @@ async function measureLog(box, page, rate) {
 if (canRunDesktop('The window benchmark')) {
   await inSandbox(async (box) => {
     fill(box, Number(options.records));
-    await box.invoke('settings.update', { onboarded: true, mutedKinds: ['match', 'exit'] });
+    await box.invoke('settings.update', { onboarded: true, mutedEvents: ['match', 'exit'] });
     const desktop = await launchApp(box);
     await (await desktop.window()).locator('a[href^="#/sessions/"]').first().waitFor({ timeout: 120_000 });
     await desktop.app.context().addInitScript(noteFirstRow);

@@ -44,8 +44,8 @@ test('many sources at once become one notice that opens the inbox', () => {
 
 test.each([
   [{}, '12:00', true],
-  [{ mutedKinds: ['match'] }, '12:00', false],
-  [{ mutedKinds: ['exit'] }, '12:00', true],
+  [{ mutedEvents: ['match'] }, '12:00', false],
+  [{ mutedEvents: ['exit'] }, '12:00', true],
   [{ mutedUntil: new Date('2026-03-14T13:00').toISOString() }, '12:00', false],
   [{ mutedUntil: new Date('2026-03-14T13:00').toISOString() }, '13:01', true],
   [{ quietHours: { from: '22:00', to: '07:00' } }, '23:30', false],
@@ -53,7 +53,7 @@ test.each([
   [{ quietHours: { from: '22:00', to: '07:00' } }, '07:00', true],
   [{ quietHours: { from: '12:00', to: '13:00' } }, '12:30', false],
 ])('with %j at %s a notice is due: %s', (muting, time, expected) => {
-  const settings = { mutedKinds: [], mutedUntil: null, quietHours: null, ...muting };
+  const settings = { mutedEvents: [], mutedUntil: null, quietHours: null, ...muting };
   expect(deservesNotice(event('web'), settings, new Date(`2026-03-14T${time}`).getTime())).toBe(expected);
 });
 

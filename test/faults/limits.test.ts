@@ -37,7 +37,7 @@ test.each([
   const { call } = doors.sidecar;
   expect((await call(tool, { [field]: '商品 '.repeat(33_333) })).error).toBeUndefined();
   const { error } = await call(tool, { [field]: 'x'.repeat(100_001) });
-  expect(error).toEqual(refusal('invalid_input', new RegExp(`^${field}: .*100000`)));
+  expect(error).toEqual(refusal('invalid_input', new RegExp(`^${field}: .*100,000`)));
 });
 
 test('nesting is refused before anything walks it, at every door', async () => {

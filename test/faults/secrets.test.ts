@@ -57,7 +57,7 @@ test.skipIf(process.platform === 'win32')('a key is in no reply, and nowhere in 
   expect((await call('memory_query', { query: `deploy ${KEY}` })).results).not.toEqual([]);
   await call('policy_check', { action: `npm test -- ${KEY}` });
   await call('mio.observer.ingest', { trace_id: KEY, event_type: 'error', payload: { error: KEY, [KEY]: 1 } });
-  await call('loop_start', { prompt: `Retry with ${KEY}`, intervalSeconds: 3600 });
+  await call('loop_start', { prompt: `Retry with ${KEY}`, interval_s: 3600 });
   await call('goal_start', { objective: `Deploy with ${KEY}` });
   await call('handoff', { to: 'codex', note: `Use ${KEY}` });
   heard('hook', await hook(box, 'UserPromptSubmit', { prompt: `Deploy staging with ${KEY}` }));

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DAY_MS, HOUR_MS } from '../../core/insights/rows.ts';
+import { DAY_MS, HOUR_MS } from '../../core/system/time.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { addRecord, addTurn, failed } from './turns.ts';
 
@@ -139,6 +139,7 @@ test("diff shows only the session's files, and leaves the repository as it was",
   expect(diff.patch).not.toMatch(/other\.ts|private/);
   expect(index()).toBe(before);
   expect((await box.invoke('insights.diff', { sessionId: 'session-1', ref: 'HEAD~1' })).files[1].status).toBe('added');
+  expect((await box.json(['diff', 'session-'])).sessionId).toBe('session-1');
   await expect(box.invoke('insights.diff', { ref: '--output=x' })).rejects.toThrow('is not a branch');
   await expect(box.invoke('insights.diff', { sessionId: 'none' })).rejects.toThrow('no session');
 });

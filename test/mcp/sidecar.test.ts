@@ -36,3 +36,17 @@ test('an unknown method is refused at once, and the sidecar ends with its stdin'
   sidecar.stdin.end();
   expect(await once(sidecar, 'exit')).toEqual([0, null]);
 });
+
+test('an optional argument that is null or empty counts as not given', async () => {
+  const { call } = await sandbox().mcp();
+  const filler = { kind: '', project: '', tags: [], scope: null };
+  const { id } = await call('memory_record', { content: 'Prices are stored in cents', supersedes: '', ...filler });
+  const found = await call('memory_query', { query: 'prices', since: '', limit: null, ...filler });
+  expect(found).toMatchObject({ results: [{ id }] });
+  expect(await call('memory_query', { query: '' })).toMatchObject({ results: [{ id }] });
+  expect(await call('monitor_read', { id: null, search: '' })).toEqual({ jobs: [] });
+  expect(await call('more', { tool: 'goal_list', arguments: { project: '', all: null } })).toEqual({ goals: [] });
+  const ingested = await call('mio.observer.ingest', { trace_id: 't', event_type: 'e', payload: [] });
+  expect(ingested.event.payload).toEqual([]);
+  expect((await call('memory_record', { content: '' })).error.message).toBe('content: must not be empty');
+});

@@ -6,7 +6,6 @@ import { expect, test } from 'vitest';
 import { nodePackage } from '../../core/entry/node-version.ts';
 import { npmSpec } from '../../core/package/source.ts';
 import { upgrade } from '../../core/package/upgrade.ts';
-import { findProgram } from '../support/requires.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test.each([
@@ -86,29 +85,4 @@ test.skipIf(process.platform === 'win32')('the command is put on the PATH, never
   const other = sandbox();
   other.write('.local/bin/mio', 'my own');
   expect((await other.json(['path', '--add'])).error.code).toBe('conflict');
-});
-
-test.runIf(findProgram('bash'))('bash completes commands, subcommands, hosts and options', async () => {
-  const box = sandbox();
-  await box.json(['path', '--add']);
-  const complete = (...words) =>
-    execFileSync(
-      'bash',
-      [
-        '-c',
-        'eval "$(mio completion bash)"; COMP_WORDS=(mio "$@"); COMP_CWORD=$#; _mio; echo "$COMPREPLY"',
-        '-',
-        ...words,
-      ],
-      {
-        env: { ...box.env, PATH: `${join(box.home, '.local', 'bin')}:${box.env.PATH}` },
-        encoding: 'utf8',
-      },
-    ).trim();
-  expect([
-    complete('remem'),
-    complete('projects', 'me'),
-    complete('install', 'cod'),
-    complete('install', 'codex', '--dry'),
-  ]).toEqual(['remember', 'merge', 'codex', '--dry-run']);
 });

@@ -141,7 +141,7 @@ test('Gemini hears of its job at the next prompt, and pursues a goal', async () 
   expect(model.heard()).toMatch(ENDED);
   await until(terminal.screen).toContain('The release is out.');
   expect(model.heard()).toContain('Get the release out');
-  expect((await box.json(['goal', 'list', '--ended'])).goals).toMatchObject([{ status: 'complete', turns: 1 }]);
+  expect((await box.json(['goal', 'list', '--include-ended'])).goals).toMatchObject([{ status: 'complete', turns: 1 }]);
   expect(await wakes(box)).toEqual(['goal confirmed']);
 });
 

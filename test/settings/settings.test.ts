@@ -38,3 +38,9 @@ test('limits on commands can be set by anyone, but lifted only by a person', asy
   }
   expect((await box.invoke('settings.update', { commands: 'host' }, { terminal: true })).commands).toBe('host');
 });
+
+test('a deny pattern is spelled as every other pattern', async () => {
+  expect((await sandbox().invoke('settings.update', { denyPatterns: ['(?i)^RM '] })).denyPatterns).toEqual([
+    '(?i)^RM ',
+  ]);
+});

@@ -28,7 +28,7 @@ test("turns lists the current project's, newest first, and filters", async () =>
   const { stdout } = await box.run(['turns', '--all']);
   expect(stdout).toMatch(/claude-code\tsuccess\tfailed\tshop-api\tRun the tests/);
   expect(stdout).not.toContain('\x1b');
-  expect((await box.json(['turns', '--outcome', 'great'])).error.code).toBe('invalid_input');
+  expect((await box.json(['turns', '--outcome', 'great'])).error.code).toBe('usage');
   expect((await box.json(['observe', '--once', '--start'])).error.code).toBe('usage');
 });
 

@@ -98,7 +98,10 @@ describe("Claude Code's waiter", () => {
     expect(await box.json(['wake', 'test', 'claude'])).toMatchObject({ error: { code: 'not_found' } });
     expect(await box.json(['wake', 'test', 'gemini'])).toMatchObject({ error: { code: 'unsupported' } });
     const session = idleAgent(box, 'claude-code', 'a');
-    expect(await box.json(['wake', 'test', 'claude', '--timeout', '1'])).toMatchObject({ confirmed: false });
+    expect(await box.json(['wake', 'test', 'claude', '--timeout', '1'])).toMatchObject({
+      confirmed: false,
+      error: { code: 'timed_out' },
+    });
     const { ended } = await waiter(box, 'a');
     const tested = box.json(['wake', 'test', 'claude']);
     session.prompt((await ended).stderr);

@@ -1,6 +1,7 @@
 import { plural } from '../../system/text.ts';
 import type { AddCommands } from '../cli.ts';
 import { examples } from '../options.ts';
+import { refuseProject } from '../references.ts';
 import { plain, relativeTime } from '../terminal.ts';
 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
@@ -23,6 +24,7 @@ export const addDataCommands: AddCommands = (program, cli) => {
     .option('--overwrite', 'replace the file if it exists')
     .addHelpText('after', examples('mio export mio.jsonl', 'mio export notes.md'))
     .action(async (path: string, { overwrite }: { overwrite?: boolean }) => {
+      refuseProject(cli, 'An export holds every project.');
       cli.print(
         await cli.invoke('data.export', { path, overwrite }),
         (result) => `Exported ${plural(result.exported, 'record')} to ${result.path}.`,
@@ -51,15 +53,17 @@ export const addDataCommands: AddCommands = (program, cli) => {
         return cli.print(await cli.invoke('data.backup', { path }), (backup) => `Backed up to ${backup.path}.`);
       const now = cli.mio.machine.now();
       cli.print(await cli.invoke('data.backups', {}), ({ backups }) =>
-        cli.terminal.table(
-          ['MADE', 'REASON', 'SIZE', 'FILE'],
-          backups.map((backup) => [
-            relativeTime(backup.createdAt, now),
-            backup.reason,
-            megabytes(backup.bytes),
-            backup.path,
-          ]),
-        ),
+        backups.length === 0
+          ? 'No backups.'
+          : cli.terminal.table(
+              ['MADE', 'REASON', 'SIZE', 'FILE'],
+              backups.map((backup) => [
+                relativeTime(backup.createdAt, now),
+                backup.reason,
+                megabytes(backup.bytes),
+                backup.path,
+              ]),
+            ),
       );
     });
 
@@ -67,6 +71,7 @@ export const addDataCommands: AddCommands = (program, cli) => {
     .command('restore [path]')
     .description('go back to a backup, the newest by default; the present database is kept')
     .action(async (path?: string) => {
+      refuseProject(cli, 'A restore replaces every project.');
       cli.print(
         await cli.invoke('data.restore', { path }),
         ({ restored, previous }) => `Restored ${restored}.\nThe database as it was before is in ${previous}.`,

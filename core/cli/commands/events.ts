@@ -3,6 +3,7 @@ import { EPISODE_STATES, type Episode, type MioEvent, type Waited } from '../../
 import { parseSpan } from '../../inbox/moment.ts';
 import { idOrSourceId } from '../../inbox/sources.ts';
 import type { AddCommands, Cli } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { collect, examples, toNumber } from '../options.ts';
 import { sourceId } from '../references.ts';
 import { plain } from '../terminal.ts';
@@ -90,8 +91,7 @@ export const addEventCommands: AddCommands = (program, cli) => {
     );
   const show = (result: { episodes: Episode[] }) => cli.print(result, () => describeEpisodes(cli, result.episodes));
 
-  episodes
-    .command('list', { isDefault: true })
+  defaultCommand(episodes, 'list')
     .description('list the episodes that are open, acknowledged or snoozed')
     .option('--include-closed', 'also the resolved and superseded ones')
     .action(async ({ includeClosed }: { includeClosed?: true }) => {

@@ -97,7 +97,7 @@ function addPlanCommands(evolution: Command, cli: Cli): void {
   cutover
     .command('readiness')
     .description('judge the logged samples; without any, whether the old files are all in the database')
-    .option('--min-shadow-runs <count>', 'samples needed (default: 5)', toNumber)
+    .option('--min-shadow-runs <n>', 'samples needed (default: 5)', toNumber)
     .option('--max-mismatch-rate <share>', 'the rate named as a reason; any mismatch fails', toNumber)
     .action(async (options: object) => {
       const readiness = await cli.invoke('evolution.readiness', { ...options, project: cli.scope().project });

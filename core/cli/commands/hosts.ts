@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
-import type { Failure } from '../../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
 import type { AddCommands } from '../cli.ts';
+import { failedWith } from '../failed-with.ts';
 import {
   describeChange,
   describeDiagnosis,
@@ -11,6 +11,7 @@ import {
   hostTable,
 } from '../host-views.ts';
 import { examples } from '../options.ts';
+import { refuseProject } from '../references.ts';
 
 interface InstallFlags {
   dryRun?: boolean;
@@ -24,13 +25,6 @@ const hostArgument = (name: string) => new Argument(name, HOST_NAMES.join(', '))
 
 function hostNamed(command: Command, word: string): HostName {
   return toHostName(word) ?? command.error(`"${word}" is not a host. Choose from: ${HOST_NAMES.join(', ')}.`);
-}
-
-/** A report that holds a fault is printed whole, and is a failure to scripts as well. */
-function failedWith(report: object, message: string | undefined): object {
-  if (message === undefined) return report;
-  process.exitCode = 1;
-  return { ...report, error: { code: 'config_invalid', message } satisfies Failure };
 }
 
 export const addHostCommands: AddCommands = (program, cli) => {
@@ -77,6 +71,7 @@ export const addHostCommands: AddCommands = (program, cli) => {
       examples('mio install claude-code', 'mio install codex --dry-run', 'mio install workbuddy --no-approve'),
     )
     .action(async (word: string, flags: InstallFlags, command: Command) => {
+      refuseProject(cli, 'An install covers every project.');
       const result = await cli.invoke('hosts.install', { host: hostNamed(command, word), ...flags });
       cli.print(result, () => describeInstall(cli, result));
     });
@@ -88,13 +83,14 @@ export const addHostCommands: AddCommands = (program, cli) => {
     .option('--dry-run', 'show the diff and change nothing')
     .addHelpText('after', examples('mio uninstall codex', 'mio uninstall --all'))
     .action(async (word: string | undefined, { dryRun }: InstallFlags, command: Command) => {
+      refuseProject(cli, 'An install covers every project.');
       if (Boolean(word) === Boolean(cli.scope().all)) command.error('Name one host, or pass --all.');
       if (word) {
         const result = await cli.invoke('hosts.uninstall', { host: hostNamed(command, word), dryRun });
         return cli.print(result, () => describeChange(cli, result));
       }
       const result = await cli.invoke('hosts.uninstallAll', { dryRun });
-      cli.print(failedWith(result, result.failures[0]?.message), () => describeSweep(cli, result));
+      cli.print(failedWith(result, 'config_invalid', result.failures[0]?.message), () => describeSweep(cli, result));
     });
 
   program
@@ -107,6 +103,6 @@ export const addHostCommands: AddCommands = (program, cli) => {
     .action(async ({ fix, repair = fix, cleanUp = fix }: Record<string, boolean | undefined>) => {
       const diagnosis = await cli.invoke('hosts.doctor', { repair, cleanUp });
       const first = diagnosis.findings.find(({ level }) => level === 'error');
-      cli.print(failedWith(diagnosis, first?.detail), () => describeDiagnosis(cli, diagnosis));
+      cli.print(failedWith(diagnosis, 'config_invalid', first?.detail), () => describeDiagnosis(cli, diagnosis));
     });
 };

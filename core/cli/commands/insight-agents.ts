@@ -2,6 +2,7 @@ import { Argument, Option } from 'commander';
 import { hostLabel } from '../../contract/host-names.ts';
 import type { Input } from '../../contract/operations.ts';
 import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { paragraphs } from '../insight-views.ts';
 import { collect, examples, toNumber } from '../options.ts';
 import { plain, relativeTime } from '../terminal.ts';
@@ -21,7 +22,7 @@ export const addTaskCommands: AddCommands = (program, cli) => {
     .command('route <task...>')
     .description('name the agent with the best record on similar tasks')
     .addOption(new Option('--scope <scope>', "all: count every project's turns").choices(['project', 'global', 'all']))
-    .option('--limit <count>', 'how many memories to list', toNumber)
+    .option('--limit <n>', 'how many memories to list', toNumber)
     .action(async (words: string[], options: Omit<Input<'task.route'>, 'task'>) => {
       const route = await cli.invoke('task.route', { task: words.join(' '), ...options, ...cli.scope() });
       const memories = [...route.routes.map(({ memory }) => memory), ...route.relatedMemories];
@@ -53,8 +54,7 @@ export const addAgentCommands: AddCommands = (program, cli) => {
     .description("show each agent's record")
     .addHelpText('after', examples('mio agent report', 'mio agent register ci --capability deploy'));
 
-  agent
-    .command('list', { isDefault: true })
+  defaultCommand(agent, 'list')
     .description('list the agents that were observed, reported or registered, in every project')
     .action(async () => {
       cli.print(await cli.invoke('agent.list', cli.scope()), ({ agents }) =>

@@ -3,6 +3,7 @@ import { hostLabel } from '../../contract/host-names.ts';
 import { REUSE_STATUSES, type Reuse } from '../../contract/insight-experience.ts';
 import type { Input } from '../../contract/operations.ts';
 import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { examples, toNumber } from '../options.ts';
 import { plain } from '../terminal.ts';
 
@@ -17,12 +18,11 @@ export const addExperienceCommands: AddCommands = (program, cli) => {
     .description("review where one agent used another's memory")
     .addHelpText('after', examples('mio experience list --status pending', 'mio experience confirm xfer_3fa9c2d41b07'));
 
-  experience
-    .command('list', { isDefault: true })
+  defaultCommand(experience, 'list')
     .description('list reuse, newest first')
     .addOption(new Option('--status <status>', 'only records in this state').choices(REUSE_STATUSES))
     .option('--target-agent <name>', 'only reuse by this agent')
-    .option('--limit <count>', 'how many to list', toNumber)
+    .option('--limit <n>', 'how many to list', toNumber)
     .action(async (options: Input<'experience.list'>) => {
       cli.print(await cli.invoke('experience.list', { ...options, ...cli.scope() }), ({ records }) =>
         records.length === 0

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { hostLabel } from '../../contract/host-names.ts';
 import { PERIODS, type Period } from '../../contract/insight-fields.ts';
 import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { showDiff, showIdeas, showStats } from '../insight-views.ts';
 import { collect, examples, toNumber } from '../options.ts';
 import { relativeTime } from '../terminal.ts';
@@ -39,7 +40,7 @@ const addActivityCommands: AddCommands = (program, cli) => {
     .command('errors')
     .description('list the errors that keep coming back')
     .addOption(periodOption())
-    .option('--limit <count>', 'how many to list', toNumber)
+    .option('--limit <n>', 'how many to list', toNumber)
     .addHelpText('after', examples('mio errors --period 30d'))
     .action(async (options: { period?: Period; limit?: number }) => {
       cli.print(await cli.invoke('insights.errors', { ...options, ...cli.scope() }), ({ errors }) =>
@@ -73,7 +74,7 @@ const addIdeaCommands: AddCommands = (program, cli) => {
     .description('apply five strategies to a goal, and save the ideas')
     .option('--context <text>', 'more words to recall by')
     .option('--constraint <text>', 'what must hold (repeatable)', collect)
-    .option('--count <count>', 'how many ideas (default: 5)', toNumber)
+    .option('--count <n>', 'how many ideas (default: 5)', toNumber)
     .action(async (words: string[], options: { context?: string; constraint?: string[]; count?: number }) => {
       const result = await cli.invoke('idea.generate', {
         goal: words.join(' '),
@@ -85,13 +86,12 @@ const addIdeaCommands: AddCommands = (program, cli) => {
       cli.print(result, ({ ideas }) => showIdeas(cli.terminal, ideas));
     });
 
-  idea
-    .command('list', { isDefault: true })
+  defaultCommand(idea, 'list')
     .description('list saved ideas')
     .option('--goal <text>', 'only goals that contain this')
     .option('--strategy <name>', 'only this strategy')
     .addOption(periodOption())
-    .option('--limit <count>', 'how many to list', toNumber)
+    .option('--limit <n>', 'how many to list', toNumber)
     .action(async (options: { goal?: string; strategy?: string; period?: Period; limit?: number }) => {
       cli.print(await cli.invoke('idea.list', { ...options, ...cli.scope() }), ({ ideas }) =>
         showIdeas(cli.terminal, ideas),

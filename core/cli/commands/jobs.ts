@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isPerson } from '../../commands/authorize.ts';
+import { MioError } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
 import { commandText } from '../../jobs/command-line.ts';
 import { isLongRunning } from '../../jobs/long-running.ts';
 import { describeOutcome } from '../../jobs/reports.ts';
 import type { AddCommands, Cli } from '../cli.ts';
+import { failedWith } from '../failed-with.ts';
 import { addApprovalCommands } from '../jobs/approvals.ts';
 import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
 import { examples, toNumber } from '../options.ts';
@@ -45,7 +48,17 @@ function statusCell({ status, exitCode, signal, leftovers }: Job): Cell {
   return { text, style: leftovers > 0 ? 'yellow' : status === 'stopped' || exitCode === 0 ? 'dim' : 'red' };
 }
 
+/** Without "--", the parser takes Mio's options from anywhere: `git checkout -b topic` would lose its `-b`. */
+function checkIsWhole(words: string[], { shell }: RunOptions): void {
+  const endsWithWords = (typed: string[]) => isDeepStrictEqual(typed.slice(-words.length), words);
+  const { argv } = process;
+  const isQuoted = shell && words.length === 1;
+  if (isQuoted || endsWithWords(argv) || (argv.at(-1) === '--json' && endsWithWords(argv.slice(0, -1)))) return;
+  throw new MioError('usage', `Put Mio's options first, then "--", then the command.`);
+}
+
 async function run(cli: Cli, words: string[], options: RunOptions): Promise<void> {
+  checkIsWhole(words, options);
   const { name, match, wake, cwd = projectFolder(cli), restartOnFailure, maxRestarts } = options;
   const command = options.shell ? { command: words.join(' ') } : { argv: words };
   // A person can press Ctrl-C, but an agent would hang on a server until its host gave up.
@@ -102,7 +115,7 @@ export const addJobCommands: AddCommands = (program, cli) => {
     .option('--name <name>', 'the same name and command in this folder give the running job')
     .option('--match <regex>', 'raise an event for lines that match; start with (?i) to ignore case')
     .option('--wake', 'raise an event for every batch of output')
-    .option('--timeout <seconds>', "stop it after this long; 0 for never (default: 1h for an agent's job)", toSeconds)
+    .option('--timeout <span>', "stop it after this long; 0 for never (default: 1h for an agent's job)", toSeconds)
     .option('--session <id>', 'the agent session to wake')
     .option('--cwd <dir>', 'run in this folder')
     .option('--restart-on-failure', 'start it again, with growing pauses, when it fails')
@@ -167,7 +180,7 @@ export const addJobCommands: AddCommands = (program, cli) => {
   program
     .command('stop <job>')
     .description('end a job and all its processes; "all" stops every job of the project')
-    .option('--grace <seconds>', 'how long one job may take to end before it is killed (default: 3)', toSeconds)
+    .option('--grace <span>', 'how long one job may take to end before it is killed (default: 3s)', toSeconds)
     .addHelpText('after', examples('mio stop web', 'mio stop all', 'mio stop all --all'))
     .action(async (id: string, { grace }: { grace?: number }) => {
       const result =
@@ -175,8 +188,11 @@ export const addJobCommands: AddCommands = (program, cli) => {
           ? await cli.invoke('jobs.stopAll', cli.scope())
           : await cli.invoke('jobs.stop', { id: jobId(cli, id), graceSeconds: grace });
       const jobs = 'jobs' in result ? result.jobs : [result];
-      if (jobs.some(({ leftovers }) => leftovers > 0)) process.exitCode = 1;
-      cli.print(result, () => jobs.map(outcome).join('\n') || 'No job was running.');
+      const survivor = jobs.find(({ leftovers }) => leftovers > 0);
+      cli.print(
+        failedWith(result, 'conflict', survivor && outcome(survivor)),
+        () => jobs.map(outcome).join('\n') || 'No job was running.',
+      );
     });
 
   program

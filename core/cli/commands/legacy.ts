@@ -2,6 +2,7 @@ import { Argument, Option } from 'commander';
 import type { Input } from '../../contract/operations.ts';
 import { plural } from '../../system/text.ts';
 import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { paragraphs, showAnalysis } from '../insight-views.ts';
 import { toJson } from '../json-option.ts';
 import { collect, examples, toNumber } from '../options.ts';
@@ -24,7 +25,7 @@ const addMemoryCommands: AddCommands = (program, cli) => {
   memory
     .command('analyze')
     .description('find duplicate and low-quality notes')
-    .option('--limit <count>', 'how many groups to show (default: 5)', toNumber)
+    .option('--limit <n>', 'how many groups to show (default: 5)', toNumber)
     .action(async (options: { limit?: number }) => {
       cli.print(await cli.invoke('memory.analyze', { ...options, ...cli.scope() }), (found) =>
         showAnalysis(cli.terminal, found),
@@ -55,7 +56,7 @@ const addMemoryCommands: AddCommands = (program, cli) => {
   memory
     .command('query <text...>')
     .description('search notes, turns and fixes')
-    .option('--limit <count>', 'how many results (default: 5)', toNumber)
+    .option('--limit <n>', 'how many results (default: 5)', toNumber)
     .option('--kind <kind>', 'only notes of this kind')
     .option('--tag <tag>', 'only notes with this tag (repeatable)', collect)
     .addOption(new Option('--scope <scope>', 'global: only global notes').choices(['project', 'global', 'all']))
@@ -136,7 +137,7 @@ const addTraceCommands: AddCommands = (program, cli) => {
     .command('digest')
     .description('take the events not yet delivered')
     .option('--event-type <type>', 'only this type (repeatable)', collect)
-    .option('--limit <count>', 'how many (default: 20)', toNumber)
+    .option('--limit <n>', 'how many (default: 20)', toNumber)
     .action(async ({ eventType, ...options }: { eventType?: string[] }) => {
       const input = { eventTypes: eventType, ...options, project: cli.scope().project };
       cli.print(await cli.invoke('traces.digest', input), ({ subscriptionCount, events }) => {
@@ -160,11 +161,11 @@ const addTraceCommands: AddCommands = (program, cli) => {
 };
 
 const addPhase0Commands: AddCommands = (program, cli) => {
-  program
+  const phase0 = program
     .command('phase0')
     .description('check whether agents gain from shared memory')
-    .addHelpText('after', examples('mio phase0 report --format markdown'))
-    .command('report', { isDefault: true })
+    .addHelpText('after', examples('mio phase0 report --format markdown'));
+  defaultCommand(phase0, 'report')
     .description('show the four gates')
     .addOption(new Option('--format <format>', 'markdown: as a document').choices(['json', 'markdown']))
     .action(async (options: Input<'phase0.report'>) => {

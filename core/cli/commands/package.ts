@@ -3,6 +3,7 @@ import { MioError } from '../../contract/errors.ts';
 import type { AddCommands } from '../cli.ts';
 import { COMPLETION_SCRIPTS, completions } from '../completion.ts';
 import { commonExamples } from '../examples.ts';
+import { failedWith } from '../failed-with.ts';
 import { examples } from '../options.ts';
 
 export const addPackageCommands: AddCommands = (program, cli) => {
@@ -12,10 +13,12 @@ export const addPackageCommands: AddCommands = (program, cli) => {
     .option('--rewire', 'install nothing: only point the hosts at this copy')
     .addHelpText('after', examples('mio upgrade', 'mio upgrade ~/Downloads/mio-1.1.0.tgz'))
     .action(async (source: string | undefined, { rewire }: { rewire?: boolean }) => {
+      // The release being replaced runs this form, and reads the failures from its result.
       if (rewire) return cli.print(await cli.invoke('hosts.rewire', {}), ({ message }) => message);
+      const result = await cli.invoke('package.upgrade', { source });
       cli.print(
-        await cli.invoke('package.upgrade', { source }),
-        ({ previousVersion, version, message }) => `Upgraded Mio from ${previousVersion} to ${version}.\n${message}`,
+        failedWith(result, 'config_invalid', result.failures[0]?.message),
+        () => `Upgraded Mio from ${result.previousVersion} to ${result.version}.\n${result.message}`,
       );
     });
 
@@ -48,4 +51,7 @@ export const addPackageCommands: AddCommands = (program, cli) => {
       if (!script) throw new MioError('usage', `Name a shell: ${shells.join(', ')}.`);
       cli.print({ script }, () => script);
     });
+
+  // Lists it under the present heading, rather than one of its own.
+  program.helpCommand(true);
 };

@@ -1,4 +1,5 @@
 import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { examples } from '../options.ts';
 import { plain } from '../terminal.ts';
 
@@ -8,8 +9,7 @@ export const addProjectCommands: AddCommands = (program, cli) => {
     .description('list, rename and merge projects')
     .addHelpText('after', examples('mio projects', 'mio projects merge api ~/code/billing-api'));
 
-  projects
-    .command('list', { isDefault: true })
+  defaultCommand(projects, 'list')
     .description('list the projects that Mio knows')
     .action(async () => {
       cli.print(await cli.invoke('projects.list', {}), ({ projects }) =>

@@ -1,4 +1,5 @@
 import type { InjectionLog, InjectionTotals, PolicyAdvice } from '../../contract/recall.ts';
+import { namedOwner } from '../../sessions/choose.ts';
 import { plural } from '../../system/text.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples, toNumber } from '../options.ts';
@@ -41,7 +42,8 @@ export const addRecallCommands: AddCommands = (program, cli) => {
     .option('--limit <n>', 'how many sessions (default: 20)', toNumber)
     .addHelpText('after', examples('mio injections --all --host codex'))
     .action(async ({ host, session, limit }: { host?: string; session?: string; limit?: number }) => {
-      const log = await cli.invoke('injections.list', { ...cli.scope(), host, sessionId: session, limit });
+      const sessionId = session && namedOwner(cli.mio, session);
+      const log = await cli.invoke('injections.list', { ...cli.scope(), host, sessionId, limit });
       cli.print(log, () => describeLog(cli, log));
     });
 

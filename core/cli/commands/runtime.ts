@@ -3,6 +3,7 @@ import type { DashboardState, RuntimeState } from '../../contract/runtime.ts';
 import { openInBrowser } from '../../dashboard/browser.ts';
 import { runtimeState, stopRuntime } from '../../socket/control.ts';
 import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { examples } from '../options.ts';
 
 const describeRuntime = ({ running, pid }: RuntimeState) =>
@@ -23,8 +24,7 @@ export const addRuntimeCommands: AddCommands = (program, cli) => {
       await stopRuntime(machine, cli.caller);
       cli.print({ running: false, pid: null }, describeRuntime);
     });
-  runtime
-    .command('status', { isDefault: true })
+  defaultCommand(runtime, 'status')
     .description('say whether it is running')
     .action(async () => cli.print(await runtimeState(machine), describeRuntime));
 

@@ -1,18 +1,18 @@
-import { MioError } from '../../contract/errors.ts';
+import { Argument } from 'commander';
 import type { Settings } from '../../contract/settings.ts';
 import { DEFAULT_SETTINGS } from '../../settings/settings.ts';
 import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { examples } from '../options.ts';
+import { refuseProject } from '../references.ts';
 
-function settingName(word: string): keyof Settings {
-  if (Object.hasOwn(DEFAULT_SETTINGS, word)) return word as keyof Settings;
-  throw new MioError(
-    'usage',
-    `There is no setting "${word}". Choose from: ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`,
-  );
-}
+type Name = keyof Settings;
 
-function settingValue(name: keyof Settings, words: string[]): unknown {
+const NAMES = Object.keys(DEFAULT_SETTINGS) as Name[];
+
+const nameArgument = (usage: string) => new Argument(usage).choices(NAMES);
+
+function settingValue(name: Name, words: string[]): unknown {
   const isList = Array.isArray(DEFAULT_SETTINGS[name]);
   try {
     const value: unknown = JSON.parse(words.join(' '));
@@ -23,12 +23,15 @@ function settingValue(name: keyof Settings, words: string[]): unknown {
 }
 
 export const addSettingsCommands: AddCommands = (program, cli) => {
-  const show = (settings: Settings, names = Object.keys(settings).map(settingName)) =>
+  const show = (settings: Settings, names = NAMES) =>
     cli.print(settings, () =>
       cli.terminal.fields(Object.fromEntries(names.map((name) => [name, JSON.stringify(settings[name])]))),
     );
-  const change = async (name: keyof Settings, value: unknown) =>
-    show(await cli.invoke('settings.update', { [name]: value }), [name]);
+  function update(changes: Partial<Settings>): Promise<Settings> {
+    refuseProject(cli, 'Settings hold everywhere; excludedProjects and silentProjects take projects as their value.');
+    return cli.invoke('settings.update', changes);
+  }
+  const change = async (name: Name, value: unknown) => show(await update({ [name]: value }), [name]);
 
   const settings = program
     .command('settings')
@@ -42,20 +45,21 @@ export const addSettingsCommands: AddCommands = (program, cli) => {
         'mio settings reset commands',
       ),
     );
-  settings
-    .command('get [name]', { isDefault: true })
+  defaultCommand(settings, 'get')
+    .addArgument(nameArgument('[name]'))
     .description('show one setting, or all')
-    .action(async (name?: string) =>
-      show(await cli.invoke('settings.get', {}), name ? [settingName(name)] : undefined),
-    );
+    .action(async (name?: Name) => show(await cli.invoke('settings.get', {}), name && [name]));
   settings
-    .command('set <name> <value...>')
+    .command('set')
+    .addArgument(nameArgument('<name>'))
+    .argument('<value...>')
     .description('change a setting; a list takes several words, or JSON')
-    .action((name: string, words: string[]) => change(settingName(name), settingValue(settingName(name), words)));
+    .action((name: Name, words: string[]) => change(name, settingValue(name, words)));
   settings
-    .command('reset <name>')
+    .command('reset')
+    .addArgument(nameArgument('<name>'))
     .description("restore a setting's default")
-    .action((name: string) => change(settingName(name), DEFAULT_SETTINGS[settingName(name)]));
+    .action((name: Name) => change(name, DEFAULT_SETTINGS[name]));
 
   for (const [command, paused, description, said] of [
     ['pause', true, 'capture and inject nothing until resumed', 'Paused. Jobs and watches go on.'],
@@ -64,6 +68,6 @@ export const addSettingsCommands: AddCommands = (program, cli) => {
     program
       .command(command)
       .description(description)
-      .action(async () => cli.print(await cli.invoke('settings.update', { paused }), () => said));
+      .action(async () => cli.print(await update({ paused }), () => said));
   }
 };

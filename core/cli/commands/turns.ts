@@ -1,6 +1,8 @@
+import { Option } from 'commander';
 import { hostLabel } from '../../contract/host-names.ts';
 import type { Input, Output } from '../../contract/operations.ts';
-import type { Outcome, Turn, Verification } from '../../contract/turns.ts';
+import { OUTCOMES, type Outcome, type Turn, VERIFICATIONS, type Verification } from '../../contract/turns.ts';
+import { namedOwner } from '../../sessions/choose.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples, toNumber } from '../options.ts';
 import { type Cell, plain, relativeTime, type Style } from '../terminal.ts';
@@ -73,12 +75,19 @@ export const addTurnCommands: AddCommands = (program, cli) => {
     .description('list what your agents were asked and how it went, newest first')
     .option('--host <host>', 'only this host')
     .option('--session <id>', 'only this session')
-    .option('--outcome <outcome>', 'success, failure, aborted or unfinished')
-    .option('--verification <result>', 'passed, failed, stale or unchecked')
+    .addOption(new Option('--outcome <outcome>', 'how it ended').choices(OUTCOMES))
+    .addOption(new Option('--verification <result>', 'what its checks proved').choices(VERIFICATIONS))
     .option('--limit <n>', 'how many (default: 50)', toNumber)
     .addHelpText('after', examples('mio turns', 'mio turns --all --host codex --verification failed'))
     .action(async ({ session, host, outcome, verification, limit }: Input<'turns.list'> & { session?: string }) => {
-      const input = { ...cli.scope(), sessionId: session, host, outcome, verification, limit };
+      const input = {
+        ...cli.scope(),
+        sessionId: session && namedOwner(cli.mio, session),
+        host,
+        outcome,
+        verification,
+        limit,
+      };
       cli.print(await cli.invoke('turns.list', input), ({ turns, total }) =>
         listing(
           cli,

@@ -1,9 +1,14 @@
 import type { Command } from 'commander';
 import { HOST_NAMES, hostLabel, toHostName } from '../../contract/host-names.ts';
+import type { Invoke } from '../../contract/operations.ts';
+import { invoker } from '../../dispatch/dispatcher.ts';
 import { plural } from '../../system/text.ts';
 import { reachOf } from '../../wakes/ability.ts';
 import type { AddCommands, Cli } from '../cli.ts';
+import { failedWith } from '../failed-with.ts';
+import { defaultCommand } from '../groups.ts';
 import { examples, toNumber } from '../options.ts';
+import { projectFolder } from '../references.ts';
 import { plain, relativeTime } from '../terminal.ts';
 import { addBoardCommand, goalTable, handoffTable, loopTable, shortSession } from './board.ts';
 import { toSeconds } from './events.ts';
@@ -19,12 +24,33 @@ const CACHE_SECONDS = 300;
 const whose = ({ host, sessionId }: { host: string; sessionId: string }) =>
   plain(`${hostLabel(host)} session ${shortSession(sessionId)}`);
 
-function addList(group: Command, what: string, list: (includeEnded: boolean) => Promise<void>): void {
-  group
-    .command('list', { isDefault: group.name() !== 'handoff' })
+/** A session is looked for in the project of the caller's folder. */
+function inChosenProject(cli: Cli): Invoke {
+  const caller = { ...cli.caller, cwd: projectFolder(cli) ?? cli.caller.cwd };
+  return invoker(cli.dispatch, { caller, progress: (progress) => cli.terminal.progress(progress) });
+}
+
+function asList(command: Command, what: string, list: (includeEnded: boolean) => Promise<void>): void {
+  command
     .description(`list ${what}`)
-    .option('--ended', 'also those that have ended')
-    .action(({ ended = false }) => list(ended));
+    .option('--include-ended', 'also those that have ended')
+    .action(({ includeEnded = false }) => list(includeEnded));
+}
+
+function addControls(
+  group: Command,
+  cli: Cli,
+  kind: 'loops' | 'goals',
+  descriptions: { stop: string; resume: string },
+): void {
+  for (const action of ['stop', 'resume'] as const) {
+    group
+      .command(`${action} <id>`)
+      .description(descriptions[action])
+      .action(async (id: string) =>
+        cli.print(await cli.invoke(`${kind}.${action}`, { id }), (it) => `${it.id} is ${it.status}.`),
+      );
+  }
 }
 
 function addHandoff(program: Command, cli: Cli): void {
@@ -48,7 +74,7 @@ function addHandoff(program: Command, cli: Cli): void {
           : `${plain(text)}\n\nThe next ${hostLabel(toHost)} session in this project receives this (${id}).`,
       );
     });
-  addList(handoff, 'handoffs that are waiting', async (includeEnded) => {
+  asList(handoff.command('list'), 'handoffs that are waiting', async (includeEnded) => {
     cli.print(await cli.invoke('handoffs.list', { ...cli.scope(), includeEnded }), ({ handoffs }) =>
       handoffs.length > 0 ? handoffTable(cli, handoffs) : 'No handoffs.',
     );
@@ -73,31 +99,21 @@ function addLoop(program: Command, cli: Cli): void {
     .command('start <prompt...>')
     .description('start a loop; a tick that finds the session busy is skipped')
     .requiredOption('--every <span>', 'from 30s to 24h', toSeconds)
-    .option('--runs <n>', 'stop after this many (default and most: 50)', toNumber)
+    .option('--max-runs <n>', 'stop after this many (default and most: 50)', toNumber)
     .option(...SESSION_OPTION)
-    .action(async (words: string[], { every, runs, session }) => {
-      const input = { prompt: words.join(' '), intervalSeconds: every, maxRuns: runs, session };
-      const started = await cli.invoke('loops.start', input);
+    .action(async (words: string[], { every, maxRuns, session }) => {
+      const input = { prompt: words.join(' '), intervalSeconds: every, maxRuns, session };
+      const started = await inChosenProject(cli)('loops.start', input);
       cli.print(started, ({ id }) => `Started ${id} in ${whose(started)}.`);
       if (every > CACHE_SECONDS)
         cli.terminal.note("Runs this far apart miss the provider's prompt cache, and cost more.");
     });
-  addList(loop, 'loops', async (includeEnded) => {
+  asList(defaultCommand(loop, 'list'), 'loops', async (includeEnded) => {
     cli.print(await cli.invoke('loops.list', { ...cli.scope(), includeEnded }), ({ loops }) =>
       loops.length > 0 ? loopTable(cli, loops) : 'No loops.',
     );
   });
-  for (const [action, description] of [
-    ['stop', 'stop a loop'],
-    ['resume', 'resume a paused or stopped loop'],
-  ] as const) {
-    loop
-      .command(`${action} <id>`)
-      .description(description)
-      .action(async (id: string) =>
-        cli.print(await cli.invoke(`loops.${action}`, { id }), (it) => `${it.id} is ${it.status}.`),
-      );
-  }
+  addControls(loop, cli, 'loops', { stop: 'stop a loop', resume: 'resume a paused or stopped loop' });
 }
 
 function addGoal(program: Command, cli: Cli): void {
@@ -112,29 +128,27 @@ function addGoal(program: Command, cli: Cli): void {
     .command('start <objective...>')
     .description('give a session a goal')
     .option('--check <command>', 'a shell command that must pass before the goal counts as complete')
-    .option('--turns <n>', 'nudge at most this often (default: 30)', toNumber)
+    .option('--max-turns <n>', 'nudge at most this often (default: 30)', toNumber)
     .option(...SESSION_OPTION)
-    .action(async (words: string[], { check, turns, session }) => {
-      const started = await cli.invoke('goals.start', { objective: words.join(' '), check, maxTurns: turns, session });
+    .action(async (words: string[], { check, maxTurns, session }) => {
+      const started = await inChosenProject(cli)('goals.start', {
+        objective: words.join(' '),
+        check,
+        maxTurns,
+        session,
+      });
       const when = reachOf(started.host).continues ? ' It takes effect when its next turn ends.' : '';
       cli.print(started, ({ id }) => `Started ${id} in ${whose(started)}.${when}`);
     });
-  addList(goal, 'goals', async (includeEnded) => {
+  asList(defaultCommand(goal, 'list'), 'goals', async (includeEnded) => {
     cli.print(await cli.invoke('goals.list', { ...cli.scope(), includeEnded }), ({ goals }) =>
       goals.length > 0 ? goalTable(cli, goals) : 'No goals.',
     );
   });
-  for (const [action, description] of [
-    ['stop', 'give a goal up'],
-    ['resume', 'resume a goal; one that used up its turns gets as many again'],
-  ] as const) {
-    goal
-      .command(`${action} <id>`)
-      .description(description)
-      .action(async (id: string) =>
-        cli.print(await cli.invoke(`goals.${action}`, { id }), (it) => `${it.id} is ${it.status}.`),
-      );
-  }
+  addControls(goal, cli, 'goals', {
+    stop: 'give a goal up',
+    resume: 'resume a goal; one that used up its turns gets as many again',
+  });
 }
 
 function addWake(program: Command, cli: Cli): void {
@@ -144,8 +158,7 @@ function addWake(program: Command, cli: Cli): void {
     .command('wake')
     .description('see how agents were woken and what it cost, or send a test wake')
     .addHelpText('after', examples('mio wake list --days 30', 'mio wake test claude-code', 'mio wake inbox'));
-  wake
-    .command('list', { isDefault: true })
+  defaultCommand(wake, 'list')
     .description('list recent wakes, with their cost')
     .option('--days <n>', 'how far back (default: 7)', toNumber)
     .option('--limit <n>', 'how many to list (default: 50)', toNumber)
@@ -162,9 +175,9 @@ function addWake(program: Command, cli: Cli): void {
     .command('inbox')
     .description('list the messages that agents have not yet heard')
     .option('--session <id>', "only this session's")
-    .option('--ended', 'also those delivered or withdrawn')
-    .action(async ({ session, ended }) => {
-      cli.print(await cli.invoke('wakes.inbox', { ...cli.scope(), session, includeEnded: ended }), ({ messages }) => {
+    .option('--include-ended', 'also those delivered or withdrawn')
+    .action(async ({ session, includeEnded }) => {
+      cli.print(await cli.invoke('wakes.inbox', { ...cli.scope(), session, includeEnded }), ({ messages }) => {
         const rows = messages.map((it) => [ago(it.timestamp), shortSession(it.sessionId), it.status, it.via, it.text]);
         return rows.length > 0
           ? terminal.table(['WHEN', 'SESSION', 'STATUS', 'VIA', 'MESSAGE'], rows)
@@ -184,13 +197,13 @@ function addWake(program: Command, cli: Cli): void {
     .command('test [host]')
     .description("wake a host's latest idle session, which costs one short turn, and wait for evidence")
     .option(...SESSION_OPTION)
-    .option('--timeout <seconds>', 'how long to wait (default: 30)', toNumber)
+    .option('--timeout <span>', 'how long to wait (default: 30s)', toSeconds)
     .action(async (word: string | undefined, { session, timeout }) => {
       const host = toHostName(word);
       if (word && !host) test.error(`"${word}" is not a host. Choose one of: ${HOST_NAMES.join(', ')}.`);
-      const result = await cli.invoke('wakes.test', { host, session, timeoutSeconds: timeout });
-      cli.print(result, ({ message }) => plain(message));
-      if (!result.confirmed) process.exitCode = 1;
+      const result = await inChosenProject(cli)('wakes.test', { host, session, timeoutSeconds: timeout });
+      const { confirmed, message } = result;
+      cli.print(failedWith(result, 'timed_out', confirmed ? undefined : message), () => plain(message));
     });
 }
 

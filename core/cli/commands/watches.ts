@@ -4,6 +4,7 @@ import type { Input } from '../../contract/operations.ts';
 import { SEMANTIC_MODES } from '../../contract/watches.ts';
 import { shellCommand } from '../../jobs/command-line.ts';
 import type { AddCommands, Cli } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { examples, toNumber } from '../options.ts';
 import { projectFolder, sourceId, watchId } from '../references.ts';
 import { addEventCommands, toSeconds } from './events.ts';
@@ -127,8 +128,7 @@ function addCreation(watch: Command, cli: Cli): void {
 }
 
 function addControl(watch: Command, cli: Cli): void {
-  watch
-    .command('list')
+  defaultCommand(watch, 'list')
     .description('list watches')
     .option('--include-closed', 'also the closed and expired ones')
     .action(async (options: { includeClosed?: true }) => {

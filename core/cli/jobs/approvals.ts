@@ -5,6 +5,7 @@ import { hostLabel } from '../../contract/host-names.ts';
 import type { CommandRequest } from '../../contract/jobs.ts';
 import { invoker } from '../../dispatch/dispatcher.ts';
 import type { AddCommands, Cli } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
 import { examples, toNumber } from '../options.ts';
 import { relativeTime } from '../terminal.ts';
 
@@ -55,8 +56,7 @@ export const addApprovalCommands: AddCommands = (program, cli) => {
     .command('approvals')
     .description('answer agents that ask to run a command (with the setting commands: ask)')
     .addHelpText('after', examples('mio approvals --watch', 'mio approvals approve cmd_1a2b3c4d5e6f'));
-  approvals
-    .command('list', { isDefault: true })
+  defaultCommand(approvals, 'list')
     .description('list the commands that wait for an answer')
     .option('--watch', 'stay, and ask about each command as it comes')
     .action(async ({ watch }: { watch?: boolean }) => {

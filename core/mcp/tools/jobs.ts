@@ -10,7 +10,6 @@ import { commandText } from '../../jobs/command-line.ts';
 import { isLongRunning } from '../../jobs/long-running.ts';
 import { whatToExpect } from '../../wakes/expectation.ts';
 import { defineTool, type Tool } from '../tool.ts';
-import { givenFields } from './given-fields.ts';
 
 const FOREGROUND_SECONDS = 15;
 
@@ -89,25 +88,24 @@ const startInput = () =>
     background: z.boolean().optional(),
     wait_s: z.number().min(0).optional(),
     lifetime: z.enum(['persistent', 'session']).optional(),
-    restart_on_failure: z.boolean().optional(),
+    restartOnFailure: z.boolean().optional(),
     id: z.string().optional().describe('Alone: restart that job'),
   });
 
 async function start(input: z.output<ReturnType<typeof startInput>>, call: Call) {
   const began = performance.now();
-  const { background: asked, wait_s, timeout_s, restart_on_failure, id, ...fields } = givenFields(input);
+  const { background: asked, wait_s, timeout_s, id, ...fields } = input;
   const arrival = () => whatToExpect(call.mio, call.caller);
   if (id !== undefined) {
-    if (Object.keys(givenFields(input)).length > 1)
+    if (Object.keys(input).length > 1)
       throw new MioError('invalid_input', 'id restarts a job as it was, so give nothing else.');
     return { ...brief(await call.invoke('jobs.restart', { id })), expect: arrival() };
   }
-  const isMonitor = fields.match !== undefined || fields.wake || restart_on_failure;
+  const isMonitor = fields.match !== undefined || fields.wake || fields.restartOnFailure;
   const background = asked ?? (wait_s === undefined && (isMonitor || isLongRunning(commandText(fields))));
   const started = await call.invoke('jobs.start', {
     ...fields,
     timeoutSeconds: timeout_s,
-    restartOnFailure: restart_on_failure,
     foreground: !background,
   });
   if (started.reused) {
@@ -153,8 +151,7 @@ export const jobsTools: Tool[] = [
         tail: z.number().optional(),
         search: z.string().optional(),
       }),
-    async run(input, call) {
-      const { id, ...reading } = givenFields(input);
+    async run({ id, ...reading }, call) {
       if (id === undefined)
         return { jobs: (await call.invoke('jobs.list', { limit: 5, ports: true })).jobs.map(brief) };
       const job = await call.invoke('jobs.get', { id });

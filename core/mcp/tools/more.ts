@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { MioError } from '../../contract/errors.ts';
-import { validate } from '../../dispatch/validate.ts';
-import { describeTool, findTool } from '../listing.ts';
+import { describeTool, findTool, toolInput } from '../listing.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 /** Keeps rarely used tools out of every session's context. */
@@ -24,7 +23,7 @@ export function moreTool(tools: readonly Tool[]): Tool {
       if (tool.effect === 'command') {
         throw new MioError('denied', `${tool.name} can run commands, so it must be called directly.`);
       }
-      return input.arguments ? tool.run(validate(tool.input(), input.arguments), call) : describeTool(tool);
+      return input.arguments ? tool.run(toolInput(tool, input.arguments), call) : describeTool(tool);
     },
   });
 }

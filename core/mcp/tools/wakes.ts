@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { HOST_NAMES } from '../../contract/host-names.ts';
-import { type Board, goalFields } from '../../contract/wakes.ts';
+import { hostField } from '../../contract/host-field.ts';
+import { type Board, goalFields, loopFields, loopInterval } from '../../contract/wakes.ts';
 import { clip } from '../../system/text.ts';
 import { defineTool, operationTool, type Tool } from '../tool.ts';
 
@@ -84,7 +84,7 @@ export const wakesTools: Tool[] = [
     effect: 'write',
     input: () =>
       z.strictObject({
-        to: z.preprocess((word) => (word === 'claude' ? 'claude-code' : word), z.enum(HOST_NAMES)),
+        to: hostField(),
         note: z.string().optional().describe('Where things stand and what is next. Under 1,000 characters.'),
       }),
     run: (input, { invoke }) => invoke('handoffs.create', input),
@@ -102,9 +102,12 @@ export const wakesTools: Tool[] = [
     description: 'Like goal_start, with a shell command that must pass before the goal counts as complete.',
   }),
   operationTool('goals.list', { name: 'goal_list' }),
-  operationTool('loops.start', {
+  defineTool({
     name: 'loop_start',
     description: 'Have Mio send this session a prompt on a timer, skipping busy ticks. Only when the user asks.',
+    effect: 'write',
+    input: () => z.strictObject({ ...loopFields(), interval_s: loopInterval() }),
+    run: ({ interval_s, ...input }, { invoke }) => invoke('loops.start', { ...input, intervalSeconds: interval_s }),
   }),
   operationTool('loops.list', { name: 'loop_list' }),
   operationTool('loops.stop', { name: 'loop_stop' }),

@@ -13,7 +13,7 @@ const NIGHT = { from: '22:00', to: '08:00' };
 
 export function Notifications(): ReactNode {
   const settings = useSettings();
-  const { mutedUntil, quietHours, mutedKinds } = settings;
+  const { mutedUntil, quietHours, mutedEvents } = settings;
   const muted = isMuted(settings);
   return (
     <>
@@ -54,8 +54,8 @@ export function Notifications(): ReactNode {
             <SwitchRow
               key={kind}
               label={eventNames[kind]}
-              value={!mutedKinds.includes(kind)}
-              onChange={(on) => changeSettings({ mutedKinds: toggled(mutedKinds, kind, !on) })}
+              value={!mutedEvents.includes(kind)}
+              onChange={(on) => changeSettings({ mutedEvents: toggled(mutedEvents, kind, !on) })}
             />
           ))}
         </Card>
