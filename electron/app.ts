@@ -25,14 +25,13 @@ const REDRAW_MS = 60_000;
 function ownLoginItem(machine: Machine): LoginItem {
   const { executable } = machine;
   const flags = process.argv.filter((word) => word === '--no-sandbox' || word === '--disable-gpu');
-  const command = app.isPackaged ? [ownAppImage(machine) ?? executable] : [executable, ...flags, app.getAppPath()];
-  return loginItem(machine, app, command);
+  if (app.isPackaged) return loginItem(machine, app, [ownAppImage(machine) ?? executable]);
+  return loginItem(machine, app, [executable, ...flags, app.getAppPath()]);
 }
 
 /** Wires the tray, the notifications and the window to the runtime. */
-export async function startApp(machine: Machine, log: Log): Promise<void> {
+export function startApp(machine: Machine, log: Log): void {
   lockDownSession(machine);
-  const hasTray = await hasTrayHost(machine);
   let env = machine.env;
   let snapshot: Snapshot | undefined;
   const words = () => wordsFor(snapshot?.settings.language ?? 'system', app.getLocale());
@@ -94,9 +93,10 @@ export async function startApp(machine: Machine, log: Log): Promise<void> {
   }
 
   const drawTray = createTray(machine, (action) =>
-    perform(action).catch((error) =>
-      notifier.show({ title: words().actionFailed, body: messageOf(error), route: { page: 'overview' } }),
-    ),
+    perform(action).catch((error) => {
+      notifier.show({ title: words().actionFailed, body: messageOf(error), route: { page: 'overview' } });
+      draw();
+    }),
   );
   function draw(): void {
     const launchAtLogin = login.state() !== 'off';
@@ -112,7 +112,7 @@ export async function startApp(machine: Machine, log: Log): Promise<void> {
     },
   };
 
-  serveIpc(window, runtime, desktopActions({ machine, runtime, login: watchedLogin, hasTray, quit }));
+  serveIpc(window, runtime, desktopActions({ runtime, login: watchedLogin, quit }));
   setAppMenu(machine.platform, words(), quit);
   draw();
   const redraw = setInterval(draw, REDRAW_MS);

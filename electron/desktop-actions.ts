@@ -1,22 +1,19 @@
 import { dialog, shell } from 'electron';
 import type { DesktopActions, DesktopState } from '../core/contract/bridge.ts';
 import { replyOf } from '../core/contract/errors.ts';
-import type { Machine } from '../core/system/machine.ts';
 import type { LoginItem } from './login-item.ts';
 import type { Supervisor } from './supervisor.ts';
 
 interface Parts {
-  machine: Machine;
   runtime: Supervisor;
   login: LoginItem;
-  hasTray: boolean;
   quit(): Promise<void>;
 }
 
-export function desktopActions({ machine, runtime, login, hasTray, quit }: Parts): DesktopActions {
+export function desktopActions({ runtime, login, quit }: Parts): DesktopActions {
   async function state(): Promise<DesktopState> {
     const command = await runtime.invoke('path.status', {}).catch(() => undefined);
-    return { platform: machine.platform, hasTray, launchAtLogin: login.state(), commandOnPath: !!command?.onPath };
+    return { launchAtLogin: login.state(), commandOnPath: !!command?.onPath };
   }
 
   return {

@@ -12,6 +12,9 @@ export interface LoginItem {
   set(enabled: boolean): void;
 }
 
+/** Starts this app. */
+type Command = [executable: string, ...words: string[]];
+
 type LoginApi = Pick<App, 'getLoginItemSettings' | 'setLoginItemSettings'>;
 
 /** The desktop entry format quotes an argument, then escapes the whole value once more. */
@@ -20,14 +23,16 @@ function desktopEntryWord(word: string): string {
   return quoted.replaceAll('\\', '\\\\').replaceAll('%', '%%').replaceAll('\n', '\\n');
 }
 
-function autostartEntry({ env, home, mioHome }: Machine, command: string[]): LoginItem {
+function autostartEntry({ env, home, mioHome }: Machine, command: Command): LoginItem {
   const file = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'autostart', 'mio.desktop');
   const exec = ['env', `MIO_HOME=${mioHome}`, ...command, HIDDEN_FLAG].map(desktopEntryWord).join(' ');
   return {
     state() {
       const entry = readTextIfPresent(file);
+      // An entry from before the app was moved starts nothing.
+      if (!entry?.includes(desktopEntryWord(command[0]))) return 'off';
       // Desktops switch an entry off by adding one of these lines.
-      return entry && !/^(Hidden=true|X-GNOME-Autostart-enabled=false)/m.test(entry) ? 'on' : 'off';
+      return /^(Hidden=true|X-GNOME-Autostart-enabled=false)/m.test(entry) ? 'off' : 'on';
     },
     set(enabled) {
       if (!enabled) return rmSync(file, { force: true });
@@ -37,8 +42,8 @@ function autostartEntry({ env, home, mioHome }: Machine, command: string[]): Log
   };
 }
 
-/** `command` starts this app: its executable, then any arguments. Electron's API does not cover Linux. */
-export function loginItem(machine: Machine, api: LoginApi, command: string[]): LoginItem {
+/** Electron's API does not cover Linux. */
+export function loginItem(machine: Machine, api: LoginApi, command: Command): LoginItem {
   if (machine.platform === 'linux') return autostartEntry(machine, command);
   const [path, ...words] = command;
   // Windows finds the entry again only by the same path and arguments.

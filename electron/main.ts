@@ -21,7 +21,7 @@ async function main(): Promise<void> {
   registerAppScheme();
   await app.whenReady();
   if (offerMoveToApplications(machine, app, dialog, wordsFor('system', app.getLocale()))) return;
-  await startApp(machine, log);
+  startApp(machine, log);
 }
 
 process.on('uncaughtException', (error) => log.error('Uncaught failure', error));

@@ -1,9 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import type { Invoke } from '../core/contract/operations.ts';
 import { connectToRuntime } from '../core/socket/connection.ts';
 import type { Machine } from '../core/system/machine.ts';
 import type { Supervisor } from './supervisor.ts';
 import type { Words } from './words.ts';
+
+const PATIENCE_MS = 10_000;
+
+/** Fails when a runtime that hangs has not answered in time. */
+function inTime<Answer>(answer: Promise<Answer>): Promise<Answer> {
+  return Promise.race([answer, sleep(PATIENCE_MS).then(() => Promise.reject(new Error('No answer.')))]);
+}
 
 async function isStillNeeded(invoke: Invoke): Promise<boolean> {
   const [{ jobs }, watches, { loops }, { goals }, dashboard] = await Promise.all([
@@ -19,7 +27,7 @@ async function isStillNeeded(invoke: Invoke): Promise<boolean> {
 
 /** False when the user cancels. */
 async function settleJobs(invoke: Invoke, words: Words): Promise<boolean> {
-  const { jobs } = await invoke('jobs.list', { running: true });
+  const { jobs } = await inTime(invoke('jobs.list', { running: true }));
   if (jobs.length === 0) return true;
   const buttons = [words.keepRunning, words.stopJobs, words.cancel];
   const { response } = await dialog.showMessageBox({
@@ -39,9 +47,9 @@ async function settleJobs(invoke: Invoke, words: Words): Promise<boolean> {
 export async function quitApp(machine: Machine, runtime: Supervisor, words: Words): Promise<void> {
   try {
     if (!(await settleJobs(runtime.invoke, words))) return;
-    if (!(await isStillNeeded(runtime.invoke))) {
+    if (!(await inTime(isStillNeeded(runtime.invoke)))) {
       runtime.dispose();
-      await (await connectToRuntime(machine))?.retire();
+      await inTime(connectToRuntime(machine).then((connection) => connection?.retire()));
     }
   } catch {
     // A runtime that is down or does not answer is no reason to refuse quitting.

@@ -52,6 +52,7 @@ export interface TrayFacts {
   now: number;
 }
 
+const isPaused = ({ paused, observing }: Settings) => paused || !observing;
 const short = (text: string) => clip(oneLine(text), 44);
 
 function clockTime({ words, now }: TrayFacts, iso: string): string {
@@ -64,7 +65,7 @@ function statusLine(facts: TrayFacts, { jobs, watches, settings }: Snapshot): st
   const { words } = facts;
   const deadline = watches.nearestDeadline;
   const parts = [
-    (settings.paused || !settings.observing) && words.paused,
+    isPaused(settings) && words.paused,
     jobs.length > 0 && words.jobs(jobs.length),
     watches.active > 0 && words.watches(watches.active),
     watches.openEpisodes > 0 && words.episodes(watches.openEpisodes),
@@ -76,7 +77,7 @@ function statusLine(facts: TrayFacts, { jobs, watches, settings }: Snapshot): st
 
 function stateOf({ jobs, watches, approvals, settings }: Snapshot): TrayState {
   if (watches.needsAttention + watches.degraded + approvals.length > 0) return 'attention';
-  if (settings.paused || !settings.observing) return 'paused';
+  if (isPaused(settings)) return 'paused';
   return jobs.length + watches.active > 0 ? 'working' : 'idle';
 }
 
@@ -113,12 +114,12 @@ function workSections({ words }: TrayFacts, { approvals, episodes, jobs, watches
   ];
 }
 
-function switches(facts: TrayFacts, { settings: { paused, observing, mutedUntil } }: Snapshot): TrayItem[] {
+function switches(facts: TrayFacts, { settings }: Snapshot): TrayItem[] {
   const { words, now } = facts;
-  const isPaused = paused || !observing;
-  const pause = isPaused ? { paused: false, observing: true } : { paused: true };
+  const { mutedUntil } = settings;
+  const pause = isPaused(settings) ? { paused: false, observing: true } : { paused: true };
   return [
-    { label: words.pause, checked: isPaused, action: { type: 'settings', changes: pause } },
+    { label: words.pause, checked: isPaused(settings), action: { type: 'settings', changes: pause } },
     mutedUntil && Date.parse(mutedUntil) > now
       ? {
           label: words.unmute(clockTime(facts, mutedUntil)),

@@ -16,7 +16,12 @@ export function createTray(machine: Machine, act: (action: TrayAction) => void):
     const text = label.replaceAll('&', '&&');
     if (items) return { label: text, submenu: items.map(menuItem) };
     const box = checked === undefined ? {} : ({ type: 'checkbox', checked } as const);
-    return { label: text, ...box, enabled: action !== undefined, click: () => action && act(action) };
+    function click(): void {
+      // A box ticks itself, so even the same view must be drawn again should its action fail.
+      if (checked !== undefined) drawn = undefined;
+      if (action) act(action);
+    }
+    return { label: text, ...box, enabled: action !== undefined, click };
   }
 
   return (view) => {

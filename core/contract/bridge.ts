@@ -17,8 +17,6 @@ export type Push =
   | { type: 'navigate'; route: Route };
 
 export interface DesktopState {
-  platform: string;
-  hasTray: boolean;
   launchAtLogin: 'on' | 'off' | 'needs-approval';
   /** Whether `mio` can be typed in a terminal. */
   commandOnPath: boolean;

@@ -35,6 +35,12 @@ test('Linux starts at login through a quoted autostart entry', () => {
   expect(item.state()).toBe('off');
 });
 
+test('an autostart entry that names the app where it used to be counts as off', () => {
+  const machine = { ...sandbox().machine, platform: 'linux' };
+  loginItem(machine, undefined, ['/downloads/Mio.AppImage']).set(true);
+  expect(loginItem(machine, undefined, ['/apps/Mio.AppImage']).state()).toBe('off');
+});
+
 test('Windows reads its login entry back by the same path and arguments, and macOS can want approval', () => {
   const entries = new Map();
   const api = {
