@@ -1,5 +1,6 @@
 import './ui/tokens.css';
 import './ui/base.css';
+import './ui/forced-colours.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app.tsx';
 import { followPushes } from './app/pushes.ts';
