@@ -17,11 +17,13 @@ import { Empty, Gone, Loaded } from '../../ui/states.tsx';
 import { Badge, StatusIcon, Time } from '../../ui/status.tsx';
 import { attempt, copyText } from '../../ui/toast.tsx';
 import { Episodes } from '../processes/episodes.tsx';
+import { eventText } from './event-text.ts';
 import { eventStatus } from './events.ts';
 import { t } from './words.ts';
 
 function EventDetail({ event }: { event: MioEvent }): ReactNode {
-  const { id, read, text, data, count } = event;
+  const { id, read, data, count } = event;
+  const text = eventText(event);
   useEffect(() => {
     if (!read) void attempt(() => call('events.markRead', { ids: [id], all: true }));
   }, [id, read]);
@@ -40,7 +42,7 @@ function EventDetail({ event }: { event: MioEvent }): ReactNode {
       <Column>
         <p className="verbatim">{text}</p>
         {data.fix && !text.includes(`${data.fix}`) && (
-          <Section title={t.fix}>
+          <Section title={data.fixId ? t.fix : t.remedy}>
             <Code>{data.fix}</Code>
           </Section>
         )}
@@ -86,7 +88,7 @@ export function Notifications(): ReactNode {
             </span>
           }
         >
-          {event.text}
+          {eventText(event)}
         </RowContent>
       )}
     </List>

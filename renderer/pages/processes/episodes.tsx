@@ -9,6 +9,7 @@ import { ActionMenu } from '../../ui/actions.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Card, CardRow } from '../../ui/layout.tsx';
 import { Badge, type Status, StatusIcon, Time } from '../../ui/status.tsx';
+import { eventText } from '../inbox/event-text.ts';
 import { episodeNames, t } from './words.ts';
 
 const SNOOZE_MINUTES = [30, 240, 1440];
@@ -21,7 +22,8 @@ function episodeStatus({ kind }: Episode): Status {
 
 /** `linked` names the job or watch and leads to it. */
 export function EpisodeRow({ episode, linked }: { episode: Episode; linked?: boolean }): ReactNode {
-  const { id, kind, state, text, sourceId, sourceName } = episode;
+  const { id, kind, state, sourceId, sourceName } = episode;
+  const text = eventText(episode);
   return (
     <CardRow
       icon={<StatusIcon {...episodeStatus(episode)} />}

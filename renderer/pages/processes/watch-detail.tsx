@@ -11,6 +11,7 @@ import { ActionBar } from '../../ui/actions.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Card, CardRow, Code, Column, DetailBar, Facts, FirstRows, Section } from '../../ui/layout.tsx';
 import { Badge, Notice, StatusIcon, Time } from '../../ui/status.tsx';
+import { eventText } from '../inbox/event-text.ts';
 import { eventStatus } from '../inbox/events.ts';
 import { Episodes } from './episodes.tsx';
 import { formWords } from './form-words.ts';
@@ -120,7 +121,7 @@ export function WatchDetail({ watch }: { watch: Watch }): ReactNode {
                     key={event.id}
                     icon={<StatusIcon {...eventStatus(event)} />}
                     title={eventStatus(event).label}
-                    hint={event.text}
+                    hint={eventText(event)}
                   >
                     <Time at={event.timestamp} />
                   </CardRow>
