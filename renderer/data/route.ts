@@ -18,6 +18,9 @@ function parse(hash: string): Route {
   return id ? { page, id } : { page };
 }
 
+/** The address that the page was loaded with. */
+export const openedAt: Route = parse(location.hash);
+
 const lastAddress = rememberedAtom('route');
 const route = atom(parse(location.hash || lastAddress.get()));
 

@@ -20,6 +20,17 @@ export function toggled<Item>(items: readonly Item[], item: Item, included: bool
   return included ? [...others, item] : others;
 }
 
+type ListName = { [Name in keyof Settings]: Settings[Name] extends string[] ? Name : never }[keyof Settings];
+
+let lastListChange = Promise.resolve();
+
+/** A list is written whole, so each change waits for the one before and builds on what that left. */
+export function setListed(list: ListName, item: string, listed: boolean): Promise<void> {
+  const change = async () => changeSettings({ [list]: toggled((await call('settings.get', {}))[list], item, listed) });
+  lastListChange = lastListChange.then(change, change);
+  return lastListChange;
+}
+
 export function isMuted({ mutedUntil }: Settings): boolean {
   return mutedUntil !== null && Date.parse(mutedUntil) > Date.now();
 }

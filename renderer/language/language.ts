@@ -11,7 +11,7 @@ export function setLanguage(setting: Settings['language']): void {
 
 /** Keeps the system's regional habits, such as a 24-hour clock, where it speaks the same language. */
 export function locale(): string {
-  return current === 'en' && navigator.language.startsWith('en-') ? navigator.language.slice(0, 5) : current;
+  return (current === 'en' && /^en-([A-Z]{2}|\d{3})\b/i.exec(navigator.language)?.[0]) || current;
 }
 
 type Translations<Words> = { [Key in keyof Words]: readonly [english: Words[Key], chinese: NoInfer<Words[Key]>] };

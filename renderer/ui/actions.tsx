@@ -1,5 +1,5 @@
 import { Ellipsis, type LucideIcon } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { createContext, type ReactNode, use, useEffect, useRef } from 'react';
 import { Menu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
 import { common } from '../language/common.ts';
 import { Button } from './button.tsx';
@@ -16,6 +16,9 @@ export interface Action extends Shortcut {
 /** `false` stands for an action that does not apply now. */
 export type Actions = readonly (Action | false)[];
 
+/** True around a record that stays on screen while the selected one loads. A key pressed then is not meant for it. */
+export const OutdatedContext = createContext(false);
+
 const offered = new Set<{ current: Action[] }>();
 
 export const applicable = (actions: Actions): Action[] => actions.filter((action) => action !== false);
@@ -25,9 +28,9 @@ export function offeredActions(): Action[] {
   return [...offered].flatMap(({ current }) => current);
 }
 
-function useActions(actions: Actions): void {
+function useActions(actions: Action[]): void {
   const latest = useRef<Action[]>([]);
-  latest.current = applicable(actions);
+  latest.current = use(OutdatedContext) ? [] : actions;
   useShortcuts(latest.current.map(({ keys, run }) => ({ keys, run: () => attempt(run) })));
   useEffect(() => {
     offered.add(latest);
@@ -90,7 +93,12 @@ export function ActionBar({ actions, shown = 2, primary }: ActionBarProps): Reac
   return (
     <div className="action-bar">
       {items.slice(0, shown).map((action, place) => (
-        <ActionButton key={action.label} action={action} variant={primary && place === 0 ? 'primary' : undefined} />
+        // Opposites such as Pin and Unpin share their key, and so one button that keeps the focus.
+        <ActionButton
+          key={action.keys ?? action.label}
+          action={action}
+          variant={primary && place === 0 ? 'primary' : undefined}
+        />
       ))}
       <ActionMenu actions={items.slice(shown)} />
     </div>

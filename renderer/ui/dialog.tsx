@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, type SubmitEvent, useEffect, useId, useRef, useState } from 'react';
 import { Dialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { messageOf } from '../../core/contract/errors.ts';
 import { atom, useAtom } from '../data/atom.ts';
@@ -6,6 +6,7 @@ import { common } from '../language/common.ts';
 import { Button } from './button.tsx';
 import { keysOf } from './keys.tsx';
 import { Notice } from './status.tsx';
+import { toastFailure } from './toast.tsx';
 
 const shown = atom<{ content: ReactNode; id: number } | null>(null);
 let lastId = 0;
@@ -58,35 +59,49 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const { title, description, submitLabel = common.save, onSubmit, danger, disabled, wide, children } = props;
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState('');
+  const form = useRef<HTMLFormElement>(null);
+  const descriptionId = useId();
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     if (busy || disabled) return;
     const own = shown.get();
     setBusy(true);
+    setFailure('');
     try {
       await onSubmit?.();
       if (shown.get() === own) closeDialog();
     } catch (error) {
-      setFailure(messageOf(error));
+      if (shown.get() === own) setFailure(messageOf(error));
+      else toastFailure(error);
     } finally {
       setBusy(false);
     }
   }
 
-  function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>): void {
-    if (keysOf(event) !== 'mod+enter' || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    event.currentTarget.requestSubmit();
-  }
+  // A dialog without a field has the focus itself, outside its form.
+  useEffect(() => {
+    function submitOnShortcut(event: KeyboardEvent): void {
+      if (event.key !== 'Enter' || keysOf(event) !== 'mod+enter' || event.isComposing) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (!event.repeat) form.current?.requestSubmit();
+    }
+    addEventListener('keydown', submitOnShortcut, true);
+    return () => removeEventListener('keydown', submitOnShortcut, true);
+  }, []);
 
   return (
     <DialogFrame className={wide ? 'wide' : undefined} dismissable={!onSubmit}>
-      <Dialog role={danger ? 'alertdialog' : 'dialog'}>
-        <form onSubmit={submit} onKeyDownCapture={submitOnShortcut}>
+      <Dialog role={danger ? 'alertdialog' : 'dialog'} aria-describedby={description && descriptionId}>
+        <form ref={form} onSubmit={submit}>
           <header>
             <Heading slot="title">{title}</Heading>
-            {description && <p className="muted verbatim">{description}</p>}
+            {description && (
+              <p id={descriptionId} className="muted verbatim">
+                {description}
+              </p>
+            )}
           </header>
           {children && <div className="modal-body">{children}</div>}
           {failure && (

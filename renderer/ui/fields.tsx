@@ -159,10 +159,12 @@ export function Checkbox({ label, hint, value, onChange }: ValueProps<boolean> &
 interface SearchFieldProps extends ValueProps<string> {
   /** The page's main control, which gets the focus as the page opens. */
   main?: boolean;
+  /** The id of the row that the arrow keys have reached from here, for screen readers. */
+  activeRow?: string | undefined;
   onKeyDown?(event: KeyboardEvent): void;
 }
 
-export function SearchField({ label, value, main, onChange, onKeyDown }: SearchFieldProps): ReactNode {
+export function SearchField({ label, value, main, activeRow, onChange, onKeyDown }: SearchFieldProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => offerFocus(main ? input.current : null), [main]);
   useShortcuts([{ keys: 'mod+f', run: () => input.current?.select() }]);
@@ -173,6 +175,7 @@ export function SearchField({ label, value, main, onChange, onKeyDown }: SearchF
         ref={input}
         type="search"
         aria-label={label}
+        aria-activedescendant={activeRow}
         placeholder={label}
         spellCheck={false}
         value={value}
@@ -188,13 +191,21 @@ export function SearchField({ label, value, main, onChange, onKeyDown }: SearchF
   );
 }
 
-/** A form's values, and for each the `value` and `onChange` of its field. */
-export function useForm<Values extends object>(
-  initial: Values,
-): [Values, <Key extends keyof Values>(key: Key) => Omit<ValueProps<Values[Key]>, 'label'>] {
+type Bind<Values> = <Key extends keyof Values>(key: Key) => Omit<ValueProps<Values[Key]>, 'label'>;
+
+/** A form's values, for each the `value` and `onChange` of its field, and those that the user has changed. */
+export function useForm<Values extends object>(initial: Values): [Values, Bind<Values>, edited: Partial<Values>] {
+  const [first] = useState(initial);
   const [values, setValues] = useState(initial);
+  const edited = Object.entries(values).filter(([key, value]) => value !== first[key as keyof Values]);
   return [
     values,
     (key) => ({ value: values[key], onChange: (value) => setValues((old) => ({ ...old, [key]: value })) }),
+    Object.fromEntries(edited) as Partial<Values>,
   ];
+}
+
+/** Reads a field of `edited`; undefined when it was left alone. */
+export function ifEdited<Value>(text: string | undefined, read: (text: string) => Value): Value | undefined {
+  return text === undefined ? undefined : read(text);
 }

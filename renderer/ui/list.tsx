@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useEffectEvent, useId, useRef } from 'react';
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { focusList, offerFocus } from './focus.ts';
 import { keysOf } from './keys.tsx';
 
@@ -30,6 +30,9 @@ interface ListProps<Row extends Item> extends Selection<Row> {
   children(item: Row): ReactNode;
 }
 
+/** By item and not by place, so that a screen reader speaks when the item changes and only then. */
+export const rowId = (id: string): string => `row-${encodeURIComponent(id)}`;
+
 function stepFrom<Row extends Item>({ items, selected }: Selection<Row>, step: number): Row | undefined {
   const index = items.findIndex(({ id }) => id === selected);
   return items[Math.max(0, Math.min(items.length - 1, index + step))];
@@ -48,7 +51,6 @@ export function steer<Row extends Item>(selection: Selection<Row>, event: Keyboa
 /** A virtual list. The selection is an id, so rows that come and go never move it. */
 export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
   const { label, items, selected, onSelect, rowHeight, heading, marked, onMark, onEndReached, children } = props;
-  const listId = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const anchor = useRef(selected);
   const headings = items.map((item) => heading?.(item));
@@ -93,11 +95,16 @@ export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
     onMark(ids);
   }
 
+  function markAll(): void {
+    if (selectedIndex < 0 && items[0]) onSelect(items[0].id);
+    onMark?.(new Set(items.map(({ id }) => id)));
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     const step = JUMPS[event.key];
     const next = step && stepFrom(props, step);
     if (next) choose(next.id, event.shiftKey);
-    else if (onMark && keysOf(event) === 'mod+a') onMark(new Set(items.map(({ id }) => id)));
+    else if (onMark && keysOf(event) === 'mod+a') markAll();
     else if (onMark && event.key === 'Escape') onMark(new Set());
     else return;
     event.preventDefault();
@@ -111,7 +118,9 @@ export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
       tabIndex={0}
       aria-label={label}
       aria-multiselectable={onMark !== undefined}
-      aria-activedescendant={rows.some(({ index }) => index === selectedIndex) ? listId + selectedIndex : undefined}
+      aria-activedescendant={
+        selected && rows.some(({ index }) => index === selectedIndex) ? rowId(selected) : undefined
+      }
       onKeyDown={onKeyDown}
     >
       <div style={{ height: virtualizer.getTotalSize() }}>
@@ -127,7 +136,7 @@ export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
               )}
               {/* biome-ignore lint/a11y: the list has the focus and the keys, and names this row as active */}
               <div
-                id={listId + index}
+                id={rowId(item.id)}
                 className="list-row"
                 role="option"
                 style={{ height: rowHeight }}

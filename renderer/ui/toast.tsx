@@ -34,12 +34,16 @@ export function toast(text: string, undo?: () => unknown): void {
   show({ text, undo });
 }
 
+export function toastFailure(error: unknown): void {
+  show({ text: messageOf(error), failed: true });
+}
+
 /** Runs what the user asked for, and tells them if it fails. */
 export async function attempt(work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    show({ text: messageOf(error), failed: true });
+    toastFailure(error);
   }
 }
 
@@ -69,6 +73,8 @@ function ToastView({ content }: { content: Toast }): ReactNode {
       data-tone={failed ? 'bad' : 'good'}
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
+      onFocusCapture={() => setHeld(true)}
+      onBlurCapture={() => setHeld(false)}
     >
       <Icon className="toned" />
       <span className="grow verbatim">{text}</span>

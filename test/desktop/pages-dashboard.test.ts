@@ -1,23 +1,10 @@
-import { chromium } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
-import { findProgram, requires } from '../support/requires.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { canRunDashboard, openDashboard } from './dashboard.ts';
 import { addDemoData } from './demo-data.ts';
 import { drive, HOSTILE } from './pages-support.ts';
 
-const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
-
-async function openDashboard(box, options = {}) {
-  const { url } = await box.invoke('dashboard.start');
-  const browser = await chromium.launch({ executablePath, env: box.env, args: ['--disable-gpu', '--disable-quic'] });
-  box.onDispose(() => browser.close());
-  const context = await browser.newContext({ reducedMotion: 'reduce', locale: 'en-US', ...options });
-  const ui = drive(await context.newPage());
-  await ui.page.goto(url);
-  return ui;
-}
-
-describe.runIf(requires('The dashboard', { chromium: executablePath }))('the dashboard in Chromium', () => {
+describe.runIf(canRunDashboard('The dashboard'))('the dashboard in Chromium', () => {
   test('hides its token, stays live, and carries on after the runtime restarts', async () => {
     const box = sandbox();
     await box.invoke('settings.update', { onboarded: true });
@@ -48,6 +35,11 @@ describe.runIf(requires('The dashboard', { chromium: executablePath }))('the das
     await withoutToken.see('"mio dashboard" prints the address');
   });
 
+  test('opens in a browser whose region is a number', async () => {
+    const ui = await openDashboard(sandbox(), { locale: 'en-150' });
+    await ui.see('Welcome to Mio');
+  });
+
   test('every page fits the smallest window and is accessible, dark and in Chinese', async () => {
     const box = sandbox();
     const { server } = await addDemoData(box, { days: 8 });
@@ -57,8 +49,8 @@ describe.runIf(requires('The dashboard', { chromium: executablePath }))('the das
       locale: 'zh-CN',
     });
     const contents = {
-      overview: '需要处理',
-      inbox: '时间',
+      overview: 'End-to-end tests 已退出，退出码 1。',
+      inbox: 'Claude Code 在 storefront 中等你处理。',
       memory: '记录者',
       sessions: '检查通过',
       [`processes/${server.id}`]: 'has no signature',

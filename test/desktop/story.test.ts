@@ -158,6 +158,39 @@ describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
     expect(page.url()).toContain(id);
   });
 
+  test('opens a new window on a watch of another project than the chosen one', async () => {
+    const box = sandbox();
+    await box.invoke('memory.record', { content: 'Carts expire.' }, { cwd: box.repository('storefront') });
+    const { app, tray, window } = await inTray(box);
+    await tray.click(/Open Mio/);
+    const first = await window();
+    await first.getByRole('combobox', { name: 'Project' }).selectOption({ label: 'storefront' });
+    await Promise.all([
+      first.waitForEvent('close'),
+      app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
+    ]);
+
+    const path = box.write('deploy.log', 'Rolled back\n');
+    await box.invoke('watches.file', { name: 'deploy', path, fail: 'Rolled back', fromStart: true });
+    await expect.poll(tray.labels).toContain('deploy failed');
+    await tray.click(/deploy failed/);
+    await (await window()).getByRole('heading', { name: 'deploy' }).waitFor();
+  });
+
+  test('quits although the runtime does not answer', async () => {
+    const box = sandbox();
+    const { app, tray } = await inTray(box);
+    const child = app.process();
+    const pid = await runtimePid(box);
+    process.kill(pid, 'SIGSTOP');
+    try {
+      await tray.click(/Quit Mio/);
+      await expect.poll(() => child.exitCode).toBe(0);
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
+  });
+
   test('restarts and stops a job from the tray', async () => {
     const box = sandbox();
     const { tray } = await inTray(box);

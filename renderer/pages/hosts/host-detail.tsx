@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { HostStatus } from '../../../core/contract/hosts.ts';
 import { call } from '../../data/bridge.ts';
 import { useQuery } from '../../data/query.ts';
-import { changeSettings, toggled, useSettings } from '../../data/settings.ts';
+import { setListed, useSettings } from '../../data/settings.ts';
 import { common } from '../../language/common.ts';
 import { ActionBar } from '../../ui/actions.tsx';
 import { Switch } from '../../ui/fields.tsx';
@@ -70,7 +70,7 @@ function Sharing({ host }: { host: string }): ReactNode {
             <Switch
               label={t[word]}
               value={settings[list].includes(host) === listed}
-              onChange={(on) => changeSettings({ [list]: toggled(settings[list], host, on === listed) })}
+              onChange={(on) => setListed(list, host, on === listed)}
             />
           </CardRow>
         ))}

@@ -7,7 +7,7 @@ import { navigate, neighbourOf, useSelected } from '../../data/route.ts';
 import { ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { SearchField } from '../../ui/fields.tsx';
 import { Split } from '../../ui/layout.tsx';
-import { List, steer } from '../../ui/list.tsx';
+import { List, rowId, steer } from '../../ui/list.tsx';
 import { Empty, Loaded, NoMatches } from '../../ui/states.tsx';
 import { FilterMenus, type Filters, NO_FILTERS, searchInput } from './filters.tsx';
 import { newNoteAction } from './note-dialogs.tsx';
@@ -42,7 +42,7 @@ function ManySelected({ results, onLeave }: { results: SearchResult[]; onLeave: 
 export function Browse(): ReactNode {
   const scope = useScope();
   const [filters, setFilters] = useState(NO_FILTERS);
-  const [marked, setMarked] = useState(NONE);
+  const [lastMarked, setMarked] = useState(NONE);
   const query = usePagedQuery(
     'memory.search',
     { ...scope, ...searchInput(filters), limit: FIRST_PAGE },
@@ -51,6 +51,9 @@ export function Browse(): ReactNode {
   );
   const items = query.data?.items ?? [];
   const selected = useSelected('memory', items[0]?.id, !query.outdated);
+  // A link, the palette or a new note can take the selection away from the marked rows, or out of the list.
+  const marked = selected && lastMarked.has(selected) ? lastMarked : NONE;
+  const opened = items.find(({ id }) => id === selected);
   const markedItems = items.filter(({ id }) => marked.has(id));
   const filtered = Object.entries(NO_FILTERS).some(([key, value]) => filters[key as keyof Filters] !== value);
 
@@ -100,6 +103,7 @@ export function Browse(): ReactNode {
           main
           label={t.search}
           value={filters.query}
+          activeRow={opened && rowId(opened.id)}
           onChange={(text) => change({ query: text })}
           onKeyDown={(event) => steer(selection, event)}
         />
@@ -108,14 +112,14 @@ export function Browse(): ReactNode {
       <div className="page-body" aria-busy={query.outdated}>
         <Loaded query={query}>
           {() =>
-            items.length === 0 ? (
+            !selected ? (
               nothing
             ) : (
-              <Split list={list}>
+              <Split list={items.length > 0 ? list : nothing}>
                 {markedItems.length > 1 ? (
                   <ManySelected results={markedItems} onLeave={onLeave} />
                 ) : (
-                  selected && <RecordDetail id={selected} onLeave={onLeave} />
+                  <RecordDetail id={selected} onLeave={onLeave} />
                 )}
               </Split>
             )

@@ -7,7 +7,7 @@ import { navigate } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import type { Action } from '../../ui/actions.tsx';
 import { FormDialog, openDialog } from '../../ui/dialog.tsx';
-import { Checkbox, SelectField, TextField, useForm } from '../../ui/fields.tsx';
+import { Checkbox, ifEdited, SelectField, TextField, useForm } from '../../ui/fields.tsx';
 import { projectOptions } from '../../ui/project-filter.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { t } from './words.ts';
@@ -32,7 +32,7 @@ function PlaceField(props: { value: string; onChange(value: string): unknown }):
 export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boolean }): ReactNode {
   const scope = useScope();
   const editing = note !== undefined && !supersede;
-  const [values, field] = useForm({
+  const [values, field, edited] = useForm({
     content: note?.content ?? '',
     kind: note?.kind ?? 'note',
     tags: note?.tags.join(', ') ?? '',
@@ -42,9 +42,12 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
   });
 
   async function save(): Promise<unknown> {
+    if (editing) {
+      const lists = { tags: ifEdited(edited.tags, splitList), paths: ifEdited(edited.paths, splitList) };
+      return call('memory.edit', { ids: [note.id], content: edited.content, kind: edited.kind, ...lists });
+    }
     const { content, kind, project, pinned } = values;
     const fields = { content, kind, tags: splitList(values.tags), paths: splitList(values.paths) };
-    if (editing) return call('memory.edit', { ids: [note.id], ...fields });
     const saved = await call('memory.record', { ...fields, ...placeOf(project), pinned, supersedes: note?.id });
     toast(saved.duplicate ? t.alreadyKnown : t.saved);
     return navigate('memory', saved.id);

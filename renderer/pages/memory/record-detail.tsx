@@ -10,7 +10,7 @@ import { common } from '../../language/common.ts';
 import { formatDateTime } from '../../language/format.ts';
 import { wordFor } from '../../language/language.ts';
 import { memoInLanguage } from '../../language/memo.tsx';
-import { type Action, ActionBar } from '../../ui/actions.tsx';
+import { type Action, ActionBar, OutdatedContext } from '../../ui/actions.tsx';
 import { Button } from '../../ui/button.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Code, Column, DetailBar, Facts, Section } from '../../ui/layout.tsx';
@@ -153,13 +153,15 @@ function FixDetail({ record: { fix, changedFiles } }: Props<'fix'>): ReactNode {
 function Detail({ id, onLeave }: { id: string; onLeave: OnLeave }): ReactNode {
   const query = useQuery('memory.get', { id }, ['memory', 'turns', 'projects'], { keep: true });
   return (
-    <Loaded query={query}>
-      {(record) => {
-        if (record.type === 'note') return <NoteDetail record={record} onLeave={onLeave} />;
-        if (record.type === 'turn') return <TurnDetail record={record} onLeave={onLeave} />;
-        return record.type === 'fix' ? <FixDetail record={record} onLeave={onLeave} /> : <Gone />;
-      }}
-    </Loaded>
+    <OutdatedContext value={query.outdated}>
+      <Loaded query={query}>
+        {(record) => {
+          if (record.type === 'note') return <NoteDetail record={record} onLeave={onLeave} />;
+          if (record.type === 'turn') return <TurnDetail record={record} onLeave={onLeave} />;
+          return record.type === 'fix' ? <FixDetail record={record} onLeave={onLeave} /> : <Gone />;
+        }}
+      </Loaded>
+    </OutdatedContext>
   );
 }
 

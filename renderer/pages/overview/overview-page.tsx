@@ -61,7 +61,7 @@ export function OverviewPage(): ReactNode {
   );
   const anyJob = Boolean(query.data?.[1].jobs.length);
   const withPorts = useQuery('jobs.list', anyJob ? { ...scope, running: true, ports: true } : null, ['jobs'], {
-    everyMs: anyJob ? PORTS_POLL_MS * 2 : undefined,
+    everyMs: PORTS_POLL_MS * 2,
   }).data?.jobs;
 
   return (

@@ -37,12 +37,12 @@ function MembersField({ value, onChange }: { value: string[]; onChange(ids: stri
 /** Starts a watch, or edits `watch`. */
 export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
   const { project } = useScope();
-  const [form, field] = useForm(formOf(watch, useDefaultFolder()));
+  const [form, field, edited] = useForm(formOf(watch, useDefaultFolder()));
   const { kind, sample } = form;
   const hasOutput = kind === 'file' || kind === 'check';
 
   async function save(): Promise<void> {
-    const { id } = await (watch ? updateWatch(watch, form) : createWatch(form, project));
+    const { id } = await (watch ? updateWatch(watch, edited) : createWatch(form, project));
     navigate('processes', id);
   }
 

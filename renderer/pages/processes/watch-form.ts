@@ -1,5 +1,6 @@
 import type { SemanticMode, Watch, WatchKind } from '../../../core/contract/watches.ts';
 import { call } from '../../data/bridge.ts';
+import { ifEdited } from '../../ui/fields.tsx';
 import { optionalNumber, optionalText } from './form-parts.tsx';
 
 interface WatchForm {
@@ -43,13 +44,16 @@ export function formOf(watch: Watch | undefined, cwd: string): WatchForm {
   };
 }
 
-const checkFields = (form: WatchForm) => ({
-  intervalSeconds: optionalNumber(form.interval),
-  timeoutSeconds: optionalNumber(form.timeout),
-  failCodes: form.failCodes
+const exitCodes = (text: string) =>
+  text
     .split(/[\s,，]+/)
     .filter(Boolean)
-    .map(Number),
+    .map(Number);
+
+const checkFields = ({ interval, timeout, failCodes }: Partial<WatchForm>) => ({
+  intervalSeconds: ifEdited(interval, optionalNumber),
+  timeoutSeconds: ifEdited(timeout, optionalNumber),
+  failCodes: ifEdited(failCodes, exitCodes),
 });
 
 export function createWatch(form: WatchForm, project: string | undefined): Promise<Watch> {
@@ -63,20 +67,18 @@ export function createWatch(form: WatchForm, project: string | undefined): Promi
   return call('watches.check', { ...output, ...checkFields(form), command: target, cwd: form.cwd });
 }
 
-/** A command and a deadline are sent only when edited: the one is shown redacted, and the other may have passed. */
-export function updateWatch(watch: Watch, form: WatchForm): Promise<Watch> {
-  const { id, kind, controlRevision } = watch;
-  return call('watches.update', {
-    id,
-    expectedControlRevision: controlRevision,
-    name: optionalText(form.name),
-    ...(form.deadline !== (watch.deadlineAt ?? '') && { deadline: optionalText(form.deadline) ?? null }),
-    ...((kind === 'file' || kind === 'check') && {
-      ok: form.ok || null,
-      fail: form.fail || null,
-      silenceSeconds: optionalNumber(form.silenceMinutes, 60) ?? 0,
-      semanticMode: form.semanticMode,
-    }),
-    ...(kind === 'check' && { ...checkFields(form), command: form.target === watch.target ? undefined : form.target }),
-  });
+/** Sends only what was edited: commands and patterns are shown redacted, and a deadline may have passed. */
+export async function updateWatch(watch: Watch, edited: Partial<WatchForm>): Promise<Watch> {
+  const changes = {
+    name: ifEdited(edited.name, optionalText),
+    deadline: ifEdited(edited.deadline, (text) => optionalText(text) ?? null),
+    ok: ifEdited(edited.ok, (text) => text || null),
+    fail: ifEdited(edited.fail, (text) => text || null),
+    silenceSeconds: ifEdited(edited.silenceMinutes, (text) => optionalNumber(text, 60) ?? 0),
+    semanticMode: edited.semanticMode,
+    command: edited.target,
+    ...checkFields(edited),
+  };
+  if (Object.values(changes).every((value) => value === undefined)) return watch;
+  return call('watches.update', { id: watch.id, expectedControlRevision: watch.controlRevision, ...changes });
 }

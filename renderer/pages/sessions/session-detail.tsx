@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Session, Turn } from '../../../core/contract/turns.ts';
 import { useQuery } from '../../data/query.ts';
-import { ActionBar } from '../../ui/actions.tsx';
+import { ActionBar, OutdatedContext } from '../../ui/actions.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Column, DetailBar } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
@@ -56,5 +56,9 @@ function Opened({ session, turns, onLeave }: { session: Session; turns: Turn[]; 
 
 export function SessionDetail({ id, onLeave }: { id: string; onLeave: OnLeave }): ReactNode {
   const query = useQuery('sessions.get', { id }, ['turns', 'projects'], { keep: true });
-  return <Loaded query={query}>{(data) => <Opened key={data.session.id} {...data} onLeave={onLeave} />}</Loaded>;
+  return (
+    <OutdatedContext value={query.outdated}>
+      <Loaded query={query}>{(data) => <Opened key={data.session.id} {...data} onLeave={onLeave} />}</Loaded>
+    </OutdatedContext>
+  );
 }

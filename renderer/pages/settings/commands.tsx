@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { hrefOf } from '../../data/route.ts';
-import { changeSettings, toggled, useSettings } from '../../data/settings.ts';
+import { changeSettings, setListed, useSettings } from '../../data/settings.ts';
 import { common } from '../../language/common.ts';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
@@ -12,7 +12,7 @@ import { t } from './words.ts';
 export function Commands(): ReactNode {
   const { commands, denyPatterns } = useSettings();
   const [pattern, setPattern] = useState('');
-  const deny = (text: string, denied: boolean) => changeSettings({ denyPatterns: toggled(denyPatterns, text, denied) });
+  const deny = (text: string, denied: boolean) => setListed('denyPatterns', text, denied);
 
   function add(event: SubmitEvent): void {
     event.preventDefault();

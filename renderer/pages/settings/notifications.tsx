@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { EventType } from '../../../core/contract/events.ts';
-import { changeSettings, isMuted, muteForAnHour, toggled, useSettings } from '../../data/settings.ts';
+import { changeSettings, isMuted, muteForAnHour, setListed, useSettings } from '../../data/settings.ts';
 import { formatDateTime } from '../../language/format.ts';
 import { Switch } from '../../ui/fields.tsx';
 import { Card, CardRow, Section } from '../../ui/layout.tsx';
@@ -55,7 +55,7 @@ export function Notifications(): ReactNode {
               key={kind}
               label={eventNames[kind]}
               value={!mutedEvents.includes(kind)}
-              onChange={(on) => changeSettings({ mutedEvents: toggled(mutedEvents, kind, !on) })}
+              onChange={(on) => setListed('mutedEvents', kind, !on)}
             />
           ))}
         </Card>

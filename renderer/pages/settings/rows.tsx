@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Settings } from '../../../core/contract/settings.ts';
-import { changeSettings, toggled, useSettings } from '../../data/settings.ts';
+import { changeSettings, setListed, useSettings } from '../../data/settings.ts';
 import { Checkbox, type Options, Select, Switch } from '../../ui/fields.tsx';
 import { CardRow } from '../../ui/layout.tsx';
 import { t } from './words.ts';
@@ -71,7 +71,7 @@ export function Exclusions({ of, id, name }: { of: 'host' | 'project'; id: strin
     <fieldset className="exclusions" aria-label={name}>
       {(['learn', 'inject'] as const).map((what) => {
         const list = EXCLUSIONS[of][what];
-        const change = (on: boolean) => changeSettings({ [list]: toggled(settings[list], id, !on) });
+        const change = (on: boolean) => setListed(list, id, !on);
         return <Checkbox key={what} label={t[what]} value={!settings[list].includes(id)} onChange={change} />;
       })}
     </fieldset>

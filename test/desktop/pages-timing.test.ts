@@ -1,0 +1,139 @@
+// What the pages do when an answer is slow, or when something changes under an open form.
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { createSandbox } from '../support/sandbox.ts';
+import { canRunDashboard, openDashboard } from './dashboard.ts';
+
+describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under slow answers', () => {
+  let box: ReturnType<typeof createSandbox>;
+  let ui: Awaited<ReturnType<typeof openDashboard>>;
+
+  /** Keeps an operation's calls from the runtime until the returned function is called. */
+  async function hold(operation) {
+    const { promise, resolve } = Promise.withResolvers();
+    await ui.page.route(`**/api/call/${operation}`, (route) => promise.then(() => route.continue()));
+    return resolve;
+  }
+
+  async function openNewNote(content, more = {}) {
+    const { id } = await box.invoke('memory.record', { content, ...more });
+    await ui.go('Memory');
+    await ui.row(content).click();
+    await ui.see(content, ui.details);
+    return id;
+  }
+
+  const noteOf = async (id) => (await box.invoke('memory.get', { id })).note;
+
+  beforeAll(async () => {
+    box = createSandbox();
+    await box.invoke('settings.update', { onboarded: true });
+    ui = await openDashboard(box);
+  });
+  beforeEach(() => ui.page.reload());
+  afterEach(async () => {
+    await ui.page.unrouteAll({ behavior: 'ignoreErrors' });
+    expect(ui.problems.splice(0)).toEqual([]);
+  });
+  afterAll(() => box.dispose());
+
+  test('a key never acts on the record that the selection has just left', async () => {
+    const below = await box.invoke('memory.record', { content: 'Invoices are numbered by year.' });
+    const above = await openNewNote('Deploys wait for the smoke test.');
+    const release = await hold('memory.get');
+    await ui.page.keyboard.press('ArrowDown');
+    await ui.page.keyboard.press('a');
+    release();
+    await ui.see('Invoices are numbered', ui.details);
+    await ui.page.keyboard.press('p');
+    await ui.named('button', 'Unpin').waitFor();
+    expect([await noteOf(above), await noteOf(below.id)]).toMatchObject([{ archived: false }, { pinned: true }]);
+  });
+
+  test('two switches flipped before the first is answered both count', async () => {
+    await ui.go('Settings', 'Notifications');
+    const release = await hold('settings.update');
+    await ui.named('switch', 'New output').click();
+    await ui.named('switch', 'Reminder').click();
+    release();
+    await expect.poll(async () => (await box.invoke('settings.get')).mutedEvents).toEqual(['output', 'reminder']);
+  });
+
+  test('a failure is shown even if its dialog has been closed meanwhile', async () => {
+    await ui.go('Processes');
+    await ui.press('New job');
+    await ui.fill('Command', 'node -v');
+    await ui.fill('Folder', `${box.project}-missing`);
+    const release = await hold('jobs.start');
+    await ui.press('Start', ui.dialog);
+    await ui.submit('Cancel');
+    release();
+    await ui.see('-missing', ui.page.getByRole('alert'));
+  });
+
+  test("editing a note's text keeps its other fields, as they are by then", async () => {
+    const id = await openNewNote('Reports run at noon.', { paths: ['data/a,b.csv'] });
+    await ui.press('Edit');
+    await box.invoke('memory.edit', { ids: [id], addTags: ['cron'] });
+    await ui.fill('Note', 'Reports run at night.');
+    await ui.submit('Save');
+    expect(await noteOf(id)).toMatchObject({
+      content: 'Reports run at night.',
+      tags: ['cron'],
+      paths: ['data/a,b.csv'],
+    });
+  });
+
+  test('renaming a watch keeps a pattern that is shown redacted', async () => {
+    const line = `issued ghp_${'a1B2c3'.repeat(6)}`;
+    const path = box.write('issuer.log', '');
+    const { id, ok } = await box.invoke('watches.file', { name: 'Issuer', path, ok: line });
+    expect(ok).not.toBe(line);
+    await ui.go('Processes');
+    await ui.row('Issuer').click();
+    await ui.page.keyboard.press('e');
+    await ui.fill('Name', 'Token issuer');
+    await ui.submit('Save');
+    box.write(path, `${line}\n`);
+    await expect
+      .poll(() => box.invoke('watches.inspect', { id }))
+      .toMatchObject({ name: 'Token issuer', taskState: 'succeeded' });
+  });
+
+  test('the palette opens a record over a search that finds nothing, and over marked rows', async () => {
+    async function openFromPalette(text) {
+      await ui.page.keyboard.press('ControlOrMeta+k');
+      await ui.dialog.getByRole('textbox').fill(text);
+      await ui.page.getByRole('menuitem', { name: text }).click();
+      await ui.see(text, ui.details);
+    }
+    for (const content of ['Kestrels hover.', 'Otters float.']) await box.invoke('memory.record', { content });
+    await openNewNote('Voles dig.');
+    await ui.page.keyboard.press('Shift+ArrowDown');
+    await ui.see('2 records selected');
+    await openFromPalette('Kestrels');
+    await ui.page.getByRole('searchbox').fill('qqqzzz');
+    await ui.see('No matches');
+    await openFromPalette('Otters');
+  });
+
+  test('the keyboard keeps its place, is followed by a screen reader, and confirms a question', async () => {
+    await box.invoke('memory.record', { content: 'Herons wade.' });
+    const id = await openNewNote('Swifts never land.');
+    await ui.named('button', 'Pin').press('Enter');
+    await ui.named('button', 'Unpin').and(ui.page.locator(':focus')).press('Enter');
+    await ui.named('button', 'Pin').waitFor();
+
+    const search = ui.page.getByRole('searchbox');
+    const activeRow = () => search.evaluate((input) => input.ariaActiveDescendantElement?.textContent);
+    await search.press('ArrowDown');
+    await expect.poll(activeRow).toContain('Herons wade.');
+
+    await ui.row('Swifts never land.').click();
+    await ui.see('Swifts never land.', ui.details);
+    await ui.page.keyboard.press('Backspace');
+    await ui.page.getByRole('alertdialog', { description: /erases the text/ }).waitFor();
+    await ui.page.keyboard.press('ControlOrMeta+Enter');
+    await ui.dialog.waitFor({ state: 'detached' });
+    await expect(noteOf(id)).rejects.toMatchObject({ code: 'not_found' });
+  });
+});
