@@ -143,6 +143,11 @@ const steps = {
     assert.ok(status === 2 || (status === 1 && process.env.WINEPREFIX), `It ended with ${status}.`);
   },
 
+  'a shell command that fails keeps its exit code'() {
+    const { status, stdout } = run(['run', '--shell', 'exit 1']);
+    assert.deepEqual({ status, stdout }, { status: 1, stdout: '' });
+  },
+
   'a foreground job gives its output and exit code'() {
     const script = 'console.log(process.argv[1]); process.exitCode = 7';
     const { status, stdout } = run(['run', '--', node, '-e', script, 'a "b" & 商店']);

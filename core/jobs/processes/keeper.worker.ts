@@ -1,9 +1,10 @@
 // A job's root on Windows, run as a process of its own. It owns the command's pipes, since Git Bash's tools cannot write
 // to an append-mode handle, and stays alive as the tree's root for taskkill.
+import { spawn } from 'node:child_process';
 import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { pipeline } from 'node:stream';
-import spawn from 'cross-spawn';
+import crossSpawn from 'cross-spawn';
 import { messageOf } from '../../contract/errors.ts';
 import { shellFor } from '../command-line.ts';
 import { type JobFiles, type Spec, UNREAD_SPOOL_BYTES, unreadDropRemark } from '../files.ts';
@@ -15,15 +16,20 @@ const NOT_STARTED = 127;
 
 const files: JobFiles = JSON.parse(process.argv[2] ?? '');
 const { id, argv, command = '', cwd, env }: Spec = JSON.parse(readFileSync(files.spec, 'utf8'));
-// On a pipe Python writes in the system's code page, and fails at the first character that is not in it.
-const options = { cwd, env: { PYTHONIOENCODING: 'utf-8', ...env }, windowsHide: true };
-const [program = command, ...words] = argv ?? [];
-const child = spawn(program, words, {
-  ...options,
-  shell: argv ? false : shellFor(process.platform, env),
+const options = {
+  cwd,
+  // On a pipe Python writes in the system's code page, and fails at the first character that is not in it.
+  env: { PYTHONIOENCODING: 'utf-8', ...env },
   // With any inherited handle, Windows gives the command a console window.
   stdio: 'pipe',
-});
+  windowsHide: true,
+} as const;
+const [program, ...words] = argv ?? [];
+// cross-spawn runs .cmd files, but given a shell it takes every exit code 1 for a missing program.
+const child =
+  program === undefined
+    ? spawn(command, { ...options, shell: shellFor(process.platform, env) })
+    : crossSpawn(program, words, options);
 const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
 let held: Buffer[] | undefined;
 let outcome: string | undefined;
