@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
+import { MioError } from '../contract/errors.ts';
 import type { Env } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
 import { variable } from '../system/windows.ts';
@@ -18,6 +19,12 @@ export function shellCommand(platform: NodeJS.Platform, argv: readonly string[])
   // Programs take a backslash before a quote for an escape, and a doubled quote keeps cmd.exe inside the quotes.
   const quoted = (word: string) => `"${word.replace(/(\\+)(?="|$)/g, '$1$1').replaceAll('"', '""')}"`;
   return argv.map((word) => (/^[\p{L}\p{N}_@+=:,./\\-]+$/u.test(word) ? word : quoted(word))).join(' ');
+}
+
+/** Refuses a command that the shell would run only in part. */
+export function checkShellCommand(platform: NodeJS.Platform, command: string): void {
+  if (platform !== 'win32' || !command.trim().includes('\n')) return;
+  throw new MioError('invalid_input', 'command: cmd.exe would run only its first line. Join the lines with &&.');
 }
 
 export function commandText({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {

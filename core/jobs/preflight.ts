@@ -6,7 +6,7 @@ import { checkPattern } from '../matching/pattern.ts';
 import { type Env, expandTilde, type Machine } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
 import { clip } from '../system/text.ts';
-import { isExecutable, programCandidates } from './command-line.ts';
+import { checkShellCommand, isExecutable, programCandidates } from './command-line.ts';
 import type { Recipe } from './files.ts';
 
 const SHELL_WORDS = new Set(
@@ -46,9 +46,7 @@ export function preflight({ platform }: Machine, { argv, command, match }: Recip
   if ((argv === undefined) === (command === undefined)) {
     throw new MioError('invalid_input', 'Give either argv (a program and its arguments) or command (for a shell).');
   }
-  if (platform === 'win32' && command?.trim().includes('\n')) {
-    throw new MioError('invalid_input', 'command: cmd.exe would run only its first line. Join the lines with &&.');
-  }
+  if (command !== undefined) checkShellCommand(platform, command);
   if (match !== undefined) checkPattern('match', match);
   const program = argv?.[0] ?? (platform === 'win32' ? undefined : firstProgram(command ?? '', env));
   if (program === undefined) return;

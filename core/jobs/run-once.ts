@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../contract/errors.ts';
 import { newId } from '../system/ids.ts';
 import type { Env, Machine } from '../system/machine.ts';
-import { shellFor } from './command-line.ts';
+import { checkShellCommand, shellFor } from './command-line.ts';
 import { commandEnv } from './environment.ts';
 import { processTable } from './processes/table.ts';
 import { killWindowsTree } from './processes/taskkill.ts';
@@ -36,7 +36,6 @@ export interface RunResult {
   spawnError: string | null;
   /** Stdout and stderr together, raw and not redacted. */
   output: string;
-  truncated: boolean;
 }
 
 /** Runs a shell command to its end, and then ends whatever it left running. Authorize the command first. */
@@ -48,7 +47,6 @@ export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise
     timedOut: false,
     spawnError: null,
     output: '',
-    truncated: false,
   };
   const isWindows = platform === 'win32';
   const chunks: Buffer[] = [];
@@ -62,6 +60,7 @@ export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise
   run.signal?.addEventListener('abort', abort);
   try {
     run.signal?.throwIfAborted();
+    checkShellCommand(platform, command);
     const child = spawn(command, {
       shell: shellFor(platform, run.env),
       cwd,
@@ -76,7 +75,6 @@ export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise
       stream.on('data', (chunk: Buffer) => {
         chunks.push(chunk);
         size += chunk.length;
-        result.truncated ||= size > maxBytes;
         while (size - (chunks[0]?.length ?? 0) >= maxBytes) size -= chunks.shift()?.length ?? 0;
       });
     }

@@ -31,7 +31,7 @@ function lastLineOf(output: string): string {
 
 /** Why a run says nothing about the task. */
 export function brokenReason(platform: NodeJS.Platform, run: RunResult, timeoutSeconds: number): string | undefined {
-  if (run.spawnError) return `The check could not start: ${run.spawnError}.`;
+  if (run.spawnError) return `The check could not start: ${run.spawnError.replace(/\.?$/, '.')}`;
   if (run.timedOut) return `The check took over ${timeoutSeconds} s and was ended.`;
   if (run.exitCode === null) return `The check was ended by ${run.signal}.`;
   const cannotRun =

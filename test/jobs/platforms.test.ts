@@ -57,10 +57,12 @@ describe('Windows', () => {
     for (const platform of ['linux', 'darwin']) expect(shellCommand(platform, ['x', 'a & b'])).toBe("x 'a & b'");
   });
 
-  test('a command of several lines is refused, since cmd.exe would drop all but the first', () => {
+  test('a command of several lines is refused, since cmd.exe would drop all but the first', async () => {
     const start = (platform) => () => preflight({ platform }, { command: 'cd app\nnpm test' }, '.', {});
     expect(start('win32')).toThrow('only its first line');
     for (const platform of ['linux', 'darwin']) expect(start(platform)).not.toThrow();
+    const check = { command: 'cd app\nnpm test', cwd: '.', env: {}, timeoutMs: 1000 };
+    expect((await runOnce({ platform: 'win32' }, check)).spawnError).toContain('only its first line');
   });
 
   test("the system's tools are named in full, whatever the working folder holds", () => {
@@ -157,7 +159,6 @@ describe.runIf(isPosix)('runOnce', () => {
     expect(await run(box, 'seq 100000; exit 3', { maxBytes: 13 })).toMatchObject({
       exitCode: 3,
       output: '99999\n100000\n',
-      truncated: true,
     });
     expect((await run(box, 'true', { cwd: join(box.home, 'gone') })).spawnError).toContain('ENOENT');
   });
