@@ -95,7 +95,9 @@ export class FileProbe implements Probe {
 
   nextLookAt(_: WatchRow, now: number): number {
     const isActive = this.#unsettled || now - this.#activeAt < ACTIVE_FOR_MS;
-    const period = POLL_MS[isActive ? 'active' : this.#watcher ? 'quiet' : 'unwatched'];
+    // macOS and Windows may tell a folder's watcher of appends only once the writer closes the file.
+    const hearsAppends = this.#watcher !== undefined && this.#machine.platform === 'linux';
+    const period = POLL_MS[isActive ? 'active' : hearsAppends ? 'quiet' : 'unwatched'];
     // All files are polled on the same beat, so that the process wakes once for them.
     return now + period - (now % period);
   }
