@@ -1,11 +1,11 @@
 import { globSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { commandRefusal } from '../commands/authorize.ts';
 import { MioError } from '../contract/errors.ts';
 import type { GoalUpdate } from '../contract/wakes.ts';
 import type { Call } from '../dispatch/handlers.ts';
 import { runOnce } from '../jobs/run-once.ts';
+import { stripAnsi } from '../matching/ansi.ts';
 import type { Mio } from '../store/mio.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import type { Env, Machine } from '../system/machine.ts';
@@ -56,7 +56,7 @@ export async function runCheck({ mio, caller, signal, progress }: Call, goalId: 
   return {
     passed: exitCode === 0 && !timedOut,
     exitCode,
-    output: redact(stripVTControlCharacters(text.filter(Boolean).join('\n')))
+    output: redact(stripAnsi(text.filter(Boolean).join('\n')))
       .slice(-SHOWN_CHARACTERS)
       .toWellFormed(),
   };

@@ -70,7 +70,7 @@ export const handoffHandlers = {
   },
 
   'handoffs.list'(input, call) {
-    const waiting = `(status = 'pending' AND created_at >= ${call.mio.machine.now() - HANDOFF_LIFE_MS})`;
+    const waiting = `(status = 'pending' AND created_at >= @now - ${HANDOFF_LIFE_MS})`;
     return { handoffs: listRows<HandoffRow>(call, 'handoff', waiting, input).map((row) => toHandoff(call.mio, row)) };
   },
 

@@ -18,17 +18,23 @@ export function findRow<Row>(store: Store, kind: Kind, reference: string): Row {
   return row;
 }
 
-/** Newest first. `current` is the SQL condition for those that have not ended. */
+/** Newest first. `current` is the SQL condition for those that have not ended, and may use `@now`. */
 export function listRows<Row>(
   call: Call,
   kind: Kind,
   current: string,
   input: Scope & { includeEnded: boolean },
 ): Row[] {
-  reconcileSessions(call.mio);
-  return call.mio.store.all(
+  const { mio, caller } = call;
+  // The sandbox around an agent's shell can hide every other process, and all sessions would seem to have ended.
+  if (caller.door !== 'cli' || caller.host === undefined) reconcileSessions(mio);
+  return mio.store.all(
     `SELECT * FROM ${kind}s WHERE (@projectId IS NULL OR project_id = @projectId) AND (@includeEnded OR ${current})
      ORDER BY created_at DESC LIMIT ${LISTED}`,
-    { projectId: scopedProject(call, input)?.id ?? null, includeEnded: Number(input.includeEnded) },
+    {
+      projectId: scopedProject(call, input)?.id ?? null,
+      includeEnded: Number(input.includeEnded),
+      now: mio.machine.now(),
+    },
   );
 }

@@ -78,9 +78,12 @@ export const startWakes: StartService = ({ mio, changes }) => {
       return skipTicks(mio);
     },
   });
+  // Forgetting a project deletes its goals.
+  const unsubscribe = changes.subscribe((topics) => topics.includes('projects') && dropEndedChecks(mio));
   return {
     handlers: { 'wakes.test': testWake },
     dispose() {
+      unsubscribe();
       stopped = true;
       waker.dispose();
     },

@@ -1,8 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { createDispatcher, invoker } from '../../core/dispatch/dispatcher.ts';
 import { localHandlers } from '../../core/dispatch/local-handlers.ts';
+import { updateSession } from '../../core/sessions/sessions.ts';
 import { reconcileSessions } from '../../core/sessions/states.ts';
 import { goalHandlers } from '../../core/wakes/goal-handlers.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -76,6 +78,15 @@ describe('a loop', () => {
     await expect(user('loops.resume', { id })).rejects.toMatchObject({ code: 'conflict' });
   });
 
+  test("outlives a listing from an agent's shell, whose sandbox may hide the host's process", async () => {
+    const { box, user } = setUp();
+    await user('loops.start', LOOP);
+    updateSession(box.mio.store, 'session-1', { host_pid: spawnSync(process.execPath, ['-v']).pid });
+    const { loops } = await box.invoke('loops.list', {}, { host: 'claude-code' });
+    expect(loops).toMatchObject([{ status: 'active' }]);
+    expect(await loopOf(user)).toMatchObject({ status: 'stopped' });
+  });
+
   test('rests while a goal is active', async () => {
     const { session, user } = setUp();
     await user('loops.start', LOOP);
@@ -135,6 +146,14 @@ describe('a goal', () => {
       check: { passed: true },
     });
     expect(readdirSync(join(box.mioHome, 'goals'))).toEqual([]);
+  });
+
+  test('leaves no check behind when its project is forgotten', async () => {
+    const { box, user } = setUp();
+    await box.invoke('runtime.info');
+    await user('goals.start', { objective: 'Ship it', check: 'npm test' });
+    box.mio.store.write('projects', () => box.mio.store.run('DELETE FROM goals'));
+    await expect.poll(() => readdirSync(join(box.mioHome, 'goals'))).toEqual([]);
   });
 
   test('pauses when the user interrupts', async () => {
