@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { authorizeCommand, isPerson } from '../commands/authorize.ts';
 import { MioError } from '../contract/errors.ts';
 import type { Job, StartedJob, StartJobInput } from '../contract/jobs.ts';
@@ -11,7 +12,8 @@ import { redact } from '../system/redact.ts';
 import { clip, oneLine } from '../system/text.ts';
 import { commandText, shownCommand } from './command-line.ts';
 import { commandEnv } from './environment.ts';
-import { type Recipe, type Spec, writeSpec } from './files.ts';
+import { jobFiles, type Recipe, type Spec, writeSpec } from './files.ts';
+import { withNewSpool } from './output/output.ts';
 import { jobFolder, preflight } from './preflight.ts';
 import { findJobRow, getJobRow, type JobRow, toJob, updateJobRow } from './rows.ts';
 import { NO_PROCESS } from './run.ts';
@@ -160,13 +162,16 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
     if (twin) throw new MioError('conflict', `${found.name} is already running as ${twin.row.id}.`);
     checkRoom(supervisor);
     const row = store.write('jobs', () => {
-      const lifetime = spec.tiedTo ? 'session' : 'persistent';
+      const { checkpoint, restarts } = findJobRow(call, id);
       updateJobRow(store, id, {
         ...freshRun(),
         ...NO_PROCESS,
-        restarts: found.restarts + 1,
-        lifetime,
+        restarts: restarts + 1,
+        lifetime: spec.tiedTo ? 'session' : 'persistent',
+        // Otherwise a run that prints what the last one did would pass for read.
+        checkpoint: checkpoint && withNewSpool(checkpoint),
       });
+      rmSync(jobFiles(machine, id).spool, { force: true });
       writeSpec(machine, spec);
       return findJobRow(call, id);
     });

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
+import { type FileHandle, open, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
+import { isLockedFile } from '../runtime/locked-files.ts';
 
 const CHUNK_BYTES = 1 << 20;
 const FINGERPRINT_BYTES = 256;
@@ -41,6 +42,8 @@ export class LogFile {
   static async with<Result>(path: string, work: (file: LogFile) => Promise<Result>): Promise<Result> {
     // Opening a named pipe would block until somebody writes to it.
     if (!(await stat(path)).isFile()) throw new Error('it is not a regular file');
+    // Some drives on Windows have no real paths.
+    if (isLockedFile(await realpath(path).catch(() => path))) throw new Error("it is one of Mio's databases");
     const handle = await open(path, 'r');
     try {
       return await work(new LogFile(handle, await handle.stat()));

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobFiles } from '../../core/jobs/files.ts';
 import { pruneJobs } from '../../core/jobs/retention.ts';
+import { takeRuntimeLock } from '../../core/runtime/lock.ts';
 import { isAlive } from '../support/sandbox.ts';
 import { gate, isPosix, jobBox, node } from './support.ts';
 
@@ -77,6 +78,39 @@ describe.runIf(isPosix)('mio run', () => {
     }
   });
 
+  test('keeps the variables that a shell cannot name, and exported functions', async () => {
+    const box = jobBox();
+    const env = {
+      ...box.env,
+      'discovery.type': 'single-node',
+      'BASH_FUNC_greet%%': '() { echo hello; }',
+      BASH_ENV: box.write('start-up', 'echo sourced'),
+    };
+    for (const [input, lines, ending] of [
+      [{ argv: ['printenv', 'discovery.type'] }, ['single-node'], { exitCode: 0 }],
+      [{ command: 'greet >/dev/stderr; exit 137' }, ['sourced', 'hello'], { exitCode: 137, signal: null }],
+      [{ argv: ['sh', '-c', 'kill -9 $$'] }, [], { exitCode: null, signal: 'SIGKILL' }],
+    ]) {
+      const { id } = await box.launch(input, { env });
+      expect(await box.ended(id)).toMatchObject(ending);
+      expect(await box.log(id)).toEqual(lines);
+    }
+  });
+
+  test("naming Mio's own files costs the runtime no lock", async () => {
+    const box = jobBox();
+    await box.invoke('runtime.info');
+    const paths = ['mio.db', 'mio.db-shm', 'run/runtime.lock'].map((name) => join(box.mioHome, name));
+    await box.ended((await box.launch({ argv: ['ls', ...paths] }, { door: 'mcp' })).id);
+    expect(takeRuntimeLock(box.machine)).toBeUndefined();
+    symlinkSync(paths[2], join(box.project, 'link'));
+    for (const path of [...paths, 'link']) {
+      const { id } = await box.invoke('watches.file', { path });
+      expect(await box.invoke('watches.checkNow', { id })).toMatchObject({ health: 'blind' });
+    }
+    expect(takeRuntimeLock(box.machine)).toBeUndefined();
+  });
+
   test('refuses bad input with its cause before anything starts', async () => {
     const box = jobBox();
     box.write('shop-api/plain.sh', 'echo hi');
@@ -143,6 +177,15 @@ describe.runIf(isPosix)('mio run', () => {
     await box.invoke('jobs.stop', { id: first.id });
     await box.invoke('jobs.restart', { id: first.id }, { door: 'window', cwd: null });
     await expect.poll(() => box.log(first.id)).toEqual(['run', '[mio] Restarted.', 'run', 'run']);
+  });
+
+  test('a finished job that prints the same again is logged and matched again', async () => {
+    const box = jobBox();
+    const { id } = await box.launch({ argv: ['echo', 'Error'], match: 'Error' });
+    await box.ended(id);
+    await box.invoke('jobs.restart', { id });
+    expect(await box.ended(id)).toMatchObject({ restarts: 1, matches: 2 });
+    expect(await box.log(id)).toEqual(['Error', 'Error']);
   });
 
   test('a crash loop is one exit event with a count', async () => {

@@ -11,6 +11,7 @@ import {
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FileProbe } from '../../core/watches/file-probe.ts';
 import { LogFile } from '../../core/watches/tail.ts';
 import { isPosix } from '../jobs/support.ts';
 import { rig } from './rig.ts';
@@ -177,11 +178,26 @@ test('a runaway pattern blinds the watch, and a new pattern is tried on what it 
   expect(await box.eventTypes(watch)).toEqual(['pattern-timeout', 'succeeded']);
 });
 
+test.each([
+  ['linux', 5000],
+  ['darwin', 1000],
+  ['win32', 1000],
+])('on %s a quiet file is polled every %i ms', async (platform, period) => {
+  const box = rig();
+  const probe = new FileProbe({ ...box.machine, platform }, {}, box.log, () => {});
+  box.onDispose(() => probe.dispose());
+  await probe.look({ progress: {} }, new AbortController().signal);
+  expect(probe.nextLookAt({}, 0)).toBe(period);
+});
+
 test('bad input is refused with its cause', async () => {
   const { invoke, project } = rig();
   await expect(invoke('watches.file', { path: 'x', ok: '(' })).rejects.toThrow(/^ok: Invalid regular expression/);
   await expect(invoke('watches.file', { path: project })).rejects.toThrow('is not a regular file');
   await expect(invoke('watches.file', { path: 'x' }, { door: 'window', cwd: null })).rejects.toThrow('full path');
+  await expect(invoke('watches.check', { command: 'true', cwd: `${process.execPath}/x` })).rejects.toThrow(
+    'not a folder',
+  );
   await expect(invoke('watches.file', { path: 'x', deadline: 'soon' })).rejects.toThrow('deadline: "soon" is neither');
   expect((await invoke('watches.list')).watches).toEqual([]);
 });

@@ -21,6 +21,12 @@ interface Checkpoint {
   output?: Batch | undefined;
 }
 
+/** The same place in the log, at the start of an empty spool. */
+export function withNewSpool(checkpoint: string): string {
+  const saved: Checkpoint = JSON.parse(checkpoint);
+  return JSON.stringify({ ...saved, position: { ...saved.position, offset: 0, fingerprint: 0 } });
+}
+
 export interface DueBatch extends Batch {
   type: Extract<EventType, 'match' | 'output'>;
 }

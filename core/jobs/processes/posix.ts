@@ -9,7 +9,7 @@ import { lsofListeners, portsOf, procListeners } from './ports.ts';
 import { startSpoolGuard } from './spool-guard.ts';
 import { type ProcessTable, runTool } from './table.ts';
 import { membersOf, sendSignal, stopTree } from './tree.ts';
-import { wrapperArguments } from './wrapper.ts';
+import { wrapperCommand } from './wrapper.ts';
 
 /** Lets a write that was under way finish. */
 const HOLD_SETTLE_MS = 2;
@@ -24,7 +24,7 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
       const files = jobFiles(machine, spec.id);
       const outputs = [openSync(files.spool, 'a'), openSync(files.exit, 'a')];
       try {
-        const child = spawn('/bin/sh', wrapperArguments(machine.platform, spec), {
+        const child = spawn(...wrapperCommand(machine.platform, spec), {
           cwd: spec.cwd,
           env: spec.env,
           stdio: [stdin, ...outputs],

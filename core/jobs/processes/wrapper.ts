@@ -1,5 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { isLockedFile } from '../../runtime/locked-files.ts';
+import type { Env } from '../../system/machine.ts';
 import { isExecutable, programCandidates, shellFor } from '../command-line.ts';
 import type { Spec } from '../files.ts';
 
@@ -7,7 +9,8 @@ import type { Spec } from '../files.ts';
  * Runs the command and reports on its own stderr, which is the exit file, so the report needs no runtime. The trap lets
  * it outlive a signal to the group. It sets no variable, since that could change the command's environment.
  */
-const RUN = `trap : HUP INT TERM; /bin/sh -c 'echo "pid $$" >&2; exec "$@" 2>&1' mio "$@"; echo "exit $?" >&2`;
+const RUN = `trap : HUP INT TERM; "$@"; echo "exit $?" >&2`;
+const START = 'echo "pid $$" >&2; exec "$@" 2>&1';
 
 const RUN_THROUGH_PIPE = `trap : HUP INT TERM; { ${RUN}; } | (trap '' HUP INT TERM; PATH=$PATH:/bin:/usr/bin; exec cat)`;
 
@@ -26,7 +29,8 @@ const SCRIPTS_OF: Record<string, string> = {
 function scriptText(path: string): string {
   try {
     const stats = statSync(path);
-    const text = stats.isFile() && stats.size <= LARGEST_SCRIPT_BYTES ? readFileSync(path, 'latin1') : '';
+    if (!stats.isFile() || stats.size > LARGEST_SCRIPT_BYTES || isLockedFile(realpathSync(path))) return '';
+    const text = readFileSync(path, 'latin1');
     return text.includes('\0') ? '' : text;
   } catch {
     return '';
@@ -49,11 +53,23 @@ function opensOutputByName({ argv, command, cwd, env }: Spec): boolean {
 }
 
 /**
- * The arguments for `/bin/sh`. A job normally writes straight to its spool, since a Node program that exits in a hurry
- * loses the end of what it wrote to a pipe. But on Linux `>/dev/stderr` opens the file anew and truncates it, so a
- * job that looks like doing so gets a pipe.
+ * dash drops every variable that it cannot name, such as `discovery.type` or an exported function. bash passes them on,
+ * and with `-p` acts on none of them.
  */
-export function wrapperArguments(platform: NodeJS.Platform, spec: Spec): string[] {
+function wrapperShell(platform: NodeJS.Platform, env: Env): [string, ...string[]] {
+  const hasOddNames = platform === 'linux' && Object.keys(env).some((name) => !/^[a-z_]\w*$/i.test(name));
+  const shell = hasOddNames ? shellFor(platform, env) : '/bin/sh';
+  return shell === '/bin/sh' ? [shell] : [shell, '-p'];
+}
+
+/**
+ * The program and arguments of a job's root. A job normally writes straight to its spool, since a Node program that
+ * exits in a hurry loses the end of what it wrote to a pipe. But on Linux `>/dev/stderr` opens the file anew and
+ * truncates it, so a job that looks like doing so gets a pipe.
+ */
+export function wrapperCommand(platform: NodeJS.Platform, spec: Spec): [string, string[]] {
   const script = platform === 'linux' && opensOutputByName(spec) ? RUN_THROUGH_PIPE : RUN;
-  return ['-c', script, 'mio-job', ...(spec.argv ?? [shellFor(platform, spec.env), '-c', spec.command ?? ''])];
+  const [shell, ...flags] = wrapperShell(platform, spec.env);
+  const argv = spec.argv ?? [shellFor(platform, spec.env), '-c', spec.command ?? ''];
+  return [shell, [...flags, '-c', script, 'mio-job', shell, ...flags, '-c', START, 'mio', ...argv]];
 }
