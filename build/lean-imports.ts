@@ -28,7 +28,6 @@ const lateBuiltIns: Plugin = {
 const SLOW_LIBRARIES: Record<string, string[]> = {
   atomically: ['writeFile', 'writeFileSync'],
   'string-width': ['default'],
-  'tree-kill': ['default'],
 };
 
 /** Loads a slow library when one of its functions is first called. */
