@@ -1,13 +1,11 @@
-import { statSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
-import type { Caller } from '../contract/caller.ts';
 import { MioError } from '../contract/errors.ts';
 import { checkPattern } from '../matching/pattern.ts';
-import { type Env, expandTilde, type Machine } from '../system/machine.ts';
+import type { Env, Machine } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
 import { clip } from '../system/text.ts';
 import { checkShellCommand, isExecutable, programCandidates } from './command-line.ts';
 import type { Recipe } from './files.ts';
+import { statOf } from './paths.ts';
 
 const SHELL_WORDS = new Set(
   `. : [ alias bg bind break builtin caller case cd command compgen complete continue coproc declare dirs disown echo
@@ -15,24 +13,6 @@ const SHELL_WORDS = new Set(
   popd printf pushd pwd read readarray readonly return select set shift shopt source suspend test time times trap true
   type typeset ulimit umask unalias unset until wait while`.split(/\s+/),
 );
-
-function statOf(path: string): ReturnType<typeof statSync> {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
-export function jobFolder(machine: Machine, caller: Caller, cwd: string | undefined): string {
-  const asked = cwd === undefined ? caller.cwd : expandTilde(cwd, machine.home);
-  if (!asked || !(caller.cwd || isAbsolute(asked))) {
-    throw new MioError('invalid_input', 'cwd: give the full path of the folder to run in.');
-  }
-  const folder = resolve(caller.cwd ?? '', asked);
-  if (!statOf(folder)?.isDirectory()) throw new MioError('invalid_input', `cwd: ${folder} is not a folder.`);
-  return folder;
-}
 
 /** The program that a shell command is sure to need first. Anything that only the shell can judge is left to it. */
 function firstProgram(command: string, env: Env): string | undefined {

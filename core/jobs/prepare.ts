@@ -14,7 +14,8 @@ import { commandText, shownCommand } from './command-line.ts';
 import { commandEnv } from './environment.ts';
 import { jobFiles, type Recipe, type Spec, writeSpec } from './files.ts';
 import { withNewSpool } from './output/output.ts';
-import { jobFolder, preflight } from './preflight.ts';
+import { workingFolder } from './paths.ts';
+import { preflight } from './preflight.ts';
 import { findJobRow, getJobRow, type JobRow, toJob, updateJobRow } from './rows.ts';
 import { NO_PROCESS } from './run.ts';
 import type { Supervised } from './supervised.ts';
@@ -57,7 +58,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     timeoutSeconds: input.timeoutSeconds ?? (isAgents ? AGENT_TIMEOUT_SECONDS : 0),
   };
   const id = newId('job');
-  const cwd = jobFolder(machine, caller, input.cwd);
+  const cwd = workingFolder(call, input.cwd);
   const spec: Spec = { ...recipe, id, cwd, env: commandEnv(caller.env, cwd, id), governed: !isPerson(caller) };
   preflight(machine, recipe, cwd, spec.env);
   if (lifetime === 'session') {
@@ -114,14 +115,15 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
 }
 
 /** A finished job's environment is gone, so it gets the caller's. */
-function specFromRow(row: JobRow, { mio, caller }: Call): Spec {
+function specFromRow(row: JobRow, call: Call): Spec {
+  const { caller } = call;
   if (row.recipe === null) {
     throw new MioError(
       'unsupported',
       `The command of ${row.id} held a secret and was not kept. Start it again instead.`,
     );
   }
-  const cwd = jobFolder(mio.machine, caller, row.cwd);
+  const cwd = workingFolder(call, row.cwd);
   return {
     ...JSON.parse(row.recipe),
     id: row.id,
@@ -137,7 +139,7 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
   const found = findJobRow(call, reference);
   const { id } = found;
   const spec = supervisor.get(id)?.spec ?? specFromRow(found, call);
-  preflight(machine, spec, jobFolder(machine, caller, spec.cwd), spec.env);
+  preflight(machine, spec, workingFolder(call, spec.cwd), spec.env);
   await authorizeCommand(call, {
     command: commandText(spec),
     shown: shownCommand(spec),

@@ -1,5 +1,4 @@
-import { statSync } from 'node:fs';
-import { basename, isAbsolute, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { authorizeCommand, isPerson } from '../commands/authorize.ts';
@@ -9,13 +8,14 @@ import type { CreatedWatch, WatchKind } from '../contract/watches.ts';
 import type { Call, Handlers } from '../dispatch/handlers.ts';
 import { parseMoment } from '../inbox/moment.ts';
 import { findSource } from '../inbox/sources.ts';
+import { callerPath, statOf, workingFolder } from '../jobs/paths.ts';
 import { checkPattern } from '../matching/pattern.ts';
 import { resolveProject } from '../projects/scope.ts';
 import { namedOwner } from '../sessions/choose.ts';
 import { newId } from '../system/ids.ts';
-import { expandTilde } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
 import { clip, oneLine } from '../system/text.ts';
+import { DAY_MS } from '../system/time.ts';
 import { CHECK_DEFAULTS } from './check-probe.ts';
 import { skipExisting } from './file-probe.ts';
 import { type Request, requestOf } from './requests.ts';
@@ -27,7 +27,7 @@ import type { Supervisor } from './supervisor.ts';
 const MAX_WATCHES = 1000;
 const FILE_SILENCE_SECONDS = 10 * 60;
 /** From its start, or from its deadline where it has one. */
-export const DEFAULT_LIFE_MS = 24 * 3_600_000;
+export const DEFAULT_LIFE_MS = DAY_MS;
 /** The reply tells of a missing file or a mistyped command, but does not wait for a slow check. */
 const FIRST_LOOK_MS = 1000;
 
@@ -49,13 +49,6 @@ export const commandName = (command: string): string => clip(oneLine(redact(comm
 
 export function expiryOf(seconds: number, now: number): number | null {
   return seconds === 0 ? null : Math.round(now + seconds * 1000);
-}
-
-function absolute({ mio, caller }: Call, field: string, path: string): string {
-  // No shell stands between an agent and its tool call.
-  const expanded = expandTilde(path, mio.machine.home);
-  if (!caller.cwd && !isAbsolute(expanded)) throw new MioError('invalid_input', `${field}: give a full path.`);
-  return resolve(caller.cwd ?? '', expanded);
 }
 
 function outputSettings({ ok, fail, silenceSeconds, semanticMode }: OutputOptions, silence: number): WatchSettings {
@@ -168,9 +161,9 @@ export function creationHandlers(supervisor: Supervisor): Handlers {
 
   return {
     'watches.file': async (input, call) => {
-      const path = absolute(call, 'path', input.path);
+      const path = callerPath(call, 'path', input.path);
       const settings = outputSettings(input, FILE_SILENCE_SECONDS);
-      if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+      if (statOf(path)?.isFile() === false) {
         throw new MioError('invalid_input', `path: ${path} is not a regular file.`);
       }
       const spec = { path, ok: input.ok, fail: input.fail };
@@ -192,10 +185,7 @@ export function creationHandlers(supervisor: Supervisor): Handlers {
 
     'watches.check': (input, call) => {
       const { command, ok, fail } = input;
-      const cwd = absolute(call, 'cwd', input.cwd ?? '.');
-      if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-        throw new MioError('invalid_input', `cwd: ${cwd} is not a folder.`);
-      }
+      const cwd = workingFolder(call, input.cwd);
       const intervalSeconds = input.intervalSeconds ?? CHECK_DEFAULTS.intervalSeconds;
       const settings = {
         // Output cannot change between two runs.
