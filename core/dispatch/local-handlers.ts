@@ -1,3 +1,4 @@
+import { commandHandlers } from '../commands/handlers.ts';
 import { dataHandlers } from '../data/handlers.ts';
 import { hostHandlers } from '../hosts/handlers.ts';
 import { eventHandlers } from '../inbox/handlers.ts';
@@ -25,6 +26,7 @@ export const localHandlers: Handlers = {
   ...observerHandlers,
   ...hostHandlers,
   ...jobHandlers,
+  ...commandHandlers,
   ...watchHandlers,
   ...eventHandlers,
   ...wakeHandlers,

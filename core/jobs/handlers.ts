@@ -1,5 +1,3 @@
-import { answerApproval } from '../commands/approvals.ts';
-import { selectRequests } from '../commands/audit.ts';
 import { MioError, messageOf } from '../contract/errors.ts';
 import type { Job, LogLine } from '../contract/jobs.ts';
 import type { Call, Handlers } from '../dispatch/handlers.ts';
@@ -100,21 +98,4 @@ export const jobHandlers = {
       matches: lines.map(({ index, start, end }) => ({ n: index + 1, start, end })),
     };
   },
-
-  'approvals.list': (_, { mio }) => ({
-    approvals: selectRequests(mio.store, "decision = 'pending' ORDER BY requested_at"),
-  }),
-
-  'approvals.answer': ({ id, approve }, call) => answerApproval(call, id, approve),
-
-  'audit.list': ({ limit, ...scope }, call) => ({
-    entries: selectRequests(
-      call.mio.store,
-      '@project IS NULL OR project_id = @project ORDER BY rowid DESC LIMIT @limit',
-      {
-        project: scopedProject(call, scope)?.id ?? null,
-        limit,
-      },
-    ),
-  }),
 } satisfies Handlers;

@@ -1,4 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs';
+import { DAY_MS } from '../system/time.ts';
 
 /** While a job is printing it is polled, since one wake-up for each of its writes would cost far more. */
 const ACTIVE_POLL_MS = 10;
@@ -6,7 +7,8 @@ const ACTIVE_POLL_MS = 10;
 /** For when the system has no more file watches to give. */
 const UNWATCHED_POLL_MS = 250;
 
-const LONGEST_TIMER_MS = 86_400_000;
+/** A timer of over 24 days would fire at once. */
+const LONGEST_TIMER_MS = DAY_MS;
 
 export interface Look {
   /** Whether there was new output. */

@@ -154,6 +154,17 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.journal.isWatched = false;
   }
 
+  /** Neither starting, waiting for a restart nor ended. */
+  get #isUp(): boolean {
+    const { status, pid, restart_at } = this.row;
+    return status === 'running' && pid !== null && restart_at === null;
+  }
+
+  /** No stop or restart is deciding how the run ends. */
+  get #isLeftAlone(): boolean {
+    return !this.#isClosed && this.#stopping === undefined && !this.#isRestarting;
+  }
+
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#turns.then(work).finally(() => this.emit('progress'));
     this.#turns = result.catch(() => {});
@@ -179,10 +190,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     if (isOrphan && !isHandedOn(this.#mio, this.row.id, tiedTo.sessionId)) this.#stopUnasked('stopped');
     if (this.#attendant !== undefined && !sendSignal(this.#attendant, 0)) this.detach();
     await this.#inTurn(async () => {
-      if (this.#isClosed || this.#stopping || this.#isRestarting) return;
-      if (this.row.status !== 'running') return this.#recountLeftovers();
-      if (this.row.pid === null || this.row.restart_at !== null) return;
-      await this.#run.checkRoot();
+      if (!this.#isLeftAlone) return;
+      if (this.row.status !== 'running') await this.#recountLeftovers();
+      else if (this.#isUp) await this.#run.checkRoot();
     });
   }
 
@@ -191,9 +201,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #look(): Promise<Look> {
-    const { status, pid, restart_at } = this.row;
-    const isLeftAlone = !this.#isClosed && this.#stopping === undefined && !this.#isRestarting;
-    const isUp = isLeftAlone && status === 'running' && pid !== null && restart_at === null;
+    const isUp = this.#isLeftAlone && this.#isUp;
     const ending = isUp ? readEnding(this.#files) : undefined;
     let moved = false;
     if (isUp && (ending || this.#run.isRootGone)) await this.#conclude(ending);
@@ -278,11 +286,10 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #stop(status: 'stopped' | 'timed-out', options: StopOptions, expected: boolean): Promise<void> {
-    const isUp = () => this.row.status === 'running' && this.row.pid !== null && this.row.restart_at === null;
     // A turn can be long under a flood, so a job that is plainly running is signalled without waiting for one.
-    if (!isUp() || readEnding(this.#files)) {
+    if (!this.#isUp || readEnding(this.#files)) {
       await this.#inTurn(async () => {
-        const ending = isUp() && !this.row.stopping && !this.#isRestarting && readEnding(this.#files);
+        const ending = this.#isUp && !this.row.stopping && !this.#isRestarting && readEnding(this.#files);
         if (ending && !this.#isClosed) await this.#conclude(ending);
       });
     }

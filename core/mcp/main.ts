@@ -2,10 +2,10 @@ import { parseArgs } from 'node:util';
 import { openClient } from '../dispatch/client.ts';
 import { noteSidecarStarted } from '../hosts/sightings.ts';
 import { processExists } from '../sessions/host-process.ts';
-import { stdioTransport } from '../socket/stdio.ts';
 import { openMio } from '../store/mio.ts';
 import { currentMachine } from '../system/machine.ts';
 import { createMcpServer } from './server.ts';
+import { stdioTransport } from './stdio.ts';
 
 const PARENT_CHECK_MS = 2000;
 

@@ -1,7 +1,6 @@
 import { createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { MioError } from '../contract/errors.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
 
@@ -37,12 +36,8 @@ export function claimEndpoint(machine: Machine): Endpoint {
   releaseEndpoint(machine);
   const address = socketAddress(machine, randomBytes(6).toString('hex'));
   const folder = privateFolder(machine, 'run');
-  if (machine.platform !== 'win32' && dirname(address) !== folder) {
-    mkdirSync(dirname(address), { mode: 0o700 });
-    if (lstatSync(dirname(address)).uid !== process.getuid?.()) {
-      throw new MioError('denied', `${dirname(address)} belongs to another user.`);
-    }
-  }
+  // Fails if the folder exists, so it cannot be another user's.
+  if (machine.platform !== 'win32' && dirname(address) !== folder) mkdirSync(dirname(address), { mode: 0o700 });
   const endpoint = { address, secret: randomBytes(32).toString('hex') };
   writeFileSync(`${endpointFile(machine)}.new`, JSON.stringify(endpoint), { mode: 0o600 });
   renameSync(`${endpointFile(machine)}.new`, endpointFile(machine));

@@ -40,7 +40,7 @@ export function readProc(path: string): string {
   }
 }
 
-export function procTable(): ProcessTable {
+function procTable(): ProcessTable {
   const boot = readProc('sys/kernel/random/boot_id').trim();
   const tagEntry = new RegExp(`(?:^|\0)${TAG_VARIABLE}=(\\w+)`);
 

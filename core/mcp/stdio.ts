@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
-import { readLines } from './lines.ts';
+import { readLines } from '../socket/lines.ts';
 
 export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 
