@@ -93,7 +93,9 @@ export const startJobs: StartService = (context) => {
       }),
     async 'jobs.stopAll'(scope, call) {
       const project = scopedProject(call, scope);
-      const jobs = supervisor.all().filter(({ row }) => !project || findJobRow(call, row.id).project_id === project.id);
+      const jobs = supervisor
+        .all()
+        .filter(({ row }) => !project || getJobRow(mio.store, row.id)?.project_id === project.id);
       await Promise.all(jobs.map((job) => job.stop('stopped', DEFAULT_STOP, isOwner(call, job.row))));
       return { jobs: jobs.map(({ row }) => toJob(row)) };
     },

@@ -4,6 +4,7 @@ import { recordRequest } from '../commands/audit.ts';
 import { commandRefusal } from '../commands/authorize.ts';
 import { MioError, messageOf } from '../contract/errors.ts';
 import type { JobStatus } from '../contract/jobs.ts';
+import { processExists } from '../sessions/host-process.ts';
 import type { Mio } from '../store/mio.ts';
 import { isHandedOn } from '../wakes/handoffs.ts';
 import { commandText } from './command-line.ts';
@@ -11,7 +12,7 @@ import { type Ending, type JobFiles, jobFiles, readCommandPid, readEnding, type 
 import { Journal } from './journal.ts';
 import { readLog } from './output/read.ts';
 import type { ProcessControl } from './processes/control.ts';
-import { type StopOptions, sendSignal, type Tree } from './processes/tree.ts';
+import type { StopOptions, Tree } from './processes/tree.ts';
 import { type Look, Pump } from './pump.ts';
 import { describeOutcome, exitReport, recoveryReport } from './reports.ts';
 import { isLive, type JobRow } from './rows.ts';
@@ -188,7 +189,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     const { tiedTo } = this.spec;
     const isOrphan = tiedTo && !(await this.#control.isRunning(tiedTo));
     if (isOrphan && !isHandedOn(this.#mio, this.row.id, tiedTo.sessionId)) this.#stopUnasked('stopped');
-    if (this.#attendant !== undefined && !sendSignal(this.#attendant, 0)) this.detach();
+    if (this.#attendant !== undefined && !processExists(this.#attendant)) this.detach();
     await this.#inTurn(async () => {
       if (!this.#isLeftAlone) return;
       if (this.row.status !== 'running') await this.#recountLeftovers();

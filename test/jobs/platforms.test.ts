@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { programCandidates, shellCommand, shellFor } from '../../core/jobs/command-line.ts';
 import { commandEnv } from '../../core/jobs/environment.ts';
 import { jobFiles, readCommandPid, readEnding, UNREAD_SPOOL_BYTES, writeSpec } from '../../core/jobs/files.ts';
@@ -76,6 +76,15 @@ describe('Windows', () => {
       { pid: 41, port: 3000 },
       { pid: 4, port: 80 },
     ]);
+  });
+
+  test('a process that may not be signalled is still running', async () => {
+    const kill = vi.spyOn(process, 'kill').mockImplementationOnce(() => {
+      throw Object.assign(new Error('kill EPERM'), { code: 'EPERM' });
+    });
+    const running = windowsControl({}, async () => '').isRunning({ pid: process.pid, identity: null });
+    kill.mockRestore();
+    expect(await running).toBe(true);
   });
 
   function keep(box, argv) {

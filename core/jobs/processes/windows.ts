@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { processExists } from '../../sessions/host-process.ts';
 import { type Machine, nodeModeEnv, programPath } from '../../system/machine.ts';
 import { windowsTool } from '../../system/windows.ts';
 import { jobFiles, readCommandPid } from '../files.ts';
@@ -54,7 +55,8 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
 
     identityOf: async () => null,
 
-    isRunning: async ({ pid }) => sendSignal(pid, 0),
+    // A sidecar in an elevated terminal may not be signalled, and is running all the same.
+    isRunning: async ({ pid }) => processExists(pid),
 
     isRootAlive: async ({ tag, pid }, wasProven) =>
       pid !== null && (wasProven ? sendSignal(pid, 0) : (await keeperPid(tag)) === pid),
