@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, truncateSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { programCandidates, shellCommand, shellFor } from '../../core/jobs/command-line.ts';
@@ -87,7 +87,17 @@ describe('Windows', () => {
     expect(await running).toBe(true);
   });
 
+  /** Elsewhere, taskkill's full path is a plain name to look for on the PATH. */
+  function standInForTaskkill(box) {
+    const script = '#!/bin/sh\n[ "$1 $3 $4" = "/pid /T /F" ] && kill -9 $(pgrep -P "$2") "$2"\n';
+    const path = box.write(`tools/${windowsTool(box.env, 'taskkill')}`, script);
+    chmodSync(path, 0o755);
+    vi.stubEnv('PATH', `${dirname(path)}:${process.env.PATH}`);
+    box.onDispose(vi.unstubAllEnvs);
+  }
+
   function keep(box, argv) {
+    if (isPosix) standInForTaskkill(box);
     const control = windowsControl(box.machine, async () => '');
     const spec = { id: `job_${process.pid}`, argv, cwd: box.project, env: box.env };
     const tree = { tag: spec.id, pid: null, identity: null };
