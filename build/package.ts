@@ -5,10 +5,16 @@ import { build, type Configuration } from 'electron-builder';
 import { APP_ID } from '../electron/app-id.ts';
 import { obtainElectron, STAND_IN } from './electron-runtime.ts';
 
-/** `platform` as better-sqlite3 names it. Each package carries its own binding alone. */
 // biome-ignore lint/suspicious/noTemplateCurlyInString: electron-builder's own macro
 const ARCH = '${arch}';
-const filesFor = (platform: string) => ['dist/**', '!dist/prebuilds/*', `dist/prebuilds/${platform}-${ARCH}.node`];
+
+/** `platform` as better-sqlite3 names it. Each package carries its own binding alone. */
+const filesFor = (platform: string) => [
+  'LICENSE',
+  'dist/**',
+  '!dist/prebuilds/*',
+  `dist/prebuilds/${platform}-${ARCH}.node`,
+];
 
 /** macOS shows it when a project lies in one of the folders that it guards. */
 const FOLDER_REASON = 'Mio tells your projects apart by their git folders, and runs your jobs in them.';
