@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { messageOf } from '../core/contract/errors.ts';
 import { readTextIfPresent } from '../core/system/home.ts';
 
-export type ElectronRuntime = { executable: string; isStandIn: boolean } | { executable: null; reason: string };
+type ElectronRuntime = { executable: string; isStandIn: boolean } | { executable: null; reason: string };
 
 /** conda-forge's pgAdmin ships a stock Electron, which runs any app. For development only, never for a release. */
 export const STAND_IN = {

@@ -4,7 +4,7 @@ import { settingsSchema } from '../contract/settings.ts';
 import { validate } from '../dispatch/validate.ts';
 import type { Store } from '../store/store.ts';
 import { redact, redactJson } from '../system/redact.ts';
-import { PORTABLE_SETTINGS, RECORD_TABLES, type Row } from './portable.ts';
+import { EXPORTED_TABLES, PORTABLE_SETTINGS, type Row } from './portable.ts';
 
 /** What each column that holds JSON must hold, whichever its table. */
 function jsonColumns(): Record<string, z.ZodType> {
@@ -31,8 +31,9 @@ function jsonColumns(): Record<string, z.ZodType> {
 
 /** Returns a function that checks one parsed line of an export, and gives its row, redacted. */
 export function exportLineReader(store: Store): (line: unknown) => { table: string; row: Row } {
-  const tables = ['projects', 'project_roots', 'settings', ...Object.keys(RECORD_TABLES)];
-  const columns = new Map(tables.map((table) => [table, store.columns(table).filter((name) => name !== 'seq')]));
+  const columns = new Map(
+    EXPORTED_TABLES.map((table) => [table, store.columns(table).filter((name) => name !== 'seq')]),
+  );
   columns.set('forgotten', ['type', 'id', 'at']);
   const value = z.union([z.string(), z.int().min(-8.64e15).max(8.64e15), z.null()]);
   const shape = z.object({ table: z.enum([...columns.keys()]), row: z.record(z.string(), value) });

@@ -18,7 +18,7 @@ function writeJsonLines({ store, machine }: Mio, write: Write): number {
   for (const row of readTombstones(machine).all) write(`${JSON.stringify({ table: 'forgotten', row })}\n`);
   for (const entry of portableRows(store)) {
     write(`${JSON.stringify(entry)}\n`);
-    if (entry.table in RECORD_TABLES) records++;
+    if (RECORD_TABLES.includes(entry.table)) records++;
   }
   return records;
 }

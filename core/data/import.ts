@@ -79,7 +79,7 @@ export async function importExport(path: string, { mio, progress, signal }: Call
       if (table === 'forgotten') takeTombstone(mio, row);
       else {
         const added = merge(table, row);
-        if (table in RECORD_TABLES) report[added ? 'imported' : 'skipped']++;
+        if (RECORD_TABLES.includes(table)) report[added ? 'imported' : 'skipped']++;
       }
     } catch (error) {
       if (!isFaultOfLine(error)) throw error;

@@ -45,7 +45,7 @@ export function createMerger(mio: Mio): Merge {
     const isForgotten = [given, row].some(({ project_id }) =>
       tombstones.covers({ ...record, projectId: String(project_id) }),
     );
-    if (isForgotten && table in RECORD_TABLES) return false;
+    if (isForgotten && RECORD_TABLES.includes(table)) return false;
     const index = { notes: indexNote, turns: indexTurn }[table];
     if (!insertRow(store, table, row)) return false;
     index?.(mio, record.id);

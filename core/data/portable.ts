@@ -1,5 +1,4 @@
 import type { Settings } from '../contract/settings.ts';
-import { PORTABLE_TABLES } from '../legacy/portable.ts';
 import type { Store } from '../store/store.ts';
 
 export type Row = Record<string, string | number | null>;
@@ -7,8 +6,22 @@ export type Row = Record<string, string | number | null>;
 /** The first line of an export. A later release that changes a portable table must go on reading this format. */
 export const EXPORT_HEADER = { mio: 'export', format: 1 } as const;
 
-/** The tables that mean the same on any machine, with their unique keys, in the order in which they can be inserted. */
-export const RECORD_TABLES: Record<string, readonly string[]> = { notes: ['id'], turns: ['id'], ...PORTABLE_TABLES };
+/** The tables that mean the same on any machine, in the order in which they can be inserted. */
+export const RECORD_TABLES: readonly string[] = [
+  'notes',
+  'turns',
+  'traces',
+  'subscriptions',
+  'digested_events',
+  'reuses',
+  'registered_agents',
+  'ideas',
+  'legacy_records',
+  'legacy_project_names',
+  'legacy_imported_ids',
+];
+
+export const EXPORTED_TABLES = ['projects', 'project_roots', 'settings', ...RECORD_TABLES];
 
 /** Not write-back, which must be turned on in plain sight, nor the state of one machine's app. */
 export const PORTABLE_SETTINGS = [
@@ -26,7 +39,7 @@ export const PORTABLE_SETTINGS = [
 
 /** Must be read to its end without an await, since an open cursor keeps the write-ahead log from shrinking. */
 export function* portableRows(store: Store): Generator<{ table: string; row: Row }> {
-  for (const table of ['projects', 'project_roots', 'settings', ...Object.keys(RECORD_TABLES)]) {
+  for (const table of EXPORTED_TABLES) {
     // Fixes are learned from turns in the order in which they happened.
     const order = { turns: 'ORDER BY started_at', projects: 'ORDER BY merged_into IS NOT NULL' }[table] ?? '';
     for (const { seq: _, ...row } of store.db.prepare<[], Row>(`SELECT * FROM ${table} ${order}`).iterate()) {

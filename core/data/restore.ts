@@ -51,7 +51,7 @@ function replaceRecords(mio: Mio, backup: Mio): void {
   store.write(RECORD_TOPICS, () => {
     const ids = (table: string) => store.all<{ id: string }>(`SELECT id FROM ${table}`).map(({ id }) => id);
     deleteRecords(mio, { notes: ids('notes'), turns: ids('turns') });
-    for (const table of [...Object.keys(RECORD_TABLES).reverse(), 'transcripts']) store.run(`DELETE FROM ${table}`);
+    for (const table of [...RECORD_TABLES.toReversed(), 'transcripts']) store.run(`DELETE FROM ${table}`);
     const merge = createMerger(mio);
     for (const { table, row } of portableRows(backup.store)) if (table !== 'settings') merge(table, row);
     // With the backup's cursors, the observer reads the newer turns again.

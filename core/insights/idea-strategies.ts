@@ -1,7 +1,7 @@
 import type { Strategy } from '../contract/insight-advice.ts';
 
 /** What one idea is built on. Records are cited as `[id]`; a part is undefined when memory has nothing for it. */
-export interface Material {
+interface Material {
   decision: string | undefined;
   problem: string | undefined;
   /** A note that has nothing to do with the goal. */

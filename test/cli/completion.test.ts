@@ -80,7 +80,7 @@ describe.each(Object.entries(SHELLS))('%s', (name, [shell, ...words]) => {
   // Debian has no package of PowerShell, so it is never demanded.
   const isThere = () =>
     name === 'powershell' ? findProgram(shell) : requires(`Completion in ${name}`, { [shell]: findProgram(shell) });
-  const canRun = process.platform === 'linux' && isThere();
+  const canRun = process.platform !== 'win32' && isThere();
 
   test.runIf(canRun)('completes commands, hosts and options, and files only where Mio has no answer', async () => {
     const box = sandbox();

@@ -1,19 +1,11 @@
-import { InvalidArgumentError } from 'commander';
 import { EPISODE_STATES, type Episode, type MioEvent, type Waited } from '../../contract/events.ts';
-import { parseSpan } from '../../inbox/moment.ts';
 import { idOrSourceId } from '../../inbox/sources.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
-import { collect, examples, toNumber } from '../options.ts';
+import { collect, examples, toNumber, toSeconds } from '../options.ts';
 import { sourceId } from '../references.ts';
 import { plain } from '../terminal.ts';
 import { ago, stateCell } from './watch-text.ts';
-
-export function toSeconds(text: string): number {
-  const seconds = parseSpan(text);
-  if (seconds === undefined) throw new InvalidArgumentError('Expected seconds, or a span such as 90s, 15m or 2h.');
-  return seconds;
-}
 
 const textOf = ({ text, count }: MioEvent) => (count > 1 ? `${text} (${count} times)` : text);
 

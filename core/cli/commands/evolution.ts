@@ -5,8 +5,7 @@ import type { Input } from '../../contract/operations.ts';
 import { plural } from '../../system/text.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { paragraphs, showReport, showSuggestions } from '../insight-views.ts';
-import { toJson } from '../json-option.ts';
-import { examples, toNumber } from '../options.ts';
+import { examples, toJson, toNumber } from '../options.ts';
 import { plain, type Terminal } from '../terminal.ts';
 import { periodOption } from './insights.ts';
 

@@ -9,10 +9,9 @@ import type { AddCommands, Cli } from '../cli.ts';
 import { failedWith } from '../failed-with.ts';
 import { addApprovalCommands } from '../jobs/approvals.ts';
 import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
-import { examples, toNumber } from '../options.ts';
+import { examples, toNumber, toSeconds } from '../options.ts';
 import { jobId, projectFolder } from '../references.ts';
 import { type Cell, plain, relativeTime } from '../terminal.ts';
-import { toSeconds } from './events.ts';
 
 /** Of a foreground run's output, with `--json`. */
 const JSON_OUTPUT_LINES = 200;

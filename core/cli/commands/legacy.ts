@@ -4,8 +4,7 @@ import { plural } from '../../system/text.ts';
 import type { AddCommands } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
 import { paragraphs, showAnalysis } from '../insight-views.ts';
-import { toJson } from '../json-option.ts';
-import { collect, examples, toNumber } from '../options.ts';
+import { collect, examples, toJson, toNumber } from '../options.ts';
 import { plain, relativeTime } from '../terminal.ts';
 import { addEvolutionCommands } from './evolution.ts';
 

@@ -7,11 +7,10 @@ import { reachOf } from '../../wakes/ability.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { failedWith } from '../failed-with.ts';
 import { defaultCommand } from '../groups.ts';
-import { examples, toNumber } from '../options.ts';
+import { examples, toNumber, toSeconds } from '../options.ts';
 import { projectFolder } from '../references.ts';
 import { plain, relativeTime } from '../terminal.ts';
 import { addBoardCommand, goalTable, handoffTable, loopTable, shortSession } from './board.ts';
-import { toSeconds } from './events.ts';
 
 const SESSION_OPTION = [
   '--session <id>',

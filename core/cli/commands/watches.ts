@@ -5,9 +5,9 @@ import { SEMANTIC_MODES } from '../../contract/watches.ts';
 import { shellCommand } from '../../jobs/command-line.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
-import { examples, toNumber } from '../options.ts';
+import { examples, toNumber, toSeconds } from '../options.ts';
 import { projectFolder, sourceId, watchId } from '../references.ts';
-import { addEventCommands, toSeconds } from './events.ts';
+import { addEventCommands } from './events.ts';
 import { describeCreated, describeDetails, describeState, describeWatches } from './watch-text.ts';
 
 /** `watch check` takes a command, or the id of a watch to check now. */
