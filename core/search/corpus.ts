@@ -1,8 +1,7 @@
 import type { RecordType } from '../contract/memory.ts';
 import type { Store } from '../store/store.ts';
 import { shelfOf } from './entries.ts';
-import { conditions, type Filter, parameters, searchedTypes, TABLES } from './filter.ts';
-import type { Form } from './query.ts';
+import { type Filter, searchedTypes } from './filter.ts';
 
 /** The records of one type that a search looks at. */
 export interface Corpus {
@@ -11,14 +10,6 @@ export interface Corpus {
   averageLength: number;
   /** Ends a full-text expression, to confine it to this corpus. */
   confinement: string;
-}
-
-/** The entries that match, newest first. */
-export interface Postings {
-  ids: number[];
-  /** How many there are; an estimate when `ids` stopped at the limit. */
-  count: number;
-  complete: boolean;
 }
 
 interface Shelf {
@@ -50,43 +41,4 @@ export function corporaOf(store: Store, filter: Filter): Corpus[] {
     const confinement = named.length > 0 ? ` ${operator} (${named.map(({ shelf }) => `"${shelf}"`).join(' OR ')})` : '';
     return [{ type, records, averageLength: sum(inside, 'length') / records || 1, confinement }];
   });
-}
-
-function expression({ terms, prefix }: Form): string {
-  return `(${[...terms.map((term) => `"${term}"`), ...(prefix ? [`"${prefix}"*`] : [])].join(' OR ')})`;
-}
-
-/** The entries that have all of these forms. */
-export function lookUp(store: Store, corpus: Corpus, forms: Form[], limit: number, filter?: Filter): Postings {
-  const { type } = corpus;
-  const narrowing = filter ? conditions(type, filter) : [];
-  const joins = `CROSS JOIN ${type}_terms AS e ON e.id = i.rowid CROSS JOIN ${TABLES[type]} AS r USING (seq)`;
-  // One JSON text crosses into JavaScript several times faster than thousands of rows. With "+ 0" SQLite keeps its
-  // plan, where a bare parameter would have it compile the statement again on every call.
-  const found = store.get<{ ids: string }>(
-    `SELECT json_group_array(id) AS ids FROM (
-       SELECT i.rowid AS id FROM ${type}_index AS i ${narrowing.length > 0 ? joins : ''}
-       WHERE ${[`${type}_index MATCH @match`, ...narrowing].join(' AND ')} ORDER BY i.rowid DESC LIMIT @limit + 0)`,
-    {
-      ...(filter && parameters(filter)),
-      match: `(${forms.map(expression).join(' AND ')})${corpus.confinement}`,
-      limit,
-    },
-  );
-  const ids: number[] = JSON.parse(found?.ids ?? '[]');
-  if (ids.length < limit) return { ids, count: ids.length, complete: true };
-  const [newest = 0, oldest = 0] = [ids[0], ids.at(-1)];
-  const first = store.get<{ id: number }>(`SELECT min(id) AS id FROM ${type}_terms`)?.id ?? 0;
-  return { ids, count: Math.min(corpus.records, (limit * (newest - first)) / (newest - oldest || 1)), complete: false };
-}
-
-export function contains({ ids }: Postings, id: number): boolean {
-  let low = 0;
-  let high = ids.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((ids[middle] ?? 0) > id) low = middle + 1;
-    else high = middle;
-  }
-  return ids[low] === id;
 }

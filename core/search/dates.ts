@@ -7,7 +7,7 @@ export interface Period {
 }
 
 type Unit = 'day' | 'week' | 'month' | 'year';
-type Reader = (found: string[], now: Date) => Period | undefined;
+type Reader = (found: string[], now: Date, latest: Date) => Period | undefined;
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const MONTH =
@@ -32,12 +32,11 @@ function calendar(date: Date, unit: Unit, shift = 0): Period {
   return { from: start(shift), to: start(shift + 1) };
 }
 
-/** Without a year, the latest such day or month that has begun. */
-function named(now: Date, year: string | undefined, month = '', day?: string): Period | undefined {
+function named(latest: Date, year: string | undefined, month = '', day?: string): Period | undefined {
   const index = /^\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.slice(0, 3));
   const inYear = (number: number) => calendar(new Date(number, index, Number(day ?? 1)), day ? 'day' : 'month');
-  const first = inYear(year ? Number(year) : now.getFullYear());
-  const period = year || first.from <= +now ? first : inYear(now.getFullYear() - 1);
+  const first = inYear(year ? Number(year) : latest.getFullYear());
+  const period = year || first.from <= +latest ? first : inYear(latest.getFullYear() - 1);
   // The 31st of a short month would roll over.
   return new Date(period.from).getMonth() === index ? period : undefined;
 }
@@ -47,21 +46,21 @@ function toCount(word = ''): number {
 }
 
 const READERS: [pattern: string, read: Reader][] = [
-  [`\\b${YEAR}-(0[1-9]|1[0-2])(?:-([0-3]\\d))?\\b`, ([year, month, day], now) => named(now, year, month, day)],
+  [`\\b${YEAR}-(0[1-9]|1[0-2])(?:-([0-3]\\d))?\\b`, ([year, month, day], _, latest) => named(latest, year, month, day)],
   [
     '(?:(\\d{4})年)?(1[0-2]|0?[1-9])月(?:([0-3]?\\d)[日号])?',
-    ([year, month, day], now) => named(now, year, month, day),
+    ([year, month, day], _, latest) => named(latest, year, month, day),
   ],
   [
     `\\b(?!\\d+ may [a-z])${DAY} (?:of )?${MONTH}(?:,? ?${YEAR})?`,
-    ([day, month, year], now) => named(now, year, month, day),
+    ([day, month, year], _, latest) => named(latest, year, month, day),
   ],
-  [`\\b${MONTH} ${DAY}(?:,? ?${YEAR})?`, ([month, day, year], now) => named(now, year, month, day)],
-  [`\\b${MONTH},? ${YEAR}`, ([month, year], now) => named(now, year, month)],
+  [`\\b${MONTH} ${DAY}(?:,? ?${YEAR})?`, ([month, day, year], _, latest) => named(latest, year, month, day)],
+  [`\\b${MONTH},? ${YEAR}`, ([month, year], _, latest) => named(latest, year, month)],
   // A bare "may" or "march" is more often a verb.
   [
-    `\\b(?:in|during|from|since|last|early|late|mid|(?:end|start) of)[ -]${MONTH}`,
-    ([month], now) => named(now, undefined, month),
+    `\\b(?:in|during|from|since|last|early|late|mid|(?:end|start|beginning|middle|week) of)[ -]${MONTH}`,
+    ([month], _, latest) => named(latest, undefined, month),
   ],
   [`\\b(?:in|during|since) ${YEAR}`, ([year]) => calendar(new Date(Number(year), 0), 'year')],
   [`\\b${COUNT} ${UNIT} ago\\b`, ([count, unit], now) => calendar(now, unit as Unit, -toCount(count))],
@@ -90,19 +89,54 @@ const READERS: [pattern: string, read: Reader][] = [
   ],
 ];
 
-/** The first period that a text names, and the words that name it. */
-export function findPeriod(text: string, now: number): { period: Period; words: string } | undefined {
+interface Dated {
+  period: Period;
+  /** The part of the text that names it. */
+  words: string;
+}
+
+/** Spares most texts the readers, whose patterns take milliseconds to compile. */
+const MAY_NAME_TIME = new RegExp(
+  `\\d|day|week|month|year|night|morning|noon|\\b(?:${MONTHS.join('|')})|[年月周期天日晚]`,
+  'i',
+);
+const RANGE = /\b(?:between|from) (.{3,20}?) (?:and|to|until|through) (.{3,30})/i;
+
+export const mayNameTime = (text: string) => MAY_NAME_TIME.test(text);
+
+function findSingle(text: string, now: number, latest: number): Dated | undefined {
   for (const [pattern, read] of READERS) {
     const found = new RegExp(pattern, 'i').exec(text);
     if (!found) continue;
     const groups = found.slice(1).map((group) => group?.toLowerCase());
-    const period = read(groups, new Date(now));
+    const period = read(groups, new Date(now), new Date(latest));
     if (!period) continue;
     const start = /\bsince $/i.test(text.slice(0, found.index)) ? found.index - 'since '.length : found.index;
     const words = text.slice(start, found.index + found[0].length);
     return { period: /^since/i.test(words) ? { from: period.from, to: now + 1 } : period, words };
   }
   return undefined;
+}
+
+/** The period that a text begins with. There a bare month or weekday is a date too. */
+function leading(text: string, now: number, latest: number): Dated | undefined {
+  const found = findSingle(`in ${text}`, now, latest) ?? findSingle(`on ${text}`, now, latest);
+  const words = found?.words.replace(/^[io]n /, '') ?? '';
+  return found && text.startsWith(words) ? { period: found.period, words } : undefined;
+}
+
+/** In "from 3 May to 9 May 2025", the first date takes its year from the second. */
+function findRange(text: string, now: number, latest: number): Dated | undefined {
+  const [whole = '', start = '', rest = ''] = RANGE.exec(text) ?? [];
+  const last = rest && leading(rest, now, latest);
+  const first = last && leading(start, now, last.period.to - 1);
+  if (!first || first.period.from >= last.period.to) return undefined;
+  return { period: { from: first.period.from, to: last.period.to }, words: whole.slice(0, -rest.length) + last.words };
+}
+
+/** The first period that a text names. A date without a year is the last such date up to `latest`. */
+export function findPeriod(text: string, now: number, latest = now): Dated | undefined {
+  return findRange(text, now, latest) ?? findSingle(text, now, latest);
 }
 
 /** Reads a time filter. A day or a month counts whole at either end. */

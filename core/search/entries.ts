@@ -17,9 +17,11 @@ function entryId(lastId: number, length: number): number {
   return (Math.floor(lastId / LENGTH_CLASSES) + 1) * LENGTH_CLASSES + lengthClass;
 }
 
-export function roughLength(id: number): number {
-  return 8 << (id % LENGTH_CLASSES);
-}
+/** By the remainder of an entry's id. */
+export const ROUGH_LENGTHS = Array.from({ length: LENGTH_CLASSES }, (_, lengthClass) => 8 << lengthClass);
+
+/** Stands between a note's own terms and those of its cues. The full-text index reads it as a space. */
+export const CUES_MARK = '|';
 
 function keptTerms(text: string): string[] {
   const seen = new Map<string, number>();
@@ -31,23 +33,24 @@ function keptTerms(text: string): string[] {
 }
 
 /** Adds a record's text to the index, in place of what it had there. */
-export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, text: string): void {
-  const kept = keptTerms(text);
+export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, text: string, cues = ''): void {
+  const [own, cued] = [keptTerms(text), keptTerms(cues)];
+  const length = own.length + cued.length;
   // A space on both sides of every term lets scoring use a plain substring search.
-  const terms = ` ${kept.join(' ')} `;
+  const terms = ` ${own.join(' ')} ${cued.length > 0 ? `${CUES_MARK} ${cued.join(' ')} ` : ''}`;
   const old = store.get<{ shelf: string; terms: string }>(`SELECT shelf, terms FROM ${type}_terms WHERE seq = ?`, seq);
   if (old?.shelf === shelf && old.terms === terms) return;
   const last = store.get<{ id: number | null }>(`SELECT max(id) AS id FROM ${type}_terms`)?.id ?? 0;
   if (old) removeEntry(store, type, seq);
-  const id = entryId(last, kept.length);
-  store.run(`INSERT INTO ${type}_terms VALUES (?, ?, ?, ?, ?)`, id, seq, shelf, kept.length, terms);
+  const id = entryId(last, length);
+  store.run(`INSERT INTO ${type}_terms VALUES (?, ?, ?, ?, ?)`, id, seq, shelf, length, terms);
   store.run(`INSERT INTO ${type}_index (rowid, terms) VALUES (?, ?)`, BigInt(id), shelf + terms);
   store.run(
     `INSERT INTO search_totals VALUES (?, ?, 1, ?)
      ON CONFLICT DO UPDATE SET records = records + 1, length = length + excluded.length`,
     type,
     shelf,
-    kept.length,
+    length,
   );
 }
 

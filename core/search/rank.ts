@@ -2,7 +2,7 @@
 import type { RecordType } from '../contract/memory.ts';
 import type { Store } from '../store/store.ts';
 import { type Circumstances, circumstanceFactor, closeness } from './circumstances.ts';
-import { type Corpus, corporaOf } from './corpus.ts';
+import type { Corpus } from './corpus.ts';
 import type { Period } from './dates.ts';
 import { type Filter, TABLES, TIME_COLUMNS, within } from './filter.ts';
 import { bestPassage, type Mention, nearness } from './proximity.ts';
@@ -138,13 +138,13 @@ function periodValue(store: Store, corpora: Corpus[], { from, to }: Period): num
 
 function rankPool(
   store: Store,
+  corpora: Corpus[],
   query: Concept[],
   filter: Filter,
   circumstances: Circumstances,
   pool: typeof POOL,
 ): Entry[] {
   const { period } = circumstances;
-  const corpora = corporaOf(store, filter);
   const concepts = weigh(store, corpora, query, filter);
   const factor = circumstanceFactor(circumstances);
   const timeliness = period ? periodValue(store, corpora, period) : 0;
@@ -172,16 +172,17 @@ function rankPool(
 /** The best records for a query, best first. Asking for more only adds to the end, so pages do not overlap. */
 export function rank(
   store: Store,
+  corpora: Corpus[],
   query: Concept[],
   filter: Filter,
   circumstances: Circumstances,
   wanted: number,
 ): Hit[] {
-  const best = rankPool(store, query, filter, circumstances, POOL);
+  const best = rankPool(store, corpora, query, filter, circumstances, POOL);
   if (best.length >= wanted || best.length < POOL.fix) return best;
   const taken = new Set(best.map(({ type, seq }) => `${type}${seq}`));
   const ceiling = best.at(-1)?.score ?? 0;
-  const rest = rankPool(store, query, filter, circumstances, DEEP_POOL).filter(
+  const rest = rankPool(store, corpora, query, filter, circumstances, DEEP_POOL).filter(
     ({ type, seq }) => !taken.has(`${type}${seq}`),
   );
   return [...best, ...rest.map((entry) => ({ ...entry, score: Math.min(entry.score, ceiling) }))];

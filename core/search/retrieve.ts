@@ -1,10 +1,12 @@
 // The first stage: a bounded number of postings picks the records that are worth scoring in full.
 import type { RecordType } from '../contract/memory.ts';
 import type { Store } from '../store/store.ts';
-import { type Corpus, lookUp, type Postings } from './corpus.ts';
-import { roughLength } from './entries.ts';
+import type { Corpus } from './corpus.ts';
+import { ROUGH_LENGTHS } from './entries.ts';
 import type { Filter } from './filter.ts';
+import { anyHas, lookUp, type Postings } from './postings.ts';
 import type { Concept, Form } from './query.ts';
+import { bestIds, tally } from './tally.ts';
 
 export interface WeighedForm extends Form {
   /** How many records have it. */
@@ -46,10 +48,10 @@ export function weigh(store: Store, corpora: Corpus[], concepts: Concept[], filt
   const records = corpora.reduce((all, corpus) => all + corpus.records, 0);
   const share = POSTINGS_BUDGET / concepts.filter(({ joined }) => !joined).length;
   const limit = Math.floor(Math.min(MOST_POSTINGS, Math.max(FEWEST_POSTINGS, share)));
-  // Few joined words exist at all, and finding that out is much cheaper for all at once and without the confinement.
+  // Few joined words exist at all, and finding that out is much cheaper for all at once.
   const having = (among: Corpus[], sought: Concept[]) => {
-    const anyOf = { terms: sought.flatMap(({ forms }) => forms.flatMap(({ terms }) => terms)), weight: 1 };
-    return among.filter((corpus) => lookUp(store, { ...corpus, confinement: '' }, [anyOf], 2).count > 0);
+    const forms = sought.flatMap((concept) => concept.forms);
+    return among.filter(({ type }) => anyHas(store, type, forms));
   };
   const joinedWords = concepts.filter(({ joined }) => joined);
   const withJoined = joinedWords.length > 0 ? having(corpora, joinedWords) : [];
@@ -88,34 +90,20 @@ export function candidates(
   wanted: number,
 ): number[] {
   const { type } = corpus;
-  const sums = new Map<number, number>();
-  for (const { forms } of concepts) {
-    for (const { postings, value } of forms) {
-      for (const id of postings[type]?.ids ?? []) sums.set(id, (sums.get(id) ?? 0) + value);
-    }
-  }
-  const credited = new Map<WeighedForm, Set<number>>();
+  const older = new Map<WeighedForm, number[]>();
   for (const forms of commonTogether(concepts, type)) {
     const { ids } = lookUp(store, corpus, forms, PAIR_POSTINGS, filter);
     for (const form of forms) {
       const horizon = form.postings[type]?.ids.at(-1) ?? 0;
-      const done = credited.get(form) ?? new Set();
-      credited.set(form, done);
-      for (const id of ids) {
-        if (id >= horizon || done.has(id)) continue;
-        done.add(id);
-        sums.set(id, (sums.get(id) ?? 0) + form.value);
-      }
+      older.set(form, (older.get(form) ?? []).concat(ids.filter((id) => id < horizon)));
     }
   }
-  const ids = [...sums.keys()];
-  if (ids.length <= wanted) return ids;
-  const scores = new Float64Array(sums.values()).map(
-    (sum, at) => sum * saturate(1 / lengthNorm(roughLength(ids[at] ?? 0), corpus.averageLength)),
+  const lists = concepts.flatMap(({ forms }) =>
+    forms.map((form) => {
+      const found = [...new Set(older.get(form))].sort((left, right) => right - left);
+      return { ids: (form.postings[type]?.ids ?? []).concat(found), value: form.value };
+    }),
   );
-  const bar = scores.toSorted().at(-wanted) ?? 0;
-  return [...ids.filter((_, at) => (scores[at] ?? 0) > bar), ...ids.filter((_, at) => scores[at] === bar)].slice(
-    0,
-    wanted,
-  );
+  const byLength = ROUGH_LENGTHS.map((length) => saturate(1 / lengthNorm(length, corpus.averageLength)));
+  return bestIds(tally(lists), byLength, wanted);
 }

@@ -1,9 +1,12 @@
 import type { SearchPage } from '../contract/memory.ts';
 import type { NoteRow } from '../memory/rows.ts';
 import type { Mio } from '../store/mio.ts';
+import type { Store } from '../store/store.ts';
+import { DAY_MS } from '../system/time.ts';
 import { browse } from './browse.ts';
 import { isChatter } from './chatter.ts';
-import { findPeriod } from './dates.ts';
+import { corporaOf } from './corpus.ts';
+import { findPeriod, mayNameTime } from './dates.ts';
 import { highlights, matcherOf } from './excerpt.ts';
 import { conditions, type Filter, within } from './filter.ts';
 import { type Concept, parseQuery } from './query.ts';
@@ -42,6 +45,12 @@ function splitDate(concepts: Concept[], rest: string): { subject: Concept[]; dat
   };
 }
 
+/** In a project that has rested for a year, "in May" is the last May that it saw. */
+function lastActive(store: Store, { projectId, scope }: Filter, now: number): number {
+  const [newest] = browse(store, { projectId, scope }, 1);
+  return Math.min(now, (newest?.time ?? now) + 31 * DAY_MS);
+}
+
 function find(
   { store, machine }: Mio,
   request: SearchRequest,
@@ -51,7 +60,7 @@ function find(
   const now = machine.now();
   let concepts = parseQuery(query, prefix);
   if (concepts.every(({ joined }) => joined)) return { hits: browse(store, request, count, query.trim()), concepts };
-  const dated = findPeriod(query, now);
+  const dated = mayNameTime(query) ? findPeriod(query, now, lastActive(store, request, now)) : undefined;
   if (dated) {
     const { subject, date } = splitDate(concepts, query.replace(dated.words, ' '));
     if (subject.every(({ joined, term }) => joined || NO_SUBJECT.test(term))) {
@@ -60,11 +69,12 @@ function find(
     }
     concepts = [...subject, ...date];
   }
-  concepts = withCorrections(store, concepts, request).map((concept) =>
+  const corpora = corporaOf(store, request);
+  concepts = withCorrections(store, corpora, concepts).map((concept) =>
     isChatter(concept.term) ? fainter(concept, CHATTER_WEIGHT) : concept,
   );
   const circumstances = { now, branch, period: dated?.period, text: query };
-  const entries = rank(store, concepts, request, circumstances, count);
+  const entries = rank(store, corpora, concepts, request, circumstances, count);
   const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
   const admits = (note: NoteRow) =>
     unfiltered && note.archived_at === null && [null, request.projectId ?? note.project_id].includes(note.project_id);

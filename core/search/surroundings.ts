@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts';
-import { contains } from './corpus.ts';
+import { contains } from './postings.ts';
 import { rarity, type WeighedConcept } from './retrieve.ts';
 
 /** How much of a concept's form is said around a turn, in occurrences. */

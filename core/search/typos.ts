@@ -1,6 +1,6 @@
 import type { Store } from '../store/store.ts';
-import { corporaOf, lookUp } from './corpus.ts';
-import type { Filter } from './filter.ts';
+import type { Corpus } from './corpus.ts';
+import { anyHas } from './postings.ts';
 import type { Concept } from './query.ts';
 import { stem } from './stem.ts';
 
@@ -25,14 +25,14 @@ function corrections(word: string): string[] {
 }
 
 /** Lets a word that no record has match what it may be a misspelling of. */
-export function withCorrections(store: Store, concepts: Concept[], filter: Filter): Concept[] {
+export function withCorrections(store: Store, corpora: Corpus[], concepts: Concept[]): Concept[] {
   // The largest is likeliest to have a word, which ends the look.
-  const corpora = corporaOf(store, filter).sort((left, right) => right.records - left.records);
+  const largestFirst = corpora.toSorted((left, right) => right.records - left.records);
   let left = MAX_CORRECTIONS;
   return concepts.map((concept) => {
     const { word, forms, joined } = concept;
     if (joined || left === 0 || !CORRECTABLE.test(word)) return concept;
-    if (forms.some((form) => corpora.some((corpus) => lookUp(store, corpus, [form], 1).ids.length > 0))) return concept;
+    if (largestFirst.some(({ type }) => anyHas(store, type, forms))) return concept;
     left--;
     const terms = corrections(word.toLowerCase()).filter((term) => term.length >= 5);
     return terms.length > 0 ? { ...concept, forms: [...forms, { terms, weight: CORRECTION_WEIGHT }] } : concept;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findPeriod, parseTime } from '../../core/search/dates.ts';
+import { findPeriod, mayNameTime, parseTime } from '../../core/search/dates.ts';
 
 const local = (date) => +new Date(`${date}T00:00`);
 const WEDNESDAY = +new Date('2026-03-11T15:00');
@@ -20,8 +20,17 @@ test.each([
   ['3天前', '2026-03-08', '2026-03-09'],
   ['去年', '2025-01-01', '2026-01-01'],
   ['上周的改动', '2026-03-02', '2026-03-09'],
+  ['between August 11 and August 15 2023', '2023-08-11', '2023-08-16'],
+  ['from November to February, what changed', '2025-11-01', '2026-03-01'],
+  ['from 2026-01-05 until yesterday', '2026-01-05', '2026-03-11'],
+  ['between Friday and Monday', '2026-03-06', '2026-03-10'],
+  ['the move from Redis to SQS in May', '2025-05-01', '2025-06-01'],
+  ['the second week of November', '2025-11-01', '2025-12-01'],
+  ['this afternoon', '2026-03-11', '2026-03-12'],
+  ['上个星期', '2026-03-02', '2026-03-09'],
   ['2025年5月20日', '2025-05-20', '2025-05-21'],
 ])('"%s" runs from %s to %s', (text, from, to) => {
+  expect(mayNameTime(text)).toBe(true);
   expect(findPeriod(text, WEDNESDAY)?.period).toEqual({ from: local(from), to: local(to) });
 });
 
@@ -34,12 +43,19 @@ test.each([
   expect(findPeriod(text, WEDNESDAY)?.period).toEqual({ from: local(from), to: WEDNESDAY + 1 });
 });
 
-test.each(['it may fail', 'step 2 may fail', 'in decimal', 'port 2024', 'in marketing', 'Feb 39', '2026-02-31'])(
-  '"%s" names no time',
-  (text) => {
-    expect(findPeriod(text, WEDNESDAY)).toBeUndefined();
-  },
-);
+test.each([
+  'it may fail',
+  'step 2 may fail',
+  'in decimal',
+  'port 2024',
+  'in marketing',
+  'Feb 39',
+  '2026-02-31',
+  'from 18 to 20',
+  'between marketing and mayhem',
+])('"%s" names no time', (text) => {
+  expect(findPeriod(text, WEDNESDAY)).toBeUndefined();
+});
 
 test('a time filter takes ages, dates and words, and refuses the rest', () => {
   expect(parseTime('36h', WEDNESDAY, 'from')).toBe(WEDNESDAY - 36 * 3_600_000);

@@ -19,6 +19,12 @@ test('with equal words, pinned notes lead notes, and notes lead turns', async ()
   expect(await found(box, { query: 'webhook' })).toEqual([pinned, reused, note, turn]);
 });
 
+test('in a project that has rested for years, a month is the last one that it saw', async () => {
+  const box = sandbox();
+  const [may] = [4, 7].map((month) => addTurn(box, { prompt: 'webhook', started_at: Date.UTC(2021, month, 15) }));
+  expect(await found(box, { query: 'what did we do in May' })).toEqual([may]);
+});
+
 test.each([
   ['passing checks', 'webhook', { verification: 'passed' }, { verification: 'failed' }],
   ["the asker's branch", 'webhook', { branch: 'main' }, { branch: 'other' }],

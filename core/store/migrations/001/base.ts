@@ -19,6 +19,7 @@ CREATE TABLE project_roots (
   project_id TEXT NOT NULL REFERENCES projects,
   is_repository INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX project_roots_by_project ON project_roots (project_id);
 
 -- The files in users' projects that hold a block of Mio's. No key to projects: a forgotten one's block must still go.
 CREATE TABLE written_back (
