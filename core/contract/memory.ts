@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_CUES } from './note-limits.ts';
 import { DOORS, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 import type { Outcome, Turn, TurnStep, Verification } from './turns.ts';
 
@@ -9,6 +10,8 @@ export interface Note {
   tags: string[];
   /** Globs, relative to the repository, of the files that this note is about. */
   paths: string[];
+  /** Requests and symptoms, in other words than the note's, that should bring it up. */
+  cues: string[];
   /** The project's name; null for a global note. */
   project: string | null;
   projectId: string | null;
@@ -109,6 +112,7 @@ const content = () => z.string().trim().min(1).max(100_000);
 const kind = () => z.string().trim().min(1).max(100);
 const tags = () => z.array(z.string().trim().min(1).max(200)).max(100);
 const paths = () => z.array(z.string().trim().min(1).max(500)).max(100);
+const cues = () => z.array(z.string().trim().min(1).max(500)).max(MAX_CUES);
 const ids = () => z.array(idField()).min(1).max(10_000);
 const time = () => z.string().trim().min(1).max(100).optional();
 
@@ -123,6 +127,7 @@ export const memoryOperations = {
         kind: kind().default('note'),
         tags: tags().default([]),
         paths: paths().default([]),
+        cues: cues().default([]),
         pinned: z.boolean().default(false),
         scope: z.enum(['project', 'global']).default('project'),
         project: projectField(),
@@ -170,7 +175,7 @@ export const memoryOperations = {
     input: () => z.strictObject(scopeFields()),
   }),
   'memory.edit': operation<NoteChanges>()({
-    summary: "Change notes' text, kind, tags or paths.",
+    summary: "Change notes' text, kind, tags, paths or cues.",
     effect: 'write',
     doors: USER_DOORS,
     input: () =>
@@ -182,6 +187,7 @@ export const memoryOperations = {
         addTags: tags().optional(),
         removeTags: tags().optional(),
         paths: paths().optional(),
+        cues: cues().optional(),
       }),
   }),
   'memory.pin': operation<NoteChanges>()({

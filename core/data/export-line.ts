@@ -19,7 +19,7 @@ function jsonColumns(): Record<string, z.ZodType> {
     z.object({ type: z.literal('edit'), path: z.string() }),
     z.object({ type: z.literal('tool-error'), tool: z.string(), error: z.string() }),
   ]);
-  const lists = ['tags', 'paths', 'files', 'event_types', 'capabilities', 'constraints', 'source_ids'];
+  const lists = ['tags', 'paths', 'cues', 'files', 'event_types', 'capabilities', 'constraints', 'source_ids'];
   const objects = ['extra', 'record'];
   return {
     ...Object.fromEntries(lists.map((name) => [name, words])),

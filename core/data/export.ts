@@ -30,6 +30,7 @@ function noteAsMarkdown(note: Note): string {
     note.branch && `branch ${note.branch}`,
     note.tags.length > 0 && `tags: ${note.tags.join(', ')}`,
     note.paths.length > 0 && `paths: ${note.paths.join(', ')}`,
+    note.cues.length > 0 && `cues: ${note.cues.join('; ')}`,
     note.pinned && 'pinned',
     note.archived && 'archived',
     note.supersededBy && `superseded by ${note.supersededBy}`,

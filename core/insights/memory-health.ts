@@ -4,6 +4,7 @@ import type { MemoryAnalysis, NoteExcerpt } from '../contract/insight-memory.ts'
 import type { Call } from '../dispatch/handlers.ts';
 import { extraFields } from '../legacy/old-fields.ts';
 import { changeNotes, requireNote } from '../memory/changes.ts';
+import { storedCues } from '../memory/fields.ts';
 import { IS_CURRENT, type NoteRow } from '../memory/rows.ts';
 import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../projects/sql.ts';
 import type { Mio } from '../store/mio.ts';
@@ -132,6 +133,7 @@ export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: st
     changeNotes(mio, [kept], () => ({
       tags: union([keeper, ...others].map(({ tags }) => tags)),
       paths: union(neighbours.map(({ paths }) => paths)),
+      cues: storedCues([...others, keeper].flatMap(({ cues }) => JSON.parse(cues))),
       pinned: Number(neighbours.some(({ pinned }) => pinned)),
     }));
     changeNotes(mio, archived, (note) => ({ archived_at: note.archived_at ?? machine.now() }));

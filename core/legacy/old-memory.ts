@@ -37,7 +37,14 @@ export function recordOldMemory(
   const { mio, caller } = call;
   const place = input.scope === 'global' ? null : projectToWrite(call, input.project);
   const host = toHostName(agentName(source)) ?? caller.host ?? agentName(source) ?? undefined;
-  const fields = { ...input, kind: input.kind ?? 'note', paths: [], pinned: false, project: place?.root ?? place?.id };
+  const fields = {
+    ...input,
+    kind: input.kind ?? 'note',
+    paths: [],
+    cues: [],
+    pinned: false,
+    project: place?.root ?? place?.id,
+  };
   const { id, duplicate } = recordNote(fields, { ...call, caller: { ...caller, host } });
   if (source && !duplicate) mio.store.write('memory', () => annotateNote(mio, id, { source: redact(source) }));
   return { ...oldNote(requireNote(mio.store, id)), duplicate };

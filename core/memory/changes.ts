@@ -3,12 +3,22 @@ import type { NoteChanges } from '../contract/memory.ts';
 import { indexNote } from '../search/indexing.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
+import { storedCues } from './fields.ts';
 import { type NoteRow, noteRow, successors, toNote } from './rows.ts';
 
 type Change = Partial<
   Pick<
     NoteRow,
-    'content' | 'kind' | 'tags' | 'paths' | 'pinned' | 'superseded_by' | 'archived_at' | 'project_id' | 'branch'
+    | 'content'
+    | 'kind'
+    | 'tags'
+    | 'paths'
+    | 'cues'
+    | 'pinned'
+    | 'superseded_by'
+    | 'archived_at'
+    | 'project_id'
+    | 'branch'
   >
 >;
 
@@ -45,7 +55,7 @@ export function changeNotes(mio: Mio, ids: string[], changeOf: (note: NoteRow) =
   });
 }
 
-/** The successor takes over a pin, and the paths if it has none: what arrived unasked before still does. */
+/** The successor takes over a pin, and paths and cues if it has none: what arrived unasked before still does. */
 export function supersedeNotes(mio: Mio, ids: string[], by: string | null): NoteChanges {
   const { store } = mio;
   if (by === null) return changeNotes(mio, ids, () => ({ superseded_by: null }));
@@ -59,6 +69,7 @@ export function supersedeNotes(mio: Mio, ids: string[], by: string | null): Note
     changeNotes(mio, [by], () => ({
       pinned: result.notes.some((note) => note.pinned) ? 1 : undefined,
       paths: successor.paths === '[]' ? paths : undefined,
+      cues: successor.cues === '[]' ? storedCues(result.notes.flatMap((note) => note.cues)) : undefined,
     }));
     return result;
   });

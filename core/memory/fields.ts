@@ -1,7 +1,9 @@
 // Turns what a caller typed into what a note stores.
 import { isAbsolute } from 'node:path';
+import { MAX_CUES } from '../contract/note-limits.ts';
 import { repositoryPath } from '../projects/identity.ts';
 import { redact } from '../system/redact.ts';
+import { oneLine } from '../system/text.ts';
 
 /** Makes paths inside these worktrees relative, so that they do not send an agent into another's checkout. */
 export function withoutRoots(text: string, roots: readonly string[]): string {
@@ -21,6 +23,11 @@ export function storedKind(kind: string): string {
 
 export function storedTags(tags: string[]): string {
   return JSON.stringify([...new Set(tags.map(redact))]);
+}
+
+/** Repeated recordings and merges add cues, and the latest stay. */
+export function storedCues(cues: string[]): string {
+  return JSON.stringify([...new Set(cues.map((cue) => oneLine(redact(cue))))].slice(-MAX_CUES));
 }
 
 export function storedPaths(globs: string[], root: string | null): string {

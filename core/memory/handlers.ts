@@ -3,7 +3,7 @@ import type { Handlers } from '../dispatch/handlers.ts';
 import { resolveProject, scopedProject } from '../projects/scope.ts';
 import { redact } from '../system/redact.ts';
 import { changeNotes, supersedeNotes } from './changes.ts';
-import { storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { openRecord } from './open.ts';
 import { countFacets, searchMemory } from './query.ts';
 import { recordNote } from './record.ts';
@@ -13,7 +13,7 @@ export const memoryHandlers = {
   'memory.search': searchMemory,
   'memory.get': openRecord,
   'memory.facets': (scope, call) => countFacets(call.mio.store, scopedProject(call, scope)?.id ?? null),
-  'memory.edit': ({ ids, content, kind, tags, addTags = [], removeTags = [], paths }, call) => {
+  'memory.edit': ({ ids, content, kind, tags, addTags = [], removeTags = [], paths, cues }, call) => {
     if (content !== undefined && ids.length > 1) {
       throw new MioError('invalid_input', 'The text can be changed for one note at a time.');
     }
@@ -26,6 +26,7 @@ export const memoryHandlers = {
         kind: kind && storedKind(kind),
         tags: storedTags(allTags.filter((tag) => !removeTags.includes(tag))),
         paths: paths && storedPaths(paths, root),
+        cues: cues && storedCues(cues),
       };
     });
   },

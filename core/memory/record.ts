@@ -7,7 +7,7 @@ import type { Store } from '../store/store.ts';
 import { newId } from '../system/ids.ts';
 import { redact } from '../system/redact.ts';
 import { changeNotes, requireNote, supersedeNotes } from './changes.ts';
-import { storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { IS_CURRENT, toNote } from './rows.ts';
 import { similarNotes } from './similar-notes.ts';
 import { fingerprint } from './similarity.ts';
@@ -38,6 +38,7 @@ export function recordNote(input: ParsedInput<'memory.record'>, call: Call): Rec
     kind: storedKind(input.kind),
     tags: storedTags(input.tags),
     paths: storedPaths(input.paths, root),
+    cues: storedCues(input.cues),
     pinned: Number(input.pinned),
     projectId: place?.id ?? null,
     branch: place?.branch ?? null,
@@ -53,12 +54,13 @@ export function recordNote(input: ParsedInput<'memory.record'>, call: Call): Rec
         kind: old.kind === 'note' ? fields.kind : undefined,
         tags: storedTags([...JSON.parse(old.tags), ...input.tags]),
         paths: storedPaths([...JSON.parse(old.paths), ...input.paths], root),
+        cues: storedCues([...JSON.parse(old.cues), ...input.cues]),
         pinned: old.pinned || fields.pinned,
       }));
     } else {
       store.run(
-        `INSERT INTO notes (id, project_id, content, kind, tags, paths, pinned, branch, host, session_id, created_at, updated_at)
-         VALUES (@id, @projectId, @content, @kind, @tags, @paths, @pinned, @branch, @host, @sessionId, @now, @now)`,
+        `INSERT INTO notes (id, project_id, content, kind, tags, paths, cues, pinned, branch, host, session_id, created_at, updated_at)
+         VALUES (@id, @projectId, @content, @kind, @tags, @paths, @cues, @pinned, @branch, @host, @sessionId, @now, @now)`,
         { ...fields, id, now: mio.machine.now() },
       );
       indexNote(mio, id);

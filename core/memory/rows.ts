@@ -12,6 +12,7 @@ export interface NoteRow {
   kind: string;
   tags: string;
   paths: string;
+  cues: string;
   branch: string | null;
   host: string | null;
   session_id: string | null;
@@ -53,6 +54,7 @@ export function toNote(row: NoteRow): Note {
     kind: row.kind,
     tags: JSON.parse(row.tags),
     paths: JSON.parse(row.paths),
+    cues: JSON.parse(row.cues),
     project: row.project,
     projectId: row.project_id,
     branch: row.branch,

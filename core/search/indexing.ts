@@ -9,13 +9,14 @@ import type { Store } from '../store/store.ts';
 import { putEntry, removeEntry, shelfOf } from './entries.ts';
 import { noteText, turnText } from './text.ts';
 
-/** After a note is inserted, or its text, kind, tags, paths, project or archiving changed. */
+/** After a note is inserted, or its text, kind, tags, paths, cues, project or archiving changed. */
 export function indexNote({ store }: Mio, id: string): void {
   const note = noteRow(store, id);
   if (!note) return;
   const print = fingerprint(note.content);
   if (print !== note.fingerprint) store.run('UPDATE notes SET fingerprint = ? WHERE seq = ?', print, note.seq);
-  putEntry(store, 'note', note.seq, shelfOf(note.project_id, note.archived_at !== null), noteText(note));
+  const shelf = shelfOf(note.project_id, note.archived_at !== null);
+  putEntry(store, 'note', note.seq, shelf, noteText(note), JSON.parse(note.cues).join('\n'));
 }
 
 /** After a turn is inserted or updated. Also learns the fixes that it completes. */

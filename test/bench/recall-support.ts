@@ -40,7 +40,7 @@ export const dataFiles = (...names) => names.map((name) => join(options.shared, 
 export const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
 
 /** Real technical prose: the paragraphs of the installed packages' documentation, in order. */
-function paragraphs() {
+export function paragraphs() {
   const folder = realpathSync(join(ROOT, 'node_modules'));
   const texts = globSync('{*,@*/*}/{,docs/,docs/*/}*.md', { cwd: folder })
     .filter((file) => !/licen[cs]e/i.test(file))

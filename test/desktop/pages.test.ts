@@ -68,6 +68,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.press('New note');
     await ui.fill('Note', 'Zeppelin builds run on Tuesdays.');
     await ui.fill('Files', 'ci/*.{yml,sh}, Makefile');
+    await ui.fill('Cues', 'no airship, again\n\nbuild is late');
     await ui.expectAccessible();
     await ui.submit('Save');
     await ui.see('Tuesdays', ui.details);
@@ -92,7 +93,10 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.submit('Save');
     await ui.see('every night', ui.details);
     const [successor] = await search('zeppelin night');
-    expect((await box.invoke('memory.get', { id: note.id })).note.supersededBy).toBe(successor.id);
+    expect((await box.invoke('memory.get', { id: note.id })).note).toMatchObject({
+      supersededBy: successor.id,
+      cues: ['no airship, again', 'build is late'],
+    });
 
     await ui.press('Archive');
     await ui.row('every night').waitFor({ state: 'detached' });

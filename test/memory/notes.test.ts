@@ -155,10 +155,21 @@ test('a secret in a note, an edit, a query or an action reaches neither the disk
   const box = sandbox();
   const key = `ghp_${'a1b2c3d4e5f6'.repeat(3)}`;
   const { call } = await box.mcp();
-  const note = await call('memory_record', { content: `Deploy with ${key}`, tags: [key], kind: key, paths: [key] });
+  const note = await call('memory_record', {
+    content: `Deploy with ${key}`,
+    tags: [key],
+    kind: key,
+    paths: [key],
+    cues: [key],
+  });
   const replies = [
     note,
-    await box.invoke('memory.edit', { ids: [note.id], content: `Deploy using ${key}`, addTags: [key] }),
+    await box.invoke('memory.edit', {
+      ids: [note.id],
+      content: `Deploy using ${key}`,
+      addTags: [key],
+      cues: [`see ${key}`],
+    }),
     await call('memory_query', { query: `deploy ${key}` }),
     await call('memory_get', { id: note.id }),
     await call('policy_check', { action: `deploy --token ${key}` }),

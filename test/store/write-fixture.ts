@@ -14,7 +14,7 @@ async function use(box) {
   await box.invoke('settings.update', { theme: 'dark' });
   const old = await asAgent('memory.record', { content: 'Prices are stored as floats' });
   const decision = { content: 'Prices are stored in cents', kind: 'decision', tags: ['money'], pinned: true };
-  await asAgent('memory.record', { ...decision, paths: ['src/**'], supersedes: old.id });
+  await asAgent('memory.record', { ...decision, paths: ['src/**'], cues: ['jobs get lost'], supersedes: old.id });
   await box.invoke('memory.record', { content: '提交之前先运行测试', scope: 'global' });
 
   const session = claudeSession(box, { id: 'session-1' });

@@ -13,6 +13,8 @@ interface NoteOptions {
   untag?: string[];
   path?: string[];
   paths?: boolean;
+  cue?: string[];
+  cues?: boolean;
   pin?: boolean;
   global?: boolean;
   supersedes?: string[];
@@ -32,6 +34,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
     .option('--kind <kind>', 'decision, problem, preference or a word of your own')
     .option('--tag <tag>', 'add a tag (repeatable)', collect)
     .option('--path <glob>', 'show it to agents that touch these files (repeatable)', collect)
+    .option('--cue <phrase>', 'a request or symptom, in other words, that should bring it up (repeatable)', collect)
     .option('--pin', 'start every session with it')
     .option('--supersedes <id>', 'the note that it replaces (repeatable)', collect)
     .option('--global', 'keep it for every project')
@@ -40,6 +43,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
       'after',
       examples(
         'mio remember --kind decision "Prices are stored in cents"',
+        'mio remember --cue "email never arrives" "In development, Mailpit catches all mail"',
         'mio remember --path "db/migrations/**" "Never edit a migration that has been merged"',
       ),
     )
@@ -54,6 +58,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
         kind: options.kind,
         tags: options.tag,
         paths: options.path,
+        cues: options.cue,
         pinned: options.pin,
         supersedes: options.supersedes,
         scope: options.global ? 'global' : 'project',
@@ -87,15 +92,25 @@ export const addNoteCommands: AddCommands = (program, cli) => {
 
   note
     .command('edit <ids...>')
-    .description('change text, kind, tags or paths')
+    .description('change text, kind, tags, paths or cues')
     .option('--text <text>', 'the new text')
     .option('--kind <kind>', 'the new kind')
     .option('--tag <tag>', 'add a tag (repeatable)', collect)
     .option('--untag <tag>', 'remove a tag (repeatable)', collect)
     .option('--path <glob>', 'tie it to these files instead (repeatable)', collect)
     .option('--no-paths', 'tie it to no files')
-    .action(async (ids: string[], { text: content, kind, tag, untag, path, paths }: NoteOptions) => {
-      const input = { ids, content, kind, addTags: tag, removeTags: untag, paths: paths ? path : [] };
+    .option('--cue <phrase>', 'bring it up on these phrases instead (repeatable)', collect)
+    .option('--no-cues', 'remove its cues')
+    .action(async (ids: string[], { text: content, kind, tag, untag, path, paths, cue, cues }: NoteOptions) => {
+      const input = {
+        ids,
+        content,
+        kind,
+        addTags: tag,
+        removeTags: untag,
+        paths: paths ? path : [],
+        cues: cues ? cue : [],
+      };
       report('Changed', await cli.invoke('memory.edit', input));
     });
 

@@ -101,6 +101,7 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
     Written: note.timestamp,
     Tags: list(note.tags),
     Paths: list(note.paths),
+    Cues: note.cues.join('; ') || null,
     Supersedes: list(record.supersedes),
     'Superseded by': note.supersededBy,
   };

@@ -79,6 +79,9 @@ export const memoryTools: Tool[] = [
     input: () =>
       z.strictObject({
         content: z.string(),
+        cues: words().describe(
+          '5-10 short phrases that should bring this note up: tasks, symptoms and errors as a user who does not know it would put them. Vary the words.',
+        ),
         kind: text().describe('decision, problem, preference or note'),
         tags: words(),
         scope: z.enum(['project', 'global']).optional(),

@@ -21,6 +21,8 @@ const splitList = (text: string) =>
     .map((word) => word.trim())
     .filter(Boolean);
 
+const splitLines = (text: string) => text.split('\n').filter((line) => line.trim());
+
 const placeOf = (project: string) => (project ? { project } : { scope: 'global' as const });
 
 function PlaceField(props: { value: string; onChange(value: string): unknown }): ReactNode {
@@ -37,17 +39,23 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
     kind: note?.kind ?? 'note',
     tags: note?.tags.join(', ') ?? '',
     paths: note?.paths.join(', ') ?? '',
+    cues: note?.cues.join('\n') ?? '',
     project: (note ? note.projectId : scope.project) ?? '',
     pinned: note?.pinned ?? false,
   });
 
   async function save(): Promise<unknown> {
     if (editing) {
-      const lists = { tags: ifEdited(edited.tags, splitList), paths: ifEdited(edited.paths, splitList) };
+      const lists = {
+        tags: ifEdited(edited.tags, splitList),
+        paths: ifEdited(edited.paths, splitList),
+        cues: ifEdited(edited.cues, splitLines),
+      };
       return call('memory.edit', { ids: [note.id], content: edited.content, kind: edited.kind, ...lists });
     }
     const { content, kind, project, pinned } = values;
-    const fields = { content, kind, tags: splitList(values.tags), paths: splitList(values.paths) };
+    const lists = { tags: splitList(values.tags), paths: splitList(values.paths), cues: splitLines(values.cues) };
+    const fields = { content, kind, ...lists };
     const saved = await call('memory.record', { ...fields, ...placeOf(project), pinned, supersedes: note?.id });
     toast(saved.duplicate ? t.alreadyKnown : t.saved);
     return navigate('memory', saved.id);
@@ -68,6 +76,7 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
         <TextField label={t.tags} placeholder={t.commas} {...field('tags')} />
       </div>
       <TextField label={t.paths} mono placeholder="src/billing/**" hint={t.pathsHint} {...field('paths')} />
+      <TextField label={t.cues} rows={3} hint={t.cuesHint} {...field('cues')} />
       {!editing && <Checkbox label={t.pin} hint={t.pinHint} {...field('pinned')} />}
     </FormDialog>
   );

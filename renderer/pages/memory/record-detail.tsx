@@ -91,6 +91,7 @@ function NoteDetail({ record: { note, supersedes, changedFiles }, onLeave }: Pro
           facts={[
             [t.tags, tags.length > 0 && <span className="row wrap">{tags}</span>],
             [t.paths, note.paths.length > 0 && <code className="verbatim">{note.paths.join('\n')}</code>],
+            [t.cues, note.cues.join(' · ')],
             ...sourceFacts(note),
             [t.recorded, formatDateTime(note.timestamp)],
             [t.updated, note.updatedAt !== note.timestamp && formatDateTime(note.updatedAt)],

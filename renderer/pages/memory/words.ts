@@ -52,6 +52,11 @@ export const t = defineWords({
   commas: ['Separated by commas', '用逗号分隔'],
   paths: ['Files', '文件'],
   pathsHint: ['The note arrives when an agent touches a matching file.', '智能体接触匹配的文件时会收到这条笔记。'],
+  cues: ['Cues', '触发语'],
+  cuesHint: [
+    'Requests or symptoms that should bring the note up, one to a line.',
+    '哪些请求或现象应当带出这条笔记，每行一条。',
+  ],
   pinHint: ['Every session starts with it.', '每个会话开始时都会带上它。'],
   everyProject: ['Every project (global)', '所有项目（全局）'],
   saved: ['Note saved', '笔记已保存'],

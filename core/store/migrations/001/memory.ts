@@ -1,5 +1,6 @@
 /**
- * The search index of one type of record. `_terms` holds each record's terms in order, for scoring; `_index` says only
+ * The search index of one type of record. `_terms` holds each record's terms in order, for scoring, and a note's
+ * cues after them; `_index` says only
  * which records have a term. `_terms.id` is the full-text rowid: see `entryId` in core/search/entries.ts.
  */
 const searchTables = (type: string) => `
@@ -38,6 +39,7 @@ CREATE TABLE notes (
   fingerprint TEXT,                     -- equal for near duplicates; set when the note is indexed
   created_at INTEGER NOT NULL,
   updated_at INTEGER NOT NULL,
+  cues TEXT NOT NULL DEFAULT '[]',
   content TEXT NOT NULL,
   extra TEXT                            -- JSON: fields of an imported note that have no column
 ) STRICT;
