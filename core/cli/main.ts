@@ -30,7 +30,7 @@ async function main(words: string[]): Promise<void> {
       cwd: process.cwd(),
       env: { ...machine.env },
       pid: process.pid,
-      terminal: Boolean(process.stdin.isTTY && process.stderr.isTTY),
+      terminal: Boolean(process.stderr.isTTY && process.stdin.isTTY),
       ...shellAgent(mio, process.cwd()),
     };
     const cli: Cli = {
