@@ -10,6 +10,8 @@ import { storeTurn, type TurnContext } from './store-turn.ts';
 
 /** Longer ones are cheaper, but whoever knocks has to wait for a longer commit. */
 const TRANSACTION_MS = 100;
+/** Fewer than other connections allow, so that emptying the write-ahead log falls to this one. */
+const LOG_PAGES = 1000;
 const MAX_WAITING = { turns: 600, checkpoints: 600, ms: 200 };
 
 /** Stores checkpoints in batches. */
@@ -31,6 +33,7 @@ export class Writer {
   constructor(mio: Mio, mayStore: (rules: Rules, source: Source) => boolean) {
     this.#mio = mio;
     this.#mayStore = mayStore;
+    mio.store.db.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
   }
 
   /** Answers whether it stored anything. */

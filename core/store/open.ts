@@ -50,6 +50,8 @@ function connect(machine: Machine, options: OpenOptions): Store {
     // Forgetting must leave no copy, including those that earlier edits freed.
     db.pragma('secure_delete = ON');
     db.pragma('journal_size_limit = 16777216');
+    // A checkpoint takes tens of milliseconds. The observer's comes sooner, which spares an agent's call.
+    db.pragma('wal_autocheckpoint = 4000');
     migrate(db, migrations, (version) => copy || backUpBeforeMigrating(path, version, machine));
     return new Store(db, migrations.length);
   } catch (error) {

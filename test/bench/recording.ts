@@ -7,7 +7,7 @@ import { addRecords } from './recall-support.ts';
 /** Each call should meet the backfill at full speed, not as it starts again after giving way to the last. */
 const gapMs = (call) => 100 + ((call * 37) % 100);
 
-await inSandbox(async (box) => {
+async function round(box) {
   const { words } = addRecords(box, Number(options.records));
   const sidecar = await box.mcp();
   async function recordWhile(goesOn) {
@@ -20,13 +20,20 @@ await inSandbox(async (box) => {
     }
     return times;
   }
-  show('With nothing else writing (baseline)', spread(await recordWhile((calls) => calls < 30)));
+  const alone = await recordWhile((calls) => calls < 30);
 
   const { turns } = linkHistory(box, 500);
   let backfill = null;
   timed(() => box.json(['observe', '--once'])).then((ended) => (backfill = ended));
   const times = await recordWhile(() => !backfill);
   if (backfill.result.turns !== turns) throw new Error(`Stored ${backfill.result.turns} of ${turns} turns.`);
-  show(`${times.length} calls during a backfill of ${(backfill.time / 1000).toFixed(1)} s`, spread(times));
-  judge('p95 during the backfill', quantile(times, 0.95), 50, ' ms');
-});
+  return { alone, times };
+}
+
+// One backfill leaves too few calls for a p95.
+const rounds = [];
+while (rounds.length < 3) rounds.push(await inSandbox(round));
+const times = rounds.flatMap(({ times }) => times);
+show('With nothing else writing (baseline)', spread(rounds.flatMap(({ alone }) => alone)));
+show(`${times.length} calls during three backfills`, spread(times));
+judge('p95 during a backfill', quantile(times, 0.95), 50, ' ms');

@@ -84,14 +84,18 @@ async function measureOpening(desktop) {
 
 /** Runs in the page: from the next key going down to the frame after `selector` matches again. */
 function armKeyTimer(selector) {
+  const matchedBefore = Boolean(document.querySelector(selector));
   window.keyTime = new Promise((resolve) => {
     const start = ({ timeStamp }) => {
-      const observer = new MutationObserver(() => {
+      const observer = new MutationObserver(check);
+      function check() {
         if (!document.querySelector(selector)) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
-      });
+      }
       observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ['aria-busy'] });
+      // The page's own listener comes first, and may have drawn already.
+      if (!matchedBefore) check();
     };
     addEventListener('keydown', start, { once: true, capture: true });
   });
