@@ -23,8 +23,15 @@ export function anyHas(store: Store, type: RecordType, forms: Form[]): boolean {
   return store.get(`SELECT 1 FROM ${type}_index WHERE ${type}_index MATCH ? LIMIT 1`, match) !== undefined;
 }
 
-/** The entries that have all of these forms. */
-export function lookUp(store: Store, corpus: Corpus, forms: Form[], limit: number, filter?: Filter): Postings {
+/** The entries that have all of these forms, and an id below `before`. */
+export function lookUp(
+  store: Store,
+  corpus: Corpus,
+  forms: Form[],
+  limit: number,
+  filter?: Filter,
+  before = Number.MAX_SAFE_INTEGER,
+): Postings {
   const { type } = corpus;
   const narrowing = filter ? conditions(type, filter) : [];
   const joins = `CROSS JOIN ${type}_terms AS e ON e.id = i.rowid CROSS JOIN ${TABLES[type]} AS r USING (seq)`;
@@ -33,11 +40,13 @@ export function lookUp(store: Store, corpus: Corpus, forms: Form[], limit: numbe
   const found = store.get<{ ids: string }>(
     `SELECT json_group_array(id) AS ids FROM (
        SELECT i.rowid AS id FROM ${type}_index AS i ${narrowing.length > 0 ? joins : ''}
-       WHERE ${[`${type}_index MATCH @match`, ...narrowing].join(' AND ')} ORDER BY i.rowid DESC LIMIT @limit + 0)`,
+       WHERE ${[`${type}_index MATCH @match`, 'i.rowid < @before', ...narrowing].join(' AND ')} ORDER BY i.rowid DESC LIMIT @limit + 0)`,
     {
       ...(filter && parameters(filter)),
       match: `(${forms.map(expression).join(' AND ')})${corpus.confinement}`,
       limit,
+      // FTS5 narrows its scan only for an integer, and a JavaScript number binds as a float.
+      before: BigInt(before),
     },
   );
   const ids: number[] = JSON.parse(found?.ids ?? '[]');

@@ -86,10 +86,17 @@ export function parseQuery(text: string, typing = false): Concept[] {
   return [...concepts.values()];
 }
 
+const needles = new WeakMap<Form, string[]>();
+
 /** Where a form occurs in an entry's stored terms. */
 export function occurrences(form: Form, stored: string): number[] {
+  let sought = needles.get(form);
+  if (!sought) {
+    sought = [...form.terms.map((term) => ` ${term} `), ...(form.prefix ? [` ${form.prefix}`] : [])];
+    needles.set(form, sought);
+  }
   const places: number[] = [];
-  for (const needle of [...form.terms.map((term) => ` ${term} `), ...(form.prefix ? [` ${form.prefix}`] : [])]) {
+  for (const needle of sought) {
     for (let at = stored.indexOf(needle); at >= 0; at = stored.indexOf(needle, at + 1)) places.push(at);
   }
   return places;

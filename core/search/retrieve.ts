@@ -72,13 +72,35 @@ export function weigh(store: Store, corpora: Corpus[], concepts: Concept[], filt
 }
 
 /** The lists of common terms were cut short, so older records that have several of them are asked for directly. */
-function commonTogether(concepts: WeighedConcept[], type: RecordType): WeighedForm[][] {
+function olderPostings(
+  store: Store,
+  corpus: Corpus,
+  concepts: WeighedConcept[],
+  filter: Filter,
+): Map<WeighedForm, number[]> {
+  const { type } = corpus;
   const common = concepts
     .flatMap(({ forms }) => forms.slice(0, 1).filter((form) => !form.postings[type]?.complete))
     .sort((left, right) => left.count - right.count);
-  const [first, second, third] = common;
-  if (!first || !second) return [];
-  return third ? [common.slice(0, 4), [first, second], [first, third], [second, third]] : [common];
+  const older = new Map<WeighedForm, number[]>();
+  const horizon = (form: WeighedForm) => form.postings[type]?.ids.at(-1) ?? 0;
+  function ask(forms: WeighedForm[]): boolean {
+    const { ids, complete } = lookUp(store, corpus, forms, PAIR_POSTINGS, filter, Math.max(...forms.map(horizon)));
+    for (const form of forms) older.set(form, (older.get(form) ?? []).concat(ids.filter((id) => id < horizon(form))));
+    return complete;
+  }
+  const [first, second, third, fourth] = common;
+  if (!first || !second) return older;
+  const pairs = third
+    ? [
+        [first, second],
+        [first, third],
+        [second, third],
+      ]
+    : [[first, second]];
+  const arePairsWhole = pairs.map(ask).every(Boolean);
+  if (fourth || (third && !arePairsWhole)) ask(common.slice(0, 4));
+  return older;
 }
 
 /** The ids of the entries that promise most, going by which terms they have and their rough length. */
@@ -90,14 +112,7 @@ export function candidates(
   wanted: number,
 ): number[] {
   const { type } = corpus;
-  const older = new Map<WeighedForm, number[]>();
-  for (const forms of commonTogether(concepts, type)) {
-    const { ids } = lookUp(store, corpus, forms, PAIR_POSTINGS, filter);
-    for (const form of forms) {
-      const horizon = form.postings[type]?.ids.at(-1) ?? 0;
-      older.set(form, (older.get(form) ?? []).concat(ids.filter((id) => id < horizon)));
-    }
-  }
+  const older = olderPostings(store, corpus, concepts, filter);
   const lists = concepts.flatMap(({ forms }) =>
     forms.map((form) => {
       const found = [...new Set(older.get(form))].sort((left, right) => right - left);
