@@ -8,14 +8,10 @@ CREATE TABLE turns (
   agent_id TEXT,
   origin TEXT NOT NULL,
   title TEXT NOT NULL,
-  prompt TEXT NOT NULL,
-  answer TEXT NOT NULL,
   outcome TEXT NOT NULL,
   verification TEXT NOT NULL,
   tool_calls INTEGER NOT NULL,
   tool_errors INTEGER NOT NULL,
-  steps TEXT NOT NULL,
-  files TEXT NOT NULL,
   model TEXT,
   input_tokens INTEGER NOT NULL,
   output_tokens INTEGER NOT NULL,
@@ -24,7 +20,12 @@ CREATE TABLE turns (
   started_at INTEGER NOT NULL,
   ended_at INTEGER,
   updated_at INTEGER NOT NULL,          -- when Mio last stored it
-  source_rank INTEGER NOT NULL DEFAULT 0  -- of the transcripts that repeat a turn, the lowest in rank owns it
+  source_rank INTEGER NOT NULL DEFAULT 0, -- of the transcripts that repeat a turn, the lowest in rank owns it
+  -- The long columns come last, since SQLite reads through them to reach any that follow.
+  files TEXT NOT NULL,
+  steps TEXT NOT NULL,
+  prompt TEXT NOT NULL,
+  answer TEXT NOT NULL
 ) STRICT;
 CREATE INDEX turns_by_time ON turns (started_at);
 CREATE INDEX turns_by_project ON turns (project_id, started_at);
