@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { launcherPath } from '../../core/hosts/launcher.ts';
 import { learnFix } from '../wakes/agents.ts';
-import { hostSandbox, PATIENCE, realHost } from './rig/rig.ts';
+import { APPROVAL, installed, until } from './rig/installed.ts';
+import { hostSandbox } from './rig/rig.ts';
 
 /** Fails once the test creates the file `go` in the home folder. */
 const BUILD = {
@@ -13,24 +12,8 @@ const BUILD = {
 };
 const ENDED = /Job "release-build" \(job_\w+\) exited with code 3\./;
 
-/** No install approves the tools that run commands; this is the user doing so. */
-const APPROVAL = { 'claude-code': ['--allowedTools', 'mcp__mio'], gemini: ['--approval-mode', 'yolo'] };
-
-const until = (read) => expect.poll(read, PATIENCE);
 const states = async (box) => (await box.invoke('board.get')).sessions.map(({ state }) => state);
 const wakes = async (box) => (await box.invoke('wakes.list')).wakes.map(({ reason, status }) => `${reason} ${status}`);
-
-async function installed(build, box) {
-  const agent = await realHost(build, box);
-  await agent.install();
-  if (build === 'codex') approveInCodex(agent.box);
-  return agent;
-}
-
-function approveInCodex(box) {
-  const config = readFileSync(join(box.home, '.codex/config.toml'), 'utf8');
-  box.write('.codex/config.toml', config.replace('[mcp_servers.mio]', '$&\ndefault_tools_approval_mode = "approve"'));
-}
 
 /** The agent starts the build from its own interface, and ends its turn. */
 async function leaveBuildRunning(agent) {
@@ -160,29 +143,4 @@ test('a job started in Claude Code is reported to Codex after a handoff', async 
   box.write('go', '');
   await until(terminal.screen).toContain('The linker needs a look.');
   expect(codex.model.heard()).toMatch(ENDED);
-});
-
-describe.each([
-  ['codex', 'claude-code'],
-  ['claude-code', 'codex'],
-])('a decision made in %s', (first, second) => {
-  test(`reaches the model in ${second} with no tool call`, async () => {
-    const box = hostSandbox();
-    const [decider, asker] = [await installed(first, box), await installed(second, box)];
-    const note = { content: 'Refunds are rounded half to even.', kind: 'decision' };
-    const answer = 'We will move the order queue to SQS FIFO, since Redis lost messages on failover.';
-    decider.model.script(decider.untilConnected, { mio: 'memory_record', input: note }, { text: answer });
-    await decider.prompt('Which broker should the order queue use?', { words: APPROVAL[first] });
-    // The end of the last session is told in any case, so the decision must not be that.
-    await decider.prompt('Change the colour of the logo');
-    const finished = { outcome: 'success' };
-    await until(async () => (await box.json(['turns'])).turns).toMatchObject([finished, finished]);
-
-    await asker.prompt('Why did we move the order queue away from Redis?');
-    expect(asker.model.requests).toHaveLength(1);
-    expect(box.mio.store.all('SELECT DISTINCT headless FROM agent_sessions')).toEqual([{ headless: 1 }]);
-    // One was recorded on purpose, and the other only observed.
-    expect(asker.model.heard()).toMatch(/<mio-context>[^<]*half to even/);
-    expect(asker.model.heard()).toMatch(/<mio-context>[^<]*SQS FIFO/);
-  });
 });

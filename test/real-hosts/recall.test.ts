@@ -1,0 +1,55 @@
+import { describe, expect, test } from 'vitest';
+import { APPROVAL, installed, until } from './rig/installed.ts';
+import { HOST_BUILDS, hostSandbox } from './rig/rig.ts';
+
+describe.each([
+  ['codex', 'claude-code'],
+  ['claude-code', 'codex'],
+])('a decision made in %s', (first, second) => {
+  test(`reaches the model in ${second} with no tool call`, async () => {
+    const box = hostSandbox();
+    const [decider, asker] = [await installed(first, box), await installed(second, box)];
+    const note = { content: 'Refunds are rounded half to even.', kind: 'decision' };
+    const answer = 'We will move the order queue to SQS FIFO, since Redis lost messages on failover.';
+    decider.model.script(decider.untilConnected, { mio: 'memory_record', input: note }, { text: answer });
+    await decider.prompt('Which broker should the order queue use?', { words: APPROVAL[first] });
+    // The end of the last session is told in any case, so the decision must not be that.
+    await decider.prompt('Change the colour of the logo');
+    const finished = { outcome: 'success' };
+    await until(async () => (await box.json(['turns'])).turns).toMatchObject([finished, finished]);
+
+    await asker.prompt('Why did we move the order queue away from Redis?');
+    expect(asker.model.requests).toHaveLength(1);
+    expect(box.mio.store.all('SELECT DISTINCT headless FROM agent_sessions')).toEqual([{ headless: 1 }]);
+    // One was recorded on purpose, and the other only observed.
+    expect(asker.model.heard()).toMatch(/<mio-context>[^<]*half to even/);
+    expect(asker.model.heard()).toMatch(/<mio-context>[^<]*SQS FIFO/);
+  });
+});
+
+test('cues given in Codex bring the note to Claude Code, on a prompt with none of its words', async () => {
+  const box = hostSandbox();
+  const [codex, claude] = [await installed('codex', box), await installed('claude-code', box)];
+  const input = { content: 'Mailpit catches everything outgoing.', cues: ['magic link never arrives', 'empty inbox'] };
+  codex.model.script(codex.untilConnected, { mio: 'memory_record', input });
+  await codex.prompt('Keep that in mind');
+  await claude.prompt('Why does the magic link not arrive in my inbox?');
+  expect(claude.model.heard()).toMatch(/<mio-context>[^<]*Mailpit catches/);
+});
+
+test.each(HOST_BUILDS)('a fix made in %s is learned from its transcript, and reaches another host', async (build) => {
+  const box = hostSandbox();
+  const [fixer, other] = [await installed(build, box), await installed(build === 'pi' ? 'codex' : 'pi', box)];
+  const run = { shell: 'cat settings.local.json' };
+  const remedy = 'cp settings.example.json settings.local.json';
+  box.write(`${box.project}/settings.example.json`, '{}');
+  fixer.model.script(run, { shell: remedy }, run);
+  await fixer.prompt('Show the local settings');
+  await until(async () => (await box.json(['search', '--type', 'fix'])).results).toMatchObject([
+    { host: fixer.host, content: expect.stringContaining(remedy) },
+  ]);
+
+  other.model.script({ shell: 'rm settings.local.json' }, run);
+  await other.prompt('Start afresh');
+  expect(other.model.heard()).toMatch(/<mio-context>[^<]*earlier fix[^<]*cp settings\.example\.json/);
+});
