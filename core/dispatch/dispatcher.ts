@@ -28,6 +28,8 @@ const WITHOUT_TAKE_OVER = /^(runtime\.|data\.(import|restore|backups)$)/;
 
 /** `forward` takes the operations that must run in the runtime; the runtime itself has none. */
 export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatch): Dispatch {
+  // Making a schema takes half a millisecond, and keeping them all would take megabytes. Calls come in runs.
+  let latest: { name: string; schema: ReturnType<Operation['input']> } | undefined;
   const dispatch: Dispatch = async (request) => {
     const { operation: name, caller } = request;
     if (!isOperationName(name)) throw new MioError('not_found', `There is no operation "${name}".`);
@@ -35,7 +37,8 @@ export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatc
     if (!operation.doors.includes(caller.door)) {
       throw new MioError('denied', `${name} is available only through: ${operation.doors.join(', ')}.`);
     }
-    const input = validate(operation.input(), request.input ?? {});
+    if (latest?.name !== name) latest = { name, schema: operation.input() };
+    const input = validate(latest.schema, request.input ?? {});
     const isDryRun = name.startsWith('hosts.') && Object(input).dryRun;
     if (!WITHOUT_TAKE_OVER.test(name) && !isDryRun) takeOverOldHome(mio, caller.cwd);
     if (operation.inRuntime && forward) return forward(request);

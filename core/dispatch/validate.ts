@@ -48,7 +48,7 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   checkSize(value);
   const parsed = schema.safeParse(value, {
-    // Each schema is made for one call, so compiling a parser for it would never pay.
+    // A schema seldom serves many calls, so compiling a parser for it would not pay.
     jitless: true,
     error: wording,
   });

@@ -58,4 +58,8 @@ CREATE TABLE search_totals (
   length INTEGER NOT NULL,
   PRIMARY KEY (type, shelf)
 ) STRICT, WITHOUT ROWID;
-${['note', 'turn', 'fix'].map(searchTables).join('')}`;
+${['note', 'turn', 'fix'].map(searchTables).join('')}
+-- Every lookup visits every segment, and each write makes one. Notes and fixes are few enough to merge eagerly.
+INSERT INTO note_index (note_index, rank) VALUES ('crisismerge', 3);
+INSERT INTO fix_index (fix_index, rank) VALUES ('crisismerge', 3);
+`;
