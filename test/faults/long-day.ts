@@ -8,8 +8,11 @@ import { dashboardOf, hook, startRuntime, until } from './support.ts';
 const DAY_MS = 12 * 3_600_000;
 const PROBE = ['--expose-gc', '--require', join(import.meta.dirname, 'probe.cjs')];
 
-/** Compiled code and SQLite's cache go on filling for a while. A handle leaked in each round passes these at once. */
-const ALLOWED_GROWTH = { heapMb: 2, rssMb: 30, descriptors: 1, fileWatches: 1, handles: 1, timers: 1 };
+/**
+ * Compiled code and SQLite's cache go on filling for a while, so `dataMb`, the heap without code, tells a leak best.
+ * A handle leaked in each round passes these at once.
+ */
+const ALLOWED_GROWTH = { heapMb: 2, dataMb: 1, rssMb: 30, descriptors: 1, fileWatches: 1, handles: 1, timers: 1 };
 
 /** The least of each figure, since work still under way only adds to it. */
 function floorOf(samples) {

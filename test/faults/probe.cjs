@@ -2,6 +2,7 @@
 // and writes down what the process holds.
 const { readdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { getHeapSpaceStatistics } = require('node:v8');
 
 /** Shorter timers run in real time. */
 const LONG_TIMER_MS = 20_000;
@@ -42,6 +43,10 @@ function holdings() {
   for (const entry of timers) if (entry.timer._destroyed) timers.delete(entry);
   globalThis.gc();
   const { heapUsed, external, rss } = process.memoryUsage();
+  // V8 keeps machine code in its code spaces, and bytecode in its trusted ones.
+  const codeBytes = getHeapSpaceStatistics()
+    .filter(({ space_name }) => /code|trusted/.test(space_name))
+    .reduce((sum, { space_used_size }) => sum + space_used_size, 0);
   const descriptors = readdirSync('/proc/self/fd');
   const watchesOn = (descriptor) => {
     try {
@@ -52,6 +57,7 @@ function holdings() {
   };
   return {
     heapMb: (heapUsed + external) / 2 ** 20,
+    dataMb: (heapUsed + external - codeBytes) / 2 ** 20,
     rssMb: rss / 2 ** 20,
     descriptors: descriptors.length,
     fileWatches: descriptors.reduce((sum, descriptor) => sum + watchesOn(descriptor), 0),
