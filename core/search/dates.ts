@@ -100,7 +100,9 @@ const MAY_NAME_TIME = new RegExp(
   `\\d|day|week|month|year|night|morning|noon|\\b(?:${MONTHS.join('|')})|[年月周期天日晚]`,
   'i',
 );
-const RANGE = /\b(?:between|from) (.{3,20}?) (?:and|to|until|through) (.{3,30})/i;
+/** Looks ahead, since "from Redis to SQS" must not use up a range that follows it. */
+const RANGE = /\b(?=((?:between|from) (.{3,20}?) (?:and|to|until|through) )(.{3,30}))/gi;
+const MAX_RANGES_TRIED = 5;
 
 export const mayNameTime = (text: string) => MAY_NAME_TIME.test(text);
 
@@ -125,13 +127,24 @@ function leading(text: string, now: number, latest: number): Dated | undefined {
   return found && text.startsWith(words) ? { period: found.period, words } : undefined;
 }
 
+/** An end without a year is the first such date from the start on, even one still to come. */
+function rangeEnd(text: string, start: Dated | undefined, now: number, latest: number): Dated | undefined {
+  if (/^now\b/i.test(text)) return { period: calendar(new Date(now), 'day'), words: text.slice(0, 'now'.length) };
+  if (!start) return leading(text, now, latest);
+  const from = new Date(start.period.from);
+  return leading(text, now, from.setFullYear(from.getFullYear() + 1) - 1);
+}
+
 /** In "from 3 May to 9 May 2025", the first date takes its year from the second. */
 function findRange(text: string, now: number, latest: number): Dated | undefined {
-  const [whole = '', start = '', rest = ''] = RANGE.exec(text) ?? [];
-  const last = rest && leading(rest, now, latest);
-  const first = last && leading(start, now, last.period.to - 1);
-  if (!first || first.period.from >= last.period.to) return undefined;
-  return { period: { from: first.period.from, to: last.period.to }, words: whole.slice(0, -rest.length) + last.words };
+  for (const [, opening = '', start = '', rest = ''] of [...text.matchAll(RANGE)].slice(0, MAX_RANGES_TRIED)) {
+    const last = rangeEnd(rest, leading(start, now, latest), now, latest);
+    const first = last && leading(start, now, last.period.to - 1);
+    if (first && first.period.from < last.period.to) {
+      return { period: { from: first.period.from, to: last.period.to }, words: opening + last.words };
+    }
+  }
+  return undefined;
 }
 
 /** The first period that a text names. A date without a year is the last such date up to `latest`. */
