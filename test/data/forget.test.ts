@@ -12,12 +12,12 @@ function rescan(box) {
 test('a forgotten note leaves no word on disk, with the runtime open and in the backups too', async () => {
   const box = sandbox();
   await box.json(['runtime', 'start']);
-  const { id } = await box.json(['remember', 'The client is called zanzibarq']);
+  const { id } = await box.json(['remember', 'The client is called zanzibarq', '--cue', 'invoice for pangolinq']);
   await box.json(['remember', 'Prices are stored in cents']);
   await box.json(['backup']);
-  expect(filesHolding(box, 'zanzibarq').length).toBeGreaterThan(1);
+  for (const word of ['zanzibarq', 'pangolinq']) expect(filesHolding(box, word).length).toBeGreaterThan(1);
   expect(await box.json(['forget', id])).toMatchObject({ id, notes: 1, turns: 0 });
-  expect(filesHolding(box, 'zanzibarq')).toEqual([]);
+  for (const word of ['zanzibarq', 'pangolinq']) expect(filesHolding(box, word)).toEqual([]);
   expect((await box.json(['search', 'prices'])).results).toHaveLength(1);
 });
 

@@ -65,6 +65,15 @@ test('cues pass to a successor that has none, and survive an export', async () =
   expect((await other.json(['search', '--all', 'invitation'])).results[0].id).toBe(id);
 });
 
+test('a merge gives the note that stays the cues of all', async () => {
+  const box = sandbox();
+  const kept = await box.invoke('memory.record', { content: MAILPIT, cues: ['empty inbox'] });
+  const other = await box.invoke('memory.record', { content: 'Mailpit takes the mail', cues: ['magic link'] });
+  await box.invoke('memory.merge', { ids: [kept.id, other.id] });
+  expect(await cuesOf(box, kept.id)).toEqual(['magic link', 'empty inbox']);
+  expect((await box.invoke('memory.search', { query: 'magic' })).results).toMatchObject([{ id: kept.id }]);
+});
+
 test('cues that are added again and again keep to their limit, the latest staying', async () => {
   const box = sandbox();
   const batch = (name) => Array.from({ length: 60 }, (_, at) => `${name} ${at}`);

@@ -1,7 +1,7 @@
 /**
  * The search index of one type of record. `_terms` holds each record's terms in order, for scoring, and a note's
- * cues after them; `_index` says only
- * which records have a term. `_terms.id` is the full-text rowid: see `entryId` in core/search/entries.ts.
+ * cues after them; `_index` says only which records have a term. `_terms.id` is the full-text rowid: see `entryId` in
+ * core/search/entries.ts.
  */
 const searchTables = (type: string) => `
 CREATE TABLE ${type}_terms (
