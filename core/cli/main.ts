@@ -3,6 +3,7 @@ import type { Caller } from '../contract/caller.ts';
 import { codeOf, type Failure } from '../contract/errors.ts';
 import { openClient } from '../dispatch/client.ts';
 import { invoker, reportFailure } from '../dispatch/dispatcher.ts';
+import { confinement } from '../jobs/processes/confinement.ts';
 import { shellAgent } from '../sessions/calling.ts';
 import { openMio } from '../store/mio.ts';
 import { currentMachine } from '../system/machine.ts';
@@ -30,6 +31,7 @@ async function main(words: string[]): Promise<void> {
       cwd: process.cwd(),
       env: { ...machine.env },
       pid: process.pid,
+      confinement: confinement(machine),
       terminal: Boolean(process.stderr.isTTY && process.stdin.isTTY),
       ...shellAgent(mio, process.cwd()),
     };

@@ -1,7 +1,7 @@
 import type { Caller } from '../contract/caller.ts';
 import { MioError } from '../contract/errors.ts';
 import type { Call } from '../dispatch/handlers.ts';
-import { confinement } from '../jobs/processes/confinement.ts';
+import { isConfined } from '../jobs/processes/confinement.ts';
 import { matchLines } from '../matching/matcher.ts';
 import { readSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
@@ -38,9 +38,8 @@ function hidesSyntax({ command, shown = command }: CommandToRun): boolean {
 }
 
 /** The CLI spawns its jobs itself, but Mio runs checks, where a sandbox around the agent's shell does not reach. */
-function leavesSandbox({ mio: { machine }, caller: { door, pid, env } }: Call, { purpose }: CommandToRun): boolean {
-  if (door !== 'cli' || pid === undefined || (purpose !== 'check' && purpose !== 'goal')) return false;
-  return confinement(machine, pid, env) !== confinement(machine);
+function leavesSandbox({ mio, caller }: Call, { purpose }: CommandToRun): boolean {
+  return (purpose === 'check' || purpose === 'goal') && isConfined(caller, mio.machine);
 }
 
 /** Returns once the command may run, which can take the user's approval. Throws `denied` otherwise. Always audited. */

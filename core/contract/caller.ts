@@ -13,6 +13,8 @@ export const callerSchema = () =>
     sessionId: z.string().optional(),
     /** The calling process: a sidecar lives as long as its host's session. */
     pid: z.number().optional(),
+    /** The command line's sandbox. It says so itself, since its pid there can name another process outside. */
+    confinement: z.string().optional(),
     /** Whether a person is at a terminal. */
     terminal: z.boolean().optional(),
   });

@@ -29,8 +29,8 @@ export interface Job {
   matches: number;
   /** The oldest lines, deleted to keep the log within its cap. */
   droppedLines: number;
-  ownerHost: string | null;
-  ownerSession: string | null;
+  host: string | null;
+  sessionId: string | null;
   startedAt: string;
   endedAt: string | null;
   timeoutAt: string | null;
@@ -40,7 +40,7 @@ export interface Job {
 
 export interface StartedJob extends Job {
   /** True when the same named command was already running in that folder. */
-  reused: boolean;
+  existing: boolean;
 }
 
 export interface LogLine {
@@ -117,7 +117,7 @@ const startInput = () =>
     /** How many failures in a row are restarted. */
     maxRestarts: z.number().int().min(1).max(1000).optional(),
     /** The agent session to wake, when it is not the caller's. */
-    sessionId: idField().optional(),
+    session: idField().optional(),
     /** The caller will call `jobs.wait` and report the result itself. */
     foreground: z.boolean().optional(),
   });
@@ -243,7 +243,6 @@ export const jobOperations = {
       jobInput().extend({
         pid: z.number().int().min(2).optional(),
         failure: z.string().optional(),
-        confinement: z.string().optional(),
       }),
   }),
   'jobs.sync': operation<{ ports: Record<string, number[]> }>()({

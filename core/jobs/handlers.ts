@@ -6,7 +6,6 @@ import { compilePattern } from '../matching/pattern.ts';
 import { scopedProject } from '../projects/scope.ts';
 import { jobFiles, readSpec } from './files.ts';
 import { readLog } from './output/read.ts';
-import { confinement } from './processes/confinement.ts';
 import { processControl } from './processes/platform.ts';
 import { removeJobs } from './retention.ts';
 import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
@@ -21,7 +20,7 @@ async function launch({ mio, caller, invoke }: Call, id: string, foreground = fa
       (pid) => ({ pid }),
       (error) => ({ failure: messageOf(error) }),
     );
-  return invoke('jobs.launch', { id, ...spawned, confinement: confinement(mio.machine) });
+  return invoke('jobs.launch', { id, ...spawned });
 }
 
 /** Brings live jobs up to date, and returns their ports. */
@@ -41,7 +40,7 @@ async function mark({ mio }: Call, row: JobRow, lines: LogLine[], raw: string[])
 export const jobHandlers = {
   async 'jobs.start'(input, call) {
     const prepared = await call.invoke('jobs.prepare', input);
-    return prepared.reused ? prepared : { ...(await launch(call, prepared.id, input.foreground)), reused: false };
+    return prepared.existing ? prepared : { ...(await launch(call, prepared.id, input.foreground)), existing: false };
   },
 
   'jobs.restart': async (input, call) => launch(call, (await call.invoke('jobs.prepareRestart', input)).id),

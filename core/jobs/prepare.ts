@@ -50,7 +50,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   const { mio, caller } = call;
   const { store, machine } = mio;
   const { argv, command, match, lifetime = 'persistent' } = input;
-  const isAgents = caller.door === 'mcp' || caller.host !== undefined || input.sessionId !== undefined;
+  const isAgents = caller.door === 'mcp' || caller.host !== undefined || input.session !== undefined;
   const recipe: Recipe = {
     argv,
     command,
@@ -80,7 +80,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   }
   // Asked again, since another caller may have started it, or taken the last place, during the approval.
   const running = namesake(supervisor, input.name, spec);
-  if (running) return { ...toJob(running.row), reused: true };
+  if (running) return { ...toJob(running.row), existing: true };
   checkRoom(supervisor);
 
   const now = machine.now();
@@ -98,7 +98,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     lifetime,
     max_restarts: input.maxRestarts ?? (input.restartOnFailure ? DEFAULT_MAX_RESTARTS : 0),
     owner_host: caller.host ?? null,
-    owner_session: input.sessionId ? namedOwner(mio, input.sessionId) : (caller.sessionId ?? null),
+    owner_session: input.session ? namedOwner(mio, input.session) : (caller.sessionId ?? null),
     started_at: now,
     timeout_at: timeoutAt(now, recipe),
   } satisfies Partial<JobRow>;
@@ -110,8 +110,8 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   });
   const job = supervisor.add(row, spec);
   // Naming a session asks for a wake, also for a run that someone watches.
-  if (input.foreground && input.sessionId === undefined) job.attend(caller.pid ?? process.pid, caller.door === 'cli');
-  return { ...toJob(row), reused: false };
+  if (input.foreground && input.session === undefined) job.attend(caller.pid ?? process.pid, caller.door === 'cli');
+  return { ...toJob(row), existing: false };
 }
 
 /** A finished job's environment is gone, so it gets the caller's. */

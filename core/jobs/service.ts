@@ -5,7 +5,7 @@ import type { Call, Handlers } from '../dispatch/handlers.ts';
 import { scopedProject } from '../projects/scope.ts';
 import type { StartService } from '../runtime/service.ts';
 import { prepareJob, prepareRestart } from './prepare.ts';
-import { confinement } from './processes/confinement.ts';
+import { isConfined } from './processes/confinement.ts';
 import { processControl } from './processes/platform.ts';
 import { pruneJobs } from './retention.ts';
 import { findJobRow, getJobRow, isLive, type JobRow, toJob } from './rows.ts';
@@ -73,12 +73,11 @@ export const startJobs: StartService = (context) => {
     ...approvals.handlers,
     'jobs.prepare': (input, call) => prepareJob(supervisor, input, call),
     'jobs.prepareRestart': ({ id }, call) => prepareRestart(supervisor, id, call),
-    async 'jobs.launch'({ id, confinement: callers, ...spawned }, call) {
+    async 'jobs.launch'({ id, ...spawned }, call) {
       if (spawned.pid && call.caller.door !== 'cli') throw new MioError('denied', 'Only the CLI spawns its own jobs.');
       const job = await withJob(call, id, (live) => {
         // The runtime would do the restarting, outside the sandbox that the command was typed in.
-        const isConfined = callers !== undefined && callers !== confinement(mio.machine);
-        if (isConfined && live.row.max_restarts > 0) live.journal.save({ max_restarts: 0 });
+        if (isConfined(call.caller, mio.machine) && live.row.max_restarts > 0) live.journal.save({ max_restarts: 0 });
         return live.launch(spawned);
       });
       // It was stopped while its caller was spawning it.

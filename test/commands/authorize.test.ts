@@ -1,13 +1,17 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ensureRuntime } from '../../core/socket/launch.ts';
 import { jobsInProcess } from '../jobs/in-process.ts';
 import { gate, isPosix, jobBox } from '../jobs/support.ts';
+import { MIO } from '../support/sandbox.ts';
 
 const AGENT = { door: 'mcp', host: 'codex', sessionId: 's1' };
 const WINDOW = { door: 'window', cwd: null };
 const TERMINAL = { door: 'cli', terminal: true };
+const OWN_PIDS = ['--map-root-user', '--pid', '--fork', '--mount-proc'];
+const canUnshare = spawnSync('unshare', [...OWN_PIDS, 'true']).status === 0;
 const touch = { argv: ['touch', 'made'] };
 
 async function openApp(box) {
@@ -51,7 +55,7 @@ describe.runIf(isPosix)('the commands setting', () => {
     ]) {
       await expect(box.launch(input, AGENT)).rejects.toThrow('deny pattern');
     }
-    expect(await box.launch({ argv: ['touch', 'other'] }, AGENT)).toMatchObject({ reused: false });
+    expect(await box.launch({ argv: ['touch', 'other'] }, AGENT)).toMatchObject({ existing: false });
   });
 
   test('a restart after a failure obeys the settings of that moment', async () => {
@@ -119,8 +123,7 @@ describe.runIf(isPosix)('the commands setting', () => {
 
   test('a check typed inside a sandbox needs approval, and a job, which stays inside, does not', async () => {
     const box = jobBox();
-    // On Linux, a pid from a sandbox's own namespace is not to be found outside.
-    const sandboxed = { door: 'cli', pid: 2 ** 30, env: { ...box.env, CODEX_SANDBOX: 'seatbelt' } };
+    const sandboxed = { door: 'cli', confinement: 'another' };
     const check = () => box.invoke('watches.check', { command: 'touch made' }, sandboxed);
     await expect(check()).rejects.toThrow('outside the sandbox');
     expect(existsSync(join(box.project, 'made'))).toBe(false);
@@ -131,6 +134,16 @@ describe.runIf(isPosix)('the commands setting', () => {
     await box.invoke('approvals.answer', { id: (await question(box)).id, approve: true }, WINDOW);
     await checking;
     expect(await decisions(box)).toEqual(['refused', 'allowed', 'allowed', 'approved']);
+  });
+
+  test.runIf(canUnshare)("a sandbox is seen even when the caller's pid in it names the runtime outside", async () => {
+    const box = jobBox();
+    const { pid } = await box.json(['runtime', 'start']);
+    const script = `echo ${pid - 1} > /proc/sys/kernel/ns_last_pid; "$@"; exit $?`;
+    const mio = [process.execPath, MIO, 'watch', 'check', 'touch made'];
+    const options = { cwd: box.project, env: box.env, encoding: 'utf8' };
+    const { stderr } = spawnSync('unshare', [...OWN_PIDS, 'sh', '-c', script, 'sh', ...mio], options);
+    expect(stderr).toContain('outside the sandbox');
   });
 
   test('a question outlasts its call for ten minutes, and so does an approval that nobody took', async () => {
@@ -160,7 +173,7 @@ describe.runIf(isPosix)('the commands setting', () => {
     vi.advanceTimersByTime(10 * 60_000);
     await approve(await askAndLeave());
     expect(existsSync(join(box.project, 'made'))).toBe(false);
-    expect(await box.invoke('jobs.start', touch, AGENT)).toMatchObject({ reused: false });
+    expect(await box.invoke('jobs.start', touch, AGENT)).toMatchObject({ existing: false });
     expect(await decisions(box)).toEqual(['expired', 'approved', 'approved']);
   });
 

@@ -235,7 +235,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.see('echo \\u{202e}approved', ui.details);
     await ui.expectAccessible();
     await ui.press('Approve');
-    expect(await started).toMatchObject({ ownerHost: 'codex', reused: false });
+    expect(await started).toMatchObject({ host: 'codex', existing: false });
   });
 
   test('Hosts shows the diff before it installs, and Remove gives back the same bytes', async () => {

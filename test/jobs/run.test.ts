@@ -59,7 +59,7 @@ describe.runIf(isPosix)('mio run', () => {
   test('a job from a sandbox is not restarted outside it', async () => {
     const box = jobBox();
     const { id } = await box.invoke('jobs.prepare', { argv: ['false'], restartOnFailure: true });
-    await box.invoke('jobs.launch', { id, confinement: 'another' });
+    await box.invoke('jobs.launch', { id }, { confinement: 'another' });
     expect(await box.ended(id)).toMatchObject({ exitCode: 1, restarts: 0, restartOnFailure: false });
   });
 
@@ -139,7 +139,7 @@ describe.runIf(isPosix)('mio run', () => {
     const input = { name: 'web', argv: ['sleep', '300'] };
     const started = await Promise.all([1, 2, 3].map(() => box.launch(input)));
     expect(new Set(started.map(({ id }) => id)).size).toBe(1);
-    expect(started.filter(({ reused }) => !reused)).toHaveLength(1);
+    expect(started.filter(({ existing }) => !existing)).toHaveLength(1);
     await expect(box.launch({ name: 'web', argv: ['sleep', '301'] })).rejects.toThrow('another command');
     const cwd = join(box.home, 'second');
     box.git(box.project, 'worktree', 'add', cwd);
@@ -155,12 +155,12 @@ describe.runIf(isPosix)('mio run', () => {
     expect((await box.run(['run', '--timeout', '0.2', '--', 'sleep', '300'])).code).toBe(124);
     const sleeper = { argv: ['sleep', '300'] };
     const agents = await box.launch(sleeper, { door: 'mcp', host: 'codex', sessionId: 's1' });
-    expect(agents).toMatchObject({ ownerHost: 'codex', ownerSession: 's1' });
+    expect(agents).toMatchObject({ host: 'codex', sessionId: 's1' });
     expect(Date.parse(agents.timeoutAt) - Date.parse(agents.startedAt)).toBe(3_600_000);
     expect((await box.launch({ ...sleeper, timeoutSeconds: 0 }, { door: 'mcp' })).timeoutAt).toBeNull();
     expect((await box.launch(sleeper)).timeoutAt).toBeNull();
     expect(await box.json(['run', '-b', '--session', 's2', '--timeout', '300d', '--', 'sleep', '300'])).toMatchObject({
-      ownerSession: 's2',
+      sessionId: 's2',
       status: 'running',
     });
   });

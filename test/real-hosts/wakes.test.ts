@@ -45,7 +45,7 @@ test.each(['claude-code', 'codex', 'opencode-1', 'opencode-2', 'pi'])(
     expect(model.heard()).toContain('linker 42 broke');
     expect(model.heard()).toContain('npm install left-pad');
     const [{ sessionId }] = (await box.invoke('board.get')).sessions;
-    expect((await box.json(['ps'])).jobs.map(({ ownerSession }) => ownerSession)).toEqual([sessionId, sessionId]);
+    expect((await box.json(['ps'])).jobs.map((job) => job.sessionId)).toEqual([sessionId, sessionId]);
     await until(() => wakes(box)).toEqual(['event confirmed']);
     await until(() => states(box)).toEqual(['idle']);
 
@@ -77,7 +77,7 @@ test('Claude Code can still be woken after /clear, an interrupt and an API error
   const before = model.requests.length;
   box.write('go', '');
   await until(() => model.requests.length).toBe(before + 2);
-  expect((await box.json(['ps'])).jobs.map(({ ownerSession }) => ownerSession)).toEqual([current, current]);
+  expect((await box.json(['ps'])).jobs.map((job) => job.sessionId)).toEqual([current, current]);
   terminal.keys('Escape');
   await until(() => states(box)).toEqual(['idle']);
 
@@ -107,7 +107,7 @@ test("a Codex sub-agent's jobs belong to its parent's session", async () => {
   model.script(agent.untilConnected, ...Array(10).fill(next));
   await agent.prompt('Have a sub-agent start the release build');
   const [{ session_id: parent }] = box.mio.store.all('SELECT session_id FROM agent_sessions WHERE hooked');
-  expect((await box.json(['ps'])).jobs.map(({ ownerSession }) => ownerSession)).toEqual([parent, parent]);
+  expect((await box.json(['ps'])).jobs.map((job) => job.sessionId)).toEqual([parent, parent]);
 });
 
 test('Gemini hears of its job at the next prompt, and pursues a goal', async () => {

@@ -58,8 +58,8 @@ test('--session takes an id as the board shows it, and never guesses', async () 
   const [id, twin] = ['01a2ac5f-24d2-7400-8428', '01a2ac5f-2685-7d80-a368'];
   for (const each of [id, twin]) agent(box, 'gemini', each).start();
   const run = (session) => box.json(['run', '--background', '--session', session, '--', ...SLEEPER]);
-  expect(await run('01a2ac5f-24d2')).toMatchObject({ ownerSession: id });
+  expect(await run('01a2ac5f-24d2')).toMatchObject({ sessionId: id });
   expect(await run('01a2ac5f')).toMatchObject({ error: { code: 'ambiguous' } });
-  expect(await run('yet-to-start')).toMatchObject({ ownerSession: 'yet-to-start' });
+  expect(await run('yet-to-start')).toMatchObject({ sessionId: 'yet-to-start' });
   expect(await box.json(['watch', 'file', 'a.log', '--session', '01a2ac5f-2685'])).toMatchObject({ sessionId: twin });
 });

@@ -71,7 +71,7 @@ function describeBoard(cli: Cli, board: Board): string {
         job.id,
         job.name,
         job.ports?.join(',') || null,
-        shortSession(job.ownerSession),
+        shortSession(job.sessionId),
         job.command,
       ]),
     ),

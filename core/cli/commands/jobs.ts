@@ -73,14 +73,14 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
     restartOnFailure,
     maxRestarts,
     timeoutSeconds: options.timeout,
-    sessionId: options.session,
+    session: options.session,
     foreground: !background,
   });
-  if ((restartOnFailure || maxRestarts) && !started.restartOnFailure && !started.reused) {
+  if ((restartOnFailure || maxRestarts) && !started.restartOnFailure && !started.existing) {
     cli.terminal.note('mio: this job will not be restarted on failure, since that would take it out of this sandbox.');
   }
   if (background) {
-    const how = started.reused
+    const how = started.existing
       ? 'Already running:'
       : options.background
         ? 'Started'
@@ -89,7 +89,7 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
       plain(`${how} ${name} (${id}, pid ${pid}).\nFollow it with "mio logs -f ${id}".`),
     );
   }
-  if (started.reused) cli.terminal.note(`mio: following ${started.id}, which was already running.`);
+  if (started.existing) cli.terminal.note(`mio: following ${started.id}, which was already running.`);
   const job = await attend(cli, started, interrupted);
   process.exitCode = exitCodeOf(job);
   if (cli.json()) {

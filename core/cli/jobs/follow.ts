@@ -95,7 +95,7 @@ async function streamRedacted(cli: Cli, id: string, ended: AbortSignal): Promise
 /** Shows a job's output as it comes, passes on Ctrl-C, and returns the job once it has ended. */
 export async function attend(
   cli: Cli,
-  { id, reused }: Job & { reused: boolean },
+  { id, existing }: Job & { existing: boolean },
   interrupted: AbortSignal,
 ): Promise<Job> {
   const ended = new AbortController();
@@ -104,7 +104,7 @@ export async function attend(
   let stopping: Promise<unknown> | undefined;
   function interrupt(): void {
     // A job that was running already is somebody else's to stop.
-    if (reused) return void leave.abort();
+    if (existing) return void leave.abort();
     const stop = { id, signal: 'SIGINT', graceSeconds: INTERRUPT_GRACE_SECONDS } as const;
     stopping ??= acrossRuntimes(cli, () => cli.invoke('jobs.stop', stop)).catch(() => leave.abort());
   }

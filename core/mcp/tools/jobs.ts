@@ -108,10 +108,10 @@ async function start(input: z.output<ReturnType<typeof startInput>>, call: Call)
     timeoutSeconds: timeout_s,
     foreground: !background,
   });
-  if (started.reused) {
-    const isOwn = started.ownerSession === (call.caller.sessionId ?? null);
+  if (started.existing) {
+    const isOwn = started.sessionId === (call.caller.sessionId ?? null);
     const expect = `It was already running, and keeps its own match and timeout. ${isOwn ? arrival() : 'Call wait to hear of its events.'}`;
-    return { ...brief(started), reused: true, expect };
+    return { ...brief(started), existing: true, expect };
   }
   if (background) return { ...brief(started), expect: arrival() };
 

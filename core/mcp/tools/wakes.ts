@@ -40,14 +40,14 @@ function briefBoard(board: Board, own: string | undefined): object {
       worktree,
       branch,
     })),
-    jobs: board.jobs.map(({ id, name, command, status, ports, cwd, ownerSession }) => ({
+    jobs: board.jobs.map(({ id, name, command, status, ports, cwd, sessionId }) => ({
       id,
       name,
       command: clip(command, 200),
       status,
       ports,
       cwd,
-      owner: who(ownerSession),
+      owner: who(sessionId),
     })),
     watches: board.watches.map(({ id, name, lifecycle, taskState, health, deadlineAt, sessionId }) => ({
       id,

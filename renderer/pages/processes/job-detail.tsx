@@ -69,7 +69,7 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
         <Meta
           parts={[
             job.cwd,
-            job.ownerHost && hostLabel(job.ownerHost),
+            job.host && hostLabel(job.host),
             formatDuration(secondsBetween(job.startedAt, job.endedAt ?? now)),
             running && job.pid && `PID ${job.pid}`,
             job.restarts > 0 && t.restarts(job.restarts),
