@@ -1,6 +1,7 @@
 // How strongly a text points to a note. The constants were chosen on the tuning half of test/bench/prompts.
 import { CUES_MARK } from '../search/entries.ts';
 import type { Entry } from '../search/rank.ts';
+import { isUnspaced } from '../search/terms.ts';
 import { type Clue, type Overlap, overlaps, type Question, specificityOf } from './clues.ts';
 import { EVERYDAY, priorSpecificity, RARE, SLIGHT } from './plain-words.ts';
 import { topicMates } from './topics.ts';
@@ -12,11 +13,19 @@ const OWN_WORD = 0.5;
 const TOPIC_EVIDENCE = 0.45;
 const TOPIC_SHARE = 0.6;
 const MAX_TOPIC_WORDS = 2;
-/** In terms. Cues this long say what the note is for, so a word that they leave out is likely incidental. */
+/** In words. Cues this long say what the note is for, so a word that they leave out is likely incidental. */
 const FULL_CUES = 20;
 const USUAL = { notes: 30, mass: 5 };
 /** One rare word is enough when the text is about little else, as "what did we decide on Redis?" is. */
 const SOLE_SUBJECT = 0.75;
+
+/** Unspaced text gives about four terms for each word. */
+function wordCount(terms: string): number {
+  return terms
+    .split(' ')
+    .filter(Boolean)
+    .reduce((count, term) => count + (isUnspaced(term) ? 0.25 : 1), 0);
+}
 
 /** The parts of a name are one word. */
 function wordEvidence(shared: Overlap[]): number {
@@ -60,7 +69,7 @@ export function noteEvidence(entry: Entry, { clues, mass }: Question, shared: Ov
   const [, cues = ''] = entry.terms.split(CUES_MARK);
   const sharedClues = shared.map(({ clue }) => clue);
   const cued = new Set(overlaps(cues, sharedClues).map(({ clue }) => clue));
-  const uncuedShare = 1 - Math.min(1, cues.split(' ').filter(Boolean).length / FULL_CUES) / 2;
+  const uncuedShare = 1 - Math.min(1, wordCount(cues) / FULL_CUES) / 2;
   const evidence =
     wordEvidence(shared.map(({ clue, share }) => ({ clue, share: cued.has(clue) ? share : share * uncuedShare }))) +
     uncuedShare * topicEvidence(entry.terms, clues, sharedClues);

@@ -140,7 +140,8 @@ function findRange(text: string, now: number, latest: number): Dated | undefined
   for (const [, opening = '', start = '', rest = ''] of [...text.matchAll(RANGE)].slice(0, MAX_RANGES_TRIED)) {
     const last = rangeEnd(rest, leading(start, now, latest), now, latest);
     const first = last && leading(start, now, last.period.to - 1);
-    if (first && first.period.from < last.period.to) {
+    // "From 1920 to 2048" is a width.
+    if (first && first.period.from < last.period.to && last.period.from < calendar(new Date(now), 'year', 1).to) {
       return { period: { from: first.period.from, to: last.period.to }, words: opening + last.words };
     }
   }

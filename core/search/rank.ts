@@ -6,7 +6,7 @@ import type { Corpus } from './corpus.ts';
 import type { Period } from './dates.ts';
 import { type Filter, TABLES, TIME_COLUMNS, within } from './filter.ts';
 import { bestPassage, type Mention, nearness } from './proximity.ts';
-import { type Concept, occurrences } from './query.ts';
+import { occurrences } from './query.ts';
 import { candidates, lengthNorm, rarity, saturate, type WeighedConcept, weigh } from './retrieve.ts';
 import { surroundingsOf } from './surroundings.ts';
 
@@ -139,13 +139,12 @@ function periodValue(store: Store, corpora: Corpus[], { from, to }: Period): num
 function rankPool(
   store: Store,
   corpora: Corpus[],
-  query: Concept[],
+  concepts: WeighedConcept[],
   filter: Filter,
   circumstances: Circumstances,
   pool: typeof POOL,
 ): Entry[] {
   const { period } = circumstances;
-  const concepts = weigh(store, corpora, query, filter);
   const factor = circumstanceFactor(circumstances);
   const timeliness = period ? periodValue(store, corpora, period) : 0;
   const entries = corpora.flatMap((corpus) => {
@@ -154,7 +153,7 @@ function rankPool(
     if (period && ids.length === count) {
       // Better matches from other times must not crowd out the period that was asked for.
       const narrowed = within(filter, period);
-      ids.push(...candidates(store, corpus, weigh(store, [corpus], query, narrowed), narrowed, count));
+      ids.push(...candidates(store, corpus, weigh(store, [corpus], concepts, narrowed), narrowed, count));
     }
     const readings = loadEntries(store, corpus.type, [...new Set(ids)]).map((entry) => read(entry, concepts, corpus));
     const factors = new Map(readings.map(({ entry }) => [entry, factor(entry) * entry.standing]));
@@ -173,16 +172,16 @@ function rankPool(
 export function rank(
   store: Store,
   corpora: Corpus[],
-  query: Concept[],
+  concepts: WeighedConcept[],
   filter: Filter,
   circumstances: Circumstances,
   wanted: number,
 ): Hit[] {
-  const best = rankPool(store, corpora, query, filter, circumstances, POOL);
+  const best = rankPool(store, corpora, concepts, filter, circumstances, POOL);
   if (best.length >= wanted || best.length < POOL.fix) return best;
   const taken = new Set(best.map(({ type, seq }) => `${type}${seq}`));
   const ceiling = best.at(-1)?.score ?? 0;
-  const rest = rankPool(store, corpora, query, filter, circumstances, DEEP_POOL).filter(
+  const rest = rankPool(store, corpora, concepts, filter, circumstances, DEEP_POOL).filter(
     ({ type, seq }) => !taken.has(`${type}${seq}`),
   );
   return [...best, ...rest.map((entry) => ({ ...entry, score: Math.min(entry.score, ceiling) }))];

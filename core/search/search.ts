@@ -13,7 +13,7 @@ import { type Concept, parseQuery } from './query.ts';
 import { rank } from './rank.ts';
 import { toResult } from './results.ts';
 import { type OrderedHit, successorsFirst } from './succession.ts';
-import { withCorrections } from './typos.ts';
+import { weighWithCorrections } from './typos.ts';
 
 export interface SearchRequest extends Filter {
   query: string;
@@ -70,15 +70,14 @@ function find(
     concepts = [...subject, ...date];
   }
   const corpora = corporaOf(store, request);
-  concepts = withCorrections(store, corpora, concepts).map((concept) =>
-    isChatter(concept.term) ? fainter(concept, CHATTER_WEIGHT) : concept,
-  );
+  const asked = concepts.map((concept) => (isChatter(concept.term) ? fainter(concept, CHATTER_WEIGHT) : concept));
+  const weighed = weighWithCorrections(store, corpora, asked, request);
   const circumstances = { now, branch, period: dated?.period, text: query };
-  const entries = rank(store, corpora, concepts, request, circumstances, count);
+  const entries = rank(store, corpora, weighed, request, circumstances, count);
   const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
   const admits = (note: NoteRow) =>
     unfiltered && note.archived_at === null && [null, request.projectId ?? note.project_id].includes(note.project_id);
-  return { hits: successorsFirst(store, entries, count, admits), concepts };
+  return { hits: successorsFirst(store, entries, count, admits), concepts: weighed };
 }
 
 /** The one search behind every door. Reads only. */

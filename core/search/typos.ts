@@ -1,7 +1,8 @@
 import type { Store } from '../store/store.ts';
 import type { Corpus } from './corpus.ts';
-import { anyHas } from './postings.ts';
+import type { Filter } from './filter.ts';
 import type { Concept } from './query.ts';
+import { type WeighedConcept, weigh } from './retrieve.ts';
 import { stem } from './stem.ts';
 
 /** Shorter words are too often one slip away from another real word. */
@@ -24,17 +25,25 @@ function corrections(word: string): string[] {
   return [...new Set(words.map(stem))];
 }
 
-/** Lets a word that no record has match what it may be a misspelling of. */
-export function withCorrections(store: Store, corpora: Corpus[], concepts: Concept[]): Concept[] {
-  // The largest is likeliest to have a word, which ends the look.
-  const largestFirst = corpora.toSorted((left, right) => right.records - left.records);
-  let left = MAX_CORRECTIONS;
-  return concepts.map((concept) => {
-    const { word, forms, joined } = concept;
-    if (joined || left === 0 || !CORRECTABLE.test(word)) return concept;
-    if (largestFirst.some(({ type }) => anyHas(store, type, forms))) return concept;
-    left--;
-    const terms = corrections(word.toLowerCase()).filter((term) => term.length >= 5);
-    return terms.length > 0 ? { ...concept, forms: [...forms, { terms, weight: CORRECTION_WEIGHT }] } : concept;
-  });
+function corrected(concept: Concept): Concept[] {
+  const { word, forms } = concept;
+  const terms = corrections(word.toLowerCase()).filter((term) => term.length >= 5);
+  const weight = CORRECTION_WEIGHT * (forms[0]?.weight ?? 1);
+  return terms.length > 0 ? [{ ...concept, forms: [...forms, { terms, weight }] }] : [];
+}
+
+/** As `weigh`, but a word that no record has matches what it may be a misspelling of. */
+export function weighWithCorrections(
+  store: Store,
+  corpora: Corpus[],
+  concepts: Concept[],
+  filter: Filter,
+): WeighedConcept[] {
+  const found = weigh(store, corpora, concepts, filter);
+  const guesses = concepts
+    .filter(({ term, word, joined }) => !joined && CORRECTABLE.test(word) && !found.some((one) => one.term === term))
+    .slice(0, MAX_CORRECTIONS)
+    .flatMap(corrected);
+  found.push(...weigh(store, corpora, guesses, filter));
+  return concepts.flatMap(({ term }) => found.find((one) => one.term === term) ?? []);
 }

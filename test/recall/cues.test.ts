@@ -41,6 +41,14 @@ test.each([
   expect(told(box, prompt) !== null).toBe(arrives);
 });
 
+test("two short cues in Chinese leave the note's own words their weight", async () => {
+  const box = sandbox();
+  const content = '订单号有唯一索引，重复提交靠它拦截，不能删除。';
+  await box.invoke('memory.record', { content, cues: ['用户被扣款两次', '出现重复记录'] });
+  expect(told(box, '订单号的唯一索引能删吗')).toContain(content);
+  expect(told(box, '把首页的按钮改成蓝色')).toBeNull();
+});
+
 test('the command line sets, shows, replaces and removes cues, and the index follows', async () => {
   const box = sandbox();
   const found = async (query) => (await box.json(['search', query])).results.length;

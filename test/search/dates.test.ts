@@ -59,6 +59,7 @@ test.each([
   'Feb 39',
   '2026-02-31',
   'from 18 to 20',
+  'from 1920 to 2048',
   'between marketing and mayhem',
 ])('"%s" names no time', (text) => {
   expect(findPeriod(text, WEDNESDAY)).toBeUndefined();

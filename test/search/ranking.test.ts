@@ -19,6 +19,13 @@ test('with equal words, pinned notes lead notes, and notes lead turns', async ()
   expect(await found(box, { query: 'webhook' })).toEqual([pinned, reused, note, turn]);
 });
 
+test("a typo in another project's records does not stop its correction here", async () => {
+  const box = sandbox();
+  const id = addNote(box, { content: 'Invoices are numbered by the ledger' });
+  addTurn(box, { prompt: 'fix the invioces', cwd: box.home });
+  expect(await found(box, { query: 'invioces' })).toEqual([id]);
+});
+
 test('in a project that has rested for years, a month is the last one that it saw', async () => {
   const box = sandbox();
   const [may] = [4, 7].map((month) => addTurn(box, { prompt: 'webhook', started_at: Date.UTC(2021, month, 15) }));
