@@ -8,7 +8,7 @@ import type { Source } from './places.ts';
 import type { FileRead } from './read-file.ts';
 
 /** Messages that the thread may send before any is taken: enough to outlast a transaction. */
-const MAX_AHEAD = 64;
+const MAX_AHEAD = 128;
 /** Parsed lines die young, so a small nursery costs no time and saves tens of megabytes. */
 const NURSERY_MB = 4;
 

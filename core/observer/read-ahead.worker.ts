@@ -1,10 +1,16 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { codeOf, messageOf } from '../contract/errors.ts';
 import { loadTranscripts } from '../hosts/transcripts.ts';
+import { saidTerms } from '../search/text.ts';
 import type { ReadAheadData, ReadAheadMessage } from './read-ahead.ts';
 import { CHUNK_BYTES, readFile } from './read-file.ts';
 
 const { reads, rules, now, credit }: ReadAheadData = workerData;
+
+const fullCredit = Atomics.load(credit, 0);
+
+/** Either thread can make a turn's search terms, so that falls to this one when it has time to spare. */
+const isWriterBehind = () => Atomics.load(credit, 0) < 0.75 * fullCredit;
 
 function send(message: ReadAheadMessage): void {
   while (Atomics.load(credit, 0) === 0) Atomics.wait(credit, 0, 0);
@@ -18,8 +24,10 @@ async function readAll(): Promise<void> {
     try {
       const transcripts = await loadTranscripts(read.source.host);
       if (transcripts.kind === 'files') {
-        for await (const point of readFile({ ...read, transcripts, rules, now, buffer, live: undefined }))
+        for await (const point of readFile({ ...read, transcripts, rules, now, buffer, live: undefined })) {
+          if (isWriterBehind()) for (const turn of point.turns) turn.saidTerms = saidTerms(turn);
           send({ index, point });
+        }
       }
       send({ index });
     } catch (error) {

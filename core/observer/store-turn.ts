@@ -141,7 +141,7 @@ export function storeTurn(
     const values = NAMES.map((name) => (name === 'updated_at' ? machine.now() : row[name]));
     if (stored) store.run(UPDATE, ...values, id);
     else store.run(INSERT, ...values);
-    indexTurn(mio, id);
+    indexTurn(mio, id, turn.saidTerms);
   });
   return 'stored';
 }

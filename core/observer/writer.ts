@@ -12,7 +12,7 @@ import { storeTurn, type TurnContext } from './store-turn.ts';
 const TRANSACTION_MS = 100;
 /** Fewer than other connections allow, so that emptying the write-ahead log falls to this one. */
 const LOG_PAGES = 1000;
-const MAX_WAITING = { turns: 600, checkpoints: 600, ms: 200 };
+const MAX_WAITING = { turns: 300, checkpoints: 600, ms: 200 };
 
 /** Stores checkpoints in batches. */
 export class Writer {

@@ -1,6 +1,6 @@
 import type { TurnStep } from '../contract/turns.ts';
 import { putEntry, shelfOf } from '../search/entries.ts';
-import { stepLines } from '../search/text.ts';
+import { stepLines, storedTerms } from '../search/text.ts';
 import type { Store } from '../store/store.ts';
 import { derivedId } from '../system/ids.ts';
 import { clip } from '../system/text.ts';
@@ -65,7 +65,7 @@ function storeFix(store: Store, turn: FixSource, command: string, failure: Failu
   );
   const seq = Number(lastInsertRowid);
   for (const { signature } of signatures) store.run('INSERT INTO fix_signatures VALUES (?, ?)', signature, seq);
-  putEntry(store, 'fix', seq, shelfOf(turn.project_id), [clip(command, 300), error, ...stepLines(steps)].join('\n'));
+  putEntry(store, 'fix', seq, shelfOf(turn.project_id), storedTerms([clip(command, 300), error, ...stepLines(steps)]));
 }
 
 /** The turn before, if it had errors: "run the tests" and "now fix it" are often two prompts. */

@@ -1,6 +1,5 @@
 import type { RecordType } from '../contract/memory.ts';
 import type { Store } from '../store/store.ts';
-import { termsOf } from './terms.ts';
 
 /** A record's place in the index: a term that no text can produce, so that a lookup can be confined to it. */
 export function shelfOf(projectId: string | null, archived = false): string {
@@ -8,8 +7,6 @@ export function shelfOf(projectId: string | null, archived = false): string {
 }
 
 const LENGTH_CLASSES = 8;
-/** More repeats barely move a score, and would make a pasted log as large in the index as in the record. */
-const MAX_REPEATS = 6;
 
 /** Ids rise, and their low bits give the record's rough length: a bare list of matching ids can then be ranked. */
 function entryId(lastId: number, length: number): number {
@@ -23,21 +20,17 @@ export const ROUGH_LENGTHS = Array.from({ length: LENGTH_CLASSES }, (_, lengthCl
 /** Stands between a note's own terms and those of its cues. The full-text index reads it as a space. */
 export const CUES_MARK = '|';
 
-function keptTerms(text: string): string[] {
-  const seen = new Map<string, number>();
-  return termsOf(text).filter((term) => {
-    const count = seen.get(term) ?? 0;
-    if (count < MAX_REPEATS) seen.set(term, count + 1);
-    return count < MAX_REPEATS;
-  });
+function termCount(terms: string): number {
+  let count = 0;
+  for (let at = terms.indexOf(' '); at >= 0; at = terms.indexOf(' ', at + 1)) count++;
+  return count;
 }
 
-/** Adds a record's text to the index, in place of what it had there. */
-export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, text: string, cues = ''): void {
-  const [own, cued] = [keptTerms(text), keptTerms(cues)];
-  const length = own.length + cued.length;
+/** Puts a record in the index, in place of what it had there. `own` and `cued` come from `storedTerms`. */
+export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, own: string, cued = ''): void {
+  const length = termCount(own) + termCount(cued);
   // A space on both sides of every term lets scoring use a plain substring search.
-  const terms = ` ${own.join(' ')} ${cued.length > 0 ? `${CUES_MARK} ${cued.join(' ')} ` : ''}`;
+  const terms = ` ${own}${cued && `${CUES_MARK} ${cued}`}`;
   const old = store.get<{ shelf: string; terms: string }>(`SELECT shelf, terms FROM ${type}_terms WHERE seq = ?`, seq);
   if (old?.shelf === shelf && old.terms === terms) return;
   const last = store.get<{ id: number | null }>(`SELECT max(id) AS id FROM ${type}_terms`)?.id ?? 0;

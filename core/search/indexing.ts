@@ -7,7 +7,7 @@ import { dropFixes, type FixSource, learnFixes } from '../recall/learn-fixes.ts'
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { putEntry, removeEntry, shelfOf } from './entries.ts';
-import { noteText, turnText } from './text.ts';
+import { noteTerms, saidTerms, stepLines, storedTerms } from './text.ts';
 
 /** After a note is inserted, or its text, kind, tags, paths, cues, project or archiving changed. */
 export function indexNote({ store }: Mio, id: string): void {
@@ -16,11 +16,11 @@ export function indexNote({ store }: Mio, id: string): void {
   const print = fingerprint(note.content);
   if (print !== note.fingerprint) store.run('UPDATE notes SET fingerprint = ? WHERE seq = ?', print, note.seq);
   const shelf = shelfOf(note.project_id, note.archived_at !== null);
-  putEntry(store, 'note', note.seq, shelf, noteText(note), JSON.parse(note.cues).join('\n'));
+  putEntry(store, 'note', note.seq, shelf, noteTerms(note), storedTerms(JSON.parse(note.cues)));
 }
 
-/** After a turn is inserted or updated. Also learns the fixes that it completes. */
-export function indexTurn({ store }: Mio, id: string): void {
+/** After a turn is inserted or updated. Also learns the fixes that it completes. `said` is its `saidTerms`, if known. */
+export function indexTurn({ store }: Mio, id: string, said?: string): void {
   const turn = store.get<FixSource & { seq: number; prompt: string; answer: string; steps: string }>(
     `SELECT seq, id, project_id, host, session_id, agent_id, branch, cwd, started_at, ended_at, prompt, answer, steps
      FROM turns WHERE id = ?`,
@@ -28,7 +28,13 @@ export function indexTurn({ store }: Mio, id: string): void {
   );
   if (!turn) return;
   const steps: TurnStep[] = JSON.parse(turn.steps);
-  putEntry(store, 'turn', turn.seq, shelfOf(turn.project_id), turnText(turn, steps));
+  putEntry(
+    store,
+    'turn',
+    turn.seq,
+    shelfOf(turn.project_id),
+    (said ?? saidTerms(turn)) + storedTerms(stepLines(steps)),
+  );
   learnFixes(store, turn, steps);
 }
 

@@ -1,12 +1,26 @@
 // What is searchable in each type of record.
 import { stripVTControlCharacters } from 'node:util';
 import type { TurnStep } from '../contract/turns.ts';
+import { termsOf } from './terms.ts';
 
 /** The head of a command says what it does; the rest is mostly a script or a file's content. */
 const COMMAND_HEAD = 300;
+/** More repeats barely move a score, and would make a pasted log as large in the index as in the record. */
+const MAX_REPEATS = 6;
 
-export function noteText(note: { content: string; tags: string; paths: string }): string {
-  return [stripVTControlCharacters(note.content), ...JSON.parse(note.tags), ...JSON.parse(note.paths)].join('\n');
+/** The terms of these texts, each followed by a space. */
+export function storedTerms(texts: string[]): string {
+  const seen = new Map<string, number>();
+  const kept = termsOf(texts.join('\n')).filter((term) => {
+    const count = seen.get(term) ?? 0;
+    if (count < MAX_REPEATS) seen.set(term, count + 1);
+    return count < MAX_REPEATS;
+  });
+  return [...kept, ''].join(' ');
+}
+
+export function noteTerms(note: { content: string; tags: string; paths: string }): string {
+  return storedTerms([stripVTControlCharacters(note.content), ...JSON.parse(note.tags), ...JSON.parse(note.paths)]);
 }
 
 export function stepLines(steps: TurnStep[]): string[] {
@@ -17,6 +31,6 @@ export function stepLines(steps: TurnStep[]): string[] {
   return [...new Set(lines)].filter(Boolean);
 }
 
-export function turnText(turn: { prompt: string; answer: string }, steps: TurnStep[]): string {
-  return [turn.prompt, turn.answer, ...stepLines(steps)].join('\n');
+export function saidTerms({ prompt, answer }: { prompt: string; answer: string }): string {
+  return storedTerms([prompt, answer]);
 }

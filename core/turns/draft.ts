@@ -42,6 +42,8 @@ export interface ObservedTurn extends TurnStart, Pick<Turn, Said | 'model'> {
   lastActiveAt: number;
   /** Null while more may come. An unfinished turn ends with the next prompt, or when it has been left. */
   endedAt: number | null;
+  /** Its search terms, if the thread that read it made them. */
+  saidTerms?: string;
 }
 
 interface ToolCall {

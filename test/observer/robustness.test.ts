@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LongRecord } from '../../core/observer/long-record.ts';
 import { hostWarnings } from '../../core/observer/warnings.ts';
+import { saidTerms } from '../../core/search/text.ts';
 import { wakeText } from '../../core/wakes/wording.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { claudeSession, install, jsonLines, observeOnce, SAMPLES, sample, storedTurns } from './samples.ts';
@@ -120,6 +121,10 @@ describe('damaged and changing files', () => {
     }
     expect(await observeOnce(box)).toMatchObject({ files: 100, outcomes: 200, warnings: [{ host: 'codex' }] });
     expect(await observeOnce(box)).toMatchObject({ files: 0 });
+    // Whichever thread made a turn's terms, they are the same.
+    const indexed = box.mio.store.all('SELECT prompt, answer, terms FROM turns JOIN turn_terms USING (seq)');
+    expect(indexed).toHaveLength(200);
+    for (const turn of indexed) expect(turn.terms).toBe(` ${saidTerms(turn)}`);
   });
 
   test('two observers at once store each turn once', async () => {
