@@ -19,7 +19,7 @@ function megabytes({ mio }) {
 async function measureHistory(box) {
   const { cpuMs, textBytes } = addHistory(box, 14_000, 7);
   console.log(`14,000 turns with ${(textBytes / 1e6).toFixed(0)} MB of prose`);
-  console.log(`  store and index: ${(cpuMs / 1000).toFixed(1)} s of CPU (target 3), ${megabytes(box)} MB (target 100)`);
+  console.log(`  store and index: ${(cpuMs / 1000).toFixed(1)} s of CPU, ${megabytes(box)} MB`);
   const prompts = box.mio.store.all('SELECT prompt, id FROM turns WHERE seq % 70 = 0');
   const audience = (sessionId) => ({ host: 'codex', sessionId, cwd: box.project });
   console.log(`  session start: ${await timeEach(prompts, ({ id }) => sessionStartContext(box.mio, audience(id)))}`);
