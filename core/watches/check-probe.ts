@@ -85,7 +85,7 @@ export class CheckProbe implements Probe {
     signal.throwIfAborted();
     const outputHash = hash('sha256', `${watch.id} ${run.exitCode} ${run.output}`).slice(0, 16);
     const active = outputHash !== watch.progress.outputHash;
-    if (active) keepOutput(machine, watch.id, run.output);
+    if (active) keepOutput(this.#mio, watch.id, run.output);
 
     const detail = brokenReason(machine.platform, run, timeoutSeconds);
     if (detail) {

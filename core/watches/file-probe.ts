@@ -2,6 +2,7 @@ import { type FSWatcher, lstatSync, type Stats, watch as watchFolder } from 'nod
 import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { codeOf, messageOf } from '../contract/errors.ts';
+import type { Mio } from '../store/mio.ts';
 import type { Machine } from '../system/machine.ts';
 import { keepOutput, OUTPUT_BYTES, splitLines } from './output.ts';
 import { type Judged, judgeText, outcomeOf } from './patterns.ts';
@@ -55,7 +56,7 @@ export async function skipExisting(
 }
 
 export class FileProbe implements Probe {
-  readonly #machine: Machine;
+  readonly #mio: Mio;
   readonly #spec: Spec;
   readonly #path: string;
   readonly #nudge: () => void;
@@ -67,8 +68,8 @@ export class FileProbe implements Probe {
   #unsettled = false;
   #mayBeRewritten = false;
 
-  constructor(machine: Machine, spec: Spec, path: string, nudge: () => void) {
-    this.#machine = machine;
+  constructor(mio: Mio, spec: Spec, path: string, nudge: () => void) {
+    this.#mio = mio;
     this.#spec = spec;
     this.#path = path;
     this.#nudge = nudge;
@@ -78,7 +79,7 @@ export class FileProbe implements Probe {
     if (!this.#watcher && !signal.aborted) this.#listen();
     try {
       const stats = await stat(this.#path);
-      const now = this.#machine.now();
+      const now = this.#mio.machine.now();
       const changed = stampOf(stats) !== this.#stamp;
       if (changed) this.#changedAt = now;
       const settled = this.#unsettled && Math.abs(now - this.#changedAt) >= SETTLE_MS;
@@ -96,7 +97,7 @@ export class FileProbe implements Probe {
   nextLookAt(_: WatchRow, now: number): number {
     const isActive = this.#unsettled || now - this.#activeAt < ACTIVE_FOR_MS;
     // macOS and Windows may tell a folder's watcher of appends only once the writer closes the file.
-    const hearsAppends = this.#watcher !== undefined && this.#machine.platform === 'linux';
+    const hearsAppends = this.#watcher !== undefined && this.#mio.machine.platform === 'linux';
     const period = POLL_MS[isActive ? 'active' : hearsAppends ? 'quiet' : 'unwatched'];
     // All files are polled on the same beat, so that the process wakes once for them.
     return now + period - (now % period);
@@ -151,7 +152,7 @@ export class FileProbe implements Probe {
       const before = cursor && !continues ? await this.#readRotated(watch, signal) : undefined;
       const { judged, offset } = await this.#scan(watch, file, { from, settled, before, signal });
       const active = file.stats.size > (continues ? cursor.size : 0);
-      if (active) this.#activeAt = this.#machine.now();
+      if (active) this.#activeAt = this.#mio.machine.now();
       const moved = active || !continues || cursor.vanished;
       const progress = moved ? { cursor: await file.cursorAt(offset), skipped: continues ? skipped : 0 } : {};
       this.#stamp = stamp;
@@ -162,7 +163,7 @@ export class FileProbe implements Probe {
   #showToStalls(text: string): void {
     if (!this.#stalls) return;
     const lines = splitLines(text.slice(-STALL_CHARACTERS));
-    this.#stalls.see(lines.slice(0, -1), lines.at(-1) ?? '', this.#machine.now());
+    this.#stalls.see(lines.slice(0, -1), lines.at(-1) ?? '', this.#mio.machine.now());
   }
 
   /** The lines written between the last look and a rotation. */
@@ -188,10 +189,10 @@ export class FileProbe implements Probe {
       if (chunk.unfinished && !options.settled) this.#unsettled = true;
       else {
         const patterns = judged ? { fail: this.#spec.fail } : this.#spec;
-        judged = (await judgeText(this.#machine, patterns, chunk.text)) ?? judged;
+        judged = (await judgeText(this.#mio.machine, patterns, chunk.text)) ?? judged;
       }
     }
-    if (judged && judged !== options.before) keepOutput(this.#machine, watch.id, await file.ending(OUTPUT_BYTES));
+    if (judged && judged !== options.before) keepOutput(this.#mio, watch.id, await file.ending(OUTPUT_BYTES));
     return { judged, offset };
   }
 }

@@ -1,7 +1,9 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { MAX_OUTPUT_LINES } from '../contract/watches.ts';
 import { displayLine } from '../jobs/output/display.ts';
 import { stripAnsi } from '../matching/ansi.ts';
+import type { Mio } from '../store/mio.ts';
 import { readTextIfPresent } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
 import { redact } from '../system/redact.ts';
@@ -24,9 +26,15 @@ function lastLines(text: string): string[] {
     .map((line, index, lines) => clip(displayLine(line, { previous: lines[index - 1] }), LINE_CHARACTERS));
 }
 
-/** Keeps a check's latest output, or a file's ending as it was at the verdict. */
-export function keepOutput(machine: Machine, id: string, text: string): void {
-  writeWatchFile(machine, `${id}.log`, lastLines(text).join('\n'));
+/** Keeps a check's latest output, or a file's ending as it was at the verdict. A full disk must not hold the verdict back. */
+export function keepOutput({ machine, log }: Mio, id: string, text: string): void {
+  try {
+    writeWatchFile(machine, `${id}.log`, lastLines(text).join('\n'));
+  } catch (error) {
+    log.error(`Keeping the output of ${id} failed`, error);
+    // An earlier run's would pass for this one's.
+    rmSync(join(watchFolder(machine), `${id}.log`), { force: true });
+  }
 }
 
 export async function readOutput(machine: Machine, id: string): Promise<string[]> {

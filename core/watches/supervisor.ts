@@ -143,7 +143,7 @@ export class Supervisor {
     if (watch.kind === 'group') return groupProbe(this.#mio.store);
     const spec = readSpec(this.#mio.machine, watch.id);
     if (watch.progress.runaway && spec) return undefined;
-    if (spec?.path) return new FileProbe(this.#mio.machine, spec, spec.path, nudge);
+    if (spec?.path) return new FileProbe(this.#mio, spec, spec.path, nudge);
     return spec?.command ? new CheckProbe(this.#mio, spec, spec.command) : specLost;
   }
 

@@ -37,6 +37,17 @@ onPosix('a broken check changes only the health, alarms once, and recovers', asy
   expect(await box.eventTypes(watch)).toEqual(['degraded']);
 });
 
+onPosix("a verdict arrives when the output cannot be kept, and an earlier run's is not shown for it", async () => {
+  const box = rig();
+  box.append('rolling out\n');
+  const watch = await box.invoke('watches.check', { command: 'tail -n 1 build.log', ok: 'live' });
+  await box.becomes(watch, { taskState: 'running', output: ['rolling out'] });
+  box.blockOutput(watch);
+  box.append('live\n');
+  expect((await box.checkNow(watch)).taskState).toBe('succeeded');
+  expect((await box.inspect(watch)).output).toEqual([]);
+});
+
 onPosix('a timeout ends the whole tree and gives no verdict', async () => {
   const box = rig();
   const command = 'echo success; sleep 600 & echo $! >> pids; wait';

@@ -38,6 +38,14 @@ test('a file that is not there yet changes the health, and its lines give the ve
   expect(await box.episodes(watch)).toEqual(['succeeded open']);
 });
 
+test('a verdict arrives, with no false alarm, when the output cannot be kept', async () => {
+  const { box, watch } = await watching('');
+  box.blockOutput(watch);
+  box.append('BUILD OK\n');
+  await box.becomes(watch, { taskState: 'succeeded', detail: 'BUILD OK', output: [] });
+  expect(await box.eventTypes(watch)).toEqual(['succeeded']);
+});
+
 test("an earlier run's marker is mentioned but does not count, unless the file is read from its start", async () => {
   const { box, watch } = await watching('BUILD OK\n');
   expect(await box.checkNow(watch)).toMatchObject({
@@ -184,7 +192,7 @@ test.each([
   ['win32', 1000],
 ])('on %s a quiet file is polled every %i ms', async (platform, period) => {
   const box = rig();
-  const probe = new FileProbe({ ...box.machine, platform }, {}, box.log, () => {});
+  const probe = new FileProbe({ ...box.mio, machine: { ...box.machine, platform } }, {}, box.log, () => {});
   box.onDispose(() => probe.dispose());
   await probe.look({ progress: {} }, new AbortController().signal);
   expect(probe.nextLookAt({}, 0)).toBe(period);

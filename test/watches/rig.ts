@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { createDispatcher, invoker } from '../../core/dispatch/dispatcher.ts';
@@ -46,6 +46,8 @@ export function rig() {
     becomes: (watch, expected) => expect.poll(() => inspect(watch)).toMatchObject(expected),
     eventTypes: async (watch) => (await inspect(watch)).events.map(({ type }) => type).reverse(),
     episodes: async (watch) => (await inspect(watch)).episodes.map(({ kind, state }) => `${kind} ${state}`).reverse(),
+    /** Writing the watch's output fails from now on, as on a full disk. */
+    blockOutput: ({ id }) => mkdirSync(join(box.mioHome, 'watches', `${id}.log.new`)),
     /** The machine sleeps, and the timer fires on waking. */
     sleepFor(ms) {
       box.clock.offset += ms;
