@@ -28,7 +28,7 @@ function scriptedJob(box) {
     process.stdout.write(text.slice(seen)); seen = text.length; if (text.includes('crash')) process.exit(3); }, 50);`;
   return {
     argv: [process.execPath, '-e', script, feed],
-    say: (line) => box.write(feed, `${readFileSync(feed, 'utf8')}${line}\n`),
+    say: (line) => appendFileSync(feed, `${line}\n`),
   };
 }
 
