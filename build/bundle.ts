@@ -31,11 +31,11 @@ function inAscii(code: string): string {
 async function bundlePrograms(): Promise<void> {
   const workers = globSync('core/**/*.worker.ts', { cwd: root }).map((file) => [basename(file, '.ts'), file]);
   const programs = Object.entries({
-    mio: 'core/entry/main.ts',
-    cli: 'core/cli/main.ts',
-    mcp: 'core/mcp/main.ts',
-    hook: 'core/hook/main.ts',
-    runtime: 'core/runtime/main.ts',
+    mio: 'core/doors/entry/main.ts',
+    cli: 'core/doors/cli/main.ts',
+    mcp: 'core/doors/mcp/main.ts',
+    hook: 'core/doors/hook/main.ts',
+    runtime: 'core/doors/runtime/main.ts',
     'electron-main': 'electron/main.ts',
     preload: 'electron/preload.ts',
   });
@@ -50,7 +50,7 @@ async function bundlePrograms(): Promise<void> {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['electron'],
-    // core/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
+    // core/doors/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
     supported: { 'dynamic-import': false },
     plugins: LEAN_IMPORTS,
     minifyWhitespace: true,

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readTextIfPresent } from '../core/base/system/home.ts';
 import { messageOf } from '../core/contract/errors.ts';
-import { readTextIfPresent } from '../core/system/home.ts';
 
 type ElectronRuntime = { executable: string; isStandIn: boolean } | { executable: null; reason: string };
 

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import type { Cli } from '../core/cli/cli.ts';
-import { addCommands, createProgram } from '../core/cli/program.ts';
+import { DEFAULT_SETTINGS } from '../core/base/settings/settings.ts';
 import type { Operation } from '../core/contract/operation.ts';
 import { operations } from '../core/contract/operations.ts';
 import { settingsSchema } from '../core/contract/settings.ts';
-import { TOOLS } from '../core/mcp/catalog.ts';
-import { describeTool } from '../core/mcp/listing.ts';
-import type { Tool } from '../core/mcp/tool.ts';
-import { DEFAULT_SETTINGS } from '../core/settings/settings.ts';
+import type { Cli } from '../core/doors/cli/cli.ts';
+import { addCommands, createProgram } from '../core/doors/cli/program.ts';
+import { TOOLS } from '../core/doors/mcp/catalog.ts';
+import { describeTool } from '../core/doors/mcp/listing.ts';
+import type { Tool } from '../core/doors/mcp/tool.ts';
 
 const GENERATED = '<!-- Written by `npm run docs`. -->';
 

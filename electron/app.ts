@@ -1,7 +1,7 @@
 import { app, nativeTheme } from 'electron';
+import type { Log } from '../core/base/system/log.ts';
+import { type Machine, ownAppImage } from '../core/base/system/machine.ts';
 import { messageOf, toFailure } from '../core/contract/errors.ts';
-import type { Log } from '../core/system/log.ts';
-import { type Machine, ownAppImage } from '../core/system/machine.ts';
 import { setAppMenu } from './app-menu.ts';
 import { desktopActions } from './desktop-actions.ts';
 import { followRuntime } from './follow.ts';

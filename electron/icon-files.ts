@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Machine } from '../core/system/machine.ts';
+import type { Machine } from '../core/base/system/machine.ts';
 
 export type TrayState = 'idle' | 'working' | 'attention' | 'paused';
 

@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { App } from 'electron';
+import { readTextIfPresent } from '../core/base/system/home.ts';
+import type { Machine } from '../core/base/system/machine.ts';
 import type { DesktopState } from '../core/contract/bridge.ts';
-import { readTextIfPresent } from '../core/system/home.ts';
-import type { Machine } from '../core/system/machine.ts';
 
 export const HIDDEN_FLAG = '--hidden';
 

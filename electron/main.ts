@@ -1,8 +1,8 @@
 import { app, dialog } from 'electron';
+import { privateFolder } from '../core/base/system/home.ts';
+import { openLog } from '../core/base/system/log.ts';
+import { currentMachine } from '../core/base/system/machine.ts';
 import { messageOf } from '../core/contract/errors.ts';
-import { privateFolder } from '../core/system/home.ts';
-import { openLog } from '../core/system/log.ts';
-import { currentMachine } from '../core/system/machine.ts';
 import { startApp } from './app.ts';
 import { APP_ID } from './app-id.ts';
 import { offerMoveToApplications } from './move-app.ts';

@@ -1,6 +1,6 @@
 import type { App, Dialog } from 'electron';
-import type { Machine } from '../core/system/machine.ts';
-import { runsFromPassingPath } from '../core/system/macos.ts';
+import type { Machine } from '../core/base/system/machine.ts';
+import { runsFromPassingPath } from '../core/base/system/macos.ts';
 import type { Words } from './words.ts';
 
 /** Hosts need a path that lasts. True when the app has moved, and is about to start again from there. */

@@ -1,8 +1,8 @@
+import { clip, oneLine } from '../core/base/system/text.ts';
 import type { Route } from '../core/contract/bridge.ts';
 import type { MioEvent } from '../core/contract/events.ts';
 import { routeTo } from '../core/contract/routes.ts';
 import type { Settings } from '../core/contract/settings.ts';
-import { clip, oneLine } from '../core/system/text.ts';
 import type { Words } from './words.ts';
 
 /** At most `BURST` notifications in any `PERIOD_MS`, and one for the same kind of news from the same source. */

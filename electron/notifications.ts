@@ -1,8 +1,8 @@
 import { Notification } from 'electron';
+import type { Log } from '../core/base/system/log.ts';
+import type { Machine } from '../core/base/system/machine.ts';
 import type { Route } from '../core/contract/bridge.ts';
 import type { MioEvent } from '../core/contract/events.ts';
-import type { Log } from '../core/system/log.ts';
-import type { Machine } from '../core/system/machine.ts';
 import { iconPath } from './icon-files.ts';
 import { type Notice, NoticeQueue, notificationBody } from './notices.ts';
 import type { Words } from './words.ts';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog } from 'electron';
+import { connectToRuntime } from '../core/base/socket/connection.ts';
+import type { Machine } from '../core/base/system/machine.ts';
 import type { Invoke } from '../core/contract/operations.ts';
-import { connectToRuntime } from '../core/socket/connection.ts';
-import type { Machine } from '../core/system/machine.ts';
 import type { Supervisor } from './supervisor.ts';
 import type { Words } from './words.ts';
 

@@ -1,6 +1,6 @@
 import { app, protocol, session } from 'electron';
-import type { Machine } from '../core/system/machine.ts';
-import { readPageFile } from '../core/system/pages.ts';
+import type { Machine } from '../core/base/system/machine.ts';
+import { readPageFile } from '../core/base/system/pages.ts';
 import { APP_ORIGIN } from './channels.ts';
 
 /** Must run before the app is ready. */

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { withoutAppImagePaths } from '../core/system/app-image.ts';
-import type { Env, Machine } from '../core/system/machine.ts';
+import { withoutAppImagePaths } from '../core/base/system/app-image.ts';
+import type { Env, Machine } from '../core/base/system/machine.ts';
 
 const SHELL_TIMEOUT_MS = 10_000;
 

@@ -1,11 +1,11 @@
+import { connectToRuntime, type RuntimeConnection } from '../core/base/socket/connection.ts';
+import { ensureRuntime, wasStoppedOnPurpose } from '../core/base/socket/launch.ts';
+import type { Machine } from '../core/base/system/machine.ts';
 import type { Connection } from '../core/contract/bridge.ts';
 import type { Caller } from '../core/contract/caller.ts';
 import { MioError, messageOf } from '../core/contract/errors.ts';
 import type { Invoke } from '../core/contract/operations.ts';
 import type { Topic } from '../core/contract/topics.ts';
-import { connectToRuntime, type RuntimeConnection } from '../core/socket/connection.ts';
-import { ensureRuntime, wasStoppedOnPurpose } from '../core/socket/launch.ts';
-import type { Machine } from '../core/system/machine.ts';
 
 const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 10_000;

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import type { Machine } from '../core/system/machine.ts';
+import type { Machine } from '../core/base/system/machine.ts';
 
 /**
  * Whether a tray icon can be seen. Electron cannot tell, and stock GNOME shows none. Other Linux desktops have a

@@ -1,10 +1,10 @@
+import { clip, oneLine } from '../core/base/system/text.ts';
 import type { Connection, Route } from '../core/contract/bridge.ts';
 import type { Episode } from '../core/contract/events.ts';
 import type { CommandRequest, Job } from '../core/contract/jobs.ts';
 import { routeTo } from '../core/contract/routes.ts';
 import type { Settings } from '../core/contract/settings.ts';
 import type { WatchSummary } from '../core/contract/watches.ts';
-import { clip, oneLine } from '../core/system/text.ts';
 import type { TrayState } from './icon-files.ts';
 import type { Words } from './words.ts';
 

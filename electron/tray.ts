@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions, Tray } from 'electron';
-import type { Machine } from '../core/system/machine.ts';
+import type { Machine } from '../core/base/system/machine.ts';
 import { iconPath, type TrayState, trayIconName } from './icon-files.ts';
 import type { TrayAction, TrayItem, TrayView } from './tray-model.ts';
 

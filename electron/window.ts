@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
+import { readTextIfPresent } from '../core/base/system/home.ts';
+import { type Machine, programPath } from '../core/base/system/machine.ts';
 import type { Push, Route } from '../core/contract/bridge.ts';
-import { readTextIfPresent } from '../core/system/home.ts';
-import { type Machine, programPath } from '../core/system/machine.ts';
 import { APP_ORIGIN, CHANNELS } from './channels.ts';
 import { iconPath } from './icon-files.ts';
 

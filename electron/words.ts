@@ -1,6 +1,6 @@
+import { plural } from '../core/base/system/text.ts';
 import type { EventType } from '../core/contract/events.ts';
 import type { Settings } from '../core/contract/settings.ts';
-import { plural } from '../core/system/text.ts';
 
 const english = {
   locale: 'en',

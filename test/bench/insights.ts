@@ -1,6 +1,6 @@
 // Times `memory.analyze` over 100,000 notes with planted duplicates, beside the comparison of every pair.
 import { dirname } from 'node:path';
-import { importLegacyHome } from '../../core/legacy/import.ts';
+import { importLegacyHome } from '../../core/manage/legacy/import.ts';
 import { inSandbox, options, seededRandom, show, timed } from './measure.ts';
 
 const NOTES = Number(options.records);

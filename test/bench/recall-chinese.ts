@@ -1,6 +1,6 @@
 // nDCG@10 on CapRetrieval, with each text stored as a note.
 import { readFileSync } from 'node:fs';
-import { addNote } from '../recall/history.ts';
+import { addNote } from '../memory/recall/history.ts';
 import { dataFiles, withStore } from './recall-support.ts';
 
 const [texts, queries] = dataFiles('capretrieval-texts.jsonl', 'capretrieval-queries.jsonl').map((path) =>

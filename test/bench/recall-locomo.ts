@@ -2,7 +2,7 @@
 // Each conversation is stored as turns of two utterances. A question is a hit at k when one of the first k distinct
 // sessions among 20 results holds evidence for it.
 import { readFileSync } from 'node:fs';
-import { addTurn } from '../recall/history.ts';
+import { addTurn } from '../memory/recall/history.ts';
 import { dataFiles, percent, withStore } from './recall-support.ts';
 
 const [path] = dataFiles('locomo-dev.json');

@@ -1,9 +1,9 @@
 // How often a prompt gets context unasked. `--tuning` scores the half that may be studied, and lists its mistakes.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promptContext } from '../../core/recall/unasked.ts';
-import { unindexNote } from '../../core/search/indexing.ts';
-import { addNote } from '../recall/history.ts';
+import { unindexNote } from '../../core/memory/notes/indexing.ts';
+import { promptContext } from '../../core/memory/recall/unasked.ts';
+import { addNote } from '../memory/recall/history.ts';
 import { options, show } from './measure.ts';
 import { addHistory, percent, withStore } from './recall-support.ts';
 

@@ -2,11 +2,12 @@
 import { globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createDispatcher, invoker } from '../../core/dispatch/dispatcher.ts';
-import { localHandlers } from '../../core/dispatch/local-handlers.ts';
-import { ensureProject } from '../../core/projects/identity.ts';
-import { openMio } from '../../core/store/mio.ts';
-import { addNote, addTurn, edited, ran } from '../recall/history.ts';
+import { invoker } from '../../core/base/operations/request.ts';
+import { ensureProject } from '../../core/base/projects/identity.ts';
+import { openMio } from '../../core/base/store/mio.ts';
+import { createDispatcher } from '../../core/doors/dispatch/dispatcher.ts';
+import { localHandlers } from '../../core/doors/dispatch/local-handlers.ts';
+import { addNote, addTurn, edited, ran } from '../memory/recall/history.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { options, seededRandom } from './measure.ts';
 

@@ -1,5 +1,5 @@
 // Times the reports over 100,000 turns and 50,000 recalls, beside one plain pass over the turns.
-import { ensureProject } from '../../core/projects/identity.ts';
+import { ensureProject } from '../../core/base/projects/identity.ts';
 import { inSandbox, show, timed } from './measure.ts';
 
 const counting = (rows) =>

@@ -1,7 +1,7 @@
 // The window in real Electron, on a large store.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ensureProject } from '../../core/projects/identity.ts';
-import { addNote } from '../recall/history.ts';
+import { ensureProject } from '../../core/base/projects/identity.ts';
+import { addNote } from '../memory/recall/history.ts';
 import { canRunDesktop, launchApp } from '../support/desktop.ts';
 import { inSandbox, options, spread } from './measure.ts';
 import { addHistory } from './recall-support.ts';

@@ -2,10 +2,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { defaultOf } from '../../core/cli/groups.ts';
-import { addCommands, createProgram } from '../../core/cli/program.ts';
 import { operations } from '../../core/contract/operations.ts';
-import { TOOLS } from '../../core/mcp/catalog.ts';
+import { defaultOf } from '../../core/doors/cli/groups.ts';
+import { addCommands, createProgram } from '../../core/doors/cli/program.ts';
+import { TOOLS } from '../../core/doors/mcp/catalog.ts';
 
 export const RELEASED = join(import.meta.dirname, '../fixtures/released-surface.json');
 

@@ -1,7 +1,7 @@
 // Writes invented sessions as their hosts would, so that Mio's own observer is what reads them.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { claudeSession, jsonLines } from '../observer/samples.ts';
+import { claudeSession, jsonLines } from '../memory/observer/samples.ts';
 
 const STEP_MS = 24_000;
 

@@ -6,7 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { writeSession } from '../data/history.ts';
+import { writeSession } from '../manage/data/history.ts';
 import { appCommand, canRunDesktop, launchApp } from '../support/desktop.ts';
 import { isAlive, ROOT, sandbox } from '../support/sandbox.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DEFAULT_SETTINGS } from '../../core/settings/settings.ts';
+import { DEFAULT_SETTINGS } from '../../core/base/settings/settings.ts';
 import { trayIconName } from '../../electron/icon-files.ts';
 import { trayView } from '../../electron/tray-model.ts';
 import { wordsFor } from '../../electron/words.ts';

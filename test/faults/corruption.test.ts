@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { databasePath } from '../../core/store/open.ts';
+import { databasePath } from '../../core/base/store/open.ts';
 import { isAlive, sandbox } from '../support/sandbox.ts';
 import { hook } from './support.ts';
 

@@ -1,12 +1,12 @@
 // Quadratic work on lines this long would run into the tests' time limit.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ConfigDocument } from '../../core/config-files/document.ts';
-import { json } from '../../core/config-files/json.ts';
-import { toml } from '../../core/config-files/toml.ts';
-import { yaml } from '../../core/config-files/yaml.ts';
-import { termsOf } from '../../core/search/terms.ts';
-import { redact } from '../../core/system/redact.ts';
+import { ConfigDocument } from '../../core/base/config-files/document.ts';
+import { json } from '../../core/base/config-files/json.ts';
+import { toml } from '../../core/base/config-files/toml.ts';
+import { yaml } from '../../core/base/config-files/yaml.ts';
+import { redact } from '../../core/base/system/redact.ts';
+import { termsOf } from '../../core/memory/terms/terms.ts';
 
 const LINE_LENGTH = 300_000;
 const SIGNS = [...' \t\\"\'`=:-_./@#[]{}<>,', 'a', 'A', '1', 'é', '商', '\u0301', '\x1b['];

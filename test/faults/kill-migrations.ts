@@ -5,10 +5,10 @@ import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { listBackups } from '../../core/store/backups.ts';
-import { MIGRATIONS } from '../../core/store/migrations/index.ts';
-import { databasePath } from '../../core/store/open.ts';
-import { programPath } from '../../core/system/machine.ts';
+import { listBackups } from '../../core/base/store/backups.ts';
+import { MIGRATIONS } from '../../core/base/store/migrations/index.ts';
+import { databasePath } from '../../core/base/store/open.ts';
+import { programPath } from '../../core/base/system/machine.ts';
 import { seeded, until } from './support.ts';
 
 const NOTES = 3000;

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { claudeSession, jsonLines } from '../observer/samples.ts';
+import { claudeSession, jsonLines } from '../memory/observer/samples.ts';
 import { appCommand } from '../support/desktop.ts';
 import { startDisplay } from '../support/display.ts';
 import { processesOf, seeded, until } from './support.ts';

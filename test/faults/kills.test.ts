@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { backUpIfDue } from '../../core/data/service.ts';
+import { backUpIfDue } from '../../core/manage/data/service.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { killFirstOpens, killUpgrades } from './kill-migrations.ts';
 import { killStorm } from './kill-storm.ts';

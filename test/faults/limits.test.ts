@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { MAX_BODY_BYTES } from '../../core/dashboard/http.ts';
-import { MAX_NESTING, MAX_VALUES } from '../../core/dispatch/validate.ts';
-import { MAX_MESSAGE_BYTES } from '../../core/mcp/stdio.ts';
-import { readEndpoint } from '../../core/socket/address.ts';
-import { MAX_FRAME_BYTES } from '../../core/socket/frames.ts';
+import { MAX_NESTING, MAX_VALUES } from '../../core/base/operations/validate.ts';
+import { readEndpoint } from '../../core/base/socket/address.ts';
+import { MAX_FRAME_BYTES } from '../../core/base/socket/frames.ts';
+import { MAX_BODY_BYTES } from '../../core/doors/dashboard/http.ts';
+import { MAX_MESSAGE_BYTES } from '../../core/doors/mcp/stdio.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { dashboardOf, startRuntime } from './support.ts';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readTextIfPresent } from '../../core/system/home.ts';
-import { claudeSession, jsonLines } from '../observer/samples.ts';
+import { readTextIfPresent } from '../../core/base/system/home.ts';
+import { claudeSession, jsonLines } from '../memory/observer/samples.ts';
 import { dashboardOf, hook, startRuntime, until } from './support.ts';
 
 const DAY_MS = 12 * 3_600_000;

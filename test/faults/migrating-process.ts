@@ -1,7 +1,7 @@
 // A later Mio, whose migration rewrites every note. It prints a line before it opens the store.
-import { MIGRATIONS } from '../../core/store/migrations/index.ts';
-import { openStore } from '../../core/store/open.ts';
-import { currentMachine } from '../../core/system/machine.ts';
+import { MIGRATIONS } from '../../core/base/store/migrations/index.ts';
+import { openStore } from '../../core/base/store/open.ts';
+import { currentMachine } from '../../core/base/system/machine.ts';
 
 const next = {
   oldestWriter: 1,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeSession, storedTurns } from '../observer/samples.ts';
+import { claudeSession, storedTurns } from '../memory/observer/samples.ts';
 import { canRunDesktop, launchApp } from '../support/desktop.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { canMakeNamespaces, isInNamespace, runInNamespace } from './namespace.ts';

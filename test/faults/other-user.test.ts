@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readEndpoint } from '../../core/socket/address.ts';
+import { readEndpoint } from '../../core/base/socket/address.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { execute } from './support.ts';
 

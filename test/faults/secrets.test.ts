@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeSession, storedTurns } from '../observer/samples.ts';
+import { claudeSession, storedTurns } from '../memory/observer/samples.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { hook } from './support.ts';
 

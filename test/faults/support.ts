@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { connectToRuntime } from '../../core/socket/connection.ts';
-import { programPath } from '../../core/system/machine.ts';
+import { connectToRuntime } from '../../core/base/socket/connection.ts';
+import { programPath } from '../../core/base/system/machine.ts';
 
 export const isLinux = process.platform === 'linux';
 export const execute = promisify(execFile);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { launcherPath } from '../../core/hosts/launcher.ts';
-import { learnFix } from '../wakes/agents.ts';
+import { launcherPath } from '../../core/agents/adapter/launcher.ts';
+import { learnFix } from '../supervision/wakes/agents.ts';
 import { APPROVAL, installed, until } from './rig/installed.ts';
 import { hostSandbox } from './rig/rig.ts';
 

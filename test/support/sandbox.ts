@@ -6,11 +6,12 @@ import { text } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { onTestFinished } from 'vitest';
-import { createDispatcher, invoker } from '../../core/dispatch/dispatcher.ts';
-import { localHandlers } from '../../core/dispatch/local-handlers.ts';
-import { connectToRuntime } from '../../core/socket/connection.ts';
-import { ensureRuntime } from '../../core/socket/launch.ts';
-import { openMio } from '../../core/store/mio.ts';
+import { invoker } from '../../core/base/operations/request.ts';
+import { connectToRuntime } from '../../core/base/socket/connection.ts';
+import { ensureRuntime } from '../../core/base/socket/launch.ts';
+import { openMio } from '../../core/base/store/mio.ts';
+import { createDispatcher } from '../../core/doors/dispatch/dispatcher.ts';
+import { localHandlers } from '../../core/doors/dispatch/local-handlers.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const MIO = join(ROOT, 'dist/bin/mio.cjs');

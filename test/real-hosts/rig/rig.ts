@@ -5,7 +5,7 @@ import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, vi } from 'vitest';
-import { shellWord } from '../../../core/hosts/launcher-scripts.ts';
+import { shellWord } from '../../../core/agents/adapter/launcher-scripts.ts';
 import { createSandbox, isAlive } from '../../support/sandbox.ts';
 import { REAL_HOSTS } from './hosts.ts';
 import { startModel } from './model.ts';

@@ -1,0 +1,94 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { z } from 'zod';
+import { currentBuild } from '../../base/socket/launch.ts';
+import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
+import { type Machine, ownAppImage, programPath } from '../../base/system/machine.ts';
+import { runsFromPassingPath } from '../../base/system/macos.ts';
+import { compareVersions } from '../../base/system/version.ts';
+import { APPIMAGE_STARTER, batchLauncher, type Copy, filesOf, shellLauncher } from './launcher-scripts.ts';
+
+const MAX_COPIES = 4;
+
+/** How to start Mio without a shell: add the command's words to `args`. */
+export interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+export const launcherFolder = (machine: Machine): string => join(machine.mioHome, 'bin');
+
+/** Behaves as the `mio` command. Hosts tie their trust to this path. */
+export function launcherPath(machine: Machine): string {
+  return join(launcherFolder(machine), machine.platform === 'win32' ? 'mio.cmd' : 'mio');
+}
+
+function thisCopy(machine: Machine): Copy {
+  const { executable, isElectron } = machine;
+  const script = programPath(machine, 'mio');
+  const build = currentBuild(machine);
+  const appImage = ownAppImage(machine);
+  if (appImage) {
+    return { ...build, kind: 'appimage', executable: appImage, script: relative(dirname(executable), script) };
+  }
+  return { ...build, kind: isElectron ? 'electron' : 'node', executable, script };
+}
+
+function savedCopies(machine: Machine): Copy[] {
+  const copy = z.object({
+    version: z.string(),
+    builtAt: z.number(),
+    kind: z.enum(['node', 'electron', 'appimage']),
+    executable: z.string(),
+    script: z.string(),
+  });
+  try {
+    return z.array(copy).parse(JSON.parse(readTextIfPresent(join(launcherFolder(machine), 'copies.json')) ?? '[]'));
+  } catch {
+    // Each copy enters itself again at its next start.
+    return [];
+  }
+}
+
+/** The copies that the launcher can run, in the order in which it tries them. */
+export function launchableCopies(machine: Machine): Copy[] {
+  return savedCopies(machine).filter((copy) => filesOf(copy).every((file) => existsSync(file)));
+}
+
+/** Newest first. Of two equal builds Node goes first, as it starts four times as fast as Electron. */
+function copiesWithThisOne(machine: Machine): Copy[] {
+  const own = thisCopy(machine);
+  const saved = launchableCopies(machine);
+  if (runsFromPassingPath(machine)) return saved;
+  const isOwn = ({ executable, script }: Copy) => executable === own.executable && script === own.script;
+  const slowness = ({ kind }: Copy) => Number(kind !== 'node');
+  return [...saved.map((copy) => (isOwn(copy) ? own : copy)), ...(saved.some(isOwn) ? [] : [own])]
+    .sort((a, b) => compareVersions(b.version, a.version) || b.builtAt - a.builtAt || slowness(a) - slowness(b))
+    .slice(0, MAX_COPIES);
+}
+
+/** Enters this copy of Mio in the launcher, and returns whether that changed anything. */
+export function refreshLauncher(machine: Machine): boolean {
+  const folder = privateFolder(machine, 'bin');
+  const copies = copiesWithThisOne(machine);
+  const starter = join(folder, 'appimage.cjs');
+  const files = new Map([[join(folder, 'copies.json'), `${JSON.stringify(copies, null, 2)}\n`]]);
+  if (copies.some(({ kind }) => kind === 'appimage')) files.set(starter, APPIMAGE_STARTER);
+  // Windows gets this one too, for hosts that run their hooks in Git Bash.
+  files.set(join(folder, 'mio'), shellLauncher(machine.mioHome, copies, starter));
+  if (machine.platform === 'win32') files.set(launcherPath(machine), batchLauncher(machine.home, copies));
+  const lostMode = (path: string) => machine.platform !== 'win32' && !(statSync(path).mode & 0o100);
+  const stale = [...files].filter(([path, text]) => readTextIfPresent(path) !== text || lostMode(path));
+  for (const [path, text] of stale) writeFileSync(path, text, { mode: 0o700 });
+  return stale.length > 0;
+}
+
+/** On Windows a `.cmd` needs a shell, so there this names the executable, and a moved app needs a repair. */
+export function launchWithoutShell(machine: Machine): Launch {
+  if (machine.platform !== 'win32') return { command: launcherPath(machine), args: [], env: {} };
+  const { executable, script, kind } = copiesWithThisOne(machine)[0] ?? thisCopy(machine);
+  const env = { MIO_HOME: machine.mioHome, ...(kind === 'node' ? {} : { ELECTRON_RUN_AS_NODE: '1' }) };
+  return { command: executable, args: [script], env };
+}

@@ -1,0 +1,56 @@
+import type { Env, Machine } from '../../base/system/machine.ts';
+import type { HostName } from '../../contract/host-names.ts';
+import type { Launch } from './launcher.ts';
+
+/** `old` is whatever an install clears away: mio-agent-runtime's entries, or Mio's own in a file no longer used. */
+export type PartKind = 'server' | 'hooks' | 'plugin' | 'rules' | 'approvals' | 'old';
+
+/** One thing that Mio keeps in one of a host's files. A missing file is an empty text. */
+export interface Part {
+  kind: PartKind;
+  file: string;
+  /** Whether the file holds settings, whose values a diff must not show. */
+  structured: boolean;
+  /** Returns `text` itself when the part is already as it should be. */
+  add(text: string): string;
+  /** `original` is the text from before the install. */
+  remove(text: string, original: string): string;
+}
+
+/** One of a host's homes, as a setup sees it. */
+export interface Site {
+  host: HostName;
+  machine: Machine;
+  /** The caller's. The runtime's lacks the variables that move a host's files, so see `hasWritten` too. */
+  env: Env;
+  /** The configuration folder. */
+  folder: string;
+  launch: Launch;
+  /** Tools that may be approved beforehand. None of them runs a command. */
+  safeTools: string[];
+  /** A file's text, empty when it is missing. */
+  read(file: string): string;
+  hasWritten(file: string): boolean;
+}
+
+/** How Mio is installed into one host. Each `hosts/<name>/setup.ts` exports one as `setup`. */
+export interface Setup {
+  /** The first is the MCP entry. */
+  parts(site: Site): Part[];
+  /** The command in the MCP entry as it stands now. */
+  server(site: Site): Launch | undefined;
+  /** What makes a change take effect. */
+  restart: string;
+  /** The trust step that the user has yet to take. */
+  approval?(site: Site, hookSeen: boolean): string | undefined;
+  /** Settings of the user's that keep the host from using Mio, each with its fix. A repair leaves them alone. */
+  obstacles?(site: Site): (string | false | undefined)[];
+  /** Said after an uninstall, judged on the files before it. */
+  parting?(site: Site): string | undefined;
+  writeBackByDefault?: true;
+}
+
+export async function loadSetup(host: HostName): Promise<Setup> {
+  const { setup }: { setup: Setup } = await import(`../hosts/${host}/setup.ts`);
+  return setup;
+}

@@ -1,0 +1,61 @@
+// Hosts change their payloads between versions, so a missing or odd field reads as absent.
+import { isObject } from '../../base/system/objects.ts';
+import type { HookCall, HookEvent, Moment, Payload } from './protocol.ts';
+import { HOOK_TIMEOUT_SECONDS } from './protocol.ts';
+
+export function fieldsOf(value: unknown): Payload {
+  return isObject(value) ? value : {};
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Whether a field is one of the texts that `pattern` matches. */
+export function isLike(value: unknown, pattern: RegExp): boolean {
+  return pattern.test(textOf(value) ?? '');
+}
+
+export function parsePayload(text: string): Payload {
+  try {
+    return fieldsOf(JSON.parse(text.replace(/^\uFEFF/, '')));
+  } catch {
+    return {};
+  }
+}
+
+export function hookEvent(name: string, matcher?: string): HookEvent {
+  return { name, ...(matcher && { matcher }), timeoutSeconds: HOOK_TIMEOUT_SECONDS };
+}
+
+/** Mio's tools whose work belongs to the calling session. */
+export const SESSION_TOOLS = '(monitor_|watch_|wait|handoff|more|loop_|goal_).*';
+
+/** The files that a tool's arguments name, in any host's spelling, or that a patch among them touches. */
+export function filesOf(input: unknown): string[] {
+  const fields = fieldsOf(input);
+  const named = textOf(fields.file_path ?? fields.filePath ?? fields.notebook_path ?? fields.path);
+  if (named) return [named];
+  const patch = textOf(fields.command ?? fields.patchText ?? fields.patch ?? fields.input ?? input) ?? '';
+  return Array.from(patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm), ([, path = '']) => path);
+}
+
+/** A call in the shape that Claude Code began and other hosts adopted. */
+export function commonCall(payload: Payload, moment: Moment | undefined): HookCall | undefined {
+  const sessionId = textOf(payload.session_id);
+  if (!sessionId || !moment) return undefined;
+  const mode = textOf(payload.permission_mode);
+  return {
+    sessionId,
+    cwd: textOf(payload.cwd),
+    moment,
+    heard: moment.type === 'start' || moment.type === 'prompt' || moment.type === 'tool',
+    planning: mode === undefined ? undefined : mode === 'plan',
+    subagent: textOf(payload.agent_id) !== undefined,
+  };
+}
+
+export function commonAnswer(context: string, payload: Payload): object | undefined {
+  if (!context) return undefined;
+  return { hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext: context } };
+}

@@ -1,0 +1,61 @@
+import type { Env } from '../../base/system/machine.ts';
+
+/** One entry that an install writes into a host's config. Hosts tie the user's trust to these, so they never change. */
+export interface HookEvent {
+  name: string;
+  /** A regular expression over tool names, or over notification types. */
+  matcher?: string;
+  timeoutSeconds: number;
+  /** Claude Code runs such a hook in the background, and starts a turn when it exits with code 2. */
+  asyncRewake?: true;
+  /** Added after `hook HOST`. */
+  args?: string[];
+}
+
+/** The hook gives up after a second by itself. This leaves room for starting it on a busy machine. */
+export const HOOK_TIMEOUT_SECONDS = 10;
+
+export type TurnEnding = 'success' | 'failure' | 'aborted';
+
+/** What a hook's call says has happened, in terms that are the same for every host. */
+export type Moment =
+  | { type: 'start'; cause?: string | undefined }
+  | { type: 'prompt'; prompt: string }
+  | { type: 'mio-call' }
+  /** `failure` is what a failed command printed. */
+  | { type: 'tool'; read?: string[]; edited?: string[]; failure?: string | undefined }
+  | { type: 'waiting' }
+  | { type: 'stop'; ending: TurnEnding }
+  | { type: 'end' };
+
+export interface HookCall {
+  sessionId: string;
+  cwd: string | undefined;
+  moment: Moment;
+  /** Whether the host passes on what the hook prints at this moment. */
+  heard: boolean;
+  /** Undefined where this call does not show the mode. */
+  planning?: boolean | undefined;
+  /** A sub-agent shares its parent's session id, but must not take its messages. */
+  subagent?: boolean;
+  /** True when nobody is there to be woken or notified; undefined where this call does not tell. */
+  headless?: boolean | undefined;
+  /** The host's process, where the call names it. */
+  hostPid?: number | undefined;
+}
+
+export type Payload = Record<string, unknown>;
+
+/** How one host talks to `mio hook`. Each `hosts/<name>/hook.ts` exports one as `hook`. */
+export interface HookProtocol {
+  /** Empty for a host that has a plugin instead. */
+  events: readonly HookEvent[];
+  /** Matches the command line of a run that ends with its turn, where the payload does not tell. */
+  headlessCommand?: RegExp;
+  /** Undefined for a call that is of no use to Mio. */
+  read(payload: Payload, env: Env): HookCall | undefined;
+  /** What to print so that `context`, which may be empty, reaches the model. */
+  answer(context: string, payload: Payload): object | undefined;
+  /** What to print at the end of a turn to start another, for a host that cannot be woken later. */
+  continueWith?(text: string): object;
+}

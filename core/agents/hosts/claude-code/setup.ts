@@ -1,0 +1,71 @@
+import { join, resolve } from 'node:path';
+import type { Table } from '../../../base/config-files/syntax.ts';
+import { hookCommand, hooksPart, hookWords } from '../../adapter/hook-parts.ts';
+import { namedFolder } from '../../adapter/host.ts';
+import { launcherPath } from '../../adapter/launcher.ts';
+import { shellWord } from '../../adapter/launcher-scripts.ts';
+import {
+  type ConfigFile,
+  clearedOldRules,
+  jsonFile,
+  listPart,
+  openConfig,
+  rulesPart,
+  SERVER,
+  serverParts,
+  strictJsonObstacle,
+  switchedOff,
+  toLaunch,
+} from '../../adapter/parts.ts';
+import type { Setup, Site } from '../../adapter/setup.ts';
+import type { HookEvent } from '../../hooks/protocol.ts';
+import { hook } from './hook.ts';
+
+/** It lies beside the usual folder, but inside one that CLAUDE_CONFIG_DIR names, even the usual one. */
+function serversFile({ folder, machine, env, hasWritten }: Site): ConfigFile {
+  const inside = join(folder, '.claude.json');
+  const isUsual = resolve(folder) === join(machine.home, '.claude');
+  const isNamed = namedFolder(env.CLAUDE_CONFIG_DIR, machine.home) === resolve(folder);
+  return jsonFile(isUsual && !isNamed && !hasWritten(inside) ? join(machine.home, '.claude.json') : inside);
+}
+
+const settingsFile = ({ folder }: Site) => jsonFile(join(folder, 'settings.json'));
+
+function command(site: Site, event: HookEvent): Table {
+  const launcher = launcherPath(site.machine);
+  const words = hookWords(site, event);
+  // Git Bash, which would run a command line, may be missing, and mangles Windows paths.
+  if (site.machine.platform === 'win32') return { command: 'cmd.exe', args: ['/d', '/c', 'call', launcher, ...words] };
+  if (!event.asyncRewake) return { command: hookCommand(site, event, 'git-bash') };
+  // A waiter speaks through its exit code and stderr.
+  return { command: `[ ! -x ${shellWord(launcher)} ] || exec ${[launcher, ...words].map(shellWord).join(' ')}` };
+}
+
+export const setup: Setup = {
+  parts: (site) => [
+    ...serverParts(site, serversFile(site), 'mcpServers', { type: 'stdio' }),
+    hooksPart(settingsFile(site), hook.events, {
+      grouped: true,
+      handler: (event) => ({
+        type: 'command',
+        ...command(site, event),
+        timeout: event.timeoutSeconds,
+        ...(event.asyncRewake && { asyncRewake: true }),
+      }),
+    }),
+    listPart(
+      'approvals',
+      settingsFile(site),
+      ['permissions', 'allow'],
+      site.safeTools.map((tool) => `mcp__${SERVER}__${tool}`),
+    ),
+    rulesPart(join(site.folder, 'rules', 'mio.md')),
+    clearedOldRules(join(site.folder, 'CLAUDE.md')),
+  ],
+  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  restart: 'Start a new Claude Code session.',
+  obstacles: (site) => [
+    strictJsonObstacle(site, settingsFile(site)),
+    switchedOff(site, settingsFile(site), ['disableAllHooks'], true),
+  ],
+};

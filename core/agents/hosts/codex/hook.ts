@@ -1,0 +1,44 @@
+import { commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
+import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { soundsFailed } from '../../turns/error-signature.ts';
+
+function moment(payload: Payload): Moment | undefined {
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      return { type: 'start', cause: textOf(payload.source) };
+    case 'UserPromptSubmit':
+      return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
+    case 'PostToolUse': {
+      if (payload.tool_name !== 'Bash') return { type: 'tool', edited: filesOf(payload.tool_input) };
+      // Codex gives no exit code, so output that reads like an error is looked up. Only a known error gets an answer.
+      const output = textOf(payload.tool_response) ?? '';
+      return { type: 'tool', failure: soundsFailed(output) ? output : undefined };
+    }
+    case 'PermissionRequest':
+      return { type: 'waiting' };
+    case 'Stop':
+      return { type: 'stop', ending: 'success' };
+    case 'Interrupt':
+      return { type: 'stop', ending: 'aborted' };
+    case 'SessionEnd':
+      return { type: 'end' };
+    default:
+      return undefined;
+  }
+}
+
+export const hook: HookProtocol = {
+  events: [
+    hookEvent('SessionStart'),
+    hookEvent('UserPromptSubmit'),
+    hookEvent('PostToolUse', 'Bash|apply_patch'),
+    hookEvent('PermissionRequest'),
+    hookEvent('Stop'),
+    // Codex allows these two no more than three seconds.
+    { name: 'Interrupt', timeoutSeconds: 3 },
+    { name: 'SessionEnd', timeoutSeconds: 3 },
+  ],
+  headlessCommand: /codex\S* (exec|e) /,
+  read: (payload) => commonCall(payload, moment(payload)),
+  answer: commonAnswer,
+};

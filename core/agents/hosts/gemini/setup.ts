@@ -1,0 +1,70 @@
+import { basename, join } from 'node:path';
+import { readTextFile } from '../../../base/config-files/text-file.ts';
+import { commandHooksPart } from '../../adapter/hook-parts.ts';
+import {
+  clearedOldRules,
+  jsonFile,
+  openConfig,
+  ownFilePart,
+  rulesPart,
+  SERVER,
+  serverParts,
+  strictJsonObstacle,
+  switchedOff,
+  toLaunch,
+} from '../../adapter/parts.ts';
+import type { Setup, Site } from '../../adapter/setup.ts';
+import { hook } from './hook.ts';
+
+const settingsFile = ({ folder }: Site) => jsonFile(join(folder, 'settings.json'));
+
+/** The user may have renamed the file that Gemini reads its rules from. */
+function rulesFile(site: Site): string {
+  const names = [openConfig(site, settingsFile(site)).get(['context', 'fileName'])].flat();
+  const [chosen] = names.filter((name) => typeof name === 'string' && /\.md$/i.test(name));
+  return join(site.folder, chosen && !names.includes('GEMINI.md') ? basename(`${chosen}`) : 'GEMINI.md');
+}
+
+/** Without it a headless run hides the tools from the model. `"trust": true` would approve commands too. */
+function policy({ safeTools }: Site): string {
+  const rules = safeTools.map(
+    (tool) => `[[rule]]\nmcpName = "${SERVER}"\ntoolName = "${tool}"\ndecision = "allow"\npriority = 100\n`,
+  );
+  return [
+    '# Written by "mio install gemini". Tools that run commands are left for Gemini to ask about.',
+    ...rules,
+  ].join('\n');
+}
+
+function serverListObstacle(site: Site): string | false {
+  const file = settingsFile(site);
+  const settings = openConfig(site, file);
+  const allowed = settings.list(['mcp', 'allowed']);
+  if (allowed.length > 0 && !allowed.includes(SERVER)) {
+    return `${file.path} allows only the servers in mcp.allowed. Add "${SERVER}" to that list.`;
+  }
+  return (
+    settings.list(['mcp', 'excluded']).includes(SERVER) && `${file.path} has "${SERVER}" in mcp.excluded. Remove it.`
+  );
+}
+
+export const setup: Setup = {
+  parts: (site) => [
+    ...serverParts(site, settingsFile(site), 'mcpServers'),
+    commandHooksPart(site, settingsFile(site), hook.events, { windowsShell: 'powershell', perSecond: 1000 }),
+    ownFilePart('approvals', join(site.folder, 'policies', 'mio.toml'), policy(site)),
+    rulesPart(rulesFile(site)),
+    clearedOldRules(join(site.folder, 'GEMINI.md')),
+  ],
+  server: (site) => toLaunch(openConfig(site, settingsFile(site)).get(['mcpServers', SERVER])),
+  restart: 'Restart Gemini CLI. It uses Mio only in folders that you have trusted.',
+  obstacles(site) {
+    const file = settingsFile(site);
+    return [
+      strictJsonObstacle(site, file, true),
+      readTextFile(file.path)?.hasBom && `${file.path} starts with a byte order mark, which Gemini rejects. Remove it.`,
+      serverListObstacle(site),
+      switchedOff(site, file, ['hooksConfig', 'enabled'], false),
+    ];
+  },
+};

@@ -1,0 +1,3 @@
+import type { WriteBackTarget } from '../../adapter/write-back.ts';
+
+export const writeBack: WriteBackTarget = { file: () => 'GEMINI.md' };

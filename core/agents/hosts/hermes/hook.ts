@@ -1,0 +1,36 @@
+import { commonCall, fieldsOf, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
+import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+
+function moment(payload: Payload): Moment | undefined {
+  const extra = fieldsOf(payload.extra);
+  switch (payload.hook_event_name) {
+    case 'pre_llm_call':
+      return { type: 'prompt', prompt: textOf(extra.user_message) ?? '' };
+    case 'pre_tool_call':
+      return { type: 'mio-call' };
+    case 'post_tool_call':
+      return { type: 'tool', edited: filesOf(payload.tool_input) };
+    // Despite its name, this one follows every turn.
+    case 'on_session_end':
+      return { type: 'stop', ending: extra.interrupted ? 'aborted' : extra.failed ? 'failure' : 'success' };
+    case 'on_session_finalize':
+      return { type: 'end' };
+    default:
+      return undefined;
+  }
+}
+
+export const hook: HookProtocol = {
+  events: [
+    hookEvent('pre_llm_call'),
+    hookEvent('pre_tool_call', 'mcp__?mio_.*'),
+    hookEvent('post_tool_call', 'write_file|patch'),
+    hookEvent('on_session_end'),
+    hookEvent('on_session_finalize'),
+  ],
+  read(payload) {
+    const call = commonCall(payload, moment(payload));
+    return call && { ...call, heard: call.moment.type === 'prompt' };
+  },
+  answer: (context) => (context ? { context } : undefined),
+};

@@ -1,0 +1,1 @@
+export { pluginProtocol as hook } from '../../hooks/plugin-protocol.ts';

@@ -1,0 +1,47 @@
+import { stripVTControlCharacters } from 'node:util';
+import { redact } from '../../base/system/redact.ts';
+import { clip, oneLine } from '../../base/system/text.ts';
+import { withoutOwnText } from './markup.ts';
+
+/** Redaction sees this much beyond a cut, so that it knows a secret that straddles the cut. */
+const MARGIN = 24_000;
+const ERROR_HEAD = 900;
+const ERROR_TAIL = 600;
+const TITLE_LENGTH = 80;
+const TROUBLE = /error|fail|exception|panic|fatal|traceback|✗|✕|×/i;
+
+/** The start of a text, fit to store. */
+export function storedText(text: string, limit: number): string {
+  const own = withoutOwnText(text).trim();
+  if (own.length <= limit + MARGIN) return clip(redact(own), limit).toWellFormed();
+  // Redaction shortens the text, which could pull what the first cut left of a secret into view.
+  return clip(`${redact(own.slice(0, limit + MARGIN)).slice(0, -500)}…`, limit).toWellFormed();
+}
+
+/** From a failure's output: the first lines that speak of trouble, and the last ones, where tools sum up. */
+export function errorExcerpt(output: string): string {
+  const own = withoutOwnText(output);
+  const ends = own.length > 2 * MARGIN ? [own.slice(0, MARGIN), own.slice(-MARGIN)] : [own];
+  const [start = '', end] = ends.map((part) => redact(part.includes('\x1b') ? stripVTControlCharacters(part) : part));
+  const whole = (end === undefined ? start : `${start.slice(0, -500)}\n${end.slice(500)}`).trim();
+  if (whole.length <= ERROR_HEAD + ERROR_TAIL) return whole.toWellFormed();
+  const trouble = Math.max(whole.search(TROUBLE), 0);
+  const from = Math.max(whole.lastIndexOf('\n', trouble) + 1, trouble - 200);
+  if (whole.length - from <= ERROR_HEAD + ERROR_TAIL) return whole.slice(-ERROR_HEAD - ERROR_TAIL).toWellFormed();
+  return `${whole.slice(from, from + ERROR_HEAD)}\n…\n${whole.slice(-ERROR_TAIL)}`.toWellFormed();
+}
+
+/** The first sentence that says something, without Markdown's line marks. */
+export function titleOf(text: string): string {
+  const lines = text
+    .slice(0, 2000)
+    .replace(/```.*?(?:```|$)/gs, '\n')
+    .split('\n');
+  const line = lines.find((candidate) => /\p{L}/u.test(candidate) && !/^\s*<[^<>]*>\s*$/.test(candidate));
+  const words = oneLine(line ?? text.slice(0, 2000)).replace(/^(?:[#>*-]+ )+/, '');
+  if (words.length <= TITLE_LENGTH) return words;
+  const head = words.slice(0, TITLE_LENGTH);
+  const sentence = /^.{20,}?(?:[.!?](?= )|[。！？])/.exec(head)?.[0];
+  const space = head.lastIndexOf(' ');
+  return sentence ?? (space > TITLE_LENGTH / 2 ? `${head.slice(0, space)}…` : clip(words, TITLE_LENGTH));
+}

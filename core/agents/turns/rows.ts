@@ -1,0 +1,68 @@
+import type { Store } from '../../base/store/store.ts';
+import { isoTime } from '../../base/system/text.ts';
+import type { Outcome, Turn, Verification } from '../../contract/turns.ts';
+
+export interface TurnRow {
+  seq: number;
+  id: string;
+  project_id: string | null;
+  /** The project's name, joined in by `SELECT_TURNS`. */
+  project: string | null;
+  host: string;
+  session_id: string;
+  agent_id: string | null;
+  origin: Turn['origin'];
+  title: string;
+  prompt: string;
+  answer: string;
+  outcome: Outcome;
+  verification: Verification;
+  tool_calls: number;
+  tool_errors: number;
+  steps: string;
+  files: string;
+  model: string | null;
+  input_tokens: number;
+  output_tokens: number;
+  cwd: string | null;
+  branch: string | null;
+  started_at: number;
+  ended_at: number | null;
+  updated_at: number;
+}
+
+/** Gives `TurnRow`s; add a WHERE clause. */
+export const SELECT_TURNS =
+  'SELECT turns.*, (SELECT name FROM projects WHERE projects.id = turns.project_id) AS project FROM turns';
+
+export function toTurn(row: TurnRow): Turn {
+  return {
+    id: row.id,
+    host: row.host,
+    sessionId: row.session_id,
+    agentId: row.agent_id,
+    origin: row.origin,
+    title: row.title,
+    prompt: row.prompt,
+    answer: row.answer,
+    outcome: row.outcome,
+    verification: row.verification,
+    toolCalls: row.tool_calls,
+    toolErrors: row.tool_errors,
+    steps: JSON.parse(row.steps),
+    files: JSON.parse(row.files),
+    model: row.model,
+    tokens: { input: row.input_tokens, output: row.output_tokens },
+    cwd: row.cwd,
+    project: row.project,
+    projectId: row.project_id,
+    branch: row.branch,
+    startedAt: isoTime(row.started_at),
+    endedAt: isoTime(row.ended_at),
+  };
+}
+
+export function getTurn(store: Store, id: string): Turn | undefined {
+  const row = store.get<TurnRow>(`${SELECT_TURNS} WHERE id = ?`, id);
+  return row && toTurn(row);
+}

@@ -1,0 +1,15 @@
+import { MioError, messageOf } from '../../contract/errors.ts';
+
+/** A JavaScript regular expression. A leading `(?i)`, as other tools spell it, ignores case. */
+export function compilePattern(pattern: string): RegExp {
+  return pattern.startsWith('(?i)') ? new RegExp(pattern.slice(4), 'i') : new RegExp(pattern);
+}
+
+/** Refuses a pattern that does not parse. `field` names it in the message. */
+export function checkPattern(field: string, pattern: string): void {
+  try {
+    compilePattern(pattern);
+  } catch (error) {
+    throw new MioError('invalid_input', `${field}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Caller } from '../../contract/caller.ts';
+import type { Invoke, OperationName, Output, ParsedInput } from '../../contract/operations.ts';
+import type { Mio } from '../store/mio.ts';
+
+export interface Progress {
+  message: string;
+  done?: number;
+  total?: number;
+}
+
+/** One call of an operation. */
+export interface Call {
+  mio: Mio;
+  caller: Caller;
+  /** Aborted when the caller cancels or goes away. */
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+  /** Calls another operation for the same caller, wherever it runs. */
+  invoke: Invoke;
+}
+
+export type Handler<Name extends OperationName> = (
+  input: ParsedInput<Name>,
+  call: Call,
+) => Output<Name> | Promise<Output<Name>>;
+
+export type Handlers = { [Name in OperationName]?: Handler<Name> };

@@ -1,0 +1,29 @@
+import { MioError } from '../../contract/errors.ts';
+import type { Project } from '../../contract/projects.ts';
+import type { Store } from '../store/store.ts';
+
+export function listProjects(store: Store): Project[] {
+  return store
+    .all<{ id: string; name: string; roots: string }>(
+      `SELECT id, name,
+         (SELECT json_group_array(root ORDER BY rowid) FROM project_roots WHERE project_id = projects.id) AS roots
+       FROM projects WHERE merged_into IS NULL ORDER BY name COLLATE NOCASE, id`,
+    )
+    .map((row) => ({ ...row, roots: JSON.parse(row.roots) }));
+}
+
+export function getProject(store: Store, id: string): Project {
+  const project = listProjects(store).find((candidate) => candidate.id === id);
+  if (!project) throw new MioError('not_found', `There is no project ${id}.`);
+  return project;
+}
+
+/** Every table that belongs to projects says so with a column `project_id`. */
+export function projectTables(store: Store): string[] {
+  return store
+    .all<{ name: string }>(
+      `SELECT tables.name FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
+       WHERE tables.schema = 'main' AND tables.type = 'table' AND columns.name = 'project_id'`,
+    )
+    .map(({ name }) => name);
+}

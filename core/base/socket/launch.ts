@@ -1,0 +1,109 @@
+import { spawn } from 'node:child_process';
+import { closeSync, existsSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MioError, messageOf } from '../../contract/errors.ts';
+import { privateFolder, readTextIfPresent } from '../system/home.ts';
+import { type Machine, nodeModeEnv, ownAppImage, programPath } from '../system/machine.ts';
+import { compareVersions, VERSION } from '../system/version.ts';
+import { connectToRuntime, type RuntimeConnection } from './connection.ts';
+import type { Build } from './frames.ts';
+
+const START_TIMEOUT_MS = 30_000;
+
+/** The runtime's exit code when another holds the lock. */
+export const EXIT_ALREADY_RUNNING = 3;
+
+/** The runtime serves every caller, so it inherits nobody's keys or project settings. */
+const INHERITED =
+  /^(HOME|USER|LOGNAME|PATH|SHELL|LANG|LC_\w+|TZ|TMPDIR|TEMP|TMP|USERPROFILE|APPDATA|LOCALAPPDATA|SYSTEMROOT|WINDIR|COMSPEC|PATHEXT|APPIMAGE|APPDIR|MIO_OBSERVE_VERBOSE)$/i;
+
+/** Electron's main process keeps about 30 descriptors that a child would inherit, and pass on to every job. */
+const DESCRIPTORS_TO_COVER = 256;
+
+const stoppedMarker = (machine: Machine) => join(machine.mioHome, 'run', 'stopped');
+const failureFile = (machine: Machine) => join(machine.mioHome, 'run', 'start-failure');
+
+export function currentBuild(machine: Machine): Build {
+  const builtAt = statSync(programPath(machine, 'runtime'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return { version: VERSION, builtAt };
+}
+
+/** Whether the user stopped the runtime, which the app must not undo. The next start clears it. */
+export function wasStoppedOnPurpose(machine: Machine): boolean {
+  return existsSync(stoppedMarker(machine));
+}
+
+export function markStoppedOnPurpose(machine: Machine): void {
+  writeFileSync(stoppedMarker(machine), '');
+}
+
+/** The runtime has no pipe to whoever started it, so it leaves its reason in a file. */
+export function leaveStartFailure(machine: Machine, message: string): void {
+  writeFileSync(failureFile(machine), message);
+}
+
+/** An AppImage's files vanish with the process that mounted them, so the runtime mounts its own. */
+function runtimeCommand(machine: Machine): [string, string[]] {
+  const program = programPath(machine, 'runtime');
+  const appImage = ownAppImage(machine);
+  if (!appImage) return [machine.executable, [program]];
+  const load = "require(require('node:path').resolve(process.execPath, process.argv[1]))";
+  // The AppImage puts --no-sandbox first, where Node mode rejects it, unless the flag is already somewhere.
+  return [appImage, ['-e', load, '--', relative(machine.executable, program), '--no-sandbox']];
+}
+
+function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => void): void {
+  privateFolder(machine, 'run');
+  // Fails here, where someone can be told, if the runtime could not even leave its reason.
+  leaveStartFailure(machine, '\n');
+  rmSync(stoppedMarker(machine), { force: true });
+  const inherited = Object.entries(machine.env).filter(([name]) => INHERITED.test(name));
+  const nothing = openSync(devNull, 'r+');
+  try {
+    const covered = machine.isElectron && machine.platform !== 'win32' ? DESCRIPTORS_TO_COVER : 3;
+    spawn(...runtimeCommand(machine), {
+      cwd: machine.mioHome,
+      env: { ...Object.fromEntries(inherited), ...nodeModeEnv(machine), MIO_HOME: machine.mioHome },
+      stdio: Array.from({ length: covered }, () => nothing),
+      detached: true,
+      windowsHide: true,
+    })
+      .once('error', (error) => onEnd(messageOf(error)))
+      .once('exit', (code, signal) => {
+        const reason = readTextIfPresent(failureFile(machine))?.trim() || `It ended with ${signal ?? `code ${code}`}.`;
+        onEnd(code === 0 || code === EXIT_ALREADY_RUNNING ? undefined : reason);
+      })
+      .unref();
+  } finally {
+    closeSync(nothing);
+  }
+}
+
+function isOlder(running: Build, own: Build): boolean {
+  return (compareVersions(running.version, own.version) || running.builtAt - own.builtAt) < 0;
+}
+
+/** Connects to the runtime, first starting one or replacing an older one. */
+export async function ensureRuntime(machine: Machine): Promise<RuntimeConnection> {
+  const deadline = performance.now() + START_TIMEOUT_MS;
+  let starting = false;
+  let problem: string | undefined;
+  while (performance.now() < deadline) {
+    const connection = await connectToRuntime(machine);
+    if (connection && !isOlder(connection.build, currentBuild(machine))) return connection;
+    if (connection) await connection.retire();
+    else if (problem) break;
+    else if (!starting) {
+      starting = true;
+      spawnRuntime(machine, (reason) => {
+        starting = false;
+        problem = reason;
+      });
+    }
+    await sleep(20);
+  }
+  const reason = problem ?? `See ${join(machine.mioHome, 'logs', 'runtime.log')}.`;
+  throw new MioError('runtime_unavailable', `Mio's runtime did not start. ${reason}`);
+}

@@ -1,0 +1,94 @@
+import type Database from 'better-sqlite3';
+import { MioError } from '../../contract/errors.ts';
+import type { Topic } from '../../contract/topics.ts';
+import { takeWriteLock } from './write-lock.ts';
+
+export type SqlValue = string | number | bigint | Buffer | null;
+type Parameters = SqlValue[] | [named: object];
+
+const MAX_CACHED_STATEMENTS = 500;
+
+/** A connection to `mio.db`. All writes go through `write`. */
+export class Store {
+  readonly db: Database.Database;
+  readonly #version: number;
+  readonly #statements = new Map<string, Database.Statement<unknown[]>>();
+  readonly #commitListeners = new Set<() => void>();
+  readonly #changed = new Set<Topic>();
+
+  constructor(db: Database.Database, version: number) {
+    this.db = db;
+    this.#version = version;
+  }
+
+  get<Row>(sql: string, ...parameters: Parameters): Row | undefined {
+    return this.#prepare(sql).get(...parameters) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...parameters: Parameters): Row[] {
+    return this.#prepare(sql).all(...parameters) as Row[];
+  }
+
+  /** Runs one changing statement inside `write`. */
+  run(sql: string, ...parameters: Parameters): Database.RunResult {
+    if (!this.db.inTransaction) throw new Error(`Outside Store.write: ${sql}`);
+    return this.#prepare(sql).run(...parameters);
+  }
+
+  /**
+   * Runs `work` in a transaction and announces `topics` with it. The transaction is immediate, since a deferred one
+   * fails at once when it meets another writer. A nested call joins the outer transaction.
+   */
+  write<Result>(topics: Topic | readonly Topic[], work: () => Result): Result {
+    for (const topic of typeof topics === 'string' ? [topics] : topics) this.#changed.add(topic);
+    if (this.db.inTransaction) return work();
+    let result: Result;
+    try {
+      takeWriteLock(this.db);
+      this.#checkWriter();
+      result = work();
+      for (const topic of this.#changed) {
+        this.run('INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET revision = revision + 1', topic);
+      }
+      this.#prepare('COMMIT').run();
+    } finally {
+      this.#changed.clear();
+      if (this.db.inTransaction) this.#prepare('ROLLBACK').run();
+    }
+    for (const listener of this.#commitListeners) listener();
+    return result;
+  }
+
+  columns(table: string): string[] {
+    return this.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map(({ name }) => name);
+  }
+
+  onCommit(listener: () => void): () => void {
+    this.#commitListeners.add(listener);
+    return () => this.#commitListeners.delete(listener);
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  /** A sidecar can outlive the upgrade that migrated its database. */
+  #checkWriter(): void {
+    const oldest = this.get<{ version: number }>('SELECT version FROM oldest_writer')?.version ?? 0;
+    if (oldest <= this.#version) return;
+    throw new MioError(
+      'store_newer',
+      'A newer Mio has upgraded the database. Restart this program, or its agent, to use the new version.',
+    );
+  }
+
+  #prepare(sql: string): Database.Statement<unknown[]> {
+    let statement = this.#statements.get(sql);
+    if (!statement) {
+      if (this.#statements.size >= MAX_CACHED_STATEMENTS) this.#statements.clear();
+      statement = this.db.prepare(sql);
+      this.#statements.set(sql, statement);
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,76 @@
+// Reads JSON Lines as any editor or shell may have saved them, so that one damaged line costs only itself.
+
+import { isUtf8 } from 'node:buffer';
+import { closeSync, openSync, readSync } from 'node:fs';
+import { MioError } from '../../contract/errors.ts';
+import { isObject } from './objects.ts';
+
+const READ_BYTES = 256 * 1024;
+const MAX_LINE_BYTES = 32 * 2 ** 20;
+
+export interface Line {
+  number: number;
+  /** UTF-8, unchecked. Cut off soon after the limit. */
+  bytes: Buffer;
+}
+
+/** Windows PowerShell saves UTF-16, which shows in a byte order mark or in the opening brace. */
+function utf16Decoder(start: Buffer): InstanceType<typeof TextDecoder> | null {
+  const mark = start.toString('hex', 0, 2);
+  if (mark === 'fffe' || mark === '7b00') return new TextDecoder('utf-16le');
+  return mark === 'feff' || mark === '007b' ? new TextDecoder('utf-16be') : null;
+}
+
+function* utf8Chunks(path: string): Generator<Buffer> {
+  const file = openSync(path, 'r');
+  try {
+    let decoder: ReturnType<typeof utf16Decoder> | undefined;
+    for (;;) {
+      const buffer = Buffer.allocUnsafe(READ_BYTES);
+      const chunk = buffer.subarray(0, readSync(file, buffer));
+      if (chunk.length === 0) return;
+      if (decoder === undefined) decoder = utf16Decoder(chunk);
+      yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function* readLines(path: string): Generator<Line> {
+  let separator: string | undefined;
+  let pieces: Buffer[] = [];
+  let number = 1;
+  for (const chunk of utf8Chunks(path)) {
+    // A carriage return at the very end may be the first half of CRLF.
+    separator ??= ['\n', '\r'].find((end) => chunk.subarray(0, end === '\r' ? -1 : undefined).includes(end));
+    for (let start = 0; ; number++) {
+      const end = separator ? chunk.indexOf(separator, start) : -1;
+      const kept = pieces.reduce((sum, { length }) => sum + length, 0);
+      if (kept <= MAX_LINE_BYTES) pieces.push(chunk.subarray(start, end < 0 ? undefined : end));
+      if (end < 0) break;
+      yield { number, bytes: Buffer.concat(pieces) };
+      pieces = [];
+      start = end + 1;
+    }
+  }
+  yield { number, bytes: Buffer.concat(pieces) };
+}
+
+/** Undefined for a blank line. Errors never quote the line, which may hold a secret. */
+export function parseLine(bytes: Buffer): Record<string, unknown> | undefined {
+  const wrong = (message: string) => new MioError('invalid_input', message);
+  if (bytes.length > MAX_LINE_BYTES) throw wrong('The line is longer than 32 MB.');
+  if (!isUtf8(bytes)) throw wrong('The line is not UTF-8. Save the file as UTF-8 and import again.');
+  // Trimming also drops a byte order mark. A crash can leave a run of zero bytes before the next record.
+  const text = bytes.toString().replace(/^\0+/, '').trim();
+  if (!text) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw wrong('The line is not valid JSON. Each line must hold one whole record.');
+  }
+  if (!isObject(value)) throw wrong('The line is not a JSON object.');
+  return value;
+}

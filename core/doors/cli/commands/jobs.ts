@@ -1,0 +1,208 @@
+import { isDeepStrictEqual } from 'node:util';
+import { MioError } from '../../../contract/errors.ts';
+import type { Job } from '../../../contract/jobs.ts';
+import { isPerson } from '../../../supervision/approvals/authorize.ts';
+import { commandText } from '../../../supervision/jobs/command-line.ts';
+import { isLongRunning } from '../../../supervision/jobs/long-running.ts';
+import { describeOutcome } from '../../../supervision/jobs/reports.ts';
+import type { AddCommands, Cli } from '../cli.ts';
+import { failedWith } from '../failed-with.ts';
+import { addApprovalCommands } from '../jobs/approvals.ts';
+import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
+import { examples, toNumber, toSeconds } from '../options.ts';
+import { jobId, projectFolder } from '../references.ts';
+import { type Cell, plain, relativeTime } from '../terminal.ts';
+
+/** Of a foreground run's output, with `--json`. */
+const JSON_OUTPUT_LINES = 200;
+const FOLLOW_FROM_LINES = 20;
+
+interface RunOptions {
+  background?: boolean;
+  foreground?: boolean;
+  shell?: boolean;
+  name?: string;
+  match?: string;
+  wake?: boolean;
+  timeout?: number;
+  session?: string;
+  cwd?: string;
+  restartOnFailure?: boolean;
+  maxRestarts?: number;
+}
+
+interface LogOptions {
+  since?: number;
+  tail?: number;
+  search?: string;
+  follow?: boolean;
+}
+
+const outcome = (job: Job) => plain(`${job.name} (${job.id}) ${describeOutcome(job)}.`);
+
+function statusCell({ status, exitCode, signal, leftovers }: Job): Cell {
+  const text =
+    (status === 'exited' ? `exited ${signal ?? exitCode}` : status) + (leftovers > 0 ? `, ${leftovers} left` : '');
+  if (status === 'running') return { text, style: 'green' };
+  return { text, style: leftovers > 0 ? 'yellow' : status === 'stopped' || exitCode === 0 ? 'dim' : 'red' };
+}
+
+/** Without "--", the parser takes Mio's options from anywhere: `git checkout -b topic` would lose its `-b`. */
+function checkIsWhole(words: string[], { shell }: RunOptions): void {
+  const endsWithWords = (typed: string[]) => isDeepStrictEqual(typed.slice(-words.length), words);
+  const { argv } = process;
+  const isQuoted = shell && words.length === 1;
+  if (isQuoted || endsWithWords(argv) || (argv.at(-1) === '--json' && endsWithWords(argv.slice(0, -1)))) return;
+  throw new MioError('usage', `Put Mio's options first, then "--", then the command.`);
+}
+
+async function run(cli: Cli, words: string[], options: RunOptions): Promise<void> {
+  checkIsWhole(words, options);
+  const { name, match, wake, cwd = projectFolder(cli), restartOnFailure, maxRestarts } = options;
+  const command = options.shell ? { command: words.join(' ') } : { argv: words };
+  // A person can press Ctrl-C, but an agent would hang on a server until its host gave up.
+  const background =
+    options.background ?? (!options.foreground && !isPerson(cli.caller) && isLongRunning(commandText(command)));
+  const { interrupted } = cli;
+  const started = await cli.invoke('jobs.start', {
+    ...command,
+    name,
+    match,
+    wake,
+    cwd,
+    restartOnFailure,
+    maxRestarts,
+    timeoutSeconds: options.timeout,
+    session: options.session,
+    foreground: !background,
+  });
+  if ((restartOnFailure || maxRestarts) && !started.restartOnFailure && !started.existing) {
+    cli.terminal.note('mio: this job will not be restarted on failure, since that would take it out of this sandbox.');
+  }
+  if (background) {
+    const how = started.existing
+      ? 'Already running:'
+      : options.background
+        ? 'Started'
+        : 'This keeps running, so it went to the background:';
+    return cli.print(started, ({ id, name, pid }) =>
+      plain(`${how} ${name} (${id}, pid ${pid}).\nFollow it with "mio logs -f ${id}".`),
+    );
+  }
+  if (started.existing) cli.terminal.note(`mio: following ${started.id}, which was already running.`);
+  const job = await attend(cli, started, interrupted);
+  process.exitCode = exitCodeOf(job);
+  if (cli.json()) {
+    const { lines, total } = await cli.invoke('jobs.logs', { id: job.id, tail: JSON_OUTPUT_LINES });
+    const output = lines.map(({ text }) => `${text}\n`).join('');
+    return cli.print({ ...job, output, truncated: total > lines.length }, () => '');
+  }
+  if (job.leftovers > 0 || job.exitCode === null || job.status !== 'exited') cli.terminal.note(`mio: ${outcome(job)}`);
+}
+
+export const addJobCommands: AddCommands = (program, cli) => {
+  const { terminal } = cli;
+
+  program
+    .command('run')
+    .description('run a command as a job that outlives the agent and the app')
+    .usage('[options] -- <command...>')
+    .argument('<command...>', 'the program and its arguments')
+    .option('-b, --background', 'return at once')
+    .option('--foreground', 'wait even for what looks like a server')
+    .option('-c, --shell', 'run the words as one shell command')
+    .option('--name <name>', 'the same name and command in this folder give the running job')
+    .option('--match <regex>', 'raise an event for lines that match; start with (?i) to ignore case')
+    .option('--wake', 'raise an event for every batch of output')
+    .option('--timeout <span>', "stop it after this long; 0 for never (default: 1h for an agent's job)", toSeconds)
+    .option('--session <id>', 'the agent session to wake')
+    .option('--cwd <dir>', 'run in this folder')
+    .option('--restart-on-failure', 'start it again, with growing pauses, when it fails')
+    .option('--max-restarts <n>', 'give up after this many restarts in a row (default: 5)', toNumber)
+    .addHelpText(
+      'after',
+      examples(
+        'mio run -- npm test',
+        'mio run --background --name web --match "(?i)error" -- npm run dev',
+        'mio run -b --timeout 30m --shell "make && make check"',
+      ),
+    )
+    .action((words: string[], options: RunOptions) => run(cli, words, options));
+
+  program
+    .command('ps')
+    .description('list jobs, with their listening ports')
+    .option('--running', 'leave out finished jobs')
+    .option('--limit <n>', 'how many finished jobs to list (default: 50)', toNumber)
+    .addHelpText('after', examples('mio ps', 'mio ps --all --running'))
+    .action(async (options: { running?: boolean; limit?: number }) => {
+      const now = cli.mio.machine.now();
+      cli.print(await cli.invoke('jobs.list', { ...cli.scope(), ...options, ports: true }), ({ jobs }) =>
+        jobs.length === 0
+          ? `No jobs${cli.scope().all ? '' : ' in this project'}. Start one with "mio run".`
+          : terminal.table(
+              ['ID', 'STATUS', 'PID', 'STARTED', 'PORTS', 'NAME'],
+              jobs.map((job) => [
+                job.id,
+                statusCell(job),
+                job.status === 'running' ? job.pid : null,
+                relativeTime(job.startedAt, now),
+                job.ports?.join(',') || null,
+                job.command.startsWith(job.name.replace(/…$/, '')) ? job.command : `${job.name}: ${job.command}`,
+              ]),
+            ),
+      );
+    });
+
+  program
+    .command('logs <job>')
+    .description("print a job's output, with secrets redacted")
+    .option('--since <n>', 'only the lines after this one', toNumber)
+    .option('-n, --tail <n>', 'only the last lines', toNumber)
+    .option('--search <text>', 'only lines that hold this text, whatever its case')
+    .option('-f, --follow', 'keep printing until the job ends')
+    .addHelpText('after', examples('mio logs web --tail 50', 'mio logs -f web', 'mio logs web --search timeout'))
+    .action(async (reference: string, { follow, ...options }: LogOptions) => {
+      const isUnbounded = options.since === undefined && options.tail === undefined;
+      if (cli.json() && follow) program.error('--follow cannot be used with --json. Pass "next" as --since instead.');
+      const id = jobId(cli, reference);
+      if (cli.json()) {
+        const query = { id, ...options, ...(isUnbounded && { since: 0 }), limit: 10_000 };
+        return cli.print(await cli.invoke('jobs.logs', query), () => '');
+      }
+      const { isTTY } = process.stdout;
+      const start = isUnbounded && (follow && isTTY ? { tail: FOLLOW_FROM_LINES } : { since: 0 });
+      const query = { id, ...options, ...start, ansi: isTTY, marks: isTTY };
+      await printLog(cli, query, follow ? cli.interrupted : undefined);
+    });
+
+  program
+    .command('stop <job>')
+    .description('end a job and all its processes; "all" stops every job of the project')
+    .option('--grace <span>', 'how long one job may take to end before it is killed (default: 3s)', toSeconds)
+    .addHelpText('after', examples('mio stop web', 'mio stop all', 'mio stop all --all'))
+    .action(async (id: string, { grace }: { grace?: number }) => {
+      const result =
+        id === 'all'
+          ? await cli.invoke('jobs.stopAll', cli.scope())
+          : await cli.invoke('jobs.stop', { id: jobId(cli, id), graceSeconds: grace });
+      const jobs = 'jobs' in result ? result.jobs : [result];
+      const survivor = jobs.find(({ leftovers }) => leftovers > 0);
+      cli.print(
+        failedWith(result, 'conflict', survivor && outcome(survivor)),
+        () => jobs.map(outcome).join('\n') || 'No job was running.',
+      );
+    });
+
+  program
+    .command('restart <job>')
+    .description('stop a job if it runs, and start it again with the same id and log')
+    .addHelpText('after', examples('mio restart web'))
+    .action(async (id: string) => {
+      cli.print(await cli.invoke('jobs.restart', { id: jobId(cli, id) }), (job) =>
+        plain(`Restarted ${job.name} (${job.id}, pid ${job.pid}).`),
+      );
+    });
+
+  addApprovalCommands(program, cli);
+};

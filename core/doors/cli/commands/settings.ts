@@ -1,0 +1,73 @@
+import { Argument } from 'commander';
+import { DEFAULT_SETTINGS } from '../../../base/settings/settings.ts';
+import type { Settings } from '../../../contract/settings.ts';
+import type { AddCommands } from '../cli.ts';
+import { defaultCommand } from '../groups.ts';
+import { examples } from '../options.ts';
+import { refuseProject } from '../references.ts';
+
+type Name = keyof Settings;
+
+const NAMES = Object.keys(DEFAULT_SETTINGS) as Name[];
+
+const nameArgument = (usage: string) => new Argument(usage).choices(NAMES);
+
+function settingValue(name: Name, words: string[]): unknown {
+  const isList = Array.isArray(DEFAULT_SETTINGS[name]);
+  try {
+    const value: unknown = JSON.parse(words.join(' '));
+    return isList && !Array.isArray(value) ? words : value;
+  } catch {
+    return isList ? words : words.join(' ');
+  }
+}
+
+export const addSettingsCommands: AddCommands = (program, cli) => {
+  const show = (settings: Settings, names = NAMES) =>
+    cli.print(settings, () =>
+      cli.terminal.fields(Object.fromEntries(names.map((name) => [name, JSON.stringify(settings[name])]))),
+    );
+  function update(changes: Partial<Settings>): Promise<Settings> {
+    refuseProject(cli, 'Settings hold everywhere; excludedProjects and silentProjects take projects as their value.');
+    return cli.invoke('settings.update', changes);
+  }
+  const change = async (name: Name, value: unknown) => show(await update({ [name]: value }), [name]);
+
+  const settings = program
+    .command('settings')
+    .alias('config')
+    .description('show and change settings')
+    .addHelpText(
+      'after',
+      examples(
+        'mio settings set commands ask',
+        'mio settings set excludedHosts cursor hermes',
+        'mio settings reset commands',
+      ),
+    );
+  defaultCommand(settings, 'get')
+    .addArgument(nameArgument('[name]'))
+    .description('show one setting, or all')
+    .action(async (name?: Name) => show(await cli.invoke('settings.get', {}), name && [name]));
+  settings
+    .command('set')
+    .addArgument(nameArgument('<name>'))
+    .argument('<value...>')
+    .description('change a setting; a list takes several words, or JSON')
+    .action((name: Name, words: string[]) => change(name, settingValue(name, words)));
+  settings
+    .command('reset')
+    .addArgument(nameArgument('<name>'))
+    .description("restore a setting's default")
+    .action((name: Name) => change(name, DEFAULT_SETTINGS[name]));
+
+  for (const [command, paused, description, said] of [
+    ['pause', true, 'capture and inject nothing until resumed', 'Paused. Jobs and watches go on.'],
+    ['resume', false, 'capture and inject again', 'Resumed.'],
+  ] as const) {
+    program
+      .command(command)
+      .description(description)
+      .action(async () => cli.print(await update({ paused }), () => said));
+  }
+};

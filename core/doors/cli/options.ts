@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { InvalidArgumentError } from 'commander';
+import { messageOf } from '../../contract/errors.ts';
+import { parseSpan } from '../../supervision/events/moment.ts';
+
+export function toNumber(text: string): number {
+  const value = Number(text);
+  if (text.trim() === '' || !Number.isFinite(value)) throw new InvalidArgumentError('Expected a number.');
+  return value;
+}
+
+export function toSeconds(text: string): number {
+  const seconds = parseSpan(text);
+  if (seconds === undefined) throw new InvalidArgumentError('Expected seconds, or a span such as 90s, 15m or 2h.');
+  return seconds;
+}
+
+/** JSON itself, or `@FILE`. */
+export function toJson(text: string): unknown {
+  try {
+    return JSON.parse((text.startsWith('@') ? readFileSync(text.slice(1), 'utf8') : text).trim());
+  } catch (error) {
+    throw new InvalidArgumentError(`Expected JSON or @FILE (${messageOf(error)}).`);
+  }
+}
+
+/** For an option that may be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** For `addHelpText('after', ...)`. */
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}

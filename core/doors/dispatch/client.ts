@@ -1,0 +1,34 @@
+import type { Dispatch } from '../../base/operations/request.ts';
+import type { RuntimeConnection } from '../../base/socket/connection.ts';
+import { ensureRuntime } from '../../base/socket/launch.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { createDispatcher } from './dispatcher.ts';
+import { localHandlers } from './local-handlers.ts';
+
+export interface Client {
+  dispatch: Dispatch;
+  close(): Promise<void>;
+}
+
+/** How the CLI and the sidecar reach operations: in this process where possible, else through the runtime. */
+export function openClient(mio: Mio): Client {
+  let connecting: Promise<RuntimeConnection> | undefined;
+  // A sidecar outlives a restore.
+  mio.followReplacement();
+
+  function connection(): Promise<RuntimeConnection> {
+    if (!connecting) {
+      connecting = ensureRuntime(mio.machine);
+      const reset = () => {
+        connecting = undefined;
+      };
+      connecting.then(({ closed }) => closed).then(reset, reset);
+    }
+    return connecting;
+  }
+
+  return {
+    dispatch: createDispatcher(mio, localHandlers, async (request) => (await connection()).call(request)),
+    close: async () => (await connecting?.catch(() => undefined))?.close(),
+  };
+}

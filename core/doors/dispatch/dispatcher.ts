@@ -1,0 +1,41 @@
+import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { type Dispatch, invoker } from '../../base/operations/request.ts';
+import { validate } from '../../base/operations/validate.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Operation } from '../../contract/operation.ts';
+import { isOperationName, operations } from '../../contract/operations.ts';
+import { takeOverOldHome } from '../../manage/legacy/take-over.ts';
+
+/** These must find the store as it is, or answer at once. An import reports the old records itself. */
+const WITHOUT_TAKE_OVER = /^(runtime\.|data\.(import|restore|backups)$)/;
+
+/** `forward` takes the operations that must run in the runtime; the runtime itself has none. */
+export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatch): Dispatch {
+  // Making a schema takes half a millisecond, and keeping them all would take megabytes. Calls come in runs.
+  let latest: { name: string; schema: ReturnType<Operation['input']> } | undefined;
+  const dispatch: Dispatch = async (request) => {
+    const { operation: name, caller } = request;
+    if (!isOperationName(name)) throw new MioError('not_found', `There is no operation "${name}".`);
+    const operation: Operation = operations[name];
+    if (!operation.doors.includes(caller.door)) {
+      throw new MioError('denied', `${name} is available only through: ${operation.doors.join(', ')}.`);
+    }
+    if (latest?.name !== name) latest = { name, schema: operation.input() };
+    const input = validate(latest.schema, request.input ?? {});
+    const isDryRun = name.startsWith('hosts.') && Object(input).dryRun;
+    if (!WITHOUT_TAKE_OVER.test(name) && !isDryRun) takeOverOldHome(mio, caller.cwd);
+    if (operation.inRuntime && forward) return forward(request);
+    // The table ties each handler to its schema, which the compiler cannot follow through a variable name.
+    const handler = handlers[name] as ((input: unknown, call: Call) => unknown) | undefined;
+    if (!handler) throw new MioError('runtime_unavailable', `${name} is not available. See Mio's runtime log.`);
+    return handler(input, {
+      mio,
+      caller,
+      signal: request.signal ?? new AbortController().signal,
+      progress: request.progress ?? (() => {}),
+      invoke: invoker(dispatch, request),
+    });
+  };
+  return dispatch;
+}

@@ -1,0 +1,39 @@
+import { turnHandlers } from '../../agents/turns/handlers.ts';
+import type { Handlers } from '../../base/operations/handlers.ts';
+import { projectHandlers } from '../../base/projects/handlers.ts';
+import { dataHandlers } from '../../manage/data/handlers.ts';
+import { insightHandlers } from '../../manage/insights/handlers.ts';
+import { hostHandlers } from '../../manage/install/handlers.ts';
+import { legacyHandlers } from '../../manage/legacy/handlers.ts';
+import { packageHandlers } from '../../manage/package/handlers.ts';
+import { settingsHandlers } from '../../manage/settings/handlers.ts';
+import { noteHandlers } from '../../memory/notes/handlers.ts';
+import { observerHandlers } from '../../memory/observer/handlers.ts';
+import { policyHandlers } from '../../memory/policy/handlers.ts';
+import { recallHandlers } from '../../memory/recall/handlers.ts';
+import { commandHandlers } from '../../supervision/approvals/handlers.ts';
+import { jobHandlers } from '../../supervision/jobs/handlers.ts';
+import { eventHandlers } from '../../supervision/waits/handlers.ts';
+import { wakeHandlers } from '../../supervision/wakes/handlers.ts';
+import { watchHandlers } from '../../supervision/watches/handlers.ts';
+
+/** The operations that any process can run against the store. The runtime's services add the rest. */
+export const localHandlers: Handlers = {
+  ...settingsHandlers,
+  ...projectHandlers,
+  ...noteHandlers,
+  ...recallHandlers,
+  ...policyHandlers,
+  ...turnHandlers,
+  ...observerHandlers,
+  ...hostHandlers,
+  ...jobHandlers,
+  ...commandHandlers,
+  ...watchHandlers,
+  ...eventHandlers,
+  ...wakeHandlers,
+  ...insightHandlers,
+  ...legacyHandlers,
+  ...dataHandlers,
+  ...packageHandlers,
+};

@@ -1,0 +1,61 @@
+// Node's own compile cache holds only a file's top level, which leaves every function to be compiled at each start.
+// This one is taken after a run, and so holds the functions too.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { type Machine, programPath } from '../../base/system/machine.ts';
+import { VERSION } from '../../base/system/version.ts';
+
+/** Enough for three installations that share one home. */
+const MAX_FILES = 12;
+/** A sidecar may be killed, so it cannot wait for its exit. */
+const SAVE_AFTER_MS = 3000;
+
+function load(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+function save(file: string, script: Script): void {
+  const folder = dirname(file);
+  try {
+    // Not recursive: a home that is not there yet, or was just removed, is left that way.
+    if (!statSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { mode: 0o700 });
+    const newestFirst = readdirSync(folder)
+      .map((name) => ({ path: join(folder, name), time: statSync(join(folder, name)).mtimeMs }))
+      .sort((a, b) => b.time - a.time);
+    for (const { path } of newestFirst.slice(MAX_FILES - 1)) rmSync(path, { recursive: true });
+    // V8 trusts what it is given, so a crash must never leave half a file.
+    writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { mode: 0o600, flush: true });
+    renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // Without a cache Mio only starts more slowly.
+  }
+}
+
+/** Runs a bundle. Each `use` of it has a cache of its own, with the functions that its first run called. */
+export function runCached(machine: Machine, program: string, use: string): void {
+  const path = programPath(machine, program);
+  // npm gives every file the same modification time.
+  const { size, ctimeMs } = statSync(path);
+  const file = join(machine.mioHome, 'cache', [use, VERSION, size, ctimeMs, process.versions.v8].join('-'));
+  const cachedData = load(file);
+  // A hook's first run says little about its next, and it is small enough to compile whole.
+  const compilesWhole = program === 'hook' && !cachedData;
+  if (compilesWhole) setFlagsFromString('--no-lazy');
+  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, 'latin1')}\n})`;
+  const script = new Script(source, { filename: path, cachedData });
+  if (compilesWhole) setFlagsFromString('--lazy');
+  if (script.cachedDataRejected !== false) {
+    const saveNow = () => save(file, script);
+    process.once('exit', saveNow);
+    setTimeout(() => process.off('exit', saveNow) && saveNow(), SAVE_AFTER_MS).unref();
+  }
+  const module = { exports: {} };
+  script.runInThisContext()(module.exports, createRequire(path), module, path, dirname(path));
+}

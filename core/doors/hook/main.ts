@@ -1,0 +1,86 @@
+// `mio hook HOST`. Whatever goes wrong, it exits 0 and the host carries on.
+
+import { parsePayload } from '../../agents/hooks/payload.ts';
+import type { HookProtocol, Payload } from '../../agents/hooks/protocol.ts';
+import { readSettings } from '../../base/settings/settings.ts';
+import { type Mio, openMio } from '../../base/store/mio.ts';
+import { currentMachine } from '../../base/system/machine.ts';
+import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
+import { respond } from './respond.ts';
+
+const MAX_INPUT_BYTES = 64 << 20;
+
+/** Claude Code starts a turn when a background hook exits with this code. */
+const EXIT_WAKE = 2;
+
+const machine = currentMachine(__dirname);
+const limitMs = Number(machine.env.MIO_HOOK_TIMEOUT_MS) || 1000;
+// Not `performance`, whose first use loads a module for 3 ms.
+const deadline = process.uptime() + limitMs / 1000;
+
+/** Some hosts never close stdin, so a whole object is enough. */
+function readPayload(): Promise<Payload> {
+  const chunks: Buffer[] = [];
+  const parsed = () => parsePayload(Buffer.concat(chunks).toString());
+  let size = 0;
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => finish({}), limitMs);
+    function finish(payload: Payload): void {
+      clearTimeout(timer);
+      resolve(payload);
+    }
+    process.stdin
+      .on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size > MAX_INPUT_BYTES) return;
+        chunks.push(chunk);
+        const payload = /}\s*$/.test(chunk.subarray(-4).toString()) ? parsed() : {};
+        if (Object.keys(payload).length > 0) finish(payload);
+      })
+      .on('end', () => finish({}))
+      .on('error', () => finish({}));
+  });
+}
+
+const write = (stream: NodeJS.WriteStream, text: string) => new Promise((done) => stream.write(text, done));
+
+/** A PowerShell between Mio and the host would recode anything else in the console's code page. */
+const asciiJson = (value: object) =>
+  JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): Promise<number> {
+  const { streamWakes, waitForOneWake } = await import('./waiter.ts');
+  if (protocol.events.length === 0) {
+    if (!readSettings(mio.store).paused) await streamWakes(mio, host);
+    return 0;
+  }
+  const call = protocol.read(await readPayload(), machine.env);
+  // A headless run would not start, or not end, until this hook had.
+  if (!call || call.headless || call.subagent || readSettings(mio.store).paused) return 0;
+  const text = await waitForOneWake(mio, host, call.sessionId);
+  if (!text) return 0;
+  await write(process.stderr, text);
+  return EXIT_WAKE;
+}
+
+async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
+  const { hook }: { hook: HookProtocol } = await import(`../../agents/hosts/${host}/hook.ts`);
+  if (waits) return waitForWakes(mio, host, hook);
+  const answer = respond(mio, { host, protocol: hook, payload: await readPayload(), deadline });
+  if (answer) await write(process.stdout, `${asciiJson(answer)}\n`);
+  return 0;
+}
+
+const words = process.argv.slice(3);
+const host = toHostName(words.find((word) => !word.startsWith('-')));
+const waits = words.includes('--wait');
+process.stdout.on('error', () => process.exit(0));
+if (host) {
+  const mio = openMio(machine, 'hook', waits ? {} : { busyTimeoutMs: Math.ceil(limitMs / 3) });
+  main(mio, host, waits)
+    .catch((error) => mio.log.error(`The ${host} hook failed`, error))
+    .then((code) => process.exit(code ?? 0));
+} else {
+  // Not the usual 2 for wrong usage: to a host that means "block this prompt".
+  process.stderr.write(`mio hook: name one of ${HOST_NAMES.join(', ')}.\n`);
+}

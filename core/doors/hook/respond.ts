@@ -1,0 +1,128 @@
+import type { HookCall, HookProtocol, Moment, Payload } from '../../agents/hooks/protocol.ts';
+import { readSettings } from '../../base/settings/settings.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { codeOf } from '../../contract/errors.ts';
+import type { HostName } from '../../contract/host-names.ts';
+import { noteHookRan } from '../../manage/install/sightings.ts';
+import { matchOldProjects } from '../../manage/legacy/project-names.ts';
+import { logInjection } from '../../memory/recall/log.ts';
+import { failureContext, fileContext, promptContext, sessionStartContext } from '../../memory/recall/unasked.ts';
+import { wrap } from '../../memory/recall/wrap.ts';
+import { findSession, type SessionRow, updateSession } from '../../supervision/sessions/sessions.ts';
+import { claimNudge } from '../../supervision/wakes/claim.ts';
+import { confirmContinuation } from '../../supervision/wakes/evidence.ts';
+import { takeHandoff } from '../../supervision/wakes/handoffs.ts';
+import { collectEvents } from '../../supervision/wakes/inbox.ts';
+import { bytesOf, runningWork, takeMissedNews, takeNews } from '../../supervision/wakes/news.ts';
+import { trackSession, trackWhilePaused } from '../../supervision/wakes/track.ts';
+import { wakeIdsIn } from '../../supervision/wakes/wording.ts';
+
+/** Jobs and events get this much of a session's opening 2 KB, and no more of a later prompt or tool result. */
+const NEWS_BYTES = 1100;
+
+interface HookRun {
+  host: HostName;
+  protocol: HookProtocol;
+  payload: Payload;
+  /** No further step begins after this `process.uptime()`. */
+  deadline: number;
+}
+
+/** Runs one step if there is time. A failure costs only that step. */
+type Attempt = <Result>(step: () => Result) => Result | undefined;
+
+function logged(mio: Mio, session: SessionRow, trigger: 'handoff' | 'news', text: string): string {
+  const to = { host: session.host, sessionId: session.session_id, projectId: session.project_id };
+  mio.store.write('injections', () => logInjection(mio, to, trigger, Buffer.byteLength(text), []));
+  return text;
+}
+
+/** In one transaction, so that nothing counts as heard unless the text is returned. */
+function opening(mio: Mio, session: SessionRow, cwd: string, moment: Moment): string | null {
+  const { store } = mio;
+  const cause = moment.type === 'start' ? moment.cause : undefined;
+  return store.write('sessions', () => {
+    if (findSession(store, session.session_id)?.greeted) return null;
+    const handoff = cause === 'compact' ? '' : takeHandoff(mio, session);
+    // The usual opening then follows with the next prompt or tool result.
+    if (handoff) return logged(mio, session, 'handoff', `<mio-context>\n${handoff}\n</mio-context>`);
+    updateSession(store, session.session_id, { greeted: 1 });
+    matchOldProjects(mio, cwd);
+    function lines(projectId: string): string[] {
+      collectEvents(mio);
+      const own = moment.type === 'start' ? takeNews(mio, session, NEWS_BYTES * 0.7) : [];
+      const news = [...own, ...takeMissedNews(mio, projectId, NEWS_BYTES * 0.7 - bytesOf(own))];
+      return [...news, ...runningWork(store, projectId, session, NEWS_BYTES - bytesOf(news))];
+    }
+    const audience = { host: session.host, sessionId: session.session_id, cwd };
+    return sessionStartContext(mio, audience, { lines, reset: cause === 'compact' || cause === 'clear' });
+  });
+}
+
+function recalled(mio: Mio, host: HostName, { sessionId, moment }: HookCall, cwd: string): string | null {
+  const audience = { host, sessionId, cwd };
+  if (moment.type === 'prompt') {
+    return wakeIdsIn(moment.prompt).length > 0 ? null : promptContext(mio, audience, moment.prompt);
+  }
+  if (moment.type !== 'tool') return null;
+  if (moment.failure) return failureContext(mio, audience, moment.failure);
+  const touched = [...(moment.read ?? []), ...(moment.edited ?? [])];
+  return touched.length > 0 ? fileContext(mio, audience, touched) : null;
+}
+
+function news(mio: Mio, session: SessionRow, moment: Moment): string | null {
+  return mio.store.write([], () => {
+    const lines = takeNews(mio, session, NEWS_BYTES, moment.type === 'prompt' ? moment.prompt : '');
+    return lines.length > 0 ? logged(mio, session, 'news', wrap(lines)) : null;
+  });
+}
+
+function contextFor(
+  mio: Mio,
+  host: HostName,
+  call: HookCall,
+  session: SessionRow | undefined,
+  attempt: Attempt,
+): string {
+  const { moment } = call;
+  const cwd = call.cwd ?? session?.cwd;
+  const own = call.subagent ? undefined : session;
+  return [
+    own && cwd && !own.greeted && attempt(() => opening(mio, own, cwd, moment)),
+    own && moment.type !== 'start' && attempt(() => news(mio, own, moment)),
+    cwd && attempt(() => recalled(mio, host, call, cwd)),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** Does all that one call of a hook asks for, and returns what to print. */
+export function respond(mio: Mio, { host, protocol, payload, deadline }: HookRun): object | undefined {
+  const attempt: Attempt = (step) => {
+    try {
+      return process.uptime() < deadline ? step() : undefined;
+    } catch (error) {
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY')) mio.log.error(`A step of the ${host} hook failed`, error);
+      return undefined;
+    }
+  };
+  const call = protocol.read(payload, mio.machine.env);
+  const paused = call && attempt(() => readSettings(mio.store).paused);
+  if (call && paused) attempt(() => trackWhilePaused(mio, call));
+  if (!call || paused !== false) return protocol.answer('', payload);
+  const { moment } = call;
+  const session = attempt(() =>
+    mio.store.write('sessions', () => {
+      const isWorkingOn = protocol.continueWith && (moment.type === 'tool' || moment.type === 'stop');
+      const before = isWorkingOn && findSession(mio.store, call.sessionId);
+      if (before) confirmContinuation(mio, before);
+      noteHookRan(mio, host);
+      return trackSession(mio, host, call, protocol.headlessCommand);
+    }),
+  );
+  if (session && protocol.continueWith && moment.type === 'stop') {
+    const nudge = attempt(() => claimNudge(mio, session));
+    if (nudge) return protocol.continueWith(nudge.text);
+  }
+  return protocol.answer(call.heard ? contextFor(mio, host, call, session, attempt) : '', payload);
+}

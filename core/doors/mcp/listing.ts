@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { validate } from '../../base/operations/validate.ts';
+import { isObject } from '../../base/system/objects.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Effect } from '../../contract/operation.ts';
+import type { Tool } from './tool.ts';
+
+/** Codex asks the user before any tool that is not read-only, or else both harmless and closed. */
+const ANNOTATIONS = {
+  read: { readOnlyHint: true },
+  write: { destructiveHint: false, openWorldHint: false },
+  command: { destructiveHint: true, openWorldHint: true },
+} satisfies Record<Effect, object>;
+
+/** Limits are checked on each call. Listing them would cost every session tokens, and teach a model nothing. */
+const UNLISTED_KEYWORDS = [
+  '$schema',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'propertyNames',
+];
+
+export function describeTool(tool: Tool) {
+  const { $schema: _, ...schema } = z.toJSONSchema(tool.input(), {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ jsonSchema }) {
+      for (const keyword of UNLISTED_KEYWORDS) delete jsonSchema[keyword];
+    },
+  });
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: { ...schema, type: 'object' as const },
+    annotations: ANNOTATIONS[tool.effect],
+  };
+}
+
+export function findTool(tools: readonly Tool[], name: string): Tool {
+  const tool = tools.find((candidate) => candidate.name === name || candidate.aliases?.includes(name));
+  if (!tool) throw new MioError('not_found', `There is no tool "${name}". Call "more" to list the rest.`);
+  return tool;
+}
+
+const isFiller = (value: unknown) => value === null || value === '' || (Array.isArray(value) && value.length === 0);
+
+/** Some models fill in every optional argument, with null or an empty value where they mean none. */
+export function toolInput(tool: Tool, given: Record<string, unknown>): unknown {
+  if (!Object.values(given).some(isFiller)) return validate(tool.input(), given);
+  const { properties = {}, required = [] } = describeTool(tool).inputSchema;
+  // Where any JSON is taken, an empty value is a value.
+  const isTyped = (field: unknown) => isObject(field) && ('type' in field || 'anyOf' in field);
+  const meant = Object.entries(given).filter(
+    ([name, value]) => !isFiller(value) || required.includes(name) || !isTyped(properties[name]),
+  );
+  return validate(tool.input(), Object.fromEntries(meant));
+}

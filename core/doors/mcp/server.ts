@@ -1,0 +1,49 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { reportFailure } from '../../base/operations/failure.ts';
+import type { Progress } from '../../base/operations/handlers.ts';
+import { type Dispatch, invoker } from '../../base/operations/request.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { VERSION } from '../../base/system/version.ts';
+import { toolCaller } from './caller.ts';
+import { TOOLS } from './catalog.ts';
+import { describeTool, findTool, toolInput } from './listing.ts';
+
+/** Codex shows the first 250 characters, and repeats the whole text in every tool's description. */
+const INSTRUCTIONS =
+  'Mio is the memory shared by all coding agents here, and supervises long commands. Use memory_query before redoing past work, memory_record for lasting decisions, and monitor_start for servers and long builds instead of polling.';
+
+const textResult = (value: unknown) => ({
+  content: [{ type: 'text' as const, text: typeof value === 'string' ? value : JSON.stringify(value) }],
+});
+
+export function createMcpServer(mio: Mio, dispatch: Dispatch, listAll: boolean): Server {
+  const server = new Server(
+    { name: 'mio', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: TOOLS.filter((tool) => listAll || tool.byDefault).map(describeTool),
+  }));
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    let notified = 0;
+    function progress({ message }: Progress): void {
+      const progressToken = params._meta?.progressToken;
+      if (progressToken === undefined) return;
+      const notification = { progressToken, progress: ++notified, message };
+      sendNotification({ method: 'notifications/progress', params: notification }).catch(() => {});
+    }
+    try {
+      const tool = findTool(TOOLS, params.name);
+      const { caller, input } = toolCaller(mio, server.getClientVersion()?.name, params);
+      const invoke = invoker(dispatch, { caller, signal, progress });
+      return textResult(await tool.run(toolInput(tool, input), { mio, caller, signal, progress, invoke }));
+    } catch (error) {
+      return { ...textResult({ error: reportFailure(mio, error) }), isError: true };
+    }
+  });
+
+  return server;
+}

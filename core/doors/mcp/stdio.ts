@@ -1,0 +1,48 @@
+import type { Readable, Writable } from 'node:stream';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { ErrorCode, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { readLines } from '../../base/socket/lines.ts';
+
+export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
+
+const ID = /"id"\s*:\s*(-?\d+|"[^"\\]*")/.source;
+// Clients put the id before `params` or after it. An `id` inside `params` is not the request's.
+const LEADING_ID = new RegExp(`^\\s*\\{[^{]*?${ID}`);
+const TRAILING_ID = new RegExp(`${ID}[^{}]*\\}\\s*$`);
+
+function requestId(head: string, tail: string): string | number | undefined {
+  const id = (LEADING_ID.exec(head) ?? TRAILING_ID.exec(tail))?.[1];
+  return id && (id.startsWith('"') ? id.slice(1, -1) : Number(id));
+}
+
+/** MCP over stdio. The SDK's own transport closes at one oversized message, and hosts do not start a server again. */
+export function stdioTransport(input: Readable, output: Writable): Transport {
+  const transport: Transport = {
+    async start() {
+      input.on('error', (error) => transport.onerror?.(error));
+      readLines(input, { maxBytes: () => MAX_MESSAGE_BYTES, onLine, onSkipped });
+    },
+    send: (message) => new Promise((done) => output.write(`${JSON.stringify(message)}\n`, () => done())),
+    async close() {
+      input.destroy();
+      transport.onclose?.();
+    },
+  };
+
+  function onLine(text: string): void {
+    try {
+      if (text.trim()) transport.onmessage?.(JSONRPCMessageSchema.parse(JSON.parse(text)));
+    } catch (cause) {
+      transport.onerror?.(new Error('The line is not a JSON-RPC message.', { cause }));
+    }
+  }
+
+  function onSkipped(head: string, tail: string): void {
+    const message = `The message is over ${MAX_MESSAGE_BYTES / 2 ** 20} MB. Send less at once.`;
+    const id = requestId(head, tail);
+    if (id === undefined) transport.onerror?.(new Error(message));
+    else void transport.send({ jsonrpc: '2.0', id, error: { code: ErrorCode.InvalidRequest, message } });
+  }
+
+  return transport;
+}

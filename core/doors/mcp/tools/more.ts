@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { MioError } from '../../../contract/errors.ts';
+import { describeTool, findTool, toolInput } from '../listing.ts';
+import { defineTool, type Tool } from '../tool.ts';
+
+/** Keeps rarely used tools out of every session's context. */
+export function moreTool(tools: readonly Tool[]): Tool {
+  return defineTool({
+    name: 'more',
+    byDefault: true,
+    description:
+      "Mio's other tools: goals, reports, routing, ideas, archiving. No arguments lists them; `tool` alone describes one; with `arguments` it is called.",
+    effect: 'write',
+    input: () =>
+      z.strictObject({ tool: z.string().optional(), arguments: z.record(z.string(), z.unknown()).optional() }),
+    run(input, call) {
+      if (!input.tool) {
+        const others = tools.filter(({ byDefault, effect }) => !byDefault && effect !== 'command');
+        return { tools: others.map(({ name, description }) => ({ name, description })) };
+      }
+      const tool = findTool(tools, input.tool);
+      // Hosts approve by tool name, so going through here would skip their question.
+      if (tool.effect === 'command') {
+        throw new MioError('denied', `${tool.name} can run commands, so it must be called directly.`);
+      }
+      return input.arguments ? tool.run(toolInput(tool, input.arguments), call) : describeTool(tool);
+    },
+  });
+}

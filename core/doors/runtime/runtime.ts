@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import type { Handlers } from '../../base/operations/handlers.ts';
+import type { RuntimeContext } from '../../base/operations/service.ts';
+import { markStoppedOnPurpose } from '../../base/socket/launch.ts';
+import { startChangeFeed } from '../../base/store/changes.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { programPath } from '../../base/system/machine.ts';
+import { isoTime } from '../../base/system/text.ts';
+import { VERSION } from '../../base/system/version.ts';
+import { createDispatcher } from '../dispatch/dispatcher.ts';
+import { localHandlers } from '../dispatch/local-handlers.ts';
+import type { RuntimeLock } from './lock.ts';
+import { listen } from './server.ts';
+import { SERVICES } from './services.ts';
+
+const LOCK_CHECK_MS = 2000;
+
+/** Runs every service until `stop` aborts, a client asks it to end, or its database or Mio itself has gone. */
+export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal): Promise<void> {
+  const { machine, log } = mio;
+  const startedAt = isoTime(machine.now());
+  const { promise: ending, resolve: end } = Promise.withResolvers<void>();
+  stop.addEventListener('abort', () => end());
+
+  const handlers: Handlers = {
+    ...localHandlers,
+    'runtime.info': () => ({ pid: process.pid, version: VERSION, home: machine.mioHome, startedAt }),
+    'runtime.stop': () => {
+      markStoppedOnPurpose(machine);
+      // Lets the reply go out first.
+      setImmediate(end);
+      return { pid: process.pid };
+    },
+  };
+  const changes = startChangeFeed(mio.store, log);
+  const context: RuntimeContext = { mio, changes, dispatch: createDispatcher(mio, handlers) };
+  const services = SERVICES.map((start) => start(context));
+  for (const service of services) Object.assign(handlers, service.handlers);
+  const server = await listen(context, {
+    meet(caller) {
+      for (const service of services) service.meet?.(caller);
+    },
+    retire: end,
+  });
+  const isInPlace = () => lock.isHeld() && !mio.wasReplaced() && existsSync(programPath(machine, 'runtime'));
+  const lockCheck = setInterval(() => isInPlace() || end(), LOCK_CHECK_MS);
+  log.info(`Runtime ${VERSION} started`);
+
+  await ending;
+  clearInterval(lockCheck);
+  server.close(lock.isHeld());
+  for (const service of services.toReversed()) {
+    try {
+      await service.dispose();
+    } catch (error) {
+      log.error('A service did not stop cleanly', error);
+    }
+  }
+  changes.dispose();
+}

@@ -1,8 +1,0 @@
-import { join } from 'node:path';
-import { type Host, inOneFolder, namedFolder } from '../host.ts';
-
-export const codex: Host = {
-  command: 'codex',
-  tried: true,
-  homes: ({ home, env }) => [inOneFolder(namedFolder(env.CODEX_HOME, home) ?? join(home, '.codex'))],
-};

@@ -1,8 +1,0 @@
-import { join } from 'node:path';
-import { type Host, inOneFolder, namedFolder } from '../host.ts';
-
-export const gemini: Host = {
-  command: 'gemini',
-  tried: true,
-  homes: ({ home, env }) => [inOneFolder(join(namedFolder(env.GEMINI_CLI_HOME, home) ?? home, '.gemini'))],
-};

@@ -1,3 +1,0 @@
-import type { WriteBackTarget } from '../../write-back/target.ts';
-
-export const writeBack: WriteBackTarget = { file: () => 'GEMINI.md' };

@@ -1,1 +1,0 @@
-export { pluginProtocol as hook } from '../../hook/plugin-protocol.ts';

@@ -1,0 +1,55 @@
+import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import type Database from 'better-sqlite3';
+import { listBackups, newBackupPath } from '../../base/store/backups.ts';
+import { explainStoreError } from '../../base/store/failures.ts';
+import { type Mio, openMio } from '../../base/store/mio.ts';
+import { isoTime } from '../../base/system/text.ts';
+import { readTombstones } from '../../base/tombstones/tombstones.ts';
+import type { Backup } from '../../contract/data.ts';
+import { MioError } from '../../contract/errors.ts';
+import { erase } from './erase.ts';
+
+/** For each reason; the user's own backups are never pruned. */
+const AUTOMATIC_BACKUPS_KEPT = 5;
+
+/** Another writer restarts a copy made in small steps, which might then never end. */
+const PAGES_PER_STEP = 2 ** 30;
+
+export function withCopy<Result>({ machine }: Mio, path: string, work: (copy: Mio) => Result): Result {
+  const copy = openMio(machine, 'backup', { copy: path });
+  try {
+    return work(copy);
+  } catch (error) {
+    throw explainStoreError(error, machine);
+  } finally {
+    copy.close();
+  }
+}
+
+/** Copies with SQLite's backup API. `target` appears whole, checked and without anything forgotten, or not at all. */
+export async function copyDatabase(mio: Mio, source: Database.Database, target: string): Promise<void> {
+  const partial = `${target}.partial`;
+  try {
+    writeFileSync(partial, '', { mode: 0o600 });
+    await source.backup(partial, { progress: () => PAGES_PER_STEP });
+    withCopy(mio, partial, (copy) => {
+      // A damaged copy must not push the good backups out.
+      const verdict = copy.store.db.pragma('quick_check(1)', { simple: true });
+      if (verdict !== 'ok') throw new MioError('store_corrupt', `${source.name} is damaged: ${verdict}`);
+      erase(copy, readTombstones(mio.machine).all);
+    });
+    renameSync(partial, target);
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+export async function backUp(mio: Mio, reason: string, chosenPath?: string): Promise<Backup> {
+  const { machine } = mio;
+  const path = chosenPath ?? newBackupPath(machine, reason);
+  if (existsSync(path)) throw new MioError('conflict', `${path} exists. Choose a new file's name.`);
+  await copyDatabase(mio, mio.store.db, path);
+  const sameReason = reason === 'manual' ? [] : listBackups(machine).filter((backup) => backup.reason === reason);
+  for (const old of sameReason.slice(AUTOMATIC_BACKUPS_KEPT)) rmSync(old.path);
+  return { path, reason, createdAt: isoTime(machine.now()), bytes: statSync(path).size };
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { validate } from '../../base/operations/validate.ts';
+import type { Store } from '../../base/store/store.ts';
+import { redact, redactJson } from '../../base/system/redact.ts';
+import { MioError } from '../../contract/errors.ts';
+import { settingsSchema } from '../../contract/settings.ts';
+import { EXPORTED_TABLES, PORTABLE_SETTINGS, type Row } from './portable.ts';
+
+/** What each column that holds JSON must hold, whichever its table. */
+function jsonColumns(): Record<string, z.ZodType> {
+  const words = z.array(z.string());
+  const step = z.discriminatedUnion('type', [
+    z.object({
+      type: z.literal('command'),
+      command: z.string(),
+      exitCode: z.number().nullable(),
+      error: z.string().optional(),
+    }),
+    z.object({ type: z.literal('edit'), path: z.string() }),
+    z.object({ type: z.literal('tool-error'), tool: z.string(), error: z.string() }),
+  ]);
+  const lists = ['tags', 'paths', 'cues', 'files', 'event_types', 'capabilities', 'constraints', 'source_ids'];
+  const objects = ['extra', 'record'];
+  return {
+    ...Object.fromEntries(lists.map((name) => [name, words])),
+    ...Object.fromEntries(objects.map((name) => [name, z.looseObject({})])),
+    payload: z.unknown(),
+    steps: z.array(step),
+  };
+}
+
+/** Returns a function that checks one parsed line of an export, and gives its row, redacted. */
+export function exportLineReader(store: Store): (line: unknown) => { table: string; row: Row } {
+  const columns = new Map(
+    EXPORTED_TABLES.map((table) => [table, store.columns(table).filter((name) => name !== 'seq')]),
+  );
+  columns.set('forgotten', ['type', 'id', 'at']);
+  const value = z.union([z.string(), z.int().min(-8.64e15).max(8.64e15), z.null()]);
+  const shape = z.object({ table: z.enum([...columns.keys()]), row: z.record(z.string(), value) });
+  const json = jsonColumns();
+  const settings = settingsSchema().partial();
+
+  function checked(name: string, text: string): string {
+    const schema = json[name];
+    if (!schema) return redact(text);
+    const parsed: unknown = JSON.parse(text);
+    validate(z.object({ [name]: schema }), { [name]: parsed });
+    return JSON.stringify(redactJson(parsed));
+  }
+
+  return (line) => {
+    const { table, row } = validate(shape, line);
+    const unknown = Object.keys(row).find((name) => !columns.get(table)?.includes(name));
+    if (unknown) throw new MioError('invalid_input', `${table} has no field "${unknown}".`);
+    if (table === 'settings') {
+      validate(settings, { [validate(z.enum(PORTABLE_SETTINGS), row.name)]: JSON.parse(String(row.value)) });
+      return { table, row };
+    }
+    const fields = Object.entries(row).map(([name, field]) => [
+      name,
+      typeof field === 'string' ? checked(name, field) : field,
+    ]);
+    return { table, row: Object.fromEntries(fields) };
+  };
+}

@@ -1,0 +1,69 @@
+import type { Store } from '../../base/store/store.ts';
+import type { Settings } from '../../contract/settings.ts';
+
+export type Row = Record<string, string | number | null>;
+
+/** The first line of an export. A later release that changes a portable table must go on reading this format. */
+export const EXPORT_HEADER = { mio: 'export', format: 1 } as const;
+
+/** The tables that mean the same on any machine, in the order in which they can be inserted. */
+export const RECORD_TABLES: readonly string[] = [
+  'notes',
+  'turns',
+  'traces',
+  'subscriptions',
+  'digested_events',
+  'reuses',
+  'registered_agents',
+  'ideas',
+  'legacy_records',
+  'legacy_project_names',
+  'legacy_imported_ids',
+];
+
+export const EXPORTED_TABLES = ['projects', 'project_roots', 'settings', ...RECORD_TABLES];
+
+/** Not write-back, which must be turned on in plain sight, nor the state of one machine's app. */
+export const PORTABLE_SETTINGS = [
+  'historyDays',
+  'excludedHosts',
+  'silentHosts',
+  'logRetentionDays',
+  'commands',
+  'denyPatterns',
+  'mutedEvents',
+  'quietHours',
+  'language',
+  'theme',
+] as const satisfies (keyof Settings)[];
+
+/** Must be read to its end without an await, since an open cursor keeps the write-ahead log from shrinking. */
+export function* portableRows(store: Store): Generator<{ table: string; row: Row }> {
+  for (const table of EXPORTED_TABLES) {
+    // Fixes are learned from turns in the order in which they happened.
+    const order = { turns: 'ORDER BY started_at', projects: 'ORDER BY merged_into IS NOT NULL' }[table] ?? '';
+    for (const { seq: _, ...row } of store.db.prepare<[], Row>(`SELECT * FROM ${table} ${order}`).iterate()) {
+      if (table !== 'settings' || PORTABLE_SETTINGS.some((name) => name === row.name)) yield { table, row };
+    }
+  }
+}
+
+/** For the tables whose rows change: when an arriving row, `excluded`, is a later version of the stored one. */
+const IS_LATER_VERSION: Partial<Record<string, string>> = {
+  notes: 'excluded.updated_at > updated_at',
+  turns: 'excluded.updated_at > updated_at',
+  subscriptions: 'excluded.updated_at > updated_at',
+  registered_agents: 'excluded.last_seen_at > last_seen_at',
+  reuses: `max(coalesce(excluded.confirmed_at, 0), coalesce(excluded.dismissed_at, 0))
+    > max(coalesce(confirmed_at, 0), coalesce(dismissed_at, 0))`,
+};
+
+/** Returns whether the row went in. It replaces an earlier version of itself. */
+export function insertRow(store: Store, table: string, row: Row): boolean {
+  const names = Object.keys(row);
+  const isLater = IS_LATER_VERSION[table];
+  const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE ${isLater}`;
+  const sql = `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
+    ON CONFLICT DO ${isLater ? update : 'NOTHING'}`;
+  return store.run(sql, ...Object.values(row)).changes > 0;
+}

@@ -1,0 +1,124 @@
+import type { Call } from '../../base/operations/handlers.ts';
+import type { ProjectPlace } from '../../base/projects/identity.ts';
+import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
+import type { Store } from '../../base/store/store.ts';
+import { newId } from '../../base/system/ids.ts';
+import { isObject } from '../../base/system/objects.ts';
+import { redact } from '../../base/system/redact.ts';
+import { clip, isoTime, oneLine } from '../../base/system/text.ts';
+import { type Idea, STRATEGIES, type Strategy } from '../../contract/insight-advice.ts';
+import type { SearchResult } from '../../contract/memory.ts';
+import type { ParsedInput } from '../../contract/operations.ts';
+import { IS_CURRENT } from '../../memory/notes/rows.ts';
+import { extraFields } from '../legacy/old-fields.ts';
+import { APPLY_STRATEGY } from './idea-strategies.ts';
+import { quote, recallIn } from './quotations.ts';
+import type { Span } from './rows.ts';
+
+const SOURCES_PER_KIND = 5;
+
+interface IdeaRow extends Pick<Idea, 'id' | 'project' | 'goal' | 'strategy' | 'title' | 'description' | 'context'> {
+  constraints: string;
+  source_ids: string;
+  extra: string | null;
+  created_at: number;
+}
+
+const SELECT_IDEAS = `SELECT *, ${PROJECT_NAME} FROM ideas`;
+
+/** Quotations are filled in on reading, so that forgetting a note also takes it out of the ideas built on it. */
+export function toIdea(store: Store, row: IdeaRow): Idea {
+  const { id, project, goal, strategy, title } = row;
+  const sourceIds: string[] = JSON.parse(row.source_ids);
+  const sources = sourceIds.flatMap((sourceId) => quote(store, sourceId) ?? []);
+  const description = row.description.replace(/\[([^[\]]+)\]/g, (citation, cited) => {
+    const source = sources.find((candidate) => candidate.id === cited);
+    if (source) return `the ${source.kind} “${clip(oneLine(source.content), 160)}” ${citation}`;
+    return sourceIds.includes(cited) ? 'a forgotten record' : citation;
+  });
+  const { provenance, ...extra } = extraFields(row.extra);
+  return {
+    context: row.context,
+    constraints: JSON.parse(row.constraints),
+    sources,
+    ...extra,
+    ...{ id, timestamp: isoTime(row.created_at), project, goal, strategy, title, description },
+    provenance: { strategy, sourceIds, ...(isObject(provenance) && provenance) },
+  };
+}
+
+async function recallMaterial(call: Call, project: ProjectPlace, query: string) {
+  const recall = (filter: object) => recallIn(call, project, { query, limit: SOURCES_PER_KIND, ...filter });
+  const idsOf = (results: SearchResult[]) => results.filter((result) => !result.supersededBy).map(({ id }) => id);
+  const decisions = idsOf(await recall({ kind: 'decision' }));
+  const problems = idsOf([...(await recall({ kind: 'problem' })), ...(await recall({ types: ['fix'] }))]);
+  if (decisions.length === 0) {
+    decisions.push(...idsOf(await recall({ types: ['note', 'turn'] })).filter((id) => !problems.includes(id)));
+  }
+  const strangers = call.mio.store.all<{ id: string }>(
+    `SELECT id FROM notes WHERE project_id = ? AND ${IS_CURRENT} AND id NOT IN (SELECT value FROM json_each(?))
+     ORDER BY random() LIMIT ${SOURCES_PER_KIND}`,
+    project.id,
+    JSON.stringify([...decisions, ...problems]),
+  );
+  return { decisions, problems, strangers: strangers.map(({ id }) => id) };
+}
+
+export async function generateIdeas(
+  call: Call,
+  project: ProjectPlace,
+  input: ParsedInput<'idea.generate'>,
+): Promise<Idea[]> {
+  const { store, machine } = call.mio;
+  const goal = redact(input.goal);
+  const context = input.context ? redact(input.context) : null;
+  const constraints = input.constraints.map(redact);
+  const { decisions, problems, strangers } = await recallMaterial(
+    call,
+    project,
+    clip(`${goal} ${context ?? ''}`, 5000),
+  );
+  return store.write('insights', () => {
+    // Asking again goes on to other strategies, angles and sources.
+    const earlier = store.all('SELECT 1 FROM ideas WHERE project_id = ? AND goal = ?', project.id, goal).length;
+    return Array.from({ length: input.numIdeas }, (_, at) => {
+      const strategy = STRATEGIES[(earlier + at) % STRATEGIES.length] as Strategy;
+      const round = Math.floor((earlier + at) / STRATEGIES.length);
+      const chosen = [decisions, problems, strangers].map((ids) => ids[round % ids.length]);
+      const [decision, problem, stranger] = chosen.map((id) => id && `[${id}]`);
+      const constraint = constraints[round % constraints.length];
+      const { angle, description } = APPLY_STRATEGY[strategy]({ decision, problem, stranger, constraint, round });
+      const row = {
+        id: newId('idea'),
+        goal,
+        strategy,
+        title: `${angle}: ${clip(oneLine(goal), 100)}`,
+        description,
+        context,
+        constraints: JSON.stringify(constraints),
+        source_ids: JSON.stringify(chosen.filter((id) => description.includes(`[${id}]`))),
+        created_at: machine.now(),
+      };
+      store.run(
+        `INSERT INTO ideas (id, project_id, goal, strategy, title, description, context, constraints, source_ids, created_at)
+         VALUES (@id, @projectId, @goal, @strategy, @title, @description, @context, @constraints, @source_ids, @created_at)`,
+        { ...row, projectId: project.id },
+      );
+      return toIdea(store, { ...row, project: project.name, extra: null });
+    });
+  });
+}
+
+const letters = (name: string | null) => name?.toLowerCase().replace(/[\s_-]/g, '');
+
+/** Newest first. An imported idea may belong to no project, and is then listed in all. */
+export function findIdeas(store: Store, span: Span, { goal, strategy }: ParsedInput<'idea.list'>): IdeaRow[] {
+  return store
+    .all<IdeaRow>(
+      `${SELECT_IDEAS} WHERE ${IN_PROJECT_OR_GLOBAL} AND created_at >= @since
+       ORDER BY created_at DESC, rowid DESC`,
+      span,
+    )
+    .filter((row) => !goal || (row.goal || row.title).toLowerCase().includes(goal.toLowerCase()))
+    .filter((row) => !strategy || letters(row.strategy) === letters(strategy));
+}

@@ -1,0 +1,143 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Call } from '../../base/operations/handlers.ts';
+import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import { clip, isoTime, plural } from '../../base/system/text.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { MemoryAnalysis, NoteExcerpt } from '../../contract/insight-memory.ts';
+import { changeNotes, requireNote } from '../../memory/notes/changes.ts';
+import { storedCues } from '../../memory/notes/fields.ts';
+import { IS_CURRENT, type NoteRow } from '../../memory/notes/rows.ts';
+import { extraFields } from '../legacy/old-fields.ts';
+import { countBy, type NamedScope, spanOf } from './rows.ts';
+import { SimilarTexts } from './similar-texts.ts';
+
+const SHORTEST_USEFUL = 20;
+const EXCERPT_CHARACTERS = 200;
+const SHOWN_PER_GROUP = 20;
+
+/** The runtime also runs this, and must go on answering meanwhile. */
+const NOTES_BETWEEN_PAUSES = 1000;
+
+export type CurrentNote = Pick<NoteRow, 'id' | 'project_id' | 'project' | 'kind' | 'content' | 'created_at'>;
+
+/** The best one to keep comes first. */
+function currentNotes(store: Store, project: NamedScope): CurrentNote[] {
+  return store.all(
+    `SELECT id, project_id, ${PROJECT_NAME}, kind, content, created_at FROM notes
+     WHERE ${IN_PROJECT_OR_GLOBAL} AND ${IS_CURRENT}
+     ORDER BY project_id IS NULL DESC, pinned DESC, reuse_count DESC, created_at DESC, seq DESC`,
+    spanOf(project),
+  );
+}
+
+/** A Chinese character says about as much as three letters. */
+export function isTooShort({ content }: CurrentNote): boolean {
+  return content.length < SHORTEST_USEFUL && content.replace(/\p{sc=Han}/gu, '...').length < SHORTEST_USEFUL;
+}
+
+/** Whether everyone who sees `note` also sees `keeper`. */
+const covers = (keeper: CurrentNote, note: CurrentNote) => !keeper.project_id || keeper.project_id === note.project_id;
+
+async function groupNotes(notes: CurrentNote[], signal: AbortSignal): Promise<CurrentNote[][]> {
+  const texts = new SimilarTexts<CurrentNote>(notes.length);
+  const groups = new Map<CurrentNote, CurrentNote[]>();
+  for (const [at, note] of notes.entries()) {
+    if (at % NOTES_BETWEEN_PAUSES === 0) await breathe(undefined, { signal });
+    const keeper = texts.add(note, note.content, (leader) => covers(leader, note));
+    if (!keeper) continue;
+    if (!groups.has(keeper)) groups.set(keeper, [keeper]);
+    groups.get(keeper)?.push(note);
+  }
+  return [...groups.values()].sort((a, b) => b.length - a.length);
+}
+
+const lastFound = new WeakMap<Store, { state: string; groups: CurrentNote[][] }>();
+
+/** A project's current notes and their duplicates, the largest group first. Pages ask again at every turn. */
+export async function surveyNotes(
+  { mio, signal }: Call,
+  project: NamedScope,
+): Promise<{ notes: CurrentNote[]; groups: CurrentNote[][] }> {
+  const { store } = mio;
+  const state = JSON.stringify([
+    project?.id,
+    store.all("SELECT * FROM revisions WHERE topic IN ('memory', 'projects')"),
+  ]);
+  const notes = currentNotes(store, project);
+  const known = lastFound.get(store);
+  const groups = known?.state === state ? known.groups : await groupNotes(notes, signal);
+  lastFound.set(store, { state, groups });
+  return { notes, groups };
+}
+
+function toExcerpt({ id, created_at, kind, content, project }: CurrentNote): NoteExcerpt {
+  return { id, timestamp: isoTime(created_at), kind, content: clip(content, EXCERPT_CHARACTERS), project };
+}
+
+export async function analyzeMemory(call: Call, project: NamedScope, limit: number): Promise<MemoryAnalysis> {
+  const { notes, groups } = await surveyNotes(call, project);
+  const short = notes.filter(isTooShort);
+  const global = notes.filter(({ project_id }) => project_id === null).length;
+  const archived = call.mio.store.get<{ count: number }>(
+    `SELECT count(*) AS count FROM notes WHERE ${IN_PROJECT_OR_GLOBAL} AND archived_at IS NOT NULL`,
+    spanOf(project),
+  );
+  const suggestions = [
+    ...(groups.length > 0 ? [`Merge ${plural(groups.length, 'group')} of duplicates: "mio memory merge ID...".`] : []),
+    ...(short.length > 0 ? [`Expand or archive ${plural(short.length, 'note')} too short to be of use.`] : []),
+  ];
+  return {
+    project: project?.name ?? null,
+    total: notes.length,
+    archived: archived?.count ?? 0,
+    layers: { project: notes.length - global, global },
+    byKind: countBy(notes, ({ kind }) => kind),
+    issues: { lowQuality: short.length, duplicateGroups: groups.length, duplicatesSkipped: false },
+    duplicates: groups.slice(0, limit).map((group) => ({
+      size: group.length,
+      ids: group.map(({ id }) => id),
+      records: group.slice(0, SHOWN_PER_GROUP).map(toExcerpt),
+    })),
+    lowQuality: short.slice(0, limit).map((note) => ({ ...toExcerpt(note), issues: ['content too short'] })),
+    suggestions,
+  };
+}
+
+/** Adds to the fields that a note has beyond its columns, or with undefined removes one. Call inside a write. */
+export function annotateNote({ store }: Mio, id: string, fields: Record<string, unknown>): void {
+  const extra = JSON.stringify({ ...extraFields(requireNote(store, id).extra), ...fields });
+  store.run('UPDATE notes SET extra = ? WHERE id = ?', extra === '{}' ? null : extra, id);
+}
+
+export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: string; archived: string[] } {
+  const { store, machine } = mio;
+  const archived = [...new Set(rest)].filter((id) => id !== kept);
+  return store.write('memory', () => {
+    const keeper = requireNote(store, kept);
+    const others = archived.map((id) => requireNote(store, id));
+    if (keeper.archived_at !== null || keeper.superseded_by !== null) {
+      throw new MioError('conflict', `${kept} is archived or superseded. Put a current note first.`);
+    }
+    const stranger = others.find((note) => !covers(keeper, note));
+    if (stranger) {
+      throw new MioError(
+        'conflict',
+        `${stranger.id} is seen where ${kept} is not. Keep a global note, or move one first.`,
+      );
+    }
+    // A pin or a path means something only in the note's own project.
+    const neighbours = [keeper, ...others.filter((note) => note.project_id === keeper.project_id)];
+    const union = (lists: string[]) => JSON.stringify([...new Set(lists.flatMap((list) => JSON.parse(list)))]);
+    changeNotes(mio, [kept], () => ({
+      tags: union([keeper, ...others].map(({ tags }) => tags)),
+      paths: union(neighbours.map(({ paths }) => paths)),
+      cues: storedCues([...others, keeper].flatMap(({ cues }) => JSON.parse(cues))),
+      pinned: Number(neighbours.some(({ pinned }) => pinned)),
+    }));
+    changeNotes(mio, archived, (note) => ({ archived_at: note.archived_at ?? machine.now() }));
+    for (const id of archived) annotateNote(mio, id, { archiveReason: `merged into ${kept}` });
+    return { kept, archived };
+  });
+}

@@ -1,0 +1,46 @@
+import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { launcherPath, refreshLauncher } from '../../agents/adapter/launcher.ts';
+import { findOnPath } from '../../agents/hosts/executables.ts';
+import { readTextIfPresent } from '../../base/system/home.ts';
+import type { Env, Machine } from '../../base/system/machine.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { CommandOnPath } from '../../contract/package.ts';
+
+/** A folder of the user's own that is usually on the PATH already, so that no profile or registry key is edited. */
+export function commandLinkPath({ platform, home, env }: Machine): string {
+  if (platform !== 'win32') return join(home, '.local', 'bin', 'mio');
+  return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'Microsoft', 'WindowsApps', 'mio.cmd');
+}
+
+/** The variable stands in for a user name that the console's code page may not be able to spell. */
+function forwardingScript(machine: Machine): string {
+  const launcher = launcherPath(machine);
+  const target = launcher.startsWith(machine.home) ? `%USERPROFILE%${launcher.slice(machine.home.length)}` : launcher;
+  return `@"${target}" %*\r\n`;
+}
+
+export function ownsCommandLink(machine: Machine): boolean {
+  const link = commandLinkPath(machine);
+  if (machine.platform === 'win32') return readTextIfPresent(link) === forwardingScript(machine);
+  return !!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() && readlinkSync(link) === launcherPath(machine);
+}
+
+export function commandStatus(machine: Machine, env: Env): CommandOnPath {
+  const found = findOnPath('mio', env, machine.platform);
+  if (found) return { onPath: true, message: `"mio" runs ${found}.` };
+  const advice = ownsCommandLink(machine) ? ` Add ${dirname(commandLinkPath(machine))} to your PATH.` : '';
+  return { onPath: false, message: `"mio" is not on the PATH.${advice}` };
+}
+
+export function addCommandLink(machine: Machine): void {
+  const link = commandLinkPath(machine);
+  refreshLauncher(machine);
+  if (ownsCommandLink(machine)) return;
+  if (lstatSync(link, { throwIfNoEntry: false })) {
+    throw new MioError('conflict', `${link} exists and is not Mio's link. Remove it, then try again.`);
+  }
+  mkdirSync(dirname(link), { recursive: true });
+  if (machine.platform === 'win32') writeFileSync(link, forwardingScript(machine));
+  else symlinkSync(launcherPath(machine), link);
+}

@@ -1,0 +1,147 @@
+import { launcherPath } from '../../agents/adapter/launcher.ts';
+import type { Call } from '../../base/operations/handlers.ts';
+import { readSettings } from '../../base/settings/settings.ts';
+import { connectToRuntime } from '../../base/socket/connection.ts';
+import { explainStoreError } from '../../base/store/failures.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { databasePath } from '../../base/store/open.ts';
+import { VERSION } from '../../base/system/version.ts';
+import { messageOf, toFailure } from '../../contract/errors.ts';
+import { HOST_NAMES } from '../../contract/host-names.ts';
+import type { Diagnosis, Finding, HostStatus } from '../../contract/hosts.ts';
+import type { ParsedInput } from '../../contract/operations.ts';
+import { cleanLeftover, findLeftovers, type Leftover } from '../legacy/leftovers.ts';
+import { commandStatus } from './command-link.ts';
+import { fault, fine, hostFindings, type Verdict } from './findings.ts';
+import { inspectHost } from './inspect.ts';
+import { rewire } from './manage.ts';
+import { hostStatus, launcherFault } from './status.ts';
+
+const CLEANED: Partial<Record<Leftover['kind'], string>> = {
+  'old-observer': 'Stopped the old observer named in',
+  'old-block': 'Removed the old block from',
+  'old-store': 'Imported',
+};
+
+const general = (id: string, title: string, verdict: Verdict): Finding => ({ id, host: null, title, ...verdict });
+
+function storeVerdict(mio: Mio): Verdict {
+  const restore = 'Run "mio restore" to go back to the last backup. The damaged file is kept.';
+  try {
+    const result = mio.store.db.pragma('quick_check(1)', { simple: true });
+    const path = databasePath(mio.machine);
+    return result === 'ok' ? fine(`${path} is intact.`) : fault('error', `${path} is damaged: ${result}`, restore);
+  } catch (error) {
+    const { code, message } = toFailure(explainStoreError(error, mio.machine));
+    return fault(
+      'error',
+      message,
+      code === 'store_corrupt' ? restore : 'Remove that cause, then run "mio doctor" again.',
+    );
+  }
+}
+
+function launcherVerdict(mio: Mio): Verdict {
+  const problem = launcherFault(mio);
+  return problem
+    ? fault('error', problem, 'Run "mio doctor --repair".', 'repair')
+    : fine(`Hosts run ${launcherPath(mio.machine)}.`);
+}
+
+async function observerVerdict({ machine, store }: Mio): Promise<Verdict> {
+  const connection = await connectToRuntime(machine);
+  connection?.close();
+  const { observing, paused } = readSettings(store);
+  if (paused) return fault('warning', 'Mio is paused: it captures and injects nothing.', 'Run "mio resume".');
+  if (!connection || !observing) {
+    return fault('warning', 'New turns are not being read.', 'Run "mio observe --start".', 'start-observer');
+  }
+  const { pid, build } = connection;
+  if (build.version === VERSION) return fine(`Running (pid ${pid}).`);
+  const detail = `The runtime is Mio ${build.version}, and this is ${VERSION}.`;
+  return fault('warning', detail, 'Run "mio runtime start" with the newer copy, and remove the older.');
+}
+
+function pathVerdict({ mio, caller }: Call): Verdict {
+  const { onPath, message } = commandStatus(mio.machine, caller.env);
+  // Hosts do not need it.
+  return {
+    ...fine(message),
+    fix: onPath ? null : 'To use it in a terminal, run "mio path --add".',
+  };
+}
+
+async function leftoverFindings({ mio, caller }: Call): Promise<Finding[]> {
+  return (await findLeftovers(mio, caller.cwd)).map(({ kind, message, fixable }) =>
+    general(
+      kind,
+      'mio-agent-runtime',
+      fixable
+        ? fault('warning', message, 'Run "mio doctor --clean-up".', 'clean-up')
+        : fault('warning', message, 'Correct those lines, then run "mio import".'),
+    ),
+  );
+}
+
+async function mend(call: Call, { repair, cleanUp }: ParsedInput<'hosts.doctor'>) {
+  const { mio, caller } = call;
+  const fixed: string[] = [];
+  const failures: Finding[] = [];
+  const failed = (message: string) =>
+    failures.push(general('fix', 'Repair', fault('error', message, 'Remove that cause and try again.')));
+  if (repair) {
+    const launcherWasBroken = launcherFault(mio);
+    const result = await rewire(call, true);
+    if (launcherWasBroken) fixed.push('The launcher is written anew.');
+    fixed.push(...result.hosts.filter(({ changed }) => changed).map(({ message }) => message));
+    for (const { message } of result.failures) failed(message);
+  }
+  for (const leftover of cleanUp ? await findLeftovers(mio, caller.cwd) : []) {
+    if (!leftover.fixable) continue;
+    try {
+      await cleanLeftover(mio, leftover);
+      fixed.push(`${CLEANED[leftover.kind]} ${leftover.path}.`);
+    } catch (error) {
+      failed(messageOf(error));
+    }
+  }
+  return { fixed, failures };
+}
+
+export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): Promise<Diagnosis> {
+  const { mio, caller } = call;
+  const about = { version: VERSION, home: mio.machine.mioHome };
+  const store = general('store', 'Database', storeVerdict(mio));
+  // Every other check reads the store.
+  if (store.level === 'error') {
+    return { ...about, ok: false, hosts: [], observer: { running: false, pid: null }, findings: [store], fixed: [] };
+  }
+  const { fixed, failures } = await mend(call, input);
+  const hosts: HostStatus[] = [];
+  const ofHosts: Finding[] = [];
+  for (const [done, host] of HOST_NAMES.entries()) {
+    call.progress({ message: `Checking ${host}`, done, total: HOST_NAMES.length });
+    const inspection = await inspectHost(mio, host, caller.env);
+    const status = hostStatus(mio, host, caller.env, inspection);
+    hosts.push(status);
+    ofHosts.push(...(await hostFindings(mio, status, inspection)));
+  }
+  const findings = [
+    store,
+    ...(hosts.some(({ installed }) => installed) ? [general('launcher', 'Launcher', launcherVerdict(mio))] : []),
+    general('observer', 'Observer', await observerVerdict(mio)),
+    general('path', 'Command', pathVerdict(call)),
+    ...ofHosts,
+    ...(await leftoverFindings(call)),
+    ...failures,
+  ];
+  const { running, pid } = await call.invoke('observer.status', {});
+  return {
+    ...about,
+    ok: findings.every(({ level }) => level !== 'error'),
+    hosts,
+    observer: { running, pid },
+    findings,
+    fixed,
+  };
+}

@@ -1,0 +1,78 @@
+import type { Launch } from '../../agents/adapter/launcher.ts';
+import { readSettings } from '../../base/settings/settings.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { plural } from '../../base/system/text.ts';
+import { VERSION } from '../../base/system/version.ts';
+import type { Finding, HostStatus } from '../../contract/hosts.ts';
+import { shakeHands } from './handshake.ts';
+import type { Inspection } from './inspect.ts';
+
+export type Verdict = Pick<Finding, 'level' | 'detail' | 'fix' | 'action'>;
+
+export const fine = (detail: string): Verdict => ({ level: 'ok', detail, fix: null, action: null });
+
+export function fault(
+  level: 'warning' | 'error',
+  detail: string,
+  fix: string,
+  action: Finding['action'] = null,
+): Verdict {
+  return { level, detail, fix, action };
+}
+
+async function handshake({ machine }: Mio, server: Launch, repair: string): Promise<Verdict> {
+  const result = await shakeHands(machine, server);
+  if ('problem' in result) return fault('error', `${server.command} fails. ${result.problem}`, repair, 'repair');
+  if (result.version === VERSION) return fine(`The MCP server answers with ${plural(result.tools, 'tool')}.`);
+  const detail = `The host runs Mio ${result.version}, and this is ${VERSION}.`;
+  return fault('warning', detail, 'Upgrade or remove the older copy. Hosts run the newest that has been started.');
+}
+
+function hookVerdict({ host, hookSeenAt, suggestWriteBack, writeBack }: HostStatus): Verdict {
+  if (hookSeenAt) return fine('Its hook has been seen to run.');
+  if (!suggestWriteBack) return fine(`Its hook has not been seen to run yet.${writeBack ? ' Write-back is on.' : ''}`);
+  return fault(
+    'warning',
+    'It has been used since the install, but its hook has never run, so it gets no context unasked.',
+    `Run "mio install ${host} --write-back" to give it recent turns through each project's rules file.`,
+    'write-back',
+  );
+}
+
+function wakeVerdict({ host, wake }: HostStatus): Verdict {
+  if (!wake.canWake) return fine(wake.expectation);
+  const proof = wake.confirmedAt ? `Last confirmed at ${wake.confirmedAt}.` : `"mio wake test ${host}" tries it.`;
+  return fine(`${wake.expectation} ${proof}`);
+}
+
+export async function hostFindings(mio: Mio, status: HostStatus, inspection: Inspection): Promise<Finding[]> {
+  const { host, label, installed, state, approval, warnings } = status;
+  if (state === 'not-found') return [];
+  const findings: Finding[] = [];
+  const add = (topic: string, verdict: Verdict) =>
+    findings.push({ id: `${host}:${topic}`, host, title: label, ...verdict });
+  const repair = `Run "mio install ${host}".`;
+  for (const obstacle of inspection.obstacles) {
+    add(
+      'obstacle',
+      fault(installed ? 'error' : 'warning', obstacle, 'Edit the file yourself: Mio leaves your settings alone.'),
+    );
+  }
+  for (const warning of warnings) {
+    add('transcripts', fault('warning', warning, 'Upgrade Mio, then run "mio observe --rescan".'));
+  }
+  if (readSettings(mio.store).excludedHosts.includes(host))
+    add('excluded', fine('Its transcripts are not read, as you chose.'));
+  if (!installed) {
+    add('install', { ...fine('Found, and Mio is not installed in it.'), fix: repair, action: 'install' });
+    return findings;
+  }
+  for (const problem of inspection.faults) add('config', fault('error', problem, repair, 'repair'));
+  for (const server of new Map(inspection.servers.map((launch) => [JSON.stringify(launch), launch])).values()) {
+    add('handshake', await handshake(mio, server, repair));
+  }
+  if (approval) add('approval', fault('warning', 'It is waiting for your approval.', approval));
+  if (!approval || status.suggestWriteBack) add('hook', hookVerdict(status));
+  add('wake', wakeVerdict(status));
+  return findings;
+}

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import type { Launch } from '../../agents/adapter/launcher.ts';
+import { loadSetup, type Part, type PartKind, type Site } from '../../agents/adapter/setup.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Env } from '../../base/system/machine.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { HostName } from '../../contract/host-names.ts';
+import { lastSeen } from './sightings.ts';
+import { sitesOf } from './sites.ts';
+
+/** What a host's files say now. */
+export interface Inspection {
+  configPath: string;
+  homes: string[];
+  /** The MCP commands, as configured. */
+  servers: Launch[];
+  /** What a repair would put right. */
+  faults: string[];
+  /** What only the user can put right. */
+  obstacles: string[];
+  approval: string | null;
+}
+
+/** Rules and approvals are left out: the user is free to delete them. */
+const VITAL: Partial<Record<PartKind, string>> = { server: 'MCP entry', hooks: 'hooks', plugin: 'plugin' };
+
+function faultOf(site: Site, part: Part): string[] {
+  const name = VITAL[part.kind];
+  if (!name) return [];
+  const text = site.read(part.file);
+  if (part.add(text) === text) return [];
+  return [`${part.file} ${part.remove(text, '') === text ? 'lacks' : 'has an outdated form of'} Mio's ${name}.`];
+}
+
+/** Never throws for a bad file, which becomes an obstacle. */
+export async function inspectHost(mio: Mio, host: HostName, env: Env): Promise<Inspection> {
+  const setup = await loadSetup(host);
+  const sites = sitesOf(mio, host, env);
+  const hookSeen = lastSeen(mio.store, host, 'hook') !== null;
+  const found: Inspection = { configPath: '', homes: [], servers: [], faults: [], obstacles: [], approval: null };
+  for (const site of sites) {
+    found.homes.push(site.folder);
+    try {
+      const parts = setup.parts(site);
+      found.configPath ||= parts[0]?.file ?? '';
+      const server = setup.server(site);
+      if (server) found.servers.push(server);
+      found.faults.push(...new Set(parts.flatMap((part) => faultOf(site, part))));
+      found.obstacles.push(...(setup.obstacles?.(site) ?? []).filter((text) => typeof text === 'string'));
+      found.approval ??= setup.approval?.(site, hookSeen) ?? null;
+    } catch (error) {
+      if (!(error instanceof MioError)) throw error;
+      found.configPath ||= setup.parts({ ...site, read: (file) => (existsSync(file) ? '{}' : '') })[0]?.file ?? '';
+      found.obstacles.push(error.message);
+    }
+  }
+  return found;
+}

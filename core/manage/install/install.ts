@@ -1,0 +1,151 @@
+import { refreshLauncher } from '../../agents/adapter/launcher.ts';
+import { loadSetup } from '../../agents/adapter/setup.ts';
+import { findExecutable } from '../../agents/hosts/executables.ts';
+import { findHomes } from '../../agents/hosts/homes.ts';
+import { readSettings, updateSettings } from '../../base/settings/settings.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import type { Env } from '../../base/system/machine.ts';
+import { runsFromPassingPath } from '../../base/system/macos.ts';
+import { codeOf, MioError } from '../../contract/errors.ts';
+import { HOST_LABELS, type HostName } from '../../contract/host-names.ts';
+import type { HostChange, HostInstall } from '../../contract/hosts.ts';
+import { applyPlans } from './apply.ts';
+import { importAdvice, replacesOldEntry } from './old-entry.ts';
+import { describePlan, type FilePlan, isChange, planInstall, planUninstall } from './plan.ts';
+import { installRecord } from './records.ts';
+import { lastSeen } from './sightings.ts';
+import { sitesOf } from './sites.ts';
+
+const ATTEMPTS = 5;
+
+export interface InstallChoices {
+  host: HostName;
+  dryRun?: boolean | undefined;
+  approve?: boolean | undefined;
+  writeBack?: boolean | undefined;
+}
+
+/**
+ * Plans and applies in one transaction, which keeps two Mios from editing a file at once. The host takes no such
+ * lock, so a file that it rewrites in between is planned again.
+ */
+function carryOut(
+  mio: Mio,
+  { host, dryRun = false }: InstallChoices,
+  plan: () => FilePlan[],
+  record: (plans: FilePlan[]) => void,
+) {
+  function summary(plans: FilePlan[], backups = new Map<string, string>()) {
+    const configPath = plans[0]?.path ?? '';
+    const files = plans.filter(isChange).map(describePlan);
+    const backup = backups.get(configPath) ?? backups.values().next().value ?? null;
+    return { plans, change: { host, changed: files.length > 0, dryRun, configPath, backup, files } };
+  }
+  if (dryRun) return summary(plan());
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return mio.store.write('hosts', () => {
+        const plans = plan();
+        const backups = applyPlans(mio, host, plans);
+        record(plans);
+        return summary(plans, backups);
+      });
+    } catch (error) {
+      if (codeOf(error) !== 'conflict' || attempt === ATTEMPTS) throw error;
+    }
+  }
+}
+
+function setWriteBack(store: Store, host: HostName, on: boolean): void {
+  const { writeBackHosts } = readSettings(store);
+  if (writeBackHosts.includes(host) === on) return;
+  updateSettings(store, {
+    writeBackHosts: on ? [...writeBackHosts, host] : writeBackHosts.filter((name) => name !== host),
+  });
+}
+
+/** What the host was seen to do with the old entries says nothing about the new ones. */
+function forgetSightings(store: Store, host: HostName, plans: FilePlan[]): void {
+  const kinds = plans.flatMap(({ changedKinds }) => changedKinds);
+  const forget = (part: string) => store.run('DELETE FROM host_sightings WHERE host = ? AND part = ?', host, part);
+  if (kinds.includes('server')) forget('mcp');
+  if (kinds.includes('hooks')) forget('hook');
+}
+
+const hasApprovals = (plans: FilePlan[]) => plans.some(({ changedKinds }) => changedKinds.includes('approvals'));
+
+function withSteps<Change>(change: Change, outcome: string, steps: (string | false | undefined)[]) {
+  const nextSteps = [...new Set(steps.filter((step) => typeof step === 'string'))];
+  return { ...change, message: [outcome, ...nextSteps].join(' '), nextSteps };
+}
+
+export async function installHost(mio: Mio, env: Env, choices: InstallChoices): Promise<Omit<HostInstall, 'observer'>> {
+  const { store, machine } = mio;
+  const { host, dryRun } = choices;
+  const label = HOST_LABELS[host];
+  if (runsFromPassingPath(machine)) {
+    throw new MioError('unsupported', 'Move Mio to the Applications folder and start it from there, then install.');
+  }
+  const setup = await loadSetup(host);
+  const earlier = installRecord(store, host);
+  const approve = choices.approve ?? earlier?.approve !== 0;
+  const approvals = approve ? 'write' : earlier?.approve ? 'withdraw' : 'leave';
+  const writeBack =
+    choices.writeBack ??
+    (readSettings(store).writeBackHosts.includes(host) || (!earlier && setup.writeBackByDefault === true));
+  const wasFound = Boolean(findExecutable(mio, host, env)) || findHomes(mio, host, env).length > 0;
+  if (!dryRun) refreshLauncher(machine);
+
+  const { plans, change } = carryOut(
+    mio,
+    choices,
+    () => planInstall(mio, setup, sitesOf(mio, host, env), approvals),
+    (applied) => {
+      store.run(
+        `INSERT INTO host_installs VALUES (@host, @approve, @now, NULL)
+         ON CONFLICT DO UPDATE SET approve = @approve, reported = NULL`,
+        { host, approve: Number(approve), now: machine.now() },
+      );
+      forgetSightings(store, host, applied);
+      setWriteBack(store, host, writeBack);
+    },
+  );
+
+  const sites = sitesOf(mio, host, env);
+  const hookSeen = lastSeen(store, host, 'hook') !== null;
+  const replaced = plans.filter(replacesOldEntry);
+  const steps = [
+    !wasFound && `${label} was not found on this machine. It will use Mio once you install it.`,
+    change.changed && wasFound && setup.restart,
+    ...sites.map((site) => !(dryRun && approve && hasApprovals(plans)) && setup.approval?.(site, hookSeen)),
+    ...sites.flatMap((site) => setup.obstacles?.(site) ?? []),
+    ...replaced.map((plan) => importAdvice(machine, plan)),
+  ];
+  const outcome = dryRun ? 'would be' : 'is now';
+  const message = change.changed
+    ? `Mio ${outcome} ${earlier ? 'up to date' : 'installed'} in ${label}${replaced.length > 0 ? ', in place of mio-agent-runtime' : ''}.`
+    : `Mio is already installed in ${label}.`;
+  return withSteps({ ...change, writeBack, approve }, message, steps);
+}
+
+export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices): Promise<HostChange> {
+  const { store } = mio;
+  const { host, dryRun } = choices;
+  const label = HOST_LABELS[host];
+  const setup = await loadSetup(host);
+  const wasRecorded = installRecord(store, host) !== undefined;
+  const parting = wasRecorded ? sitesOf(mio, host, env).map((site) => setup.parting?.(site)) : [];
+  const { change } = carryOut(
+    mio,
+    choices,
+    () => planUninstall(mio, setup, sitesOf(mio, host, env)),
+    () => {
+      for (const table of ['host_installs', 'host_sightings']) store.run(`DELETE FROM ${table} WHERE host = ?`, host);
+      if (wasRecorded) setWriteBack(store, host, false);
+    },
+  );
+  if (!change.changed) return withSteps(change, `Mio is not installed in ${label}.`, []);
+  const message = `Mio ${dryRun ? 'would be' : 'is now'} removed from ${label}.`;
+  return withSteps(change, message, [`Sessions of ${label} that are open keep it until they end.`, ...parting]);
+}

@@ -1,0 +1,187 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { launcherFolder, launcherPath, refreshLauncher } from '../../agents/adapter/launcher.ts';
+import type { Call } from '../../base/operations/handlers.ts';
+import { readSettings, updateSettings } from '../../base/settings/settings.ts';
+import { stopRuntime } from '../../base/socket/control.ts';
+import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
+import type { Machine } from '../../base/system/machine.ts';
+import { plural } from '../../base/system/text.ts';
+import { VERSION } from '../../base/system/version.ts';
+import { MioError, messageOf } from '../../contract/errors.ts';
+import { HOST_LABELS, HOST_NAMES, type HostName } from '../../contract/host-names.ts';
+import type { HostChange, HostInstall, HostSweep, Overview } from '../../contract/hosts.ts';
+import type { Output } from '../../contract/operations.ts';
+import { syncWriteBack } from '../../memory/write-back/sync.ts';
+import { commandLinkPath, ownsCommandLink } from './command-link.ts';
+import { type InstallChoices, installHost, uninstallHost } from './install.ts';
+import { recordedHosts } from './records.ts';
+import { listHosts } from './status.ts';
+
+async function observerState({ invoke }: Call): Promise<HostInstall['observer']> {
+  const { running, pid } = await invoke('observer.status', {});
+  return { running, pid, started: false };
+}
+
+export async function init({ mio, caller }: Call): Promise<Output<'hosts.init'>> {
+  const { machine } = mio;
+  // Scripts written for mio-agent-runtime look for this file. Mio's own state is in the database.
+  const configPath = join(privateFolder(machine), 'config.json');
+  const created = !existsSync(configPath);
+  if (created) writeFileSync(configPath, `${JSON.stringify({ version: 1, agents: {} }, null, 2)}\n`, { mode: 0o600 });
+  refreshLauncher(machine);
+  const found = (await listHosts(mio, caller.env)).filter(({ state }) => state !== 'not-found');
+  return { home: machine.mioHome, configPath, created, found: found.map(({ host }) => host) };
+}
+
+export async function overview(call: Call): Promise<Overview> {
+  const { mio, caller } = call;
+  const { machine, store } = mio;
+  const hosts = await listHosts(mio, caller.env);
+  const agents: Overview['agents'] = {};
+  for (const { host, installed, installedAt, configPath, state } of hosts) {
+    if (installed) agents[host] = { installedAt, configPath, state };
+  }
+  const observer = await observerState(call);
+  const count = (rows: string) => store.get<{ count: number }>(`SELECT count(*) AS count FROM ${rows}`)?.count ?? 0;
+  return {
+    version: VERSION,
+    home: machine.mioHome,
+    serverScript: launcherPath(machine),
+    serverScriptExists: existsSync(launcherPath(machine)),
+    agents,
+    codexInstalled: 'codex' in agents,
+    opencodeInstalled: 'opencode' in agents,
+    workbuddyInstalled: 'workbuddy' in agents,
+    observerRunning: observer.running,
+    observerPid: observer.running ? observer.pid : null,
+    paused: readSettings(store).paused,
+    counts: { projects: count('projects WHERE merged_into IS NULL'), notes: count('notes'), turns: count('turns') },
+    hosts,
+  };
+}
+
+export async function install(call: Call, choices: InstallChoices): Promise<HostInstall> {
+  const { mio, caller, invoke } = call;
+  const change = await installHost(mio, caller.env, choices);
+  if (choices.dryRun) return { ...change, observer: await observerState(call) };
+  try {
+    await syncWriteBack(mio);
+    // The window shows the runtime's own progress instead of waiting.
+    const history = caller.door === 'cli' ? await invoke('observer.once', { host: choices.host }) : undefined;
+    return { ...change, turnsRead: history?.turns, observer: await invoke('observer.start', {}) };
+  } catch (error) {
+    // The host's files are written by now, and the result must say so.
+    const step = `Observation did not start (${messageOf(error)}). Run "mio doctor".`;
+    return {
+      ...change,
+      message: `${change.message} ${step}`,
+      nextSteps: [...change.nextSteps, step],
+      observer: { running: false, started: false, pid: null },
+    };
+  }
+}
+
+async function installedHosts({ mio, caller }: Call): Promise<HostName[]> {
+  const hosts = await listHosts(mio, caller.env);
+  return hosts.filter(({ installed, state }) => installed && state !== 'not-found').map(({ host }) => host);
+}
+
+export async function repair(call: Call, choices: InstallChoices): Promise<HostInstall> {
+  const { host } = choices;
+  if (!(await installedHosts(call)).includes(host)) {
+    throw new MioError('not_found', `Mio is not installed in ${HOST_LABELS[host]}. Run "mio install ${host}".`);
+  }
+  const change = await installHost(call.mio, call.caller.env, choices);
+  return { ...change, observer: await observerState(call) };
+}
+
+export async function uninstall({ mio, caller }: Call, choices: InstallChoices): Promise<HostChange> {
+  const change = await uninstallHost(mio, caller.env, choices);
+  if (!choices.dryRun) await syncWriteBack(mio);
+  return change;
+}
+
+async function sweep(hosts: HostName[], change: (host: HostName) => Promise<HostChange>) {
+  const result: Omit<HostSweep, 'message'> = { changed: false, hosts: [], failures: [] };
+  for (const host of hosts) {
+    try {
+      result.hosts.push(await change(host));
+    } catch (error) {
+      result.failures.push({ host, message: messageOf(error) });
+    }
+  }
+  return { ...result, changed: result.hosts.some(({ changed }) => changed) };
+}
+
+const labels = (changes: { host: HostName }[]) => changes.map(({ host }) => HOST_LABELS[host]).join(', ');
+
+/** An entry that this home has no record of may be another MIO_HOME's, and is taken over only on request. */
+export async function rewire(call: Call, unrecordedToo = false): Promise<HostSweep> {
+  const { mio, caller } = call;
+  refreshLauncher(mio.machine);
+  const recorded = recordedHosts(mio.store);
+  const hosts = (await installedHosts(call)).filter((host) => unrecordedToo || recorded.includes(host));
+  const result = await sweep(hosts, (host) => installHost(mio, caller.env, { host }));
+  const changed = result.hosts.filter((change) => change.changed);
+  const sentences = [
+    changed.length > 0 ? `Updated ${labels(changed)}.` : 'No host needed a change.',
+    ...result.failures.map(({ message }) => message),
+  ];
+  return { ...result, message: sentences.join(' ') };
+}
+
+/** What Mio puts on a machine besides the user's data and the hosts' entries. */
+function programFiles(machine: Machine, hasJobs: boolean): string[] {
+  const autostart = join(machine.env.XDG_CONFIG_HOME || join(machine.home, '.config'), 'autostart', 'mio.desktop');
+  return [
+    ...(ownsCommandLink(machine) ? [commandLinkPath(machine)] : []),
+    ...(readTextIfPresent(autostart)?.includes(basename(machine.mioHome)) ? [autostart] : []),
+    launcherFolder(machine),
+    // Running jobs' keepers may be using these.
+    ...['cache', ...(hasJobs ? [] : ['keeper', 'node', 'app'])].map((name) => join(machine.mioHome, name)),
+  ];
+}
+
+/** Windows deletes no file that is open, such as the running app's profile or the Node that runs this command. */
+function removeIfFree(path: string): boolean {
+  try {
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<'hosts.uninstallAll'>> {
+  const { mio, caller } = call;
+  const { machine, store } = mio;
+  const installed = new Set([...recordedHosts(store), ...(await installedHosts(call))]);
+  const result = await sweep(
+    HOST_NAMES.filter((host) => installed.has(host)),
+    (host) => uninstallHost(mio, caller.env, { host, dryRun }),
+  );
+  const isComplete = result.failures.length === 0;
+  const { jobs } = await call.invoke('jobs.list', { all: true, running: true });
+  if (!dryRun) {
+    updateSettings(store, { writeBackHosts: [], writeBackProjects: {} });
+    await syncWriteBack(mio);
+  }
+  let kept: string[] = [];
+  // A host that still names the launcher keeps it.
+  if (isComplete && !dryRun) {
+    // The window's calls run in the runtime, and its Quit stops that.
+    if (caller.door === 'cli') await stopRuntime(machine, caller);
+    kept = programFiles({ ...machine, env: caller.env }, jobs.length > 0).filter((path) => !removeIfFree(path));
+  }
+  const sentences = [
+    result.hosts.length > 0
+      ? `Mio ${dryRun ? 'would be' : 'is now'} removed from ${labels(result.hosts)}.`
+      : isComplete && 'Mio is not installed in any host.',
+    ...result.failures.map(({ message }) => message),
+    jobs.length > 0 && `Mio leaves ${plural(jobs.length, 'job')} running: "mio stop all --all" ends them.`,
+    kept.length > 0 && `Still in use, and safe to delete later: ${kept.join(', ')}.`,
+    `Your data stays in ${machine.mioHome}. Delete that folder to erase it.`,
+  ];
+  return { ...result, message: sentences.filter(Boolean).join(' '), dataPath: machine.mioHome };
+}

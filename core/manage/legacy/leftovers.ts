@@ -1,0 +1,109 @@
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listProjects } from '../../base/projects/catalog.ts';
+import { projectOf } from '../../base/projects/identity.ts';
+import { realFolder } from '../../base/projects/locate.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { privateFolder } from '../../base/system/home.ts';
+import { newId } from '../../base/system/ids.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { OldProblem } from '../../contract/legacy.ts';
+import { BLOCK_NOTICE } from '../../memory/write-back/block.ts';
+import { hasImported, importLegacyHome } from './import.ts';
+import { isOldHome } from './old-home.ts';
+import { observerPidFile, oldObserverPid } from './old-observer.ts';
+
+/** Something of mio-agent-runtime's that needs attention. */
+export interface Leftover {
+  kind: 'old-observer' | 'old-block' | 'old-store' | 'import-problems';
+  path: string;
+  pid?: number;
+  message: string;
+  fixable: boolean;
+}
+
+const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
+const STOP_WAIT_MS = 3000;
+
+/** Both markers on lines of their own. A second opening marker restarts the match, so an unclosed one takes nothing. */
+const OLD_BLOCK =
+  /(?:(?<=\n)\r?\n)?(?<=^|\xef\xbb\xbf)<!-- (MIO_CONTEXT|MIO_INTELLIGENCE)_BEGIN -->\r?\n(?:(?!<!-- \1_BEGIN).*\r?\n)*?<!-- \1_END -->(?:\r?\n|$)/gm;
+
+/** Latin-1 gives back every byte, whatever the file's encoding. */
+function readBytes(path: string): string {
+  try {
+    return statSync(path).isFile() ? readFileSync(path, 'latin1') : '';
+  } catch {
+    return '';
+  }
+}
+
+/** Mio's own write-back uses the same markers. */
+function withoutOldBlocks(text: string): string {
+  return text.replace(OLD_BLOCK, (block) => (block.includes(BLOCK_NOTICE) ? block : ''));
+}
+
+function inFolder({ store }: Mio, root: string): Leftover[] {
+  const leftovers = RULE_FILES.map((name) => realFolder(join(root, name)))
+    .filter((path) => readBytes(path) !== withoutOldBlocks(readBytes(path)))
+    .map((path): Leftover => {
+      const message = `${path} holds a block written by mio-agent-runtime, which agents still read.`;
+      return { kind: 'old-block', path, message, fixable: true };
+    });
+  // Without MIO_DATA_DIR, the old server kept its records in the folder it was started in.
+  const path = join(root, '.mio-intelligence');
+  if (isOldHome(path) && !hasImported(store, path)) {
+    const message = `${path} holds records of mio-agent-runtime that have not been imported.`;
+    leftovers.push({ kind: 'old-store', path, message, fixable: true });
+  }
+  return leftovers;
+}
+
+function importProblems({ store }: Mio): Leftover[] {
+  return store.all<{ folder: string; problems: string }>('SELECT * FROM legacy_imports').flatMap((row) => {
+    const [first]: OldProblem[] = JSON.parse(row.problems);
+    if (!first || !existsSync(first.file)) return [];
+    const message = `Not all of ${row.folder} was imported. ${basename(first.file)}:${first.line}: ${first.message} "mio import" lists every such line.`;
+    return [{ kind: 'import-problems', path: row.folder, message, fixable: false }];
+  });
+}
+
+/** Looks in `MIO_HOME`, in every known project and in that of `cwd`. */
+export async function findLeftovers(mio: Mio, cwd: string | null): Promise<Leftover[]> {
+  const roots = [...listProjects(mio.store).flatMap(({ roots }) => roots), cwd && projectOf(mio, cwd).root, cwd];
+  const found = roots.flatMap((root) => (root ? inFolder(mio, root) : []));
+  const leftovers = [...new Map(found.map((leftover) => [leftover.path, leftover])).values(), ...importProblems(mio)];
+  const pid = await oldObserverPid(mio.machine);
+  if (!pid) return leftovers;
+  const message = `The observer of mio-agent-runtime is still running (pid ${pid}) and writing into repositories.`;
+  return [{ kind: 'old-observer', path: observerPidFile(mio.machine), pid, message, fixable: true }, ...leftovers];
+}
+
+async function stopOldObserver(mio: Mio): Promise<void> {
+  const pid = await oldObserverPid(mio.machine);
+  if (pid) process.kill(pid);
+  const deadline = performance.now() + STOP_WAIT_MS;
+  while (await oldObserverPid(mio.machine)) {
+    if (performance.now() > deadline) throw new MioError('conflict', `The old observer (pid ${pid}) did not stop.`);
+    await sleep(50);
+  }
+  // It has gone on writing since the first import.
+  importLegacyHome(mio, mio.machine.mioHome);
+}
+
+async function removeBlocks({ machine }: Mio, path: string): Promise<void> {
+  const before = readBytes(path);
+  const after = withoutOldBlocks(before);
+  if (after === before) return;
+  const backup = join(privateFolder(machine, 'old-blocks'), newId(basename(path)));
+  writeFileSync(backup, before, { encoding: 'latin1', mode: 0o600 });
+  const { writeFile } = await import('atomically');
+  await writeFile(path, Buffer.from(after, 'latin1'));
+}
+
+export async function cleanLeftover(mio: Mio, { kind, path }: Leftover): Promise<void> {
+  if (kind === 'old-observer') await stopOldObserver(mio);
+  if (kind === 'old-block') await removeBlocks(mio, path);
+  if (kind === 'old-store') importLegacyHome(mio, path);
+}

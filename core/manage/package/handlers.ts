@@ -1,0 +1,11 @@
+import type { Handlers } from '../../base/operations/handlers.ts';
+import { addCommandLink, commandStatus } from '../install/command-link.ts';
+
+export const packageHandlers = {
+  'package.upgrade': async ({ source }, call) => (await import('./upgrade.ts')).upgrade(source, call),
+  'path.status': (_, { mio, caller }) => commandStatus(mio.machine, caller.env),
+  'path.add': (_, { mio, caller }) => {
+    addCommandLink(mio.machine);
+    return commandStatus(mio.machine, caller.env);
+  },
+} satisfies Handlers;

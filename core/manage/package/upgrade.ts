@@ -1,0 +1,99 @@
+import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import spawn from 'cross-spawn';
+import { z } from 'zod';
+import type { Call } from '../../base/operations/handlers.ts';
+import { connectToRuntime } from '../../base/socket/connection.ts';
+import { runtimeState } from '../../base/socket/control.ts';
+import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
+import { type Machine, programPath } from '../../base/system/machine.ts';
+import { redact } from '../../base/system/redact.ts';
+import { compareVersions, VERSION } from '../../base/system/version.ts';
+import { MioError, messageOf } from '../../contract/errors.ts';
+import type { Upgrade } from '../../contract/package.ts';
+import { npmSpec } from './source.ts';
+
+async function run({ caller }: Call, cwd: string, command: string, words: string[]): Promise<string> {
+  const child = spawn(command, words, { cwd, env: caller.env, stdio: 'pipe', windowsHide: true });
+  const ended = new Promise<string | undefined>((resolve) => {
+    child
+      .once('error', (error) => resolve(messageOf(error)))
+      .once('close', (code) => resolve(code === 0 ? undefined : `exit code ${code}`));
+  });
+  const [output, errors] = await Promise.all(
+    [child.stdout, child.stderr].map((stream) => (stream ? text(stream) : '')),
+  );
+  const problem = await ended;
+  if (!problem) return output ?? '';
+  const detail = `${errors || output}`.trim().split('\n').slice(0, 8).join('\n');
+  throw new MioError(
+    'spawn_failed',
+    redact(`"${basename(command)} ${words.join(' ')}" failed (${problem}).\n${detail}`),
+  );
+}
+
+/** Where npm put this copy: into a project, or globally under a prefix. */
+function installPlace({ programs, isElectron, platform }: Machine): { prefix: string; isGlobal: boolean } {
+  const modules = join(programs, '..', '..', '..');
+  if (isElectron)
+    throw new MioError(
+      'unsupported',
+      'Install the new app over this one. It takes over jobs and hosts at its first start.',
+    );
+  if (basename(modules) !== 'node_modules')
+    throw new MioError('unsupported', 'This is a checkout. Upgrade it with "git pull", then "npm start".');
+  const holder = dirname(modules);
+  if (existsSync(join(holder, 'package.json'))) return { prefix: holder, isGlobal: false };
+  return { prefix: platform === 'win32' ? holder : dirname(holder), isGlobal: true };
+}
+
+/** Packs the source first, so that nothing is replaced by another package or an older Mio. */
+async function packAndCheck(call: Call, spec: string, folder: string): Promise<{ tarball: string; version: string }> {
+  const output = await run(call, folder, 'npm', ['pack', '--json', '--loglevel=error', spec]);
+  const packed = z.object({ name: z.string(), version: z.string() });
+  const { name, version } = packed.parse(Object.values(JSON.parse(output))[0]);
+  if (name !== 'mio') throw new MioError('invalid_input', `${redact(spec)} holds the package "${name}", not Mio.`);
+  if (compareVersions(version, VERSION) < 0) {
+    throw new MioError(
+      'conflict',
+      `${redact(spec)} holds Mio ${version}, which is older than ${VERSION} and may not open your data.`,
+    );
+  }
+  return { tarball: join(folder, readdirSync(folder)[0] ?? ''), version };
+}
+
+export async function upgrade(given: string | undefined, call: Call): Promise<Upgrade> {
+  const { machine } = call.mio;
+  const { prefix, isGlobal } = installPlace(machine);
+  const sourceFile = join(machine.programs, '..', 'source.txt');
+  // npm records the commit that it installed, and an upgrade wants the newest.
+  const source = given ?? readTextIfPresent(sourceFile)?.replace(/#[0-9a-f]{40}$/, '');
+  if (!source)
+    throw new MioError('usage', 'Mio does not know where it was installed from. Name a tarball or a git URL.');
+  const spec = npmSpec(source, call.caller.cwd ?? machine.home);
+  const scratch = mkdtempSync(join(privateFolder(machine), 'upgrade-'));
+  try {
+    call.progress({ message: `Fetching ${redact(spec)}` });
+    const { tarball, version } = await packAndCheck(call, spec, scratch);
+    // Asked now, since a runtime ends by itself when it finds its files gone.
+    const { running } = await runtimeState(machine);
+    call.progress({ message: `Installing Mio ${version}` });
+    // A project's package.json records what is installed, so it gets the lasting source.
+    await run(call, prefix, 'npm', [
+      'install',
+      '--prefix',
+      prefix,
+      ...(isGlobal ? ['--global', tarball] : [`mio@${spec}`]),
+    ]);
+    writeFileSync(sourceFile, spec);
+    await (await connectToRuntime(machine))?.retire();
+    const newMio = (...words: string[]) =>
+      run(call, machine.mioHome, machine.executable, [programPath(machine, 'mio'), '--json', ...words]);
+    const hosts = JSON.parse(await newMio('upgrade', '--rewire'));
+    if (running) await newMio('runtime', 'start');
+    return { previousVersion: VERSION, version, source: redact(spec), ...hosts };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}

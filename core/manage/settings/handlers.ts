@@ -1,0 +1,47 @@
+import { checkPattern } from '../../base/matching/pattern.ts';
+import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { resolveProject } from '../../base/projects/scope.ts';
+import { readSettings, updateSettings } from '../../base/settings/settings.ts';
+import { MioError } from '../../contract/errors.ts';
+import { toHostName } from '../../contract/host-names.ts';
+import type { Settings } from '../../contract/settings.ts';
+
+function hostName(word: string): string {
+  const name = toHostName(word);
+  if (!name) throw new MioError('invalid_input', `"${word}" is not a host. Run "mio agents" to list them.`);
+  return name;
+}
+
+/** Users name hosts by alias and projects by folder or name; the settings keep the lasting form. */
+function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
+  const projectId = (reference: string) => resolveProject(call, reference).id;
+  const { writeBackProjects } = changes;
+  return {
+    ...changes,
+    excludedHosts: changes.excludedHosts?.map(hostName),
+    silentHosts: changes.silentHosts?.map(hostName),
+    writeBackHosts: changes.writeBackHosts?.map(hostName),
+    excludedProjects: changes.excludedProjects?.map(projectId),
+    silentProjects: changes.silentProjects?.map(projectId),
+    writeBackProjects:
+      writeBackProjects &&
+      Object.fromEntries(Object.entries(writeBackProjects).map(([project, on]) => [projectId(project), on])),
+  };
+}
+
+export const settingsHandlers = {
+  'settings.get': (_, { mio }) => readSettings(mio.store),
+  'settings.update': (changes, call) => {
+    for (const pattern of changes.denyPatterns ?? []) checkPattern('denyPatterns', pattern);
+    const { store } = call.mio;
+    const { commands, denyPatterns } = readSettings(store);
+    const loosens =
+      (changes.commands !== undefined && commands !== 'host' && ![commands, 'off'].includes(changes.commands)) ||
+      denyPatterns.some((pattern) => changes.denyPatterns?.includes(pattern) === false);
+    // An agent can reach the CLI and the dashboard, and must not lift the limits that were set on it.
+    if (loosens && call.caller.door !== 'window' && !call.caller.terminal) {
+      throw new MioError('denied', "Limits on commands can be lifted only in Mio's window or at a terminal.");
+    }
+    return updateSettings(store, normalised(changes, call));
+  },
+} satisfies Handlers;

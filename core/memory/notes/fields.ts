@@ -1,0 +1,40 @@
+// Turns what a caller typed into what a note stores.
+import { isAbsolute } from 'node:path';
+import { repositoryPath } from '../../base/projects/identity.ts';
+import { redact } from '../../base/system/redact.ts';
+import { oneLine } from '../../base/system/text.ts';
+import { MAX_CUES } from '../../contract/note-limits.ts';
+
+/** Makes paths inside these worktrees relative, so that they do not send an agent into another's checkout. */
+export function withoutRoots(text: string, roots: readonly string[]): string {
+  // The longest first, since a worktree can lie inside another. A root such as /app also occurs in routes and URLs.
+  return roots
+    .filter((root) => /[^\\/:][\\/]./.test(root) && text.includes(root))
+    .sort((left, right) => right.length - left.length)
+    .reduce((result, root) => {
+      const literal = root.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      return result.replace(new RegExp(`(?<![\\w./:\\\\-])${literal}[\\\\/](?=[\\w.\\u0080-\\uffff])`, 'g'), '');
+    }, text);
+}
+
+export function storedKind(kind: string): string {
+  return redact(kind).toLowerCase();
+}
+
+export function storedTags(tags: string[]): string {
+  return JSON.stringify([...new Set(tags.map(redact))]);
+}
+
+/** Repeated recordings and merges add cues, and the latest stay. */
+export function storedCues(cues: string[]): string {
+  return JSON.stringify([...new Set(cues.map((cue) => oneLine(redact(cue))))].slice(-MAX_CUES));
+}
+
+export function storedPaths(globs: string[], root: string | null): string {
+  const relative = globs.map((glob) =>
+    redact(isAbsolute(glob) ? repositoryPath(root, null, glob) : glob)
+      .replace(/\\(?![[\]()])/g, '/')
+      .replace(/^\.\//, ''),
+  );
+  return JSON.stringify([...new Set(relative.map((glob) => glob || '**'))]);
+}

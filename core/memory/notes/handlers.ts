@@ -1,0 +1,40 @@
+import type { Handlers } from '../../base/operations/handlers.ts';
+import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
+import { redact } from '../../base/system/redact.ts';
+import { MioError } from '../../contract/errors.ts';
+import { changeNotes, supersedeNotes } from './changes.ts';
+import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { recordNote } from './record.ts';
+
+export const noteHandlers = {
+  'memory.record': recordNote,
+  'memory.edit': ({ ids, content, kind, tags, addTags = [], removeTags = [], paths, cues }, call) => {
+    if (content !== undefined && ids.length > 1) {
+      throw new MioError('invalid_input', 'The text can be changed for one note at a time.');
+    }
+    const here = scopedProject(call, {});
+    return changeNotes(call.mio, ids, (note) => {
+      const root = here?.id === note.project_id ? here.root : null;
+      const allTags: string[] = [...(tags ?? JSON.parse(note.tags)), ...addTags];
+      return {
+        content: content && withoutRoots(redact(content), root ? [root] : []),
+        kind: kind && storedKind(kind),
+        tags: storedTags(allTags.filter((tag) => !removeTags.includes(tag))),
+        paths: paths && storedPaths(paths, root),
+        cues: cues && storedCues(cues),
+      };
+    });
+  },
+  'memory.pin': ({ ids, pinned }, { mio }) => changeNotes(mio, ids, () => ({ pinned: Number(pinned) })),
+  'memory.supersede': ({ ids, by }, { mio }) => supersedeNotes(mio, ids, by),
+  'memory.move': ({ ids, scope, project }, call) => {
+    const target = scope === 'global' ? null : resolveProject(call, project).id;
+    // A branch means nothing outside its repository.
+    return changeNotes(call.mio, ids, (note) =>
+      note.project_id === target ? {} : { project_id: target, branch: null },
+    );
+  },
+  'memory.archive': ({ ids }, { mio }) =>
+    changeNotes(mio, ids, (note) => ({ archived_at: note.archived_at ?? mio.machine.now() })),
+  'memory.restore': ({ ids }, { mio }) => changeNotes(mio, ids, () => ({ archived_at: null })),
+} satisfies Handlers;

@@ -1,0 +1,72 @@
+import type { Call } from '../../base/operations/handlers.ts';
+import { resolveProject } from '../../base/projects/scope.ts';
+import type { Store } from '../../base/store/store.ts';
+import { newId } from '../../base/system/ids.ts';
+import { redact } from '../../base/system/redact.ts';
+import type { RecordedNote } from '../../contract/memory.ts';
+import type { ParsedInput } from '../../contract/operations.ts';
+import { fingerprint } from '../terms/similarity.ts';
+import { changeNotes, requireNote, supersedeNotes } from './changes.ts';
+import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { indexNote } from './indexing.ts';
+import { IS_CURRENT, toNote } from './rows.ts';
+import { similarNotes } from './similar-notes.ts';
+
+function findDuplicate(
+  store: Store,
+  content: string,
+  projectId: string | null,
+  replaced: string[],
+): string | undefined {
+  return store
+    .all<{ id: string }>(
+      `SELECT id FROM notes WHERE fingerprint = ? AND +project_id IS ? AND ${IS_CURRENT} ORDER BY seq`,
+      fingerprint(content),
+      projectId,
+    )
+    .find(({ id }) => !replaced.includes(id))?.id;
+}
+
+export function recordNote(input: ParsedInput<'memory.record'>, call: Call): RecordedNote {
+  const { mio, caller } = call;
+  const { store } = mio;
+  const place = input.scope === 'global' ? null : resolveProject(call, input.project);
+  const root = place?.root ?? null;
+  const replaced = [input.supersedes ?? []].flat();
+  const fields = {
+    content: withoutRoots(redact(input.content), root ? [root] : []),
+    kind: storedKind(input.kind),
+    tags: storedTags(input.tags),
+    paths: storedPaths(input.paths, root),
+    cues: storedCues(input.cues),
+    pinned: Number(input.pinned),
+    projectId: place?.id ?? null,
+    branch: place?.branch ?? null,
+    host: caller.host ?? null,
+    sessionId: caller.sessionId ?? null,
+  };
+  const { note, duplicate } = store.write('memory', () => {
+    for (const id of replaced) requireNote(store, id);
+    const existing = findDuplicate(store, fields.content, fields.projectId, replaced);
+    const id = existing ?? newId('mem');
+    if (existing) {
+      changeNotes(mio, [id], (old) => ({
+        kind: old.kind === 'note' ? fields.kind : undefined,
+        tags: storedTags([...JSON.parse(old.tags), ...input.tags]),
+        paths: storedPaths([...JSON.parse(old.paths), ...input.paths], root),
+        cues: storedCues([...JSON.parse(old.cues), ...input.cues]),
+        pinned: old.pinned || fields.pinned,
+      }));
+    } else {
+      store.run(
+        `INSERT INTO notes (id, project_id, content, kind, tags, paths, cues, pinned, branch, host, session_id, created_at, updated_at)
+         VALUES (@id, @projectId, @content, @kind, @tags, @paths, @cues, @pinned, @branch, @host, @sessionId, @now, @now)`,
+        { ...fields, id, now: mio.machine.now() },
+      );
+      indexNote(mio, id);
+    }
+    if (replaced.length > 0) supersedeNotes(mio, replaced, id);
+    return { note: requireNote(store, id), duplicate: Boolean(existing) };
+  });
+  return { ...toNote(note), duplicate, similar: duplicate ? [] : similarNotes(store, note) };
+}

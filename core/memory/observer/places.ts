@@ -1,0 +1,83 @@
+import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import type { HostTranscripts, Place } from '../../agents/adapter/transcripts.ts';
+import { findHomes } from '../../agents/hosts/homes.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Env } from '../../base/system/machine.ts';
+import type { HostName } from '../../contract/host-names.ts';
+
+/** A transcript or database as it lies on the disk now. */
+export interface Source {
+  host: HostName;
+  path: string;
+  size: number;
+  modifiedAt: number;
+  createdAt: number;
+  /** Changes whenever its contents do. */
+  version: string;
+}
+
+export function placesOf(mio: Mio, host: HostName, { layout, moved }: HostTranscripts, env: Env): Place[] {
+  const { store, machine } = mio;
+  const homes = findHomes(mio, host, env);
+  const places = homes.map(({ data }) => ({ root: data, ...layout }));
+  if (!moved) return places;
+  const saved = store.all<{ path: string }>('SELECT path FROM moved_transcripts WHERE host = ?', host);
+  const paths = new Set(saved.map(({ path }) => path));
+  for (const home of homes) {
+    const path = moved.find(home, { ...machine, env });
+    if (!path || paths.has(path)) continue;
+    store.write('hosts', () => store.run('INSERT OR IGNORE INTO moved_transcripts VALUES (?, ?)', host, path));
+    paths.add(path);
+  }
+  return [...places, ...Array.from(paths, moved.place)];
+}
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function sourceAt(host: HostName, kind: HostTranscripts['kind'], path: string): Source | undefined {
+  const file = statOf(path);
+  if (!file?.isFile()) return undefined;
+  // Even a reader creates an empty write-ahead log, which is no change.
+  const log = kind === 'database' ? statOf(`${path}-wal`) : undefined;
+  const written = log?.size ? log : undefined;
+  return {
+    host,
+    path,
+    size: file.size,
+    modifiedAt: Math.floor(Math.max(file.mtimeMs, written?.mtimeMs ?? 0)),
+    createdAt: Math.floor(file.birthtimeMs || file.mtimeMs),
+    version: `${file.size}:${file.mtimeMs}${written ? `:${written.size}:${written.mtimeMs}` : ''}`,
+  };
+}
+
+/** A path as a place's patterns see it. */
+export function pathWithin({ root }: Place, path: string): string {
+  return path.slice(join(root, sep).length).replaceAll(sep, '/');
+}
+
+/** Every transcript in a place. A folder that cannot be listed goes to `onUnreadable`. */
+export function* filesIn(
+  place: Place,
+  onUnreadable: (folder: string, error: unknown) => void = () => {},
+  within = '',
+): Generator<string> {
+  const folder = join(place.root, within, sep);
+  let entries: Dirent[] = [];
+  try {
+    entries = readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (statOf(folder)?.isDirectory()) onUnreadable(folder, error);
+  }
+  for (const entry of entries) {
+    const name = within + entry.name;
+    if (!entry.isDirectory() && place.files.test(name)) yield folder + entry.name;
+    else if (!entry.isFile() && place.folders.test(name)) yield* filesIn(place, onUnreadable, `${name}/`);
+  }
+}

@@ -1,0 +1,93 @@
+import { tableNames } from '../../agents/adapter/sql-text.ts';
+import type { DatabaseTranscripts, StoredSession } from '../../agents/adapter/transcripts.ts';
+import { TurnRecorder, UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { type Bookmark, bookmarkOf, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
+import { openHostDatabase } from './host-database.ts';
+import type { Source } from './places.ts';
+import { mustReadAgain, type Rules } from './rules.ts';
+
+interface DatabaseRead {
+  source: Source;
+  transcripts: DatabaseTranscripts;
+  bookmark: Bookmark | undefined;
+  fromStart: boolean;
+  rules: Rules;
+}
+
+function* readSession(
+  source: Source,
+  session: StoredSession,
+  bookmark: Bookmark | undefined,
+  start: number,
+  now: number,
+): Generator<Omit<Checkpoint, 'bytesDone'>> {
+  const turns = new TurnRecorder(start, session.activeAt);
+  let from: Position | undefined = bookmark;
+  let newLines = 0;
+
+  function checkpoint(version: string): Omit<Checkpoint, 'bytesDone'> {
+    const to = { version, cursor: `${turns.openedAt}` };
+    const point = {
+      source,
+      part: session.id,
+      from,
+      to,
+      warning: turns.isOneSided ? UNKNOWN_FORMAT : turns.warning,
+      isFromStart: start === 0 && from === bookmark,
+      turns: turns.takeClosed(),
+      newLines,
+    };
+    [from, newLines] = [to, 0];
+    return point;
+  }
+
+  for (const _row of session.read(turns, start)) {
+    newLines++;
+    if (turns.closedCount >= TURNS_PER_CHECKPOINT) yield checkpoint('');
+  }
+  const settlesAt = turns.settlesAt(source.modifiedAt, now);
+  const last = checkpoint(settlesAt ? '' : session.version);
+  yield { ...last, turns: [...last.turns, ...turns.openTurn(!settlesAt)], settlesAt };
+}
+
+/** Other settings may allow sessions that were passed over, so they are part of what a database looks like. */
+export function databaseVersion(source: Source, rules: Rules): string {
+  return `${source.version}:${rules.filterId}`;
+}
+
+/** Reads only the sessions that have changed, each from the start of its last turn. */
+export async function* readDatabase(mio: Mio, read: DatabaseRead): AsyncGenerator<Checkpoint> {
+  const { source, transcripts, rules } = read;
+  const { query, close } = await openHostDatabase(mio, source, transcripts);
+  let isSettling = false;
+  try {
+    // A host that starts for the first time creates the file before its tables.
+    const sessions = tableNames(query).size === 0 ? [] : transcripts.sessions(query);
+    for (const [index, session] of sessions.entries()) {
+      const bookmark = bookmarkOf(mio.store, source, session.id);
+      const fromStart = read.fromStart || mustReadAgain(bookmark, rules);
+      if (session.activeAt < rules.oldest || (!fromStart && bookmark?.version === session.version)) continue;
+      // The cursor stays at the last turn's start even if the user has undone that turn: later rows sort after it.
+      const start = fromStart ? 0 : Number(bookmark?.cursor ?? 0);
+      const bytesDone = Math.floor((source.size * index) / sessions.length);
+      for (const point of readSession(source, session, bookmark, start, mio.machine.now())) {
+        isSettling ||= point.settlesAt !== undefined;
+        yield { ...point, bytesDone };
+      }
+    }
+  } finally {
+    close();
+  }
+  yield {
+    source,
+    part: '',
+    from: read.bookmark,
+    to: { version: isSettling ? '' : databaseVersion(source, rules), cursor: null },
+    warning: null,
+    isFromStart: true,
+    turns: [],
+    newLines: 0,
+    bytesDone: source.size,
+  };
+}

@@ -1,0 +1,186 @@
+import { hash } from 'node:crypto';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
+import { pipeline } from 'node:stream';
+import { createZstdDecompress } from 'node:zlib';
+import type { FileTranscripts, RecordReader } from '../../agents/adapter/transcripts.ts';
+import { TurnRecorder, UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
+import { type Bookmark, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
+import { MAX_RECORD_BYTES } from './long-record.ts';
+import type { Source } from './places.ts';
+import { type Line, RecordSplitter } from './records.ts';
+import { type Rules, wasPaused } from './rules.ts';
+
+export const CHUNK_BYTES = 1024 * 1024;
+export const HALF_WRITTEN = 'Its last record is incomplete or not valid JSON. It will be read once it is whole.';
+const MARK_BYTES = 256;
+/** Even inside one endless turn, other work gets its chance this often. */
+const BYTES_PER_CHECKPOINT = 16 * 1024 * 1024;
+/** A new file may well begin with a few kinds of bookkeeping that Mio has not met. */
+const UNKNOWN_RECORDS_TO_WARN = 3;
+const MAX_LIVE_READINGS = 16;
+
+interface FileCursor {
+  /** Where the last turn begins. It is read again from there, so that none of its text has to be saved. */
+  start: number;
+  end: number;
+  /** A hash of the first bytes and those before `end`: inodes are reused, and a truncated file can grow back. */
+  mark: string;
+  /** Turns that begin before this may have been written during a pause. Only for a host that records no times. */
+  hiddenBefore?: number;
+}
+
+interface Reading {
+  turns: TurnRecorder;
+  take: RecordReader;
+}
+
+/** By path, with the cursor that each stopped at. They save reading a long turn again each time it grows. */
+export type LiveReadings = Map<string, Reading & { cursor: string | null }>;
+
+export interface FileRead {
+  source: Source;
+  transcripts: FileTranscripts;
+  bookmark: Bookmark | undefined;
+  fromStart: boolean;
+  rules: Rules;
+  now: number;
+  buffer: Buffer;
+  live: LiveReadings | undefined;
+}
+
+function markOf(file: number, end: number): string {
+  const length = Math.min(MARK_BYTES, end);
+  const bytes = Buffer.alloc(2 * length);
+  readSync(file, bytes, 0, length, 0);
+  readSync(file, bytes, length, length, end - length);
+  return hash('sha256', bytes).slice(0, 16);
+}
+
+function* chunksOf(file: number, from: number, to: number, buffer: Buffer): Generator<Buffer> {
+  for (let offset = from; offset < to; ) {
+    const length = readSync(file, buffer, 0, Math.min(buffer.length, to - offset), offset);
+    if (length === 0) return;
+    offset += length;
+    yield buffer.subarray(0, length);
+  }
+}
+
+/** Errors surface through the stream that is returned. */
+const decompressed = (path: string): AsyncIterable<Buffer> =>
+  pipeline(createReadStream(path), createZstdDecompress({ chunkSize: 256 * 1024 }), () => {});
+
+function startReading(file: number, { source, transcripts, buffer }: FileRead, start: number): Reading {
+  const turns = new TurnRecorder(start, source.modifiedAt);
+  const take = transcripts.reader(turns, source.path);
+  const splitter = new RecordSplitter(0, false);
+  for (const chunk of chunksOf(file, 0, start, buffer.subarray(0, 32 * 1024))) {
+    for (const { record } of splitter.push(chunk)) {
+      if (!record) continue;
+      // A first record that is a prompt belongs to a turn that has been stored, and is no header.
+      const probe = new TurnRecorder(0, source.modifiedAt);
+      transcripts.reader(probe, source.path)(record);
+      if (!probe.open) take(record);
+      return { turns, take };
+    }
+  }
+  return { turns, take };
+}
+
+function faultNotice({ start, fault }: Line): string {
+  const cause = fault === 'damaged' ? 'is not valid JSON' : `holds over ${MAX_RECORD_BYTES / 2 ** 20} MB of structure`;
+  return `The line at byte ${start} ${cause} and was skipped. The other lines were read.`;
+}
+
+async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Checkpoint> {
+  const { source, transcripts, bookmark, rules, live } = read;
+  const isCompressed = source.path.endsWith('.zst');
+  const isOneDocument = source.path.endsWith('.json');
+  const canResume = !isCompressed && !isOneDocument;
+  const saved: FileCursor | undefined = JSON.parse(bookmark?.cursor ?? 'null') ?? undefined;
+  const intact = saved && saved.end <= source.size && saved.mark === markOf(file, saved.end) ? saved : undefined;
+  const resumed = read.fromStart ? undefined : intact;
+  const kept = resumed && live?.get(source.path)?.cursor === bookmark?.cursor ? live?.get(source.path) : undefined;
+  live?.delete(source.path);
+  const begin = (kept ? resumed?.end : resumed?.start) ?? 0;
+  const { turns, take } = kept ?? startReading(file, read, begin);
+  const grewInPause =
+    transcripts.untimed &&
+    intact?.end !== source.size &&
+    wasPaused(rules, intact && bookmark ? bookmark.readAt : source.createdAt, source.modifiedAt);
+  const hiddenBefore = grewInPause ? source.size : intact?.hiddenBefore;
+  if (transcripts.untimed) turns.at(source.modifiedAt);
+  turns.hiddenBefore = hiddenBefore ?? 0;
+
+  let from: Position | undefined = bookmark;
+  let end = begin;
+  let lastCheckpointAt = begin;
+  let newLines = 0;
+  let notice: string | undefined;
+  const counts = { known: 0, unknown: 0 };
+
+  function takeLine(line: Line): void {
+    const isNew = line.start >= (resumed?.end ?? 0);
+    end = line.end;
+    if (line.fault && isNew) notice ??= faultNotice(line);
+    if (!line.record && !line.fault) return;
+    if (isNew) newLines++;
+    turns.position = line.start;
+    counts[line.record && take(line.record) ? 'known' : 'unknown']++;
+  }
+
+  function checkpoint(version: string): Checkpoint {
+    const cursor: FileCursor = { start: turns.openedAt, end, mark: markOf(file, end), hiddenBefore };
+    const to = { version, cursor: canResume ? JSON.stringify(cursor) : null };
+    const isFromStart = begin === 0;
+    const isStrange = counts.unknown >= (counts.known > 0 ? UNKNOWN_RECORDS_TO_WARN : 2) && !turns.open;
+    const warning = isStrange || turns.isOneSided ? UNKNOWN_FORMAT : turns.warning;
+    const point: Checkpoint = {
+      source,
+      part: '',
+      from,
+      to,
+      warning: warning ?? (resumed?.start ? (bookmark?.warning ?? null) : null),
+      isFromStart: isFromStart && lastCheckpointAt === begin,
+      turns: turns.takeClosed(),
+      untimed: transcripts.untimed,
+      newLines,
+      bytesDone: Math.min(end, source.size),
+      notice,
+    };
+    [from, lastCheckpointAt, newLines, notice] = [to, end, 0, undefined];
+    return point;
+  }
+
+  const splitter = new RecordSplitter(begin, isOneDocument);
+  for await (const chunk of isCompressed
+    ? decompressed(source.path)
+    : chunksOf(file, begin, source.size, read.buffer)) {
+    for (const line of splitter.push(chunk)) {
+      takeLine(line);
+      if (turns.closedCount >= TURNS_PER_CHECKPOINT || end - lastCheckpointAt >= BYTES_PER_CHECKPOINT)
+        yield checkpoint('');
+    }
+  }
+  const rest = splitter.rest();
+  if (rest?.fault === 'too long' && isOneDocument) turns.warning = faultNotice(rest);
+  else if (rest?.fault) notice ??= HALF_WRITTEN;
+  else if (rest) takeLine(rest);
+
+  const settlesAt = turns.settlesAt(source.modifiedAt, read.now);
+  const last = checkpoint(settlesAt ? '' : source.version);
+  last.turns.push(...turns.openTurn(!settlesAt));
+  if (live && canResume) {
+    live.set(source.path, { turns, take, cursor: last.to.cursor });
+    for (const path of live.keys()) if (live.size > MAX_LIVE_READINGS) live.delete(path);
+  }
+  yield { ...last, settlesAt };
+}
+
+export async function* readFile(read: FileRead): AsyncGenerator<Checkpoint> {
+  const file = openSync(read.source.path, 'r');
+  try {
+    yield* readOpenFile(file, read);
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,153 @@
+import type { ObservedTurn } from '../../agents/turns/draft.ts';
+import type { TurnRow } from '../../agents/turns/rows.ts';
+import {
+  ensureProject,
+  type ProjectPlace,
+  projectById,
+  projectOf,
+  repositoryPath,
+} from '../../base/projects/identity.ts';
+import { realFolder } from '../../base/projects/locate.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { derivedId } from '../../base/system/ids.ts';
+import type { Tombstones } from '../../base/tombstones/tombstones.ts';
+import { indexTurn } from '../notes/indexing.ts';
+import type { Checkpoint } from './cursors.ts';
+import { type Rules, wasPaused } from './rules.ts';
+
+/** Puts every known copy behind every original. Among equals the older file wins, since a fork comes after its parent. */
+const COPY_RANK = 2 ** 50;
+/** For a turn this recent, the branch that is checked out now is taken to be its own. */
+const RECENT_MS = 10 * 60_000;
+const MAX_PATH = 4096;
+const MAX_ID = 200;
+
+type Stored = Omit<TurnRow, 'project'> & { source_rank: number };
+type Row = Omit<Stored, 'seq' | 'updated_at'>;
+
+interface Folder {
+  place: ProjectPlace;
+  real: string;
+  hasRow: boolean;
+}
+
+/** Looking a folder up touches the disk, and most turns share a few folders. */
+export type Folders = Map<string, Folder>;
+
+export interface TurnContext {
+  mio: Mio;
+  rules: Rules;
+  tombstones: Tombstones;
+  folders: Folders;
+}
+
+const COLUMNS = `id, project_id, host, session_id, agent_id, origin, title, prompt, answer, outcome, verification,
+  tool_calls, tool_errors, steps, files, model, input_tokens, output_tokens, cwd, branch, started_at, ended_at,
+  updated_at, source_rank`;
+const NAMES = COLUMNS.split(/,\s*/) as (keyof Row | 'updated_at')[];
+// By position, which binds several times faster than by name.
+const VALUES = NAMES.map(() => '?').join(', ');
+const INSERT = `INSERT INTO turns (${COLUMNS}) VALUES (${VALUES})`;
+const UPDATE = `UPDATE turns SET (${COLUMNS}) = (${VALUES}) WHERE id = ?`;
+
+function folderOf({ mio, folders }: TurnContext, cwd: string): Folder {
+  let folder = folders.get(cwd);
+  if (!folder) {
+    folder = { place: projectOf(mio, cwd), real: realFolder(cwd), hasRow: false };
+    folders.set(cwd, folder);
+  }
+  return folder;
+}
+
+function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folder | undefined, point: Checkpoint): Row {
+  const inRepository = (path: string) => {
+    if (!cwd || !folder) return path;
+    // The host may have reached the folder through a link, while a project's root is its real path.
+    const isInside = path.startsWith(cwd) && /[\\/]/.test(path[cwd.length] ?? '');
+    const relative = repositoryPath(
+      folder.place.root,
+      folder.real,
+      isInside ? folder.real + path.slice(cwd.length) : path,
+    );
+    return relative || path;
+  };
+  return {
+    id,
+    project_id: folder?.place.id ?? null,
+    host: point.source.host,
+    session_id: turn.sessionId.slice(0, MAX_ID),
+    agent_id: turn.agentId?.slice(0, MAX_ID) ?? null,
+    origin: turn.origin,
+    title: turn.title,
+    prompt: turn.prompt,
+    answer: turn.answer,
+    outcome: turn.outcome,
+    verification: turn.verification,
+    tool_calls: turn.toolCalls,
+    tool_errors: turn.toolErrors,
+    steps: JSON.stringify(
+      turn.steps.map((step) => (step.type === 'edit' ? { ...step, path: inRepository(step.path) } : step)),
+    ),
+    files: JSON.stringify([...new Set(turn.changedPaths.map(inRepository))]),
+    model: turn.model,
+    input_tokens: turn.tokens.input,
+    output_tokens: turn.tokens.output,
+    cwd,
+    branch: turn.branch?.slice(0, MAX_PATH) || null,
+    started_at: turn.startedAt,
+    ended_at: turn.endedAt,
+    source_rank: point.source.createdAt + (turn.isCopy ? COPY_RANK : 0),
+  };
+}
+
+function replaces(row: Row, stored: Stored, turn: ObservedTurn): boolean {
+  if (row.session_id !== stored.session_id || row.agent_id !== stored.agent_id)
+    return row.source_rank < stored.source_rank;
+  // An older file of the same session, or history repeated up to the middle of a turn, knows less.
+  return turn.lastActiveAt >= (stored.ended_at ?? 0);
+}
+
+/** Call inside a write. `filtered` means left out by a setting that may change. */
+export function storeTurn(
+  context: TurnContext,
+  turn: ObservedTurn,
+  point: Checkpoint,
+): 'stored' | 'filtered' | 'passed' {
+  const { mio, rules, tombstones } = context;
+  const { store, machine } = mio;
+  if (turn.startedAt < rules.oldest) return 'filtered';
+  if (!point.untimed && wasPaused(rules, turn.startedAt, turn.lastActiveAt)) return 'passed';
+  const id = derivedId('turn', point.source.host, turn.key);
+  const cwd = turn.cwd && turn.cwd.length <= MAX_PATH && !turn.cwd.includes('\0') ? turn.cwd : null;
+  const folder = cwd ? folderOf(context, cwd) : undefined;
+  const row = toRow(id, turn, cwd, folder, point);
+  if (tombstones.covers({ id, sessionId: row.session_id, projectId: row.project_id, time: turn.startedAt }))
+    return 'passed';
+  if (rules.excludedProjects.some((excluded) => (projectById(store, excluded)?.id ?? excluded) === row.project_id)) {
+    return 'filtered';
+  }
+
+  const stored = store.get<Stored>('SELECT * FROM turns WHERE id = ?', id);
+  if (stored && !replaces(row, stored, turn)) return 'passed';
+  row.branch ??= stored?.branch ?? (machine.now() - turn.startedAt < RECENT_MS ? (folder?.place.branch ?? null) : null);
+  if (stored && point.untimed) {
+    row.started_at = stored.started_at;
+    row.ended_at &&= stored.ended_at ?? row.ended_at;
+  }
+  if (stored?.session_id === row.session_id) row.source_rank = Math.min(row.source_rank, stored.source_rank);
+  // The folder may be gone by now, and with it the means to tell its repository.
+  if (stored?.project_id && stored.cwd === cwd) row.project_id = stored.project_id;
+  else if (cwd && folder && !folder.hasRow) {
+    folder.place = ensureProject(mio, cwd);
+    folder.hasRow = true;
+    row.project_id = folder.place.id;
+  }
+  if (stored && Object.entries(row).every(([column, value]) => stored[column as keyof Row] === value)) return 'passed';
+  store.write('turns', () => {
+    const values = NAMES.map((name) => (name === 'updated_at' ? machine.now() : row[name]));
+    if (stored) store.run(UPDATE, ...values, id);
+    else store.run(INSERT, ...values);
+    indexTurn(mio, id, turn.saidTerms);
+  });
+  return 'stored';
+}

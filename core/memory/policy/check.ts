@@ -1,0 +1,52 @@
+import type { Mio } from '../../base/store/mio.ts';
+import { redact } from '../../base/system/redact.ts';
+import { clip, plural } from '../../base/system/text.ts';
+import type { SearchResult } from '../../contract/memory.ts';
+import type { CommandHistory, PolicyAdvice, PolicyWarning, Risk } from '../../contract/recall.ts';
+import { parseQuery } from '../index/query.ts';
+import { type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
+import { relevantRecords } from '../recall/relevance.ts';
+import { matcherOf } from '../search/excerpt.ts';
+import { noteResult } from '../search/results.ts';
+import { commandHistory } from './history.ts';
+import { ruleWarnings } from './rules.ts';
+
+const MAX_NOTES = 3;
+
+function riskOf(warnings: PolicyWarning[], { runs, failures }: CommandHistory): Risk {
+  if (warnings[0]?.risk === 'high' || (failures >= 3 && failures / runs >= 0.6)) return 'high';
+  if (warnings[0] || (failures > 0 && failures / runs >= 0.25)) return 'moderate';
+  return runs > 0 ? 'low' : 'unknown';
+}
+
+function notesOn({ store }: Mio, action: string, projectId: string | null): SearchResult[] {
+  const match = matcherOf(parseQuery(action));
+  return relevantRecords(store, action, { projectId, types: ['note'] })
+    .flatMap(({ entry, evidence }) => {
+      const note = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ? AND superseded_by IS NULL`, entry.seq);
+      return note ? [{ note, score: evidence }] : [];
+    })
+    .slice(0, MAX_NOTES)
+    .map(({ note, score }) => noteResult(store, note, match, score));
+}
+
+export function checkAction(mio: Mio, typed: string, projectId: string | null): PolicyAdvice {
+  const action = redact(typed);
+  const warnings = ruleWarnings(action);
+  const history = commandHistory(mio, action, projectId);
+  const notes = notesOn(mio, action.slice(0, 4000), projectId);
+  const advice = [
+    ...warnings.map(({ message, safer }) => `${message} ${safer}`),
+    history.runs > 0 && `It failed in ${history.failures} of its last ${plural(history.runs, 'run')}.`,
+    history.fix && `It passed again after the agent ${history.fix.summary}.`,
+    notes.length > 0 && `${plural(notes.length, 'note')} may apply.`,
+  ].filter(Boolean);
+  return {
+    action: clip(action, 500),
+    risk: riskOf(warnings, history),
+    advice: advice.join(' ') || 'No rule applies and Mio has not seen it run, which does not show that it is safe.',
+    warnings,
+    history,
+    notes,
+  };
+}

@@ -1,0 +1,13 @@
+import type { Handlers } from '../../base/operations/handlers.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
+import { listInjections } from './injections.ts';
+import { openRecord } from './open.ts';
+import { countFacets, searchMemory } from './query.ts';
+
+export const recallHandlers = {
+  'memory.search': searchMemory,
+  'memory.get': openRecord,
+  'memory.facets': (scope, call) => countFacets(call.mio.store, scopedProject(call, scope)?.id ?? null),
+  'injections.list': (input, call) =>
+    listInjections(call.mio.store, { ...input, projectId: scopedProject(call, input)?.id ?? null }),
+} satisfies Handlers;

@@ -1,0 +1,74 @@
+// How each type of record reads when it arrives unasked.
+
+import type { TurnRow } from '../../agents/turns/rows.ts';
+import type { Store } from '../../base/store/store.ts';
+import { clip, isoTime } from '../../base/system/text.ts';
+import type { Fix } from '../../contract/memory.ts';
+import { editedFiles } from '../fixes/fixes.ts';
+import { withoutRoots } from '../notes/fields.ts';
+import type { NoteRow } from '../notes/rows.ts';
+import { excerpt, type Matcher } from '../search/excerpt.ts';
+import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
+import type { Recalled } from './log.ts';
+import { clipBytes, quoted } from './wrap.ts';
+
+export interface Item extends Recalled {
+  /** Its source in brackets, then its text. */
+  line: string;
+}
+
+const NOTE_BYTES = 520;
+const noMatch: Matcher = () => [];
+
+function line(facts: (string | null | false | undefined)[], text: string, changed: string[]): string {
+  const source = facts.flatMap((fact) => (fact ? [clip(fact, 60).replace(/[[\]]/g, '')] : [])).join(', ');
+  const staleness = changed.length > 0 ? ` (changed since: ${clip(changed.slice(0, 3).join(', '), 120)})` : '';
+  return quoted(`[${source}] ${text}${staleness}`);
+}
+
+function origin(host: string | null, branch: string | null, time: string): (string | null)[] {
+  return [host, branch && `branch ${branch}`, time.slice(0, 10)];
+}
+
+export function noteItem(store: Store, note: NoteRow, reason: string, outdatedBy?: string): Item {
+  const facts = [
+    `${note.pinned ? 'pinned ' : ''}${note.kind}`,
+    note.id,
+    note.project_id === null && 'every project',
+    ...origin(note.host, note.branch, isoTime(note.created_at)),
+    outdatedBy && `probably outdated by ${outdatedBy}`,
+  ];
+  const text = clipBytes(quoted(note.content.slice(0, 4 * NOTE_BYTES)), NOTE_BYTES);
+  const changed = changedMentions(projectRoots(store, note.project_id), note);
+  return { id: note.id, type: 'note', reason, line: line(facts, text, changed) };
+}
+
+export function turnItem(store: Store, turn: TurnRow, label: string, reason: string, match = noMatch): Item {
+  const roots = projectRoots(store, turn.project_id);
+  const part = (text: string, size: number) => clipBytes(excerpt(withoutRoots(text, roots), match, size), size + 40);
+  const facts = [
+    label,
+    turn.id,
+    ...origin(turn.host, turn.branch, isoTime(turn.started_at)),
+    turn.outcome !== 'success' && turn.outcome,
+    turn.verification !== 'unchecked' && `checks ${turn.verification}`,
+  ];
+  const text = `Asked: ${part(turn.prompt, 180)}${turn.answer && ` Answered: ${part(turn.answer, 280)}`}`;
+  const changed = changedEdits(roots, turn.cwd, JSON.parse(turn.files), turn.ended_at ?? turn.updated_at);
+  return { id: turn.id, type: 'turn', reason, line: line(facts, text, changed) };
+}
+
+export function fixItem(store: Store, fix: Fix, reason: string): Item {
+  const roots = projectRoots(store, fix.projectId);
+  const turn = store.get<{ cwd: string | null; answer: string }>(
+    'SELECT cwd, answer FROM turns WHERE id = ?',
+    fix.turnId,
+  );
+  const part = (text: string, bytes: number) => clipBytes(quoted(withoutRoots(text, roots)), bytes);
+  const text =
+    `\`${part(fix.command, 120)}\` failed with "${part(fix.error, 180)}" and passed after the agent ${part(fix.summary, 300)}.` +
+    (turn?.answer ? ` It said: ${part(turn.answer, 280)}` : '');
+  const facts = ['earlier fix', fix.id, ...origin(fix.host, fix.branch, fix.timestamp)];
+  const changed = changedEdits(roots, turn?.cwd ?? null, editedFiles(fix.steps), Date.parse(fix.timestamp));
+  return { id: fix.id, type: 'fix', reason, line: line(facts, text, changed) };
+}

@@ -1,0 +1,42 @@
+import { isChatter } from '../terms/chatter.ts';
+import { termsOf } from '../terms/terms.ts';
+import { COMMON_TERMS } from './common-terms.ts';
+
+// A store of twenty notes cannot tell which words are common, so these lists say it.
+
+/** What requests say far more often than documentation does. */
+const REQUESTS = `broken bug clean code commit debug explain fail refactor rename review screen simplify
+summarize task team today tomorrow typo week wonder yesterday`;
+
+/** Most requests open with one of these, whatever they are about. */
+const OPENINGS = 'add change create fix implement new set show update work write';
+
+/** Common in conversation and rare in documentation. */
+const CONVERSATION = `afternoon ago anybody complain everybody everyone guy middle morning nobody people person somebody
+suddenly tonight totally`;
+
+const CHATTER_CJK = '的了是我你他们在有这那个就不也都要好吗呢吧啊请把和与给一下上继续谢可以什么怎样帮看做用为';
+
+export const SLIGHT = 0.1;
+export const EVERYDAY = 0.3;
+const BY_TIER = [EVERYDAY, 0.5, 0.75];
+export const RARE = 1.25;
+
+let weights: Map<string, number> | undefined;
+
+/** How much a term says about a subject, before looking at the store: from 0 for chatter to `RARE`. */
+export function priorSpecificity(term: string): number {
+  if (term.charCodeAt(0) >= 0xe00) {
+    // A word of two characters also brings each character and two stray pairs.
+    const characters = [...term];
+    return characters.length > 1 && !characters.some((character) => CHATTER_CJK.includes(character)) ? 0.8 : 0;
+  }
+  if (isChatter(term)) return 0;
+  weights ??= new Map([
+    ...COMMON_TERMS.flatMap((terms, tier) => terms.split(/\s+/).map((common) => [common, BY_TIER[tier] ?? 0] as const)),
+    ...termsOf(`${REQUESTS} ${CONVERSATION}`).map((common) => [common, EVERYDAY] as const),
+    ...termsOf(OPENINGS).map((opening) => [opening, SLIGHT] as const),
+  ]);
+  if (/^(?:\d{1,2}|.)$/.test(term)) return SLIGHT;
+  return weights.get(term) ?? (term.length > 2 ? RARE : 0.5);
+}

@@ -1,0 +1,43 @@
+import type { Call } from '../../base/operations/handlers.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
+import type { Store } from '../../base/store/store.ts';
+import { toHostName } from '../../contract/host-names.ts';
+import type { Facet, SearchPage } from '../../contract/memory.ts';
+import type { Output, ParsedInput } from '../../contract/operations.ts';
+import { parseTime } from '../index/dates.ts';
+import { search } from '../search/search.ts';
+import { logQuery } from './log.ts';
+
+export function searchMemory(input: ParsedInput<'memory.search'>, call: Call): SearchPage {
+  const { mio, caller } = call;
+  const place = scopedProject(call, input);
+  const now = mio.machine.now();
+  const page = search(mio, {
+    ...input,
+    projectId: place?.id ?? null,
+    branch: place?.branch,
+    host: toHostName(input.host) ?? input.host,
+    since: input.since ? parseTime(input.since, now, 'from') : undefined,
+    until: input.until ? parseTime(input.until, now, 'to') : undefined,
+  });
+  if (caller.door === 'mcp' || caller.host) {
+    const projectId = scopedProject(call, {})?.id ?? null;
+    logQuery(mio, { host: caller.host ?? null, sessionId: caller.sessionId ?? null, projectId }, page.results);
+  }
+  return page;
+}
+
+export function countFacets(store: Store, projectId: string | null): Output<'memory.facets'> {
+  const inProject = '(@projectId IS NULL OR project_id = @projectId)';
+  const visible = `archived_at IS NULL AND (${inProject} OR project_id IS NULL)`;
+  const count = (names: string) =>
+    store.all<Facet>(
+      `SELECT name, count(*) AS count FROM (${names}) WHERE name IS NOT NULL GROUP BY name ORDER BY count DESC, name LIMIT 200`,
+      { projectId },
+    );
+  return {
+    kinds: count(`SELECT kind AS name FROM notes WHERE ${visible}`),
+    tags: count(`SELECT value AS name FROM notes, json_each(tags) WHERE ${visible}`),
+    hosts: count(`SELECT host AS name FROM notes WHERE ${visible} UNION ALL SELECT host FROM turns WHERE ${inProject}`),
+  };
+}

@@ -1,0 +1,148 @@
+// What an agent is told without asking. Each function returns the wrapped text and logs it, or null for silence.
+// Hooks load this file, so nothing here may import zod.
+
+import { SELECT_TURNS, type TurnRow } from '../../agents/turns/rows.ts';
+import { repositoryPath } from '../../base/projects/identity.ts';
+import { realFolder } from '../../base/projects/locate.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import { redact } from '../../base/system/redact.ts';
+import { type FixRow, findFix, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { parseQuery } from '../index/query.ts';
+import { outdatedNotes } from '../notes/outdated.ts';
+import { IS_CURRENT, type NoteRow, SELECT_NOTES, successors } from '../notes/rows.ts';
+import { matcherOf } from '../search/excerpt.ts';
+import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
+import { covers } from './globs.ts';
+import { fixItem, type Item, noteItem, turnItem } from './items.ts';
+import { resetContext } from './log.ts';
+import { type Relevant, relevantRecords } from './relevance.ts';
+import { clipBytes, lineBytes, quoted } from './wrap.ts';
+
+export type { Audience };
+
+const OTHER_LINES_BYTES = 1100;
+const MAX_PINNED = 20;
+const MAX_DECISIONS = 5;
+const MAX_PROMPT_ITEMS = 3;
+const MAX_PATH_NOTES = 2000;
+/** Of a longer prompt, the start and the end are read. */
+const PROMPT_LENGTH = 4000;
+
+/** The project's current notes that meet a condition, and then the global ones; each newest first. */
+function currentNotes(store: Store, { projectId }: Listener, condition: string, limit: number): NoteRow[] {
+  const sql = `${SELECT_NOTES} WHERE project_id IS ? AND ${condition} AND ${IS_CURRENT} ORDER BY created_at DESC, seq DESC LIMIT ?`;
+  return [projectId, null].flatMap((id) => store.all<NoteRow>(sql, id, limit));
+}
+
+function fittingLines(lines: string[]): string[] {
+  let room = OTHER_LINES_BYTES;
+  return lines
+    .map((line) => clipBytes(quoted(line), OTHER_LINES_BYTES - lineBytes('')))
+    .filter((line) => {
+      if (lineBytes(line) > room) return false;
+      room -= lineBytes(line);
+      return true;
+    });
+}
+
+export interface SessionStart {
+  /** Running jobs, a handoff and the like, most urgent first. Not called when Mio is to be silent. */
+  lines?(projectId: string): string[];
+  /** The session was compacted or cleared, and has lost what it was told. */
+  reset?: boolean;
+}
+
+export function sessionStartContext(mio: Mio, audience: Audience, { lines, reset }: SessionStart = {}): string | null {
+  const { store } = mio;
+  const to = listenerOf(mio, audience);
+  if (!to) return null;
+  if (reset) resetContext(store, to);
+  const pinned = currentNotes(store, to, 'pinned', MAX_PINNED);
+  const decisions = currentNotes(store, to, "kind = 'decision'", MAX_DECISIONS);
+  const outdated = outdatedNotes([...pinned, ...decisions]);
+  const lastTurn = store.get<TurnRow>(
+    `${SELECT_TURNS} WHERE project_id = @projectId AND agent_id IS NULL AND origin = 'user' ORDER BY started_at DESC LIMIT 1`,
+    to,
+  );
+  const pinnedItems = pinned.map((note) => noteItem(store, note, 'pinned', outdated.get(note.id)?.id));
+  const items = [
+    // Many pins must not crowd out where the work stands.
+    ...pinnedItems.slice(0, 2),
+    ...(lastTurn && lastTurn.session_id !== to.sessionId
+      ? [turnItem(store, lastTurn, 'where the last session stopped', 'end of the last session')]
+      : []),
+    ...pinnedItems.slice(2),
+    ...decisions.filter(({ id }) => !outdated.has(id)).map((note) => noteItem(store, note, 'recent decision')),
+  ];
+  return deliver(mio, to, 'session-start', items, fittingLines(lines?.(to.projectId) ?? []));
+}
+
+const sharedWords = ({ words }: Relevant) => `shares with the prompt: ${words.slice(0, 6).join(', ')}`;
+
+/** A superseded or outdated note gives way to the one that replaced it. */
+function relevantNoteItems(store: Store, to: Listener, relevant: Relevant[]): Item[] {
+  const found = relevant.flatMap((match) => {
+    const row = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ?`, match.entry.seq);
+    return row ? [{ row, match }] : [];
+  });
+  const outdated = outdatedNotes(found.map(({ row }) => row));
+  return found.flatMap(({ row, match }) => {
+    const note = outdated.get(row.id) ?? successors(store, row).at(-1) ?? row;
+    const isVisible = note.archived_at === null && [null, to.projectId].includes(note.project_id);
+    if (!isVisible || note.session_id === to.sessionId) return [];
+    return [noteItem(store, note, note === row ? sharedWords(match) : 'replaces a note that matches the prompt')];
+  });
+}
+
+function historyItem(store: Store, match: Relevant, prompt: string): Item | undefined {
+  const { type, seq } = match.entry;
+  if (type === 'fix') {
+    const fix = store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ?`, seq);
+    return fix && fixItem(store, toFix(fix), sharedWords(match));
+  }
+  const turn = store.get<TurnRow>(`${SELECT_TURNS} WHERE seq = ? AND outcome = 'success' AND answer != ''`, seq);
+  return turn && turnItem(store, turn, 'earlier turn', sharedWords(match), matcherOf(parseQuery(prompt)));
+}
+
+function knownFixItems(mio: Mio, to: Listener, output: string): Item[] {
+  const fix = findFix(mio, output, to.projectId);
+  return fix ? [fixItem(mio.store, fix, 'the same error')] : [];
+}
+
+export function promptContext(mio: Mio, audience: Audience, fullPrompt: string): string | null {
+  const { store } = mio;
+  const to = listenerOf(mio, audience);
+  // A wake reaches some hosts as a prompt.
+  if (!to || /^\s*<mio-/.test(fullPrompt)) return null;
+  const half = PROMPT_LENGTH / 2;
+  const prompt = redact(
+    fullPrompt.length > PROMPT_LENGTH ? `${fullPrompt.slice(0, half)}\n${fullPrompt.slice(-half)}` : fullPrompt,
+  );
+  const relevant = relevantRecords(store, prompt, { projectId: to.projectId });
+  const notes = relevant.filter(({ entry }) => entry.type === 'note').slice(0, MAX_PROMPT_ITEMS);
+  const history = relevant.filter(({ entry }) => entry.type !== 'note' && entry.session !== to.sessionId).slice(0, 3);
+  const fixes = knownFixItems(mio, to, prompt);
+  const earlier = fixes.length > 0 ? fixes : history.flatMap((match) => historyItem(store, match, prompt) ?? []);
+  return deliver(mio, to, 'prompt', [...relevantNoteItems(store, to, notes), ...earlier.slice(0, 1)]);
+}
+
+/** `output` is what the failed command printed. */
+export function failureContext(mio: Mio, audience: Audience, output: string): string | null {
+  const to = listenerOf(mio, audience);
+  return to ? deliver(mio, to, 'failure', knownFixItems(mio, to, output)) : null;
+}
+
+/** `paths` are absolute, or relative to the audience's folder. */
+export function fileContext(mio: Mio, audience: Audience, paths: string[]): string | null {
+  const to = listenerOf(mio, audience);
+  if (!to) return null;
+  const cwd = realFolder(audience.cwd);
+  const touched = paths.slice(0, 50).map((path) => repositoryPath(to.place.root, cwd, realFolder(path)));
+  const items = currentNotes(mio.store, to, "paths != '[]'", MAX_PATH_NOTES).flatMap((note) => {
+    const globs: string[] = JSON.parse(note.paths);
+    const glob = globs.find((candidate) => touched.some((path) => covers(candidate, path)));
+    return glob ? [noteItem(mio.store, note, `tied to ${glob}`)] : [];
+  });
+  return deliver(mio, to, 'file', items);
+}

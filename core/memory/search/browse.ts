@@ -1,0 +1,34 @@
+import type { Store } from '../../base/store/store.ts';
+import type { RecordType } from '../../contract/memory.ts';
+import { conditions, type Filter, parameters, searchedTypes, TABLES, TIME_COLUMNS } from '../index/filter.ts';
+import type { Hit } from './rank.ts';
+
+const TEXT = { note: 'content', turn: 'prompt || answer', fix: 'command || error' } as const;
+/** No index serves a literal search, so it looks at only this many of the newest records of each type. */
+const LITERAL_DEPTH = 5000;
+
+/** Each can be read in order from an index, which one condition with OR could not. */
+function places(type: RecordType, { projectId, scope }: Filter): string[] {
+  const global = 'r.project_id IS NULL';
+  if (scope === 'global') return [global];
+  if (projectId === null) return [scope === 'project' ? '+r.project_id IS NOT NULL' : 'true'];
+  return ['r.project_id = @projectId', ...(type === 'note' && scope !== 'project' ? [global] : [])];
+}
+
+/** The newest records; with `literal`, those that contain that text. */
+export function browse(store: Store, filter: Filter, limit: number, literal = ''): Hit[] {
+  const hits = searchedTypes(filter).flatMap((type) =>
+    places(type, filter).flatMap((place) => {
+      const archiving = type === 'note' ? [`r.archived_at IS ${filter.archived ? 'NOT' : ''} NULL`] : [];
+      const newest = `SELECT '${type}' AS type, seq, ${TIME_COLUMNS[type]} AS time, 0 AS score
+        ${literal && `, instr(lower(${TEXT[type]}), lower(@literal)) AS found`}
+        FROM ${TABLES[type]} AS r WHERE ${[place, ...archiving, ...conditions(type, filter)].join(' AND ')}
+        ORDER BY time DESC, seq DESC`;
+      const sql = literal ? `SELECT * FROM (${newest} LIMIT ${LITERAL_DEPTH}) WHERE found` : newest;
+      return store.all<Hit>(`${sql} LIMIT @limit`, { ...parameters(filter), limit, literal });
+    }),
+  );
+  return hits
+    .sort((left, right) => right.time - left.time || left.type.localeCompare(right.type) || right.seq - left.seq)
+    .slice(0, limit);
+}

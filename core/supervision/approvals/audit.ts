@@ -1,0 +1,67 @@
+import { ensureProject } from '../../base/projects/identity.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import { newId } from '../../base/system/ids.ts';
+import { redact } from '../../base/system/redact.ts';
+import { isoTime } from '../../base/system/text.ts';
+import type { Caller } from '../../contract/caller.ts';
+import type { CommandDecision, CommandRequest } from '../../contract/jobs.ts';
+
+const KEPT_ENTRIES = 20_000;
+
+export interface CommandToRun {
+  /** The exact text of a shell command, or an argv as `commandText` spells it. */
+  command: string;
+  /** The command for the user and the log, where redacting its text is not enough. */
+  shown?: string | undefined;
+  cwd: string;
+  /** One word for the user and the audit log: `job`, `restart`, `check`, `goal`. */
+  purpose: string;
+}
+
+type RequestRow = Omit<CommandRequest, 'requestedAt' | 'decidedAt'> & { requestedAt: number; decidedAt: number | null };
+
+/** `clause` is the SQL that follows WHERE. */
+export function selectRequests(store: Store, clause: string, parameters: object = {}): CommandRequest[] {
+  return store
+    .all<RequestRow>(
+      `SELECT id, command, cwd, purpose, door, host, session_id AS sessionId, project_id AS projectId, decision, reason,
+         requested_at AS requestedAt, decided_at AS decidedAt
+       FROM command_requests WHERE ${clause}`,
+      parameters,
+    )
+    .map((row) => ({ ...row, requestedAt: isoTime(row.requestedAt), decidedAt: isoTime(row.decidedAt) }));
+}
+
+export function recordRequest(
+  { mio, caller }: { mio: Mio; caller: Pick<Caller, 'host' | 'sessionId'> & { door: string } },
+  { command, shown = command, cwd, purpose }: CommandToRun,
+  decision: CommandDecision,
+  reason: string | null,
+): CommandRequest {
+  const { store, machine } = mio;
+  const now = machine.now();
+  const row: RequestRow = {
+    id: newId('cmd'),
+    command: redact(shown),
+    cwd,
+    purpose,
+    door: caller.door,
+    host: caller.host ?? null,
+    sessionId: caller.sessionId ?? null,
+    projectId: ensureProject(mio, cwd).id,
+    decision,
+    reason: reason && redact(reason),
+    requestedAt: now,
+    decidedAt: decision === 'pending' ? null : now,
+  };
+  store.write('approvals', () => {
+    const { lastInsertRowid } = store.run(
+      `INSERT INTO command_requests VALUES (@id, @command, @cwd, @purpose, @door, @host, @sessionId, @projectId,
+         @decision, @reason, @requestedAt, @decidedAt)`,
+      row,
+    );
+    store.run('DELETE FROM command_requests WHERE rowid <= ?', Number(lastInsertRowid) - KEPT_ENTRIES);
+  });
+  return { ...row, requestedAt: isoTime(now), decidedAt: isoTime(row.decidedAt) };
+}

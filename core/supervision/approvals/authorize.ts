@@ -1,0 +1,60 @@
+import { matchLines } from '../../base/matching/matcher.ts';
+import type { Call } from '../../base/operations/handlers.ts';
+import { readSettings } from '../../base/settings/settings.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { redact } from '../../base/system/redact.ts';
+import type { Caller } from '../../contract/caller.ts';
+import { MioError } from '../../contract/errors.ts';
+import { isConfined } from '../processes/confinement.ts';
+import { type CommandToRun, recordRequest } from './audit.ts';
+
+/** An agent can reach the dashboard, and some hosts give their shell a terminal, so neither proves a person. */
+export function isPerson({ door, terminal, host }: Caller): boolean {
+  return door === 'window' || (door === 'cli' && terminal === true && host === undefined);
+}
+
+/** Why the settings forbid agents this command, if they do. Also for rechecking a command that runs again unasked. */
+export async function commandRefusal({ store, machine }: Mio, command: string): Promise<string | undefined> {
+  const { commands, denyPatterns } = readSettings(store);
+  if (commands === 'off') return 'The user has turned off running commands through Mio (the "commands" setting).';
+  for (const pattern of denyPatterns) {
+    // Each line is also tried alone, so that an anchored pattern sees every command of a script.
+    for (const whole of [true, false]) {
+      const { count, timedOut } = await matchLines(machine, pattern, command, { whole });
+      if (timedOut) return `The deny pattern /${pattern}/ took too long on this command.`;
+      if (count > 0) return `The command matches the user's deny pattern /${pattern}/.`;
+    }
+  }
+  return undefined;
+}
+
+const UNSHOWABLE =
+  'The user could not be shown the whole command: a part that looks like a secret holds shell syntax. Pass the secret in a file or a variable.';
+
+/** Whether redaction would keep from the user a part of the command that can do something. */
+function hidesSyntax({ command, shown = command }: CommandToRun): boolean {
+  const syntax = (text: string) => text.replace(/[^(`;&|<>\n]/g, '');
+  return syntax(redact(shown)) !== syntax(command);
+}
+
+/** The CLI spawns its jobs itself, but Mio runs checks, where a sandbox around the agent's shell does not reach. */
+function leavesSandbox({ mio, caller }: Call, { purpose }: CommandToRun): boolean {
+  return (purpose === 'check' || purpose === 'goal') && isConfined(caller, mio.machine);
+}
+
+/** Returns once the command may run, which can take the user's approval. Throws `denied` otherwise. Always audited. */
+export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise<void> {
+  if (isPerson(call.caller)) return void recordRequest(call, toRun, 'allowed', 'Started by the user.');
+  const isEscape = leavesSandbox(call, toRun);
+  const asks = isEscape || readSettings(call.mio.store).commands === 'ask';
+  const refusal = (await commandRefusal(call.mio, toRun.command)) ?? (asks && hidesSyntax(toRun) && UNSHOWABLE);
+  if (refusal) {
+    recordRequest(call, toRun, 'refused', refusal);
+    throw new MioError('denied', refusal);
+  }
+  if (!asks) return void recordRequest(call, toRun, 'allowed', null);
+  const { decision, reason } = await call.invoke('approvals.request', toRun);
+  if (decision === 'approved') return;
+  const why = reason ?? 'The user has not yet approved this command. Send it again to keep waiting.';
+  throw new MioError('denied', isEscape ? `It would run outside the sandbox that it was typed in. ${why}` : why);
+}

@@ -1,0 +1,23 @@
+import type { Handlers } from '../../base/operations/handlers.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
+import { answerApproval } from './approvals.ts';
+import { selectRequests } from './audit.ts';
+
+export const commandHandlers = {
+  'approvals.list': (_, { mio }) => ({
+    approvals: selectRequests(mio.store, "decision = 'pending' ORDER BY requested_at"),
+  }),
+
+  'approvals.answer': ({ id, approve }, call) => answerApproval(call, id, approve),
+
+  'audit.list': ({ limit, ...scope }, call) => ({
+    entries: selectRequests(
+      call.mio.store,
+      '@project IS NULL OR project_id = @project ORDER BY rowid DESC LIMIT @limit',
+      {
+        project: scopedProject(call, scope)?.id ?? null,
+        limit,
+      },
+    ),
+  }),
+} satisfies Handlers;

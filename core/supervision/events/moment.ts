@@ -1,0 +1,33 @@
+import { DAY_MS } from '../../base/system/time.ts';
+import { MioError } from '../../contract/errors.ts';
+
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
+const SPAN_PART = /(\d+(?:\.\d+)?) ?(?:(s)(?:ec)?|(m)(?:in)?|(h)|(d)) ?/gy;
+const FURTHEST_MS = 10 * 366 * DAY_MS;
+
+/** The seconds in `90`, `90s`, `15m` or `1h30m`. Undefined for anything else. */
+export function parseSpan(text: string): number | undefined {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  const parts = [...text.matchAll(SPAN_PART)];
+  if (text === '' || parts.map(([whole]) => whole).join('') !== text) return undefined;
+  return parts.reduce((sum, [, amount, ...units]) => sum + Number(amount) * (UNIT_SECONDS[units.join('')] ?? 0), 0);
+}
+
+/** `Date.parse` takes 30 February for a day in March. */
+function parseIsoTime(text: string): number {
+  const day = /^(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d/.exec(text)?.[1];
+  return day && new Date(day).toJSON()?.startsWith(day) ? Date.parse(text) : Number.NaN;
+}
+
+/** A span from now, or an ISO time (local unless it has an offset), as epoch milliseconds. */
+export function parseMoment(field: string, text: string, now: number): number {
+  const span = parseSpan(text.trim());
+  const time = span === undefined ? parseIsoTime(text.trim()) : Math.round(now + span * 1000);
+  if (Number.isNaN(time)) {
+    const expected = 'a span such as 90s, 15m or 2h, nor a time such as 2030-01-31T17:00';
+    throw new MioError('invalid_input', `${field}: "${text}" is neither ${expected}.`);
+  }
+  if (time < now) throw new MioError('invalid_input', `${field}: ${text} has already passed.`);
+  if (time > now + FURTHEST_MS) throw new MioError('invalid_input', `${field}: ${text} is over ten years away.`);
+  return time;
+}

@@ -1,0 +1,49 @@
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import type { Caller } from '../../contract/caller.ts';
+
+export interface AgentSession {
+  /** Not needed to tell sessions apart, and unknown for one named by `--session`. */
+  host?: string | null;
+  sessionId: string;
+}
+
+const sessionReader = ({ sessionId }: AgentSession) => `session:${sessionId}`;
+
+/** Who gets the receipts for a call: the agent's session, else its sidecar. Nobody does for a person. */
+export function readerOf({ door, sessionId, pid }: Caller): string | undefined {
+  if (sessionId) return sessionReader({ sessionId });
+  return door === 'mcp' ? `sidecar:${pid}` : undefined;
+}
+
+/** Records that the caller has been shown these events, so that no wake repeats them. */
+export function recordReceipts(store: Store, caller: Caller, eventIds: number[]): void {
+  const reader = readerOf(caller);
+  if (!reader || eventIds.length === 0) return;
+  store.write('wakes', () =>
+    store.run(
+      'INSERT OR IGNORE INTO event_receipts SELECT id, ? FROM events WHERE id IN (SELECT value FROM json_each(?))',
+      reader,
+      JSON.stringify(eventIds),
+    ),
+  );
+}
+
+/**
+ * Whether an event is worth a wake for this session. `later` means that the session is in a `wait` on the source, which
+ * will either take the event or end; both announce the topic `wakes`. A killed `wait` counts for up to a minute.
+ */
+export function needsWake({ store, machine }: Mio, eventId: number, session: AgentSession): 'yes' | 'no' | 'later' {
+  const row = store.get<{ answer: 'yes' | 'no' | 'later' }>(
+    `SELECT CASE
+       WHEN EXISTS (SELECT 1 FROM event_receipts WHERE event_id = events.id AND reader = @reader) THEN 'no'
+       WHEN episode_id IS NOT NULL AND NOT EXISTS
+         (SELECT 1 FROM episodes WHERE id = episode_id AND state = 'open' AND event_id = events.id) THEN 'no'
+       WHEN EXISTS
+         (SELECT 1 FROM waits WHERE source_id = events.source_id AND reader = @reader AND lease_until > @now) THEN 'later'
+       ELSE 'yes' END AS answer
+     FROM events WHERE id = @eventId`,
+    { eventId, reader: sessionReader(session), now: machine.now() },
+  );
+  return row?.answer ?? 'no';
+}

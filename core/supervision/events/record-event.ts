@@ -1,0 +1,51 @@
+import type { Mio } from '../../base/store/mio.ts';
+import { newId } from '../../base/system/ids.ts';
+import { redact, redactJson } from '../../base/system/redact.ts';
+import type { EpisodeKind, EventData, EventSource, EventType } from '../../contract/events.ts';
+import { UNRESOLVED } from './rows.ts';
+
+export interface NewEvent {
+  type: EventType;
+  source: EventSource;
+  sourceId: string;
+  sourceName: string;
+  text: string;
+  projectId: string | null;
+  count?: number;
+  data?: EventData | undefined;
+  /** Opens an episode, or adds to the source's unresolved one of that kind, so that a crash loop asks only once. */
+  episode?: EpisodeKind | undefined;
+}
+
+/** Call it inside the `write` that changes the source's state, so that each event is recorded once. Returns its id. */
+export function recordEvent({ store, machine }: Mio, event: NewEvent): number {
+  const values = {
+    ...event,
+    sourceName: redact(event.sourceName),
+    text: redact(event.text),
+    count: event.count ?? 1,
+    data: JSON.stringify(redactJson(event.data ?? {})),
+    now: machine.now(),
+  };
+  return store.write('events', () => {
+    const unresolved = `SELECT id FROM episodes WHERE source_id = @sourceId AND kind = @episode AND ${UNRESOLVED}`;
+    const episodeId = event.episode ? (store.get<{ id: string }>(unresolved, values)?.id ?? newId('ep')) : null;
+    const eventId = Number(
+      store.run(
+        `INSERT INTO events (type, source, source_id, source_name, text, count, data, episode_id, project_id, created_at)
+         VALUES (@type, @source, @sourceId, @sourceName, @text, @count, @data, @episodeId, @projectId, @now)`,
+        { ...values, episodeId },
+      ).lastInsertRowid,
+    );
+    if (episodeId) {
+      store.run(
+        `INSERT INTO episodes
+           (id, kind, state, source, source_id, source_name, text, event_id, project_id, opened_at, updated_at)
+         VALUES (@episodeId, @episode, 'open', @source, @sourceId, @sourceName, @text, @eventId, @projectId, @now, @now)
+         ON CONFLICT DO UPDATE SET text = @text, updated_at = @now`,
+        { ...values, episodeId, eventId },
+      );
+    }
+    return eventId;
+  });
+}

@@ -1,0 +1,63 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { posix, win32 } from 'node:path';
+import type { Env } from '../../base/system/machine.ts';
+import { redact } from '../../base/system/redact.ts';
+import { variable } from '../../base/system/windows.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Recipe } from './files.ts';
+
+/** An argv as it would be typed in a POSIX shell. */
+function quoteArgv(argv: readonly string[]): string {
+  return argv
+    .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}
+
+/** An argv as a command for the shell that `shellFor` picks. cmd.exe knows only double quotes. */
+export function shellCommand(platform: NodeJS.Platform, argv: readonly string[]): string {
+  if (platform !== 'win32') return quoteArgv(argv);
+  // Programs take a backslash before a quote for an escape, and a doubled quote keeps cmd.exe inside the quotes.
+  const quoted = (word: string) => `"${word.replace(/(\\+)(?="|$)/g, '$1$1').replaceAll('"', '""')}"`;
+  return argv.map((word) => (/^[\p{L}\p{N}_@+=:,./\\-]+$/u.test(word) ? word : quoted(word))).join(' ');
+}
+
+/** Refuses a command that the shell would run only in part. */
+export function checkShellCommand(platform: NodeJS.Platform, command: string): void {
+  if (platform !== 'win32' || !command.trim().includes('\n')) return;
+  throw new MioError('invalid_input', 'command: cmd.exe would run only its first line. Join the lines with &&.');
+}
+
+export function commandText({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {
+  return command ?? quoteArgv(argv ?? []);
+}
+
+/** Quoting can hide a secret from the redactor, and so can splitting into words, so an argv is judged both ways. */
+export function shownCommand({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {
+  return redact(command ?? quoteArgv(argv?.map(redact) ?? []));
+}
+
+/** The files that a program's name could stand for, in the order the system tries them. */
+export function programCandidates(platform: NodeJS.Platform, program: string, cwd: string, env: Env): string[] {
+  if (platform !== 'win32') {
+    const folders = program.includes('/') ? [''] : (env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(':');
+    return folders.map((folder) => posix.resolve(cwd, folder, program));
+  }
+  const folders = /[\\/]/.test(program) ? [''] : ['', ...(variable(env, 'PATH') ?? '').replaceAll('"', '').split(';')];
+  const extensions = ['', ...(variable(env, 'PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').split(';')];
+  return folders.flatMap((folder) => extensions.map((extension) => win32.resolve(cwd, folder, program + extension)));
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Agents write for bash, so it is preferred to a plainer `sh`. */
+export function shellFor(platform: NodeJS.Platform, env: Env): string {
+  if (platform === 'win32') return variable(env, 'COMSPEC') ?? 'cmd.exe';
+  return [...programCandidates(platform, 'bash', '/', env), '/bin/bash'].find(isExecutable) ?? '/bin/sh';
+}

@@ -1,0 +1,99 @@
+import { renameSync, statSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
+import type { Machine } from '../../base/system/machine.ts';
+
+export interface JobFiles {
+  /** Also holds the log's segments. */
+  folder: string;
+  spec: string;
+  /** What the job writes to. The runtime moves its contents into the log. */
+  spool: string;
+  /** The wrapper's report: `pid N`, then `exit N` or `signal NAME`. */
+  exit: string;
+}
+
+/** What to run and what to look for. One of `argv` and `command` is set. */
+export interface Recipe {
+  argv?: string[] | undefined;
+  command?: string | undefined;
+  match?: string | undefined;
+  timeoutSeconds: number;
+}
+
+/** All that a live job needs, secrets included. It is deleted when the job closes. */
+export interface Spec extends Recipe {
+  id: string;
+  cwd: string;
+  env: Record<string, string>;
+  /** Whether the settings for agents' commands apply to its automatic restarts. */
+  governed: boolean;
+  /** The process whose end stops the job, unless its session has handed the job on. */
+  tiedTo?: { pid: number; identity: string | null; sessionId?: string | undefined } | undefined;
+}
+
+export interface Ending {
+  exitCode: number | null;
+  signal: string | null;
+  at: number;
+}
+
+/** Only the runtime empties a spool. While none runs, one that passes this size is discarded. */
+export const UNREAD_SPOOL_BYTES = 512 << 20;
+
+export const unreadDropRemark = (bytes: number | string): string =>
+  `\n[mio] While the runtime was not running, ${bytes} bytes of output were dropped in all.\n`;
+
+export function jobsFolder(machine: Machine): string {
+  return join(machine.mioHome, 'jobs');
+}
+
+export function jobFiles(machine: Machine, id: string): JobFiles {
+  const folder = join(jobsFolder(machine), id);
+  return { folder, spec: join(folder, 'spec.json'), spool: join(folder, 'spool'), exit: join(folder, 'exit') };
+}
+
+/** Creates whichever of the folder, the spool and the exit file is missing. */
+export function ensureFiles(machine: Machine, id: string): JobFiles {
+  privateFolder(machine, 'jobs', id);
+  const files = jobFiles(machine, id);
+  for (const path of [files.spool, files.exit]) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+  return files;
+}
+
+/** Readies the folder for a run, keeping the log of earlier ones. */
+export function writeSpec(machine: Machine, spec: Spec): void {
+  const files = ensureFiles(machine, spec.id);
+  writeFileSync(files.exit, '');
+  writeFileSync(`${files.spec}.new`, JSON.stringify(spec), { mode: 0o600 });
+  renameSync(`${files.spec}.new`, files.spec);
+}
+
+export function readSpec(files: JobFiles): Spec | undefined {
+  const text = readTextIfPresent(files.spec);
+  try {
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch {
+    // A power cut can leave it empty. The job did not survive that either.
+    return undefined;
+  }
+}
+
+export function readCommandPid(files: JobFiles): number | undefined {
+  return Number(/^pid (\d+)\n/m.exec(readTextIfPresent(files.exit) ?? '')?.[1]) || undefined;
+}
+
+/** `sent` is the signal that Mio sent, if it sent one. */
+export function readEnding(files: JobFiles, sent?: string): Ending | undefined {
+  const report = readTextIfPresent(files.exit) ?? '';
+  const [, kind, value = ''] = /^(exit|signal) (\S+)\n/m.exec(report) ?? [];
+  if (!kind) return undefined;
+  const at = Math.ceil(statSync(files.exit).mtimeMs);
+  if (kind === 'signal') return { exitCode: null, signal: value, at };
+  const code = Number(value);
+  const signal = Object.entries(constants.signals).find(([, number]) => number + 128 === code)?.[0];
+  // A shell gives 137 both for KILL and for `exit 137`, but remarks on the first ("Killed") in this file.
+  const wasSignalled = signal && (signal === sent || /^(?!pid |exit )./m.test(report));
+  return wasSignalled ? { exitCode: null, signal, at } : { exitCode: code, signal: null, at };
+}

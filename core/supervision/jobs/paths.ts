@@ -1,0 +1,31 @@
+import { statSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import type { Call } from '../../base/operations/handlers.ts';
+import { expandTilde } from '../../base/system/machine.ts';
+import { MioError } from '../../contract/errors.ts';
+
+type Asking = Pick<Call, 'mio' | 'caller'>;
+
+/** Undefined for a path that is missing or out of reach. */
+export function statOf(path: string): ReturnType<typeof statSync> {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A path as its caller means it. `field` names it in the message. */
+export function callerPath({ mio, caller }: Asking, field: string, path: string): string {
+  // No shell stands between an agent and its tool call.
+  const expanded = expandTilde(path, mio.machine.home);
+  if (!caller.cwd && !isAbsolute(expanded)) throw new MioError('invalid_input', `${field}: give a full path.`);
+  return resolve(caller.cwd ?? '', expanded);
+}
+
+/** Where a command is to run: by default, in the caller's folder. */
+export function workingFolder(asking: Asking, cwd = '.'): string {
+  const folder = callerPath(asking, 'cwd', cwd);
+  if (!statOf(folder)?.isDirectory()) throw new MioError('invalid_input', `cwd: ${folder} is not a folder.`);
+  return folder;
+}

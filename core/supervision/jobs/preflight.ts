@@ -1,0 +1,41 @@
+import { checkPattern } from '../../base/matching/pattern.ts';
+import type { Env, Machine } from '../../base/system/machine.ts';
+import { redact } from '../../base/system/redact.ts';
+import { clip } from '../../base/system/text.ts';
+import { MioError } from '../../contract/errors.ts';
+import { checkShellCommand, isExecutable, programCandidates } from './command-line.ts';
+import type { Recipe } from './files.ts';
+import { statOf } from './paths.ts';
+
+const SHELL_WORDS = new Set(
+  `. : [ alias bg bind break builtin caller case cd command compgen complete continue coproc declare dirs disown echo
+  enable eval exec exit export false fc fg for function getopts hash help history if jobs kill let local logout mapfile
+  popd printf pushd pwd read readarray readonly return select set shift shopt source suspend test time times trap true
+  type typeset ulimit umask unalias unset until wait while`.split(/\s+/),
+);
+
+/** The program that a shell command is sure to need first. Anything that only the shell can judge is left to it. */
+function firstProgram(command: string, env: Env): string | undefined {
+  const word = /^[\w./+-]+(?=\s*$|\s+[^\s(]|\s*[;&|])/.exec(command)?.[0];
+  const mayBeDefined = env.BASH_ENV !== undefined || `BASH_FUNC_${word}%%` in env;
+  return word && !SHELL_WORDS.has(word) && !mayBeDefined && !command.includes('||') ? word : undefined;
+}
+
+/** Refuses, with the cause, what could only fail once started. */
+export function preflight({ platform }: Machine, { argv, command, match }: Recipe, cwd: string, env: Env): void {
+  if ((argv === undefined) === (command === undefined)) {
+    throw new MioError('invalid_input', 'Give either argv (a program and its arguments) or command (for a shell).');
+  }
+  if (command !== undefined) checkShellCommand(platform, command);
+  if (match !== undefined) checkPattern('match', match);
+  const program = argv?.[0] ?? (platform === 'win32' ? undefined : firstProgram(command ?? '', env));
+  if (program === undefined) return;
+  const candidates = programCandidates(platform, program, cwd, env);
+  if (candidates.some(isExecutable)) return;
+  const file = candidates.find((path) => statOf(path)?.isFile());
+  if (file)
+    throw new MioError('spawn_failed', `${file} is not executable. Run "chmod +x" on it, or name its interpreter.`);
+  const where = /[\\/]/.test(program) ? `from ${cwd}` : 'on the PATH';
+  const hint = /\s/.test(program) ? ' To run a whole command line, pass it as a shell command.' : '';
+  throw new MioError('spawn_failed', `The command "${clip(redact(program), 200)}" was not found ${where}.${hint}`);
+}

@@ -1,0 +1,184 @@
+import { rmSync } from 'node:fs';
+import { matchLines } from '../../base/matching/matcher.ts';
+import type { Call } from '../../base/operations/handlers.ts';
+import { ensureProject } from '../../base/projects/identity.ts';
+import { newId } from '../../base/system/ids.ts';
+import { redact } from '../../base/system/redact.ts';
+import { clip, oneLine } from '../../base/system/text.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Job, StartedJob, StartJobInput } from '../../contract/jobs.ts';
+import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
+import { endEpisodes } from '../events/episodes.ts';
+import { namedOwner } from '../sessions/choose.ts';
+import { commandText, shownCommand } from './command-line.ts';
+import { commandEnv } from './environment.ts';
+import { jobFiles, type Recipe, type Spec, writeSpec } from './files.ts';
+import { withNewSpool } from './output/output.ts';
+import { workingFolder } from './paths.ts';
+import { preflight } from './preflight.ts';
+import { findJobRow, getJobRow, type JobRow, toJob, updateJobRow } from './rows.ts';
+import { NO_PROCESS } from './run.ts';
+import type { Supervised } from './supervised.ts';
+import type { Supervisor } from './supervisor.ts';
+
+const AGENT_TIMEOUT_SECONDS = 3600;
+const DEFAULT_MAX_RESTARTS = 5;
+const MOST_LIVE_JOBS = 256;
+
+const timeoutAt = (now: number, { timeoutSeconds }: Recipe) =>
+  timeoutSeconds > 0 ? Math.round(now + timeoutSeconds * 1000) : null;
+
+function namesake(supervisor: Supervisor, name: string | undefined, spec: Spec): Supervised | undefined {
+  if (name === undefined) return undefined;
+  const found = supervisor
+    .all()
+    .find(({ row }) => row.status === 'running' && !row.stopping && row.cwd === spec.cwd && row.name === redact(name));
+  if (!found || commandText(found.spec) === commandText(spec)) return found;
+  throw new MioError(
+    'conflict',
+    `A job named "${found.row.name}" (${found.row.id}) is running another command in this folder. Stop it, or choose another name.`,
+  );
+}
+
+function checkRoom(supervisor: Supervisor): void {
+  if (supervisor.all().length < MOST_LIVE_JOBS) return;
+  throw new MioError('limit_exceeded', `${MOST_LIVE_JOBS} jobs are running already. Stop some first.`);
+}
+
+/** Checks and records a job. Nothing runs until it is launched. */
+export async function prepareJob(supervisor: Supervisor, input: StartJobInput, call: Call): Promise<StartedJob> {
+  const { mio, caller } = call;
+  const { store, machine } = mio;
+  const { argv, command, match, lifetime = 'persistent' } = input;
+  const isAgents = caller.door === 'mcp' || caller.host !== undefined || input.session !== undefined;
+  const recipe: Recipe = {
+    argv,
+    command,
+    match,
+    timeoutSeconds: input.timeoutSeconds ?? (isAgents ? AGENT_TIMEOUT_SECONDS : 0),
+  };
+  const id = newId('job');
+  const cwd = workingFolder(call, input.cwd);
+  const spec: Spec = { ...recipe, id, cwd, env: commandEnv(caller.env, cwd, id), governed: !isPerson(caller) };
+  preflight(machine, recipe, cwd, spec.env);
+  if (lifetime === 'session') {
+    if (caller.door !== 'mcp' || caller.pid === undefined) {
+      throw new MioError('invalid_input', 'lifetime: only a job started over MCP has a session to end with.');
+    }
+    spec.tiedTo = {
+      pid: caller.pid,
+      identity: await supervisor.control.identityOf(caller.pid),
+      sessionId: caller.sessionId,
+    };
+  }
+  const shown = shownCommand(recipe);
+  if (!namesake(supervisor, input.name, spec)) {
+    checkRoom(supervisor);
+    await authorizeCommand(call, { command: commandText(recipe), shown, cwd, purpose: 'job' });
+    // Starts the worker now, so that the first line does not wait for it.
+    if (match !== undefined) await matchLines(machine, '^', '');
+  }
+  // Asked again, since another caller may have started it, or taken the last place, during the approval.
+  const running = namesake(supervisor, input.name, spec);
+  if (running) return { ...toJob(running.row), existing: true };
+  checkRoom(supervisor);
+
+  const now = machine.now();
+  const pattern = match === undefined ? null : redact(match);
+  const values = {
+    id,
+    name: input.name === undefined ? clip(oneLine(shown), 40) : redact(input.name),
+    command: shown,
+    recipe: shown !== commandText(recipe) || pattern !== (match ?? null) ? null : JSON.stringify(recipe),
+    cwd,
+    project_id: ensureProject(mio, cwd).id,
+    status: 'running',
+    pattern,
+    wake: Number(input.wake ?? false),
+    lifetime,
+    max_restarts: input.maxRestarts ?? (input.restartOnFailure ? DEFAULT_MAX_RESTARTS : 0),
+    owner_host: caller.host ?? null,
+    owner_session: input.session ? namedOwner(mio, input.session) : (caller.sessionId ?? null),
+    started_at: now,
+    timeout_at: timeoutAt(now, recipe),
+  } satisfies Partial<JobRow>;
+  const columns = Object.keys(values);
+  const row = store.write('jobs', () => {
+    store.run(`INSERT INTO jobs (${columns}) VALUES (${columns.map((column) => `@${column}`)})`, values);
+    writeSpec(machine, spec);
+    return getJobRow(store, id) as JobRow;
+  });
+  const job = supervisor.add(row, spec);
+  // Naming a session asks for a wake, also for a run that someone watches.
+  if (input.foreground && input.session === undefined) job.attend(caller.pid ?? process.pid, caller.door === 'cli');
+  return { ...toJob(row), existing: false };
+}
+
+/** A finished job's environment is gone, so it gets the caller's. */
+function specFromRow(row: JobRow, call: Call): Spec {
+  const { caller } = call;
+  if (row.recipe === null) {
+    throw new MioError(
+      'unsupported',
+      `The command of ${row.id} held a secret and was not kept. Start it again instead.`,
+    );
+  }
+  const cwd = workingFolder(call, row.cwd);
+  return {
+    ...JSON.parse(row.recipe),
+    id: row.id,
+    cwd,
+    env: commandEnv(caller.env, cwd, row.id),
+    governed: !isPerson(caller),
+  };
+}
+
+export async function prepareRestart(supervisor: Supervisor, reference: string, call: Call): Promise<Job> {
+  const { mio, caller } = call;
+  const { store, machine } = mio;
+  const found = findJobRow(call, reference);
+  const { id } = found;
+  const spec = supervisor.get(id)?.spec ?? specFromRow(found, call);
+  preflight(machine, spec, workingFolder(call, spec.cwd), spec.env);
+  await authorizeCommand(call, {
+    command: commandText(spec),
+    shown: shownCommand(spec),
+    cwd: spec.cwd,
+    purpose: 'restart',
+  });
+
+  const freshRun = (): Partial<JobRow> => ({
+    status: 'running',
+    exit_code: null,
+    signal: null,
+    crashes: 0,
+    leftovers: 0,
+    started_at: machine.now(),
+    ended_at: null,
+    timeout_at: timeoutAt(machine.now(), spec),
+    ...(caller.sessionId !== undefined && { owner_host: caller.host ?? null, owner_session: caller.sessionId }),
+  });
+  if (!(await supervisor.get(id)?.prepareRestart(freshRun))) {
+    if (supervisor.get(id)) throw new MioError('conflict', `${found.name} is already being restarted.`);
+    const twin = namesake(supervisor, found.name, spec);
+    if (twin) throw new MioError('conflict', `${found.name} is already running as ${twin.row.id}.`);
+    checkRoom(supervisor);
+    const row = store.write('jobs', () => {
+      const { checkpoint, restarts } = findJobRow(call, id);
+      updateJobRow(store, id, {
+        ...freshRun(),
+        ...NO_PROCESS,
+        restarts: restarts + 1,
+        lifetime: spec.tiedTo ? 'session' : 'persistent',
+        // Otherwise a run that prints what the last one did would pass for read.
+        checkpoint: checkpoint && withNewSpool(checkpoint),
+      });
+      rmSync(jobFiles(machine, id).spool, { force: true });
+      writeSpec(machine, spec);
+      return findJobRow(call, id);
+    });
+    supervisor.add(row, spec);
+  }
+  endEpisodes(mio, id, 'superseded');
+  return toJob(findJobRow(call, id));
+}

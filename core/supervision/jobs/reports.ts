@@ -1,0 +1,75 @@
+import type { Mio } from '../../base/store/mio.ts';
+import { clip, plural } from '../../base/system/text.ts';
+import type { Job } from '../../contract/jobs.ts';
+import { findFix } from '../../memory/fixes/fixes.ts';
+import { BRIEF_LINES, briefLines } from '../events/brief.ts';
+import { fixLine } from '../events/forgotten-fixes.ts';
+import type { NewEvent } from '../events/record-event.ts';
+import type { DueBatch } from './output/output.ts';
+import { type JobRow, toJob } from './rows.ts';
+
+/** An event, less what every event of a job has in common. */
+export type Report = Omit<NewEvent, 'source' | 'sourceId' | 'sourceName' | 'projectId'>;
+
+export function describeOutcome(job: Pick<Job, 'status' | 'exitCode' | 'signal' | 'leftovers'>): string {
+  const outcome = {
+    running: 'is running',
+    exited: job.signal ? `was killed by ${job.signal}` : `exited with code ${job.exitCode}`,
+    stopped: 'was stopped',
+    'timed-out': 'timed out and was stopped',
+    lost: 'is gone and left no exit code',
+  }[job.status];
+  return job.leftovers > 0 ? `${outcome}, leaving ${plural(job.leftovers, 'process', 'processes')} running` : outcome;
+}
+
+export function batchReport({ type, count, line, texts }: DueBatch): Report {
+  const shown = count > BRIEF_LINES ? texts.slice(0, BRIEF_LINES - 1) : texts;
+  const more = count > shown.length ? [`… and ${plural(count - shown.length, 'more line')}`] : [];
+  return { type, count, text: briefLines([...shown, ...more]).join('\n'), data: { line } };
+}
+
+export function runawayReport(row: JobRow): Report {
+  const text = `The pattern /${clip(row.pattern ?? '', 200)}/ took too long and was turned off. From now on all output counts as matching. Look for nested repetition such as (a+)+.`;
+  return { type: 'pattern-timeout', text };
+}
+
+export function recoveryReport(row: JobRow, crashes: number): Report {
+  const text = `${row.name} failed ${plural(crashes, 'time')} and is running again after a restart.`;
+  return { type: 'warning', text, count: crashes };
+}
+
+interface ExitDetails {
+  /** The end of the log, redacted. */
+  tail: string[];
+  /** Failed runs before this one that no event has reported. */
+  crashes: number;
+  /** Someone is waiting for the job, and sees the outcome without being told. */
+  foreground: boolean;
+  /** Its owner asked for this. */
+  expected: boolean;
+}
+
+export function exitReport(mio: Mio, row: JobRow, { tail, crashes, foreground, expected }: ExitDetails): Report {
+  const { status, exit_code: exitCode, signal } = row;
+  const failed = status !== 'stopped' && (status !== 'exited' || exitCode !== 0);
+  const fix = failed && status === 'exited' ? findFix(mio, tail.join('\n'), row.project_id) : undefined;
+  const heading = [
+    `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.`,
+    ...(fix ? [fixLine(fix)] : []),
+  ];
+  const lastLines = failed ? tail.filter((line) => line.trim()).slice(heading.length - BRIEF_LINES) : [];
+  return {
+    type: 'exit',
+    count: status === 'exited' && failed ? crashes + 1 : 1,
+    text: briefLines([...heading, ...lastLines]).join('\n'),
+    data: {
+      status,
+      exitCode,
+      signal,
+      ...(fix && { fix: fix.summary, fixId: fix.id }),
+      ...(foreground && { foreground }),
+      ...((foreground || expected) && { wake: false }),
+    },
+    episode: !failed || foreground ? undefined : status === 'lost' ? 'outcome-unknown' : 'failed',
+  };
+}

@@ -1,0 +1,137 @@
+import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import type { StartService } from '../../base/operations/service.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Job } from '../../contract/jobs.ts';
+import { startApprovals } from '../approvals/approvals.ts';
+import { isConfined } from '../processes/confinement.ts';
+import { processControl } from './launch/platform.ts';
+import { prepareJob, prepareRestart } from './prepare.ts';
+import { pruneJobs } from './retention.ts';
+import { findJobRow, getJobRow, isLive, type JobRow, toJob } from './rows.ts';
+import { DEFAULT_STOP, type Supervised } from './supervised.ts';
+import { Supervisor } from './supervisor.ts';
+
+const PRUNE_EVERY_MS = 3_600_000;
+
+/** Gathers the reasons to prune that come close together. */
+const PRUNE_DELAY_MS = 10_000;
+
+/** Resolves when the condition holds, the time is up or the caller has gone. */
+function until(job: Supervised, holds: () => boolean, seconds: number | undefined, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = seconds === undefined ? undefined : setTimeout(end, seconds * 1000);
+    function end(): void {
+      clearTimeout(timer);
+      job.off('progress', check);
+      signal.removeEventListener('abort', end);
+      resolve();
+    }
+    function check(): void {
+      if (holds() || signal.aborted) end();
+    }
+    job.on('progress', check);
+    signal.addEventListener('abort', end);
+    check();
+  });
+}
+
+/** Asks the store, since a handoff changes the owner from outside. */
+function isOwner({ mio, caller }: Call, row: JobRow): boolean {
+  const { owner_session: owner } = getJobRow(mio.store, row.id) ?? row;
+  return owner === null ? caller.door === 'mcp' : owner === caller.sessionId;
+}
+
+export const startJobs: StartService = (context) => {
+  const { mio, changes } = context;
+  const supervisor = new Supervisor(mio, processControl(mio.machine), pruneSoon);
+  const approvals = startApprovals(context);
+  let pruning: NodeJS.Timeout | undefined;
+
+  function prune(): void {
+    pruning = undefined;
+    try {
+      pruneJobs(mio, (id) => supervisor.get(id) !== undefined);
+    } catch (error) {
+      mio.log.error('Pruning old jobs failed', error);
+    }
+  }
+
+  function pruneSoon(): void {
+    pruning ??= setTimeout(prune, PRUNE_DELAY_MS);
+  }
+
+  /** Runs `work` if the job is live, and gives the job as it is afterwards. */
+  async function withJob(call: Call, reference: string, work: (job: Supervised) => Promise<void>): Promise<Job> {
+    const { id } = findJobRow(call, reference);
+    const job = supervisor.get(id);
+    if (job) await work(job);
+    return toJob(findJobRow(call, id));
+  }
+
+  const handlers: Handlers = {
+    ...approvals.handlers,
+    'jobs.prepare': (input, call) => prepareJob(supervisor, input, call),
+    'jobs.prepareRestart': ({ id }, call) => prepareRestart(supervisor, id, call),
+    async 'jobs.launch'({ id, ...spawned }, call) {
+      if (spawned.pid && call.caller.door !== 'cli') throw new MioError('denied', 'Only the CLI spawns its own jobs.');
+      const job = await withJob(call, id, (live) => {
+        // The runtime would do the restarting, outside the sandbox that the command was typed in.
+        if (isConfined(call.caller, mio.machine) && live.row.max_restarts > 0) live.journal.save({ max_restarts: 0 });
+        return live.launch(spawned);
+      });
+      // It was stopped while its caller was spawning it.
+      if (spawned.pid && job.pid === null)
+        await supervisor.control.stop({ tag: job.id, pid: null, identity: null }, DEFAULT_STOP);
+      return job;
+    },
+    'jobs.stop': ({ id, signal = DEFAULT_STOP.signal, graceSeconds }, call) =>
+      withJob(call, id, (job) => {
+        const graceMs = graceSeconds === undefined ? DEFAULT_STOP.graceMs : graceSeconds * 1000;
+        return job.stop('stopped', { signal, graceMs }, isOwner(call, job.row));
+      }),
+    async 'jobs.stopAll'(scope, call) {
+      const project = scopedProject(call, scope);
+      const jobs = supervisor
+        .all()
+        .filter(({ row }) => !project || getJobRow(mio.store, row.id)?.project_id === project.id);
+      await Promise.all(jobs.map((job) => job.stop('stopped', DEFAULT_STOP, isOwner(call, job.row))));
+      return { jobs: jobs.map(({ row }) => toJob(row)) };
+    },
+    'jobs.wait': ({ id, timeoutSeconds }, call) =>
+      withJob(call, id, async (job) => {
+        await until(job, () => job.row.status !== 'running', timeoutSeconds, call.signal);
+        job.detach();
+      }),
+    async 'jobs.sync'({ ids, ports, wait }, { signal }) {
+      const jobs = ids.flatMap((id) => supervisor.get(id) ?? []);
+      await Promise.all(
+        jobs.map(async (job) => {
+          await job.sync();
+          if (wait) await until(job, () => job.journal.lines > wait.since || !isLive(job.row), wait.seconds, signal);
+        }),
+      );
+      const found =
+        ports && jobs.length > 0 ? await supervisor.control.ports(jobs.map(({ tree }) => tree)).catch(() => []) : [];
+      return { ports: Object.fromEntries(jobs.map(({ row }, index) => [row.id, found[index] ?? []])) };
+    },
+  };
+
+  supervisor.recover();
+  prune();
+  const pruner = setInterval(pruneSoon, PRUNE_EVERY_MS);
+  const unsubscribe = changes.subscribe((topics) => {
+    if (topics.includes('projects')) supervisor.stopForgotten();
+    if (topics.includes('projects') || topics.includes('settings')) pruneSoon();
+  });
+  return {
+    handlers,
+    async dispose() {
+      unsubscribe();
+      await approvals.dispose();
+      await supervisor.dispose();
+      clearInterval(pruner);
+      clearTimeout(pruning);
+    },
+  };
+};

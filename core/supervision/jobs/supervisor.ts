@@ -1,0 +1,89 @@
+import type { Mio } from '../../base/store/mio.ts';
+import { ensureFiles, jobFiles, readSpec, type Spec } from './files.ts';
+import type { ProcessControl } from './launch/control.ts';
+import { getJobRow, type JobRow, LIVE } from './rows.ts';
+import { Supervised } from './supervised.ts';
+
+/** Output and exits are noticed as they happen. The sweep is for the rest, and runs only while there are jobs. */
+const SWEEP_MS = 3000;
+
+/** The runtime's live jobs. */
+export class Supervisor {
+  readonly control: ProcessControl;
+  readonly #mio: Mio;
+  readonly #onClosed: () => void;
+  readonly #jobs = new Map<string, Supervised>();
+  #sweeper: NodeJS.Timeout | undefined;
+  #dismissGuard: (() => void) | undefined;
+
+  constructor(mio: Mio, control: ProcessControl, onClosed: () => void) {
+    this.#mio = mio;
+    this.control = control;
+    this.#onClosed = onClosed;
+  }
+
+  get(id: string): Supervised | undefined {
+    return this.#jobs.get(id);
+  }
+
+  all(): Supervised[] {
+    return [...this.#jobs.values()];
+  }
+
+  add(row: JobRow, spec: Spec): Supervised {
+    const job = new Supervised(this.#mio, this.control, row, spec);
+    this.#jobs.set(row.id, job);
+    this.#sweeper ??= setInterval(() => {
+      for (const each of this.#jobs.values()) this.#logFailure(each.sweep());
+    }, SWEEP_MS);
+    this.#dismissGuard ??= this.control.guardSpools((error) => this.#mio.log.error('Guarding spools failed', error));
+    job.once('closed', () => {
+      this.#jobs.delete(row.id);
+      if (this.#jobs.size === 0) this.#rest();
+      this.#onClosed();
+    });
+    return job;
+  }
+
+  /** Picks up the jobs that an earlier runtime left. */
+  recover(): void {
+    const { store, machine } = this.#mio;
+    for (const row of store.all<JobRow>(`SELECT * FROM jobs WHERE ${LIVE}`)) {
+      const saved = readSpec(jobFiles(machine, row.id));
+      // A restored backup has rows without files. Such a job can still be followed to its end, but not started again.
+      const spec = saved ?? { id: row.id, cwd: row.cwd, env: {}, timeoutSeconds: 0, governed: true };
+      const job = this.add(row, spec);
+      const restoring = async () => {
+        ensureFiles(machine, row.id);
+        if (!saved) job.journal.save({ max_restarts: 0, restart_at: null });
+        await job.recover();
+      };
+      this.#logFailure(restoring());
+    }
+  }
+
+  /** Forgetting a project deletes its jobs' rows, after which nobody else could stop them. */
+  stopForgotten(): void {
+    for (const [id, job] of this.#jobs) if (!getJobRow(this.#mio.store, id)) this.#logFailure(job.stop('stopped'));
+  }
+
+  async dispose(): Promise<void> {
+    this.#stopSweeping();
+    await Promise.all(this.all().map((job) => job.release()));
+  }
+
+  #rest(): void {
+    this.#stopSweeping();
+    this.#dismissGuard?.();
+    this.#dismissGuard = undefined;
+  }
+
+  #stopSweeping(): void {
+    clearInterval(this.#sweeper);
+    this.#sweeper = undefined;
+  }
+
+  #logFailure(work: Promise<void>): void {
+    work.catch((error) => this.#mio.log.error('Supervising a job failed', error));
+  }
+}

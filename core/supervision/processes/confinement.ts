@@ -1,0 +1,25 @@
+import { readlinkSync } from 'node:fs';
+import type { Machine } from '../../base/system/machine.ts';
+import type { Caller } from '../../contract/caller.ts';
+import { readProc } from './table.ts';
+
+function namespace(kind: string): string {
+  try {
+    return readlinkSync(`/proc/self/ns/${kind}`);
+  } catch {
+    return '';
+  }
+}
+
+/** Differs between two processes when one is in a sandbox that the other is not in. */
+export function confinement({ platform, env }: Machine): string {
+  // Elsewhere there is only the word of the hosts' sandboxes.
+  if (platform !== 'linux') return env.CODEX_SANDBOX ?? env.SANDBOX_RUNTIME ?? '';
+  const filters = /^Seccomp_filters:.*/m.exec(readProc('self/status'))?.[0];
+  return [...['mnt', 'net', 'pid', 'user'].map(namespace), filters].join(' ');
+}
+
+/** Whether what this process runs for the caller would be outside the caller's sandbox. */
+export function isConfined(caller: Caller, machine: Machine): boolean {
+  return caller.confinement !== undefined && caller.confinement !== confinement(machine);
+}

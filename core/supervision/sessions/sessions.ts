@@ -1,0 +1,76 @@
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import type { SessionState } from '../../contract/wakes.ts';
+import { processExists } from '../processes/host-process.ts';
+import { reachOf } from './ability.ts';
+
+export interface SessionRow {
+  session_id: string;
+  host: string;
+  project_id: string | null;
+  cwd: string | null;
+  worktree: string | null;
+  branch: string | null;
+  state: SessionState;
+  state_since: number;
+  turn_started_at: number | null;
+  planning: number;
+  headless: number;
+  hooked: number;
+  greeted: number;
+  compacted: number;
+  host_pid: number | null;
+  waiter_pid: number | null;
+  calling_at: number | null;
+  seen_at: number;
+}
+
+/** At a /clear, the old session's end and the new one's start are reported in either order. */
+export const CLEAR_WINDOW_MS = 10_000;
+
+export function findSession(store: Store, id: string | null | undefined): SessionRow | undefined {
+  return id ? store.get('SELECT * FROM agent_sessions WHERE session_id = ?', id) : undefined;
+}
+
+export function updateSession(store: Store, id: string, changes: Partial<SessionRow>): void {
+  const assignments = Object.keys(changes).map((column) => `${column} = @${column}`);
+  store.write('sessions', () =>
+    store.run(`UPDATE agent_sessions SET ${assignments.join(', ')} WHERE session_id = @id`, { ...changes, id }),
+  );
+}
+
+/** A session enters as idle. Call it inside a write. */
+export function ensureSession({ store, machine }: Mio, host: string, id: string): SessionRow {
+  return store.get(
+    `INSERT INTO agent_sessions (session_id, host, state, state_since, seen_at) VALUES (@id, @host, 'idle', @now, @now)
+     ON CONFLICT DO UPDATE SET host = @host, seen_at = @now RETURNING *`,
+    { id, host, now: machine.now() },
+  ) as SessionRow;
+}
+
+function hasWaiter({ waiter_pid }: SessionRow): boolean {
+  return waiter_pid !== null && processExists(waiter_pid);
+}
+
+/** A host that crashes or is killed sends no farewell, so the stored state alone does not tell. */
+export function isOpen({ machine }: Mio, session: SessionRow): boolean {
+  if (session.state === 'gone' || (session.host_pid !== null && !processExists(session.host_pid))) return false;
+  const { silenceHours, shared } = reachOf(session.host);
+  return machine.now() - session.seen_at < silenceHours * 3_600_000 || (!shared && hasWaiter(session));
+}
+
+export function isWakeable(session: SessionRow): boolean {
+  return !session.headless && (reachOf(session.host).route === 'queue' || hasWaiter(session));
+}
+
+/** The most recently active first. */
+export function openSessions(mio: Mio, { host, projectId }: { host?: string; projectId?: string } = {}): SessionRow[] {
+  return mio.store
+    .all<SessionRow>(
+      `SELECT * FROM agent_sessions WHERE state != 'gone'
+         AND (@host IS NULL OR host = @host) AND (@projectId IS NULL OR project_id = @projectId)
+       ORDER BY seen_at DESC`,
+      { host: host ?? null, projectId: projectId ?? null },
+    )
+    .filter((session) => isOpen(mio, session));
+}

@@ -1,0 +1,80 @@
+import type { Mio } from '../../base/store/mio.ts';
+import { reachOf } from '../sessions/ability.ts';
+import { findSession, type SessionRow } from '../sessions/sessions.ts';
+import type { WakeRow } from './claim.ts';
+import { haltGoals } from './goals.ts';
+import { closeMessages, type InboxRow, UNHEARD } from './inbox.ts';
+import { haltLoops } from './loops.ts';
+import { endSession } from './session-states.ts';
+
+/** How long a wake may go without evidence. Later evidence still counts. */
+const PATIENCE_MS = 60_000;
+
+/** Records that a wake reached its session, and returns the messages that it thereby delivered. */
+export function confirmWake({ store, machine }: Mio, sessionId: string, wakeId: string): InboxRow[] {
+  return store.write('wakes', () => {
+    const { changes } = store.run(
+      "UPDATE wakes SET status = 'confirmed', confirmed_at = ? WHERE id = ? AND session_id = ? AND status != 'confirmed'",
+      machine.now(),
+      wakeId,
+      sessionId,
+    );
+    if (changes === 0) return [];
+    const messages = store.all<InboxRow>(`SELECT * FROM inbox WHERE wake_id = ? AND ${UNHEARD} ORDER BY id`, wakeId);
+    closeMessages(store, messages, 'wake');
+    return messages;
+  });
+}
+
+/** A continued turn passes no prompt hook. That the session worked on, unprompted, shows that it heard. */
+export function confirmContinuation(mio: Mio, session: SessionRow): void {
+  const sql = "SELECT id FROM wakes WHERE session_id = ? AND status != 'confirmed' AND sent_at >= ?";
+  const wake = session.state === 'idle' && mio.store.get<WakeRow>(sql, session.session_id, session.state_since);
+  if (wake) confirmWake(mio, session.session_id, wake.id);
+}
+
+/** Its messages stay undelivered, for the session's next prompt or the project's next session. They wake nobody again. */
+export function loseWake(mio: Mio, wake: WakeRow, problem: string | null): void {
+  const { store } = mio;
+  store.write('wakes', () => {
+    const lose = "UPDATE wakes SET status = 'lost', problem = ? WHERE id = ? AND status = 'sent'";
+    if (store.run(lose, problem, wake.id).changes === 0) return;
+    store.run(
+      `UPDATE inbox SET status = iif(reason = 'test', 'withdrawn', 'pending'), urgency = 'quiet'
+       WHERE wake_id = ? AND status = 'sent'`,
+      wake.id,
+    );
+    const session = findSession(store, wake.session_id);
+    const { route } = reachOf(wake.host);
+    // A host holds a wake back while its session is busy.
+    if (route === 'next-prompt' || session?.state !== 'idle') return;
+    // Codex says nothing when the user quits, and accepts messages for a closed thread.
+    if (route === 'queue' && problem === null) return endSession(mio, session);
+    const reason = problem ?? 'The session did not answer a wake.';
+    haltLoops(mio, wake.session_id, 'paused', reason);
+    haltGoals(mio, wake.session_id, reason);
+  });
+}
+
+/** Where no hook runs, the transcript shows the turn that a wake began. */
+function showsInTranscript({ store }: Mio, { session_id, sent_at }: WakeRow): boolean {
+  const sql = "SELECT 1 FROM turns WHERE session_id = ? AND origin = 'wake' AND started_at >= ?";
+  return !findSession(store, session_id)?.hooked && store.get(sql, session_id, sent_at) !== undefined;
+}
+
+/** Settles the wakes that have no hook's evidence. Returns when to look again. */
+export function reviewWakes(mio: Mio): number | undefined {
+  const now = mio.machine.now();
+  const deadlines: number[] = [];
+  const unconfirmed = mio.store.all<WakeRow>(
+    `SELECT * FROM wakes WHERE status = 'sent' UNION ALL
+     SELECT * FROM wakes WHERE status = 'lost' AND problem IS NULL
+       AND id IN (SELECT wake_id FROM inbox WHERE ${UNHEARD})`,
+  );
+  for (const wake of unconfirmed) {
+    if (showsInTranscript(mio, wake)) confirmWake(mio, wake.session_id, wake.id);
+    else if (wake.status === 'sent' && now >= wake.sent_at + PATIENCE_MS) loseWake(mio, wake, null);
+    else if (wake.status === 'sent') deadlines.push(wake.sent_at + PATIENCE_MS);
+  }
+  return deadlines.length > 0 ? Math.min(...deadlines) : undefined;
+}

@@ -1,0 +1,87 @@
+import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
+import { newId } from '../../base/system/ids.ts';
+import { MioError } from '../../contract/errors.ts';
+import { severalSessions } from '../sessions/choose.ts';
+import { HANDOFF_LIFE_MS } from '../sessions/handed-on.ts';
+import { packHandoff } from './handoff-text.ts';
+import { type HandoffRow, toHandoff } from './handoffs.ts';
+import { findRow, listRows } from './lookup.ts';
+
+type Source = Pick<HandoffRow, 'host' | 'session_id' | 'project_id'>;
+
+/** A session that has ended can be handed off too, so this also looks at transcripts and at owners of jobs. */
+function sessionsWhere({ mio }: Call, condition: string, values: object): Source[] {
+  return mio.store.all(
+    `SELECT host, session_id, project_id, max(time) AS latest FROM (
+       SELECT host, session_id, project_id, seen_at AS time FROM agent_sessions UNION ALL
+       SELECT host, session_id, project_id, started_at FROM turns UNION ALL
+       SELECT owner_host, owner_session, project_id, started_at FROM jobs WHERE owner_host IS NOT NULL)
+     WHERE project_id IS NOT NULL AND ${condition} GROUP BY session_id ORDER BY latest DESC LIMIT 5`,
+    values,
+  );
+}
+
+function sourceOf(call: Call, reference: string | undefined, project: string | undefined): Source {
+  const id = reference ?? call.caller.sessionId;
+  if (id) {
+    const matches = sessionsWhere(call, "session_id >= @id AND session_id < @id || x'f4'", { id });
+    const source = matches.find(({ session_id }) => session_id === id) ?? matches[0];
+    if (!source) throw new MioError('not_found', `Mio knows no session "${id}". "mio board" lists the live ones.`);
+    if (source.session_id !== id && matches.length > 1) throw severalSessions(matches);
+    return source;
+  }
+  const place = scopedProject(call, { project });
+  if (!place) throw new MioError('invalid_input', 'Choose a session or a project.');
+  const here = 'project_id = @id AND session_id IS NOT NULL AND (@host IS NULL OR host = @host)';
+  const [latest] = sessionsWhere(call, here, { id: place.id, host: call.caller.host ?? null });
+  if (!latest)
+    throw new MioError('not_found', `Mio has seen no session in ${place.name}, so there is nothing to hand off.`);
+  return latest;
+}
+
+export const handoffHandlers = {
+  'handoffs.create'({ to, note, session, project, dryRun }, call) {
+    const { mio } = call;
+    const { store, machine } = mio;
+    const { host, session_id, project_id } = sourceOf(call, session, project);
+    const row: HandoffRow = {
+      id: newId('handoff'),
+      host,
+      session_id,
+      project_id,
+      to_host: to,
+      to_session_id: null,
+      text: packHandoff(store, { host, sessionId: session_id, projectId: project_id }, note),
+      status: 'pending',
+      created_at: machine.now(),
+      taken_at: null,
+    };
+    if (dryRun) return toHandoff(mio, row);
+    store.write('wakes', () => {
+      // Work can have only one next owner.
+      store.run("UPDATE handoffs SET status = 'cancelled' WHERE session_id = ? AND status = 'pending'", session_id);
+      store.run(
+        `INSERT INTO handoffs (id, host, session_id, to_host, project_id, text, status, created_at)
+         VALUES (@id, @host, @session_id, @to_host, @project_id, @text, @status, @created_at)`,
+        row,
+      );
+    });
+    return toHandoff(mio, row);
+  },
+
+  'handoffs.list'(input, call) {
+    const waiting = `(status = 'pending' AND created_at >= @now - ${HANDOFF_LIFE_MS})`;
+    return { handoffs: listRows<HandoffRow>(call, 'handoff', waiting, input).map((row) => toHandoff(call.mio, row)) };
+  },
+
+  'handoffs.cancel': ({ id }, { mio }) =>
+    mio.store.write('wakes', () => {
+      const handoff = findRow<HandoffRow>(mio.store, 'handoff', id);
+      if (handoff.status === 'taken') {
+        throw new MioError('conflict', `Session ${handoff.to_session_id} has already taken ${handoff.id}.`);
+      }
+      mio.store.run("UPDATE handoffs SET status = 'cancelled' WHERE id = ?", handoff.id);
+      return toHandoff(mio, { ...handoff, status: 'cancelled' });
+    }),
+} satisfies Handlers;

@@ -1,0 +1,77 @@
+// Lines about jobs and watches for a hook to add to the model's context. Each list fits the bytes given to it.
+
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import type { EventData, EventType } from '../../contract/events.ts';
+import { lineBytes } from '../../memory/recall/wrap.ts';
+import type { SessionRow } from '../sessions/sessions.ts';
+import { confirmWake } from './evidence.ts';
+import { closeMessages, type InboxRow, missedIn, pendingFor } from './inbox.ts';
+import { fitting, label, wakeIdsIn } from './wording.ts';
+import { describeWork, liveWork } from './work.ts';
+
+const QUOTE_CHARACTERS = 300;
+
+export const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => sum + lineBytes(line), 0);
+
+/** The earlier fix for a crash, and what the event itself says, which may be a process's output. */
+function quotations(store: Store, { event_id }: InboxRow): string[] {
+  const event = store.get<{ type: EventType; text: string; data: string }>(
+    'SELECT * FROM events WHERE id = ?',
+    event_id,
+  );
+  if (!event) return [];
+  const { fix }: EventData = JSON.parse(event.data);
+  // An exit's text opens with its outcome and fix, and the cause is usually in its last lines.
+  const detail =
+    event.type === 'exit'
+      ? event.text
+          .split('\n')
+          .slice(fix ? 2 : 1)
+          .join(' | ')
+          .slice(-QUOTE_CHARACTERS)
+          .toWellFormed()
+      : event.text.replaceAll('\n', ' | ');
+  return [
+    ...(fix ? [`Earlier fix: ${label(`${fix}`, QUOTE_CHARACTERS)}`] : []),
+    ...(detail ? [`Detail: ${label(detail, QUOTE_CHARACTERS)}`] : []),
+  ];
+}
+
+/** The newest headlines are given room first, then their quotations. What does not fit stays in the inbox. */
+function deliver(store: Store, messages: InboxRow[], via: 'hook' | 'next-session', bytes: number): string[] {
+  const headline = ({ text }: InboxRow) => (via === 'hook' ? text : `Missed by an earlier session: ${text}`);
+  const told = fitting(messages.toReversed(), bytes, (message) => lineBytes(headline(message)));
+  let left = bytes - bytesOf(told.map(headline));
+  const lines = told.map((message) => {
+    const quotes = fitting(quotations(store, message), left, lineBytes);
+    left -= bytesOf(quotes);
+    return [headline(message), ...quotes].join(' ');
+  });
+  closeMessages(store, told, via);
+  return lines.toReversed();
+}
+
+/** Takes a session's own messages. A `prompt` that is a wake confirms it, and gets the quotations that it left out. */
+export function takeNews(mio: Mio, session: SessionRow, bytes: number, prompt = ''): string[] {
+  const woken = wakeIdsIn(prompt).flatMap((id) => confirmWake(mio, session.session_id, id));
+  const news = () => [...woken, ...pendingFor(mio, session.session_id)].filter(({ reason }) => reason === 'event');
+  // Read again under the lock, since the hooks of parallel tool calls meet here.
+  return news().length === 0 ? [] : mio.store.write('wakes', () => deliver(mio.store, news(), 'hook', bytes));
+}
+
+export function takeMissedNews(mio: Mio, projectId: string, bytes: number): string[] {
+  const { store } = mio;
+  if (missedIn(mio, projectId).length === 0) return [];
+  return store.write('wakes', () => deliver(store, missedIn(mio, projectId), 'next-session', bytes));
+}
+
+export function runningWork(store: Store, projectId: string, session: SessionRow, bytes: number): string[] {
+  const lines = liveWork(store, { projectId }).map(
+    (work) => `${work.owner_session === session.session_id ? 'Your running' : 'Running'} ${describeWork(work)}`,
+  );
+  if (bytesOf(lines) <= bytes) return lines;
+  const rest = (count: number) => `${count} more are running; the status tool lists them.`;
+  const shown = fitting(lines, bytes - lineBytes(rest(lines.length)), lineBytes);
+  return shown.length > 0 ? [...shown, rest(lines.length - shown.length)] : [];
+}

@@ -1,0 +1,91 @@
+import { queueMessage } from '../../agents/hosts/codex/wake.ts';
+import type { StartService } from '../../base/operations/service.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { DAY_MS } from '../../base/system/time.ts';
+import { findSession, openSessions } from '../sessions/sessions.ts';
+import { takesTick, type WakeRow } from './claim.ts';
+import { loseWake } from './evidence.ts';
+import { dropEndedChecks } from './goal-checks.ts';
+import { collectEvents, siftInbox } from './inbox.ts';
+import { type LoopRow, passTick } from './loops.ts';
+import { reconcileSessions } from './session-states.ts';
+import { testWake } from './trial.ts';
+import { startWaker } from './waker.ts';
+
+const HISTORY_MS = 90 * DAY_MS;
+
+/** How long a session's waiter gets to take a tick before the runtime looks again. */
+const TAKING_MS = 1000;
+
+/** Passes over the ticks that their sessions cannot take, and returns when the next falls. */
+function skipTicks(mio: Mio): number | undefined {
+  const { store, machine } = mio;
+  const active = () => store.all<LoopRow>("SELECT * FROM loops WHERE status = 'active' ORDER BY next_at");
+  const missed = () =>
+    active().filter((loop) => {
+      const session = findSession(store, loop.session_id);
+      return loop.next_at <= machine.now() && !(session && takesTick(mio, session, loop));
+    });
+  if (missed().length > 0) {
+    store.write('wakes', () => {
+      for (const loop of missed()) passTick(mio, loop, { ran: false });
+    });
+  }
+  const [next] = active();
+  return next && Math.max(next.next_at, machine.now() + TAKING_MS);
+}
+
+function deleteOldHistory(mio: Mio): void {
+  const { store, machine } = mio;
+  const dated = {
+    agent_sessions: 'seen_at',
+    session_edits: 'edited_at',
+    inbox: 'created_at',
+    wakes: 'sent_at',
+    loops: 'next_at',
+    goals: 'updated_at',
+    handoffs: 'created_at',
+  };
+  siftInbox(mio);
+  store.write([], () => {
+    for (const [table, time] of Object.entries(dated)) {
+      store.run(`DELETE FROM ${table} WHERE ${time} < ?`, machine.now() - HISTORY_MS);
+    }
+  });
+  dropEndedChecks(mio);
+}
+
+/** Wakes Codex, whose sessions hold no process of Mio's, and keeps sessions, loops and wakes up to date. */
+export const startWakes: StartService = ({ mio, changes }) => {
+  let tidiedAt = 0;
+  let stopped = false;
+
+  async function send(wake: WakeRow): Promise<void> {
+    const problem = await queueMessage(mio, wake.session_id, wake.text);
+    if (problem && !stopped) loseWake(mio, wake, problem);
+  }
+
+  const waker = startWaker(mio, changes, {
+    sessions: () => openSessions(mio, { host: 'codex' }).map(({ session_id }) => session_id),
+    send: (wake) => send(wake).catch((error) => mio.log.error('A failed wake could not be recorded', error)),
+    upkeep() {
+      if (mio.machine.now() - tidiedAt > DAY_MS) {
+        deleteOldHistory(mio);
+        tidiedAt = mio.machine.now();
+      }
+      collectEvents(mio);
+      reconcileSessions(mio);
+      return skipTicks(mio);
+    },
+  });
+  // Forgetting a project deletes its goals.
+  const unsubscribe = changes.subscribe((topics) => topics.includes('projects') && dropEndedChecks(mio));
+  return {
+    handlers: { 'wakes.test': testWake },
+    dispose() {
+      unsubscribe();
+      stopped = true;
+      waker.dispose();
+    },
+  };
+};

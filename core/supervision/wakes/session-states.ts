@@ -1,0 +1,112 @@
+import type { TurnEnding } from '../../agents/hooks/protocol.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { hostLabel } from '../../contract/host-names.ts';
+import type { SessionState } from '../../contract/wakes.ts';
+import { recordEvent } from '../events/record-event.ts';
+import { isOpen, type SessionRow, updateSession } from '../sessions/sessions.ts';
+import { activeGoal, haltGoals } from './goals.ts';
+import { haltLoops } from './loops.ts';
+
+/** After a shorter turn the user is probably still looking. */
+const LONG_TURN_MS = 60_000;
+
+/** Once the user has answered a session, its calls for attention no longer count as unread. */
+function markAnswered({ store, machine }: Mio, { session_id }: SessionRow): void {
+  const unread = "source_id = ? AND source = 'session' AND read_at IS NULL";
+  if (!store.get(`SELECT 1 FROM events WHERE ${unread}`, session_id)) return;
+  store.write('events', () => store.run(`UPDATE events SET read_at = ? WHERE ${unread}`, machine.now(), session_id));
+}
+
+function enter(mio: Mio, session: SessionRow, state: SessionState, turnStart: number | null): void {
+  const { store, machine } = mio;
+  if (state === 'working' && session.state !== 'working') markAnswered(mio, session);
+  const since = state === session.state ? session.state_since : machine.now();
+  updateSession(store, session.session_id, { state, state_since: since, turn_started_at: turnStart });
+}
+
+function tellUser(mio: Mio, session: SessionRow, type: 'agent-waiting' | 'agent-finished', what: string): void {
+  const label = hostLabel(session.host);
+  const project = mio.store.get<{ name: string }>('SELECT name FROM projects WHERE id = ?', session.project_id);
+  recordEvent(mio, {
+    type,
+    source: 'session',
+    sourceId: session.session_id,
+    sourceName: label,
+    text: `${label} ${what}${project ? ` in ${project.name}` : ''}.`,
+    projectId: session.project_id,
+    data: { host: session.host, branch: session.branch },
+  });
+}
+
+export function becomeIdle(mio: Mio, session: SessionRow): void {
+  enter(mio, session, 'idle', null);
+}
+
+export function beginTurn(mio: Mio, session: SessionRow): void {
+  enter(mio, session, 'working', mio.machine.now());
+}
+
+/** A background sub-agent can use tools while its session is idle. */
+export function carryOn(mio: Mio, session: SessionRow, subagent: boolean): void {
+  if (subagent && session.turn_started_at === null) becomeIdle(mio, session);
+  else enter(mio, session, 'working', session.turn_started_at ?? mio.machine.now());
+}
+
+export function awaitUser(mio: Mio, session: SessionRow): void {
+  if (session.state !== 'waiting') tellUser(mio, session, 'agent-waiting', 'is waiting for you');
+  enter(mio, session, 'waiting', session.turn_started_at);
+}
+
+export function endTurn(mio: Mio, session: SessionRow, ending: TurnEnding, { notify }: { notify: boolean }): void {
+  const { session_id: id, turn_started_at: started } = session;
+  if (ending === 'failure') {
+    const reason = 'The turn ended with a provider or quota error.';
+    haltLoops(mio, id, 'paused', reason);
+    haltGoals(mio, id, reason);
+  }
+  if (ending === 'aborted') haltGoals(mio, id, 'The user interrupted the turn.');
+  const took = started === null ? 0 : mio.machine.now() - started;
+  if (notify && ending !== 'aborted' && took >= LONG_TURN_MS && !activeGoal(mio.store, id)) {
+    const how = ending === 'success' ? 'finished' : 'stopped with an error';
+    tellUser(mio, session, 'agent-finished', `${how} after ${Math.round(took / 60_000)} min`);
+  }
+  becomeIdle(mio, session);
+}
+
+export function endSession(mio: Mio, session: SessionRow): void {
+  mio.store.write('sessions', () => {
+    enter(mio, session, 'gone', null);
+    haltLoops(mio, session.session_id, 'stopped', 'Its session ended.');
+    haltGoals(mio, session.session_id, 'Its session ended.');
+  });
+}
+
+/**
+ * Catches up with what no hook reported: a host that was killed, or a turn whose end shows only in the transcript, as
+ * after an API error in Codex or a cancel in Gemini.
+ */
+export function reconcileSessions(mio: Mio): void {
+  const { store } = mio;
+  const unreportedEnd = ({ session_id, turn_started_at, seen_at }: SessionRow) =>
+    turn_started_at === null
+      ? undefined
+      : store.get<{ outcome: TurnEnding }>(
+          `SELECT outcome FROM (SELECT outcome, ended_at FROM turns WHERE session_id = ? AND agent_id IS NULL
+             ORDER BY started_at DESC LIMIT 1)
+           WHERE outcome IN ('failure', 'aborted') AND ended_at >= ?`,
+          session_id,
+          seen_at,
+        )?.outcome;
+  const stale = () =>
+    store
+      .all<SessionRow>("SELECT * FROM agent_sessions WHERE state != 'gone'")
+      .filter((session) => !isOpen(mio, session) || unreportedEnd(session));
+  if (stale().length === 0) return;
+  store.write('sessions', () => {
+    for (const session of stale()) {
+      const ending = isOpen(mio, session) && unreportedEnd(session);
+      if (ending) endTurn(mio, session, ending, { notify: !session.headless });
+      else endSession(mio, session);
+    }
+  });
+}

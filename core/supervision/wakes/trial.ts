@@ -1,0 +1,70 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Call, Handler } from '../../base/operations/handlers.ts';
+import { readSettings } from '../../base/settings/settings.ts';
+import { MioError } from '../../contract/errors.ts';
+import { hostLabel, toHostName } from '../../contract/host-names.ts';
+import { reachOf, wakeAbility } from '../sessions/ability.ts';
+import { chooseSession } from '../sessions/choose.ts';
+import { isWakeable, openSessions, type SessionRow } from '../sessions/sessions.ts';
+import type { WakeRow } from './claim.ts';
+import { closeMessages, type InboxRow } from './inbox.ts';
+
+const TEXT = 'The user is testing whether this session can be woken. Reply with one short line and do nothing else.';
+const POLL_MS = 100;
+
+function refuseUnwakeable({ mio }: Call, host: string | undefined): void {
+  const name = toHostName(host);
+  if (name && reachOf(name).route === 'next-prompt')
+    throw new MioError('unsupported', wakeAbility(mio, name).expectation);
+}
+
+function idleSession(call: Call, host: string | undefined, reference: string | undefined): SessionRow {
+  refuseUnwakeable(call, host);
+  const candidates = host && !reference ? openSessions(call.mio, { host }) : [chooseSession(call, reference)];
+  const session = candidates.find((open) => open.state === 'idle' && isWakeable(open)) ?? candidates[0];
+  if (!session) {
+    throw new MioError(
+      'not_found',
+      `No ${hostLabel(host ?? '')} session is open. Start one, send it a prompt, and try again.`,
+    );
+  }
+  refuseUnwakeable(call, session.host);
+  if (session.state !== 'idle') {
+    throw new MioError('conflict', `Session ${session.session_id} is ${session.state}. Try again when it is idle.`);
+  }
+  return session;
+}
+
+export const testWake: Handler<'wakes.test'> = async ({ host, session: reference, timeoutSeconds }, call) => {
+  const { store, machine } = call.mio;
+  if (readSettings(store).paused) throw new MioError('conflict', 'Mio is paused, so it wakes nobody.');
+  const session = idleSession(call, host, reference);
+  const message = store.write('wakes', () =>
+    store.get(
+      `INSERT INTO inbox (reason, source_id, host, session_id, project_id, text, urgency, created_at)
+       VALUES ('test', 'test', @host, @session_id, @project_id, @text, 'now', @now) RETURNING *`,
+      { ...session, text: TEXT, now: machine.now() },
+    ),
+  ) as InboxRow;
+  const sent = () =>
+    store.get<WakeRow>('SELECT * FROM wakes WHERE id = (SELECT wake_id FROM inbox WHERE id = ?)', message.id);
+  const deadline = performance.now() + timeoutSeconds * 1000;
+  const label = hostLabel(session.host);
+  call.progress({ message: `Waking ${label}` });
+  while ((sent()?.status ?? 'sent') === 'sent' && performance.now() < deadline && !call.signal.aborted) {
+    await sleep(POLL_MS);
+  }
+  const wake = sent();
+  // It must not wake the session long after the user stopped looking.
+  if (!wake) closeMessages(store, [message], null);
+  const confirmed = wake?.status === 'confirmed';
+  const failure = wake
+    ? (wake.problem ?? `The wake was sent, but ${label} gave no sign of it. The session may have been closed.`)
+    : `Nothing in this ${label} session took the wake. Send it a prompt, or restart it, and try again.`;
+  return {
+    host: session.host,
+    sessionId: session.session_id,
+    confirmed,
+    message: confirmed ? `${label} woke.` : failure,
+  };
+};

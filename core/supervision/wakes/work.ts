@@ -1,0 +1,47 @@
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import type { SessionRow } from '../sessions/sessions.ts';
+import { label } from './wording.ts';
+
+interface WorkRow {
+  kind: 'job' | 'watch';
+  id: string;
+  name: string;
+  what: string;
+  owner_session: string | null;
+}
+
+/** Running jobs and watches that are still looking, newest first. */
+export function liveWork(store: Store, of: { sessionId: string } | { projectId: string }): WorkRow[] {
+  return store.all(
+    `SELECT * FROM (
+       SELECT 'job' AS kind, id, name, command AS what, owner_session, project_id, started_at AS time
+       FROM jobs WHERE status = 'running'
+       UNION ALL
+       SELECT 'watch', id, name, target, owner_session, project_id, created_at
+       FROM watches WHERE lifecycle IN ('active', 'paused') AND finished_at IS NULL)
+     WHERE ${'sessionId' in of ? 'owner_session = @sessionId' : 'project_id = @projectId'} ORDER BY time DESC`,
+    of,
+  );
+}
+
+export function describeWork({ kind, id, name, what }: WorkRow): string {
+  return `${kind} ${label(name)} (${id})${what && what !== name ? `: ${label(what, 120)}` : ''}`;
+}
+
+/** Makes `to` the owner of a session's jobs and watches, and of the messages that it has not heard. */
+export function transferWork({ store }: Mio, from: string, to: Pick<SessionRow, 'host' | 'session_id'>): void {
+  store.write(['jobs', 'watches', 'wakes'], () => {
+    for (const table of ['jobs', 'watches']) {
+      const sql = `UPDATE ${table} SET owner_host = ?, owner_session = ? WHERE owner_session = ?`;
+      store.run(sql, to.host, to.session_id, from);
+    }
+    store.run(
+      `UPDATE inbox SET host = ?, session_id = ?, status = 'pending', wake_id = NULL
+       WHERE session_id = ? AND status IN ('pending', 'sent') AND reason = 'event'`,
+      to.host,
+      to.session_id,
+      from,
+    );
+  });
+}

@@ -1,0 +1,218 @@
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { checkPattern } from '../../base/matching/pattern.ts';
+import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { resolveProject } from '../../base/projects/scope.ts';
+import { newId } from '../../base/system/ids.ts';
+import { redact } from '../../base/system/redact.ts';
+import { clip, oneLine } from '../../base/system/text.ts';
+import { DAY_MS } from '../../base/system/time.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { ParsedInput } from '../../contract/operations.ts';
+import type { CreatedWatch, WatchKind } from '../../contract/watches.ts';
+import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
+import { parseMoment } from '../events/moment.ts';
+import { callerPath, statOf, workingFolder } from '../jobs/paths.ts';
+import { namedOwner } from '../sessions/choose.ts';
+import { CHECK_DEFAULTS } from './check-probe.ts';
+import { skipExisting } from './file-probe.ts';
+import { type Request, requestOf } from './requests.ts';
+import { findWatch, type Progress, selectWatches, toWatch, type WatchRow, type WatchSettings } from './rows.ts';
+import { Step } from './rules.ts';
+import { findSource } from './sources.ts';
+import { deleteSpec, readSpec, type Spec, writeSpec } from './spec.ts';
+import type { Supervisor } from './supervisor.ts';
+
+const MAX_WATCHES = 1000;
+const FILE_SILENCE_SECONDS = 10 * 60;
+/** From its start, or from its deadline where it has one. */
+export const DEFAULT_LIFE_MS = DAY_MS;
+/** The reply tells of a missing file or a mistyped command, but does not wait for a slow check. */
+const FIRST_LOOK_MS = 1000;
+
+type Common = Omit<ParsedInput<'watches.group'>, 'members' | 'until'>;
+type OutputOptions = Pick<ParsedInput<'watches.file'>, 'ok' | 'fail' | 'silenceSeconds' | 'semanticMode'>;
+
+interface Draft {
+  kind: WatchKind;
+  name: string;
+  target: string;
+  cwd: string | null;
+  settings: WatchSettings;
+  spec?: Spec;
+  progress?: Progress | undefined;
+  detail?: string | undefined;
+}
+
+export const commandName = (command: string): string => clip(oneLine(redact(command)), 60);
+
+export function expiryOf(seconds: number, now: number): number | null {
+  return seconds === 0 ? null : Math.round(now + seconds * 1000);
+}
+
+function outputSettings({ ok, fail, silenceSeconds, semanticMode }: OutputOptions, silence: number): WatchSettings {
+  if (ok) checkPattern('ok', ok);
+  if (fail) checkPattern('fail', fail);
+  return {
+    ok: ok && redact(ok),
+    fail: fail && redact(fail),
+    silenceSeconds: silenceSeconds ?? silence,
+    semanticMode: semanticMode ?? 'off',
+  };
+}
+
+function newRow(call: Call, input: Common, { spec: _, ...draft }: Draft): WatchRow {
+  const { mio, caller } = call;
+  const now = mio.machine.now();
+  const deadlineAt = input.deadline === undefined ? null : parseMoment('deadline', input.deadline, now);
+  const { expireSeconds } = input;
+  const asking = { mio, caller: { cwd: caller.cwd ?? draft.cwd } };
+  const project = input.project || asking.caller.cwd ? resolveProject(asking, input.project) : undefined;
+  return {
+    id: newId('watch'),
+    ...draft,
+    name: redact(input.name ?? draft.name),
+    target: redact(draft.target),
+    objective: input.objective ? redact(input.objective) : null,
+    lifecycle: 'active',
+    taskState: 'unknown',
+    health: 'healthy',
+    detail: draft.detail ?? null,
+    controlRevision: 1,
+    progress: draft.progress ?? {},
+    openEpisodes: 0,
+    projectId: project?.id ?? null,
+    project: project?.name ?? null,
+    host: caller.host ?? null,
+    sessionId: input.session ? namedOwner(mio, input.session) : (caller.sessionId ?? null),
+    createdAt: now,
+    deadlineAt,
+    expiresAt: expireSeconds === undefined ? (deadlineAt ?? now) + DEFAULT_LIFE_MS : expiryOf(expireSeconds, now),
+    lastActivityAt: null,
+    finishedAt: null,
+  };
+}
+
+/** What makes two watches the same: what they look at, and what they take for a verdict. */
+function identityOf({ kind, cwd, name, objective, deadlineAt, settings, progress }: WatchRow, spec?: Spec): unknown[] {
+  if (kind === 'deadline') return [name, objective, deadlineAt];
+  if (kind === 'group') return [settings.until, progress.members?.map(({ id }) => id).sort()];
+  return [spec?.path ?? cwd, spec?.command, spec?.ok, spec?.fail, new Set(settings.failCodes)];
+}
+
+/** Each agent session gets a watch of its own, since only a watch's owner is woken. */
+function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | undefined {
+  return selectWatches(
+    mio.store,
+    `finished_at IS NULL AND kind = @kind AND (target = @target OR kind = 'group') AND project_id IS @projectId
+       AND (kind != 'deadline' OR name = @name)
+       AND (@sessionId IS NULL OR owner_session IS NULL OR owner_session = @sessionId)`,
+    row,
+  ).find((other) => isDeepStrictEqual(identityOf(other, readSpec(mio.machine, other.id)), identityOf(row, spec)));
+}
+
+export function creationHandlers(supervisor: Supervisor): Handlers {
+  const shown = (call: Call, id: string, existing: boolean): CreatedWatch => ({
+    ...toWatch(findWatch(call, id)),
+    existing,
+  });
+
+  /** The id of the watch that already answers this request. */
+  function reuse(call: Call, request: Request, row: WatchRow, spec?: Spec): string | undefined {
+    const done = request.done();
+    const duplicate = done ? undefined : findDuplicate(call, row, spec);
+    if (!duplicate) return done;
+    if (row.sessionId && !duplicate.sessionId) {
+      const adopted = { ...(supervisor.current(duplicate.id) ?? duplicate), host: row.host, sessionId: row.sessionId };
+      supervisor.apply(new Step(adopted, row.createdAt));
+    }
+    call.mio.store.write([], () => request.record(duplicate.id));
+    return duplicate.id;
+  }
+
+  async function create(call: Call, input: Common, draft: Draft, authorize?: () => Promise<void>) {
+    const { store, machine } = call.mio;
+    const request = requestOf(call, draft.kind, input);
+    // Asked first, since a retry can come after the deadline that it names.
+    let existing = request.done() ?? reuse(call, request, newRow(call, input, draft), draft.spec);
+    if (!existing) await authorize?.();
+    // Approval takes time, in which the same request may have come again.
+    existing ??= request.done();
+    if (existing) return shown(call, existing, true);
+    const row = newRow(call, input, draft);
+    existing = reuse(call, request, row, draft.spec);
+    if (existing) return shown(call, existing, true);
+
+    const live = store.get<{ count: number }>('SELECT count(*) AS count FROM watches WHERE finished_at IS NULL');
+    if ((live?.count ?? 0) >= MAX_WATCHES) {
+      throw new MioError('limit_exceeded', `There are already ${MAX_WATCHES} watches. Close some first.`);
+    }
+    if (draft.spec) writeSpec(machine, row.id, draft.spec);
+    try {
+      supervisor.apply(new Step(row, row.createdAt), () => request.record(row.id));
+    } catch (error) {
+      deleteSpec(machine, row.id);
+      throw error;
+    }
+    await Promise.race([supervisor.look(row.id), sleep(FIRST_LOOK_MS, undefined, { ref: false })]);
+    return shown(call, row.id, false);
+  }
+
+  return {
+    'watches.file': async (input, call) => {
+      const path = callerPath(call, 'path', input.path);
+      const settings = outputSettings(input, FILE_SILENCE_SECONDS);
+      if (statOf(path)?.isFile() === false) {
+        throw new MioError('invalid_input', `path: ${path} is not a regular file.`);
+      }
+      const spec = { path, ok: input.ok, fail: input.fail };
+      const { progress, oldMatch } = input.fromStart ? {} : await skipExisting(call.mio.machine, spec);
+      const detail =
+        oldMatch && `Only new lines count, unless it is watched from the start. Already there: ${oldMatch}`;
+      const cwd = call.caller.cwd;
+      return create(call, input, {
+        kind: 'file',
+        name: basename(path),
+        target: path,
+        cwd,
+        settings,
+        spec,
+        progress,
+        detail,
+      });
+    },
+
+    'watches.check': (input, call) => {
+      const { command, ok, fail } = input;
+      const cwd = workingFolder(call, input.cwd);
+      const intervalSeconds = input.intervalSeconds ?? CHECK_DEFAULTS.intervalSeconds;
+      const settings = {
+        // Output cannot change between two runs.
+        ...outputSettings(input, Math.max(CHECK_DEFAULTS.silenceSeconds, 3 * intervalSeconds)),
+        intervalSeconds,
+        timeoutSeconds: input.timeoutSeconds ?? CHECK_DEFAULTS.timeoutSeconds,
+        failCodes: input.failCodes ?? [],
+      };
+      const spec = { command, env: call.caller.env, byPerson: isPerson(call.caller), ok, fail };
+      const draft: Draft = { kind: 'check', name: commandName(command), target: command, cwd, settings, spec };
+      return create(call, input, draft, () => authorizeCommand(call, { command, cwd, purpose: 'check' }));
+    },
+
+    'watches.group': (input, call) => {
+      const sources = new Map(
+        input.members.map((member) => findSource(call, member)).map((found) => [found.id, found]),
+      );
+      const members = [...sources.values()].map(({ id, name, taskState }) => ({ id, name, taskState }));
+      const target = members.map(({ name }) => name).join(', ');
+      const name = clip(`${input.until} of ${target}`, 60);
+      const [cwd, settings] = [call.caller.cwd, { until: input.until }];
+      return create(call, input, { kind: 'group', name, target, cwd, settings, progress: { members } });
+    },
+
+    'watches.deadline': (input, call) => {
+      const name = input.objective ? clip(oneLine(redact(input.objective)), 60) : 'deadline';
+      return create(call, input, { kind: 'deadline', name, target: '', cwd: call.caller.cwd, settings: {} });
+    },
+  };
+}

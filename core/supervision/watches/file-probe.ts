@@ -1,0 +1,198 @@
+import { type FSWatcher, lstatSync, type Stats, watch as watchFolder } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Machine } from '../../base/system/machine.ts';
+import { codeOf, messageOf } from '../../contract/errors.ts';
+import { keepOutput, OUTPUT_BYTES, splitLines } from './output.ts';
+import { type Judged, judgeText, outcomeOf } from './patterns.ts';
+import type { Observation, Probe } from './probe.ts';
+import type { Progress, WatchRow } from './rows.ts';
+import type { Spec } from './spec.ts';
+import { StallDetector } from './stalls.ts';
+import { type Chunk, type Cursor, findRotated, LogFile } from './tail.ts';
+
+/** The system's notices can be lost without a sign, and a network drive sends none, so files are polled as well. */
+const POLL_MS = { active: 250, unwatched: 1000, quiet: 5000 };
+const ACTIVE_FOR_MS = 10_000;
+
+/** A last line without its ending may be half written, so it is judged only once the file has been still this long. */
+const SETTLE_MS = 500;
+const STATUS_FILE_BYTES = 4096;
+const STALL_CHARACTERS = 16 << 10;
+
+const isMissing = (error: unknown) => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats) => `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+const isFinal = (judged: Judged | undefined) => judged && !('matched' in judged && judged.matched === 'ok');
+
+/** A new run's file can begin with the same text as the old one. */
+function isAnotherFile({ ino, mtimeMs }: Stats, cursor: Cursor): boolean {
+  return mtimeMs !== cursor.modifiedAt && (cursor.vanished || ino !== cursor.inode);
+}
+
+/**
+ * `echo ok > status` over an old "ok" changes only the time. So does `touch`, but that sets the access time too. An
+ * append also sets the time before the size, so this holds only if the file then stays as it is.
+ */
+function looksRewritten({ size, mtimeMs, atimeMs }: Stats, { cursor, skipped }: Progress): boolean {
+  return size === skipped && size <= STATUS_FILE_BYTES && mtimeMs > (cursor?.modifiedAt ?? 0) && atimeMs < mtimeMs;
+}
+
+/** Where a new watch begins. What is already in the file belongs to an earlier run, and gives no verdict. */
+export async function skipExisting(
+  machine: Machine,
+  spec: Spec & { path: string },
+): Promise<{ progress?: Progress; oldMatch?: string | undefined }> {
+  return LogFile.with(spec.path, async (file) => {
+    const { size } = file.stats;
+    let open: Chunk | undefined;
+    for await (const chunk of file.chunks(Math.max(0, size - OUTPUT_BYTES))) if (chunk.unfinished) open = chunk;
+    // A line that is still being written counts as new, unless it would match as it stands.
+    const from = open && !(await judgeText(machine, spec, open.text)) ? open.offset : size;
+    const progress: Progress = { cursor: await file.cursorAt(from), skipped: size };
+    const judged = await judgeText(machine, spec, await file.ending(OUTPUT_BYTES));
+    return { progress, oldMatch: judged && 'matched' in judged ? judged.line : undefined };
+  }).catch(() => ({}));
+}
+
+export class FileProbe implements Probe {
+  readonly #mio: Mio;
+  readonly #spec: Spec;
+  readonly #path: string;
+  readonly #nudge: () => void;
+  #stalls: StallDetector | undefined;
+  #watcher: FSWatcher | undefined;
+  #stamp: string | undefined;
+  #changedAt = 0;
+  #activeAt = Number.NEGATIVE_INFINITY;
+  #unsettled = false;
+  #mayBeRewritten = false;
+
+  constructor(mio: Mio, spec: Spec, path: string, nudge: () => void) {
+    this.#mio = mio;
+    this.#spec = spec;
+    this.#path = path;
+    this.#nudge = nudge;
+  }
+
+  async look(watch: WatchRow, signal: AbortSignal): Promise<Observation> {
+    if (!this.#watcher && !signal.aborted) this.#listen();
+    try {
+      const stats = await stat(this.#path);
+      const now = this.#mio.machine.now();
+      const changed = stampOf(stats) !== this.#stamp;
+      if (changed) this.#changedAt = now;
+      const settled = this.#unsettled && Math.abs(now - this.#changedAt) >= SETTLE_MS;
+      const seen = changed || settled ? await this.#read(watch, settled ? stampOf(stats) : undefined, signal) : {};
+      return { ...seen, stall: this.#stalls?.stall(now) };
+    } catch (error) {
+      this.#stamp = undefined;
+      this.#unsettled = false;
+      if (isMissing(error)) return this.#lookWithoutFile(watch, signal);
+      const detail = `The file cannot be read: ${messageOf(error)}.`;
+      return { trouble: { health: 'blind', detail, alarming: true } };
+    }
+  }
+
+  nextLookAt(_: WatchRow, now: number): number {
+    const isActive = this.#unsettled || now - this.#activeAt < ACTIVE_FOR_MS;
+    // macOS and Windows may tell a folder's watcher of appends only once the writer closes the file.
+    const hearsAppends = this.#watcher !== undefined && this.#mio.machine.platform === 'linux';
+    const period = POLL_MS[isActive ? 'active' : hearsAppends ? 'quiet' : 'unwatched'];
+    // All files are polled on the same beat, so that the process wakes once for them.
+    return now + period - (now % period);
+  }
+
+  dispose(): void {
+    this.#watcher?.close();
+    this.#watcher = undefined;
+  }
+
+  #listen(): void {
+    const [folder, file] = [dirname(this.#path), basename(this.#path)];
+    try {
+      // A link's folder hears nothing of its target.
+      if (lstatSync(this.#path, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+      this.#watcher = watchFolder(folder, { persistent: false }, (_, name) => {
+        // The folder itself was removed or renamed, and a new one needs a new watcher.
+        if (name === basename(folder)) this.dispose();
+        else if (name !== null && name !== file) return;
+        this.#nudge();
+      }).on('error', () => this.dispose());
+    } catch {
+      // The folder is not there yet, or the system has no watchers left. Polling covers both.
+    }
+  }
+
+  async #lookWithoutFile(watch: WatchRow, signal: AbortSignal): Promise<Observation> {
+    const { cursor } = watch.progress;
+    const judged = cursor && (await this.#readRotated(watch, signal));
+    const detail = cursor || watch.lastActivityAt ? 'The file has gone.' : 'The file is not there yet.';
+    if (judged) return outcomeOf(judged);
+    // A drive that comes back brings the same file, so the cursor is kept.
+    const progress = { cursor: cursor && { ...cursor, vanished: true } };
+    return { trouble: { health: 'degraded', detail, alarming: false }, progress };
+  }
+
+  #read(watch: WatchRow, settledStamp: string | undefined, signal: AbortSignal): Promise<Observation> {
+    return LogFile.with(this.#path, async (file) => {
+      const { cursor, skipped } = watch.progress;
+      const stamp = stampOf(file.stats);
+      const settled = settledStamp === stamp;
+      if (stamp !== this.#stamp) this.#mayBeRewritten = looksRewritten(file.stats, watch.progress);
+      this.#unsettled = this.#mayBeRewritten && !settled;
+      const rewritten = this.#mayBeRewritten && settled;
+      const continues = cursor && !rewritten && !isAnotherFile(file.stats, cursor) && (await file.continues(cursor));
+      const from = continues ? cursor.offset : 0;
+      if (watch.settings.semanticMode !== 'off' && !this.#stalls) {
+        this.#stalls = new StallDetector(watch.progress.stall);
+        // The task may have stopped at a question before the watch began.
+        this.#showToStalls(await file.ending(STALL_CHARACTERS, continues ? cursor.size : 0));
+      }
+      const before = cursor && !continues ? await this.#readRotated(watch, signal) : undefined;
+      const { judged, offset } = await this.#scan(watch, file, { from, settled, before, signal });
+      const active = file.stats.size > (continues ? cursor.size : 0);
+      if (active) this.#activeAt = this.#mio.machine.now();
+      const moved = active || !continues || cursor.vanished;
+      const progress = moved ? { cursor: await file.cursorAt(offset), skipped: continues ? skipped : 0 } : {};
+      this.#stamp = stamp;
+      return judged ? { active, ...outcomeOf(judged) } : { active, progress };
+    });
+  }
+
+  #showToStalls(text: string): void {
+    if (!this.#stalls) return;
+    const lines = splitLines(text.slice(-STALL_CHARACTERS));
+    this.#stalls.see(lines.slice(0, -1), lines.at(-1) ?? '', this.#mio.machine.now());
+  }
+
+  /** The lines written between the last look and a rotation. */
+  async #readRotated(watch: WatchRow, signal: AbortSignal): Promise<Judged | undefined> {
+    const { cursor } = watch.progress;
+    const path = cursor && !cursor.vanished && (await findRotated(this.#path, cursor));
+    if (!path) return undefined;
+    const scan = (file: LogFile) => this.#scan(watch, file, { from: cursor.offset, settled: true, signal });
+    return (await LogFile.with(path, scan).catch(() => undefined))?.judged;
+  }
+
+  /** Reads on past an ok line to the end, since a fail line in the same burst beats it. */
+  async #scan(
+    watch: WatchRow,
+    file: LogFile,
+    options: { from: number; settled: boolean; before?: Judged | undefined; signal: AbortSignal },
+  ): Promise<{ judged: Judged | undefined; offset: number }> {
+    let [judged, offset] = [options.before, options.from];
+    for await (const chunk of file.chunks(options.from)) {
+      if (isFinal(judged) || options.signal.aborted) break;
+      offset = chunk.offset;
+      this.#showToStalls(chunk.text);
+      if (chunk.unfinished && !options.settled) this.#unsettled = true;
+      else {
+        const patterns = judged ? { fail: this.#spec.fail } : this.#spec;
+        judged = (await judgeText(this.#mio.machine, patterns, chunk.text)) ?? judged;
+      }
+    }
+    if (judged && judged !== options.before) keepOutput(this.#mio, watch.id, await file.ending(OUTPUT_BYTES));
+    return { judged, offset };
+  }
+}

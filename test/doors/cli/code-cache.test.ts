@@ -1,0 +1,33 @@
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sandbox } from '../../support/sandbox.ts';
+
+test.each([
+  ['search', ['search', 'anything']],
+  ['hook', ['hook', 'codex']],
+])('the code cache of a %s is used again, and replaced when it does not fit', async (use, words) => {
+  const box = sandbox();
+  const folder = join(box.mioHome, 'cache');
+  for (let n = 0; n < 20; n++) box.write(join(folder, `of-an-older-version-${n}`), '');
+  await box.run(words);
+  const names = readdirSync(folder);
+  expect(names).toHaveLength(12);
+  const file = join(
+    folder,
+    names.find((name) => name.startsWith(use)),
+  );
+  const { mtimeMs } = statSync(file);
+  await box.run(words);
+  expect(statSync(file).mtimeMs).toBe(mtimeMs);
+
+  writeFileSync(file, readFileSync(file).subarray(0, 1000));
+  expect(await box.run(words)).toMatchObject({ code: 0, stderr: '' });
+  expect(statSync(file).size).toBeGreaterThan(1000);
+});
+
+test('the code cache alone makes no home', async () => {
+  const box = sandbox();
+  await box.run(['--version']);
+  expect(existsSync(box.mioHome)).toBe(false);
+});

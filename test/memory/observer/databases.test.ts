@@ -1,0 +1,121 @@
+import { chmodSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { hostWarnings } from '../../../core/memory/observer/warnings.ts';
+import { sandbox } from '../../support/sandbox.ts';
+import { install, observeOnce, SAMPLES, sample, storedTurns } from './samples.ts';
+
+function openAsHost(box, file) {
+  const db = new Database(file);
+  box.onDispose(() => db.close());
+  db.pragma('foreign_keys = OFF');
+  db.pragma('synchronous = OFF');
+  return db;
+}
+
+test.each(SAMPLES.filter(({ name }) => name.endsWith('.sql')))(
+  '$host $name gives the same turns when its messages arrive one by one',
+  async (one) => {
+    const box = sandbox();
+    box.clock.offset = 3_600_000;
+    const db = openAsHost(box, install(box, one));
+    await observeOnce(box);
+    const whole = await storedTurns(box);
+    const { store } = box.mio;
+    store.write([], () => ['turns', 'transcripts'].map((table) => store.run(`DELETE FROM ${table}`)));
+    const table = one.host === 'hermes' ? 'messages' : one.name.startsWith('v1') ? 'message' : 'session_message';
+    db.pragma('journal_mode = WAL');
+    db.exec(`CREATE TEMP TABLE coming AS SELECT * FROM ${table} ORDER BY rowid; DELETE FROM ${table}`);
+    for (const row of db.prepare('SELECT rowid FROM coming').pluck().all()) {
+      db.exec(`INSERT INTO ${table} SELECT * FROM coming WHERE rowid = ${row}`);
+      if (one.host === 'opencode') db.exec('UPDATE event_sequence SET seq = seq + 1');
+      await observeOnce(box, { host: one.host });
+    }
+    expect(await storedTurns(box)).toEqual(whole);
+  },
+);
+
+test('a row updated in place finishes its turn, and only its session is read', async () => {
+  const box = sandbox();
+  const db = openAsHost(box, install(box, sample('opencode', 'v1-forked.sql')));
+  const finish = (reason) =>
+    db.exec(`UPDATE message SET data = json_set(data, '$.finish', '${reason}') WHERE id LIKE '%fd7Kn';
+      UPDATE event_sequence SET seq = seq + 1 WHERE aggregate_id LIKE '%kBsu'`);
+  finish('tool-calls');
+  await observeOnce(box);
+  expect((await storedTurns(box)).map(({ outcome }) => outcome)).toEqual(['success', 'unfinished']);
+  finish('stop');
+  expect(await observeOnce(box)).toMatchObject({ lines: 3, outcomes: 1 });
+});
+
+test('upgrading OpenCode doubles no turn, and reading leaves its file as it was', async () => {
+  const box = sandbox();
+  install(box, { ...sample('opencode', 'v1-resumed.sql'), path: '.local/share/opencode/opencode-beta.db' });
+  await observeOnce(box);
+  const file = install(box, sample('opencode', 'v2-upgraded.sql'));
+  const before = readFileSync(file);
+  await observeOnce(box);
+  expect(await storedTurns(box)).toHaveLength(3);
+  expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+test('a Hermes turn that compaction carries into a new session stays one turn', async () => {
+  const box = sandbox();
+  const db = openAsHost(box, install(box, sample('hermes', 'tool-error.sql')));
+  db.exec(`INSERT INTO sessions (id, source, parent_session_id, started_at) SELECT 'next', source, id, 1798188005 FROM sessions;
+    UPDATE messages SET session_id = 'next' WHERE id > 3`);
+  await observeOnce(box);
+  expect(await storedTurns(box)).toMatchObject([
+    { sessionId: '20261225_084000_fd279e', outcome: 'success', toolCalls: 2 },
+  ]);
+});
+
+test('a locked database warns, holds up no other host, and is read once it is free', async () => {
+  const box = sandbox();
+  const db = openAsHost(box, install(box, sample('hermes', 'success.sql')));
+  install(box, sample('codex', 'success.jsonl'));
+  db.exec('BEGIN EXCLUSIVE');
+  expect(await observeOnce(box)).toMatchObject({
+    outcomes: 1,
+    warnings: [{ host: 'hermes', message: expect.stringMatching(/locked/) }],
+  });
+  db.exec('COMMIT');
+  expect(await observeOnce(box)).toMatchObject({ outcomes: 2, warnings: [] });
+  expect(hostWarnings(box.mio.store, 'hermes')).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('a locked OpenCode database is read through "opencode db"', async () => {
+  const box = sandbox();
+  const one = sample('opencode', 'v1-success.sql');
+  const copy = install(box, { ...one, path: 'copy.db' });
+  openAsHost(box, install(box, one)).exec('BEGIN EXCLUSIVE');
+  const program = box.write(
+    'bin/opencode',
+    `#!${process.execPath}
+    const [command, sql, ...format] = process.argv.slice(2);
+    if (command !== 'db' || format.join() !== '--format,json') process.exit(2);
+    console.log(JSON.stringify(new (require('node:sqlite').DatabaseSync)(${JSON.stringify(copy)}).prepare(sql).all()));`,
+  );
+  chmodSync(program, 0o755);
+  const result = await box.invoke('observer.once', {}, { env: { ...box.env, PATH: dirname(program) } });
+  expect(result).toMatchObject({ outcomes: 2, warnings: [] });
+});
+
+test.each([
+  ['opencode', 'v2-success.sql', 'ALTER TABLE session_message RENAME TO entries'],
+  ['opencode', 'v2-success.sql', 'DROP TABLE session_part; CREATE TABLE session_part AS SELECT 1'],
+  ['opencode', 'v2-success.sql', "UPDATE session_message SET type = 'human' WHERE type = 'user'"],
+  [
+    'opencode',
+    'v2-success.sql',
+    "UPDATE session_message SET data = replace(data, '\"text\"', '\"body\"') WHERE type = 'user'",
+  ],
+  ['hermes', 'success.sql', 'ALTER TABLE messages RENAME TO entries'],
+  ['hermes', 'success.sql', "UPDATE messages SET role = 'human' WHERE role = 'user'"],
+])('%s %s warns after: %s', async (host, name, change) => {
+  const box = sandbox();
+  openAsHost(box, install(box, sample(host, name))).exec(change);
+  await observeOnce(box);
+  expect(hostWarnings(box.mio.store, host)).toMatchObject([{ message: expect.stringMatching(/format/) }]);
+});

@@ -1,0 +1,142 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { jobFiles } from '../../../core/supervision/jobs/files.ts';
+import { addTurn, ran } from '../../memory/recall/history.ts';
+import { gate, isPosix, jobBox, node } from './support.ts';
+
+const total = (events) => events.reduce((sum, { count }) => sum + count, 0);
+
+describe.runIf(isPosix)("a job's output", () => {
+  test('a match is an event while the job runs, whatever its colours, and the exit comes last', async () => {
+    const box = jobBox();
+    const command = `printf 'ok\\n\\033[31mERR\\033[0mOR: disk\\r\\n'; ${gate('go')}; printf 'ERROR: disk'; exit 1`;
+    const { id } = await box.launch({ command, match: '^ERROR: \\w+$' });
+    await expect.poll(() => box.events(id)).toMatchObject([{ type: 'match', text: 'ERROR: disk', data: { line: 2 } }]);
+    box.open('go');
+    await box.ended(id);
+    expect(box.events(id).map(({ type, data }) => [type, data.line ?? data.exitCode])).toEqual([
+      ['match', 2],
+      ['match', 3],
+      ['exit', 1],
+    ]);
+    expect((await box.invoke('jobs.logs', { id, tail: 3, ansi: true, marks: true })).lines).toEqual([
+      { n: 1, text: 'ok' },
+      { n: 2, text: '\x1b[31mERR\x1b[0mOR: disk', matched: true },
+      { n: 3, text: 'ERROR: disk', matched: true },
+    ]);
+  });
+
+  test('a prompt matches before its line ends, and only once', async () => {
+    const box = jobBox();
+    const { id } = await box.launch({ command: `printf 'Continue? '; ${gate('go')}; echo yes`, match: 'Continue' });
+    await expect.poll(() => box.events(id)).toHaveLength(1);
+    expect(await box.invoke('jobs.logs', { id })).toMatchObject({ lines: [], partial: 'Continue? ', next: 0 });
+    box.open('go');
+    expect(await box.ended(id)).toMatchObject({ matches: 1 });
+    expect(await box.log(id)).toEqual(['Continue? yes']);
+  });
+
+  test('a flood is one short event with a count', async () => {
+    const box = jobBox();
+    const { id } = await box.launch({
+      argv: node('process.stdout.write("Error: again\\n".repeat(20_000))'),
+      match: 'Error',
+      wake: true,
+    });
+    await box.ended(id);
+    for (const type of ['match', 'output']) {
+      const events = box.events(id, type);
+      expect(total(events)).toBe(20_000);
+      expect(events.length).toBeLessThanOrEqual(2);
+      expect(events[0].text.split('\n')).toHaveLength(8);
+    }
+  });
+
+  test('a runaway pattern is reported, stalls no other job, and loses no alert', async () => {
+    const box = jobBox();
+    const command = `echo ${'a'.repeat(60)}!; ${gate('go')}; echo anything`;
+    const bad = await box.launch({ command, match: '^(\\w+\\s?)+$' });
+    const good = await box.launch({ command: 'echo fine', match: 'fine' });
+    expect(await box.ended(good.id)).toMatchObject({ matches: 1, patternTimedOut: false });
+    await expect.poll(() => box.events(bad.id, 'match')).toHaveLength(1);
+    box.open('go');
+    expect(await box.ended(bad.id)).toMatchObject({ matches: 2, patternTimedOut: true });
+    expect(box.events(bad.id).map(({ type }) => type)).toEqual(['pattern-timeout', 'match', 'match', 'exit']);
+  });
+
+  test('writing to /dev/stderr loses no earlier line, from a command, a script or one that Mio cannot see', async () => {
+    const box = jobBox();
+    box.write('shop-api/outer.sh', 'echo one; sh ./inner.sh; echo three');
+    box.write('shop-api/inner.sh', 'echo two >/dev/stderr');
+    for (const command of ['echo one; echo two >/dev/stderr; echo three', 'sh outer.sh']) {
+      const job = await box.ended((await box.launch({ command })).id);
+      expect([await box.log(job.id), job.leftovers]).toEqual([['one', 'two', 'three'], 0]);
+    }
+    const hidden = await box.launch({
+      command: `echo one; ${gate('go')}; s=stderr; echo a longer line >/dev/$s; echo three`,
+    });
+    await box.printed(hidden.id, 'one');
+    box.open('go');
+    await box.ended(hidden.id);
+    expect(await box.log(hidden.id)).toEqual(['one', 'a longer line', 'three']);
+  });
+
+  test("a crash's event names the fix that worked before, until that is forgotten", async () => {
+    const box = jobBox();
+    const error = "Error: Cannot find module 'left-pad'";
+    const turn = addTurn(box, {
+      prompt: 'Build it',
+      steps: [ran('npm test', 1, error), ran('npm install left-pad'), ran('npm test')],
+    });
+    const { id } = await box.launch({ command: `echo starting; echo "${error}"; exit 1` });
+    await box.ended(id);
+    const fix = expect.stringContaining('npm install left-pad');
+    expect(box.events(id)).toMatchObject([{ type: 'exit', text: fix, data: { fix } }]);
+    const shown = async () => JSON.stringify([box.events(id), await box.invoke('episodes.list')]);
+    await box.invoke('data.forget', { ids: [addTurn(box, { prompt: 'Something else' })] });
+    expect((await shown()).match(/npm install left-pad/g)).toHaveLength(3);
+    await box.invoke('data.forget', { ids: [turn] });
+    expect(await shown()).not.toContain('npm install');
+    expect(box.events(id)[0].text).toContain(`exited with code 1.\nstarting\n${error}`);
+  });
+
+  test('a Node program that exits in a hurry keeps the end of its log', async () => {
+    const box = jobBox();
+    const { id } = await box.launch({
+      argv: node('for (let i = 1; i <= 50_000; i++) console.log("line", i); process.exit(1)'),
+    });
+    await box.ended(id);
+    expect(await box.log(id, { tail: 1 })).toEqual(['line 50000']);
+    expect(box.events(id)[0].text).toMatch(/exited with code 1\.\n.*line 50000$/s);
+  });
+
+  test('the log is capped with drops counted, and no line goes unmatched', async () => {
+    const box = jobBox();
+    const padding = 'x'.repeat(200);
+    const script = `for (let i = 0; i < 4000; i++) fs.writeSync(1, Array.from({ length: 100 }, (_, j) => (i * 100 + j + 1) + " ${padding}\\n").join(""))`;
+    const { id } = await box.launch({ argv: node(script), match: '^\\d*000 ' });
+    const job = await box.ended(id);
+    expect(job).toMatchObject({ lines: 400_000, matches: 400 });
+    expect(total(box.events(id, 'match'))).toBe(400);
+    const { folder } = jobFiles(box.machine, id);
+    expect(readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0)).toBeLessThan(
+      35 << 20,
+    );
+    const page = await box.invoke('jobs.logs', { id, since: 0, limit: 1 });
+    expect(job.droppedLines).toBeGreaterThan(200_000);
+    expect(page).toMatchObject({
+      dropped: job.droppedLines,
+      lines: [{ n: job.droppedLines + 1, text: `${job.droppedLines + 1} ${padding}` }],
+    });
+    expect(await box.log(id, { search: '399999 X' })).toEqual([`399999 ${padding}`]);
+  });
+
+  test('an endless printer without newlines is capped too, and can be stopped', async () => {
+    const box = jobBox();
+    const { id } = await box.launch({ argv: node('const b = Buffer.alloc(65536, 120); for (;;) fs.writeSync(1, b)') });
+    await expect.poll(async () => (await box.get(id)).droppedLines).toBeGreaterThan(0);
+    expect(await box.invoke('jobs.stop', { id })).toMatchObject({ status: 'stopped', leftovers: 0 });
+    expect(readdirSync(jobFiles(box.machine, id).folder).length).toBeLessThanOrEqual(33);
+  });
+});
