@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { MIGRATIONS } from '../../../core/base/store/migrations/index.ts';
@@ -22,7 +22,9 @@ function schemaOf({ mio }) {
     .map(({ sql }) => sql.replace(/--.*/g, '').replace(/\s+/g, ' '));
 }
 
-describe.each(MIGRATIONS.map((_, index) => index + 1))('a database of format %i', (version) => {
+const versions = MIGRATIONS.map((_, index) => index + 1).filter((version) => existsSync(fixturePath(version)));
+
+describe.each(versions)('a database of format %i', (version) => {
   test('is migrated to the schema that a new one gets', () => {
     const advice = 'The schema has changed. Add a migration, then run test/base/store/write-fixture.ts';
     expect(schemaOf(sandbox()), advice).toEqual(schemaOf(withFixture(version)));

@@ -1,0 +1,3 @@
+import type Database from 'better-sqlite3';
+
+export function upgradeData(_db: Database.Database): void {}

@@ -1,0 +1,24 @@
+import type { Migration } from '../../migrate.ts';
+import { upgradeData } from './data.ts';
+import { upgradeHosts } from './hosts.ts';
+import { upgradeNotes } from './notes.ts';
+import { upgradeOutcomes } from './outcomes.ts';
+import { upgradeProjects } from './projects.ts';
+import { upgradeRedaction } from './redaction.ts';
+import { upgradeSupervision } from './supervision.ts';
+import { upgradeTurns } from './turns.ts';
+
+export const secondSchema: Migration = {
+  // An older sidecar would store what this version redacts or keeps out.
+  oldestWriter: 2,
+  apply(db) {
+    upgradeProjects(db);
+    upgradeHosts(db);
+    upgradeNotes(db);
+    upgradeTurns(db);
+    upgradeOutcomes(db);
+    upgradeSupervision(db);
+    upgradeData(db);
+    upgradeRedaction(db);
+  },
+};
