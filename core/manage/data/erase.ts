@@ -5,7 +5,9 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { Tombstone } from '../../base/tombstones/tombstones.ts';
 import type { Topic } from '../../contract/topics.ts';
-import { scrubIndex, unindexNote, unindexTurn } from '../../memory/notes/indexing.ts';
+import { scrubIndex } from '../../memory/index/upkeep.ts';
+import { unindexNote } from '../../memory/notes/indexing.ts';
+import { unindexTurn } from '../../memory/observer/turn-indexing.ts';
 import { dropForgottenFixes } from '../../supervision/events/forgotten-fixes.ts';
 
 export const RECORD_TOPICS: readonly Topic[] = ['memory', 'turns', 'projects', 'insights', 'injections', 'wakes'];

@@ -2,7 +2,8 @@ import { projectById } from '../../base/projects/identity.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { MioError } from '../../contract/errors.ts';
-import { indexNote, indexTurn } from '../../memory/notes/indexing.ts';
+import { indexNote } from '../../memory/notes/indexing.ts';
+import { digestTurn } from '../../memory/observer/turn-indexing.ts';
 import { recountReuse } from '../insights/reuse-rows.ts';
 import { insertRow, RECORD_TABLES, type Row } from './portable.ts';
 
@@ -46,7 +47,7 @@ export function createMerger(mio: Mio): Merge {
       tombstones.covers({ ...record, projectId: String(project_id) }),
     );
     if (isForgotten && RECORD_TABLES.includes(table)) return false;
-    const index = { notes: indexNote, turns: indexTurn }[table];
+    const index = { notes: indexNote, turns: digestTurn }[table];
     if (!insertRow(store, table, row)) return false;
     index?.(mio, record.id);
     // A note's count arrives with the note, and knows only the other store's reuses.

@@ -11,9 +11,9 @@ import { realFolder } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import type { Tombstones } from '../../base/tombstones/tombstones.ts';
-import { indexTurn } from '../notes/indexing.ts';
 import type { Checkpoint } from './cursors.ts';
 import { type Rules, wasPaused } from './rules.ts';
+import { digestTurn } from './turn-indexing.ts';
 
 /** Puts every known copy behind every original. Among equals the older file wins, since a fork comes after its parent. */
 const COPY_RANK = 2 ** 50;
@@ -147,7 +147,7 @@ export function storeTurn(
     const values = NAMES.map((name) => (name === 'updated_at' ? machine.now() : row[name]));
     if (stored) store.run(UPDATE, ...values, id);
     else store.run(INSERT, ...values);
-    indexTurn(mio, id, turn.saidTerms);
+    digestTurn(mio, id, turn.saidTerms);
   });
   return 'stored';
 }

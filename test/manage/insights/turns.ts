@@ -1,6 +1,6 @@
 import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { newId } from '../../../core/base/system/ids.ts';
-import { indexTurn } from '../../../core/memory/notes/indexing.ts';
+import { digestTurn } from '../../../core/memory/observer/turn-indexing.ts';
 
 /** Stores a turn as the observer would, and returns its id. It ends a second after it starts. */
 export function addTurn(box, { steps = [], files = [], cwd = box.project, ...fields } = {}) {
@@ -32,7 +32,7 @@ export function addTurn(box, { steps = [], files = [], cwd = box.project, ...fie
   const names = Object.keys(row);
   store.write('turns', () => {
     store.run(`INSERT INTO turns (${names}) VALUES (${names.map((name) => `@${name}`)})`, row);
-    indexTurn(box.mio, row.id);
+    digestTurn(box.mio, row.id);
   });
   return row.id;
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { errorSignatures } from '../../../core/agents/turns/error-signature.ts';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { findFix } from '../../../core/memory/fixes/fixes.ts';
-import { indexTurn, unindexTurn } from '../../../core/memory/notes/indexing.ts';
+import { digestTurn, unindexTurn } from '../../../core/memory/observer/turn-indexing.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { claudeSession, observeOnce } from '../observer/samples.ts';
 import { addTurn, edited, ran } from '../recall/history.ts';
@@ -76,7 +76,7 @@ test('a fix is what was done between the last failure and the pass, without the 
     ran('cd /tmp/shop && npm test 2>&1'),
   ];
   const id = addTurn(box, { steps });
-  box.mio.store.write('turns', () => indexTurn(box.mio, id));
+  box.mio.store.write('turns', () => digestTurn(box.mio, id));
   expect(box.mio.store.all('SELECT id FROM fixes')).toHaveLength(1);
   expect(fixFor(box, `> start\n${NO_PG}\n    at load (x.js:1:2)`)).toMatchObject({
     summary: 'edited src/db.ts; ran `npm install pg`',

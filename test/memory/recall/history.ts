@@ -1,5 +1,6 @@
 import { ensureProject } from '../../../core/base/projects/identity.ts';
-import { indexNote, indexTurn } from '../../../core/memory/notes/indexing.ts';
+import { indexNote } from '../../../core/memory/notes/indexing.ts';
+import { digestTurn } from '../../../core/memory/observer/turn-indexing.ts';
 
 let serial = 0;
 
@@ -40,7 +41,7 @@ export function addTurn({ mio, project }, { steps = [], cwd = project, ...fields
       updated_at: time,
       ...fields,
     });
-    indexTurn(mio, id);
+    digestTurn(mio, id);
   });
   return id;
 }

@@ -2,7 +2,9 @@ import { readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
-import { scrubIndex, unindexNote, unindexTurn } from '../../../core/memory/notes/indexing.ts';
+import { scrubIndex } from '../../../core/memory/index/upkeep.ts';
+import { unindexNote } from '../../../core/memory/notes/indexing.ts';
+import { unindexTurn } from '../../../core/memory/observer/turn-indexing.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { addNote, addTurn, edited, ran } from '../recall/history.ts';
 

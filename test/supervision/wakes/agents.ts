@@ -6,7 +6,7 @@ import { hook as gemini } from '../../../core/agents/hosts/gemini/hook.ts';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { newId } from '../../../core/base/system/ids.ts';
 import { respond } from '../../../core/doors/hook/respond.ts';
-import { indexTurn } from '../../../core/memory/notes/indexing.ts';
+import { digestTurn } from '../../../core/memory/observer/turn-indexing.ts';
 import { recordEvent } from '../../../core/supervision/events/record-event.ts';
 import { claimWake } from '../../../core/supervision/wakes/claim.ts';
 
@@ -118,7 +118,7 @@ export function learnFix(box, error, remedy) {
   const ran = (command, exitCode) => ({ type: 'command', command, exitCode, ...(exitCode && { error }) });
   const steps = [ran('npm test', 1), ran(remedy, 0), ran('npm test', 0)];
   turn(box, { host: 'hermes', sessionId: 'old' }, { id: 'turn_fix', steps, started_at: 1, ended_at: 2 });
-  box.mio.store.write('turns', () => indexTurn(box.mio, 'turn_fix'));
+  box.mio.store.write('turns', () => digestTurn(box.mio, 'turn_fix'));
 }
 
 export const eventsOf = (box, type) => box.mio.store.all('SELECT * FROM events WHERE type = ?', type);
