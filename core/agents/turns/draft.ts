@@ -1,15 +1,11 @@
-import type { Outcome, Turn, TurnStep } from '../../contract/turns.ts';
-import { verificationOf } from './checks.ts';
-import { errorExcerpt, storedText, titleOf } from './excerpts.ts';
+import type { Outcome, Turn } from '../../contract/turns.ts';
+import { storedText, titleOf } from './excerpts.ts';
 import { WAKE_MARK, withoutOwnText } from './markup.ts';
-import { asksMio, type ToolUse } from './tool-use.ts';
+import { type CallSummary, ToolCalls, type ToolResult } from './tool-calls.ts';
+import type { ToolUse } from './tool-use.ts';
 
 const MAX_MESSAGE = 16_000;
-const MAX_COMMAND = 2000;
 const MAX_NAME = 1000;
-const MAX_STEPS = 300;
-/** A longer script is not searched for checks. */
-const MAX_PARSED_COMMAND = 20_000;
 
 export interface TurnStart {
   /** The same wherever the host repeats this turn, and unique among the host's turns. */
@@ -23,41 +19,17 @@ export interface TurnStart {
   isCopy?: boolean;
 }
 
-export interface ToolResult {
-  failed?: boolean;
-  /** Stopped or refused by the user, which is no error. */
-  cancelled?: boolean;
-  exitCode?: number | null;
-  output?: string;
-}
-
-type Said =
-  'title' | 'prompt' | 'answer' | 'outcome' | 'verification' | 'toolCalls' | 'toolErrors' | 'steps' | 'tokens';
+type Said = 'title' | 'prompt' | 'answer' | 'outcome' | 'toolCalls' | 'tokens';
 
 /** A turn as far as it has been read: redacted and cut to size. */
-export interface ObservedTurn extends TurnStart, Pick<Turn, Said | 'model'> {
+export interface ObservedTurn extends TurnStart, CallSummary, Pick<Turn, Said | 'model'> {
   origin: Turn['origin'];
-  changedPaths: string[];
   startedAt: number;
   lastActiveAt: number;
   /** Null while more may come. An unfinished turn ends with the next prompt, or when it has been left. */
   endedAt: number | null;
   /** Its search terms, if the thread that read it made them. */
   saidTerms?: string;
-}
-
-interface ToolCall {
-  use: ToolUse;
-  /** `use.command`, fit to store. */
-  command?: string;
-  result?: { state: 'worked' | 'failed' | 'cancelled'; exitCode: number | null; error?: string };
-}
-
-function stepsOf({ use, command, result }: ToolCall): TurnStep[] {
-  const error = result?.error;
-  if (command) return [{ type: 'command', command, exitCode: result?.exitCode ?? null, ...(error && { error }) }];
-  if (error) return [{ type: 'tool-error', tool: storedText(use.name, MAX_NAME), error }];
-  return result?.state === 'worked' ? (use.paths ?? []).map((path) => ({ type: 'edit', path })) : [];
 }
 
 /** What a host's reader fills in while it goes through one turn. */
@@ -70,8 +42,7 @@ export class TurnDraft {
   needsReply = false;
   readonly #clock: () => number;
   readonly #startedAt: number;
-  readonly #calls: ToolCall[] = [];
-  readonly #callsById = new Map<string, ToolCall>();
+  readonly #calls = new ToolCalls();
   readonly #usage = new Map<string, [input: number, output: number]>();
   #lastActiveAt: number;
   #prompt = '';
@@ -123,31 +94,20 @@ export class TurnDraft {
   }
 
   hasCall(id: string): boolean {
-    return this.#callsById.has(id);
+    return this.#calls.useOf(id) !== undefined;
   }
 
   useOf(id: string): ToolUse | undefined {
-    return this.#callsById.get(id)?.use;
+    return this.#calls.useOf(id);
   }
 
   call(id: string, use: ToolUse): void {
-    const call = {
-      use: { ...use, paths: use.paths?.map((path) => storedText(path, MAX_NAME)) },
-      command: use.command && storedText(use.command, MAX_COMMAND),
-    };
-    if ((use.command?.length ?? 0) > MAX_PARSED_COMMAND) call.use.command = '';
-    this.#calls.push(call);
-    this.#callsById.set(id, call);
+    this.#calls.add(id, use);
     this.resume();
   }
 
-  result(id: string, { failed, cancelled, exitCode = null, output = '' }: ToolResult): void {
-    const call = this.#callsById.get(id);
-    if (!call) return;
-    this.#touch();
-    if (cancelled) call.result = { state: 'cancelled', exitCode: null };
-    else if (!failed && !exitCode) call.result = { state: 'worked', exitCode: call.use.isBackground ? null : exitCode };
-    else call.result = { state: 'failed', exitCode, error: asksMio(call.use) ? undefined : errorExcerpt(output) };
+  result(id: string, result: ToolResult): void {
+    if (this.#calls.settle(id, result)) this.#touch();
   }
 
   /** Tokens of one model response. Hosts repeat them, so the last for an id stands. */
@@ -174,12 +134,10 @@ export class TurnDraft {
 
   /** Undefined while there is nothing to keep. `isOver` says that nothing more will be added. */
   toTurn(isOver: boolean): ObservedTurn | undefined {
-    const toolCalls = Math.max(this.#calls.length, this.callsMade);
+    const toolCalls = Math.max(this.#calls.count, this.callsMade);
     if (!this.#answer && toolCalls === 0 && (this.needsReply || !this.#prompt)) return undefined;
     const prompt = storedText(this.#prompt, MAX_MESSAGE);
     const answer = storedText(this.#answer, MAX_MESSAGE);
-    const steps = this.#calls.flatMap(stepsOf);
-    if (this.#failure) steps.push({ type: 'tool-error', tool: 'model', error: errorExcerpt(this.#failure) });
     const tokens = { input: 0, output: 0 };
     for (const [input, output] of this.#usage.values()) {
       tokens.input += input;
@@ -192,16 +150,8 @@ export class TurnDraft {
       prompt,
       answer,
       outcome: isOver && this.#seemsDone ? 'success' : this.#outcome,
-      // Judged on whole commands, since a cut could take the `| tail` off one.
-      verification: verificationOf(this.#calls.flatMap((call) => stepsOf({ ...call, command: call.use.command }))),
       toolCalls,
-      toolErrors: this.#calls.filter(({ result }) => result?.state === 'failed').length,
-      steps:
-        steps.length > MAX_STEPS ? [...steps.slice(0, MAX_STEPS / 3), ...steps.slice((-MAX_STEPS * 2) / 3)] : steps,
-      changedPaths: [...new Set(steps.flatMap((step) => (step.type === 'edit' ? [step.path] : [])))].slice(
-        0,
-        MAX_STEPS,
-      ),
+      ...this.#calls.summary(this.#failure),
       model: this.model.slice(0, MAX_NAME) || null,
       tokens,
       startedAt: this.#startedAt,

@@ -1,5 +1,6 @@
-import type { ToolResult, TurnDraft } from '../../turns/draft.ts';
+import type { TurnDraft } from '../../turns/draft.ts';
 import { contentText, type Fields, fields, integer, numberIn, parseFields, text } from '../../turns/fields.ts';
+import type { ToolResult } from '../../turns/tool-calls.ts';
 import { commandLine, type ToolUse, toolUse } from '../../turns/tool-use.ts';
 
 const CANCELLED = /^(?:aborted|user cancelled|(?:exec command|patch) rejected by user)/;
