@@ -12,9 +12,9 @@ import { observerHandlers } from '../../memory/observer/handlers.ts';
 import { policyHandlers } from '../../memory/policy/handlers.ts';
 import { recallHandlers } from '../../memory/recall/handlers.ts';
 import { commandHandlers } from '../../supervision/approvals/handlers.ts';
+import { wakeHandlers } from '../../supervision/board/handlers.ts';
 import { jobHandlers } from '../../supervision/jobs/handlers.ts';
 import { eventHandlers } from '../../supervision/waits/handlers.ts';
-import { wakeHandlers } from '../../supervision/wakes/handlers.ts';
 import { watchHandlers } from '../../supervision/watches/handlers.ts';
 
 /** The operations that any process can run against the store. The runtime's services add the rest. */

@@ -8,13 +8,13 @@ import { matchOldProjects } from '../../manage/legacy/project-names.ts';
 import { logInjection } from '../../memory/recall/log.ts';
 import { failureContext, fileContext, promptContext, sessionStartContext } from '../../memory/recall/unasked.ts';
 import { wrap } from '../../memory/recall/wrap.ts';
+import { takeHandoff } from '../../supervision/handoffs/handoffs.ts';
+import { collectEvents } from '../../supervision/inbox/inbox.ts';
 import { findSession, type SessionRow, updateSession } from '../../supervision/sessions/sessions.ts';
+import { trackSession, trackWhilePaused } from '../../supervision/tracking/track.ts';
 import { claimNudge } from '../../supervision/wakes/claim.ts';
 import { confirmContinuation } from '../../supervision/wakes/evidence.ts';
-import { takeHandoff } from '../../supervision/wakes/handoffs.ts';
-import { collectEvents } from '../../supervision/wakes/inbox.ts';
 import { bytesOf, runningWork, takeMissedNews, takeNews } from '../../supervision/wakes/news.ts';
-import { trackSession, trackWhilePaused } from '../../supervision/wakes/track.ts';
 import { wakeIdsIn } from '../../supervision/wakes/wording.ts';
 
 /** Jobs and events get this much of a session's opening 2 KB, and no more of a later prompt or tool result. */

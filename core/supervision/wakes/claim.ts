@@ -2,10 +2,10 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Wake, WakeReason } from '../../contract/wakes.ts';
+import { type InboxRow, pendingFor } from '../inbox/inbox.ts';
 import { findSession, isOpen, type SessionRow } from '../sessions/sessions.ts';
-import { activeGoal, nudge } from './goals.ts';
-import { type InboxRow, pendingFor } from './inbox.ts';
-import { activeLoops, type LoopRow, latestTick, loopBody, passTick } from './loops.ts';
+import { activeGoal, nudge } from '../steering/goals.ts';
+import { activeLoops, type LoopRow, latestTick, loopBody, passTick } from '../steering/loops.ts';
 import { eventsBody, wakeText } from './wording.ts';
 
 export interface WakeRow {

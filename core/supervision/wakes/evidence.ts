@@ -1,11 +1,11 @@
 import type { Mio } from '../../base/store/mio.ts';
+import { closeMessages, type InboxRow, UNHEARD } from '../inbox/inbox.ts';
 import { reachOf } from '../sessions/ability.ts';
 import { findSession, type SessionRow } from '../sessions/sessions.ts';
+import { haltGoals } from '../steering/goals.ts';
+import { haltLoops } from '../steering/loops.ts';
+import { endSession } from '../tracking/session-states.ts';
 import type { WakeRow } from './claim.ts';
-import { haltGoals } from './goals.ts';
-import { closeMessages, type InboxRow, UNHEARD } from './inbox.ts';
-import { haltLoops } from './loops.ts';
-import { endSession } from './session-states.ts';
 
 /** How long a wake may go without evidence. Later evidence still counts. */
 const PATIENCE_MS = 60_000;

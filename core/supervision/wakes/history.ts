@@ -3,9 +3,9 @@ import { scopedProject } from '../../base/projects/scope.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import type { InboxMessage, Wake, WakeCost } from '../../contract/wakes.ts';
+import { type InboxRow, siftInbox, UNHEARD } from '../inbox/inbox.ts';
 import { HOURLY_LIMIT, type WakeRow } from './claim.ts';
 import { reviewWakes } from './evidence.ts';
-import { type InboxRow, siftInbox, UNHEARD } from './inbox.ts';
 
 const IN_SCOPE = '(@projectId IS NULL OR project_id = @projectId)';
 

@@ -4,11 +4,12 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { EventData, EventType } from '../../contract/events.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
+import { closeMessages, type InboxRow, missedIn, pendingFor } from '../inbox/inbox.ts';
+import { fitting, label } from '../inbox/quoting.ts';
+import { describeWork, liveWork } from '../inbox/work.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
 import { confirmWake } from './evidence.ts';
-import { closeMessages, type InboxRow, missedIn, pendingFor } from './inbox.ts';
-import { fitting, label, wakeIdsIn } from './wording.ts';
-import { describeWork, liveWork } from './work.ts';
+import { wakeIdsIn } from './wording.ts';
 
 const QUOTE_CHARACTERS = 300;
 

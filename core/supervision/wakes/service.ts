@@ -2,13 +2,13 @@ import { queueMessage } from '../../agents/hosts/codex/wake.ts';
 import type { StartService } from '../../base/operations/service.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
+import { collectEvents, siftInbox } from '../inbox/inbox.ts';
 import { findSession, openSessions } from '../sessions/sessions.ts';
+import { dropEndedChecks } from '../steering/goal-checks.ts';
+import { type LoopRow, passTick } from '../steering/loops.ts';
+import { reconcileSessions } from '../tracking/session-states.ts';
 import { takesTick, type WakeRow } from './claim.ts';
 import { loseWake } from './evidence.ts';
-import { dropEndedChecks } from './goal-checks.ts';
-import { collectEvents, siftInbox } from './inbox.ts';
-import { type LoopRow, passTick } from './loops.ts';
-import { reconcileSessions } from './session-states.ts';
 import { testWake } from './trial.ts';
 import { startWaker } from './waker.ts';
 

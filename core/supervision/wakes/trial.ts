@@ -3,11 +3,11 @@ import type { Call, Handler } from '../../base/operations/handlers.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
 import { hostLabel, toHostName } from '../../contract/host-names.ts';
+import { closeMessages, type InboxRow } from '../inbox/inbox.ts';
 import { reachOf, wakeAbility } from '../sessions/ability.ts';
 import { chooseSession } from '../sessions/choose.ts';
 import { isWakeable, openSessions, type SessionRow } from '../sessions/sessions.ts';
 import type { WakeRow } from './claim.ts';
-import { closeMessages, type InboxRow } from './inbox.ts';
 
 const TEXT = 'The user is testing whether this session can be woken. Reply with one short line and do nothing else.';
 const POLL_MS = 100;

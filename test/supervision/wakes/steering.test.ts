@@ -6,8 +6,8 @@ import { invoker } from '../../../core/base/operations/request.ts';
 import { createDispatcher } from '../../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../../core/doors/dispatch/local-handlers.ts';
 import { updateSession } from '../../../core/supervision/sessions/sessions.ts';
-import { goalHandlers } from '../../../core/supervision/wakes/goal-handlers.ts';
-import { reconcileSessions } from '../../../core/supervision/wakes/session-states.ts';
+import { goalHandlers } from '../../../core/supervision/steering/goal-handlers.ts';
+import { reconcileSessions } from '../../../core/supervision/tracking/session-states.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { eventsOf, idleAgent, turn } from './agents.ts';
 

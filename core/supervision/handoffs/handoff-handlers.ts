@@ -3,10 +3,9 @@ import { scopedProject } from '../../base/projects/scope.ts';
 import { newId } from '../../base/system/ids.ts';
 import { MioError } from '../../contract/errors.ts';
 import { severalSessions } from '../sessions/choose.ts';
-import { HANDOFF_LIFE_MS } from '../sessions/handed-on.ts';
+import { findRow } from '../steering/lookup.ts';
 import { packHandoff } from './handoff-text.ts';
 import { type HandoffRow, toHandoff } from './handoffs.ts';
-import { findRow, listRows } from './lookup.ts';
 
 type Source = Pick<HandoffRow, 'host' | 'session_id' | 'project_id'>;
 
@@ -68,11 +67,6 @@ export const handoffHandlers = {
       );
     });
     return toHandoff(mio, row);
-  },
-
-  'handoffs.list'(input, call) {
-    const waiting = `(status = 'pending' AND created_at >= @now - ${HANDOFF_LIFE_MS})`;
-    return { handoffs: listRows<HandoffRow>(call, 'handoff', waiting, input).map((row) => toHandoff(call.mio, row)) };
   },
 
   'handoffs.cancel': ({ id }, { mio }) =>

@@ -1,7 +1,7 @@
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
-import { label } from './wording.ts';
+import { label } from './quoting.ts';
 
 interface WorkRow {
   kind: 'job' | 'watch';

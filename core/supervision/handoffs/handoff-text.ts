@@ -4,9 +4,9 @@ import { redact } from '../../base/system/redact.ts';
 import { hostLabel } from '../../contract/host-names.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
-import { currentGoal } from './goals.ts';
+import { fitting, label } from '../inbox/quoting.ts';
+import { currentGoal } from '../steering/goals.ts';
 import { HANDOFF_BYTES, WORK_BYTES } from './handoffs.ts';
-import { fitting, label } from './wording.ts';
 
 interface TurnFacts {
   origin: string;

@@ -3,7 +3,7 @@ import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { redact } from '../../base/system/redact.ts';
 import { MioError } from '../../contract/errors.ts';
-import { findRow, listRows } from './lookup.ts';
+import { findRow } from './lookup.ts';
 import { activeLoops, type LoopRow, toLoop } from './loops.ts';
 import { authorizeSteering, steerableSession } from './steering.ts';
 
@@ -36,10 +36,6 @@ export const loopHandlers = {
       return toLoop(row as LoopRow);
     });
   },
-
-  'loops.list': (input, call) => ({
-    loops: listRows<LoopRow>(call, 'loop', "status IN ('active', 'paused')", input).map(toLoop),
-  }),
 
   'loops.stop': ({ id }, { mio: { store } }) =>
     store.write('wakes', () => {

@@ -3,10 +3,10 @@ import { ensureProject, repositoryPath } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { transferWork } from '../inbox/work.ts';
 import { hostProcess, processExists, processReader } from '../processes/host-process.ts';
 import { CLEAR_WINDOW_MS, ensureSession, findSession, type SessionRow, updateSession } from '../sessions/sessions.ts';
 import { awaitUser, becomeIdle, beginTurn, carryOn, endSession, endTurn } from './session-states.ts';
-import { transferWork } from './work.ts';
 
 /** Claude Code's /clear gives the same terminal a new session id. What ran there stays its own. */
 function succeedCleared(mio: Mio, session: SessionRow): void {

@@ -5,8 +5,8 @@ import type { Mio } from '../../base/store/mio.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { Board, LiveSession, SharedFile } from '../../contract/wakes.ts';
+import { pendingFor } from '../inbox/inbox.ts';
 import { findSession, isWakeable, openSessions, type SessionRow } from '../sessions/sessions.ts';
-import { pendingFor } from './inbox.ts';
 
 /** An older edit has probably been committed or dropped. */
 const EDITING_MS = 2 * 3_600_000;

@@ -4,8 +4,8 @@ import { hostLabel } from '../../contract/host-names.ts';
 import type { SessionState } from '../../contract/wakes.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { isOpen, type SessionRow, updateSession } from '../sessions/sessions.ts';
-import { activeGoal, haltGoals } from './goals.ts';
-import { haltLoops } from './loops.ts';
+import { activeGoal, haltGoals } from '../steering/goals.ts';
+import { haltLoops } from '../steering/loops.ts';
 
 /** After a shorter turn the user is probably still looking. */
 const LONG_TURN_MS = 60_000;

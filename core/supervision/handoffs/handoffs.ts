@@ -4,12 +4,12 @@ import { isoTime } from '../../base/system/text.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import type { Handoff } from '../../contract/wakes.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
+import { fitting } from '../inbox/quoting.ts';
+import { describeWork, liveWork, transferWork } from '../inbox/work.ts';
 import { HANDOFF_LIFE_MS } from '../sessions/handed-on.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
-import { haltGoals } from './goals.ts';
-import { haltLoops } from './loops.ts';
-import { fitting } from './wording.ts';
-import { describeWork, liveWork, transferWork } from './work.ts';
+import { haltGoals } from '../steering/goals.ts';
+import { haltLoops } from '../steering/loops.ts';
 
 export interface HandoffRow {
   id: string;

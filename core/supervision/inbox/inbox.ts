@@ -5,7 +5,7 @@ import type { InboxMessage, WakeReason } from '../../contract/wakes.ts';
 import { needsWake } from '../events/receipts.ts';
 import { reachOf } from '../sessions/ability.ts';
 import { ensureSession, findSession, isOpen, updateSession } from '../sessions/sessions.ts';
-import { type EventFacts, headline } from './wording.ts';
+import { type EventFacts, headline } from './headline.ts';
 
 export interface InboxRow {
   id: number;

@@ -7,8 +7,8 @@ import { MioError } from '../../contract/errors.ts';
 import { isPerson } from '../approvals/authorize.ts';
 import { chooseSession } from '../sessions/choose.ts';
 import { dropEndedChecks, runCheck, saveCheck } from './goal-checks.ts';
-import { activeGoal, currentGoal, type GoalRow, setGoalStatus, toGoal, UNFINISHED } from './goals.ts';
-import { findRow, listRows } from './lookup.ts';
+import { activeGoal, currentGoal, type GoalRow, setGoalStatus, toGoal } from './goals.ts';
+import { findRow } from './lookup.ts';
 import { authorizeSteering, steerableSession } from './steering.ts';
 
 const hasEnded = ({ status }: GoalRow) => status === 'complete' || status === 'stopped';
@@ -68,8 +68,6 @@ export const goalHandlers = {
     dropEndedChecks(mio);
     return { goal: toGoal(updated), check };
   },
-
-  'goals.list': (input, call) => ({ goals: listRows<GoalRow>(call, 'goal', UNFINISHED, input).map(toGoal) }),
 
   'goals.stop'({ id }, { mio }) {
     const goal = findRow<GoalRow>(mio.store, 'goal', id);
