@@ -27,7 +27,7 @@ export interface Site {
   folder: string;
   launch: Launch;
   /** Tools that may be approved beforehand. None of them runs a command. */
-  safeTools: string[];
+  safeTools: readonly string[];
   /** A file's text, empty when it is missing. */
   read(file: string): string;
   hasWritten(file: string): boolean;

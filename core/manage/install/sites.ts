@@ -8,7 +8,7 @@ import { readTextFile } from '../../base/config-files/text-file.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import type { HostName } from '../../contract/host-names.ts';
-import { TOOLS } from '../../doors/mcp/catalog.ts';
+import { APPROVED_TOOLS } from './approved-tools.ts';
 import { writtenFiles } from './records.ts';
 
 /** Every home of a host that exists, or the one that an install would make. */
@@ -30,7 +30,7 @@ export function sitesOf(mio: Mio, host: HostName, env: Env): [Site, ...Site[]] {
     machine,
     env,
     launch: launchWithoutShell(machine),
-    safeTools: TOOLS.filter(({ byDefault, effect }) => byDefault && effect !== 'command').map(({ name }) => name),
+    safeTools: APPROVED_TOOLS,
     read: (file: string) => readTextFile(file)?.text ?? '',
     hasWritten: (file: string) => written.some(({ path }) => path === file),
   };
