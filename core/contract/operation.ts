@@ -10,24 +10,25 @@ export const USER_DOORS: readonly Door[] = ['cli', 'window', 'dashboard'];
 /** `command` marks whatever can run a command of the caller's choice, so that hosts ask first. */
 export type Effect = 'read' | 'write' | 'command';
 
-export interface OperationSpec<Schema extends z.ZodType = z.ZodType> {
+export interface OperationSpec<Schema extends z.ZodType = z.ZodType, InRuntime extends boolean = boolean> {
   summary: string;
   effect: Effect;
   doors: readonly Door[];
   /** Set for work that only the runtime can do. Other doors forward it there, starting the runtime if need be. */
-  inRuntime?: true;
+  inRuntime?: InRuntime;
   /** A function, so that a process builds only the schemas it uses. */
   input: () => Schema;
 }
 
-export interface Operation<Schema extends z.ZodType = z.ZodType, Result = unknown> extends OperationSpec<Schema> {
+export interface Operation<Schema extends z.ZodType = z.ZodType, Result = unknown, InRuntime extends boolean = boolean>
+  extends OperationSpec<Schema, InRuntime> {
   /** Never set: it carries the result's type. */
   result?: Result;
 }
 
-export function operation<Result>(): <Schema extends z.ZodType>(
-  spec: OperationSpec<Schema>,
-) => Operation<Schema, Result> {
+export function operation<Result>(): <Schema extends z.ZodType, InRuntime extends boolean = false>(
+  spec: OperationSpec<Schema, InRuntime>,
+) => Operation<Schema, Result, InRuntime> {
   return (spec) => spec;
 }
 

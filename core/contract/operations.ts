@@ -39,6 +39,9 @@ export const operations = {
 type Table = typeof operations;
 
 export type OperationName = keyof Table;
+export type LocalOperationName = {
+  [Name in OperationName]: true extends Table[Name]['inRuntime'] ? never : Name;
+}[OperationName];
 export type Input<Name extends OperationName> = z.input<ReturnType<Table[Name]['input']>>;
 export type ParsedInput<Name extends OperationName> = z.output<ReturnType<Table[Name]['input']>>;
 export type Output<Name extends OperationName> = NonNullable<Table[Name]['result']>;

@@ -24,4 +24,8 @@ export type Handler<Name extends OperationName> = (
   call: Call,
 ) => Output<Name> | Promise<Output<Name>>;
 
-export type Handlers = { [Name in OperationName]?: Handler<Name> };
+/** One for each of the named operations. */
+export type HandlersFor<Names extends OperationName> = { [Name in Names]: Handler<Name> };
+
+/** Any number of them. Write `satisfies Handlers`, so that the wiring can tell which there are. */
+export type Handlers = Partial<HandlersFor<OperationName>>;

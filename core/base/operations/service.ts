@@ -21,4 +21,5 @@ export interface Service {
   dispose: Disposer;
 }
 
+/** For a service with handlers write `satisfies StartService`, so that the wiring can tell which they are. */
 export type StartService = (context: RuntimeContext) => Service;

@@ -14,7 +14,7 @@ const savedAddress = z.object({ port: z.number().int().min(0).max(65_535), token
 type Address = z.output<typeof savedAddress>;
 
 /** The address is saved, so that an open browser tab carries on after the runtime restarts. */
-export const startDashboard: StartService = (context) => {
+export const startDashboard = ((context) => {
   const { machine, log } = context.mio;
   const addressFile = join(machine.mioHome, 'run', 'dashboard.json');
   let env = machine.env;
@@ -73,4 +73,4 @@ export const startDashboard: StartService = (context) => {
     },
     dispose: close,
   };
-};
+}) satisfies StartService;

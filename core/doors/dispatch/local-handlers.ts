@@ -1,6 +1,7 @@
 import { turnHandlers } from '../../agents/turns/handlers.ts';
-import type { Handlers } from '../../base/operations/handlers.ts';
+import type { HandlersFor } from '../../base/operations/handlers.ts';
 import { projectHandlers } from '../../base/projects/handlers.ts';
+import type { LocalOperationName } from '../../contract/operations.ts';
 import { dataHandlers } from '../../manage/data/handlers.ts';
 import { insightHandlers } from '../../manage/insights/handlers.ts';
 import { hostHandlers } from '../../manage/install/handlers.ts';
@@ -18,7 +19,7 @@ import { eventHandlers } from '../../supervision/waits/handlers.ts';
 import { watchHandlers } from '../../supervision/watches/handlers.ts';
 
 /** The operations that any process can run against the store. The runtime's services add the rest. */
-export const localHandlers: Handlers = {
+export const localHandlers = {
   ...settingsHandlers,
   ...projectHandlers,
   ...noteHandlers,
@@ -36,4 +37,4 @@ export const localHandlers: Handlers = {
   ...legacyHandlers,
   ...dataHandlers,
   ...packageHandlers,
-};
+} satisfies HandlersFor<LocalOperationName>;

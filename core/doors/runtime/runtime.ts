@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Handlers } from '../../base/operations/handlers.ts';
+import type { HandlersFor } from '../../base/operations/handlers.ts';
 import type { RuntimeContext } from '../../base/operations/service.ts';
 import { markStoppedOnPurpose } from '../../base/socket/launch.ts';
 import { startChangeFeed } from '../../base/store/changes.ts';
@@ -7,11 +7,12 @@ import type { Mio } from '../../base/store/mio.ts';
 import { programPath } from '../../base/system/machine.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
+import type { OperationName } from '../../contract/operations.ts';
 import { createDispatcher } from '../dispatch/dispatcher.ts';
 import { localHandlers } from '../dispatch/local-handlers.ts';
 import type { RuntimeLock } from './lock.ts';
 import { listen } from './server.ts';
-import { SERVICES } from './services.ts';
+import { startServices } from './services.ts';
 
 const LOCK_CHECK_MS = 2000;
 
@@ -22,8 +23,12 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
   const { promise: ending, resolve: end } = Promise.withResolvers<void>();
   stop.addEventListener('abort', () => end());
 
-  const handlers: Handlers = {
+  const changes = startChangeFeed(mio.store, log);
+  const context: RuntimeContext = { mio, changes, dispatch: (request) => dispatch(request) };
+  const services = startServices(context);
+  const handlers: HandlersFor<OperationName> = {
     ...localHandlers,
+    ...services.handlers,
     'runtime.info': () => ({ pid: process.pid, version: VERSION, home: machine.mioHome, startedAt }),
     'runtime.stop': () => {
       markStoppedOnPurpose(machine);
@@ -32,13 +37,10 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
       return { pid: process.pid };
     },
   };
-  const changes = startChangeFeed(mio.store, log);
-  const context: RuntimeContext = { mio, changes, dispatch: createDispatcher(mio, handlers) };
-  const services = SERVICES.map((start) => start(context));
-  for (const service of services) Object.assign(handlers, service.handlers);
+  const dispatch = createDispatcher(mio, handlers);
   const server = await listen(context, {
     meet(caller) {
-      for (const service of services) service.meet?.(caller);
+      for (const service of services.started) service.meet?.(caller);
     },
     retire: end,
   });
@@ -49,7 +51,7 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
   await ending;
   clearInterval(lockCheck);
   server.close(lock.isHeld());
-  for (const service of services.toReversed()) {
+  for (const service of services.started.toReversed()) {
     try {
       await service.dispose();
     } catch (error) {

@@ -1,4 +1,4 @@
-import type { StartService } from '../../base/operations/service.ts';
+import type { RuntimeContext, Service } from '../../base/operations/service.ts';
 import { startUpkeep } from '../../manage/data/service.ts';
 import { startInsights } from '../../manage/insights/service.ts';
 import { startHostWatch } from '../../manage/install/service.ts';
@@ -9,15 +9,26 @@ import { startWakes } from '../../supervision/wakes/service.ts';
 import { startWatches } from '../../supervision/watches/service.ts';
 import { startDashboard } from '../dashboard/service.ts';
 
-/** Started in this order and stopped in reverse. */
-export const SERVICES: readonly StartService[] = [
-  startHostWatch,
-  startObserver,
-  startJobs,
-  startWatches,
-  startWakes,
-  startInsights,
-  startWriteBack,
-  startUpkeep,
-  startDashboard,
-];
+/** Starts them in this order. */
+export function startServices(context: RuntimeContext) {
+  const started: Service[] = [];
+  function start<Started extends Service>(startService: (context: RuntimeContext) => Started): Started['handlers'] {
+    const service = startService(context);
+    started.push(service);
+    return service.handlers;
+  }
+  return {
+    started,
+    handlers: {
+      ...start(startHostWatch),
+      ...start(startObserver),
+      ...start(startJobs),
+      ...start(startWatches),
+      ...start(startWakes),
+      ...start(startInsights),
+      ...start(startWriteBack),
+      ...start(startUpkeep),
+      ...start(startDashboard),
+    },
+  };
+}

@@ -4,7 +4,7 @@ import { follow } from './follow.ts';
 import { observeOnceWith } from './handlers.ts';
 import { ReaderProcess } from './reader-process.ts';
 
-export const startObserver: StartService = ({ mio, changes }) => {
+export const startObserver = (({ mio, changes }) => {
   let progress: BackfillProgress | null = null;
   const following = follow(mio, changes, {
     inBackground: true,
@@ -38,4 +38,4 @@ export const startObserver: StartService = ({ mio, changes }) => {
       await Promise.all([following.stop(), ...[...readers].map((reader) => reader.stop())]);
     },
   };
-};
+}) satisfies StartService;

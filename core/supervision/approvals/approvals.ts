@@ -60,7 +60,7 @@ export function answerApproval(call: Call, id: string, approve: boolean): Comman
 }
 
 /** Holds the questions of `commands: ask`. An approval serves once, for the same command, folder and caller. */
-export const startApprovals: StartService = ({ mio, changes }) => {
+export const startApprovals = (({ mio, changes }) => {
   const { store } = mio;
   const questions = new Map<string, { id: string; expiry: NodeJS.Timeout }>();
   const answers = new EventEmitter().setMaxListeners(0);
@@ -91,7 +91,7 @@ export const startApprovals: StartService = ({ mio, changes }) => {
     return id;
   }
 
-  const handlers: Handlers = {
+  const handlers = {
     async 'approvals.attend'(_, call) {
       requirePerson(call);
       attendants++;
@@ -137,7 +137,7 @@ export const startApprovals: StartService = ({ mio, changes }) => {
       }
       return request;
     },
-  };
+  } satisfies Handlers;
 
   const expireAll = () => decide(mio, null, 'expired', "Mio's runtime stopped before the user answered.");
   expireAll();
@@ -150,4 +150,4 @@ export const startApprovals: StartService = ({ mio, changes }) => {
       expireAll();
     },
   };
-};
+}) satisfies StartService;

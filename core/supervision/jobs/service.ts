@@ -42,7 +42,7 @@ function isOwner({ mio, caller }: Call, row: JobRow): boolean {
   return owner === null ? caller.door === 'mcp' : owner === caller.sessionId;
 }
 
-export const startJobs: StartService = (context) => {
+export const startJobs = ((context) => {
   const { mio, changes } = context;
   const supervisor = new Supervisor(mio, processControl(mio.machine), pruneSoon);
   const approvals = startApprovals(context);
@@ -69,7 +69,7 @@ export const startJobs: StartService = (context) => {
     return toJob(findJobRow(call, id));
   }
 
-  const handlers: Handlers = {
+  const handlers = {
     ...approvals.handlers,
     'jobs.prepare': (input, call) => prepareJob(supervisor, input, call),
     'jobs.prepareRestart': ({ id }, call) => prepareRestart(supervisor, id, call),
@@ -115,7 +115,7 @@ export const startJobs: StartService = (context) => {
         ports && jobs.length > 0 ? await supervisor.control.ports(jobs.map(({ tree }) => tree)).catch(() => []) : [];
       return { ports: Object.fromEntries(jobs.map(({ row }, index) => [row.id, found[index] ?? []])) };
     },
-  };
+  } satisfies Handlers;
 
   supervisor.recover();
   prune();
@@ -134,4 +134,4 @@ export const startJobs: StartService = (context) => {
       clearTimeout(pruning);
     },
   };
-};
+}) satisfies StartService;

@@ -56,7 +56,7 @@ function deleteOldHistory(mio: Mio): void {
 }
 
 /** Wakes Codex, whose sessions hold no process of Mio's, and keeps sessions, loops and wakes up to date. */
-export const startWakes: StartService = ({ mio, changes }) => {
+export const startWakes = (({ mio, changes }) => {
   let tidiedAt = 0;
   let stopped = false;
 
@@ -88,4 +88,4 @@ export const startWakes: StartService = ({ mio, changes }) => {
       waker.dispose();
     },
   };
-};
+}) satisfies StartService;

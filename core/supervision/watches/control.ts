@@ -103,7 +103,7 @@ function update(step: Step, input: Update, spec: Spec | undefined, { caller }: C
   return spec && { ...spec, ...changed };
 }
 
-export function controlHandlers(supervisor: Supervisor): Handlers {
+export function controlHandlers(supervisor: Supervisor) {
   /** Checks and authorizes a request. `latest` then gives the watch to change, unless there is nothing to do. */
   async function prepare(call: Call, action: string, input: Target, change: Omit<Change, 'make'>) {
     const { id } = findWatch(call, input.id);
@@ -194,5 +194,5 @@ export function controlHandlers(supervisor: Supervisor): Handlers {
       }
       return toWatch(findWatch(call, id));
     },
-  };
+  } satisfies Handlers;
 }

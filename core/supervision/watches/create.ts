@@ -112,7 +112,7 @@ function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | un
   ).find((other) => isDeepStrictEqual(identityOf(other, readSpec(mio.machine, other.id)), identityOf(row, spec)));
 }
 
-export function creationHandlers(supervisor: Supervisor): Handlers {
+export function creationHandlers(supervisor: Supervisor) {
   const shown = (call: Call, id: string, existing: boolean): CreatedWatch => ({
     ...toWatch(findWatch(call, id)),
     existing,
@@ -214,5 +214,5 @@ export function creationHandlers(supervisor: Supervisor): Handlers {
       const name = input.objective ? clip(oneLine(redact(input.objective)), 60) : 'deadline';
       return create(call, input, { kind: 'deadline', name, target: '', cwd: call.caller.cwd, settings: {} });
     },
-  };
+  } satisfies Handlers;
 }

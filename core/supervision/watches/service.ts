@@ -9,7 +9,7 @@ const PRUNE_EVERY_MS = 3_600_000;
 /** Timers stand still while the machine sleeps, so a pending reminder reads the clock this often. */
 const REMINDER_CHECK_MS = 10_000;
 
-export const startWatches: StartService = ({ mio, changes }) => {
+export const startWatches = (({ mio, changes }) => {
   const supervisor = new Supervisor(mio);
   let reminderTimer: NodeJS.Timeout | undefined;
 
@@ -51,4 +51,4 @@ export const startWatches: StartService = ({ mio, changes }) => {
       return supervisor.dispose();
     },
   };
-};
+}) satisfies StartService;
