@@ -18,7 +18,7 @@ export function isLike(value: unknown, pattern: RegExp): boolean {
 
 export function parsePayload(text: string): Payload {
   try {
-    return fieldsOf(JSON.parse(text.replace(/^\uFEFF/, '')));
+    return fieldsOf(JSON.parse(text));
   } catch {
     return {};
   }

@@ -1,8 +1,8 @@
 // Reads JSON Lines as any editor or shell may have saved them, so that one damaged line costs only itself.
 
-import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
-import { MioError } from '../../contract/errors.ts';
+import { codeOf, MioError } from '../../contract/errors.ts';
+import { decoderFor, decodeText } from './decode.ts';
 import { isObject } from './objects.ts';
 
 const READ_BYTES = 256 * 1024;
@@ -14,24 +14,21 @@ export interface Line {
   bytes: Buffer;
 }
 
-/** Windows PowerShell saves UTF-16, which shows in a byte order mark or in the opening brace. */
-function utf16Decoder(start: Buffer): InstanceType<typeof TextDecoder> | null {
-  const mark = start.toString('hex', 0, 2);
-  if (mark === 'fffe' || mark === '7b00') return new TextDecoder('utf-16le');
-  return mark === 'feff' || mark === '007b' ? new TextDecoder('utf-16be') : null;
-}
-
+/** UTF-8 passes unchecked, so that each line is judged by itself. */
 function* utf8Chunks(path: string): Generator<Buffer> {
   const file = openSync(path, 'r');
   try {
-    let decoder: ReturnType<typeof utf16Decoder> | undefined;
+    let decoder: ReturnType<typeof decoderFor> | undefined;
     for (;;) {
       const buffer = Buffer.allocUnsafe(READ_BYTES);
       const chunk = buffer.subarray(0, readSync(file, buffer));
       if (chunk.length === 0) return;
-      if (decoder === undefined) decoder = utf16Decoder(chunk);
-      yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+      decoder ??= decoderFor(chunk, { fatal: true });
+      yield decoder.encoding === 'utf-8' ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
     }
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    throw new MioError('invalid_input', `${path} begins as UTF-16, but is damaged further on.`);
   } finally {
     closeSync(file);
   }
@@ -61,9 +58,9 @@ export function* readLines(path: string): Generator<Line> {
 export function parseLine(bytes: Buffer): Record<string, unknown> | undefined {
   const wrong = (message: string) => new MioError('invalid_input', message);
   if (bytes.length > MAX_LINE_BYTES) throw wrong('The line is longer than 32 MB.');
-  if (!isUtf8(bytes)) throw wrong('The line is not UTF-8. Save the file as UTF-8 and import again.');
-  // Trimming also drops a byte order mark. A crash can leave a run of zero bytes before the next record.
-  const text = bytes.toString().replace(/^\0+/, '').trim();
+  // A crash can leave a run of zero bytes before the next record.
+  const start = bytes.findIndex((byte) => byte !== 0);
+  const text = start < 0 ? '' : decodeText(bytes.subarray(start), 'The line').trim();
   if (!text) return undefined;
   let value: unknown;
   try {

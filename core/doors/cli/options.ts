@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
+import { decodeText } from '../../base/system/decode.ts';
 import { messageOf } from '../../contract/errors.ts';
 import { parseSpan } from '../../supervision/events/moment.ts';
 
@@ -18,7 +19,7 @@ export function toSeconds(text: string): number {
 /** JSON itself, or `@FILE`. */
 export function toJson(text: string): unknown {
   try {
-    return JSON.parse((text.startsWith('@') ? readFileSync(text.slice(1), 'utf8') : text).trim());
+    return JSON.parse((text.startsWith('@') ? decodeText(readFileSync(text.slice(1)), text.slice(1)) : text).trim());
   } catch (error) {
     throw new InvalidArgumentError(`Expected JSON or @FILE (${messageOf(error)}).`);
   }

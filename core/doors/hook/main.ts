@@ -4,6 +4,7 @@ import { parsePayload } from '../../agents/hooks/payload.ts';
 import type { HookProtocol, Payload } from '../../agents/hooks/protocol.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { type Mio, openMio } from '../../base/store/mio.ts';
+import { decoderFor } from '../../base/system/decode.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
 import { respond } from './respond.ts';
@@ -20,8 +21,8 @@ const deadline = process.uptime() + limitMs / 1000;
 
 /** Some hosts never close stdin, so a whole object is enough. */
 function readPayload(): Promise<Payload> {
-  const chunks: Buffer[] = [];
-  const parsed = () => parsePayload(Buffer.concat(chunks).toString());
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let text = '';
   let size = 0;
   return new Promise((resolve) => {
     const timer = setTimeout(() => finish({}), limitMs);
@@ -33,8 +34,10 @@ function readPayload(): Promise<Payload> {
       .on('data', (chunk: Buffer) => {
         size += chunk.length;
         if (size > MAX_INPUT_BYTES) return;
-        chunks.push(chunk);
-        const payload = /}\s*$/.test(chunk.subarray(-4).toString()) ? parsed() : {};
+        decoder ??= decoderFor(chunk);
+        const piece = decoder.decode(chunk, { stream: true });
+        text += piece;
+        const payload = piece.trimEnd().endsWith('}') ? parsePayload(text) : {};
         if (Object.keys(payload).length > 0) finish(payload);
       })
       .on('end', () => finish({}))

@@ -1,9 +1,9 @@
-import { text } from 'node:stream/consumers';
 import { plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { NoteChanges, RecordedNote } from '../../../contract/memory.ts';
 import type { AddCommands } from '../cli.ts';
 import { collect, examples } from '../options.ts';
+import { readStandardInput } from '../standard-input.ts';
 import { plain } from '../terminal.ts';
 
 interface NoteOptions {
@@ -54,7 +54,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
         throw new MioError('usage', `Unknown option ${stray}. Put the note in quotes, or after "--".`);
       }
       const note = await cli.invoke('memory.record', {
-        content: words.join(' ') === '-' ? await text(process.stdin) : words.join(' '),
+        content: words.join(' ') === '-' ? await readStandardInput() : words.join(' '),
         kind: options.kind,
         tags: options.tag,
         paths: options.path,
