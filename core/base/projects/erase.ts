@@ -1,0 +1,25 @@
+import { readSettings } from '../settings/settings.ts';
+import type { Store } from '../store/store.ts';
+import { projectTables } from './catalog.ts';
+import { projectById } from './identity.ts';
+
+/** By these columns a row is older or newer than the forgetting of its project. */
+const TIME_COLUMNS = ['created_at', 'started_at', 'requested_at', 'opened_at', 'sent_at'];
+
+/** Deletes the project's rows up to that time from every table, and then the project if unused. Call it inside a write. */
+export function eraseProject(store: Store, id: string, at: number): void {
+  if (projectById(store, id)?.id !== id) return;
+  store.db.pragma('defer_foreign_keys = ON');
+  const tables = projectTables(store).filter((table) => table !== 'project_roots');
+  for (const table of tables) {
+    const columns = store.columns(table);
+    const time = TIME_COLUMNS.find((column) => columns.includes(column)) ?? '0';
+    store.run(`DELETE FROM "${table}" WHERE project_id = ? AND ${time} <= ?`, id, at);
+  }
+  // An exclusion has to outlive the forgetting, and needs the project to refer to.
+  const { excludedProjects, silentProjects } = readSettings(store);
+  const isUsed = tables.some((table) => store.get(`SELECT 1 FROM "${table}" WHERE project_id = ?`, id));
+  if (isUsed || [...excludedProjects, ...silentProjects].includes(id)) return;
+  store.run('DELETE FROM project_roots WHERE project_id = ?', id);
+  store.run('DELETE FROM projects WHERE id = @id OR merged_into = @id', { id });
+}
