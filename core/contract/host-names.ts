@@ -1,21 +1,17 @@
-export const HOST_LABELS = {
-  'claude-code': 'Claude Code',
-  codex: 'Codex',
-  gemini: 'Gemini CLI',
-  opencode: 'OpenCode',
-  pi: 'pi',
-  workbuddy: 'WorkBuddy',
-  hermes: 'Hermes',
-  cursor: 'Cursor',
-} as const;
+import { HOST_CARDS } from './host-cards.ts';
 
-export type HostName = keyof typeof HOST_LABELS;
+export type HostName = keyof typeof HOST_CARDS;
 
-export const HOST_NAMES = Object.keys(HOST_LABELS) as [HostName, ...HostName[]];
+export const HOST_NAMES = Object.keys(HOST_CARDS) as [HostName, ...HostName[]];
+
+export const HOST_LABELS = Object.fromEntries(HOST_NAMES.map((name) => [name, HOST_CARDS[name].label])) as Record<
+  HostName,
+  string
+>;
 
 export function toHostName(word: string | null | undefined): HostName | undefined {
-  const name = word?.toLowerCase();
-  return name === 'claude' ? 'claude-code' : HOST_NAMES.find((known) => known === name);
+  const given = word?.toLowerCase();
+  return HOST_NAMES.find((name) => name === given || HOST_CARDS[name].aliases.some((alias) => alias === given));
 }
 
 /** Imported and self-reported records can name agents that Mio does not know. */

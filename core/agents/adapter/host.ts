@@ -1,35 +1,48 @@
-import { resolve } from 'node:path';
-import { expandTilde, type Machine } from '../../base/system/machine.ts';
+import type { Env } from '../../base/system/machine.ts';
+import type { HookProtocol, Payload } from '../hooks/protocol.ts';
+import type { HostHome, Surroundings } from './home.ts';
+import type { Reach } from './reach.ts';
+import type { Setup } from './setup.ts';
+import type { HostTranscripts } from './transcripts.ts';
+import type { WriteBackTarget } from './write-back.ts';
 
-/** The user's home, with the environment of whoever is asking. */
-export type Surroundings = Pick<Machine, 'home' | 'env' | 'platform'>;
-
-/** One copy of a host's files. WorkBuddy's editions and Hermes's profiles each have their own. */
-export interface HostHome {
-  /** The folder of its configuration. */
-  config: string;
-  /** The folder under which its sessions are kept. */
-  data: string;
+/** How a call is known to come from a host. The strings name variables in the environment of its commands. */
+export interface Signs {
+  /** Matches the name by which it introduces itself to an MCP server. */
+  client: RegExp;
+  marker?: string;
+  session: string;
+  /** In a sub-agent, the session that started it. */
+  rootSession?: string;
+  /** `session` is set when the host starts. So its MCP servers have it too, and it can outlast its session. */
+  sessionSetOnce?: true;
+  /** Set inside its sandbox. */
+  sandbox?: string;
+  /** The session that an MCP call's `_meta` names. */
+  sessionOfCall?(meta: Payload): string | undefined;
+  /** The folders that the calling session works in. */
+  workspacesOfCall?(meta: Payload, env: Env): string[];
 }
 
-/**
- * How to find a host. Its other parts lie beside this one under fixed names (`transcripts.ts`, `setup.ts`, `hook.ts`,
- * `wake.ts`), each loaded by the one feature that needs it, so that a hook never loads a config editor.
- */
+/** All that Mio knows about one host. Every process loads this much, so the heavy parts are loaded on demand. */
 export interface Host {
+  label: string;
+  /** One or two letters that stand beside its label in the window. */
+  mark: string;
+  /** Other words for it on a command line. */
+  aliases?: string[];
+  /** Its place in lists. Of two hosts whose signs a shell carries, the first is assumed. */
+  rank: number;
   /** Its command's name on the PATH, if it has one. */
   command: string | null;
   /** Whether Mio has been run against the real program. */
   tried: boolean;
   /** Where its files are or would be. The first is where an install goes when none exists yet. */
   homes(surroundings: Surroundings): HostHome[];
-}
-
-export function inOneFolder(folder: string): HostHome {
-  return { config: folder, data: folder };
-}
-
-/** The folder that a variable names. A Dockerfile or a quoted assignment leaves the tilde as it is. */
-export function namedFolder(value: string | undefined, home: string): string | undefined {
-  return value ? resolve(expandTilde(value, home)) : undefined;
+  signs: Signs;
+  reach: Reach;
+  writeBack: WriteBackTarget;
+  loadHook(): Promise<HookProtocol>;
+  loadSetup(): Promise<Setup>;
+  loadTranscripts(): Promise<HostTranscripts>;
 }

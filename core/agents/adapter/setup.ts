@@ -33,7 +33,7 @@ export interface Site {
   hasWritten(file: string): boolean;
 }
 
-/** How Mio is installed into one host. Each `hosts/<name>/setup.ts` exports one as `setup`. */
+/** How Mio is installed into one host. */
 export interface Setup {
   /** The first is the MCP entry. */
   parts(site: Site): Part[];
@@ -48,9 +48,4 @@ export interface Setup {
   /** Said after an uninstall, judged on the files before it. */
   parting?(site: Site): string | undefined;
   writeBackByDefault?: true;
-}
-
-export async function loadSetup(host: HostName): Promise<Setup> {
-  const { setup }: { setup: Setup } = await import(`../hosts/${host}/setup.ts`);
-  return setup;
 }

@@ -1,7 +1,6 @@
-import type { HostName } from '../../contract/host-names.ts';
 import type { Fields } from '../turns/fields.ts';
 import type { TurnRecorder } from '../turns/recorder.ts';
-import type { HostHome, Surroundings } from './host.ts';
+import type { HostHome, Surroundings } from './home.ts';
 
 /** Both patterns are matched against paths below a root, written with forward slashes. */
 interface Layout {
@@ -58,8 +57,3 @@ export interface DatabaseTranscripts extends Whereabouts {
 }
 
 export type HostTranscripts = FileTranscripts | DatabaseTranscripts;
-
-export async function loadTranscripts(host: HostName): Promise<HostTranscripts> {
-  const module: { transcripts: HostTranscripts } = await import(`../hosts/${host}/transcripts.ts`);
-  return module.transcripts;
-}

@@ -14,6 +14,8 @@ export interface WriteBackTarget {
   file(place: Place): string | undefined;
   /** Set for a file that holds one day's digest, under this heading. */
   dailyHeading?: string;
+  /** Words that must not be written into a file that this host reads. */
+  refused?: RegExp;
 }
 
 /** For a host that loads only the first of `names` that exists: a new file would hide the user's own. */

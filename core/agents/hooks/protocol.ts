@@ -46,7 +46,7 @@ export interface HookCall {
 
 export type Payload = Record<string, unknown>;
 
-/** How one host talks to `mio hook`. Each `hosts/<name>/hook.ts` exports one as `hook`. */
+/** How one host talks to `mio hook`. */
 export interface HookProtocol {
   /** Empty for a host that has a plugin instead. */
   events: readonly HookEvent[];

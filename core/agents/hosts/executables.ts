@@ -4,7 +4,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { variable } from '../../base/system/windows.ts';
 import type { HostName } from '../../contract/host-names.ts';
-import { HOSTS } from './list.ts';
+import { HOSTS } from './registry.ts';
 
 interface HostExecutable {
   executable: string;

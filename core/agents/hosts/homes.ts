@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import type { HostName } from '../../contract/host-names.ts';
-import type { HostHome } from '../adapter/host.ts';
-import { HOSTS } from './list.ts';
+import type { HostHome } from '../adapter/home.ts';
+import { HOSTS } from './registry.ts';
 
 const exists = ({ config, data }: HostHome) => existsSync(config) || existsSync(data);
 const isAmong = (homes: HostHome[], home: HostHome) =>

@@ -1,33 +1,12 @@
 import { isAbsolute } from 'node:path';
 import type { Env } from '../../base/system/machine.ts';
 import type { Caller } from '../../contract/caller.ts';
-import { type HostName, toHostName } from '../../contract/host-names.ts';
-import { fieldsOf, parsePayload, textOf } from '../hooks/payload.ts';
+import { toHostName } from '../../contract/host-names.ts';
+import { parsePayload, textOf } from '../hooks/payload.ts';
+import type { Payload } from '../hooks/protocol.ts';
+import { ALL_HOSTS, HOSTS } from './registry.ts';
 
 export type Agent = Pick<Caller, 'host' | 'sessionId'>;
-
-/** What each host puts into the environment of the commands that it runs. In a sub-agent, `root` names its session. */
-const SHELL_SIGNS: { host: HostName; marker?: string; session?: string; root?: string }[] = [
-  { host: 'claude-code', marker: 'CLAUDECODE', session: 'CLAUDE_CODE_SESSION_ID' },
-  { host: 'codex', session: 'CODEX_THREAD_ID', root: 'CODEX_SESSION_ID' },
-  { host: 'gemini', marker: 'GEMINI_CLI', session: 'GEMINI_SESSION_ID' },
-  { host: 'opencode', marker: 'OPENCODE', session: 'OPENCODE_SESSION_ID' },
-  { host: 'pi', marker: 'PI_CODING_AGENT', session: 'PI_SESSION_ID' },
-  { host: 'workbuddy', session: 'CODEBUDDY_SESSION_ID' },
-  { host: 'hermes', session: 'HERMES_SESSION_ID' },
-  { host: 'cursor', marker: 'CURSOR_AGENT', session: 'CURSOR_CONVERSATION_ID' },
-];
-
-const CLIENT_NAMES: [RegExp, HostName][] = [
-  [/^claude(-code)?$/i, 'claude-code'],
-  [/^codex/i, 'codex'],
-  [/^gemini/i, 'gemini'],
-  [/^opencode/i, 'opencode'],
-  [/^pi$/i, 'pi'],
-  [/^(work|code)buddy/i, 'workbuddy'],
-  [/^hermes/i, 'hermes'],
-  [/^cursor/i, 'cursor'],
-];
 
 /** The `MIO_CONTEXT` variable, which configs written for mio-agent-runtime still pass. */
 export function configuredContext(env: Env): Agent & { workspace: string | undefined } {
@@ -42,11 +21,8 @@ export function configuredContext(env: Env): Agent & { workspace: string | undef
 
 /** There are several when one agent was started from another's shell. */
 export function agentsInEnvironment(env: Env): Agent[] {
-  return SHELL_SIGNS.filter(({ marker = '', session = '' }) => env[marker] || env[session]).map(
-    ({ host, session = '', root = '' }) => ({
-      host,
-      sessionId: textOf(env[root]) ?? textOf(env[session]),
-    }),
+  return ALL_HOSTS.flatMap(({ name, signs: { marker = '', session, rootSession = '' } }) =>
+    env[marker] || env[session] ? { host: name, sessionId: textOf(env[rootSession]) ?? textOf(env[session]) } : [],
   );
 }
 
@@ -58,20 +34,29 @@ export function agentOfShell(env: Env): Agent {
   return signed ?? { host: named ?? host, sessionId };
 }
 
-const codexTurn = (meta: Record<string, unknown>) => fieldsOf(meta['x-codex-turn-metadata']);
+/** For a host whose own process carries the id of the session that it began with, the variable that holds it. */
+export function startingSessionVariable(host: string | undefined): string | undefined {
+  const name = toHostName(host);
+  return name && HOSTS[name].signs.sessionSetOnce && HOSTS[name].signs.session;
+}
+
+/** What a host's sandbox calls itself, if this is one. */
+export function sandboxInEnvironment(env: Env): string | undefined {
+  return ALL_HOSTS.map(({ signs: { sandbox = '' } }) => env[sandbox]).findLast((name) => name !== undefined);
+}
 
 /** The agent that one MCP tool call names. `meta` is the call's `_meta`. */
-export function agentOfToolCall(env: Env, clientName: string | undefined, meta: Record<string, unknown>): Agent {
-  const client = CLIENT_NAMES.find(([pattern]) => pattern.test(clientName ?? ''))?.[1];
+export function agentOfToolCall(env: Env, clientName: string | undefined, meta: Payload): Agent {
+  const client = ALL_HOSTS.find(({ signs }) => signs.client.test(clientName ?? ''));
   return {
-    host: toHostName(env.MIO_HOST) ?? configuredContext(env).host ?? client,
-    // A Codex sub-agent has a thread of its own, which nobody reads once it has finished.
-    sessionId: textOf(codexTurn(meta).session_id) ?? textOf(meta.threadId ?? meta['ai.opencode/sessionID']),
+    host: toHostName(env.MIO_HOST) ?? configuredContext(env).host ?? client?.name,
+    sessionId: ALL_HOSTS.map(({ signs }) => signs.sessionOfCall?.(meta)).find(Boolean),
   };
 }
 
-/** The folders that Codex or Cursor say the session works in. */
-export function workspacesOfToolCall(env: Env, meta: Record<string, unknown>): string[] {
-  const codex = Object.keys(fieldsOf(codexTurn(meta).workspaces));
-  return [...codex, ...(env.WORKSPACE_FOLDER_PATHS?.split(',') ?? [])].filter((folder) => isAbsolute(folder));
+/** The folders that the host says the session works in. */
+export function workspacesOfToolCall(env: Env, meta: Payload): string[] {
+  return ALL_HOSTS.flatMap(({ signs }) => signs.workspacesOfCall?.(meta, env) ?? []).filter((folder) =>
+    isAbsolute(folder),
+  );
 }

@@ -2,6 +2,7 @@
 
 import { parsePayload } from '../../agents/hooks/payload.ts';
 import type { HookProtocol, Payload } from '../../agents/hooks/protocol.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { type Mio, openMio } from '../../base/store/mio.ts';
 import { decoderFor } from '../../base/system/decode.ts';
@@ -67,7 +68,7 @@ async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): P
 }
 
 async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
-  const { hook }: { hook: HookProtocol } = await import(`../../agents/hosts/${host}/hook.ts`);
+  const hook = await HOSTS[host].loadHook();
   if (waits) return waitForWakes(mio, host, hook);
   const answer = respond(mio, { host, protocol: hook, payload: await readPayload(), deadline });
   if (answer) await write(process.stdout, `${asciiJson(answer)}\n`);

@@ -1,7 +1,12 @@
 import { existsSync } from 'node:fs';
 import { textOf } from '../../agents/hooks/payload.ts';
 import { SESSION_ARGUMENT } from '../../agents/hooks/plugin-source.ts';
-import { agentOfToolCall, configuredContext, workspacesOfToolCall } from '../../agents/hosts/identify.ts';
+import {
+  agentOfToolCall,
+  configuredContext,
+  startingSessionVariable,
+  workspacesOfToolCall,
+} from '../../agents/hosts/identify.ts';
 import { locate } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Caller } from '../../contract/caller.ts';
@@ -16,8 +21,8 @@ interface ToolCall {
 
 function unnamedSession(mio: Mio, host: string | undefined): string | undefined {
   const { env, platform } = mio.machine;
-  // Other hosts pass this variable on when they were started from Claude Code's shell.
-  const inherited = host === 'claude-code' ? textOf(env.CLAUDE_CODE_SESSION_ID) : undefined;
+  // Only the host's own: it passes on the variables of any other host from whose shell it was started.
+  const inherited = textOf(env[startingSessionVariable(host) ?? '']);
   const programs = [hostProcess(platform)].filter((pid) => pid !== undefined);
   const found = host && callingSession(mio, { host, inherited, programs, cwd: process.cwd() });
   return found ?? configuredContext(env).sessionId;

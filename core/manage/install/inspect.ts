@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Launch } from '../../agents/adapter/launcher.ts';
-import { loadSetup, type Part, type PartKind, type Site } from '../../agents/adapter/setup.ts';
+import type { Part, PartKind, Site } from '../../agents/adapter/setup.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
@@ -34,7 +35,7 @@ function faultOf(site: Site, part: Part): string[] {
 
 /** Never throws for a bad file, which becomes an obstacle. */
 export async function inspectHost(mio: Mio, host: HostName, env: Env): Promise<Inspection> {
-  const setup = await loadSetup(host);
+  const setup = await HOSTS[host].loadSetup();
   const sites = sitesOf(mio, host, env);
   const hookSeen = lastSeen(mio.store, host, 'hook') !== null;
   const found: Inspection = { configPath: '', homes: [], servers: [], faults: [], obstacles: [], approval: null };

@@ -1,7 +1,7 @@
 import { refreshLauncher } from '../../agents/adapter/launcher.ts';
-import { loadSetup } from '../../agents/adapter/setup.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import { readSettings, updateSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
@@ -87,7 +87,7 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
   if (runsFromPassingPath(machine)) {
     throw new MioError('unsupported', 'Move Mio to the Applications folder and start it from there, then install.');
   }
-  const setup = await loadSetup(host);
+  const setup = await HOSTS[host].loadSetup();
   const earlier = installRecord(store, host);
   const approve = choices.approve ?? earlier?.approve !== 0;
   const approvals = approve ? 'write' : earlier?.approve ? 'withdraw' : 'leave';
@@ -133,7 +133,7 @@ export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices)
   const { store } = mio;
   const { host, dryRun } = choices;
   const label = HOST_LABELS[host];
-  const setup = await loadSetup(host);
+  const setup = await HOSTS[host].loadSetup();
   const wasRecorded = installRecord(store, host) !== undefined;
   const parting = wasRecorded ? sitesOf(mio, host, env).map((site) => setup.parting?.(site)) : [];
   const { change } = carryOut(

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { launchWithoutShell } from '../../agents/adapter/launcher.ts';
 import type { Site } from '../../agents/adapter/setup.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
-import { HOSTS } from '../../agents/hosts/list.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import { readTextFile } from '../../base/config-files/text-file.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';

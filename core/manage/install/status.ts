@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { launchableCopies, launcherPath } from '../../agents/adapter/launcher.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
-import { HOSTS } from '../../agents/hosts/list.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';

@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { type HostTranscripts, loadTranscripts, type Place } from '../../agents/adapter/transcripts.ts';
+import type { HostTranscripts, Place } from '../../agents/adapter/transcripts.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Disposer, Env } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName } from '../../contract/host-names.ts';
@@ -75,7 +76,7 @@ export class Follower {
   async findPlaces(env: Env = this.#mio.machine.env): Promise<void> {
     try {
       const all = await Promise.all(
-        HOST_NAMES.map(async (host) => ({ host, transcripts: await loadTranscripts(host) })),
+        HOST_NAMES.map(async (host) => ({ host, transcripts: await HOSTS[host].loadTranscripts() })),
       );
       if (this.#isClosed) return;
       const { excludedHosts } = readRules(this.#mio);

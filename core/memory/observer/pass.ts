@@ -1,5 +1,6 @@
-import { type HostTranscripts, loadTranscripts } from '../../agents/adapter/transcripts.ts';
+import type { HostTranscripts } from '../../agents/adapter/transcripts.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import { UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
 import type { Progress } from '../../base/operations/handlers.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -108,9 +109,10 @@ class Pass {
       if (rescan || !this.#isUpToDate({ source, transcripts }, bookmark)) found.push({ source, transcripts });
       else if (bookmark?.warning) this.#report(source, bookmark.warning);
     };
-    for (const target of targets) if (this.#mayRead(target.host)) consider(target, await loadTranscripts(target.host));
+    for (const target of targets)
+      if (this.#mayRead(target.host)) consider(target, await HOSTS[target.host].loadTranscripts());
     for (const host of hosts.filter((name) => this.#mayRead(name))) {
-      const transcripts = await loadTranscripts(host);
+      const transcripts = await HOSTS[host].loadTranscripts();
       const known = fileBookmarks(store, host);
       const places = placesOf(this.#mio, host, transcripts, env);
       const unreadable = (path: string, error: unknown) =>

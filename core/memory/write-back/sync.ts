@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { writeFileSync } from 'atomically';
-import type { WriteBackTarget } from '../../agents/adapter/write-back.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import { withBlock, withoutBlock } from '../../base/config-files/block.ts';
 import { checkWritable, NEW_FILE, readTextFile, writeTextFile } from '../../base/config-files/text-file.ts';
 import { projectOf } from '../../base/projects/identity.ts';
@@ -20,10 +20,6 @@ interface Written {
   host: HostName;
   root: string;
   day: string | null;
-}
-
-async function targetOf(host: HostName): Promise<WriteBackTarget> {
-  return (await import(`../../agents/hosts/${host}/write-back.ts`)).writeBack;
 }
 
 function isOn({ store }: Mio, host: string, projectId: string): boolean {
@@ -45,7 +41,7 @@ async function newPlaces(mio: Mio): Promise<Written[]> {
     const { root } = projectOf(mio, cwd);
     // A rules file in the home folder would be read in every project below it.
     if (!root || !existsSync(root) || `${realFolder(machine.home)}${sep}`.startsWith(join(root, sep))) continue;
-    const target = await targetOf(host);
+    const target = HOSTS[host].writeBack;
     const day = localDay(latest);
     const file = target.file({ root, day });
     // AGENTS.md is often a link to CLAUDE.md, and then both hosts share one block.
@@ -81,7 +77,7 @@ async function syncFile(mio: Mio, written: Written, hosts: HostName[]): Promise<
   const { path, root, day } = written;
   // A cloned repository could link its rules file to any file of the user's.
   if (!existsSync(root) || !realFolder(path).startsWith(join(root, sep))) return false;
-  const { dailyHeading } = await targetOf(written.host);
+  const { dailyHeading } = HOSTS[written.host].writeBack;
   const { id } = projectOf(mio, root);
   const turns = hosts.some((host) => isOn(mio, host, id)) ? turnsToShow(mio, id, day) : [];
   const file = readTextFile(path);

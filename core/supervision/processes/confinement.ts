@@ -1,4 +1,5 @@
 import { readlinkSync } from 'node:fs';
+import { sandboxInEnvironment } from '../../agents/hosts/identify.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { readProc } from './table.ts';
@@ -14,7 +15,7 @@ function namespace(kind: string): string {
 /** Differs between two processes when one is in a sandbox that the other is not in. */
 export function confinement({ platform, env }: Machine): string {
   // Elsewhere there is only the word of the hosts' sandboxes.
-  if (platform !== 'linux') return env.CODEX_SANDBOX ?? env.SANDBOX_RUNTIME ?? '';
+  if (platform !== 'linux') return sandboxInEnvironment(env) ?? '';
   const filters = /^Seccomp_filters:.*/m.exec(readProc('self/status'))?.[0];
   return [...['mnt', 'net', 'pid', 'user'].map(namespace), filters].join(' ');
 }

@@ -1,4 +1,4 @@
-import { type Agent, agentOfShell, agentsInEnvironment } from '../../agents/hosts/identify.ts';
+import { type Agent, agentOfShell, agentsInEnvironment, startingSessionVariable } from '../../agents/hosts/identify.ts';
 import { projectOf } from '../../base/projects/identity.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { processReader, programsAbove } from '../processes/host-process.ts';
@@ -45,7 +45,8 @@ export function shellAgent(mio: Mio, cwd: string): Agent {
   const { env, platform } = mio.machine;
   const agent = agentOfShell(env);
   const signed = agentsInEnvironment(env);
-  if (signed.length === 0 || (signed.length === 1 && agent.sessionId && agent.host !== 'claude-code')) return agent;
+  if (signed.length === 0 || (signed.length === 1 && agent.sessionId && !startingSessionVariable(agent.host)))
+    return agent;
   try {
     const programs = [...programsAbove(processReader(platform), process.ppid)];
     const nearness = ({ host }: Agent) => {

@@ -1,14 +1,14 @@
-import { queueMessage } from '../../agents/hosts/codex/wake.ts';
 import type { StartService } from '../../base/operations/service.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { collectEvents, siftInbox } from '../inbox/inbox.ts';
-import { findSession, openSessions } from '../sessions/sessions.ts';
+import { findSession } from '../sessions/sessions.ts';
 import { dropEndedChecks } from '../steering/goal-checks.ts';
 import { type LoopRow, passTick } from '../steering/loops.ts';
 import { reconcileSessions } from '../tracking/session-states.ts';
 import { takesTick, type WakeRow } from './claim.ts';
 import { loseWake } from './evidence.ts';
+import { queuedSessions, queueWake } from './queue.ts';
 import { testWake } from './trial.ts';
 import { startWaker } from './waker.ts';
 
@@ -55,18 +55,18 @@ function deleteOldHistory(mio: Mio): void {
   dropEndedChecks(mio);
 }
 
-/** Wakes Codex, whose sessions hold no process of Mio's, and keeps sessions, loops and wakes up to date. */
+/** Wakes the sessions that hold no process of Mio's, and keeps sessions, loops and wakes up to date. */
 export const startWakes = (({ mio, changes }) => {
   let tidiedAt = 0;
   let stopped = false;
 
   async function send(wake: WakeRow): Promise<void> {
-    const problem = await queueMessage(mio, wake.session_id, wake.text);
+    const problem = await queueWake(mio, wake);
     if (problem && !stopped) loseWake(mio, wake, problem);
   }
 
   const waker = startWaker(mio, changes, {
-    sessions: () => openSessions(mio, { host: 'codex' }).map(({ session_id }) => session_id),
+    sessions: () => queuedSessions(mio),
     send: (wake) => send(wake).catch((error) => mio.log.error('A failed wake could not be recorded', error)),
     upkeep() {
       if (mio.machine.now() - tidiedAt > DAY_MS) {

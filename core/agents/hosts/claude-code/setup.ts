@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Table } from '../../../base/config-files/syntax.ts';
+import { namedFolder } from '../../adapter/home.ts';
 import { hookCommand, hooksPart, hookWords } from '../../adapter/hook-parts.ts';
-import { namedFolder } from '../../adapter/host.ts';
 import { launcherPath } from '../../adapter/launcher.ts';
 import { shellWord } from '../../adapter/launcher-scripts.ts';
 import {

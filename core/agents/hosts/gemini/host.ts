@@ -1,8 +1,18 @@
 import { join } from 'node:path';
-import { type Host, inOneFolder, namedFolder } from '../../adapter/host.ts';
+import { inOneFolder, namedFolder } from '../../adapter/home.ts';
+import type { Host } from '../../adapter/host.ts';
 
 export const gemini: Host = {
+  label: 'Gemini CLI',
+  mark: 'Ge',
+  rank: 30,
   command: 'gemini',
   tried: true,
   homes: ({ home, env }) => [inOneFolder(join(namedFolder(env.GEMINI_CLI_HOME, home) ?? home, '.gemini'))],
+  signs: { client: /^gemini/i, marker: 'GEMINI_CLI', session: 'GEMINI_SESSION_ID' },
+  reach: { route: 'next-prompt', continues: true, silenceHours: 24 },
+  writeBack: { file: () => 'GEMINI.md' },
+  loadHook: async () => (await import('./hook.ts')).hook,
+  loadSetup: async () => (await import('./setup.ts')).setup,
+  loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,
 };

@@ -1,7 +1,13 @@
 import { join } from 'node:path';
-import { type Host, namedFolder } from '../../adapter/host.ts';
+import { namedFolder } from '../../adapter/home.ts';
+import type { Host } from '../../adapter/host.ts';
+import { firstExisting } from '../../adapter/write-back.ts';
+import { textOf } from '../../hooks/payload.ts';
 
 export const opencode: Host = {
+  label: 'OpenCode',
+  mark: 'Oc',
+  rank: 40,
   command: 'opencode',
   tried: true,
   homes: ({ home, env }) => [
@@ -10,4 +16,17 @@ export const opencode: Host = {
       data: join(namedFolder(env.XDG_DATA_HOME, home) ?? join(home, '.local', 'share'), 'opencode'),
     },
   ],
+  signs: {
+    client: /^opencode/i,
+    marker: 'OPENCODE',
+    session: 'OPENCODE_SESSION_ID',
+    sessionOfCall: (meta) => textOf(meta['ai.opencode/sessionID']),
+  },
+  reach: { route: 'plugin', silenceHours: 12, shared: true },
+  writeBack: {
+    file: ({ root }) => firstExisting(root, ['AGENTS.md', 'CLAUDE.md'], 'AGENTS.md'),
+  },
+  loadHook: async () => (await import('./hook.ts')).hook,
+  loadSetup: async () => (await import('./setup.ts')).setup,
+  loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,
 };

@@ -1,6 +1,6 @@
+import { commonMoment } from '../../hooks/common-moment.ts';
 import { commonAnswer, commonCall, fieldsOf, hookEvent, isLike, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
-import { claudeMoment } from '../claude-code/hook.ts';
 
 function moment(payload: Payload): Moment | undefined {
   // A deferred tool is called through this one.
@@ -11,7 +11,7 @@ function moment(payload: Payload): Moment | undefined {
   const response = payload.tool_response;
   const output = textOf(response) ?? textOf(fieldsOf(response).text) ?? '';
   const failed = isLike(payload.tool_name, /^(Bash|PowerShell)$/) && /^Exit Code: -?[1-9]/m.test(output);
-  return failed ? { type: 'tool', failure: output } : claudeMoment(payload);
+  return failed ? { type: 'tool', failure: output } : commonMoment(payload);
 }
 
 export const hook: HookProtocol = {

@@ -1,5 +1,0 @@
-import { firstExisting, type WriteBackTarget } from '../../adapter/write-back.ts';
-
-export const writeBack: WriteBackTarget = {
-  file: ({ root }) => firstExisting(root, ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'], 'AGENTS.md'),
-};

@@ -1,0 +1,11 @@
+// Written by "npm run docs" from core/agents/hosts/list.ts.
+export const HOST_CARDS = {
+  'claude-code': { label: 'Claude Code', mark: 'Cl', aliases: ['claude'] },
+  codex: { label: 'Codex', mark: 'Cx', aliases: [] },
+  gemini: { label: 'Gemini CLI', mark: 'Ge', aliases: [] },
+  opencode: { label: 'OpenCode', mark: 'Oc', aliases: [] },
+  pi: { label: 'pi', mark: 'π', aliases: [] },
+  workbuddy: { label: 'WorkBuddy', mark: 'Wb', aliases: [] },
+  hermes: { label: 'Hermes', mark: 'He', aliases: [] },
+  cursor: { label: 'Cursor', mark: 'Cu', aliases: [] },
+} as const;

@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import spawn from 'cross-spawn';
+import { envToRun, findExecutable } from '../../agents/hosts/executables.ts';
+import { findHomes } from '../../agents/hosts/homes.ts';
+import { ALL_HOSTS } from '../../agents/hosts/registry.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { redact } from '../../base/system/redact.ts';
+import { clip, oneLine } from '../../base/system/text.ts';
+import { messageOf } from '../../contract/errors.ts';
+import { openSessions } from '../sessions/sessions.ts';
+import type { WakeRow } from './claim.ts';
+
+const TIMEOUT_MS = 30_000;
+
+/** The hosts that are woken by a command of their own. */
+const QUEUED = ALL_HOSTS.flatMap(({ name, command, reach }) =>
+  reach.route === 'queue' ? { host: name, command, queue: reach.queue } : [],
+);
+
+export function queuedSessions(mio: Mio): string[] {
+  return QUEUED.flatMap(({ host }) => openSessions(mio, { host })).map(({ session_id }) => session_id);
+}
+
+/** Resolves to why the wake could not be queued, if it could not. */
+export async function queueWake(mio: Mio, wake: WakeRow): Promise<string | undefined> {
+  const { env, platform, home } = mio.machine;
+  const route = QUEUED.find(({ host }) => host === wake.host);
+  if (!route) return `${wake.host} has no command that takes a wake.`;
+  const { host, command, queue } = route;
+  try {
+    const found = findExecutable(mio, host);
+    if (!found)
+      return `The "${command}" command was not found. Run "mio install ${host}" in a terminal where it works.`;
+    const run = (await queue.load())({
+      sessionId: wake.session_id,
+      text: wake.text,
+      homes: findHomes(mio, host),
+      platform,
+    });
+    const child = spawn(found.executable, run.args, {
+      cwd: home,
+      env: { ...envToRun(found, env), ...run.env },
+      stdio: ['ignore', 'ignore', 'pipe'],
+      timeout: TIMEOUT_MS,
+      windowsHide: true,
+    });
+    let complaint = '';
+    child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {
+      complaint = (complaint + chunk).slice(-4000);
+    });
+    const [code] = await once(child, 'close');
+    return code === 0
+      ? undefined
+      : `"${queue.name}" failed: ${clip(oneLine(redact(complaint)), 300) || `code ${code}`}`;
+  } catch (error) {
+    return `"${queue.name}" could not be run: ${messageOf(error)}`;
+  }
+}
