@@ -1,8 +1,8 @@
 import { existsSync, globSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
-import { LEAN_IMPORTS } from './lean-imports.ts';
+import { LEAN_IMPORTS, withoutHostParts } from './lean-imports.ts';
 import { licenceNotices } from './notices.ts';
 
 const root = join(import.meta.dirname, '..');
@@ -34,14 +34,12 @@ async function bundlePrograms(): Promise<void> {
     mio: 'core/doors/entry/main.ts',
     cli: 'core/doors/cli/main.ts',
     mcp: 'core/doors/mcp/main.ts',
-    hook: 'core/doors/hook/main.ts',
     runtime: 'core/doors/runtime/main.ts',
     'electron-main': 'electron/main.ts',
     preload: 'electron/preload.ts',
   });
-  const { outputFiles, metafile } = await build({
+  const options = {
     absWorkingDir: root,
-    entryPoints: Object.fromEntries([...programs, ...workers]),
     outdir: join(dist, 'bin'),
     outExtension: { '.js': '.cjs' },
     bundle: true,
@@ -59,9 +57,20 @@ async function bundlePrograms(): Promise<void> {
     write: false,
     metafile: true,
     logLevel: 'warning',
-  });
+  } satisfies BuildOptions;
+  const results = await Promise.all([
+    build({ ...options, entryPoints: Object.fromEntries([...programs, ...workers]) }),
+    // The hook is compiled whole, so the parts of a host that it never loads would cost it 7 ms.
+    build({
+      ...options,
+      entryPoints: { hook: 'core/doors/hook/main.ts' },
+      plugins: [withoutHostParts, ...LEAN_IMPORTS],
+    }),
+  ]);
+  const outputFiles = results.flatMap((result) => result.outputFiles);
+  const inputs = new Set(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
   for (const { path, text } of outputFiles) replaceFile(path, Buffer.from(inAscii(text)));
-  const notices = licenceNotices(Object.keys(metafile.inputs).map((file) => join(root, file)));
+  const notices = licenceNotices([...inputs].map((file) => join(root, file)));
   replaceFile(join(dist, 'bin', 'LICENCES.md'), Buffer.from(notices));
 }
 

@@ -71,3 +71,13 @@ const noAjv: Plugin = {
 };
 
 export const LEAN_IMPORTS = [lateBuiltIns, lateLibraries, usedZodOnly, noAjv];
+
+/** Leaves out the config editors and transcript readers that each host's `host.ts` loads on demand. */
+export const withoutHostParts: Plugin = {
+  name: 'without-host-parts',
+  setup(build) {
+    build.onResolve({ filter: /^\.\/(setup|transcripts)\.ts$/ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && /[\\/]host\.ts$/.test(importer) ? { external: true } : undefined,
+    );
+  },
+};
