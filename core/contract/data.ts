@@ -36,12 +36,14 @@ export const dataOperations = {
     summary: 'Merge in an export, or the home folder of mio-agent-runtime. Without a path, MIO_HOME is read.',
     effect: 'write',
     doors: USER_DOORS,
+    storeAsFound: 'always',
     input: () => z.strictObject({ path: path().optional() }),
   }),
   'data.backups': operation<{ backups: Backup[] }>()({
     summary: 'List the backups in MIO_HOME, newest first.',
     effect: 'read',
     doors: USER_DOORS,
+    storeAsFound: 'always',
     input: noInput,
   }),
   'data.backup': operation<Backup>()({
@@ -54,6 +56,7 @@ export const dataOperations = {
     summary: 'Go back to a backup, the newest by default. The present database is kept.',
     effect: 'write',
     doors: USER_DOORS,
+    storeAsFound: 'always',
     input: () => z.strictObject({ path: path().optional() }),
   }),
 };

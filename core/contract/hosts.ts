@@ -145,6 +145,7 @@ export const hostOperations = {
     summary: "Add Mio's MCP server, hooks and usage rules to a host.",
     effect: 'write',
     doors: USER_DOORS,
+    storeAsFound: 'inDryRun',
     input: () =>
       z.strictObject({
         host: hostField(),
@@ -157,18 +158,21 @@ export const hostOperations = {
     summary: "Put back what is missing from a host's install, with the choices made then.",
     effect: 'write',
     doors: USER_DOORS,
+    storeAsFound: 'inDryRun',
     input: () => z.strictObject({ host: hostField(), dryRun: dryRun() }),
   }),
   'hosts.uninstall': operation<HostChange>()({
     summary: 'Remove Mio from a host.',
     effect: 'write',
     doors: USER_DOORS,
+    storeAsFound: 'inDryRun',
     input: () => z.strictObject({ host: hostField(), dryRun: dryRun() }),
   }),
   'hosts.uninstallAll': operation<HostSweep & { dataPath: string }>()({
     summary: "Remove Mio from every host, stop it, and leave only the user's data.",
     effect: 'write',
     doors: USER_DOORS,
+    storeAsFound: 'inDryRun',
     input: () => z.strictObject({ dryRun: dryRun() }),
   }),
   'hosts.rewire': operation<HostSweep>()({

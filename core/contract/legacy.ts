@@ -104,6 +104,15 @@ export interface CutoverPreview extends Omit<AuthorityPlan, 'approved'> {
   project: string | null;
 }
 
+/** Something of mio-agent-runtime's that needs attention. */
+export interface Leftover {
+  kind: 'old-observer' | 'old-block' | 'old-store' | 'import-problems';
+  path: string;
+  pid?: number;
+  message: string;
+  fixable: boolean;
+}
+
 const anyJson = () => z.unknown().optional();
 const object = () => z.record(z.string(), z.unknown());
 const records = () => z.array(object()).max(1_000_000).optional();
@@ -111,6 +120,25 @@ const sides = () => ({ from: nameField().default('legacy'), to: nameField().defa
 
 export const legacyOperations = {
   ...oldToolOperations,
+  'legacy.import': operation<ImportReport>()({
+    summary: 'Merge in a home folder of mio-agent-runtime, by default MIO_HOME.',
+    effect: 'write',
+    doors: USER_DOORS,
+    storeAsFound: 'always',
+    input: () => z.strictObject({ folder: z.string().min(1).max(4096).optional() }),
+  }),
+  'legacy.leftovers': operation<{ leftovers: Leftover[] }>()({
+    summary: 'List what mio-agent-runtime left behind.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: noInput,
+  }),
+  'legacy.cleanUp': operation<{ fixed: string[]; failures: string[] }>()({
+    summary: 'Stop, remove or import what mio-agent-runtime left behind.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: noInput,
+  }),
   'evolution.status': operation<MoveStatus>()({
     summary: "Compare mio-agent-runtime's files with the database.",
     effect: 'read',

@@ -16,6 +16,8 @@ export interface OperationSpec<Schema extends z.ZodType = z.ZodType, InRuntime e
   doors: readonly Door[];
   /** Set for work that only the runtime can do. Other doors forward it there, starting the runtime if need be. */
   inRuntime?: InRuntime;
+  /** Set for what must find the store as it is, or answer at once: nothing is imported ahead of it. */
+  storeAsFound?: 'always' | 'inDryRun';
   /** A function, so that a process builds only the schemas it uses. */
   input: () => Schema;
 }

@@ -35,6 +35,13 @@ export class Store {
     return this.#prepare(sql).run(...parameters);
   }
 
+  /** Inserts a row inside `write`, unless its key is taken. Returns whether it went in. */
+  insertNew(table: string, row: Record<string, SqlValue>): boolean {
+    const names = Object.keys(row);
+    const values = names.map((name) => `@${name}`);
+    return this.run(`INSERT INTO ${table} (${names}) VALUES (${values}) ON CONFLICT DO NOTHING`, row).changes > 0;
+  }
+
   /**
    * Runs `work` in a transaction and announces `topics` with it. The transaction is immediate, since a deferred one
    * fails at once when it meets another writer. A nested call joins the outer transaction.

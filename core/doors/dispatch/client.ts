@@ -2,6 +2,7 @@ import type { Dispatch } from '../../base/operations/request.ts';
 import type { RuntimeConnection } from '../../base/socket/connection.ts';
 import { ensureRuntime } from '../../base/socket/launch.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { takeOverOldHome } from '../../manage/legacy/take-over.ts';
 import { createDispatcher } from './dispatcher.ts';
 import { localHandlers } from './local-handlers.ts';
 
@@ -28,7 +29,10 @@ export function openClient(mio: Mio): Client {
   }
 
   return {
-    dispatch: createDispatcher(mio, localHandlers, async (request) => (await connection()).call(request)),
+    dispatch: createDispatcher(mio, localHandlers, {
+      forward: async (request) => (await connection()).call(request),
+      prepareStore: takeOverOldHome,
+    }),
     close: async () => (await connecting?.catch(() => undefined))?.close(),
   };
 }

@@ -5,13 +5,15 @@ import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Operation } from '../../contract/operation.ts';
 import { isOperationName, operations } from '../../contract/operations.ts';
-import { takeOverOldHome } from '../../manage/legacy/take-over.ts';
 
-/** These must find the store as it is, or answer at once. An import reports the old records itself. */
-const WITHOUT_TAKE_OVER = /^(runtime\.|data\.(import|restore|backups)$)/;
+interface Wiring {
+  /** Takes the operations that must run in the runtime; the runtime itself has none. */
+  forward?: Dispatch | undefined;
+  /** Brings into the store what a caller in `cwd` expects to find there. */
+  prepareStore?(mio: Mio, cwd: string | null): void;
+}
 
-/** `forward` takes the operations that must run in the runtime; the runtime itself has none. */
-export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatch): Dispatch {
+export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepareStore }: Wiring = {}): Dispatch {
   // Making a schema takes half a millisecond, and keeping them all would take megabytes. Calls come in runs.
   let latest: { name: string; schema: ReturnType<Operation['input']> } | undefined;
   const dispatch: Dispatch = async (request) => {
@@ -23,8 +25,8 @@ export function createDispatcher(mio: Mio, handlers: Handlers, forward?: Dispatc
     }
     if (latest?.name !== name) latest = { name, schema: operation.input() };
     const input = validate(latest.schema, request.input ?? {});
-    const isDryRun = name.startsWith('hosts.') && Object(input).dryRun;
-    if (!WITHOUT_TAKE_OVER.test(name) && !isDryRun) takeOverOldHome(mio, caller.cwd);
+    const isAsFound = operation.storeAsFound === 'inDryRun' ? Object(input).dryRun : operation.storeAsFound;
+    if (!isAsFound) prepareStore?.(mio, caller.cwd);
     if (operation.inRuntime && forward) return forward(request);
     // The table ties each handler to its schema, which the compiler cannot follow through a variable name.
     const handler = handlers[name] as ((input: unknown, call: Call) => unknown) | undefined;

@@ -1,7 +1,7 @@
 import type { RuntimeContext, Service } from '../../base/operations/service.ts';
 import { startUpkeep } from '../../manage/data/service.ts';
-import { startInsights } from '../../manage/insights/service.ts';
 import { startHostWatch } from '../../manage/install/service.ts';
+import { startOldProjectMatching } from '../../manage/legacy/service.ts';
 import { startObserver } from '../../memory/observer/service.ts';
 import { startWriteBack } from '../../memory/write-back/service.ts';
 import { startJobs } from '../../supervision/jobs/service.ts';
@@ -25,7 +25,7 @@ export function startServices(context: RuntimeContext) {
       ...start(startJobs),
       ...start(startWatches),
       ...start(startWakes),
-      ...start(startInsights),
+      ...start(startOldProjectMatching),
       ...start(startWriteBack),
       ...start(startUpkeep),
       ...start(startDashboard),

@@ -3,8 +3,6 @@ import { dirname, resolve } from 'node:path';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { listBackups } from '../../base/store/backups.ts';
 import { MioError } from '../../contract/errors.ts';
-import { importLegacyHome } from '../legacy/import.ts';
-import { isOldHome } from '../legacy/old-home.ts';
 import { backUp } from './backup.ts';
 import { exportTo } from './export.ts';
 import { forget } from './forget.ts';
@@ -33,9 +31,7 @@ export const dataHandlers = {
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found && input.path) throw new MioError('not_found', `There is no file or folder ${path}.`);
     if (found && !found.isDirectory()) return importExport(path, call);
-    if (isOldHome(path)) return importLegacyHome(call.mio, path);
-    const empty = { file: path, line: 0, message: 'The folder has no files of mio-agent-runtime.' };
-    return { imported: 0, skipped: 0, problems: input.path ? [empty] : [] };
+    return call.invoke('legacy.import', input.path ? { folder: path } : {});
   },
   'data.backups': (_, { mio }) => ({ backups: listBackups(mio.machine) }),
   'data.backup': ({ path }, call) => backUp(call.mio, 'manual', path && toWrite(call, path)),

@@ -1,4 +1,5 @@
 import { IN_PROJECT } from '../../base/projects/sql.ts';
+import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
@@ -8,7 +9,6 @@ import { DAY_MS } from '../../base/system/time.ts';
 import { toHostName } from '../../contract/host-names.ts';
 import type { AgentEntry, AgentReport } from '../../contract/insight-agents.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
-import { extraFields } from '../legacy/old-fields.ts';
 import {
   type AgentActivity,
   activityByAgent,

@@ -1,4 +1,5 @@
 import { IN_PROJECT, PROJECT_NAME } from '../../base/projects/sql.ts';
+import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
@@ -8,7 +9,6 @@ import { HOUR_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Reuse, ReuseStatus } from '../../contract/insight-experience.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import { extraFields } from '../legacy/old-fields.ts';
 import { quote } from './quotations.ts';
 import { isPending, isVerified, type ReuseRow, recountReuse } from './reuse-rows.ts';
 import type { Span } from './rows.ts';

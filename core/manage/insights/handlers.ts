@@ -4,7 +4,6 @@ import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Period } from '../../contract/insight-fields.ts';
 import type { Scope } from '../../contract/operation.ts';
-import { projectToRead, projectToWrite } from '../legacy/project-scope.ts';
 import { agentName, callingAgent } from './agent-names.ts';
 import { isRegistered, listAgents, registerAgent, reportAgents } from './agents.ts';
 import { evolutionReport } from './evolution-report.ts';
@@ -12,6 +11,7 @@ import { confirmReuse, dismissReuse, HAS_STATUS, readReuses, reportReuse, toReus
 import { findIdeas, generateIdeas, toIdea } from './ideas.ts';
 import { analyzeMemory, mergeNotes } from './memory-health.ts';
 import { phase0Markdown, phase0Report, phase0Summary } from './phase0.ts';
+import { projectToRead, projectToWrite } from './project-scope.ts';
 import { recurringErrors } from './recurring-errors.ts';
 import { routeTask } from './routing.ts';
 import { periodStart, spanOf } from './rows.ts';

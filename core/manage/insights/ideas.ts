@@ -1,6 +1,7 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import type { ProjectPlace } from '../../base/projects/identity.ts';
 import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
+import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { isObject } from '../../base/system/objects.ts';
@@ -10,7 +11,6 @@ import { type Idea, STRATEGIES, type Strategy } from '../../contract/insight-adv
 import type { SearchResult } from '../../contract/memory.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { IS_CURRENT } from '../../memory/notes/rows.ts';
-import { extraFields } from '../legacy/old-fields.ts';
 import { APPLY_STRATEGY } from './idea-strategies.ts';
 import { quote, recallIn } from './quotations.ts';
 import type { Span } from './rows.ts';

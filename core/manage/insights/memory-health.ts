@@ -9,7 +9,7 @@ import type { MemoryAnalysis, NoteExcerpt } from '../../contract/insight-memory.
 import { changeNotes, requireNote } from '../../memory/notes/changes.ts';
 import { storedCues } from '../../memory/notes/fields.ts';
 import { IS_CURRENT, type NoteRow } from '../../memory/notes/rows.ts';
-import { extraFields } from '../legacy/old-fields.ts';
+import { annotateNote } from '../../memory/notes/writes.ts';
 import { countBy, type NamedScope, spanOf } from './rows.ts';
 import { SimilarTexts } from './similar-texts.ts';
 
@@ -103,12 +103,6 @@ export async function analyzeMemory(call: Call, project: NamedScope, limit: numb
     lowQuality: short.slice(0, limit).map((note) => ({ ...toExcerpt(note), issues: ['content too short'] })),
     suggestions,
   };
-}
-
-/** Adds to the fields that a note has beyond its columns, or with undefined removes one. Call inside a write. */
-export function annotateNote({ store }: Mio, id: string, fields: Record<string, unknown>): void {
-  const extra = JSON.stringify({ ...extraFields(requireNote(store, id).extra), ...fields });
-  store.run('UPDATE notes SET extra = ? WHERE id = ?', extra === '{}' ? null : extra, id);
 }
 
 export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: string; archived: string[] } {

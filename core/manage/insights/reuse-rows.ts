@@ -1,4 +1,5 @@
 import type { Store } from '../../base/store/store.ts';
+import { setReuseCount } from '../../memory/notes/writes.ts';
 
 export interface ReuseRow {
   id: string;
@@ -25,11 +26,10 @@ export const isPending = (row: ReuseRow): boolean => row.source === 'auto_claim'
 
 /** Verified reuse lifts a note in search. Call inside a write, after any change to the note's reuses. */
 export function recountReuse(store: Store, experienceId: string): void {
-  store.run(
-    `UPDATE notes SET reuse_count = (
-       SELECT count(*) FROM reuses
-       WHERE experience_id = notes.id AND reuse AND behavior_changed AND outcome_improved AND dismissed_at IS NULL)
-     WHERE id = ?`,
+  const verified = store.get<{ count: number }>(
+    `SELECT count(*) AS count FROM reuses
+     WHERE experience_id = ? AND reuse AND behavior_changed AND outcome_improved AND dismissed_at IS NULL`,
     experienceId,
   );
+  setReuseCount(store, experienceId, verified?.count ?? 0);
 }

@@ -7,9 +7,9 @@ import type { AgentStanding, Route, RoutedMemory } from '../../contract/insight-
 import type { SearchResult } from '../../contract/memory.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { termSet } from '../../memory/terms/similarity.ts';
-import { projectToRead } from '../legacy/project-scope.ts';
 import { MIN_SAMPLE } from './activity.ts';
 import { reuseEvidence, verifiedReusesOf } from './experience.ts';
+import { projectToRead } from './project-scope.ts';
 import { recallIn } from './quotations.ts';
 import type { ReuseRow } from './reuse-rows.ts';
 import { percent, type Span, spanOf, sum } from './rows.ts';

@@ -9,8 +9,8 @@ import { DAY_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Digest, Subscription, Trace } from '../../contract/insight-traces.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import { projectToRead, projectToWrite } from '../legacy/project-scope.ts';
 import { agentName, callingAgent } from './agent-names.ts';
+import { projectToRead, projectToWrite } from './project-scope.ts';
 import { IS_UNOBSERVED, SELECT_TRACES, type TraceRow, toTrace, tracesOfTurn } from './traces.ts';
 
 const MAX_PER_AGENT = 20;

@@ -1,6 +1,7 @@
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { PROJECT_NAME } from '../../base/projects/sql.ts';
+import { extraFields } from '../../base/store/extra-fields.ts';
 import { newId } from '../../base/system/ids.ts';
 import { redact, redactJson } from '../../base/system/redact.ts';
 import { clip, isoTime } from '../../base/system/text.ts';
@@ -10,10 +11,9 @@ import type { Reuse } from '../../contract/insight-experience.ts';
 import type { Trace } from '../../contract/insight-traces.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { TurnStep } from '../../contract/turns.ts';
-import { extraFields } from '../legacy/old-fields.ts';
-import { projectToWrite } from '../legacy/project-scope.ts';
 import { agentName, callingAgent } from './agent-names.ts';
 import { claimReuse, toReuse } from './experience.ts';
+import { projectToWrite } from './project-scope.ts';
 
 const MAX_PAYLOAD_CHARACTERS = 1_000_000;
 const SUMMARY_CHARACTERS = 300;

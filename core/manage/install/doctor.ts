@@ -6,22 +6,15 @@ import { explainStoreError } from '../../base/store/failures.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { databasePath } from '../../base/store/open.ts';
 import { VERSION } from '../../base/system/version.ts';
-import { messageOf, toFailure } from '../../contract/errors.ts';
+import { toFailure } from '../../contract/errors.ts';
 import { HOST_NAMES } from '../../contract/host-names.ts';
 import type { Diagnosis, Finding, HostStatus } from '../../contract/hosts.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import { cleanLeftover, findLeftovers, type Leftover } from '../legacy/leftovers.ts';
 import { commandStatus } from './command-link.ts';
 import { fault, fine, hostFindings, type Verdict } from './findings.ts';
 import { inspectHost } from './inspect.ts';
 import { rewire } from './manage.ts';
 import { hostStatus, launcherFault } from './status.ts';
-
-const CLEANED: Partial<Record<Leftover['kind'], string>> = {
-  'old-observer': 'Stopped the old observer named in',
-  'old-block': 'Removed the old block from',
-  'old-store': 'Imported',
-};
 
 const general = (id: string, title: string, verdict: Verdict): Finding => ({ id, host: null, title, ...verdict });
 
@@ -71,8 +64,8 @@ function pathVerdict({ mio, caller }: Call): Verdict {
   };
 }
 
-async function leftoverFindings({ mio, caller }: Call): Promise<Finding[]> {
-  return (await findLeftovers(mio, caller.cwd)).map(({ kind, message, fixable }) =>
+async function leftoverFindings({ invoke }: Call): Promise<Finding[]> {
+  return (await invoke('legacy.leftovers', {})).leftovers.map(({ kind, message, fixable }) =>
     general(
       kind,
       'mio-agent-runtime',
@@ -84,7 +77,7 @@ async function leftoverFindings({ mio, caller }: Call): Promise<Finding[]> {
 }
 
 async function mend(call: Call, { repair, cleanUp }: ParsedInput<'hosts.doctor'>) {
-  const { mio, caller } = call;
+  const { mio } = call;
   const fixed: string[] = [];
   const failures: Finding[] = [];
   const failed = (message: string) =>
@@ -96,14 +89,10 @@ async function mend(call: Call, { repair, cleanUp }: ParsedInput<'hosts.doctor'>
     fixed.push(...result.hosts.filter(({ changed }) => changed).map(({ message }) => message));
     for (const { message } of result.failures) failed(message);
   }
-  for (const leftover of cleanUp ? await findLeftovers(mio, caller.cwd) : []) {
-    if (!leftover.fixable) continue;
-    try {
-      await cleanLeftover(mio, leftover);
-      fixed.push(`${CLEANED[leftover.kind]} ${leftover.path}.`);
-    } catch (error) {
-      failed(messageOf(error));
-    }
+  if (cleanUp) {
+    const result = await call.invoke('legacy.cleanUp', {});
+    fixed.push(...result.fixed);
+    for (const message of result.failures) failed(message);
   }
   return { fixed, failures };
 }

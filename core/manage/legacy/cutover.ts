@@ -7,11 +7,11 @@ import { isoTime, plural } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { AuthorityPlan, DualWriteSample, Readiness, ShadowSample } from '../../contract/legacy.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
+import { projectToRead, projectToWrite } from '../insights/project-scope.ts';
 import { spanOf } from '../insights/rows.ts';
 import { differences } from './differences.ts';
 import { moveStatus } from './move-check.ts';
 import { isOldHome } from './old-home.ts';
-import { projectToRead, projectToWrite } from './project-scope.ts';
 
 /** The supplied pair, or how many records of each kind the old home has and how many of them Mio accounts for. */
 function sidesOf(mio: Mio, legacy: unknown, modular: unknown) {

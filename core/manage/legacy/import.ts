@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { realFolder } from '../../base/projects/locate.ts';
+import { namedProjectId, oldProjectId } from '../../base/projects/named.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { readTextIfPresent } from '../../base/system/home.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
 import type { OldProblem } from '../../contract/legacy.ts';
-import { indexNote } from '../../memory/notes/indexing.ts';
-import { recountReuse } from '../insights/reuse-rows.ts';
+import { adoptNote } from '../../memory/notes/writes.ts';
+import { adoptDigestCursor, adoptInsight } from '../insights/adopt.ts';
 import type { Columns } from './old-files.ts';
 import { type OldEntry, readOldHome } from './old-home.ts';
-import { matchOldProjects, namedProjectId, oldProjectId } from './project-names.ts';
+import { matchOldProjects } from './project-names.ts';
 
 /** Other writers get their turn between batches, and an interrupted import goes on where it stopped. */
 const BATCH_SIZE = 500;
@@ -30,18 +31,10 @@ function insert(mio: Mio, entry: OldEntry): boolean {
   const { id, kind, projectName } = entry;
   const projectId = projectName && namedProjectId(mio, projectName);
   const row: Columns = { id, project_id: projectId, created_at: entry.time, ...entry.columns };
-  const names = Object.keys(row);
   store.run('INSERT INTO legacy_imported_ids VALUES (?)', id);
-  const { changes } = store.run(
-    `INSERT INTO ${kind.table} (${names}) VALUES (${names.map((name) => `@${name}`)}) ON CONFLICT DO NOTHING`,
-    row,
-  );
-  if (changes === 0) return false;
-  if (kind.table === 'notes') indexNote(mio, id);
-  if (kind.table === 'reuses') recountReuse(store, String(row.experience_id));
-  // Its time lies in the past, which subscribers have already been through.
-  if (kind.table === 'traces') store.run('UPDATE subscriptions SET scanned_until = 0 WHERE scanned_until > 0');
-  return true;
+  if (kind.table === 'notes') return adoptNote(mio, row);
+  if (kind.table === 'legacy_records') return store.insertNew('legacy_records', row);
+  return adoptInsight(store, kind.table, row);
 }
 
 function importCursors(store: Store, folder: string, problems: OldProblem[]): void {
@@ -52,9 +45,7 @@ function importCursors(store: Store, folder: string, problems: OldProblem[]): vo
   } catch {
     problems.push({ file, line: 0, message: 'The file is not a JSON object. Digests will start from the beginning.' });
   }
-  for (const [id, time] of cursors) {
-    store.run('UPDATE subscriptions SET seen_until = ? WHERE id = ?', Date.parse(String(time)) || 0, id);
-  }
+  for (const [id, time] of cursors) adoptDigestCursor(store, id, Date.parse(String(time)) || 0);
 }
 
 /** Adds what is new in a home of mio-agent-runtime. Its files are only read. */

@@ -7,21 +7,12 @@ import { realFolder } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { privateFolder } from '../../base/system/home.ts';
 import { newId } from '../../base/system/ids.ts';
-import { MioError } from '../../contract/errors.ts';
-import type { OldProblem } from '../../contract/legacy.ts';
+import { MioError, messageOf } from '../../contract/errors.ts';
+import type { Leftover, OldProblem } from '../../contract/legacy.ts';
 import { BLOCK_NOTICE } from '../../memory/write-back/block.ts';
 import { hasImported, importLegacyHome } from './import.ts';
 import { isOldHome } from './old-home.ts';
 import { observerPidFile, oldObserverPid } from './old-observer.ts';
-
-/** Something of mio-agent-runtime's that needs attention. */
-export interface Leftover {
-  kind: 'old-observer' | 'old-block' | 'old-store' | 'import-problems';
-  path: string;
-  pid?: number;
-  message: string;
-  fixable: boolean;
-}
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const STOP_WAIT_MS = 3000;
@@ -106,4 +97,25 @@ export async function cleanLeftover(mio: Mio, { kind, path }: Leftover): Promise
   if (kind === 'old-observer') await stopOldObserver(mio);
   if (kind === 'old-block') await removeBlocks(mio, path);
   if (kind === 'old-store') importLegacyHome(mio, path);
+}
+
+const CLEANED: Partial<Record<Leftover['kind'], string>> = {
+  'old-observer': 'Stopped the old observer named in',
+  'old-block': 'Removed the old block from',
+  'old-store': 'Imported',
+};
+
+export async function cleanLeftovers(mio: Mio, cwd: string | null): Promise<{ fixed: string[]; failures: string[] }> {
+  const fixed: string[] = [];
+  const failures: string[] = [];
+  for (const leftover of await findLeftovers(mio, cwd)) {
+    if (!leftover.fixable) continue;
+    try {
+      await cleanLeftover(mio, leftover);
+      fixed.push(`${CLEANED[leftover.kind]} ${leftover.path}.`);
+    } catch (error) {
+      failures.push(messageOf(error));
+    }
+  }
+  return { fixed, failures };
 }

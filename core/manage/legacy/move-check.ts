@@ -1,12 +1,13 @@
 // Compares the old home with the database, record by record.
 
+import { oldProjectId } from '../../base/projects/named.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Difference, MigrationPlan, MoveCounts, MoveStatus, OldProblem } from '../../contract/legacy.ts';
 import { differences } from './differences.ts';
 import { wasImported } from './import.ts';
 import { type Columns, OLD_KINDS } from './old-files.ts';
 import { isOldHome, type OldEntry, readOldHome } from './old-home.ts';
-import { oldProjectId, unmatchedProjects } from './project-names.ts';
+import { unmatchedProjects } from './project-names.ts';
 
 type State = Exclude<keyof MoveCounts, 'legacy'>;
 

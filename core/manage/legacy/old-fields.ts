@@ -102,8 +102,3 @@ export class OldFields {
     return new Error(`"${name}" is ${clip(JSON.stringify(this.record[name]), 60)}, but must be ${expected}.`);
   }
 }
-
-/** The reverse of `rest`. */
-export function extraFields(extra: string | null): OldRecord {
-  return extra ? JSON.parse(extra) : {};
-}

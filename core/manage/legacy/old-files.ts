@@ -1,5 +1,6 @@
 import type { SqlValue } from '../../base/store/store.ts';
 import { isObject } from '../../base/system/objects.ts';
+import type { InsightTable } from '../insights/adopt.ts';
 import { agentName } from '../insights/agent-names.ts';
 import type { OldFields } from './old-fields.ts';
 
@@ -9,7 +10,7 @@ export type Columns = Record<string, SqlValue>;
 export interface OldKind {
   name: string;
   files: string[];
-  table: string;
+  table: 'notes' | 'legacy_records' | InsightTable;
   /** The field that says when a record was made. */
   timeField: string;
   /** A column that moves on when the record is changed in Mio. */

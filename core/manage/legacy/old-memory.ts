@@ -1,4 +1,5 @@
 import type { Call } from '../../base/operations/handlers.ts';
+import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Store } from '../../base/store/store.ts';
 import { redact } from '../../base/system/redact.ts';
 import { isoTime } from '../../base/system/text.ts';
@@ -9,12 +10,11 @@ import type { Output, ParsedInput } from '../../contract/operations.ts';
 import { changeNotes, requireNote } from '../../memory/notes/changes.ts';
 import { recordNote } from '../../memory/notes/record.ts';
 import { type NoteRow, noteRow, toNote } from '../../memory/notes/rows.ts';
+import { annotateNote } from '../../memory/notes/writes.ts';
 import { agentName } from '../insights/agent-names.ts';
 import { reuseEvidence, verifiedReusesOf } from '../insights/experience.ts';
-import { annotateNote } from '../insights/memory-health.ts';
+import { projectToRead, projectToWrite } from '../insights/project-scope.ts';
 import { recallIn } from '../insights/quotations.ts';
-import { extraFields } from './old-fields.ts';
-import { projectToRead, projectToWrite } from './project-scope.ts';
 
 function oldNote(row: NoteRow): OldMemory {
   const { id, timestamp, kind, content, tags, project } = toNote(row);

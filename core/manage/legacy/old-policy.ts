@@ -7,12 +7,12 @@ import type { OldPolicy } from '../../contract/legacy-tools.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Risk } from '../../contract/recall.ts';
 import { termSet } from '../../memory/terms/similarity.ts';
+import { projectToRead } from '../insights/project-scope.ts';
 import { isKnownProject } from '../insights/quotations.ts';
 import { countBy, type Span, spanOf } from '../insights/rows.ts';
 import { payloadText } from '../insights/subscriptions.ts';
 import { IS_UNOBSERVED, SELECT_TRACES, type TraceRow, toTrace } from '../insights/traces.ts';
 import { toOldMemory } from './old-memory.ts';
-import { projectToRead } from './project-scope.ts';
 
 const MAX_TRACES = 2000;
 const FAILURES = new Set(['failure', 'error', 'aborted', 'retry']);

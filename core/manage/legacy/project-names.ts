@@ -1,35 +1,13 @@
 import { listProjects } from '../../base/projects/catalog.ts';
-import { ensureProject, projectById, projectOf } from '../../base/projects/identity.ts';
+import { ensureProject, projectOf } from '../../base/projects/identity.ts';
 import { mergeProjects } from '../../base/projects/merge.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import { derivedId } from '../../base/system/ids.ts';
-import { redact } from '../../base/system/redact.ts';
 
 /** A project that is known only by the name that the old tool gave it. */
 interface NamedProject {
   id: string;
   name: string;
-}
-
-/** Where an old name leads, or would lead. */
-export function oldProjectId(store: Store, given: string): string {
-  const name = redact(given);
-  const known = store.get<{ id: string }>('SELECT project_id AS id FROM legacy_project_names WHERE name = ?', name);
-  const id = known?.id ?? derivedId('proj', 'named', name);
-  return projectById(store, id)?.id ?? id;
-}
-
-/** The same, creating a project without folders if need be. */
-export function namedProjectId({ store, machine }: Mio, given: string): string {
-  const name = redact(given);
-  const id = oldProjectId(store, name);
-  if (store.get('SELECT 1 FROM legacy_project_names WHERE name = ?', name)) return id;
-  store.write('projects', () => {
-    store.run('INSERT OR IGNORE INTO projects (id, name, created_at) VALUES (?, ?, ?)', id, name, machine.now());
-    store.run('INSERT OR IGNORE INTO legacy_project_names VALUES (?, ?)', name, id);
-  });
-  return id;
 }
 
 export function unmatchedProjects(store: Store): NamedProject[] {

@@ -4,6 +4,7 @@ import { derivedId } from '../../base/system/ids.ts';
 import { clip } from '../../base/system/text.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { putEntry, shelfOf } from '../index/entries.ts';
+import { forgetRecalls } from '../recall-log/log.ts';
 import { stepLines, storedTerms } from '../terms/text.ts';
 
 export interface FixSource {
@@ -112,6 +113,6 @@ export function learnFixes(store: Store, turn: FixSource, steps: TurnStep[]): vo
 
 export function dropFixes(store: Store, turnId: string): void {
   const quoting = 'FROM fixes WHERE turn_id = @turnId OR failed_turn_id = @turnId';
-  store.run(`DELETE FROM recalls WHERE record_id IN (SELECT id ${quoting})`, { turnId });
+  for (const { id } of store.all<{ id: string }>(`SELECT id ${quoting}`, { turnId })) forgetRecalls(store, id);
   store.run(`DELETE ${quoting}`, { turnId });
 }

@@ -2,6 +2,7 @@
 
 import type { Mio } from '../../base/store/mio.ts';
 import { putEntry, removeEntry, shelfOf } from '../index/entries.ts';
+import { forgetRecalls } from '../recall-log/log.ts';
 import { fingerprint } from '../terms/similarity.ts';
 import { noteTerms, storedTerms } from '../terms/text.ts';
 import { noteRow } from './rows.ts';
@@ -20,7 +21,7 @@ export function indexNote({ store }: Mio, id: string): void {
 export function unindexNote({ store }: Mio, id: string): void {
   const note = noteRow(store, id);
   if (note) removeEntry(store, 'note', note.seq);
-  store.run('DELETE FROM recalls WHERE record_id = ?', id);
+  forgetRecalls(store, id);
   store.run(
     'UPDATE notes SET superseded_by = (SELECT superseded_by FROM notes WHERE id = @id) WHERE superseded_by = @id',
     { id },

@@ -5,6 +5,7 @@ import type { Store } from '../../base/store/store.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { dropFixes, type FixSource, learnFixes } from '../fixes/learn.ts';
 import { putEntry, removeEntry, shelfOf } from '../index/entries.ts';
+import { forgetRecalls } from '../recall-log/log.ts';
 import { saidTerms, stepLines, storedTerms } from '../terms/text.ts';
 
 type StoredTurn = FixSource & { seq: number; prompt: string; answer: string; steps: string };
@@ -30,6 +31,6 @@ export function digestTurn({ store }: Mio, id: string, said?: string): void {
 export function unindexTurn({ store }: Mio, id: string): void {
   const turn = store.get<{ seq: number }>('SELECT seq FROM turns WHERE id = ?', id);
   if (turn) removeEntry(store, 'turn', turn.seq);
-  store.run('DELETE FROM recalls WHERE record_id = ?', id);
+  forgetRecalls(store, id);
   dropFixes(store, id);
 }

@@ -1,8 +1,8 @@
 import { type ProjectPlace, projectOf } from '../../base/projects/identity.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { alreadyTold, logInjection, type Recipient, SESSION_LIMIT_BYTES } from '../recall-log/log.ts';
 import type { Item } from './items.ts';
-import { alreadyTold, logInjection, type Recipient, SESSION_LIMIT_BYTES } from './log.ts';
 import { lineBytes, wrap } from './wrap.ts';
 
 /** The agent session that a hook speaks to. */

@@ -8,7 +8,7 @@ import type {
   InjectionTrigger,
   SessionInjections,
 } from '../../contract/recall.ts';
-import { SESSION_LIMIT_BYTES } from './log.ts';
+import { SESSION_LIMIT_BYTES } from '../recall-log/log.ts';
 
 interface LogFilter {
   projectId: string | null;

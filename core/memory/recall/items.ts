@@ -7,9 +7,9 @@ import type { Fix } from '../../contract/memory.ts';
 import { editedFiles } from '../fixes/fixes.ts';
 import { withoutRoots } from '../notes/fields.ts';
 import type { NoteRow } from '../notes/rows.ts';
+import type { Recalled } from '../recall-log/log.ts';
 import { excerpt, type Matcher } from '../search/excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
-import type { Recalled } from './log.ts';
 import { clipBytes, quoted } from './wrap.ts';
 
 export interface Item extends Recalled {

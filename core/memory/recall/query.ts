@@ -5,8 +5,8 @@ import { toHostName } from '../../contract/host-names.ts';
 import type { Facet, SearchPage } from '../../contract/memory.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 import { parseTime } from '../index/dates.ts';
+import { logQuery } from '../recall-log/log.ts';
 import { search } from '../search/search.ts';
-import { logQuery } from './log.ts';
 
 export function searchMemory(input: ParsedInput<'memory.search'>, call: Call): SearchPage {
   const { mio, caller } = call;

@@ -11,11 +11,11 @@ import { type FixRow, findFix, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { parseQuery } from '../index/query.ts';
 import { outdatedNotes } from '../notes/outdated.ts';
 import { IS_CURRENT, type NoteRow, SELECT_NOTES, successors } from '../notes/rows.ts';
+import { resetContext } from '../recall-log/log.ts';
 import { matcherOf } from '../search/excerpt.ts';
 import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
 import { covers } from './globs.ts';
 import { fixItem, type Item, noteItem, turnItem } from './items.ts';
-import { resetContext } from './log.ts';
 import { type Relevant, relevantRecords } from './relevance.ts';
 import { clipBytes, lineBytes, quoted } from './wrap.ts';
 

@@ -1,5 +1,5 @@
 import type { OperationName } from '../../../contract/operations.ts';
-import { withOldLeniency } from '../../../manage/legacy/old-arguments.ts';
+import { withOldLeniency } from '../old-arguments.ts';
 import { operationTool, type Tool } from '../tool.ts';
 
 /** The 22 tools of mio-agent-runtime, and the operations behind them. */

@@ -1,11 +1,11 @@
 import type { StartService } from '../../base/operations/service.ts';
-import { matchOldProjects, unmatchedProjects } from '../legacy/project-names.ts';
+import { matchOldProjects, unmatchedProjects } from './project-names.ts';
 
 /** While history is still being read, a second project of the same name may yet turn up. */
 const QUIET_MS = 5000;
 
 /** Gives imported records to their real projects as the observer comes upon those. */
-export const startInsights: StartService = ({ mio, changes }) => {
+export const startOldProjectMatching: StartService = ({ mio, changes }) => {
   let timer: NodeJS.Timeout | undefined;
 
   function match(): void {

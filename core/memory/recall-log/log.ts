@@ -77,3 +77,8 @@ export function resetContext(store: Store, to: Recipient): void {
       store.run(`UPDATE ${table} SET in_context = 0 WHERE ${IN_CONTEXT}`, to);
   });
 }
+
+/** Call inside the write that deletes the record. */
+export function forgetRecalls(store: Store, recordId: string): void {
+  store.run('DELETE FROM recalls WHERE record_id = ?', recordId);
+}

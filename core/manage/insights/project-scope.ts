@@ -1,9 +1,9 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import { type ProjectPlace, projectById } from '../../base/projects/identity.ts';
+import { namedProjectId, oldProjectId } from '../../base/projects/named.ts';
 import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Scope } from '../../contract/operation.ts';
-import { namedProjectId, oldProjectId } from './project-names.ts';
 
 /** The old tools took any word as a project, so a name that Mio does not know is no error to an agent. */
 function orByOldName<Place>(call: Call, name: string | undefined, find: () => Place, idOf: (name: string) => string) {
