@@ -160,10 +160,11 @@ export const eventOperations = {
     summary: 'Put an episode aside until a reminder.',
     effect: 'write',
     doors: DOORS,
+    moment: { field: 'until', end: 'from' },
     input: () =>
       z.strictObject({
         ...answerFields(),
-        until: z.string().min(1).max(100).default('30m').describe('A span such as 30m, or an ISO time.'),
+        until: z.string().min(1).max(100).default('30m').describe('A span such as 30m, or a date and time.'),
       }),
   }),
   'episodes.resolve': operation<{ episodes: Episode[] }>()({

@@ -18,6 +18,8 @@ export interface OperationSpec<Schema extends z.ZodType = z.ZodType, InRuntime e
   inRuntime?: InRuntime;
   /** Set for what must find the store as it is, or answer at once: nothing is imported ahead of it. */
   storeAsFound?: 'always' | 'inDryRun';
+  /** An input that takes a time to come, as people type one. `end` is what a whole day stands for. */
+  moment?: { field: string; end: 'from' | 'to' };
   /** A function, so that a process builds only the schemas it uses. */
   input: () => Schema;
 }

@@ -112,7 +112,8 @@ const command = () =>
     .min(1)
     .max(32_000)
     .regex(/^[^\0]*$/, 'cannot hold a NUL character');
-const moment = () => z.string().min(1).max(100).describe('A span such as 30m, or an ISO time.');
+const moment = () => z.string().min(1).max(100).describe('A span such as 30m, or a date and time.');
+const DEADLINE = { field: 'deadline', end: 'to' } as const;
 const requestId = () => z.string().min(1).max(200).optional();
 
 const commonFields = () => ({
@@ -159,6 +160,7 @@ export const watchOperations = {
     effect: 'write',
     doors: DOORS,
     inRuntime: true,
+    moment: DEADLINE,
     input: () =>
       z.strictObject({ path: path(), fromStart: z.boolean().optional(), ...outputFields(), ...newWatchFields() }),
   }),
@@ -167,6 +169,7 @@ export const watchOperations = {
     effect: 'command',
     doors: DOORS,
     inRuntime: true,
+    moment: DEADLINE,
     input: () =>
       z.strictObject({
         command: command(),
@@ -181,6 +184,7 @@ export const watchOperations = {
     effect: 'write',
     doors: DOORS,
     inRuntime: true,
+    moment: DEADLINE,
     input: () =>
       z.strictObject({
         members: z.array(idField()).min(1).max(MAX_GROUP_MEMBERS),
@@ -193,6 +197,7 @@ export const watchOperations = {
     effect: 'write',
     doors: DOORS,
     inRuntime: true,
+    moment: DEADLINE,
     input: () => z.strictObject({ ...newWatchFields(), deadline: moment() }),
   }),
   'watches.list': operation<{ watches: Watch[]; hidden: number }>()({
@@ -222,6 +227,7 @@ export const watchOperations = {
     effect: 'command',
     doors: DOORS,
     inRuntime: true,
+    moment: DEADLINE,
     input: () =>
       z.strictObject({
         ...commonFields(),

@@ -13,7 +13,10 @@ export function oneLine(text: string): string {
  * outside a flag. Joiners and direction marks stay, since Persian, Hindi and emoji are spelled with them.
  */
 export function withoutHidden(text: string): string {
-  return text.replace(/(🏴[\u{e0030}-\u{e007a}]{3,6}\u{e007f})|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu, '$1');
+  return text.replace(
+    /(🏴[\u{e0030}-\u{e007a}]{3,6}\u{e007f})|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu,
+    '$1',
+  );
 }
 
 export function plural(count: number, noun: string, many = `${noun}s`): string {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
+import { parseSpan } from '../../base/dates/moment.ts';
 import { decodeText } from '../../base/system/decode.ts';
 import { messageOf } from '../../contract/errors.ts';
-import { parseSpan } from '../../supervision/events/moment.ts';
 
 export function toNumber(text: string): number {
   const value = Number(text);

@@ -5,6 +5,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Operation } from '../../contract/operation.ts';
 import { isOperationName, operations } from '../../contract/operations.ts';
+import { withExactMoment } from './moments.ts';
 
 interface Wiring {
   /** Takes the operations that must run in the runtime; the runtime itself has none. */
@@ -24,10 +25,13 @@ export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepar
       throw new MioError('denied', `${name} is available only through: ${operation.doors.join(', ')}.`);
     }
     if (latest?.name !== name) latest = { name, schema: operation.input() };
-    const input = validate(latest.schema, request.input ?? {});
+    const { schema } = latest;
+    const given = request.input ?? {};
+    const exact = operation.moment ? await withExactMoment(operation.moment, given, mio.machine.now()) : given;
+    const input = validate(schema, exact);
     const isAsFound = operation.storeAsFound === 'inDryRun' ? Object(input).dryRun : operation.storeAsFound;
     if (!isAsFound) prepareStore?.(mio, caller.cwd);
-    if (operation.inRuntime && forward) return forward(request);
+    if (operation.inRuntime && forward) return forward({ ...request, input: exact });
     // The table ties each handler to its schema, which the compiler cannot follow through a variable name.
     const handler = handlers[name] as ((input: unknown, call: Call) => unknown) | undefined;
     if (!handler) throw new MioError('runtime_unavailable', `${name} is not available. See Mio's runtime log.`);

@@ -1,10 +1,4 @@
-import { MioError } from '../../contract/errors.ts';
-
-/** From `from` up to but not including `to`. Days begin at local midnight. */
-export interface Period {
-  from: number;
-  to: number;
-}
+import type { Period } from '../../base/dates/moment.ts';
 
 type Unit = 'day' | 'week' | 'month' | 'year';
 type Reader = (found: string[], now: Date, latest: Date) => Period | undefined;
@@ -19,7 +13,6 @@ const COUNTS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', '
 const COUNT = `(\\d{1,3}|a|${COUNTS.join('|')})`;
 const UNIT = '(day|week|month|year)s?\\b';
 const DAYS = { day: 1, week: 7, month: 31, year: 365 };
-const HOUR = 3_600_000;
 
 /** The calendar unit that lies `shift` units from the one holding `date`. Weeks begin on Monday. */
 function calendar(date: Date, unit: Unit, shift = 0): Period {
@@ -151,13 +144,4 @@ function findRange(text: string, now: number, latest: number): Dated | undefined
 /** The first period that a text names. A date without a year is the last such date up to `latest`. */
 export function findPeriod(text: string, now: number, latest = now): Dated | undefined {
   return findRange(text, now, latest) ?? findSingle(text, now, latest);
-}
-
-/** Reads a time filter. A day or a month counts whole at either end. */
-export function parseTime(text: string, now: number, end: keyof Period): number {
-  const [, amount, unit = ''] = /^(\d{1,5}) ?([hdw])$/.exec(text) ?? [];
-  if (amount) return now - Number(amount) * HOUR * ({ d: 24, w: 168 }[unit] ?? 1);
-  const time = /^\d{4}-\d\d-\d\d[T ]\d/.test(text) ? Date.parse(text) : findPeriod(`in ${text}`, now)?.period[end];
-  if (time !== undefined && !Number.isNaN(time)) return time;
-  throw new MioError('invalid_input', `"${text}" is not a time. Try 2026-05-01, 7d or "last week".`);
 }

@@ -1,5 +1,5 @@
+import type { Period } from '../../base/dates/moment.ts';
 import type { RecordType } from '../../contract/memory.ts';
-import type { Period } from './dates.ts';
 
 export interface Filter {
   /** Null for every project. */

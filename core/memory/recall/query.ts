@@ -4,21 +4,19 @@ import type { Store } from '../../base/store/store.ts';
 import { toHostName } from '../../contract/host-names.ts';
 import type { Facet, SearchPage } from '../../contract/memory.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
-import { parseTime } from '../index/dates.ts';
+import { readTimeFilter } from '../index/time-filter.ts';
 import { logQuery } from '../recall-log/log.ts';
 import { search } from '../search/search.ts';
 
-export function searchMemory(input: ParsedInput<'memory.search'>, call: Call): SearchPage {
+export async function searchMemory(input: ParsedInput<'memory.search'>, call: Call): Promise<SearchPage> {
   const { mio, caller } = call;
   const place = scopedProject(call, input);
-  const now = mio.machine.now();
   const page = search(mio, {
     ...input,
     projectId: place?.id ?? null,
     branch: place?.branch,
     host: toHostName(input.host) ?? input.host,
-    since: input.since ? parseTime(input.since, now, 'from') : undefined,
-    until: input.until ? parseTime(input.until, now, 'to') : undefined,
+    ...(await readTimeFilter(input, mio.machine.now())),
   });
   if (caller.door === 'mcp' || caller.host) {
     const projectId = scopedProject(call, {})?.id ?? null;

@@ -1,6 +1,6 @@
+import type { Period } from '../../base/dates/moment.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { HOST_NAMES } from '../../contract/host-names.ts';
-import type { Period } from '../index/dates.ts';
 
 /** What ranks a record apart from its words. */
 export interface Circumstances {

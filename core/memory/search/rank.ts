@@ -1,9 +1,9 @@
 // The second stage: BM25 on the candidates' stored terms, with a turn's surroundings and each record's standing.
 
+import type { Period } from '../../base/dates/moment.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { RecordType } from '../../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
-import type { Period } from '../index/dates.ts';
 import { type Filter, TABLES, TIME_COLUMNS, within } from '../index/filter.ts';
 import { occurrences } from '../index/query.ts';
 import { candidates, lengthNorm, rarity, saturate, type WeighedConcept, weigh } from '../index/retrieve.ts';

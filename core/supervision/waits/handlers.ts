@@ -1,9 +1,9 @@
+import { parseMoment } from '../../base/dates/moment.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/launch.ts';
 import { type Answer, answerEpisodes } from '../events/episodes.ts';
-import { parseMoment } from '../events/moment.ts';
 import { countUnread, selectEpisodes, selectEvents } from '../events/rows.ts';
 import { reviveRuntime } from '../watches/revive.ts';
 import { idOrSourceId } from '../watches/sources.ts';

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseMoment } from '../../base/dates/moment.ts';
 import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { redact } from '../../base/system/redact.ts';
@@ -6,7 +7,6 @@ import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Watch, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
-import { parseMoment } from '../events/moment.ts';
 import { commandName, DEFAULT_LIFE_MS, expiryOf } from './create.ts';
 import { requestOf } from './requests.ts';
 import { findWatch, hasVerdict, isUnclosed, toWatch, type WatchRow } from './rows.ts';

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { parseMoment } from '../../base/dates/moment.ts';
 import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { resolveProject } from '../../base/projects/scope.ts';
@@ -12,7 +13,6 @@ import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { CreatedWatch, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
-import { parseMoment } from '../events/moment.ts';
 import { callerPath, statOf, workingFolder } from '../jobs/paths.ts';
 import { namedOwner } from '../sessions/choose.ts';
 import { CHECK_DEFAULTS } from './check-probe.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findPeriod, mayNameTime, parseTime } from '../../../core/memory/index/dates.ts';
+import { findPeriod, mayNameTime } from '../../../core/memory/index/dates.ts';
 
 const local = (date) => +new Date(`${date}T00:00`);
 const WEDNESDAY = +new Date('2026-03-11T15:00');
@@ -63,12 +63,4 @@ test.each([
   'between marketing and mayhem',
 ])('"%s" names no time', (text) => {
   expect(findPeriod(text, WEDNESDAY)).toBeUndefined();
-});
-
-test('a time filter takes ages, dates and words, and refuses the rest', () => {
-  expect(parseTime('36h', WEDNESDAY, 'from')).toBe(WEDNESDAY - 36 * 3_600_000);
-  expect(parseTime('2026-03-01', WEDNESDAY, 'to')).toBe(local('2026-03-02'));
-  expect(parseTime('2026-03-01T10:00:00Z', WEDNESDAY, 'to')).toBe(Date.UTC(2026, 2, 1, 10));
-  expect(parseTime('January', WEDNESDAY, 'from')).toBe(local('2026-01-01'));
-  expect(() => parseTime('soon', WEDNESDAY, 'from')).toThrow('"soon" is not a time');
 });

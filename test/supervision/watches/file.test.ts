@@ -206,7 +206,9 @@ test('bad input is refused with its cause', async () => {
   await expect(invoke('watches.check', { command: 'true', cwd: `${process.execPath}/x` })).rejects.toThrow(
     'not a folder',
   );
-  await expect(invoke('watches.file', { path: 'x', deadline: 'soon' })).rejects.toThrow('deadline: "soon" is neither');
+  await expect(invoke('watches.file', { path: 'x', deadline: 'soon' })).rejects.toThrow(
+    'deadline: "soon" is not a time',
+  );
   expect((await invoke('watches.list')).watches).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseMoment } from '../../../core/base/dates/moment.ts';
 import { briefTexts } from '../../../core/supervision/events/brief.ts';
-import { parseMoment } from '../../../core/supervision/events/moment.ts';
 import { needsWake } from '../../../core/supervision/events/receipts.ts';
 import { recordEvent } from '../../../core/supervision/events/record-event.ts';
 import { AGENT, rig } from './rig.ts';

@@ -105,7 +105,7 @@ export const addEventCommands: AddCommands = (program, cli) => {
 
   episodes
     .command('snooze <id> [until]')
-    .description('put an episode aside for a span (default: 30m), or until an ISO time')
+    .description('put an episode aside for a span (default: 30m), or until a date and time')
     .option('--note <text>', 'why')
     .action(async (id: string, until: string | undefined, options: { note?: string }) => {
       show(await cli.invoke('episodes.snooze', { id: idOrSourceId(cli, id, cli.scope()), until, ...options }));

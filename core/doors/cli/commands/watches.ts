@@ -47,7 +47,7 @@ const withLabels = (command: Command) =>
     );
 
 const withDeadline = (command: Command) =>
-  command.option('--deadline <when>', 'raise an event if there is no verdict by then: a span or an ISO time');
+  command.option('--deadline <when>', 'raise an event if there is no verdict by then: a span, or a date and time');
 
 const withOwner = (command: Command) =>
   withRequestId(withLabels(command)).option('--session <id>', 'the agent session to wake');
@@ -119,7 +119,7 @@ function addCreation(watch: Command, cli: Cli): void {
     });
 
   withOwner(watch.command('deadline <when>'))
-    .description('raise an event after a span, or at an ISO time')
+    .description('raise an event after a span, or at a date and time')
     .addHelpText('after', examples('mio watch deadline 45m --objective "Look at the canary\'s error rate"'))
     .action(async (deadline: string, options: Options) => {
       const input = { ...inputOf(options), ...inProject(), deadline };

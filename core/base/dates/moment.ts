@@ -1,8 +1,14 @@
-import { DAY_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
+import { DAY_MS } from '../system/time.ts';
 
-const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
-const SPAN_PART = /(\d+(?:\.\d+)?) ?(?:(s)(?:ec)?|(m)(?:in)?|(h)|(d)) ?/gy;
+/** From `from` up to but not including `to`, which are the same for an instant. Days begin at local midnight. */
+export interface Period {
+  from: number;
+  to: number;
+}
+
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+const SPAN_PART = /(\d+(?:\.\d+)?) ?(?:(s)(?:ec)?|(m)(?:in)?|(h)|(d)|(w)) ?/gy;
 const FURTHEST_MS = 10 * 366 * DAY_MS;
 
 /** The seconds in `90`, `90s`, `15m` or `1h30m`. Undefined for anything else. */
@@ -19,7 +25,7 @@ function parseIsoTime(text: string): number {
   return day && new Date(day).toJSON()?.startsWith(day) ? Date.parse(text) : Number.NaN;
 }
 
-/** A span from now, or an ISO time (local unless it has an offset), as epoch milliseconds. */
+/** A span from now, or the ISO time that the dispatcher makes of any other date, as epoch milliseconds. */
 export function parseMoment(field: string, text: string, now: number): number {
   const span = parseSpan(text.trim());
   const time = span === undefined ? parseIsoTime(text.trim()) : Math.round(now + span * 1000);
