@@ -27,7 +27,9 @@ const lateBuiltIns: Plugin = {
 /** Libraries that do milliseconds of work on loading, and that most commands never call. All export only functions. */
 const SLOW_LIBRARIES: Record<string, string[]> = {
   atomically: ['writeFile', 'writeFileSync'],
+  'semver/functions/compare.js': ['default'],
   'string-width': ['default'],
+  'tree-kill': ['default'],
 };
 
 /** Loads a slow library when one of its functions is first called. */

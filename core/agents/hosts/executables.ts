@@ -1,7 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
+import { findProgram } from '../../base/system/programs.ts';
 import { variable } from '../../base/system/windows.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import { HOSTS } from './registry.ts';
@@ -12,27 +11,7 @@ interface HostExecutable {
   searchPath: string;
 }
 
-function canRun(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
 const searchPathOf = (env: Env) => variable(env, 'PATH') ?? '';
-
-/** Relative PATH entries are skipped, since they would find a program in whatever repository the caller is in. */
-export function findOnPath(command: string, env: Env, platform: NodeJS.Platform): string | undefined {
-  const endings = platform === 'win32' ? (variable(env, 'PATHEXT') ?? '.EXE;.CMD').toLowerCase().split(';') : [''];
-  return searchPathOf(env)
-    .split(delimiter)
-    .map((folder) => (platform === 'win32' ? folder.replaceAll('"', '') : folder))
-    .filter(isAbsolute)
-    .flatMap((folder) => endings.map((ending) => join(folder, command + ending)))
-    .find(canRun);
-}
 
 /** The environment to run a host's command in. A host built on Electron must not start in Node mode. */
 export function envToRun({ searchPath }: HostExecutable, env: Env): Env {
@@ -44,14 +23,14 @@ export function envToRun({ searchPath }: HostExecutable, env: Env): Env {
 export function savedExecutable({ store }: Mio, host: HostName): HostExecutable | undefined {
   const sql = 'SELECT executable, search_path AS searchPath FROM host_executables WHERE host = ?';
   const saved = store.get<HostExecutable>(sql, host);
-  return saved && canRun(saved.executable) ? saved : undefined;
+  return saved && findProgram(saved.executable, {}) ? saved : undefined;
 }
 
 /** Looks on the PATH of `env` and saves a find for the runtime; else gives what was saved earlier. */
 export function findExecutable(mio: Mio, host: HostName, env: Env = mio.machine.env): HostExecutable | undefined {
-  const { store, machine } = mio;
+  const { store } = mio;
   const { command } = HOSTS[host];
-  const executable = command && findOnPath(command, env, machine.platform);
+  const executable = command && findProgram(command, env);
   const saved = savedExecutable(mio, host);
   // A bare PATH may still find the command, and must not replace the PATH that also finds its `node`.
   if (!executable || (executable === saved?.executable && saved.searchPath.length >= searchPathOf(env).length)) {

@@ -1,3 +1,4 @@
+import compare from 'semver/functions/compare.js';
 import manifest from '../../../package.json' with { type: 'json' };
 
 export const VERSION: string = manifest.version;
@@ -7,11 +8,6 @@ export const NODE_VERSION: string = manifest.devDependencies.node;
 
 /** Negative when `a` is the older release. */
 export function compareVersions(a: string, b: string): number {
-  const parts = (text: string) => text.split('.', 3).map((part) => Number.parseInt(part, 10) || 0);
-  const right = parts(b);
-  return (
-    parts(a)
-      .map((part, index) => part - (right[index] ?? 0))
-      .find((difference) => difference !== 0) ?? 0
-  );
+  // The usual case, for which the library need not load.
+  return a === b ? 0 : compare(a, b);
 }

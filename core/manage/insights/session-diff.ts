@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { findOnPath } from '../../agents/hosts/executables.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { getProject } from '../../base/projects/catalog.ts';
 import { locate } from '../../base/projects/locate.ts';
 import { IN_PROJECT } from '../../base/projects/sql.ts';
 import type { Store } from '../../base/store/store.ts';
+import { findProgram } from '../../base/system/programs.ts';
 import { redact } from '../../base/system/redact.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
 import type { SessionDiff } from '../../contract/insight-activity.ts';
@@ -43,10 +43,10 @@ interface ChangingTurn {
 type Git = (...words: string[]) => Promise<string>;
 
 function gitIn(cwd: string, { mio, caller, signal }: Call): Git {
-  const { env: own, platform } = mio.machine;
+  const { env: own } = mio.machine;
   const env = { ...process.env, ...caller.env };
   // Windows would look for a bare "git" in the repository first.
-  const program = findOnPath('git', caller.env, platform) ?? findOnPath('git', own, platform);
+  const program = findProgram('git', caller.env) ?? findProgram('git', own);
   if (!program) throw new MioError('unsupported', 'Comparing files needs git on PATH.');
   return (...words) =>
     new Promise((resolve, reject) => {

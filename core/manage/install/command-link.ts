@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { launcherPath, refreshLauncher } from '../../agents/adapter/launcher.ts';
-import { findOnPath } from '../../agents/hosts/executables.ts';
 import { readTextIfPresent } from '../../base/system/home.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
+import { findProgram } from '../../base/system/programs.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { CommandOnPath } from '../../contract/package.ts';
 
@@ -27,7 +27,7 @@ export function ownsCommandLink(machine: Machine): boolean {
 }
 
 export function commandStatus(machine: Machine, env: Env): CommandOnPath {
-  const found = findOnPath('mio', env, machine.platform);
+  const found = findProgram('mio', env);
   if (found) return { onPath: true, message: `"mio" runs ${found}.` };
   const advice = ownsCommandLink(machine) ? ` Add ${dirname(commandLinkPath(machine))} to your PATH.` : '';
   return { onPath: false, message: `"mio" is not on the PATH.${advice}` };

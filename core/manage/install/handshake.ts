@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
 import type { Launch } from '../../agents/adapter/launcher.ts';
 import { valueAt } from '../../base/config-files/syntax.ts';
+import { endTree } from '../../base/system/end-tree.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { redact } from '../../base/system/redact.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
@@ -64,9 +65,10 @@ export function shakeHands(machine: Machine, { command, args, env }: Launch): Pr
   }
   const clientInfo = { name: DOCTOR_CLIENT, version: VERSION };
   send({ id: 1, method: 'initialize', params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo } });
-  return promise.finally(() => {
+  return promise.finally(async () => {
     clearTimeout(timer);
+    // First, or a server that ends with its input would leave its children without a parent to find them by.
+    await endTree(child);
     for (const stream of child.stdio) stream?.destroy();
-    child.kill('SIGKILL');
   });
 }

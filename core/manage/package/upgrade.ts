@@ -6,6 +6,7 @@ import { z } from 'zod';
 import type { Call } from '../../base/operations/handlers.ts';
 import { connectToRuntime } from '../../base/socket/connection.ts';
 import { runtimeState } from '../../base/socket/control.ts';
+import { endTreeOn } from '../../base/system/end-tree.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import { type Machine, programPath } from '../../base/system/machine.ts';
 import { redact } from '../../base/system/redact.ts';
@@ -14,12 +15,18 @@ import { MioError, messageOf } from '../../contract/errors.ts';
 import type { Upgrade } from '../../contract/package.ts';
 import { npmSpec } from './source.ts';
 
-async function run({ caller }: Call, cwd: string, command: string, words: string[]): Promise<string> {
+/** From git, npm installs the build tools and builds. */
+const FETCH_TIMEOUT_MS = 30 * 60_000;
+
+async function run({ caller, signal }: Call, cwd: string, command: string, words: string[]): Promise<string> {
   const child = spawn(command, words, { cwd, env: caller.env, stdio: 'pipe', windowsHide: true });
+  endTreeOn(signal, child);
   const ended = new Promise<string | undefined>((resolve) => {
     child
       .once('error', (error) => resolve(messageOf(error)))
-      .once('close', (code) => resolve(code === 0 ? undefined : `exit code ${code}`));
+      .once('close', (code) =>
+        resolve(code === 0 ? undefined : signal.aborted ? 'cancelled or timed out' : `exit code ${code}`),
+      );
   });
   const [output, errors] = await Promise.all(
     [child.stdout, child.stderr].map((stream) => (stream ? text(stream) : '')),
@@ -75,12 +82,15 @@ export async function upgrade(given: string | undefined, call: Call): Promise<Up
   const scratch = mkdtempSync(join(privateFolder(machine), 'upgrade-'));
   try {
     call.progress({ message: `Fetching ${redact(spec)}` });
-    const { tarball, version } = await packAndCheck(call, spec, scratch);
+    const patience = AbortSignal.any([call.signal, AbortSignal.timeout(FETCH_TIMEOUT_MS)]);
+    const { tarball, version } = await packAndCheck({ ...call, signal: patience }, spec, scratch);
     // Asked now, since a runtime ends by itself when it finds its files gone.
     const { running } = await runtimeState(machine);
     call.progress({ message: `Installing Mio ${version}` });
+    // Half an install would leave no Mio at all, so from here on a cancel ends nothing.
+    const finishing = { ...call, signal: new AbortController().signal };
     // A project's package.json records what is installed, so it gets the lasting source.
-    await run(call, prefix, 'npm', [
+    await run(finishing, prefix, 'npm', [
       'install',
       '--prefix',
       prefix,
@@ -89,7 +99,7 @@ export async function upgrade(given: string | undefined, call: Call): Promise<Up
     writeFileSync(sourceFile, spec);
     await (await connectToRuntime(machine))?.retire();
     const newMio = (...words: string[]) =>
-      run(call, machine.mioHome, machine.executable, [programPath(machine, 'mio'), '--json', ...words]);
+      run(finishing, machine.mioHome, machine.executable, [programPath(machine, 'mio'), '--json', ...words]);
     const hosts = JSON.parse(await newMio('upgrade', '--rewire'));
     if (running) await newMio('runtime', 'start');
     return { previousVersion: VERSION, version, source: redact(spec), ...hosts };

@@ -1,6 +1,5 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { posix, win32 } from 'node:path';
 import type { Env } from '../../base/system/machine.ts';
+import { findProgram } from '../../base/system/programs.ts';
 import { redact } from '../../base/system/redact.ts';
 import { variable } from '../../base/system/windows.ts';
 import { MioError } from '../../contract/errors.ts';
@@ -36,28 +35,8 @@ export function shownCommand({ argv, command }: Pick<Recipe, 'argv' | 'command'>
   return redact(command ?? quoteArgv(argv?.map(redact) ?? []));
 }
 
-/** The files that a program's name could stand for, in the order the system tries them. */
-export function programCandidates(platform: NodeJS.Platform, program: string, cwd: string, env: Env): string[] {
-  if (platform !== 'win32') {
-    const folders = program.includes('/') ? [''] : (env.PATH ?? '/usr/local/bin:/usr/bin:/bin').split(':');
-    return folders.map((folder) => posix.resolve(cwd, folder, program));
-  }
-  const folders = /[\\/]/.test(program) ? [''] : ['', ...(variable(env, 'PATH') ?? '').replaceAll('"', '').split(';')];
-  const extensions = ['', ...(variable(env, 'PATHEXT') ?? '.COM;.EXE;.BAT;.CMD').split(';')];
-  return folders.flatMap((folder) => extensions.map((extension) => win32.resolve(cwd, folder, program + extension)));
-}
-
-export function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** Agents write for bash, so it is preferred to a plainer `sh`. */
 export function shellFor(platform: NodeJS.Platform, env: Env): string {
   if (platform === 'win32') return variable(env, 'COMSPEC') ?? 'cmd.exe';
-  return [...programCandidates(platform, 'bash', '/', env), '/bin/bash'].find(isExecutable) ?? '/bin/sh';
+  return findProgram('bash', env) ?? findProgram('/bin/bash', env) ?? '/bin/sh';
 }

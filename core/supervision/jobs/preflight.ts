@@ -1,9 +1,11 @@
+import { resolve } from 'node:path';
 import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
+import { findProgram, searchFolders } from '../../base/system/programs.ts';
 import { redact } from '../../base/system/redact.ts';
 import { clip } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
-import { checkShellCommand, isExecutable, programCandidates } from './command-line.ts';
+import { checkShellCommand } from './command-line.ts';
 import type { Recipe } from './files.ts';
 import { statOf } from './paths.ts';
 
@@ -29,13 +31,14 @@ export function preflight({ platform }: Machine, { argv, command, match }: Recip
   if (command !== undefined) checkShellCommand(platform, command);
   if (match !== undefined) checkPattern('match', match);
   const program = argv?.[0] ?? (platform === 'win32' ? undefined : firstProgram(command ?? '', env));
-  if (program === undefined) return;
-  const candidates = programCandidates(platform, program, cwd, env);
-  if (candidates.some(isExecutable)) return;
-  const file = candidates.find((path) => statOf(path)?.isFile());
+  if (program === undefined || findProgram(program, env, cwd)) return;
+  const isPath = /[\\/]/.test(program);
+  const file = (isPath ? [cwd] : searchFolders(platform, env, cwd))
+    .map((folder) => resolve(folder, program))
+    .find((path) => statOf(path)?.isFile());
   if (file)
     throw new MioError('spawn_failed', `${file} is not executable. Run "chmod +x" on it, or name its interpreter.`);
-  const where = /[\\/]/.test(program) ? `from ${cwd}` : 'on the PATH';
+  const where = isPath ? `from ${cwd}` : 'on the PATH';
   const hint = /\s/.test(program) ? ' To run a whole command line, pass it as a shell command.' : '';
   throw new MioError('spawn_failed', `The command "${clip(redact(program), 200)}" was not found ${where}.${hint}`);
 }

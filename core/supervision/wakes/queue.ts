@@ -4,6 +4,7 @@ import { envToRun, findExecutable } from '../../agents/hosts/executables.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
 import { ALL_HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { endTreeOn } from '../../base/system/end-tree.ts';
 import { redact } from '../../base/system/redact.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import { messageOf } from '../../contract/errors.ts';
@@ -41,9 +42,9 @@ export async function queueWake(mio: Mio, wake: WakeRow): Promise<string | undef
       cwd: home,
       env: { ...envToRun(found, env), ...run.env },
       stdio: ['ignore', 'ignore', 'pipe'],
-      timeout: TIMEOUT_MS,
       windowsHide: true,
     });
+    endTreeOn(AbortSignal.timeout(TIMEOUT_MS), child);
     let complaint = '';
     child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {
       complaint = (complaint + chunk).slice(-4000);

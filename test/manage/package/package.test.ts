@@ -35,7 +35,12 @@ test("a failed upgrade does not repeat its URL's password", async () => {
   const box = sandbox();
   const machine = { ...box.machine, programs: join(box.home, 'lib/node_modules/mio/dist/bin') };
   // With no npm on the PATH, nothing is fetched.
-  const call = { mio: { machine }, caller: { cwd: box.home, env: { PATH: box.home } }, progress() {} };
+  const call = {
+    signal: new AbortController().signal,
+    mio: { machine },
+    caller: { cwd: box.home, env: { PATH: box.home } },
+    progress() {},
+  };
   const failure = await upgrade('https://me:hunter2secret@example.com/mio.git', call).catch((error) => error);
   expect(failure).toMatchObject({ code: 'spawn_failed', message: expect.not.stringContaining('hunter2secret') });
 });

@@ -2,8 +2,9 @@ import { chmodSync, existsSync, readdirSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { readTextIfPresent } from '../../../core/base/system/home.ts';
+import { searchFolders } from '../../../core/base/system/programs.ts';
 import { windowsTool } from '../../../core/base/system/windows.ts';
-import { programCandidates, shellCommand, shellFor } from '../../../core/supervision/jobs/command-line.ts';
+import { shellCommand, shellFor } from '../../../core/supervision/jobs/command-line.ts';
 import { commandEnv } from '../../../core/supervision/jobs/environment.ts';
 import {
   jobFiles,
@@ -51,9 +52,10 @@ describe('macOS', () => {
 });
 
 describe('Windows', () => {
-  test('programs are found through Path and PATHEXT', () => {
+  test('programs are found through Path', () => {
     const env = { Path: '"C:\\Program Files\\nodejs"', PATHEXT: '.EXE;.CMD', ComSpec: 'C:\\Windows\\cmd.exe' };
-    expect(programCandidates('win32', 'npm', 'C:\\app', env)).toContain('C:\\Program Files\\nodejs\\npm.CMD');
+    expect(searchFolders('win32', env, 'C:\\app')).toEqual(['C:\\app', 'C:\\Program Files\\nodejs']);
+    expect(searchFolders('win32', env)).toEqual(['C:\\Program Files\\nodejs']);
     expect(shellFor('win32', env)).toBe('C:\\Windows\\cmd.exe');
   });
 

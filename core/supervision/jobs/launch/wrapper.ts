@@ -2,7 +2,8 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isLockedFile } from '../../../base/store/locked-files.ts';
 import type { Env } from '../../../base/system/machine.ts';
-import { isExecutable, programCandidates, shellFor } from '../command-line.ts';
+import { findProgram } from '../../../base/system/programs.ts';
+import { shellFor } from '../command-line.ts';
 import type { Spec } from '../files.ts';
 
 /**
@@ -41,7 +42,7 @@ function scriptText(path: string): string {
 function opensOutputByName({ argv, command, cwd, env }: Spec): boolean {
   const texts = [command ?? argv?.join(' ') ?? ''];
   const words = [...(argv ?? []), ...(texts[0]?.split(/[\s;&|()'"]+/) ?? [])].slice(0, 200);
-  const program = programCandidates('linux', words[0] ?? '', cwd, env).find(isExecutable);
+  const program = findProgram(words[0] ?? '', env, cwd);
   const paths = new Set([program ?? cwd, ...words.map((word) => resolve(cwd, SCRIPTS_OF[basename(word)] ?? word))]);
   for (const path of paths) {
     const text = scriptText(path);
