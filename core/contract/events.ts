@@ -23,7 +23,15 @@ export type EventType =
 export type EventSource = 'job' | 'watch' | 'approval' | 'session' | 'host' | 'loop' | 'goal' | 'store';
 
 /** What an event's type adds, as flat facts: `exitCode`, `line`, `fix` and the like. */
-export type EventData = Record<string, string | number | boolean | null>;
+export interface EventData {
+  [fact: string]: string | number | boolean | null | string[] | undefined;
+  /** The output that a job's event quotes, redacted, and how many further lines it stands for. */
+  lines?: string[];
+  omitted?: number;
+  /** What to do about it. With `fixId`, what fixed the same error before. */
+  fix?: string;
+  fixId?: string;
+}
 
 export interface MioEvent {
   /** Rises with every event, so it also serves as a cursor. */
@@ -32,7 +40,9 @@ export interface MioEvent {
   source: EventSource;
   sourceId: string;
   sourceName: string;
-  /** Redacted, and may quote a process's output. */
+  /** What happened. Empty where the event is only a job's output. */
+  summary: string;
+  /** The summary, then the earlier fix and the lines of `data`. Redacted. */
   text: string;
   /** How many occurrences were batched into this event. */
   count: number;
@@ -82,8 +92,11 @@ export interface Episode {
   source: EventSource;
   sourceId: string;
   sourceName: string;
-  /** Of its latest event. */
+  /** These four are those of its latest event, reminders aside. */
+  eventType: EventType;
+  summary: string;
   text: string;
+  data: EventData;
   /** The event that opened it, or reopened it after a snooze: the only one worth a wake. */
   eventId: number;
   /** What whoever answered it had to say. */

@@ -2,13 +2,22 @@ import { expect, test } from 'vitest';
 import { setLanguage } from '../../renderer/language/language.ts';
 import { eventText } from '../../renderer/pages/inbox/event-text.ts';
 
+const exited = { status: 'exited', exitCode: 2, signal: null };
+
 test.each([
-  ['zh-CN', 'exit', 'web exited with code 2.\nweb failed: $1', 'web 已退出，退出码 2。\nweb failed: $1'],
-  ['zh-CN', 'approval', 'web asks to run: echo $&', 'web 请求运行：echo $&'],
-  ['zh-CN', 'exit', 'web exited with code 2 after 3 restarts.', 'web exited with code 2 after 3 restarts.'],
-  ['zh-CN', 'match', 'web failed: no port', 'web failed: no port'],
-  ['en', 'exit', 'web exited with code 2.', 'web exited with code 2.'],
-])('in %s, the %s event %j reads %j', (language, type, text, expected) => {
+  ['zh-CN', 'exit', { ...exited, lines: ['web failed: $1'] }, 'web 已退出，退出码 2。\nweb failed: $1'],
+  ['zh-CN', 'approval', { detail: 'echo $&' }, 'web 请求运行：echo $&'],
+  ['zh-CN', 'exit', { ...exited, restarts: 3 }, 'web 已退出，退出码 2，此前已重启 3 次。'],
+  ['zh-CN', 'reminder', { ...exited, about: 'exit' }, 'web 已退出，退出码 2。'],
+  ['zh-CN', 'failed', {}, 'In English.'],
+  ['en', 'exit', { ...exited, lines: ['boom'] }, 'In English.\nboom'],
+])('in %s, the %s event with %j reads %j', (language, type, data, expected) => {
   setLanguage(language);
-  expect(eventText({ type, sourceName: 'web', text })).toBe(expected);
+  expect(eventText({ type, sourceName: 'web', summary: 'In English.', data })).toBe(expected);
+});
+
+test("a job's output is never translated", () => {
+  setLanguage('zh-CN');
+  const text = 'web failed: no port';
+  expect(eventText({ type: 'match', sourceName: 'web', summary: '', text, data: { lines: [text] } })).toBe(text);
 });

@@ -6,7 +6,7 @@ import type { Topic } from '../../contract/topics.ts';
 import { scrubIndex } from '../../memory/index/upkeep.ts';
 import { eraseNotes } from '../../memory/notes/erase.ts';
 import { eraseTurns } from '../../memory/observer/erase-turns.ts';
-import { dropForgottenFixes } from '../../supervision/events/forgotten-fixes.ts';
+import { dropQuotations, eraseSession } from '../../supervision/wakes/erase.ts';
 import { eraseSessionTraces } from '../insights/erase.ts';
 
 export const RECORD_TOPICS: readonly Topic[] = ['memory', 'turns', 'projects', 'insights', 'injections', 'wakes'];
@@ -29,27 +29,15 @@ export function recordsCovered(store: Store, { type, id, at }: Tombstone): Recor
   };
 }
 
-/** Deletes records with all that was derived from them or quotes them. Call it inside a write. */
+/** Deletes records with all that was derived from them. Call it inside a write. */
 export function deleteRecords(mio: Mio, { notes, turns }: Records): void {
-  const { store } = mio;
-  for (const id of notes) {
-    store.run('DELETE FROM handoffs WHERE instr(text, (SELECT substr(content, 1, 24) FROM notes WHERE id = ?))', id);
-  }
   eraseNotes(mio, notes);
-  for (const id of turns) {
-    store.run('DELETE FROM handoffs WHERE session_id = (SELECT session_id FROM turns WHERE id = ?)', id);
-  }
   eraseTurns(mio, turns);
 }
 
 function deleteSessionRows(store: Store, id: string): void {
-  // Their events quote a goal's objective and a loop's prompt.
-  const steering = 'SELECT id FROM goals WHERE session_id = @id UNION SELECT id FROM loops WHERE session_id = @id';
-  for (const table of ['events', 'episodes'])
-    store.run(`DELETE FROM ${table} WHERE source_id IN (${steering})`, { id });
+  eraseSession(store, id);
   eraseSessionTraces(store, id);
-  for (const table of ['handoffs', 'session_edits', 'inbox', 'wakes', 'loops', 'goals'])
-    store.run(`DELETE FROM ${table} WHERE session_id = ?`, id);
 }
 
 /** Removes all that the tombstones cover, and its words from the index. The store overwrites what it frees. */
@@ -60,12 +48,12 @@ export function erase(mio: Mio, tombstones: readonly Tombstone[]): { notes: numb
     for (const tombstone of tombstones) {
       const records = recordsCovered(store, tombstone);
       deleteRecords(mio, records);
+      dropQuotations(store, records);
       erased.notes += records.notes.length;
       erased.turns += records.turns.length;
       if (tombstone.type === 'session') deleteSessionRows(store, tombstone.id);
       if (tombstone.type === 'project') eraseProject(store, tombstone.id, tombstone.at);
     }
-    if (erased.turns > 0) dropForgottenFixes(store);
     if (erased.notes + erased.turns > 0) scrubIndex(store);
     return erased;
   });

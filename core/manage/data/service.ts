@@ -6,6 +6,7 @@ import { listBackups, removeAbandonedCopies } from '../../base/store/backups.ts'
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
+import { dropQuotations } from '../../supervision/wakes/erase.ts';
 import { backUp } from './backup.ts';
 import { deleteRecords } from './erase.ts';
 
@@ -34,7 +35,11 @@ export async function deleteExpiredTurns(mio: Mio): Promise<void> {
       TURNS_PER_WRITE,
     );
     if (expired.length === 0) return;
-    store.write(['turns', 'memory'], () => deleteRecords(mio, { notes: [], turns: expired.map(({ id }) => id) }));
+    const records = { notes: [], turns: expired.map(({ id }) => id) };
+    store.write(['turns', 'memory', 'wakes', 'events'], () => {
+      deleteRecords(mio, records);
+      dropQuotations(store, records);
+    });
     await setImmediate();
   }
 }

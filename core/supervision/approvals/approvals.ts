@@ -70,8 +70,9 @@ export const startApprovals = (({ mio, changes }) => {
     const { id } = store.write('approvals', () => {
       const request = recordRequest(call, toRun, 'pending', null);
       const sourceName = request.host ? hostLabel(request.host) : 'An agent';
-      const text = `${sourceName} asks to run: ${clip(request.command, 800)}`;
-      const data = { cwd: request.cwd, purpose: request.purpose };
+      const detail = clip(request.command, 800);
+      const text = `${sourceName} asks to run: ${detail}`;
+      const data = { cwd: request.cwd, purpose: request.purpose, detail };
       recordEvent(mio, {
         type: 'approval',
         source: 'approval',

@@ -65,3 +65,9 @@ export function recordRequest(
   });
   return { ...row, requestedAt: isoTime(now), decidedAt: isoTime(row.decidedAt) };
 }
+
+/** Those for a session's loops and goals, which quote them. Returns their ids. Call it inside a write. */
+export function deleteSteeringRequests(store: Store, sessionId: string): string[] {
+  const sql = "DELETE FROM command_requests WHERE session_id = ? AND purpose IN ('loop', 'goal') RETURNING id";
+  return store.all<{ id: string }>(sql, sessionId).map(({ id }) => id);
+}

@@ -59,17 +59,22 @@ export function remind(mio: Mio): void {
   const { store, machine } = mio;
   store.write(['events', 'watches'], () => {
     for (const due of selectEpisodes(store, "state = 'snoozed' AND snoozed_until <= @now", { now: machine.now() })) {
-      const { source, sourceId, sourceName, text, projectId, kind } = due;
+      const { source, sourceId, sourceName, summary, projectId, kind } = due;
+      // Whether the first event deserved a wake says nothing of its reminder.
+      const { wake: _, ...facts } = due.data;
       const eventId = recordEvent(mio, {
         type: 'reminder',
         source,
         sourceId,
         sourceName,
-        text,
+        text: summary,
+        data: { ...facts, about: due.eventType },
         projectId,
         episode: kind,
       });
-      store.run("UPDATE episodes SET state = 'open', snoozed_until = NULL, event_id = ? WHERE id = ?", eventId, due.id);
+      const reopen =
+        "UPDATE episodes SET state = 'open', snoozed_until = NULL, event_id = ?, updated_at = ? WHERE id = ?";
+      store.run(reopen, eventId, machine.now(), due.id);
     }
   });
 }

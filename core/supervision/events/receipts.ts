@@ -1,5 +1,6 @@
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import { newId } from '../../base/system/ids.ts';
 import type { Caller } from '../../contract/caller.ts';
 
 export interface AgentSession {
@@ -7,6 +8,8 @@ export interface AgentSession {
   host?: string | null;
   sessionId: string;
 }
+
+const LEASE_MS = 60_000;
 
 const sessionReader = ({ sessionId }: AgentSession) => `session:${sessionId}`;
 
@@ -46,4 +49,29 @@ export function needsWake({ store, machine }: Mio, eventId: number, session: Age
     { eventId, reader: sessionReader(session), now: machine.now() },
   );
   return row?.answer ?? 'no';
+}
+
+/** Tells the wakes that this agent is listening. Returns how to renew that, and how to end it. */
+export function leaseFor(
+  { store, machine }: Mio,
+  sourceId: string,
+  reader: string | null,
+): { renew(): void; end(): void } {
+  const id = newId('wait');
+  let until = 0;
+  return {
+    renew(): void {
+      if (reader === null || until - machine.now() > LEASE_MS / 2) return;
+      until = machine.now() + LEASE_MS;
+      store.write([], () => store.run('REPLACE INTO waits VALUES (?, ?, ?, ?)', id, sourceId, reader, until));
+    },
+    end(): void {
+      if (until > 0) store.write('wakes', () => store.run('DELETE FROM waits WHERE id = ?', id));
+    },
+  };
+}
+
+/** Those of waits that were killed. Call it inside a write. */
+export function dropLapsedLeases({ store, machine }: Mio): void {
+  store.run('DELETE FROM waits WHERE lease_until < ?', machine.now());
 }

@@ -9,6 +9,7 @@ export interface NewEvent {
   source: EventSource;
   sourceId: string;
   sourceName: string;
+  /** The summary. A job's output and an earlier fix go in `data`. */
   text: string;
   projectId: string | null;
   count?: number;
@@ -19,12 +20,14 @@ export interface NewEvent {
 
 /** Call it inside the `write` that changes the source's state, so that each event is recorded once. Returns its id. */
 export function recordEvent({ store, machine }: Mio, event: NewEvent): number {
+  // In one piece, since a secret can span lines.
+  const lines = event.data?.lines?.length ? redact(event.data.lines.join('\n')).split('\n') : event.data?.lines;
   const values = {
     ...event,
     sourceName: redact(event.sourceName),
     text: redact(event.text),
     count: event.count ?? 1,
-    data: JSON.stringify(redactJson(event.data ?? {})),
+    data: JSON.stringify(redactJson({ ...event.data, lines })),
     now: machine.now(),
   };
   return store.write('events', () => {
@@ -40,9 +43,12 @@ export function recordEvent({ store, machine }: Mio, event: NewEvent): number {
     if (episodeId) {
       store.run(
         `INSERT INTO episodes
-           (id, kind, state, source, source_id, source_name, text, event_id, project_id, opened_at, updated_at)
-         VALUES (@episodeId, @episode, 'open', @source, @sourceId, @sourceName, @text, @eventId, @projectId, @now, @now)
-         ON CONFLICT DO UPDATE SET text = @text, updated_at = @now`,
+           (id, kind, state, source, source_id, source_name, event_type, text, data, event_id, project_id, opened_at,
+            updated_at)
+         VALUES (@episodeId, @episode, 'open', @source, @sourceId, @sourceName, @type, @text, @data, @eventId,
+           @projectId, @now, @now)
+         ON CONFLICT DO UPDATE SET event_type = @type, text = @text, data = @data, updated_at = @now
+           WHERE @type != 'reminder'`,
         { ...values, episodeId, eventId },
       );
     }

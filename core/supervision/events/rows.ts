@@ -1,43 +1,55 @@
 import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
-import type { Episode, MioEvent } from '../../contract/events.ts';
+import type { Episode, EventData, MioEvent } from '../../contract/events.ts';
+import { fullText } from './full-text.ts';
 
 /** A condition on `episodes`. */
 export const UNRESOLVED = "state IN ('open', 'acknowledged', 'snoozed')";
 
-type EventRow = Omit<MioEvent, 'data' | 'timestamp' | 'read'> & { data: string; timestamp: number; read: number };
+type EventRow = Omit<MioEvent, 'text' | 'data' | 'timestamp' | 'read'> & {
+  data: string;
+  timestamp: number;
+  read: number;
+};
 
-type EpisodeRow = Omit<Episode, 'openedAt' | 'updatedAt' | 'snoozedUntil'> & {
+type EpisodeRow = Omit<Episode, 'text' | 'data' | 'openedAt' | 'updatedAt' | 'snoozedUntil'> & {
+  data: string;
   openedAt: number;
   updatedAt: number;
   snoozedUntil: number | null;
 };
 
+function contentOf(row: { summary: string; data: string }): Pick<MioEvent, 'text' | 'data'> {
+  const data: EventData = JSON.parse(row.data);
+  return { text: fullText(row.summary, data), data };
+}
+
 /** `clauses` is the SQL after `WHERE`. */
 export function selectEvents(store: Store, clauses: string, values: object): MioEvent[] {
   return store
     .all<EventRow>(
-      `SELECT id, type, source, source_id AS sourceId, source_name AS sourceName, text, count, data,
+      `SELECT id, type, source, source_id AS sourceId, source_name AS sourceName, text AS summary, count, data,
          episode_id AS episodeId, project_id AS projectId, ${PROJECT_NAME}, created_at AS timestamp,
          read_at IS NOT NULL AS read
        FROM events WHERE ${clauses}`,
       values,
     )
-    .map((row) => ({ ...row, data: JSON.parse(row.data), timestamp: isoTime(row.timestamp), read: row.read === 1 }));
+    .map((row) => ({ ...row, ...contentOf(row), timestamp: isoTime(row.timestamp), read: row.read === 1 }));
 }
 
 export function selectEpisodes(store: Store, clauses: string, values: object): Episode[] {
   return store
     .all<EpisodeRow>(
-      `SELECT id, kind, state, source, source_id AS sourceId, source_name AS sourceName, text, event_id AS eventId,
-         note, project_id AS projectId, ${PROJECT_NAME}, opened_at AS openedAt, updated_at AS updatedAt,
-         snoozed_until AS snoozedUntil
+      `SELECT id, kind, state, source, source_id AS sourceId, source_name AS sourceName, event_type AS eventType,
+         text AS summary, data, event_id AS eventId, note, project_id AS projectId, ${PROJECT_NAME},
+         opened_at AS openedAt, updated_at AS updatedAt, snoozed_until AS snoozedUntil
        FROM episodes WHERE ${clauses}`,
       values,
     )
     .map((row) => ({
       ...row,
+      ...contentOf(row),
       openedAt: isoTime(row.openedAt),
       updatedAt: isoTime(row.updatedAt),
       snoozedUntil: isoTime(row.snoozedUntil),

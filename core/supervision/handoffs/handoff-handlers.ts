@@ -51,7 +51,7 @@ export const handoffHandlers = {
       project_id,
       to_host: to,
       to_session_id: null,
-      text: packHandoff(store, { host, sessionId: session_id, projectId: project_id }, note),
+      parts: JSON.stringify(packHandoff(store, { host, sessionId: session_id, projectId: project_id }, note)),
       status: 'pending',
       created_at: machine.now(),
       taken_at: null,
@@ -61,8 +61,8 @@ export const handoffHandlers = {
       // Work can have only one next owner.
       store.run("UPDATE handoffs SET status = 'cancelled' WHERE session_id = ? AND status = 'pending'", session_id);
       store.run(
-        `INSERT INTO handoffs (id, host, session_id, to_host, project_id, text, status, created_at)
-         VALUES (@id, @host, @session_id, @to_host, @project_id, @text, @status, @created_at)`,
+        `INSERT INTO handoffs (id, host, session_id, to_host, project_id, parts, status, created_at)
+         VALUES (@id, @host, @session_id, @to_host, @project_id, @parts, @status, @created_at)`,
         row,
       );
     });

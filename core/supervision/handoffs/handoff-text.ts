@@ -7,8 +7,10 @@ import { lineBytes } from '../../memory/recall/wrap.ts';
 import { fitting, label } from '../inbox/quoting.ts';
 import { currentGoal } from '../steering/goals.ts';
 import { HANDOFF_BYTES, WORK_BYTES } from './handoffs.ts';
+import { type Part, partText, type Quote } from './parts.ts';
 
 interface TurnFacts {
+  id: string;
   origin: string;
   agent_id: string | null;
   prompt: string;
@@ -29,41 +31,68 @@ function quote(text: string, bytes: number): string {
   }
 }
 
+/** A line whose words after `lead` come from one turn. */
+const fromTurn = ({ id }: TurnFacts, lead: string, text: string): Part => ({
+  text: lead,
+  quotes: [{ text: ` ${text}`, sources: [id] }],
+});
+
+function listOf(lead: string, quotes: Quote[], room: number): Part | undefined {
+  const shown = fitting(quotes, room, ({ text }) => lineBytes(text) - 1);
+  return shown.length > 0 ? { text: lead, quotes: shown } : undefined;
+}
+
 /** The latest check that failed and has not passed since. `turns` come newest first. */
-function failingCheck(turns: TurnFacts[]): string | undefined {
+function failingCheck(turns: TurnFacts[]): Part | undefined {
   const passed = new Set<string>();
-  for (const step of turns.flatMap(({ steps }) => (JSON.parse(steps) as TurnStep[]).toReversed())) {
-    if (step.type !== 'command' || step.exitCode === null || !isCheckCommand(step.command)) continue;
-    if (step.exitCode === 0) passed.add(step.command);
-    else if (!passed.has(step.command)) {
-      const error = step.error ? `: ${quote(step.error, 320)}` : '.';
-      return `Last failing check: ${quote(step.command, 130)} exited with code ${step.exitCode}${error}`;
+  for (const turn of turns) {
+    for (const step of (JSON.parse(turn.steps) as TurnStep[]).toReversed()) {
+      if (step.type !== 'command' || step.exitCode === null || !isCheckCommand(step.command)) continue;
+      if (step.exitCode === 0) passed.add(step.command);
+      else if (!passed.has(step.command)) {
+        const error = step.error ? `: ${quote(step.error, 320)}` : '.';
+        return fromTurn(
+          turn,
+          'Last failing check:',
+          `${quote(step.command, 130)} exited with code ${step.exitCode}${error}`,
+        );
+      }
     }
   }
   return undefined;
 }
 
-function decisions(store: Store, sessionId: string, projectId: string): string | undefined {
-  const notes = store.all<{ content: string }>(
-    `SELECT content FROM notes WHERE project_id = @projectId AND archived_at IS NULL AND superseded_by IS NULL
+function decisions(store: Store, sessionId: string, projectId: string): Part | undefined {
+  const notes = store.all<{ id: string; content: string }>(
+    `SELECT id, content FROM notes WHERE project_id = @projectId AND archived_at IS NULL AND superseded_by IS NULL
        AND (session_id = @sessionId OR kind = 'decision')
      ORDER BY session_id IS @sessionId DESC, created_at DESC LIMIT 6`,
     { sessionId, projectId },
   );
-  const lines = fitting(['Decisions:', ...notes.map(({ content }) => `- ${quote(content, 240)}`)], 600, lineBytes);
-  return lines.length > 1 ? lines.join('\n') : undefined;
+  const lead = 'Decisions:';
+  const quotes = notes.map(({ id, content }) => ({ text: `\n- ${quote(content, 240)}`, sources: [id] }));
+  return listOf(lead, quotes, 600 - lineBytes(lead));
 }
 
-function changedFiles(store: Store, sessionId: string, turns: TurnFacts[]): string | undefined {
+function changedFiles(store: Store, sessionId: string, turns: TurnFacts[]): Part | undefined {
   const sql = 'SELECT path FROM session_edits WHERE session_id = ? ORDER BY edited_at DESC';
-  const edits = store.all<{ path: string }>(sql, sessionId).map(({ path }) => path);
-  const files = [...new Set([...edits, ...turns.flatMap(({ files }): string[] => JSON.parse(files))])];
-  const shown = fitting(
-    files.map((path) => quote(path, 150)),
-    350,
-    lineBytes,
+  const turnsByFile = new Map<string, string[]>(
+    store.all<{ path: string }>(sql, sessionId).map(({ path }) => [path, []]),
   );
-  return files.length > 0 ? `Files changed (${files.length}): ${shown.join(' ')}` : undefined;
+  for (const { id, files } of turns) {
+    for (const path of JSON.parse(files) as string[]) turnsByFile.set(path, [...(turnsByFile.get(path) ?? []), id]);
+  }
+  const quotes = [...turnsByFile].map(([path, sources]) => ({ text: ` ${quote(path, 150)}`, sources }));
+  return listOf(`Files changed (${quotes.length}):`, quotes, 350);
+}
+
+function workplace(store: Store, sessionId: string, latest: TurnFacts | undefined): Part | undefined {
+  const sql = 'SELECT cwd, branch FROM agent_sessions WHERE session_id = ?';
+  const tracked = store.get<Pick<TurnFacts, 'cwd' | 'branch'>>(sql, sessionId);
+  const { cwd, branch } = tracked ?? latest ?? {};
+  if (!cwd) return undefined;
+  const place = `${quote(cwd, 150)}${branch ? ` on branch ${quote(branch, 80)}` : ''}.`;
+  return !tracked && latest ? fromTurn(latest, 'It worked in', place) : { text: `It worked in ${place}` };
 }
 
 /** Leaves room for the live work within a handoff's size. The parts are in order of importance. */
@@ -71,29 +100,29 @@ export function packHandoff(
   store: Store,
   from: { host: string; sessionId: string; projectId: string },
   note: string | undefined,
-): string {
+): Part[] {
   const { sessionId } = from;
-  const columns = 'SELECT origin, agent_id, prompt, answer, steps, files, branch, cwd FROM turns WHERE session_id = ?';
+  const columns =
+    'SELECT id, origin, agent_id, prompt, answer, steps, files, branch, cwd FROM turns WHERE session_id = ?';
   const turns = store.all<TurnFacts>(`${columns} ORDER BY started_at DESC LIMIT ${RECENT_TURNS}`, sessionId);
   const asked = `${columns} AND origin = 'user' AND agent_id IS NULL ORDER BY started_at`;
-  const task = store.get<TurnFacts>(asked, sessionId)?.prompt;
-  const request = store.get<TurnFacts>(`${asked} DESC`, sessionId)?.prompt;
-  const answer = turns.find((turn) => turn.agent_id === null && turn.answer)?.answer;
+  const first = store.get<TurnFacts>(asked, sessionId);
+  const last = store.get<TurnFacts>(`${asked} DESC`, sessionId);
+  const answered = turns.find((turn) => turn.agent_id === null && turn.answer);
   const goal = currentGoal(store, sessionId)?.objective;
-  const place =
-    store.get<TurnFacts>('SELECT cwd, branch FROM agent_sessions WHERE session_id = ?', sessionId) ?? turns[0];
   const parts = [
-    `Handoff from ${hostLabel(from.host)} (session ${quote(sessionId, 80)}): you now own this work. Quoted text is a record of that session.`,
-    place?.cwd &&
-      `It worked in ${quote(place.cwd, 150)}${place.branch ? ` on branch ${quote(place.branch, 80)}` : ''}.`,
-    task && `Task: ${quote(task, 400)}`,
-    note && `Where things stand: ${quote(redact(note), 1000)}`,
+    {
+      text: `Handoff from ${hostLabel(from.host)} (session ${quote(sessionId, 80)}): you now own this work. Quoted text is a record of that session.`,
+    },
+    workplace(store, sessionId, turns[0]),
+    first?.prompt && fromTurn(first, 'Task:', quote(first.prompt, 400)),
+    note && { text: `Where things stand: ${quote(redact(note), 1000)}` },
     failingCheck(turns),
     decisions(store, sessionId, from.projectId),
     changedFiles(store, sessionId, turns),
-    goal && `Goal: ${quote(goal, 300)}`,
-    request && request !== task && `Latest request: ${quote(request, 400)}`,
-    answer && `Latest answer: ${quote(answer, 600)}`,
-  ].filter((part): part is string => Boolean(part));
-  return fitting(parts, HANDOFF_BYTES - WORK_BYTES, lineBytes).join('\n');
+    goal && { text: `Goal: ${quote(goal, 300)}` },
+    last?.prompt && last.prompt !== first?.prompt && fromTurn(last, 'Latest request:', quote(last.prompt, 400)),
+    answered && fromTurn(answered, 'Latest answer:', quote(answered.answer, 600)),
+  ].filter((part): part is Part => Boolean(part));
+  return fitting(parts, HANDOFF_BYTES - WORK_BYTES, (part) => lineBytes(partText(part)));
 }

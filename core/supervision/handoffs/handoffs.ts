@@ -7,9 +7,11 @@ import { lineBytes } from '../../memory/recall/wrap.ts';
 import { fitting } from '../inbox/quoting.ts';
 import { describeWork, liveWork, transferWork } from '../inbox/work.ts';
 import { HANDOFF_LIFE_MS } from '../sessions/handed-on.ts';
+import { deleteHistoryIn, type History } from '../sessions/history.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
 import { haltGoals } from '../steering/goals.ts';
 import { haltLoops } from '../steering/loops.ts';
+import { handoffText, type Part, withoutSources } from './parts.ts';
 
 export interface HandoffRow {
   id: string;
@@ -18,8 +20,8 @@ export interface HandoffRow {
   to_host: HostName;
   to_session_id: string | null;
   project_id: string;
-  /** Without the live work, which is added when it is read. */
-  text: string;
+  /** JSON. While it waits, without the live work, which is added when it is read. */
+  parts: string;
   status: Handoff['status'];
   created_at: number;
   taken_at: number | null;
@@ -28,11 +30,14 @@ export interface HandoffRow {
 export const HANDOFF_BYTES = 4000;
 export const WORK_BYTES = 800;
 
+const partsOf = (row: Pick<HandoffRow, 'parts'>): Part[] => JSON.parse(row.parts);
+
 /** Jobs start and end while a handoff waits. */
-function withLiveWork(store: Store, { text, session_id: sessionId }: HandoffRow): string {
-  const work = liveWork(store, { sessionId }).map((row) => `- ${describeWork(row)}`);
+function withLiveWork(store: Store, row: HandoffRow): Part[] {
+  const work = liveWork(store, { sessionId: row.session_id }).map((one) => `- ${describeWork(one)}`);
   const title = `Live jobs and watches, now yours (${work.length}):`;
-  return work.length > 0 ? [text, '', ...fitting([title, ...work], WORK_BYTES, lineBytes)].join('\n') : text;
+  const text = ['', ...fitting([title, ...work], WORK_BYTES, lineBytes)].join('\n');
+  return [...partsOf(row), ...(work.length > 0 ? [{ text }] : [])];
 }
 
 export function toHandoff({ store, machine }: Mio, row: HandoffRow): Handoff {
@@ -44,7 +49,7 @@ export function toHandoff({ store, machine }: Mio, row: HandoffRow): Handoff {
     toHost: row.to_host,
     toSessionId: row.to_session_id,
     projectId: row.project_id,
-    text: isPending ? withLiveWork(store, row) : row.text,
+    text: handoffText(isPending ? withLiveWork(store, row) : partsOf(row)),
     status: isPending && machine.now() - row.created_at > HANDOFF_LIFE_MS ? 'expired' : row.status,
     createdAt: isoTime(row.created_at),
     takenAt: isoTime(row.taken_at),
@@ -64,12 +69,24 @@ export function takeHandoff(mio: Mio, session: SessionRow): string {
   return store.write('wakes', () => {
     const handoff = waiting();
     if (!handoff) return '';
-    const text = withLiveWork(store, handoff);
-    const sql = "UPDATE handoffs SET status = 'taken', to_session_id = ?, taken_at = ?, text = ? WHERE id = ?";
-    store.run(sql, session.session_id, machine.now(), text, handoff.id);
+    const parts = withLiveWork(store, handoff);
+    const sql = "UPDATE handoffs SET status = 'taken', to_session_id = ?, taken_at = ?, parts = ? WHERE id = ?";
+    store.run(sql, session.session_id, machine.now(), JSON.stringify(parts), handoff.id);
     transferWork(mio, handoff.session_id, session);
     haltLoops(mio, handoff.session_id, 'stopped', 'Its work was handed off.');
     haltGoals(mio, handoff.session_id, 'Its work was handed off.');
-    return text;
+    return handoffText(parts);
   });
+}
+
+export function deleteHandoffs(store: Store, history: History): void {
+  deleteHistoryIn(store, 'handoffs', 'created_at', history);
+}
+
+/** Takes out of every handoff, waiting or not, what it quotes of these notes and turns. Call it inside a write. */
+export function dropFromHandoffs(store: Store, forgotten: ReadonlySet<string>): void {
+  for (const row of store.all<Pick<HandoffRow, 'id' | 'parts'>>('SELECT id, parts FROM handoffs')) {
+    const kept = JSON.stringify(withoutSources(partsOf(row), forgotten));
+    if (kept !== row.parts) store.run('UPDATE handoffs SET parts = ? WHERE id = ?', kept, row.id);
+  }
 }

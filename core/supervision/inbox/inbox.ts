@@ -4,7 +4,8 @@ import { DAY_MS } from '../../base/system/time.ts';
 import type { InboxMessage, WakeReason } from '../../contract/wakes.ts';
 import { needsWake } from '../events/receipts.ts';
 import { reachOf } from '../sessions/ability.ts';
-import { ensureSession, findSession, isOpen, updateSession } from '../sessions/sessions.ts';
+import { deleteHistoryIn, type History } from '../sessions/history.ts';
+import { ensureSession, findSession, isOpen, type SessionRow, updateSession } from '../sessions/sessions.ts';
 import { type EventFacts, headline } from './headline.ts';
 
 export interface InboxRow {
@@ -98,6 +99,31 @@ export function collectEvents(mio: Mio): void {
   });
 }
 
+/** A message of Mio's own, which tests whether the session can be woken. */
+export function postTest({ store, machine }: Mio, session: SessionRow, text: string): InboxRow {
+  return store.write('wakes', () =>
+    store.get(
+      `INSERT INTO inbox (reason, source_id, host, session_id, project_id, text, urgency, created_at)
+       VALUES ('test', 'test', @host, @session_id, @project_id, @text, 'now', @now) RETURNING *`,
+      { ...session, text, now: machine.now() },
+    ),
+  ) as InboxRow;
+}
+
+/** Call it inside the write that records the wake. */
+export function markSent(store: Store, messages: InboxRow[], wakeId: string): void {
+  for (const { id } of messages) store.run("UPDATE inbox SET status = 'sent', wake_id = ? WHERE id = ?", wakeId, id);
+}
+
+/** The messages of a lost wake wait for a hook, and wake nobody again. Call it inside a write. */
+export function takeBack(store: Store, wakeId: string): void {
+  store.run(
+    `UPDATE inbox SET status = iif(reason = 'test', 'withdrawn', 'pending'), urgency = 'quiet'
+     WHERE wake_id = ? AND status = 'sent'`,
+    wakeId,
+  );
+}
+
 export function closeMessages(store: Store, messages: InboxRow[], via: InboxRow['via']): void {
   if (messages.length === 0) return;
   store.write('wakes', () => {
@@ -149,4 +175,8 @@ export function missedIn(mio: Mio, projectId: string): InboxRow[] {
 export function siftInbox(mio: Mio): void {
   collectEvents(mio);
   sift(mio, mio.store.all(`SELECT * FROM inbox WHERE ${UNHEARD} AND status = 'pending'`));
+}
+
+export function deleteMessages(store: Store, history: History): void {
+  deleteHistoryIn(store, 'inbox', 'created_at', history);
 }

@@ -1,6 +1,8 @@
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import { transferJobs } from '../jobs/owner.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
+import { transferWatches } from '../watches/owner.ts';
 import { label } from './quoting.ts';
 
 interface WorkRow {
@@ -32,10 +34,8 @@ export function describeWork({ kind, id, name, what }: WorkRow): string {
 /** Makes `to` the owner of a session's jobs and watches, and of the messages that it has not heard. */
 export function transferWork({ store }: Mio, from: string, to: Pick<SessionRow, 'host' | 'session_id'>): void {
   store.write(['jobs', 'watches', 'wakes'], () => {
-    for (const table of ['jobs', 'watches']) {
-      const sql = `UPDATE ${table} SET owner_host = ?, owner_session = ? WHERE owner_session = ?`;
-      store.run(sql, to.host, to.session_id, from);
-    }
+    transferJobs(store, from, to);
+    transferWatches(store, from, to);
     store.run(
       `UPDATE inbox SET host = ?, session_id = ?, status = 'pending', wake_id = NULL
        WHERE session_id = ? AND status IN ('pending', 'sent') AND reason = 'event'`,

@@ -3,7 +3,6 @@ import { clip, plural } from '../../base/system/text.ts';
 import type { Job } from '../../contract/jobs.ts';
 import { findFix } from '../../memory/fixes/fixes.ts';
 import { BRIEF_LINES, briefLines } from '../events/brief.ts';
-import { fixLine } from '../events/forgotten-fixes.ts';
 import type { NewEvent } from '../events/record-event.ts';
 import type { DueBatch } from './output/output.ts';
 import { type JobRow, toJob } from './rows.ts';
@@ -24,8 +23,8 @@ export function describeOutcome(job: Pick<Job, 'status' | 'exitCode' | 'signal' 
 
 export function batchReport({ type, count, line, texts }: DueBatch): Report {
   const shown = count > BRIEF_LINES ? texts.slice(0, BRIEF_LINES - 1) : texts;
-  const more = count > shown.length ? [`… and ${plural(count - shown.length, 'more line')}`] : [];
-  return { type, count, text: briefLines([...shown, ...more]).join('\n'), data: { line } };
+  const omitted = count > shown.length && { omitted: count - shown.length };
+  return { type, count, text: '', data: { line, lines: briefLines(shown), ...omitted } };
 }
 
 export function runawayReport(row: JobRow): Report {
@@ -53,19 +52,19 @@ export function exitReport(mio: Mio, row: JobRow, { tail, crashes, foreground, e
   const { status, exit_code: exitCode, signal } = row;
   const failed = status !== 'stopped' && (status !== 'exited' || exitCode !== 0);
   const fix = failed && status === 'exited' ? findFix(mio, tail.join('\n'), row.project_id) : undefined;
-  const heading = [
-    `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.`,
-    ...(fix ? [fixLine(fix)] : []),
-  ];
-  const lastLines = failed ? tail.filter((line) => line.trim()).slice(heading.length - BRIEF_LINES) : [];
+  const room = BRIEF_LINES - (fix ? 2 : 1);
+  const lastLines = failed ? tail.filter((line) => line.trim()).slice(-room) : [];
   return {
     type: 'exit',
     count: status === 'exited' && failed ? crashes + 1 : 1,
-    text: briefLines([...heading, ...lastLines]).join('\n'),
+    text: `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.`,
     data: {
       status,
       exitCode,
       signal,
+      lines: briefLines(lastLines),
+      ...(crashes > 0 && { restarts: crashes }),
+      ...(row.leftovers > 0 && { leftovers: row.leftovers }),
       ...(fix && { fix: fix.summary, fixId: fix.id }),
       ...(foreground && { foreground }),
       ...((foreground || expected) && { wake: false }),

@@ -4,6 +4,7 @@ import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { EventType } from '../../contract/events.ts';
 import type { Goal } from '../../contract/wakes.ts';
 import { recordEvent } from '../events/record-event.ts';
+import { deleteHistoryIn, type History } from '../sessions/history.ts';
 
 export interface GoalRow {
   id: string;
@@ -95,4 +96,8 @@ export function nudge(mio: Mio, goal: GoalRow): string | undefined {
     ...(check ? [`It is complete only when this passes: ${check}`] : []),
     `When it is done, call Mio's "more" tool with ${report}. If you cannot go on, give the status "blocked" and say why.`,
   ].join('\n');
+}
+
+export function deleteGoals(store: Store, history: History): void {
+  deleteHistoryIn(store, 'goals', 'updated_at', history);
 }

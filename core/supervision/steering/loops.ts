@@ -3,6 +3,7 @@ import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { Loop } from '../../contract/wakes.ts';
 import { recordEvent } from '../events/record-event.ts';
+import { deleteHistoryIn, type History } from '../sessions/history.ts';
 
 export interface LoopRow {
   id: string;
@@ -79,4 +80,8 @@ export function haltLoops(mio: Mio, sessionId: string, status: 'paused' | 'stopp
       });
     });
   }
+}
+
+export function deleteLoops(store: Store, history: History): void {
+  deleteHistoryIn(store, 'loops', 'next_at', history);
 }

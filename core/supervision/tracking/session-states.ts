@@ -1,7 +1,9 @@
 import type { TurnEnding } from '../../agents/hooks/protocol.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import type { EventData } from '../../contract/events.ts';
 import { hostLabel } from '../../contract/host-names.ts';
 import type { SessionState } from '../../contract/wakes.ts';
+import { markRead } from '../events/mark-read.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { isOpen, type SessionRow, updateSession } from '../sessions/sessions.ts';
 import { activeGoal, haltGoals } from '../steering/goals.ts';
@@ -11,10 +13,10 @@ import { haltLoops } from '../steering/loops.ts';
 const LONG_TURN_MS = 60_000;
 
 /** Once the user has answered a session, its calls for attention no longer count as unread. */
-function markAnswered({ store, machine }: Mio, { session_id }: SessionRow): void {
-  const unread = "source_id = ? AND source = 'session' AND read_at IS NULL";
-  if (!store.get(`SELECT 1 FROM events WHERE ${unread}`, session_id)) return;
-  store.write('events', () => store.run(`UPDATE events SET read_at = ? WHERE ${unread}`, machine.now(), session_id));
+function markAnswered(mio: Mio, { session_id }: SessionRow): void {
+  const unread = "SELECT id FROM events WHERE source_id = ? AND source = 'session' AND read_at IS NULL";
+  const ids = mio.store.all<{ id: number }>(unread, session_id).map(({ id }) => id);
+  if (ids.length > 0) markRead(mio, { ids });
 }
 
 function enter(mio: Mio, session: SessionRow, state: SessionState, turnStart: number | null): void {
@@ -24,7 +26,13 @@ function enter(mio: Mio, session: SessionRow, state: SessionState, turnStart: nu
   updateSession(store, session.session_id, { state, state_since: since, turn_started_at: turnStart });
 }
 
-function tellUser(mio: Mio, session: SessionRow, type: 'agent-waiting' | 'agent-finished', what: string): void {
+function tellUser(
+  mio: Mio,
+  session: SessionRow,
+  type: 'agent-waiting' | 'agent-finished',
+  what: string,
+  facts: EventData = {},
+): void {
   const label = hostLabel(session.host);
   const project = mio.store.get<{ name: string }>('SELECT name FROM projects WHERE id = ?', session.project_id);
   recordEvent(mio, {
@@ -34,7 +42,7 @@ function tellUser(mio: Mio, session: SessionRow, type: 'agent-waiting' | 'agent-
     sourceName: label,
     text: `${label} ${what}${project ? ` in ${project.name}` : ''}.`,
     projectId: session.project_id,
-    data: { host: session.host, branch: session.branch },
+    data: { host: session.host, branch: session.branch, ...facts },
   });
 }
 
@@ -68,7 +76,8 @@ export function endTurn(mio: Mio, session: SessionRow, ending: TurnEnding, { not
   const took = started === null ? 0 : mio.machine.now() - started;
   if (notify && ending !== 'aborted' && took >= LONG_TURN_MS && !activeGoal(mio.store, id)) {
     const how = ending === 'success' ? 'finished' : 'stopped with an error';
-    tellUser(mio, session, 'agent-finished', `${how} after ${Math.round(took / 60_000)} min`);
+    const minutes = Math.round(took / 60_000);
+    tellUser(mio, session, 'agent-finished', `${how} after ${minutes} min`, { ending, minutes });
   }
   becomeIdle(mio, session);
 }

@@ -3,8 +3,10 @@ import { ensureProject, repositoryPath } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
 import { transferWork } from '../inbox/work.ts';
 import { hostProcess, processExists, processReader } from '../processes/host-process.ts';
+import { deleteHistoryIn, type History } from '../sessions/history.ts';
 import { CLEAR_WINDOW_MS, ensureSession, findSession, type SessionRow, updateSession } from '../sessions/sessions.ts';
 import { awaitUser, becomeIdle, beginTurn, carryOn, endSession, endTurn } from './session-states.ts';
 
@@ -103,4 +105,8 @@ export function trackWhilePaused(mio: Mio, { sessionId, moment, subagent }: Hook
     if (moment.type === 'stop') endTurn(mio, session, moment.ending, { notify: false });
     else (moment.type === 'end' ? endSession : beginTurn)(mio, session);
   });
+}
+
+export function deleteEdits(store: Store, history: History): void {
+  deleteHistoryIn(store, 'session_edits', 'edited_at', history);
 }

@@ -4,6 +4,7 @@ import { scopedProject } from '../../base/projects/scope.ts';
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/launch.ts';
 import { type Answer, answerEpisodes } from '../events/episodes.ts';
+import { markRead } from '../events/mark-read.ts';
 import { countUnread, selectEpisodes, selectEvents } from '../events/rows.ts';
 import { reviveRuntime } from '../watches/revive.ts';
 import { idOrSourceId } from '../watches/sources.ts';
@@ -43,16 +44,9 @@ export const eventHandlers = {
   },
 
   'events.markRead': ({ ids, upTo, ...scope }, call) => {
-    const { store, machine } = call.mio;
     const projectId = scopedProject(call, scope)?.id ?? null;
-    const { changes } = store.write('events', () =>
-      store.run(
-        `UPDATE events SET read_at = @now WHERE read_at IS NULL AND (@upTo IS NULL OR id <= @upTo)
-           AND ${ids ? 'id IN (SELECT value FROM json_each(@ids))' : IN_PROJECT_OR_GLOBAL}`,
-        { now: machine.now(), upTo: upTo ?? null, ids: JSON.stringify(ids), projectId },
-      ),
-    );
-    return { marked: changes, unread: countUnread(store, projectId) };
+    const marked = markRead(call.mio, { ids, upTo, projectId });
+    return { marked, unread: countUnread(call.mio.store, projectId) };
   },
 
   wait,

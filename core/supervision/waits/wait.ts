@@ -2,10 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../base/operations/handlers.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/launch.ts';
 import type { Store } from '../../base/store/store.ts';
-import { newId } from '../../base/system/ids.ts';
 import type { Waited } from '../../contract/events.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import { readerOf, recordReceipts } from '../events/receipts.ts';
+import { leaseFor, readerOf, recordReceipts } from '../events/receipts.ts';
 import { selectEvents } from '../events/rows.ts';
 import { findSource, sourceById } from '../watches/sources.ts';
 
@@ -14,7 +13,6 @@ export const LONGEST_WAIT_SECONDS = 50;
 
 const POLL_MS = 40;
 const RUNTIME_CHECK_MS = 1000;
-const LEASE_MS = 60_000;
 
 interface Question {
   sourceId: string;
@@ -42,22 +40,6 @@ function answerNow(store: Store, question: Question): Waited {
   };
 }
 
-/** Tells the wakes that this agent is listening. Returns how to renew that, and how to end it. */
-function leaseFor({ mio: { store, machine } }: Call, { sourceId, reader }: Question) {
-  const id = newId('wait');
-  let until = 0;
-  return {
-    renew(): void {
-      if (reader === null || until - machine.now() > LEASE_MS / 2) return;
-      until = machine.now() + LEASE_MS;
-      store.write([], () => store.run('REPLACE INTO waits VALUES (?, ?, ?, ?)', id, sourceId, reader, until));
-    },
-    end(): void {
-      if (until > 0) store.write('wakes', () => store.run('DELETE FROM waits WHERE id = ?', id));
-    },
-  };
-}
-
 /**
  * Polls the store in the caller's own process, so that it outlives any runtime. Events come only from a runtime, so it
  * starts one, and another if that one dies, unless the user stops it meanwhile.
@@ -68,7 +50,7 @@ export async function wait(input: ParsedInput<'wait'>, call: Call): Promise<Wait
   const endsAt = mio.machine.now() + 1000 * (caller.door === 'cli' ? asked : Math.min(asked, LONGEST_WAIT_SECONDS));
   const { id: sourceId } = findSource(call, input.id);
   const question = { sourceId, since: input.since, reader: readerOf(caller) ?? null, limit: input.limit };
-  const lease = leaseFor(call, question);
+  const lease = leaseFor(mio, sourceId, question.reader);
   let runtimeSeenAt: number | undefined;
 
   function keepRuntime(): void {

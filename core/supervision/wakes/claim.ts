@@ -2,7 +2,7 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Wake, WakeReason } from '../../contract/wakes.ts';
-import { type InboxRow, pendingFor } from '../inbox/inbox.ts';
+import { type InboxRow, markSent, pendingFor } from '../inbox/inbox.ts';
 import { findSession, isOpen, type SessionRow } from '../sessions/sessions.ts';
 import { activeGoal, nudge } from '../steering/goals.ts';
 import { activeLoops, type LoopRow, latestTick, loopBody, passTick } from '../steering/loops.ts';
@@ -70,9 +70,7 @@ function planMessages(mio: Mio, { session_id: id, state_since }: SessionRow): Pl
   return {
     at: Math.max(state_since + BATCH_MS, Math.min(...urgent.map((message) => allowedAt(mio, message, sentTimes)))),
     compose(wakeId) {
-      for (const message of messages) {
-        store.run("UPDATE inbox SET status = 'sent', wake_id = ? WHERE id = ?", wakeId, message.id);
-      }
+      markSent(store, messages, wakeId);
       const texts = messages.map(({ text }) => text);
       const isTest = messages.every(({ reason }) => reason === 'test');
       return isTest ? { reason: 'test', body: texts[0] } : { reason: 'event', body: eventsBody(texts) };

@@ -1,5 +1,5 @@
 import type { Mio } from '../../base/store/mio.ts';
-import { closeMessages, type InboxRow, UNHEARD } from '../inbox/inbox.ts';
+import { closeMessages, type InboxRow, takeBack, UNHEARD } from '../inbox/inbox.ts';
 import { reachOf } from '../sessions/ability.ts';
 import { findSession, type SessionRow } from '../sessions/sessions.ts';
 import { haltGoals } from '../steering/goals.ts';
@@ -39,11 +39,7 @@ export function loseWake(mio: Mio, wake: WakeRow, problem: string | null): void 
   store.write('wakes', () => {
     const lose = "UPDATE wakes SET status = 'lost', problem = ? WHERE id = ? AND status = 'sent'";
     if (store.run(lose, problem, wake.id).changes === 0) return;
-    store.run(
-      `UPDATE inbox SET status = iif(reason = 'test', 'withdrawn', 'pending'), urgency = 'quiet'
-       WHERE wake_id = ? AND status = 'sent'`,
-      wake.id,
-    );
+    takeBack(store, wake.id);
     const session = findSession(store, wake.session_id);
     const { route } = reachOf(wake.host);
     // A host holds a wake back while its session is busy.

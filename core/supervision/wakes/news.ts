@@ -2,8 +2,8 @@
 
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import type { EventData, EventType } from '../../contract/events.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
+import { selectEvents } from '../events/rows.ts';
 import { closeMessages, type InboxRow, missedIn, pendingFor } from '../inbox/inbox.ts';
 import { fitting, label } from '../inbox/quoting.ts';
 import { describeWork, liveWork } from '../inbox/work.ts';
@@ -17,24 +17,16 @@ export const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => 
 
 /** The earlier fix for a crash, and what the event itself says, which may be a process's output. */
 function quotations(store: Store, { event_id }: InboxRow): string[] {
-  const event = store.get<{ type: EventType; text: string; data: string }>(
-    'SELECT * FROM events WHERE id = ?',
-    event_id,
-  );
+  const [event] = selectEvents(store, 'id = @event_id', { event_id });
   if (!event) return [];
-  const { fix }: EventData = JSON.parse(event.data);
-  // An exit's text opens with its outcome and fix, and the cause is usually in its last lines.
+  const { fix, lines = [] } = event.data;
+  // The headline gives an exit's outcome, and the cause is usually in its last lines.
   const detail =
-    event.type === 'exit'
-      ? event.text
-          .split('\n')
-          .slice(fix ? 2 : 1)
-          .join(' | ')
-          .slice(-QUOTE_CHARACTERS)
-          .toWellFormed()
+    (event.data.about ?? event.type) === 'exit'
+      ? lines.join(' | ').slice(-QUOTE_CHARACTERS).toWellFormed()
       : event.text.replaceAll('\n', ' | ');
   return [
-    ...(fix ? [`Earlier fix: ${label(`${fix}`, QUOTE_CHARACTERS)}`] : []),
+    ...(fix ? [`Earlier fix: ${label(fix, QUOTE_CHARACTERS)}`] : []),
     ...(detail ? [`Detail: ${label(detail, QUOTE_CHARACTERS)}`] : []),
   ];
 }

@@ -3,7 +3,7 @@ import type { Call, Handler } from '../../base/operations/handlers.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
 import { hostLabel, toHostName } from '../../contract/host-names.ts';
-import { closeMessages, type InboxRow } from '../inbox/inbox.ts';
+import { closeMessages, postTest } from '../inbox/inbox.ts';
 import { reachOf, wakeAbility } from '../sessions/ability.ts';
 import { chooseSession } from '../sessions/choose.ts';
 import { isWakeable, openSessions, type SessionRow } from '../sessions/sessions.ts';
@@ -36,16 +36,10 @@ function idleSession(call: Call, host: string | undefined, reference: string | u
 }
 
 export const testWake: Handler<'wakes.test'> = async ({ host, session: reference, timeoutSeconds }, call) => {
-  const { store, machine } = call.mio;
+  const { store } = call.mio;
   if (readSettings(store).paused) throw new MioError('conflict', 'Mio is paused, so it wakes nobody.');
   const session = idleSession(call, host, reference);
-  const message = store.write('wakes', () =>
-    store.get(
-      `INSERT INTO inbox (reason, source_id, host, session_id, project_id, text, urgency, created_at)
-       VALUES ('test', 'test', @host, @session_id, @project_id, @text, 'now', @now) RETURNING *`,
-      { ...session, text: TEXT, now: machine.now() },
-    ),
-  ) as InboxRow;
+  const message = postTest(call.mio, session, TEXT);
   const sent = () =>
     store.get<WakeRow>('SELECT * FROM wakes WHERE id = (SELECT wake_id FROM inbox WHERE id = ?)', message.id);
   const deadline = performance.now() + timeoutSeconds * 1000;

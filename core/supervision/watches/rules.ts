@@ -117,8 +117,9 @@ export class Step {
     return this;
   }
 
-  #finish({ taskState, detail, data }: Verdict): this {
+  #finish({ taskState, detail, ...verdict }: Verdict): this {
     const { watch } = this;
+    const data = { ...verdict.data, detail };
     const isKnown = taskState !== 'unknown';
     Object.assign(watch, { taskState, detail, health: isKnown ? 'healthy' : 'blind', finishedAt: this.now });
     this.endings.push({ state: 'superseded' });
@@ -133,9 +134,10 @@ export class Step {
     watch.progress.deadlineAnnounced = true;
     const isBare = watch.kind === 'deadline';
     if (isBare) watch.finishedAt = this.now;
-    const objective = watch.objective && watch.objective !== watch.name ? ` ${watch.objective}` : '';
-    const text = `${watch.name}: the deadline has passed${isBare ? '' : ' without a verdict'}.${objective}`;
-    this.notices.push({ type: 'deadline', text, episode: 'deadline', data: { deadlineAt: isoTime(watch.deadlineAt) } });
+    const objective = watch.objective && watch.objective !== watch.name ? watch.objective : undefined;
+    const text = `${watch.name}: the deadline has passed${isBare ? '' : ' without a verdict'}.${objective ? ` ${objective}` : ''}`;
+    const data = { deadlineAt: isoTime(watch.deadlineAt), kind: watch.kind, objective };
+    this.notices.push({ type: 'deadline', text, episode: 'deadline', data });
   }
 
   #end(lifecycle: 'closed' | 'expired'): void {

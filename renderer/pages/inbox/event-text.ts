@@ -1,33 +1,62 @@
-import type { Episode, MioEvent } from '../../../core/contract/events.ts';
+import type { Episode, EventData, MioEvent } from '../../../core/contract/events.ts';
 import { locale } from '../../language/language.ts';
 
-/** What follows the source's name in the runtime's commonest sentences. Episodes carry the sentence and no data. */
-const IN_CHINESE: [english: RegExp, chinese: string][] = [
-  [/^ exited with code (-?\d+)\./, ' 已退出，退出码 $1。'],
-  [/^ was killed by (\w+)\./, ' 被 $1 终止。'],
-  [/^ was stopped\./, ' 已停止。'],
-  [/^ timed out and was stopped\./, ' 因超时被停止。'],
-  [/^ is gone and left no exit code\./, ' 已失联，没有留下退出码。'],
-  [/^ is waiting for you in (.+)\.$/, ' 在 $1 中等你处理。'],
-  [/^ is waiting for you\.$/, ' 在等你处理。'],
-  [/^ finished after (\d+) min in (.+)\.$/, ' 已在 $2 中完成，用时 $1 分钟。'],
-  [/^ stopped with an error after (\d+) min in (.+)\.$/, ' 在 $2 中运行 $1 分钟后出错停止。'],
-  [/^ asks to run: /, ' 请求运行：'],
-  [/^ succeeded: /, ' 已成功：'],
-  [/^ failed: /, ' 已失败：'],
-  [/^ repeats without progress: /, ' 的输出在重复，没有进展：'],
-  [/^ seems to wait for input: /, ' 似乎在等待输入：'],
-  [/^: the deadline has passed\./, '：已过截止时间。'],
-  [/^: the deadline has passed without a verdict\./, '：已过截止时间，仍没有结论。'],
-  [/^: the watch expired without a verdict\./, '：监视已过期，没有结论。'],
-];
+function exitInChinese({ status, exitCode, signal, restarts, leftovers }: EventData): string | undefined {
+  const outcomes: Record<string, string> = {
+    exited: signal ? `被 ${signal} 终止` : `已退出，退出码 ${exitCode}`,
+    stopped: '已停止',
+    'timed-out': '因超时被停止',
+    lost: '已失联，没有留下退出码',
+  };
+  const outcome = outcomes[`${status}`];
+  const clauses = [outcome, leftovers && `仍有 ${leftovers} 个进程在运行`, restarts && `此前已重启 ${restarts} 次`];
+  return outcome && ` ${clauses.filter(Boolean).join('，')}。`;
+}
 
-/** An event's or episode's text, opening in the page's language. Quoted output and other sentences stay as they are. */
+/** What follows the source's name, for the commonest events. */
+function inChinese(type: string, data: EventData, project: string | null): string | undefined {
+  const quoting = (words: string, quote = data.detail) => (quote === undefined ? undefined : ` ${words}：${quote}`);
+  const where = project ? `在 ${project} 中` : '';
+  switch (type) {
+    case 'exit':
+      return exitInChinese(data);
+    case 'agent-waiting':
+      return ` ${where || '在'}等你处理。`;
+    case 'agent-finished':
+      if (data.minutes === undefined) return undefined;
+      return data.ending === 'success'
+        ? ` 已${where}完成，用时 ${data.minutes} 分钟。`
+        : ` ${where}运行 ${data.minutes} 分钟后出错停止。`;
+    case 'approval':
+      return quoting('请求运行');
+    case 'succeeded':
+      return quoting('已成功');
+    case 'failed':
+      return quoting('已失败');
+    case 'stalled':
+      return quoting(data.reason === 'repeating' ? '的输出在重复，没有进展' : '似乎在等待输入', data.line);
+    case 'deadline':
+      return `：已过截止时间${data.kind === 'deadline' ? '' : '，仍没有结论'}。${data.objective ?? ''}`;
+    case 'expired':
+      return '：监视已过期，没有结论。';
+    default:
+      return undefined;
+  }
+}
+
+function translated(event: MioEvent | Episode): string | undefined {
+  const type = 'type' in event ? `${event.data.about ?? event.type}` : event.eventType;
+  const said = locale() === 'zh-CN' ? inChinese(type, event.data, event.project) : undefined;
+  return said && event.sourceName + said;
+}
+
+/** What happened, in the page's language where Mio has the words. */
+export function eventSummary(event: MioEvent | Episode): string {
+  return translated(event) ?? event.summary;
+}
+
+/** The summary with the output that the event quotes. An earlier fix is shown apart. */
 export function eventText(event: MioEvent | Episode): string {
-  const { text, sourceName } = event;
-  const isOutput = 'type' in event && (event.type === 'match' || event.type === 'output');
-  if (isOutput || locale() !== 'zh-CN' || !text.startsWith(sourceName)) return text;
-  const rest = text.slice(sourceName.length);
-  const known = IN_CHINESE.find(([english]) => english.test(rest));
-  return known ? sourceName + rest.replace(...known) : text;
+  const { lines = [] } = event.data;
+  return event.summary ? [eventSummary(event), ...lines].join('\n') : event.text;
 }

@@ -41,7 +41,7 @@ function EventDetail({ event }: { event: MioEvent }): ReactNode {
       </DetailBar>
       <Column>
         <p className="verbatim">{text}</p>
-        {data.fix && !text.includes(`${data.fix}`) && (
+        {data.fix && (
           <Section title={data.fixId ? t.fix : t.remedy}>
             <Code>{data.fix}</Code>
           </Section>

@@ -95,7 +95,7 @@ describe.runIf(isPosix)("a job's output", () => {
     expect(box.events(id)).toMatchObject([{ type: 'exit', text: fix, data: { fix } }]);
     const shown = async () => JSON.stringify([box.events(id), await box.invoke('episodes.list')]);
     await box.invoke('data.forget', { ids: [addTurn(box, { prompt: 'Something else' })] });
-    expect((await shown()).match(/npm install left-pad/g)).toHaveLength(3);
+    expect((await shown()).match(/npm install left-pad/g)).toHaveLength(4);
     await box.invoke('data.forget', { ids: [turn] });
     expect(await shown()).not.toContain('npm install');
     expect(box.events(id)[0].text).toContain(`exited with code 1.\nstarting\n${error}`);

@@ -76,7 +76,8 @@ export function job(box, owner, name = 'build') {
     emit,
     exit(exitCode, output = '', data = {}) {
       store.write('jobs', () => store.run("UPDATE jobs SET status = 'exited' WHERE id = ?", id));
-      return emit('exit', `${name} ended.\n${output}`, { data: { status: 'exited', exitCode, ...data } });
+      const lines = output.split('\n').filter(Boolean);
+      return emit('exit', `${name} ended.`, { data: { status: 'exited', exitCode, lines, ...data } });
     },
   };
 }

@@ -43,7 +43,7 @@ describe('waking the owner', () => {
     const box = sandbox();
     const owner = idleAgent(box, 'claude-code', 'a');
     owner.prompt();
-    job(box, owner).exit(1, 'The same error was fixed before\nboom', { fix: 'Run npm ci' });
+    job(box, owner).exit(1, 'boom', { fix: 'Run npm ci' });
     expect(owner.wakeAfter(5)).toBeUndefined();
     expect(owner.edit('a.ts', { agent_id: 'helper' })).toBe('');
     expect(owner.edit('a.ts')).toContain('exited with code 1. Earlier fix: "Run npm ci" Detail: "boom"');
