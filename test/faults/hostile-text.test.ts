@@ -5,7 +5,7 @@ import { ConfigDocument } from '../../core/base/config-files/document.ts';
 import { json } from '../../core/base/config-files/json.ts';
 import { toml } from '../../core/base/config-files/toml.ts';
 import { yaml } from '../../core/base/config-files/yaml.ts';
-import { redact } from '../../core/base/system/redact.ts';
+import { redact } from '../../core/base/redaction/redact.ts';
 import { termsOf } from '../../core/memory/terms/terms.ts';
 
 const LINE_LENGTH = 300_000;

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { redact } from '../../base/system/redact.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import { withoutOwnText } from './markup.ts';
 

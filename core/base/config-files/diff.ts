@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { redact } from '../system/redact.ts';
+import { redact } from '../redaction/redact.ts';
 
 const WORD = /"(?:[^"\\]|\\.)*"|'[^']*'|[^\s"',:=[\]{}]+/g;
 const AFTER_KEY = /^(?: =|:(?:\s|$))/;

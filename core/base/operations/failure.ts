@@ -1,8 +1,8 @@
 import { type Failure, toFailure } from '../../contract/errors.ts';
+import { redact } from '../redaction/redact.ts';
 import { dropBallast } from '../store/ballast.ts';
 import { explainStoreError } from '../store/failures.ts';
 import type { Mio } from '../store/mio.ts';
-import { redact } from '../system/redact.ts';
 import { clip } from '../system/text.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;

@@ -1,5 +1,5 @@
 import type { Handlers } from '../operations/handlers.ts';
-import { redact } from '../system/redact.ts';
+import { redact } from '../redaction/redact.ts';
 import { getProject, listProjects } from './catalog.ts';
 import { mergeProjects } from './merge.ts';
 import { resolveProject } from './scope.ts';

@@ -1,8 +1,9 @@
 // mio-agent-runtime took any word as a project. Such a project has a name and no folder.
+
+import { redact } from '../redaction/redact.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { derivedId } from '../system/ids.ts';
-import { redact } from '../system/redact.ts';
 import { projectById } from './identity.ts';
 
 /** Where an old name leads, or would lead. */

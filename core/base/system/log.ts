@@ -1,8 +1,8 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { redact } from '../redaction/redact.ts';
 import { privateFolder } from './home.ts';
 import type { Machine } from './machine.ts';
-import { redact } from './redact.ts';
 
 const ROTATE_AT_BYTES = 2_000_000;
 

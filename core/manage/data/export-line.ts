@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { validate } from '../../base/operations/validate.ts';
+import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
-import { redact, redactJson } from '../../base/system/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import { settingsSchema } from '../../contract/settings.ts';
 import { EXPORTED_TABLES, PORTABLE_SETTINGS, type Row } from './portable.ts';

@@ -1,9 +1,9 @@
 import { IN_PROJECT } from '../../base/projects/sql.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact } from '../../base/system/redact.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { toHostName } from '../../contract/host-names.ts';

@@ -1,9 +1,9 @@
 import { IN_PROJECT, PROJECT_NAME } from '../../base/projects/sql.ts';
+import { redact, redactJson } from '../../base/redaction/redact.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact, redactJson } from '../../base/system/redact.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { HOUR_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';

@@ -1,11 +1,11 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import type { ProjectPlace } from '../../base/projects/identity.ts';
 import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { isObject } from '../../base/system/objects.ts';
-import { redact } from '../../base/system/redact.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import { type Idea, STRATEGIES, type Strategy } from '../../contract/insight-advice.ts';
 import type { SearchResult } from '../../contract/memory.ts';

@@ -1,9 +1,9 @@
 import { SELECT_TURNS, type TurnRow } from '../../agents/turns/rows.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { IN_PROJECT } from '../../base/projects/sql.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact } from '../../base/system/redact.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';

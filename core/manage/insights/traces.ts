@@ -1,9 +1,9 @@
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { PROJECT_NAME } from '../../base/projects/sql.ts';
+import { redact, redactJson } from '../../base/redaction/redact.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact, redactJson } from '../../base/system/redact.ts';
 import { clip, isoTime } from '../../base/system/text.ts';
 import { HOUR_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';

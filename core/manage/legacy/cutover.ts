@@ -1,8 +1,8 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
+import { redactJson } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redactJson } from '../../base/system/redact.ts';
 import { isoTime, plural } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { AuthorityPlan, DualWriteSample, Readiness, ShadowSample } from '../../contract/legacy.ts';

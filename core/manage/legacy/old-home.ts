@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { redactJson } from '../../base/redaction/redact.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { parseLine, readLines } from '../../base/system/json-lines.ts';
-import { redactJson } from '../../base/system/redact.ts';
 import { messageOf } from '../../contract/errors.ts';
 import type { OldProblem } from '../../contract/legacy.ts';
 import { OldFields, type OldRecord } from './old-fields.ts';

@@ -1,7 +1,7 @@
 import type { Call } from '../../base/operations/handlers.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Store } from '../../base/store/store.ts';
-import { redact } from '../../base/system/redact.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { toHostName } from '../../contract/host-names.ts';
 import type { OldMemory } from '../../contract/legacy-tools.ts';

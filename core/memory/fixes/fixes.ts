@@ -1,6 +1,6 @@
 import { errorSignatures } from '../../agents/turns/error-signature.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { redact } from '../../base/system/redact.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { Fix } from '../../contract/memory.ts';
 import type { TurnStep } from '../../contract/turns.ts';

@@ -1,7 +1,7 @@
 // Turns what a caller typed into what a note stores.
 import { isAbsolute } from 'node:path';
 import { repositoryPath } from '../../base/projects/identity.ts';
-import { redact } from '../../base/system/redact.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { oneLine } from '../../base/system/text.ts';
 import { MAX_CUES } from '../../contract/note-limits.ts';
 

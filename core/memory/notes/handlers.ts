@@ -1,6 +1,6 @@
 import type { Handlers } from '../../base/operations/handlers.ts';
 import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
-import { redact } from '../../base/system/redact.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import { changeNotes, supersedeNotes } from './changes.ts';
 import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';

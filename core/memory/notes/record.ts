@@ -1,8 +1,8 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import { resolveProject } from '../../base/projects/scope.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact } from '../../base/system/redact.ts';
 import type { RecordedNote } from '../../contract/memory.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { fingerprint } from '../terms/similarity.ts';

@@ -1,5 +1,5 @@
+import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { redact } from '../../base/system/redact.ts';
 import { clip, plural } from '../../base/system/text.ts';
 import type { SearchResult } from '../../contract/memory.ts';
 import type { CommandHistory, PolicyAdvice, PolicyWarning, Risk } from '../../contract/recall.ts';

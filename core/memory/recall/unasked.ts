@@ -4,9 +4,9 @@
 import { SELECT_TURNS, type TurnRow } from '../../agents/turns/rows.ts';
 import { repositoryPath } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import { redact } from '../../base/system/redact.ts';
 import { type FixRow, findFix, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { parseQuery } from '../index/query.ts';
 import { outdatedNotes } from '../notes/outdated.ts';

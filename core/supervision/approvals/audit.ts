@@ -1,8 +1,8 @@
 import { ensureProject } from '../../base/projects/identity.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact } from '../../base/system/redact.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Caller } from '../../contract/caller.ts';
 import type { CommandDecision, CommandRequest } from '../../contract/jobs.ts';

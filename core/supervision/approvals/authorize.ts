@@ -1,8 +1,8 @@
 import { matchLines } from '../../base/matching/matcher.ts';
 import type { Call } from '../../base/operations/handlers.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { redact } from '../../base/system/redact.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { MioError } from '../../contract/errors.ts';
 import { isConfined } from '../processes/confinement.ts';

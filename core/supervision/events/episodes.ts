@@ -1,5 +1,5 @@
+import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { redact } from '../../base/system/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Episode, EpisodeKind } from '../../contract/events.ts';
 import { recordEvent } from './record-event.ts';

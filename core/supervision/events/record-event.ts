@@ -1,6 +1,6 @@
+import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact, redactJson } from '../../base/system/redact.ts';
 import type { EpisodeKind, EventData, EventSource, EventType } from '../../contract/events.ts';
 import { UNRESOLVED } from './rows.ts';
 

@@ -1,6 +1,6 @@
 import { isCheckCommand } from '../../agents/turns/checks.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
-import { redact } from '../../base/system/redact.ts';
 import { hostLabel } from '../../contract/host-names.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';

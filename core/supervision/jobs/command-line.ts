@@ -1,6 +1,6 @@
+import { redact } from '../../base/redaction/redact.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { findProgram } from '../../base/system/programs.ts';
-import { redact } from '../../base/system/redact.ts';
 import { variable } from '../../base/system/windows.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Recipe } from './files.ts';

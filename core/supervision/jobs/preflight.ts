@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { checkPattern } from '../../base/matching/pattern.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { findProgram, searchFolders } from '../../base/system/programs.ts';
-import { redact } from '../../base/system/redact.ts';
 import { clip } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import { checkShellCommand } from './command-line.ts';

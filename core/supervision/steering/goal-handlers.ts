@@ -1,7 +1,7 @@
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact } from '../../base/system/redact.ts';
 import { oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import { isPerson } from '../approvals/authorize.ts';

@@ -1,7 +1,7 @@
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
-import { redact } from '../../base/system/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import { findRow } from './lookup.ts';
 import { activeLoops, type LoopRow, toLoop } from './loops.ts';

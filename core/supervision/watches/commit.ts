@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { redact } from '../../base/system/redact.ts';
 import { endEpisodes } from '../events/episodes.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { saveWatch, type WatchRow } from './rows.ts';

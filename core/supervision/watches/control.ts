@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseMoment } from '../../base/dates/moment.ts';
 import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
-import { redact } from '../../base/system/redact.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Watch, WatchKind } from '../../contract/watches.ts';

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripAnsi } from '../../base/matching/ansi.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { redact } from '../../base/system/redact.ts';
 import { clip } from '../../base/system/text.ts';
 import { MAX_OUTPUT_LINES } from '../../contract/watches.ts';
 import { displayLine } from '../jobs/output/display.ts';

@@ -1,6 +1,6 @@
 import { matchLines } from '../../base/matching/matcher.ts';
+import { redact } from '../../base/redaction/redact.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { redact } from '../../base/system/redact.ts';
 import { clip } from '../../base/system/text.ts';
 import type { Observation } from './probe.ts';
 import type { Spec } from './spec.ts';

@@ -1,5 +1,5 @@
 import { keepColours, stripAnsi } from '../../../base/matching/ansi.ts';
-import { redact } from '../../../base/system/redact.ts';
+import { redact } from '../../../base/redaction/redact.ts';
 import { clip } from '../../../base/system/text.ts';
 
 const LINE_CHARACTERS = 16_384;

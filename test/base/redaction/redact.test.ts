@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { redact, redactJson } from '../../../core/base/system/redact.ts';
+import { redact, redactJson } from '../../../core/base/redaction/redact.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
 const fake = (prefix, length) => prefix + 'aB3dE5gH7j'.repeat(10).slice(0, length);
