@@ -9,6 +9,13 @@ export interface Backup {
   bytes: number;
 }
 
+export interface Forgotten {
+  notes: number;
+  turns: number;
+  /** The notes that a forgotten one had superseded. They are archived, so that they do not count again. */
+  archived: string[];
+}
+
 export interface ImportReport {
   imported: number;
   /** Records that were already there, forgotten, or unreadable. */
@@ -20,7 +27,7 @@ export interface ImportReport {
 const path = () => z.string().min(1).max(4096);
 
 export const dataOperations = {
-  'data.forget': operation<{ notes: number; turns: number }>()({
+  'data.forget': operation<Forgotten>()({
     summary: 'Erase notes, turns, sessions or projects for good, from the backups too.',
     effect: 'write',
     doors: USER_DOORS,

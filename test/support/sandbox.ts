@@ -12,7 +12,7 @@ import { ensureRuntime } from '../../core/base/socket/launch.ts';
 import { openMio } from '../../core/base/store/mio.ts';
 import { createDispatcher } from '../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../core/doors/dispatch/local-handlers.ts';
-import { takeOverOldHome } from '../../core/manage/legacy/take-over.ts';
+import { prepareStore } from '../../core/doors/dispatch/prepare-store.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const MIO = join(ROOT, 'dist/bin/mio.cjs');
@@ -100,7 +100,7 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     const connection = await ensureRuntime(machine);
     return connection.call(request).finally(() => connection.close());
   }
-  const dispatch = createDispatcher(mio, localHandlers, { forward, prepareStore: takeOverOldHome });
+  const dispatch = createDispatcher(mio, localHandlers, { forward, prepareStore });
 
   return {
     home,

@@ -18,6 +18,11 @@ export function getProject(store: Store, id: string): Project {
   return project;
 }
 
+/** The ids of the projects that were merged into this one. */
+export function mergedInto(store: Store, id: string): string[] {
+  return store.all<{ id: string }>('SELECT id FROM projects WHERE merged_into = ?', id).map((row) => row.id);
+}
+
 /** Every table that belongs to projects says so with a column `project_id`. */
 export function projectTables(store: Store): string[] {
   return store

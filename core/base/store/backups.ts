@@ -1,11 +1,13 @@
-import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { Backup } from '../../contract/data.ts';
+import { renameDurably } from '../system/durable.ts';
 import { privateFolder } from '../system/home.ts';
 import { newId } from '../system/ids.ts';
 import type { Machine } from '../system/machine.ts';
 import { isoTime } from '../system/text.ts';
+import { isAhead } from '../system/time.ts';
 
 const ABANDONED_AFTER_MS = 600_000;
 const BACKUP_NAME = /^mio-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z-([\w-]+)\.db$/;
@@ -14,19 +16,23 @@ export function newBackupPath(machine: Machine, reason: string): string {
   return join(privateFolder(machine, 'backups'), `mio-${isoTime(machine.now()).replaceAll(':', '')}-${reason}.db`);
 }
 
-/** Newest first. The time is in the name, since forgetting rewrites the files. */
+/**
+ * Newest first, and last those stamped by a clock that ran ahead, whose age is unknown. The time is in the name, since
+ * forgetting rewrites the files.
+ */
 export function listBackups(machine: Machine): Backup[] {
   const folder = privateFolder(machine, 'backups');
+  const isStampedAhead = ({ createdAt }: Backup) => Number(isAhead(Date.parse(createdAt), machine.now()));
   return readdirSync(folder)
     .sort()
     .reverse()
     .flatMap((name) => {
       const [, day, hour, minute, second, reason] = BACKUP_NAME.exec(name) ?? [];
       const path = join(folder, name);
-      return reason
-        ? [{ path, reason, createdAt: `${day}T${hour}:${minute}:${second}Z`, bytes: statSync(path).size }]
-        : [];
-    });
+      const file = reason && statSync(path, { throwIfNoEntry: false });
+      return file ? [{ path, reason, createdAt: `${day}T${hour}:${minute}:${second}Z`, bytes: file.size }] : [];
+    })
+    .sort((a, b) => isStampedAhead(a) - isStampedAhead(b));
 }
 
 /** A second connection copies, as VACUUM cannot run inside the transaction that keeps other writers out. */
@@ -37,7 +43,7 @@ export function backUpBeforeMigrating(path: string, version: number, machine: Ma
   try {
     writeFileSync(partial, '', { mode: 0o600 });
     reader.prepare('VACUUM INTO ?').run(partial);
-    renameSync(partial, newBackupPath(machine, `before-format-${version + 1}`));
+    renameDurably(partial, newBackupPath(machine, `before-format-${version + 1}`));
   } finally {
     reader.close();
     rmSync(partial, { force: true });

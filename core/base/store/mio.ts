@@ -13,6 +13,8 @@ export interface Mio {
   wasReplaced(): boolean;
   /** From now on `store` is opened again when its file was replaced. Writes to the old one would be lost. */
   followReplacement(): void;
+  /** Puts on the disk what this process has committed. Opens nothing. */
+  sync(): void;
   /** The next use of `store` opens it again. */
   close(): void;
 }
@@ -46,6 +48,9 @@ export function openMio(machine: Machine, logName: string, options?: OpenOptions
     wasReplaced,
     followReplacement() {
       follows = true;
+    },
+    sync() {
+      if (!wasReplaced()) store?.sync();
     },
     close,
   };

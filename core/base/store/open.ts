@@ -46,6 +46,8 @@ function connect(machine: Machine, options: OpenOptions): Store {
     if (copy) db.pragma('journal_mode = DELETE');
     else enableWal(db, busyTimeoutMs);
     db.pragma('synchronous = NORMAL');
+    // On macOS a plain sync leaves a checkpoint in the drive's cache, while the log is already being overwritten.
+    db.pragma('checkpoint_fullfsync = ON');
     db.pragma('foreign_keys = ON');
     // Forgetting must leave no copy, including those that earlier edits freed.
     db.pragma('secure_delete = ON');

@@ -1,6 +1,7 @@
 import type Database from 'better-sqlite3';
 import { MioError } from '../../contract/errors.ts';
 import type { Topic } from '../../contract/topics.ts';
+import { syncFile } from '../system/durable.ts';
 import { takeWriteLock } from './write-lock.ts';
 
 export type SqlValue = string | number | bigint | Buffer | null;
@@ -15,6 +16,7 @@ export class Store {
   readonly #statements = new Map<string, Database.Statement<unknown[]>>();
   readonly #commitListeners = new Set<() => void>();
   readonly #changed = new Set<Topic>();
+  #hasUnsyncedCommit = false;
 
   constructor(db: Database.Database, version: number) {
     this.db = db;
@@ -58,12 +60,22 @@ export class Store {
         this.run('INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET revision = revision + 1', topic);
       }
       this.#prepare('COMMIT').run();
+      this.#hasUnsyncedCommit = true;
     } finally {
       this.#changed.clear();
       if (this.db.inTransaction) this.#prepare('ROLLBACK').run();
     }
     for (const listener of this.#commitListeners) listener();
     return result;
+  }
+
+  /**
+   * Makes the commits so far last through a power cut. A commit alone does not wait for the disk, which spares hooks
+   * and the reading of history. SQLite keeps no lock on its log, so that file may be opened and closed.
+   */
+  sync(): void {
+    if (this.#hasUnsyncedCommit) syncFile(`${this.db.name}-wal`);
+    this.#hasUnsyncedCommit = false;
   }
 
   columns(table: string): string[] {

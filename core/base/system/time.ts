@@ -1,2 +1,8 @@
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
+
+/** Clocks differ by seconds, and are corrected by as much. */
+const CLOCK_SLACK_MS = 60_000;
+
+/** Whether a stamp on something that has happened must come from a clock that ran ahead. */
+export const isAhead = (stamp: number, now: number): boolean => stamp > now + CLOCK_SLACK_MS;

@@ -2,9 +2,9 @@ import type { Dispatch } from '../../base/operations/request.ts';
 import type { RuntimeConnection } from '../../base/socket/connection.ts';
 import { ensureRuntime } from '../../base/socket/launch.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { takeOverOldHome } from '../../manage/legacy/take-over.ts';
 import { createDispatcher } from './dispatcher.ts';
 import { localHandlers } from './local-handlers.ts';
+import { prepareStore } from './prepare-store.ts';
 
 export interface Client {
   dispatch: Dispatch;
@@ -31,7 +31,7 @@ export function openClient(mio: Mio): Client {
   return {
     dispatch: createDispatcher(mio, localHandlers, {
       forward: async (request) => (await connection()).call(request),
-      prepareStore: takeOverOldHome,
+      prepareStore,
     }),
     close: async () => (await connecting?.catch(() => undefined))?.close(),
   };

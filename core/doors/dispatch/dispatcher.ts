@@ -2,6 +2,7 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { type Dispatch, invoker } from '../../base/operations/request.ts';
 import { validate } from '../../base/operations/validate.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import type { Caller } from '../../contract/caller.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Operation } from '../../contract/operation.ts';
 import { isOperationName, operations } from '../../contract/operations.ts';
@@ -10,8 +11,8 @@ import { withExactMoment } from './moments.ts';
 interface Wiring {
   /** Takes the operations that must run in the runtime; the runtime itself has none. */
   forward?: Dispatch | undefined;
-  /** Brings into the store what a caller in `cwd` expects to find there. */
-  prepareStore?(mio: Mio, cwd: string | null): void;
+  /** Brings into the store what the caller expects to find there, and takes out what was forgotten. */
+  prepareStore?(mio: Mio, caller: Caller): Promise<void>;
 }
 
 export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepareStore }: Wiring = {}): Dispatch {
@@ -30,18 +31,21 @@ export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepar
     const exact = operation.moment ? await withExactMoment(operation.moment, given, mio.machine.now()) : given;
     const input = validate(schema, exact);
     const isAsFound = operation.storeAsFound === 'inDryRun' ? Object(input).dryRun : operation.storeAsFound;
-    if (!isAsFound) prepareStore?.(mio, caller.cwd);
+    if (!isAsFound) await prepareStore?.(mio, caller);
     if (operation.inRuntime && forward) return forward({ ...request, input: exact });
     // The table ties each handler to its schema, which the compiler cannot follow through a variable name.
     const handler = handlers[name] as ((input: unknown, call: Call) => unknown) | undefined;
     if (!handler) throw new MioError('runtime_unavailable', `${name} is not available. See Mio's runtime log.`);
-    return handler(input, {
+    const result = await handler(input, {
       mio,
       caller,
       signal: request.signal ?? new AbortController().signal,
       progress: request.progress ?? (() => {}),
       invoke: invoker(dispatch, request),
     });
+    // What the caller is told is done must last through a power cut.
+    if (operation.effect !== 'read') mio.sync();
+    return result;
   };
   return dispatch;
 }

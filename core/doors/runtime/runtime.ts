@@ -8,9 +8,9 @@ import { programPath } from '../../base/system/machine.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import type { OperationName } from '../../contract/operations.ts';
-import { takeOverOldHome } from '../../manage/legacy/take-over.ts';
 import { createDispatcher } from '../dispatch/dispatcher.ts';
 import { localHandlers } from '../dispatch/local-handlers.ts';
+import { prepareStore } from '../dispatch/prepare-store.ts';
 import type { RuntimeLock } from './lock.ts';
 import { listen } from './server.ts';
 import { startServices } from './services.ts';
@@ -38,7 +38,7 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
       return { pid: process.pid };
     },
   };
-  const dispatch = createDispatcher(mio, handlers, { prepareStore: takeOverOldHome });
+  const dispatch = createDispatcher(mio, handlers, { prepareStore });
   const server = await listen(context, {
     meet(caller) {
       for (const service of services.started) service.meet?.(caller);

@@ -1,10 +1,11 @@
-import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import type Database from 'better-sqlite3';
 import { listBackups, newBackupPath } from '../../base/store/backups.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
 import { type Mio, openMio } from '../../base/store/mio.ts';
+import { renameDurably } from '../../base/system/durable.ts';
 import { isoTime } from '../../base/system/text.ts';
-import { readTombstones } from '../../base/tombstones/tombstones.ts';
+import { tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import type { Backup } from '../../contract/data.ts';
 import { MioError } from '../../contract/errors.ts';
 import { erase } from './erase.ts';
@@ -32,13 +33,16 @@ export async function copyDatabase(mio: Mio, source: Database.Database, target: 
   try {
     writeFileSync(partial, '', { mode: 0o600 });
     await source.backup(partial, { progress: () => PAGES_PER_STEP });
+    const forgotten = tombstoneBytes(mio.machine);
     withCopy(mio, partial, (copy) => {
       // A damaged copy must not push the good backups out.
       const verdict = copy.store.db.pragma('quick_check(1)', { simple: true });
       if (verdict !== 'ok') throw new MioError('store_corrupt', `${source.name} is damaged: ${verdict}`);
-      erase(copy, readTombstones(mio.machine).all);
+      erase(copy, 'copy');
     });
-    renameSync(partial, target);
+    renameDurably(partial, target);
+    // A forgetting that began meanwhile may have listed the backups before this one had its name.
+    if (tombstoneBytes(mio.machine) !== forgotten) withCopy(mio, target, (copy) => erase(copy, 'copy'));
   } finally {
     rmSync(partial, { force: true });
   }

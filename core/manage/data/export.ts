@@ -15,7 +15,8 @@ type Write = (text: string) => void;
 function writeJsonLines({ store, machine }: Mio, write: Write): number {
   let records = 0;
   write(`${JSON.stringify(EXPORT_HEADER)}\n`);
-  for (const row of readTombstones(machine).all) write(`${JSON.stringify({ table: 'forgotten', row })}\n`);
+  for (const row of readTombstones(machine).all.filter(({ type }) => type !== 'deleted'))
+    write(`${JSON.stringify({ table: 'forgotten', row })}\n`);
   for (const entry of portableRows(store)) {
     write(`${JSON.stringify(entry)}\n`);
     if (RECORD_TABLES.includes(entry.table)) records++;

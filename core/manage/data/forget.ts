@@ -1,17 +1,34 @@
-import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import type { Call } from '../../base/operations/handlers.ts';
-import { listProjects } from '../../base/projects/catalog.ts';
+import { listProjects, mergedInto } from '../../base/projects/catalog.ts';
 import { projectById } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { listBackups } from '../../base/store/backups.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { addTombstones, readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
-import { MioError } from '../../contract/errors.ts';
-import { syncWriteBack } from '../../memory/write-back/sync.ts';
+import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
+import type { Forgotten } from '../../contract/data.ts';
+import { codeOf, MioError } from '../../contract/errors.ts';
 import { withCopy } from './backup.ts';
-import { erase, recordsCovered } from './erase.ts';
+import { allCovered, recordsCovered } from './erase.ts';
+import { carryOut } from './forgetting.ts';
+import { RECORD_TABLES } from './portable.ts';
+
+const recordTombstones = (ids: string[], at: number) => ids.map((id): Tombstone => ({ type: 'record', id, at }));
+
+/** Forks replay turns under another session, so each record gets a tombstone of its own too. */
+function withRecords(mio: Mio, tombstone: Tombstone): Tombstone[] {
+  const { notes, turns } = recordsCovered(mio, tombstone);
+  const others = [...notes, ...turns].filter((id) => id !== tombstone.id);
+  return [tombstone, ...recordTombstones(others, tombstone.at)];
+}
+
+function recordOrSession(mio: Mio, id: string, at: number): Tombstone[] | undefined {
+  const type = (['record', 'session'] as const).find((type) => {
+    const { notes, turns } = recordsCovered(mio, { type, id, at });
+    return notes.length + turns.length > 0;
+  });
+  return type && withRecords(mio, { type, id, at });
+}
 
 /** By id, name or root alone: naming some file or subfolder must not cost the whole project. */
 function findProjectId({ mio, caller }: Call, reference: string): string | undefined {
@@ -23,72 +40,78 @@ function findProjectId({ mio, caller }: Call, reference: string): string | undef
   throw new MioError('ambiguous', `"${reference}" could be any of ${found.map(({ id }) => id).join(', ')}.`);
 }
 
-function tombstonesFor(call: Call, reference: string): Tombstone[] {
-  const { store, machine } = call.mio;
-  const at = machine.now();
-  // Forks replay turns under another session, so each record gets a tombstone of its own too.
-  const withRecords = (tombstone: Tombstone): Tombstone[] => {
-    const ids = Object.values(recordsCovered(store, tombstone)).flat();
-    return [tombstone, ...ids.filter((id) => id !== tombstone.id).map((id): Tombstone => ({ type: 'record', id, at }))];
-  };
-  for (const type of ['record', 'session'] as const) {
-    const { notes, turns } = recordsCovered(store, { type, id: reference, at });
-    if (notes.length + turns.length > 0) return withRecords({ type, id: reference, at });
-  }
+function project(call: Call, reference: string, at: number): Tombstone[] | undefined {
+  const { store } = call.mio;
   const id = findProjectId(call, reference);
-  if (id) {
-    const merged = store.all<{ id: string }>('SELECT id FROM projects WHERE merged_into = ?', id);
-    return [
-      ...withRecords({ type: 'project', id, at }),
-      ...merged.map((row): Tombstone => ({ type: 'project', id: row.id, at })),
-    ];
+  if (!id) return undefined;
+  // The project's tombstone would not keep out of an import what a clock that ran ahead has stamped.
+  const stampedAhead = RECORD_TABLES.filter((table) => table !== 'notes' && store.columns(table).includes('created_at'))
+    .flatMap((table) =>
+      store.all<{ id: string }>(`SELECT id FROM ${table} WHERE project_id = ? AND created_at > ?`, id, at),
+    )
+    .map((row) => row.id);
+  return [
+    ...withRecords(call.mio, { type: 'project', id, at }),
+    ...recordTombstones(stampedAhead, at),
+    ...mergedInto(store, id).map((merged): Tombstone => ({ type: 'project', id: merged, at })),
+  ];
+}
+
+/** A restore takes newer records out of the store, and leaves them in a backup. */
+function inBackups(mio: Mio, id: string, at: number): Tombstone[] | undefined {
+  for (const { path } of listBackups(mio.machine)) {
+    try {
+      const found = withCopy(mio, path, (copy) => recordOrSession(copy, id, at));
+      if (found) return found;
+    } catch (error) {
+      if (codeOf(error) !== 'store_corrupt') throw error;
+    }
   }
-  // Asking again finishes a forgetting that was cut short.
-  const earlier = readTombstones(machine).all.filter((tombstone) => tombstone.id === reference);
-  if (earlier.length > 0) return earlier;
+  return undefined;
+}
+
+function tombstonesFor(call: Call, reference: string): Tombstone[] {
+  const { mio } = call;
+  const { store, machine } = mio;
+  const at = machine.now();
+  const found = recordOrSession(mio, reference, at) ?? project(call, reference, at);
+  if (found) return found;
+  const isForgotten = ({ type, id }: Tombstone) => id === reference && type !== 'expired' && type !== 'deleted';
+  if (readTombstones(machine).all.some(isForgotten)) return [];
+  const backedUp = inBackups(mio, reference, at);
+  if (backedUp) return backedUp;
   const fix = store.get<{ turn_id: string }>('SELECT turn_id FROM fixes WHERE id = ?', reference);
   const advice = fix ? `It is a fix, which goes with its turn: forget ${fix.turn_id}.` : 'Give a whole id.';
   throw new MioError('not_found', `"${reference}" is no note, turn, session or project. ${advice}`);
 }
 
 /** Jobs keep their logs outside the database. */
-async function removeJobs({ mio, invoke }: Call, project: string): Promise<void> {
-  const { jobs } = await invoke('jobs.list', { project, running: true });
-  const { active, paused } = await invoke('watches.summary', { project });
-  if (jobs.length + active + paused > 0) {
-    throw new MioError('conflict', 'That project has running jobs or open watches. Stop and close them first.');
-  }
-  for (const { id } of mio.store.all<{ id: string }>('SELECT id FROM jobs WHERE project_id = ?', project)) {
-    await invoke('jobs.remove', { id });
-  }
-}
-
-async function eraseFromBackups(mio: Mio, tombstones: Tombstone[]): Promise<void> {
-  for (const { path } of listBackups(mio.machine)) {
-    try {
-      withCopy(mio, path, (copy) => erase(copy, tombstones));
-    } catch (error) {
-      if (!(error instanceof MioError && error.code === 'store_corrupt')) throw error;
-      mio.log.error(`Deleting the damaged backup ${path}, from which nothing can be erased`, error);
-      rmSync(path);
+async function removeJobs({ mio, invoke }: Call, projects: string[]): Promise<void> {
+  for (const project of projects) {
+    const { jobs } = await invoke('jobs.list', { project, running: true });
+    const { active, paused } = await invoke('watches.summary', { project });
+    if (jobs.length + active + paused > 0) {
+      throw new MioError('conflict', 'That project has running jobs or open watches. Stop and close them first.');
     }
-    await setImmediate();
+  }
+  for (const project of projects) {
+    for (const { id } of mio.store.all<{ id: string }>('SELECT id FROM jobs WHERE project_id = ?', project)) {
+      await invoke('jobs.remove', { id });
+    }
   }
 }
 
-export async function forget(references: string[], call: Call): Promise<{ notes: number; turns: number }> {
+export async function forget(references: string[], call: Call): Promise<Forgotten> {
   const { mio } = call;
+  const { store } = mio;
   const tombstones = references.flatMap((reference) => tombstonesFor(call, reference));
-  for (const { type, id } of tombstones) {
-    if (type === 'project' && projectById(mio.store, id)?.id === id) await removeJobs(call, id);
-  }
-  addTombstones(mio.machine, tombstones);
-  const erased = erase(mio, tombstones);
-  await syncWriteBack(mio);
-  await eraseFromBackups(mio, tombstones);
-  // Until then the old pages lie in the log and in the database's own file.
-  if (mio.store.db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) {
-    throw new MioError('store_busy', 'Forgotten, but a reader kept the old text on disk. Forget it once more.');
-  }
-  return erased;
+  const projects = tombstones.filter(({ type, id }) => type === 'project' && projectById(store, id)?.id === id);
+  await removeJobs(call, [...new Set(projects.map(({ id }) => id))]);
+  const outdated = store.all<{ id: string }>(
+    'SELECT id FROM notes WHERE superseded_by IN (SELECT value FROM json_each(?)) AND archived_at IS NULL',
+    JSON.stringify(allCovered(mio, tombstones).notes),
+  );
+  const { notes, turns } = await carryOut(mio, tombstones);
+  const isArchived = (id: string) => store.get('SELECT 1 FROM notes WHERE id = ? AND archived_at IS NOT NULL', id);
+  return { notes: notes.length, turns: turns.length, archived: outdated.map(({ id }) => id).filter(isArchived) };
 }

@@ -4,10 +4,10 @@ import type { Call } from '../../base/operations/handlers.ts';
 import { validate } from '../../base/operations/validate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { type Line, parseLine, readLines } from '../../base/system/json-lines.ts';
-import { addTombstones, readTombstones } from '../../base/tombstones/tombstones.ts';
+import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
 import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
-import { RECORD_TOPICS, recordsCovered } from './erase.ts';
+import { adoptTombstones, RECORD_TOPICS, recordsCovered } from './erase.ts';
 import { exportLineReader } from './export-line.ts';
 import { createMerger } from './merge-rows.ts';
 import { EXPORT_HEADER, RECORD_TABLES, type Row } from './portable.ts';
@@ -51,14 +51,14 @@ function* batchesOf(path: string): Generator<Line[]> {
 }
 
 /** An import never deletes, so what this store still holds is not forgotten on another's word. */
-function takeTombstone({ store, machine }: Mio, row: Row): void {
+function takeTombstone(mio: Mio, row: Row): void {
+  const { machine } = mio;
   const tombstone = validate(
     z.object({ type: z.enum(['record', 'session', 'project']), id: z.string(), at: z.number() }),
     row,
   );
   const isKnown = readTombstones(machine).all.some(({ id, at }) => id === tombstone.id && at >= tombstone.at);
-  if (!isKnown && Object.values(recordsCovered(store, tombstone)).flat().length === 0)
-    addTombstones(machine, [tombstone]);
+  if (!isKnown && Object.values(recordsCovered(mio, tombstone)).flat().length === 0) adoptTombstones(mio, [tombstone]);
 }
 
 function isFaultOfLine(error: unknown): boolean {

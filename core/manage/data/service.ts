@@ -1,20 +1,17 @@
-import { setImmediate } from 'node:timers/promises';
 import { reportFailure } from '../../base/operations/failure.ts';
 import type { StartService } from '../../base/operations/service.ts';
-import { readSettings } from '../../base/settings/settings.ts';
 import { listBackups, removeAbandonedCopies } from '../../base/store/backups.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
-import { dropQuotations } from '../../supervision/wakes/erase.ts';
 import { backUp } from './backup.ts';
-import { deleteRecords } from './erase.ts';
+import { deleteExpiredTurns } from './delete-turns.ts';
+import { resumeForgetting } from './forgetting.ts';
 
 const ROUND_MS = 3_600_000;
 
 /** Start-up is busy enough with reading transcripts. */
 const FIRST_ROUND_MS = 60_000;
-const TURNS_PER_WRITE = 200;
 
 export async function backUpIfDue(mio: Mio): Promise<void> {
   removeAbandonedCopies(mio.machine);
@@ -23,35 +20,20 @@ export async function backUpIfDue(mio: Mio): Promise<void> {
   if (mio.store.get('SELECT 1 FROM notes UNION ALL SELECT 1 FROM turns')) await backUp(mio, 'daily');
 }
 
-export async function deleteExpiredTurns(mio: Mio): Promise<void> {
-  const { store, machine } = mio;
-  const { turnRetentionDays } = readSettings(store);
-  if (turnRetentionDays === null) return;
-  const before = machine.now() - turnRetentionDays * DAY_MS;
-  for (;;) {
-    const expired = store.all<{ id: string }>(
-      'SELECT id FROM turns WHERE started_at < ? LIMIT ?',
-      before,
-      TURNS_PER_WRITE,
-    );
-    if (expired.length === 0) return;
-    const records = { notes: [], turns: expired.map(({ id }) => id) };
-    store.write(['turns', 'memory', 'wakes', 'events'], () => {
-      deleteRecords(mio, records);
-      dropQuotations(store, records);
-    });
-    await setImmediate();
-  }
-}
-
-/** The daily backup and the retention of turns. */
+/** The daily backup, the retention of turns, and the end of a forgetting that was killed. */
 export const startUpkeep: StartService = ({ mio }) => {
   let lastProblem: string | undefined;
+  let expiredAt = 0;
 
   async function round(): Promise<void> {
     try {
+      await resumeForgetting(mio);
+      // Once a day, since it rewrites the index of the store and of each backup.
+      if (Math.abs(mio.machine.now() - expiredAt) >= DAY_MS) {
+        expiredAt = mio.machine.now();
+        await deleteExpiredTurns(mio);
+      }
       await backUpIfDue(mio);
-      await deleteExpiredTurns(mio);
       lastProblem = undefined;
     } catch (error) {
       const { message } = reportFailure(mio, error);
@@ -63,7 +45,7 @@ export const startUpkeep: StartService = ({ mio }) => {
     }
   }
 
-  let running = Promise.resolve();
+  let running = resumeForgetting(mio);
   let timer = setTimeout(function next() {
     running = round().catch((error) => mio.log.error('Upkeep failed', error));
     timer = setTimeout(next, ROUND_MS);

@@ -17,13 +17,9 @@ export function indexNote({ store }: Mio, id: string): void {
   putEntry(store, 'note', note.seq, shelf, noteTerms(note), storedTerms(JSON.parse(note.cues)));
 }
 
-/** Before a note is deleted. The notes that it superseded pass to its own successor, or are current again. */
+/** Before a note is deleted. */
 export function unindexNote({ store }: Mio, id: string): void {
   const note = noteRow(store, id);
   if (note) removeEntry(store, 'note', note.seq);
   forgetRecalls(store, id);
-  store.run(
-    'UPDATE notes SET superseded_by = (SELECT superseded_by FROM notes WHERE id = @id) WHERE superseded_by = @id',
-    { id },
-  );
 }

@@ -3,18 +3,13 @@ import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { SqlValue, Store } from '../../base/store/store.ts';
 import { requireNote } from './changes.ts';
-import { indexNote, unindexNote } from './indexing.ts';
+import { indexNote } from './indexing.ts';
 
 /** Adds a note that was made elsewhere, unless its id is taken. Returns whether it went in. */
 export function adoptNote(mio: Mio, row: Record<string, SqlValue>): boolean {
   const isNew = mio.store.insertNew('notes', row);
   if (isNew) indexNote(mio, String(row.id));
   return isNew;
-}
-
-export function deleteNote(mio: Mio, id: string): void {
-  unindexNote(mio, id);
-  mio.store.run('DELETE FROM notes WHERE id = ?', id);
 }
 
 /** Adds to the fields that a note has beyond its columns, or with undefined removes one. */

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backUpIfDue, deleteExpiredTurns } from '../../../core/manage/data/service.ts';
+import { deleteExpiredTurns } from '../../../core/manage/data/delete-turns.ts';
+import { backUpIfDue } from '../../../core/manage/data/service.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { writeSession } from './history.ts';
 

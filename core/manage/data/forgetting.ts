@@ -1,0 +1,101 @@
+// A forgetting is first written down, as tombstones, and then carried out. Whoever comes next finishes one that was killed.
+import { existsSync, rmSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { listBackups, removeAbandonedCopies } from '../../base/store/backups.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { addTombstones, readTombstones, type Tombstone, tombstoneBytes } from '../../base/tombstones/tombstones.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Door } from '../../contract/operation.ts';
+import { syncWriteBack } from '../../memory/write-back/sync.ts';
+import { pruneFiles } from '../../supervision/watches/prune.ts';
+import { withCopy } from './backup.ts';
+import { deleteDamagedHolding } from './damaged-files.ts';
+import { allCovered, deleteRecords, erase, pendingTombstones, type Records } from './erase.ts';
+import { giveWay } from './give-way.ts';
+
+const TURNS_PER_WRITE = 200;
+
+const underWay = new WeakMap<Mio, Promise<void>>();
+
+async function eraseFromStore(mio: Mio): Promise<void> {
+  const { store } = mio;
+  const { turns } = allCovered(mio, pendingTombstones(mio, 'store').pending);
+  while (turns.length > TURNS_PER_WRITE) {
+    const batch = turns.splice(-TURNS_PER_WRITE);
+    store.write(['turns', 'memory', 'wakes', 'events'], () => deleteRecords(mio, { notes: [], turns: batch }));
+    await giveWay(store);
+  }
+  erase(mio, 'store');
+}
+
+async function eraseFromBackups(mio: Mio): Promise<void> {
+  removeAbandonedCopies(mio.machine);
+  for (const { path } of listBackups(mio.machine)) {
+    try {
+      // It may have been pruned meanwhile.
+      if (existsSync(path)) withCopy(mio, path, (copy) => erase(copy, 'copy'));
+    } catch (error) {
+      if (!(error instanceof MioError && error.code === 'store_corrupt')) throw error;
+      mio.log.error(`Deleting the damaged backup ${path}, from which nothing can be erased`, error);
+      rmSync(path, { force: true });
+    }
+    await setImmediate();
+  }
+}
+
+async function eraseEverywhere(mio: Mio): Promise<void> {
+  const { store, machine } = mio;
+  const bytes = tombstoneBytes(machine);
+  const { all } = readTombstones(machine);
+  await eraseFromStore(mio);
+  await syncWriteBack(mio);
+  pruneFiles(mio);
+  await eraseFromBackups(mio);
+  await deleteDamagedHolding(mio, all);
+  // Until then the old pages lie in the log and in the database's own file.
+  if (store.db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) {
+    throw new MioError(
+      'store_busy',
+      'Forgotten, but a reader keeps the old text on disk. It goes once that has ended.',
+    );
+  }
+  store.write([], () => store.run('UPDATE forgetting SET finished_bytes = ?', bytes));
+}
+
+/** One at a time in a process. */
+function finish(mio: Mio): Promise<void> {
+  const next = () => eraseEverywhere(mio);
+  const work = (underWay.get(mio) ?? Promise.resolve()).then(next, next).finally(() => {
+    if (underWay.get(mio) === work) underWay.delete(mio);
+  });
+  underWay.set(mio, work);
+  return work;
+}
+
+/** Returns, once they are gone from every file, the records that the store held. */
+export async function carryOut(mio: Mio, tombstones: readonly Tombstone[]): Promise<Records> {
+  const records = allCovered(mio, tombstones);
+  // Catching up first tells the new ones from those in a file that was edited.
+  mio.store.write([], () => {
+    erase(mio, 'store');
+    addTombstones(mio.machine, tombstones);
+  });
+  await finish(mio);
+  return records;
+}
+
+function isUnfinished(mio: Mio): boolean {
+  const bytes = tombstoneBytes(mio.machine);
+  return bytes > 0 && !underWay.has(mio) && !mio.store.get('SELECT 1 FROM forgetting WHERE finished_bytes = ?', bytes);
+}
+
+/** Finishes a forgetting that was killed. Never fails the caller: the next call tries again. */
+export async function resumeForgetting(mio: Mio, door?: Door): Promise<void> {
+  try {
+    if (!isUnfinished(mio)) return;
+    // An agent must not be shown the records, nor be kept waiting for the backups.
+    await (door === 'mcp' ? eraseFromStore(mio) : finish(mio));
+  } catch (error) {
+    mio.log.error('Finishing a forgetting failed', error);
+  }
+}
