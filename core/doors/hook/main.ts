@@ -8,6 +8,7 @@ import { type Mio, openMio } from '../../base/store/mio.ts';
 import { decoderFor } from '../../base/system/decode.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
+import { matchOldProjects } from '../../manage/legacy/project-names.ts';
 import { respond } from './respond.ts';
 
 const MAX_INPUT_BYTES = 64 << 20;
@@ -70,7 +71,8 @@ async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): P
 async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
   const hook = await HOSTS[host].loadHook();
   if (waits) return waitForWakes(mio, host, hook);
-  const answer = respond(mio, { host, protocol: hook, payload: await readPayload(), deadline });
+  const payload = await readPayload();
+  const answer = respond(mio, { host, protocol: hook, payload, deadline, prepareStore: matchOldProjects });
   if (answer) await write(process.stdout, `${asciiJson(answer)}\n`);
   return 0;
 }

@@ -4,7 +4,6 @@ import type { Mio } from '../../base/store/mio.ts';
 import { codeOf } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import { noteHookRan } from '../../manage/install/sightings.ts';
-import { matchOldProjects } from '../../manage/legacy/project-names.ts';
 import { failureContext, fileContext, promptContext, sessionStartContext } from '../../memory/recall/unasked.ts';
 import { wrap } from '../../memory/recall/wrap.ts';
 import { logInjection } from '../../memory/recall-log/log.ts';
@@ -26,6 +25,8 @@ interface HookRun {
   payload: Payload;
   /** No further step begins after this `process.uptime()`. */
   deadline: number;
+  /** Brings into the store what a session in `cwd` expects to find when it opens. */
+  prepareStore?(mio: Mio, cwd: string): void;
 }
 
 /** Runs one step if there is time. A failure costs only that step. */
@@ -38,7 +39,7 @@ function logged(mio: Mio, session: SessionRow, trigger: 'handoff' | 'news', text
 }
 
 /** In one transaction, so that nothing counts as heard unless the text is returned. */
-function opening(mio: Mio, session: SessionRow, cwd: string, moment: Moment): string | null {
+function opening(mio: Mio, { prepareStore }: HookRun, session: SessionRow, cwd: string, moment: Moment): string | null {
   const { store } = mio;
   const cause = moment.type === 'start' ? moment.cause : undefined;
   return store.write('sessions', () => {
@@ -47,7 +48,7 @@ function opening(mio: Mio, session: SessionRow, cwd: string, moment: Moment): st
     // The usual opening then follows with the next prompt or tool result.
     if (handoff) return logged(mio, session, 'handoff', `<mio-context>\n${handoff}\n</mio-context>`);
     updateSession(store, session.session_id, { greeted: 1 });
-    matchOldProjects(mio, cwd);
+    prepareStore?.(mio, cwd);
     function lines(projectId: string): string[] {
       collectEvents(mio);
       const own = moment.type === 'start' ? takeNews(mio, session, NEWS_BYTES * 0.7) : [];
@@ -77,27 +78,22 @@ function news(mio: Mio, session: SessionRow, moment: Moment): string | null {
   });
 }
 
-function contextFor(
-  mio: Mio,
-  host: HostName,
-  call: HookCall,
-  session: SessionRow | undefined,
-  attempt: Attempt,
-): string {
+function contextFor(mio: Mio, run: HookRun, call: HookCall, session: SessionRow | undefined, attempt: Attempt): string {
   const { moment } = call;
   const cwd = call.cwd ?? session?.cwd;
   const own = call.subagent ? undefined : session;
   return [
-    own && cwd && !own.greeted && attempt(() => opening(mio, own, cwd, moment)),
+    own && cwd && !own.greeted && attempt(() => opening(mio, run, own, cwd, moment)),
     own && moment.type !== 'start' && attempt(() => news(mio, own, moment)),
-    cwd && attempt(() => recalled(mio, host, call, cwd)),
+    cwd && attempt(() => recalled(mio, run.host, call, cwd)),
   ]
     .filter(Boolean)
     .join('\n');
 }
 
 /** Does all that one call of a hook asks for, and returns what to print. */
-export function respond(mio: Mio, { host, protocol, payload, deadline }: HookRun): object | undefined {
+export function respond(mio: Mio, run: HookRun): object | undefined {
+  const { host, protocol, payload, deadline } = run;
   const attempt: Attempt = (step) => {
     try {
       return process.uptime() < deadline ? step() : undefined;
@@ -124,5 +120,5 @@ export function respond(mio: Mio, { host, protocol, payload, deadline }: HookRun
     const nudge = attempt(() => claimNudge(mio, session));
     if (nudge) return protocol.continueWith(nudge.text);
   }
-  return protocol.answer(call.heard ? contextFor(mio, host, call, session, attempt) : '', payload);
+  return protocol.answer(call.heard ? contextFor(mio, run, call, session, attempt) : '', payload);
 }
