@@ -40,7 +40,8 @@ export const memoryHealthOperations = {
     input: () => z.strictObject({ limit: limitField(5, 500), ...scopeFields() }),
   }),
   'memory.merge': operation<{ kept: string; archived: string[] }>()({
-    summary: 'Merge duplicate notes: the first stays and gains their tags, paths and cues; the rest are archived.',
+    summary:
+      'Merge duplicate notes: the first stays and gains their pin, kind, tags, paths and cues; the rest are archived.',
     effect: 'write',
     doors: DOORS,
     input: () => z.strictObject({ ids: z.array(idField()).min(2).max(100_000) }),

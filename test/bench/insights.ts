@@ -23,14 +23,12 @@ const CORPORA = {
   'one template': () => [...TEMPLATE, ...distinctWords(6, () => `v${Math.floor(random() * 5000)}`)],
 };
 
-/** The last notes repeat the first, each with as many words replaced as still leaves a duplicate. */
+const ADDED = [...'bcdfgklmnprtvz'].map((letter) => `${letter}ingo`);
+
+/** The last notes repeat the first, each with as many words added as still leaves a duplicate. */
 function corpus(nextNote) {
   const notes = Array.from({ length: NOTES - PLANTED }, nextNote);
-  const copies = notes
-    .slice(0, PLANTED)
-    .map((words, at) =>
-      words.map((word, place) => (place < Math.floor(words.length / 7) ? `new${at}x${place}` : word)),
-    );
+  const copies = notes.slice(0, PLANTED).map((words) => [...words, ...ADDED.slice(0, Math.floor(words.length / 3))]);
   return [...notes, ...copies];
 }
 

@@ -24,6 +24,15 @@ function jsonColumns(): Record<string, z.ZodType> {
   return {
     ...Object.fromEntries(lists.map((name) => [name, words])),
     ...Object.fromEntries(objects.map((name) => [name, z.looseObject({})])),
+    inherited: z.array(
+      z.looseObject({
+        from: z.string(),
+        tags: words,
+        paths: words,
+        cues: words,
+        kind: z.object({ own: z.string(), given: z.string() }).optional(),
+      }),
+    ),
     payload: z.unknown(),
     steps: z.array(step),
   };

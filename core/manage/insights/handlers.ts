@@ -9,7 +9,7 @@ import { isRegistered, listAgents, registerAgent, reportAgents } from './agents.
 import { evolutionReport } from './evolution-report.ts';
 import { confirmReuse, dismissReuse, HAS_STATUS, readReuses, reportReuse, toReuse } from './experience.ts';
 import { findIdeas, generateIdeas, toIdea } from './ideas.ts';
-import { analyzeMemory, mergeNotes } from './memory-health.ts';
+import { analyzeMemory } from './memory-health.ts';
 import { phase0Markdown, phase0Report, phase0Summary } from './phase0.ts';
 import { projectToRead, projectToWrite } from './project-scope.ts';
 import { recurringErrors } from './recurring-errors.ts';
@@ -36,7 +36,6 @@ export const insightHandlers = {
   },
 
   'memory.analyze': (input, call) => analyzeMemory(call, projectToRead(call, input), input.limit),
-  'memory.merge': ({ ids }, { mio }) => mergeNotes(mio, ids),
 
   'traces.ingest': ingestTrace,
   'traces.subscribe'(input, call) {

@@ -1,17 +1,14 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Call } from '../../base/operations/handlers.ts';
 import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
-import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, plural } from '../../base/system/text.ts';
-import { MioError } from '../../contract/errors.ts';
 import type { MemoryAnalysis, NoteExcerpt } from '../../contract/insight-memory.ts';
-import { changeNotes, requireNote } from '../../memory/notes/changes.ts';
-import { storedCues } from '../../memory/notes/fields.ts';
+import { covers } from '../../memory/notes/merge.ts';
 import { IS_CURRENT, type NoteRow } from '../../memory/notes/rows.ts';
-import { annotateNote } from '../../memory/notes/writes.ts';
 import { countBy, type NamedScope, spanOf } from './rows.ts';
 import { SimilarTexts } from './similar-texts.ts';
+import { type Statement, sayTheSame, statementReader } from './statement.ts';
 
 const SHORTEST_USEFUL = 20;
 const EXCERPT_CHARACTERS = 200;
@@ -37,15 +34,22 @@ export function isTooShort({ content }: CurrentNote): boolean {
   return content.length < SHORTEST_USEFUL && content.replace(/\p{sc=Han}/gu, '...').length < SHORTEST_USEFUL;
 }
 
-/** Whether everyone who sees `note` also sees `keeper`. */
-const covers = (keeper: CurrentNote, note: CurrentNote) => !keeper.project_id || keeper.project_id === note.project_id;
-
 async function groupNotes(notes: CurrentNote[], signal: AbortSignal): Promise<CurrentNote[][]> {
   const texts = new SimilarTexts<CurrentNote>(notes.length);
   const groups = new Map<CurrentNote, CurrentNote[]>();
+  const read = statementReader();
+  const statements = new Map<CurrentNote, Statement>();
+  function statementOf(note: CurrentNote): Statement {
+    if (!statements.has(note)) statements.set(note, read(note.content));
+    return statements.get(note) as Statement;
+  }
   for (const [at, note] of notes.entries()) {
     if (at % NOTES_BETWEEN_PAUSES === 0) await breathe(undefined, { signal });
-    const keeper = texts.add(note, note.content, (leader) => covers(leader, note));
+    const keeper = texts.add(
+      note,
+      note.content,
+      (leader) => covers(leader, note) && sayTheSame(statementOf(leader), statementOf(note)),
+    );
     if (!keeper) continue;
     if (!groups.has(keeper)) groups.set(keeper, [keeper]);
     groups.get(keeper)?.push(note);
@@ -103,35 +107,4 @@ export async function analyzeMemory(call: Call, project: NamedScope, limit: numb
     lowQuality: short.slice(0, limit).map((note) => ({ ...toExcerpt(note), issues: ['content too short'] })),
     suggestions,
   };
-}
-
-export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: string; archived: string[] } {
-  const { store, machine } = mio;
-  const archived = [...new Set(rest)].filter((id) => id !== kept);
-  return store.write('memory', () => {
-    const keeper = requireNote(store, kept);
-    const others = archived.map((id) => requireNote(store, id));
-    if (keeper.archived_at !== null || keeper.superseded_by !== null) {
-      throw new MioError('conflict', `${kept} is archived or superseded. Put a current note first.`);
-    }
-    const stranger = others.find((note) => !covers(keeper, note));
-    if (stranger) {
-      throw new MioError(
-        'conflict',
-        `${stranger.id} is seen where ${kept} is not. Keep a global note, or move one first.`,
-      );
-    }
-    // A pin or a path means something only in the note's own project.
-    const neighbours = [keeper, ...others.filter((note) => note.project_id === keeper.project_id)];
-    const union = (lists: string[]) => JSON.stringify([...new Set(lists.flatMap((list) => JSON.parse(list)))]);
-    changeNotes(mio, [kept], () => ({
-      tags: union([keeper, ...others].map(({ tags }) => tags)),
-      paths: union(neighbours.map(({ paths }) => paths)),
-      cues: storedCues([...others, keeper].flatMap(({ cues }) => JSON.parse(cues))),
-      pinned: Number(neighbours.some(({ pinned }) => pinned)),
-    }));
-    changeNotes(mio, archived, (note) => ({ archived_at: note.archived_at ?? machine.now() }));
-    for (const id of archived) annotateNote(mio, id, { archiveReason: `merged into ${kept}` });
-    return { kept, archived };
-  });
 }

@@ -1,4 +1,4 @@
-/** Two texts are duplicates from this share of common words (Jaccard). */
+/** Two texts can be duplicates from this share of common words (Jaccard). */
 const THRESHOLD = 0.75;
 
 /** MinHash banding: a pair at the threshold meets in at least one band 9,998 times in 10,000. */

@@ -8,6 +8,7 @@ import type { OldMemory } from '../../contract/legacy-tools.ts';
 import type { SearchResult } from '../../contract/memory.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 import { changeNotes, requireNote } from '../../memory/notes/changes.ts';
+import { restoreNotes } from '../../memory/notes/merge.ts';
 import { recordNote } from '../../memory/notes/record.ts';
 import { type NoteRow, noteRow, toNote } from '../../memory/notes/rows.ts';
 import { annotateNote } from '../../memory/notes/writes.ts';
@@ -79,11 +80,11 @@ export function archiveOldMemory(input: ParsedInput<'legacy.archive'>, call: Cal
       const owner = input.project && noteRow(mio.store, id)?.project_id;
       return owner && owner !== project?.id ? 'foreign' : 'mine';
     });
-    const { notes, notFound } = changeNotes(mio, mine, (note) => ({
-      archived_at: restore ? null : (note.archived_at ?? mio.machine.now()),
-    }));
+    const { notes, notFound } = restore
+      ? restoreNotes(mio, mine)
+      : changeNotes(mio, mine, (note) => ({ archived_at: note.archived_at ?? mio.machine.now() }));
     const archived = notes.map(({ id }) => id);
-    for (const id of archived) annotateNote(mio, id, { archiveReason: restore ? undefined : reason && redact(reason) });
+    if (!restore) for (const id of archived) annotateNote(mio, id, { archiveReason: reason && redact(reason) });
     const counts = { archived, archivedCount: archived.length, notFound: [...notFound, ...foreign] };
     return { project: project?.name ?? null, restored: restore, ...counts };
   });

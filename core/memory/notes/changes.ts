@@ -2,9 +2,8 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
-import { storedCues } from './fields.ts';
 import { indexNote } from './indexing.ts';
-import { type NoteRow, noteRow, successors, toNote } from './rows.ts';
+import { type NoteRow, noteRow, toNote } from './rows.ts';
 
 type Change = Partial<
   Pick<
@@ -19,6 +18,7 @@ type Change = Partial<
     | 'archived_at'
     | 'project_id'
     | 'branch'
+    | 'inherited'
   >
 >;
 
@@ -51,26 +51,6 @@ export function changeNotes(mio: Mio, ids: string[], changeOf: (note: NoteRow) =
       indexNote(mio, id);
       result.notes.push(toNote(requireNote(store, id)));
     }
-    return result;
-  });
-}
-
-/** The successor takes over a pin, and paths and cues if it has none: what arrived unasked before still does. */
-export function supersedeNotes(mio: Mio, ids: string[], by: string | null): NoteChanges {
-  const { store } = mio;
-  if (by === null) return changeNotes(mio, ids, () => ({ superseded_by: null }));
-  return store.write('memory', () => {
-    const successor = requireNote(store, by);
-    if ([successor, ...successors(store, successor)].some(({ id }) => ids.includes(id))) {
-      throw new MioError('conflict', `${by} cannot supersede itself, or a note that superseded it.`);
-    }
-    const result = changeNotes(mio, ids, () => ({ superseded_by: by }));
-    const paths = JSON.stringify([...new Set(result.notes.flatMap((note) => note.paths))]);
-    changeNotes(mio, [by], () => ({
-      pinned: result.notes.some((note) => note.pinned) ? 1 : undefined,
-      paths: successor.paths === '[]' ? paths : undefined,
-      cues: successor.cues === '[]' ? storedCues(result.notes.flatMap((note) => note.cues)) : undefined,
-    }));
     return result;
   });
 }

@@ -1,6 +1,7 @@
 import type { Mio } from '../../base/store/mio.ts';
 import { changeNotes } from './changes.ts';
 import { unindexNote } from './indexing.ts';
+import { takeBack } from './inheritance.ts';
 import { noteRow } from './rows.ts';
 
 /** What it superseded passes to its own successor. With none it is archived, since it is outdated all the same. */
@@ -16,6 +17,7 @@ function releaseSuperseded(mio: Mio, id: string): void {
 
 /** Call it inside a write. */
 export function eraseNotes(mio: Mio, ids: readonly string[]): void {
+  takeBack(mio, ids);
   for (const id of ids) {
     releaseSuperseded(mio, id);
     unindexNote(mio, id);

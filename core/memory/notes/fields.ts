@@ -21,6 +21,12 @@ export function storedKind(kind: string): string {
   return redact(kind).toLowerCase();
 }
 
+/** `note` says nothing, and a decision is told to new sessions. Among equals the first wins. */
+export function mostTellingKind(kinds: [string, ...string[]]): string {
+  const rank = (kind: string) => (kind === 'note' ? 0 : kind === 'context' ? 1 : kind === 'decision' ? 3 : 2);
+  return kinds.reduce((best, kind) => (rank(kind) > rank(best) ? kind : best));
+}
+
 export function storedTags(tags: string[]): string {
   return JSON.stringify([...new Set(tags.map(redact))]);
 }

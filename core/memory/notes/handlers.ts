@@ -2,9 +2,11 @@ import type { Handlers } from '../../base/operations/handlers.ts';
 import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
-import { changeNotes, supersedeNotes } from './changes.ts';
+import { changeNotes } from './changes.ts';
 import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { mergeNotes, restoreNotes } from './merge.ts';
 import { recordNote } from './record.ts';
+import { supersedeNotes } from './supersede.ts';
 
 export const noteHandlers = {
   'memory.record': recordNote,
@@ -36,5 +38,6 @@ export const noteHandlers = {
   },
   'memory.archive': ({ ids }, { mio }) =>
     changeNotes(mio, ids, (note) => ({ archived_at: note.archived_at ?? mio.machine.now() })),
-  'memory.restore': ({ ids }, { mio }) => changeNotes(mio, ids, () => ({ archived_at: null })),
+  'memory.restore': ({ ids }, { mio }) => restoreNotes(mio, ids),
+  'memory.merge': ({ ids }, { mio }) => mergeNotes(mio, ids),
 } satisfies Handlers;

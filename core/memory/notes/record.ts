@@ -6,11 +6,12 @@ import { newId } from '../../base/system/ids.ts';
 import type { RecordedNote } from '../../contract/memory.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { fingerprint } from '../terms/similarity.ts';
-import { changeNotes, requireNote, supersedeNotes } from './changes.ts';
+import { changeNotes, requireNote } from './changes.ts';
 import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { indexNote } from './indexing.ts';
 import { IS_CURRENT, toNote } from './rows.ts';
 import { similarNotes } from './similar-notes.ts';
+import { supersedeNotes } from './supersede.ts';
 
 function findDuplicate(
   store: Store,
@@ -18,13 +19,15 @@ function findDuplicate(
   projectId: string | null,
   replaced: string[],
 ): string | undefined {
+  const print = fingerprint(content);
+  // A stored fingerprint may come from an earlier release, which told fewer texts apart.
   return store
-    .all<{ id: string }>(
-      `SELECT id FROM notes WHERE fingerprint = ? AND +project_id IS ? AND ${IS_CURRENT} ORDER BY seq`,
-      fingerprint(content),
+    .all<{ id: string; content: string }>(
+      `SELECT id, content FROM notes WHERE fingerprint = ? AND +project_id IS ? AND ${IS_CURRENT} ORDER BY seq`,
+      print,
       projectId,
     )
-    .find(({ id }) => !replaced.includes(id))?.id;
+    .find((note) => !replaced.includes(note.id) && fingerprint(note.content) === print)?.id;
 }
 
 export function recordNote(input: ParsedInput<'memory.record'>, call: Call): RecordedNote {

@@ -22,6 +22,7 @@ export interface NoteRow {
   reuse_count: number;
   fingerprint: string | null;
   extra: string | null;
+  inherited: string | null;
   created_at: number;
   updated_at: number;
 }

@@ -3,6 +3,7 @@ import { oneLine } from '../../base/system/text.ts';
 import { termsOf } from './terms.ts';
 
 const LEAD_IN = /^(?:(?:please )?(?:note|remember|reminder|fyi|important)(?: that |\s*[:,]\s*))+/i;
+const SUPERSCRIPT = /[²³¹⁰⁴-⁹]+/g;
 const FILLER = /(?<=^| )(?:an?|the|please|we|our) (?=[^ ])/g;
 
 /**
@@ -14,7 +15,10 @@ export function fingerprint(text: string): string {
   const sentenceStart = /(?<=^|[.!] )(?:\p{Lu}\p{Ll}+|A)(?![^ ,'’])/gu;
   // Only after a word: elsewhere the same marks are code, as in `git add .` and `!ready`.
   const sentenceMark = /(?<=[\p{L}\p{N})`"])[.,;:!](?= |$|\p{sc=Han})|[。、]/gu;
-  const essence = oneLine(text.normalize('NFKC'))
+  // "No, use it" is not "no use it", nor 1、2 twelve.
+  const tellingMark = /(?<=(?<!\p{L})(?:no|non|não|nie|ne|нет|не|нельзя)|[不别没否])[.,;:!。、]|(?<=\d)、(?=\d)/giu;
+  const essence = oneLine(text.replace(SUPERSCRIPT, '^$&').normalize('NFKC'))
+    .replace(tellingMark, (mark, at: number, all: string) => (at === all.length - 1 ? mark : '¦'))
     .replace(LEAD_IN, '')
     .replace(sentenceStart, (word) => word.toLowerCase())
     .replace(/\bcan['’]t\b|\bcannot\b/g, 'can not')

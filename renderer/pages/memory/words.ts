@@ -111,8 +111,8 @@ export const t = defineWords({
   ],
   alike: [(count: number) => `${counted(count, 'note')} that say the same`, (count) => `${count} 条内容相同的笔记`],
   mergeHint: [
-    'The one you keep gains the others’ tags and files. The others are archived.',
-    '保留的笔记会获得其余笔记的标签和文件，其余将归档。',
+    'The one you keep gains the others’ pin, kind, tags, files and cues. The others are archived.',
+    '保留的笔记会获得其余笔记的置顶、类型、标签、文件和触发语，其余将归档。',
   ],
   keepThis: ['Keep this one', '保留这条'],
 });

@@ -97,7 +97,7 @@ test('suggestions name a recurring error, duplicates and a silent host, the most
   addTurn(box, { steps: [refused(4)], session_id: 'second' });
   expect((await box.invoke('insights.errors')).errors).toMatchObject([{ count: 3, sessions: 2, command: 'npm test' }]);
 
-  for (const last of ['first', 'early']) {
+  for (const last of ['here', 'today']) {
     await box.invoke('memory.record', { content: `Start the local database before running any test ${last}` });
   }
   const { store } = box.mio;

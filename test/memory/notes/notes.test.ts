@@ -39,6 +39,10 @@ test.each([
   ['Move from Redis to SQS', 'Move from SQS to Redis'],
   ['需要幂等处理', '不需要幂等处理'],
   ['🚀', '🔥'],
+  ['不，要用缓存', '不要用缓存'],
+  ['No, usar npm', 'No usar npm'],
+  ['重试1、2次', '重试12次'],
+  ['The limit is 10² rows', 'The limit is 102 rows'],
 ])('"%s" and "%s" are two notes', (left, right) => {
   expect(fingerprint(left)).not.toBe(fingerprint(right));
 });

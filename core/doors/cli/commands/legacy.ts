@@ -33,10 +33,12 @@ const addMemoryCommands: AddCommands = (program, cli) => {
 
   memory
     .command('merge <ids...>')
-    .description('keep the first note, give it the tags of the others, and archive them')
+    .description("keep the first note, give it the others' pin, kind, tags, paths and cues, and archive them")
     .action(async (ids: string[]) => {
-      cli.print(await cli.invoke('memory.merge', { ids }), ({ archived }) =>
-        changed('Merged and archived', archived.length, []),
+      cli.print(
+        await cli.invoke('memory.merge', { ids }),
+        ({ archived }) =>
+          `${changed('Merged and archived', archived.length, [])}\nTo undo: mio note restore ${archived.join(' ')}`,
       );
     });
 

@@ -1,0 +1,30 @@
+import type { Mio } from '../../base/store/mio.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { NoteChanges } from '../../contract/memory.ts';
+import { changeNotes, requireNote } from './changes.ts';
+import { giveBack, inherit } from './inheritance.ts';
+import { successors, toNote } from './rows.ts';
+
+/** The successor takes over a pin, and paths and cues if it has none: what arrived unasked before still does. */
+export function supersedeNotes(mio: Mio, ids: string[], by: string | null): NoteChanges {
+  const { store } = mio;
+  return store.write('memory', () => {
+    const successor = by === null ? undefined : requireNote(store, by);
+    if (successor && [successor, ...successors(store, successor)].some(({ id }) => ids.includes(id))) {
+      throw new MioError('conflict', `${by} cannot supersede itself, or a note that superseded it.`);
+    }
+    const result = changeNotes(mio, ids, () => ({ superseded_by: by }));
+    const changed = result.notes.map(({ id }) => id);
+    giveBack(mio, changed, 'superseding');
+    if (!successor) return result;
+    const heir = toNote(successor);
+    const offers = result.notes.map(({ id, pinned, paths, cues }) => ({
+      id,
+      pinned,
+      paths: heir.paths.length === 0 ? paths : [],
+      cues: heir.cues.length === 0 ? cues : [],
+    }));
+    inherit(mio, heir.id, 'superseding', offers);
+    return result;
+  });
+}
