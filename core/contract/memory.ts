@@ -78,6 +78,8 @@ export interface SearchResult {
   outdatedBy?: string;
   outcome?: Outcome;
   verification?: Verification;
+  /** Set on a turn that was taken back by a rewind. */
+  undone?: true;
   /** The record's files that have been changed or deleted since. */
   changedFiles?: string[];
   /** With `highlight`: where `content` matches the query, as start and end offsets in order. */

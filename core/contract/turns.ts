@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { toHostName } from './host-names.ts';
 import { DOORS, idField, operation, scopeFields } from './operation.ts';
+import type { Passage } from './passages.ts';
 
 export const OUTCOMES = ['success', 'failure', 'aborted', 'unfinished'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -15,6 +16,23 @@ export type TurnStep =
   | { type: 'edit'; path: string }
   | { type: 'tool-error'; tool: string; error: string };
 
+/** Who began a turn. */
+export type Origin =
+  | 'user'
+  /** Mio, another session, or the end of something that ran in the background. */
+  | 'wake'
+  | 'parent-agent'
+  /** Another agent of a team. */
+  | 'teammate'
+  /** A timer: a loop's tick, a cron job, a heartbeat. */
+  | 'schedule'
+  /** The host itself: a hook's message, the continuation of a goal or of a compacted session. */
+  | 'host'
+  /** Another program, which runs the host for its own ends. */
+  | 'program'
+  /** The host's own use of a model, such as an approval reviewer. Only its tokens are kept. */
+  | 'internal';
+
 export interface Turn {
   id: string;
   host: string;
@@ -22,10 +40,23 @@ export interface Turn {
   sessionId: string;
   /** Set when a sub-agent of that session took the turn. */
   agentId: string | null;
-  origin: 'user' | 'wake' | 'parent-agent';
+  origin: Origin;
+  /** Run with nobody at the keyboard, as by `claude -p`: the user's own request, or a script's. */
+  headless: boolean;
+  /** Taken back by a rewind or a rollback. */
+  undone: boolean;
   title: string;
+  /** The host's own name for the session. It is on the session's first turn, or on the last turn that it sums up. */
+  hostTitle: string | null;
+  /** With the messages that were sent while the agent worked. */
   prompt: string;
+  /** The last thing that the agent said. */
   answer: string;
+  /**
+   * What else was said, in order. If the first is of the kind `prompt`, `prompt` is made of several parts, which are
+   * all here. `passagesOf` gives the whole turn.
+   */
+  passages: Passage[];
   outcome: Outcome;
   verification: Verification;
   toolCalls: number;

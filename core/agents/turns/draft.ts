@@ -1,10 +1,11 @@
-import type { Outcome, Turn } from '../../contract/turns.ts';
-import { storedText, titleOf } from './excerpts.ts';
-import { WAKE_MARK, withoutOwnText } from './markup.ts';
+import type { Passage } from '../../contract/passages.ts';
+import type { Origin, Outcome, Turn } from '../../contract/turns.ts';
+import { titleOf } from './excerpts.ts';
+import { WAKE_MARK, withoutOwnText, withoutWakes } from './markup.ts';
+import { Speech } from './speech.ts';
 import { type CallSummary, ToolCalls, type ToolResult } from './tool-calls.ts';
 import type { ToolUse } from './tool-use.ts';
 
-const MAX_MESSAGE = 16_000;
 const MAX_NAME = 1000;
 
 export interface TurnStart {
@@ -14,16 +15,19 @@ export interface TurnStart {
   agentId?: string;
   cwd?: string;
   branch?: string;
-  origin?: Turn['origin'];
+  /** Left out, it is the user, or for a sub-agent its parent. */
+  origin?: Origin;
+  /** Set when the host ran with nobody at the keyboard. */
+  headless?: boolean;
   /** Set when this transcript only repeats the turn, as a fork does. */
   isCopy?: boolean;
 }
 
-type Said = 'title' | 'prompt' | 'answer' | 'outcome' | 'toolCalls' | 'tokens';
+type Said = 'title' | 'prompt' | 'answer' | 'passages' | 'outcome' | 'toolCalls' | 'tokens';
 
 /** A turn as far as it has been read: redacted and cut to size. */
 export interface ObservedTurn extends TurnStart, CallSummary, Pick<Turn, Said | 'model'> {
-  origin: Turn['origin'];
+  origin: Origin;
   startedAt: number;
   lastActiveAt: number;
   /** Null while more may come. An unfinished turn ends with the next prompt, or when it has been left. */
@@ -44,9 +48,10 @@ export class TurnDraft {
   readonly #startedAt: number;
   readonly #calls = new ToolCalls();
   readonly #usage = new Map<string, [input: number, output: number]>();
+  readonly #tokens = { input: 0, output: 0 };
+  readonly #speech = new Speech();
   #lastActiveAt: number;
-  #prompt = '';
-  #answer = '';
+  #wasAsked = false;
   #outcome: Outcome = 'unfinished';
   #seemsDone = false;
   #failure = '';
@@ -71,26 +76,49 @@ export class TurnDraft {
     return this.#seemsDone;
   }
 
+  get hasReply(): boolean {
+    return this.#speech.hasAnswer || this.#calls.count > 0 || this.callsMade > 0;
+  }
+
   get lastActiveAt(): number {
     return this.#lastActiveAt;
   }
 
-  /** The prompt, or a further message that the user sent while the agent worked. */
-  ask(message: string): this {
-    let own = withoutOwnText(message).trim();
-    if (own.startsWith(WAKE_MARK)) {
-      if (!this.#prompt) this.start.origin = 'wake';
+  /**
+   * The prompt, or a further message that the user sent while the agent worked. Give it without the host's wrappers.
+   * A prompt in parts is given part by part, with a `kind` for those that the user did not type.
+   */
+  ask(message: string, kind?: 'pasted' | 'plan'): this {
+    const whole = withoutOwnText(message).trim();
+    let own = withoutWakes(whole).trim();
+    const isFirst = !this.#wasAsked;
+    if (isFirst && whole && !own) this.start.origin = 'wake';
+    // What the host wrapped around a wake, or left of one that it cut short.
+    if (isFirst && whole.includes(WAKE_MARK) && (this.start.origin === 'wake' || this.start.origin === 'host')) {
+      this.start.origin = 'wake';
       own = '';
-    } else if (this.start.origin === 'wake' && own.includes(WAKE_MARK)) own = '';
-    if (own && this.#prompt.length < MAX_MESSAGE) this.#prompt += (this.#prompt && '\n\n') + own;
+    }
+    this.#wasAsked ||= whole !== '' && !kind;
+    this.#speech.ask(kind ?? (isFirst && !this.hasReply ? 'prompt' : 'message'), own);
     return this;
   }
 
-  /** The last thing said is the answer. */
+  /** All the agent's prose, in order. The last is the turn's answer, and what tells anything of the rest is kept too. */
   say(message: string): void {
     if (!message.trim()) return;
-    this.#answer = message;
+    if (this.#seemsDone) this.#speech.conclude();
+    this.#speech.say(message);
     this.resume();
+  }
+
+  /** A reply, feedback, plan, report or summary. It is redacted and cut here, and a repeat is kept once. */
+  keep(passage: Passage): void {
+    this.#speech.keep({ ...passage, text: withoutWakes(passage.text) });
+  }
+
+  /** The user's verdict on the plan that was kept last. */
+  judgePlan(isApproved: boolean): void {
+    this.#speech.judgePlan(isApproved);
   }
 
   hasCall(id: string): boolean {
@@ -112,7 +140,10 @@ export class TurnDraft {
 
   /** Tokens of one model response. Hosts repeat them, so the last for an id stands. */
   spend(responseId: string, input: number, output: number): void {
+    const [earlierInput, earlierOutput] = this.#usage.get(responseId) ?? [0, 0];
     this.#usage.set(responseId, [input, output]);
+    this.#tokens.input += input - earlierInput;
+    this.#tokens.output += output - earlierOutput;
   }
 
   /** The turn goes on, whatever end was seen before: a hook or a retry can continue it. */
@@ -121,6 +152,7 @@ export class TurnDraft {
   }
 
   end(outcome: Outcome, failure = ''): void {
+    if (outcome === 'success') this.#speech.conclude();
     this.#outcome = outcome;
     this.#failure = outcome === 'failure' ? failure : '';
     this.#seemsDone = false;
@@ -135,25 +167,20 @@ export class TurnDraft {
   /** Undefined while there is nothing to keep. `isOver` says that nothing more will be added. */
   toTurn(isOver: boolean): ObservedTurn | undefined {
     const toolCalls = Math.max(this.#calls.count, this.callsMade);
-    if (!this.#answer && toolCalls === 0 && (this.needsReply || !this.#prompt)) return undefined;
-    const prompt = storedText(this.#prompt, MAX_MESSAGE);
-    const answer = storedText(this.#answer, MAX_MESSAGE);
-    const tokens = { input: 0, output: 0 };
-    for (const [input, output] of this.#usage.values()) {
-      tokens.input += input;
-      tokens.output += output;
-    }
+    const standsAlone = (!this.needsReply && this.#speech.hasPrompt) || this.#speech.has('summary');
+    if (!this.hasReply && !standsAlone) return undefined;
+    const origin = this.start.origin ?? (this.start.agentId ? 'parent-agent' : 'user');
+    const said = (origin === 'internal' ? new Speech() : this.#speech).spoken();
     return {
       ...this.start,
-      origin: this.start.origin ?? (this.start.agentId ? 'parent-agent' : 'user'),
-      title: titleOf(prompt || answer) || 'Untitled',
-      prompt,
-      answer,
+      ...said,
+      origin,
+      title: titleOf(said.prompt || said.answer) || 'Untitled',
       outcome: isOver && this.#seemsDone ? 'success' : this.#outcome,
       toolCalls,
       ...this.#calls.summary(this.#failure),
       model: this.model.slice(0, MAX_NAME) || null,
-      tokens,
+      tokens: { ...this.#tokens },
       startedAt: this.#startedAt,
       lastActiveAt: this.#lastActiveAt,
       endedAt: isOver || this.hasEnded ? this.#lastActiveAt : null,

@@ -18,6 +18,17 @@ export function storedText(text: string, limit: number): string {
   return clip(`${redact(own.slice(0, limit + MARGIN)).slice(0, -500)}…`, limit).toWellFormed();
 }
 
+/** Both ends of a text, fit to store: a request often follows what was pasted, and a report ends on its verdict. */
+export function storedEnds(text: string, limit: number): string {
+  const own = withoutOwnText(text).trim();
+  const isCut = own.length > limit + 2 * MARGIN;
+  const tail = Math.floor(limit / 3);
+  const start = isCut ? redact(own.slice(0, limit + MARGIN)).slice(0, -500) : redact(own);
+  if (!isCut && start.length <= limit) return start.toWellFormed();
+  const end = isCut ? redact(own.slice(-tail - MARGIN)).slice(500) : start;
+  return `${start.slice(0, limit - tail - 3)}\n…\n${end.slice(-tail)}`.toWellFormed();
+}
+
 /** From a failure's output: the first lines that speak of trouble, and the last ones, where tools sum up. */
 export function errorExcerpt(output: string): string {
   const own = withoutOwnText(output);
@@ -31,10 +42,18 @@ export function errorExcerpt(output: string): string {
   return `${whole.slice(from, from + ERROR_HEAD)}\n…\n${whole.slice(-ERROR_TAIL)}`.toWellFormed();
 }
 
+/** "Implement the following plan:" says less than the heading after it. */
+const LEAD_IN = /^[^\n]{0,60}\bplan[:：]\s*\n(?=\s*#)/i;
+const PLAN_LABEL = /^(#+ +)(?:implementation )?plan *[:—–-] *(?=\S)/gim;
+const EMPTY_HEADING = /^#+ +(?:(?:implementation )?plan|context|summary|overview|goal|problem|background):?\s*$/gim;
+
 /** The first sentence that says something, without Markdown's line marks. */
 export function titleOf(text: string): string {
   const lines = text
     .slice(0, 2000)
+    .replace(LEAD_IN, '')
+    .replace(PLAN_LABEL, '$1')
+    .replace(EMPTY_HEADING, '')
     .replace(/```.*?(?:```|$)/gs, '\n')
     .split('\n');
   const line = lines.find((candidate) => /\p{L}/u.test(candidate) && !/^\s*<[^<>]*>\s*$/.test(candidate));

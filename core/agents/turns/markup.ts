@@ -29,6 +29,21 @@ export function elementText(text: string, tag: string): string | undefined {
 
 export const WAKE_MARK = '[Mio]';
 
+const WAKE_END = /\(Automatic message wake_[0-9a-f]{12}\.\)/g;
+
+/** A person may well begin a message with the mark, so only its closing line makes a text one of Mio's wakes. */
+export function withoutWakes(text: string): string {
+  let kept = '';
+  let from = 0;
+  for (const { 0: ending, index } of text.includes(WAKE_MARK) ? text.matchAll(WAKE_END) : []) {
+    const start = text.slice(from, index).lastIndexOf(`${WAKE_MARK} `);
+    const opening = text.slice(from, index).search(/^\[Mio\] /m);
+    kept += text.slice(from, start < 0 ? index : from + (opening < 0 ? start : opening));
+    from = index + ending.length;
+  }
+  return kept + text.slice(from);
+}
+
 /** Without the context that Mio injected and the block that it wrote back. */
 export function withoutOwnText(text: string): string {
   if (!text.includes('mio-context') && !text.includes('MIO_CONTEXT_')) return text;

@@ -1,5 +1,6 @@
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
+import type { Spoken } from '../../contract/passages.ts';
 import type { Outcome, Turn, Verification } from '../../contract/turns.ts';
 
 export interface TurnRow {
@@ -12,9 +13,13 @@ export interface TurnRow {
   session_id: string;
   agent_id: string | null;
   origin: Turn['origin'];
+  headless: number;
+  undone: number;
   title: string;
+  host_title: string | null;
   prompt: string;
   answer: string;
+  passages: string;
   outcome: Outcome;
   verification: Verification;
   tool_calls: number;
@@ -35,6 +40,19 @@ export interface TurnRow {
 export const SELECT_TURNS =
   'SELECT turns.*, (SELECT name FROM projects WHERE projects.id = turns.project_id) AS project FROM turns';
 
+export type SpokenColumns = Pick<TurnRow, 'prompt' | 'answer' | 'passages' | 'host_title'>;
+
+export function spokenIn({ prompt, answer, passages, host_title }: SpokenColumns): Required<Spoken> {
+  return { hostTitle: host_title, prompt, answer, passages: JSON.parse(passages) };
+}
+
+/** The host's own name for a session. */
+export function hostTitleOf(store: Store, sessionId: string): string | undefined {
+  const sql =
+    'SELECT host_title FROM turns WHERE session_id = ? AND host_title IS NOT NULL ORDER BY started_at LIMIT 1';
+  return store.get<{ host_title: string }>(sql, sessionId)?.host_title;
+}
+
 export function toTurn(row: TurnRow): Turn {
   return {
     id: row.id,
@@ -42,9 +60,10 @@ export function toTurn(row: TurnRow): Turn {
     sessionId: row.session_id,
     agentId: row.agent_id,
     origin: row.origin,
+    headless: row.headless === 1,
+    undone: row.undone === 1,
     title: row.title,
-    prompt: row.prompt,
-    answer: row.answer,
+    ...spokenIn(row),
     outcome: row.outcome,
     verification: row.verification,
     toolCalls: row.tool_calls,

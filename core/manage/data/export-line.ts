@@ -3,6 +3,7 @@ import { validate } from '../../base/operations/validate.ts';
 import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
+import { PASSAGE_KINDS } from '../../contract/passages.ts';
 import { settingsSchema } from '../../contract/settings.ts';
 import { EXPORTED_TABLES, PORTABLE_SETTINGS, type Row } from './portable.ts';
 
@@ -35,6 +36,7 @@ function jsonColumns(): Record<string, z.ZodType> {
     ),
     payload: z.unknown(),
     steps: z.array(step),
+    passages: z.array(z.object({ kind: z.enum(PASSAGE_KINDS), text: z.string(), about: z.string().optional() })),
   };
 }
 

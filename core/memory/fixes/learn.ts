@@ -73,7 +73,7 @@ function storeFix(store: Store, turn: FixSource, command: string, failure: Failu
 function failedTurnBefore(store: Store, turn: FixSource): { id: string; steps: TurnStep[] }[] {
   // SQLite plans a statement anew for each value that it compares straight with an indexed column.
   const before = store.get<{ id: string; steps: string | null }>(
-    `SELECT id, iif(tool_errors > 0, steps, NULL) AS steps FROM turns INDEXED BY turns_by_session
+    `SELECT id, iif(tool_errors > 0 AND NOT undone, steps, NULL) AS steps FROM turns INDEXED BY turns_by_session
      WHERE session_id = concat(@session_id) AND started_at < @started_at + 0
        AND +host = @host AND +agent_id IS @agent_id AND +project_id IS @project_id
      ORDER BY started_at DESC LIMIT 1`,

@@ -1,4 +1,5 @@
 import type { ObservedTurn } from '../../agents/turns/draft.ts';
+import type { Amendment } from '../../agents/turns/recorder.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import type { Source } from './places.ts';
@@ -25,6 +26,8 @@ export interface Checkpoint {
   /** Whether the reading began at the start, so that what earlier ones left out no longer counts. */
   isFromStart: boolean;
   turns: ObservedTurn[];
+  /** Applied after `turns`. */
+  amendments?: Amendment[];
   /** Set when the turns have only the file's time, which moves on. */
   untimed?: boolean;
   newLines: number;

@@ -36,6 +36,7 @@ function* readSession(
       warning: turns.isOneSided ? UNKNOWN_FORMAT : turns.warning,
       isFromStart: start === 0 && from === bookmark,
       turns: turns.takeClosed(),
+      amendments: turns.takeAmendments(false),
       newLines,
     };
     [from, newLines] = [to, 0];
@@ -44,11 +45,15 @@ function* readSession(
 
   for (const _row of session.read(turns, start)) {
     newLines++;
+    if (turns.needsHistory) break;
     if (turns.closedCount >= TURNS_PER_CHECKPOINT) yield checkpoint('');
   }
+  if (turns.needsHistory) return yield* readSession(source, session, bookmark && { ...bookmark, ...from }, 0, now);
   const settlesAt = turns.settlesAt(source.modifiedAt, now);
   const last = checkpoint(settlesAt ? '' : session.version);
-  yield { ...last, turns: [...last.turns, ...turns.openTurn(!settlesAt)], settlesAt };
+  last.turns.push(...turns.openTurn(!settlesAt));
+  last.amendments?.push(...turns.takeAmendments(true));
+  yield { ...last, settlesAt };
 }
 
 /** Other settings may allow sessions that were passed over, so they are part of what a database looks like. */

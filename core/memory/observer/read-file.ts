@@ -69,8 +69,10 @@ function* chunksOf(file: number, from: number, to: number, buffer: Buffer): Gene
 const decompressed = (path: string): AsyncIterable<Buffer> =>
   pipeline(createReadStream(path), createZstdDecompress({ chunkSize: 256 * 1024 }), () => {});
 
-function startReading(file: number, { source, transcripts, buffer }: FileRead, start: number): Reading {
+function startReading(file: number, read: FileRead, start: number, unreadFrom: number): Reading {
+  const { source, transcripts, buffer } = read;
   const turns = new TurnRecorder(start, source.modifiedAt);
+  turns.unreadFrom = unreadFrom;
   const take = transcripts.reader(turns, source.path);
   const splitter = new RecordSplitter(0, false);
   for (const chunk of chunksOf(file, 0, start, buffer.subarray(0, 32 * 1024))) {
@@ -102,7 +104,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   const kept = resumed && live?.get(source.path)?.cursor === bookmark?.cursor ? live?.get(source.path) : undefined;
   live?.delete(source.path);
   const begin = (kept ? resumed?.end : resumed?.start) ?? 0;
-  const { turns, take } = kept ?? startReading(file, read, begin);
+  const { turns, take } = kept ?? startReading(file, read, begin, resumed?.end ?? 0);
   const grewInPause =
     transcripts.untimed &&
     intact?.end !== source.size &&
@@ -142,6 +144,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
       warning: warning ?? (resumed?.start ? (bookmark?.warning ?? null) : null),
       isFromStart: isFromStart && lastCheckpointAt === begin,
       turns: turns.takeClosed(),
+      amendments: turns.takeAmendments(false),
       untimed: transcripts.untimed,
       newLines,
       bytesDone: Math.min(end, source.size),
@@ -151,12 +154,15 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
     return point;
   }
 
+  const readWhole = () =>
+    readOpenFile(file, { ...read, bookmark: bookmark && { ...bookmark, ...from }, fromStart: true });
   const splitter = new RecordSplitter(begin, isOneDocument);
   for await (const chunk of isCompressed
     ? decompressed(source.path)
     : chunksOf(file, begin, source.size, read.buffer)) {
     for (const line of splitter.push(chunk)) {
       takeLine(line);
+      if (turns.needsHistory) return yield* readWhole();
       if (turns.closedCount >= TURNS_PER_CHECKPOINT || end - lastCheckpointAt >= BYTES_PER_CHECKPOINT)
         yield checkpoint('');
     }
@@ -165,10 +171,12 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   if (rest?.fault === 'too long' && isOneDocument) turns.warning = faultNotice(rest);
   else if (rest?.fault) notice ??= HALF_WRITTEN;
   else if (rest) takeLine(rest);
+  if (turns.needsHistory) return yield* readWhole();
 
   const settlesAt = turns.settlesAt(source.modifiedAt, read.now);
   const last = checkpoint(settlesAt ? '' : source.version);
   last.turns.push(...turns.openTurn(!settlesAt));
+  last.amendments?.push(...turns.takeAmendments(true));
   if (live && canResume) {
     live.set(source.path, { turns, take, cursor: last.to.cursor });
     for (const path of live.keys()) if (live.size > MAX_LIVE_READINGS) live.delete(path);

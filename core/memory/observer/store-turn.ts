@@ -11,9 +11,11 @@ import { realFolder } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import type { Tombstones } from '../../base/tombstones/tombstones.ts';
+import { beganInUndoneTurn } from './amend-turn.ts';
 import type { Checkpoint } from './cursors.ts';
+import { closeGap, withoutRetelling } from './gaps.ts';
 import { type Rules, wasPaused } from './rules.ts';
-import { digestTurn } from './turn-indexing.ts';
+import { digestTurn, leaveGap } from './turn-indexing.ts';
 
 /** Puts every known copy behind every original. Among equals the older file wins, since a fork comes after its parent. */
 const COPY_RANK = 2 ** 50;
@@ -22,7 +24,7 @@ const RECENT_MS = 10 * 60_000;
 const MAX_PATH = 4096;
 const MAX_ID = 200;
 
-type Stored = Omit<TurnRow, 'project'> & { source_rank: number };
+type Stored = Omit<TurnRow, 'project'> & { source_rank: number; renamed: number };
 type Row = Omit<Stored, 'seq' | 'updated_at'>;
 
 interface Folder {
@@ -43,7 +45,7 @@ export interface TurnContext {
 
 const COLUMNS = `id, project_id, host, session_id, agent_id, origin, title, prompt, answer, outcome, verification,
   tool_calls, tool_errors, steps, files, model, input_tokens, output_tokens, cwd, branch, started_at, ended_at,
-  updated_at, source_rank`;
+  updated_at, source_rank, passages, headless, undone, host_title, renamed`;
 const NAMES = COLUMNS.split(/,\s*/) as (keyof Row | 'updated_at')[];
 // By position, which binds several times faster than by name.
 const VALUES = NAMES.map(() => '?').join(', ');
@@ -81,6 +83,11 @@ function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folde
     title: turn.title,
     prompt: turn.prompt,
     answer: turn.answer,
+    passages: JSON.stringify(turn.passages),
+    headless: Number(turn.headless === true),
+    undone: 0,
+    host_title: null,
+    renamed: 0,
     outcome: turn.outcome,
     verification: turn.verification,
     tool_calls: turn.toolCalls,
@@ -101,6 +108,8 @@ function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folde
 }
 
 function replaces(row: Row, stored: Stored, turn: ObservedTurn): boolean {
+  // A sub-agent's file may begin with a copy of its session so far.
+  if (row.session_id === stored.session_id && !row.agent_id !== !stored.agent_id) return !row.agent_id;
   if (row.session_id !== stored.session_id || row.agent_id !== stored.agent_id)
     return row.source_rank < stored.source_rank;
   // An older file of the same session, or history repeated up to the middle of a turn, knows less.
@@ -115,20 +124,32 @@ export function storeTurn(
 ): 'stored' | 'filtered' | 'passed' {
   const { mio, rules, tombstones } = context;
   const { store, machine } = mio;
-  if (turn.startedAt < rules.oldest) return 'filtered';
-  if (!point.untimed && wasPaused(rules, turn.startedAt, turn.lastActiveAt)) return 'passed';
   const id = derivedId('turn', point.source.host, turn.key);
+  const keepOut = (fate: 'filtered' | 'passed') => {
+    if (fate === 'filtered' && store.get('SELECT 1 FROM turns WHERE id = ?', id)) return fate;
+    leaveGap(mio, { id, session_id: turn.sessionId.slice(0, MAX_ID), agent_id: turn.agentId ?? null });
+    return fate;
+  };
+  if (turn.startedAt < rules.oldest) return keepOut('filtered');
+  if (!point.untimed && wasPaused(rules, turn.startedAt, turn.lastActiveAt)) return keepOut('passed');
   const cwd = turn.cwd && turn.cwd.length <= MAX_PATH && !turn.cwd.includes('\0') ? turn.cwd : null;
   const folder = cwd ? folderOf(context, cwd) : undefined;
   const row = toRow(id, turn, cwd, folder, point);
   if (tombstones.covers({ id, sessionId: row.session_id, projectId: row.project_id, time: turn.startedAt }))
-    return 'passed';
+    return keepOut('passed');
   if (rules.excludedProjects.some((excluded) => (projectById(store, excluded)?.id ?? excluded) === row.project_id)) {
-    return 'filtered';
+    return keepOut('filtered');
   }
 
   const stored = store.get<Stored>('SELECT * FROM turns WHERE id = ?', id);
   if (stored && !replaces(row, stored, turn)) return 'passed';
+  if (!stored) closeGap(store, id);
+  const passages = withoutRetelling(store, row.session_id, turn.passages);
+  if (passages.length < turn.passages.length) row.passages = JSON.stringify(passages);
+  // Later records set these, by `amendTurn`.
+  if (stored?.session_id === row.session_id && stored.agent_id === row.agent_id) {
+    [row.undone, row.host_title, row.renamed] = [stored.undone, stored.host_title, stored.renamed];
+  } else if (row.agent_id) row.undone = Number(beganInUndoneTurn(store, row.session_id, row.started_at));
   row.branch ??= stored?.branch ?? (machine.now() - turn.startedAt < RECENT_MS ? (folder?.place.branch ?? null) : null);
   if (stored && point.untimed) {
     row.started_at = stored.started_at;
@@ -147,7 +168,7 @@ export function storeTurn(
     const values = NAMES.map((name) => (name === 'updated_at' ? machine.now() : row[name]));
     if (stored) store.run(UPDATE, ...values, id);
     else store.run(INSERT, ...values);
-    digestTurn(mio, id, turn.saidTerms);
+    digestTurn(mio, id, row.host_title || passages.length < turn.passages.length ? undefined : turn.saidTerms);
   });
   return 'stored';
 }

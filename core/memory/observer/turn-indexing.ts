@@ -1,30 +1,64 @@
 // Whoever stores, changes or deletes a turn calls these inside the same `Store.write`.
 
+import { type SpokenColumns, spokenIn, type TurnRow } from '../../agents/turns/rows.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import type { Spoken } from '../../contract/passages.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { dropFixes, type FixSource, learnFixes } from '../fixes/learn.ts';
 import { putEntry, removeEntry, shelfOf } from '../index/entries.ts';
 import { forgetRecalls } from '../recall-log/log.ts';
 import { saidTerms, stepLines, storedTerms } from '../terms/text.ts';
+import { hasGap, type MissingTurn, noteGap, withoutRetelling } from './gaps.ts';
 
-type StoredTurn = FixSource & { seq: number; prompt: string; answer: string; steps: string };
+type StoredTurn = FixSource & SpokenColumns & Pick<TurnRow, 'seq' | 'origin' | 'undone' | 'steps'>;
 
-function indexTurn(store: Store, turn: StoredTurn, steps: TurnStep[], said = saidTerms(turn)): void {
-  putEntry(store, 'turn', turn.seq, shelfOf(turn.project_id), said + storedTerms(stepLines(steps)));
+/** What the turn says, after taking out of its row what retells a missing turn. */
+function keptSpeech(store: Store, turn: StoredTurn): Spoken {
+  const spoken = spokenIn(turn);
+  const passages = withoutRetelling(store, turn.session_id, spoken.passages);
+  const hostTitle = spoken.hostTitle && !hasGap(store, turn.session_id) ? spoken.hostTitle : null;
+  if (passages.length < spoken.passages.length || hostTitle !== spoken.hostTitle) {
+    store.run(
+      'UPDATE turns SET passages = ?, host_title = ? WHERE seq = ?',
+      JSON.stringify(passages),
+      hostTitle,
+      turn.seq,
+    );
+  }
+  return { ...spoken, passages, hostTitle };
 }
 
 /** After a turn is inserted or updated, makes all that is derived from it. `said` is its `saidTerms`, if known. */
 export function digestTurn({ store }: Mio, id: string, said?: string): void {
   const turn = store.get<StoredTurn>(
-    `SELECT seq, id, project_id, host, session_id, agent_id, branch, cwd, started_at, ended_at, prompt, answer, steps
-     FROM turns WHERE id = ?`,
+    `SELECT seq, id, project_id, host, session_id, agent_id, origin, undone, branch, cwd, started_at, ended_at, steps,
+       prompt, answer, host_title, passages FROM turns WHERE id = ?`,
     id,
   );
   if (!turn) return;
   const steps: TurnStep[] = JSON.parse(turn.steps);
-  indexTurn(store, turn, steps, said);
-  learnFixes(store, turn, steps);
+  const spoken = keptSpeech(store, turn);
+  if (turn.origin === 'internal') removeEntry(store, 'turn', turn.seq);
+  else
+    putEntry(
+      store,
+      'turn',
+      turn.seq,
+      shelfOf(turn.project_id),
+      (said ?? saidTerms(spoken)) + storedTerms(stepLines(steps)),
+    );
+  if (turn.undone) dropFixes(store, id);
+  else learnFixes(store, turn, steps);
+}
+
+/** For a turn that was forgotten or is kept out. */
+export function leaveGap(mio: Mio, missing: MissingTurn): void {
+  const { store } = mio;
+  if (!noteGap(store, missing)) return;
+  const sql = "SELECT id FROM turns WHERE session_id = ? AND (passages != '[]' OR host_title IS NOT NULL)";
+  for (const { id } of store.all<{ id: string }>(sql, missing.session_id))
+    store.write('turns', () => digestTurn(mio, id));
 }
 
 /** Before a turn is deleted. Also drops the fixes that quote it. */

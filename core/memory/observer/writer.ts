@@ -3,6 +3,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { GIVE_WAY_MS, takeKnock } from '../../base/store/write-lock.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
+import { amendTurn } from './amend-turn.ts';
 import { bookmarkOf, type Checkpoint, isSamePosition, saveBookmark } from './cursors.ts';
 import type { Source } from './places.ts';
 import { type Rules, readRules } from './rules.ts';
@@ -96,6 +97,7 @@ export class Writer {
       this.result.turns++;
       if (turn.outcome !== 'unfinished') this.result.outcomes++;
     }
+    for (const amendment of point.amendments ?? []) amendTurn(this.#mio, source.host, amendment);
     this.result.lines += point.newLines;
     if (point.newLines > 0) this.changed.add(source);
     store.write(!bookmark || warning !== bookmark.warning ? 'observer' : [], () =>

@@ -10,6 +10,7 @@ import type { NoteRow } from '../notes/rows.ts';
 import type { Recalled } from '../recall-log/log.ts';
 import { excerpt, type Matcher } from '../search/excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
+import { tellingPassage } from '../search/passages.ts';
 import { clipBytes, quoted } from './wrap.ts';
 
 export interface Item extends Recalled {
@@ -49,11 +50,14 @@ export function turnItem(store: Store, turn: TurnRow, label: string, reason: str
   const facts = [
     label,
     turn.id,
+    turn.undone === 1 && 'undone',
     ...origin(turn.host, turn.branch, isoTime(turn.started_at)),
     turn.outcome !== 'success' && turn.outcome,
     turn.verification !== 'unchecked' && `checks ${turn.verification}`,
   ];
-  const text = `Asked: ${part(turn.prompt, 180)}${turn.answer && ` Answered: ${part(turn.answer, 280)}`}`;
+  const said = `Asked: ${part(turn.prompt, 180)}${turn.answer && ` Answered: ${part(turn.answer, 280)}`}`;
+  const passage = tellingPassage(turn, match, said, (text) => part(text, 200));
+  const text = passage ? `${said} · ${passage}` : said;
   const changed = changedEdits(roots, turn.cwd, JSON.parse(turn.files), turn.ended_at ?? turn.updated_at);
   return { id: turn.id, type: 'turn', reason, line: line(facts, text, changed) };
 }

@@ -62,7 +62,8 @@ export function sessionStartContext(mio: Mio, audience: Audience, { lines, reset
   const decisions = currentNotes(store, to, "kind = 'decision'", MAX_DECISIONS);
   const outdated = outdatedNotes([...pinned, ...decisions]);
   const lastTurn = store.get<TurnRow>(
-    `${SELECT_TURNS} WHERE project_id = @projectId AND agent_id IS NULL AND origin = 'user' ORDER BY started_at DESC LIMIT 1`,
+    `${SELECT_TURNS} WHERE project_id = @projectId AND agent_id IS NULL AND origin = 'user' AND NOT undone
+     ORDER BY started_at DESC LIMIT 1`,
     to,
   );
   const pinnedItems = pinned.map((note) => noteItem(store, note, 'pinned', outdated.get(note.id)?.id));
@@ -101,7 +102,10 @@ function historyItem(store: Store, match: Relevant, prompt: string): Item | unde
     const fix = store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ?`, seq);
     return fix && fixItem(store, toFix(fix), sharedWords(match));
   }
-  const turn = store.get<TurnRow>(`${SELECT_TURNS} WHERE seq = ? AND outcome = 'success' AND answer != ''`, seq);
+  const turn = store.get<TurnRow>(
+    `${SELECT_TURNS} WHERE seq = ? AND outcome = 'success' AND answer != '' AND NOT undone AND origin != 'program'`,
+    seq,
+  );
   return turn && turnItem(store, turn, 'earlier turn', sharedWords(match), matcherOf(parseQuery(prompt)));
 }
 

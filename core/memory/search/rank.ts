@@ -48,7 +48,7 @@ const STANDING = {
   note: '1.5 * iif(pinned, 1.25, 1) * (1 + 0.05 * min(reuse_count, 5))',
   fix: '1.2',
   turn: `CASE verification WHEN 'passed' THEN 1.1 WHEN 'failed' THEN 0.9 ELSE 1 END
-         * iif(outcome IN ('aborted', 'failure'), 0.85, 1)`,
+         * iif(outcome IN ('aborted', 'failure'), 0.85, 1) * iif(undone OR origin IN ('schedule', 'program'), 0.6, 1)`,
 } as const;
 
 export function loadEntries(store: Store, type: RecordType, ids: number[]): Entry[] {

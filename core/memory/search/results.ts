@@ -8,6 +8,7 @@ import { type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
 import { stepLines } from '../terms/text.ts';
 import { excerpt, type Matcher } from './excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from './freshness.ts';
+import { tellingPassage } from './passages.ts';
 import type { Hit } from './rank.ts';
 
 interface Source {
@@ -55,13 +56,15 @@ export function noteResult(store: Store, note: NoteRow, match: Matcher, score = 
   });
 }
 
-/** The prompt, the answer, and the command, error or file that matched if they do not show it. */
+/** The prompt, the answer, and the passage, command, error or file that matched if they do not show it. */
 function turnContent(turn: TurnRow, match: Matcher, roots: string[]): string {
   const part = (text: string, size: number) => excerpt(withoutRoots(text, roots), match, size);
-  const said = [part(turn.prompt, PROMPT_SIZE), part(turn.answer, ANSWER_SIZE)].filter(Boolean).join('\n→ ');
+  let said = [part(turn.prompt, PROMPT_SIZE), part(turn.answer, ANSWER_SIZE)].filter(Boolean).join('\n→ ');
+  const passage = tellingPassage(turn, match, said, (text) => part(text, ANSWER_SIZE));
+  if (passage) said += `${said && '\n'}· ${passage}`;
   const shown = new Set(match(said).map(({ term }) => term));
   const step = stepLines(JSON.parse(turn.steps)).find((line) => match(line).some(({ term }) => !shown.has(term)));
-  return step ? `${said}\n· ${part(step, STEP_SIZE)}` : said;
+  return `${turn.undone ? '(undone) ' : ''}${said}${step ? `\n· ${part(step, STEP_SIZE)}` : ''}`;
 }
 
 function turnResult(store: Store, hit: Hit, match: Matcher): SearchResult | undefined {
@@ -71,6 +74,7 @@ function turnResult(store: Store, hit: Hit, match: Matcher): SearchResult | unde
   return result(hit, turn, turnContent(turn, match, roots), {
     outcome: turn.outcome,
     verification: turn.verification,
+    undone: turn.undone ? true : undefined,
     changedFiles: ifAny(changedEdits(roots, turn.cwd, JSON.parse(turn.files), turn.ended_at ?? turn.updated_at)),
   });
 }

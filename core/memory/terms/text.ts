@@ -1,5 +1,6 @@
 // What is searchable in each type of record.
 import { stripVTControlCharacters } from 'node:util';
+import { fullText, passagesOf, type Spoken } from '../../contract/passages.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { termsOf } from './terms.ts';
 
@@ -31,6 +32,6 @@ export function stepLines(steps: TurnStep[]): string[] {
   return [...new Set(lines)].filter(Boolean);
 }
 
-export function saidTerms({ prompt, answer }: { prompt: string; answer: string }): string {
-  return storedTerms([prompt, answer]);
+export function saidTerms(turn: Spoken): string {
+  return storedTerms(passagesOf(turn).map(fullText));
 }

@@ -53,7 +53,7 @@ async function newPlaces(mio: Mio): Promise<Written[]> {
 function turnsToShow({ store }: Mio, projectId: string, day: string | null): Summarised[] {
   return store.all<Summarised>(
     `SELECT host, title, answer, outcome, verification, started_at FROM turns
-     WHERE project_id = ? AND started_at >= ? AND started_at < ? AND origin = 'user'
+     WHERE project_id = ? AND started_at >= ? AND started_at < ? AND origin = 'user' AND NOT undone
        AND (outcome != 'unfinished' OR ended_at IS NOT NULL)
      ORDER BY started_at DESC LIMIT ?`,
     projectId,

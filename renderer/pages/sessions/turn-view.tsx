@@ -1,10 +1,12 @@
-import { ChevronRight, FilePen, TriangleAlert } from 'lucide-react';
+import { ChevronRight, FilePen, TriangleAlert, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { passagesOf } from '../../../core/contract/passages.ts';
 import type { Turn, TurnStep } from '../../../core/contract/turns.ts';
 import { formatDuration, secondsBetween } from '../../language/format.ts';
 import { FirstRows } from '../../ui/layout.tsx';
 import { Badge, Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { Folded, Prose } from '../../ui/text.tsx';
+import { Passages } from './passage-view.tsx';
 import { turnStatus } from './status.ts';
 import { t, turnStates } from './words.ts';
 import './sessions.css';
@@ -60,9 +62,7 @@ export function TurnView({ turn }: { turn: Turn }): ReactNode {
   const spent = tokens.input + tokens.output;
   return (
     <article className="turn">
-      <Folded text={prompt}>
-        <p className="turn-prompt verbatim">{prompt || turn.title}</p>
-      </Folded>
+      <Passages passages={passagesOf({ prompt: prompt || turn.title, passages: turn.passages, answer: '' })} />
       {steps.length > 0 && <Steps steps={steps} />}
       {answer && (
         <Folded text={answer}>
@@ -70,6 +70,7 @@ export function TurnView({ turn }: { turn: Turn }): ReactNode {
         </Folded>
       )}
       <footer className="row wrap">
+        {turn.undone && <Badge tone="warn" icon={Undo2} label={t.undone} />}
         {outcome !== 'success' && <Badge {...turnStatus(outcome)} />}
         {(verification !== 'unchecked' || turn.files.length > 0) && <Badge {...turnStatus(verification)} />}
         <Meta

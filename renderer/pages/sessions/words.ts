@@ -1,3 +1,4 @@
+import type { PassageKind } from '../../../core/contract/passages.ts';
 import type { InjectionTrigger } from '../../../core/contract/recall.ts';
 import type { Outcome, Verification } from '../../../core/contract/turns.ts';
 import type { SessionState } from '../../../core/contract/wakes.ts';
@@ -31,6 +32,20 @@ export const triggerNames = defineWords<Record<InjectionTrigger, string>>({
   handoff: ['Mio handed work to it', 'Mio 向它交接了工作'],
 });
 
+export const passageNames = defineWords<Record<PassageKind, string>>({
+  prompt: ['Prompt', '提示'],
+  message: ['Sent meanwhile', '期间发送'],
+  reply: ['Your reply', '你的回答'],
+  feedback: ['Your feedback', '你的反馈'],
+  pasted: ['Pasted', '粘贴的内容'],
+  plan: ['Plan', '计划'],
+  explanation: ['Along the way', '过程说明'],
+  answer: ['Earlier answer', '先前的回答'],
+  report: ['Report', '报告'],
+  summary: ['Summary of the conversation', '对话摘要'],
+  title: ['Title', '标题'],
+});
+
 export const t = defineWords({
   emptyTitle: ['No sessions yet', '还没有会话'],
   emptyHint: [
@@ -48,8 +63,20 @@ export const t = defineWords({
     (tokens) => `约 ${formatCompact(tokens)} 来自 Mio`,
   ],
   earlierTurns: [(count: number) => `Show ${counted(count, 'earlier turn')}`, (count) => `显示更早的 ${count} 轮`],
-  wake: ['Woken by Mio', '由 Mio 唤醒'],
+  wake: ['Woken by a notice', '由通知唤醒'],
   'parent-agent': ['Sub-agent', '子智能体'],
+  teammate: ['From a teammate', '来自队友智能体'],
+  schedule: ['Scheduled', '定时触发'],
+  host: ['Begun by the host', '由宿主发起'],
+  program: ['Run by another program', '由其他程序运行'],
+  internal: ['The host’s own check', '宿主的内部调用'],
+  undone: ['Undone', '已撤销'],
+  notApproved: ['not approved', '未批准'],
+  showAsides: [
+    (count: number) => `Show ${counted(count, 'finding')} along the way`,
+    (count) => `显示过程中的 ${count} 条发现`,
+  ],
+  hideAsides: ['Hide the findings', '隐藏过程中的发现'],
   command: ['Ran', '运行'],
   edit: ['Edited', '修改'],
   exitCode: [(code: number) => `exit ${code}`, (code) => `退出码 ${code}`],

@@ -124,7 +124,7 @@ describe('damaged and changing files', () => {
     // Whichever thread made a turn's terms, they are the same.
     const indexed = box.mio.store.all('SELECT prompt, answer, terms FROM turns JOIN turn_terms USING (seq)');
     expect(indexed).toHaveLength(200);
-    for (const turn of indexed) expect(turn.terms).toBe(` ${saidTerms(turn)}`);
+    for (const turn of indexed) expect(turn.terms).toBe(` ${saidTerms({ ...turn, passages: [] })}`);
   });
 
   test('two observers at once store each turn once', async () => {
@@ -365,7 +365,7 @@ describe('what is never stored', () => {
       session.tool('Bash', { command: 'mio wait job_1' }, 'Exit code 1\nownword'),
       session.tool('Bash', { command: 'cat AGENTS.md x' }, `Exit code 1\n${block}\nno x`),
       session.answer('Fixed.'),
-      session.turn('[Mio] ownword', 'The build passed.'),
+      session.turn('[Mio] ownword\n(Automatic message wake_0123456789ab.)', 'The build passed.'),
       session.prompt(`<task-notification></task-notification>${feedback}`, { turnOrigin: 'task_notification' }),
       session.answer('Noted.'),
       session.turn('Why does [Mio] print <mio-context> tags?'),

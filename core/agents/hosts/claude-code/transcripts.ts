@@ -1,11 +1,22 @@
 import { basename } from 'node:path';
-import type { FileTranscripts, RecordReader } from '../../adapter/transcripts.ts';
+import type { Origin } from '../../../contract/turns.ts';
+import type { FileTranscripts } from '../../adapter/transcripts.ts';
 import { expectStep, expectWord, warnOfWord } from '../../adapter/transcripts-drift.ts';
 import type { TurnDraft } from '../../turns/draft.ts';
 import { contentText, type Fields, fields, items, numberIn, sum, text } from '../../turns/fields.ts';
-import { elementText, withoutElements } from '../../turns/markup.ts';
+import { elementText } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
+import { Dialogue, keepFeedback, REFUSAL } from './transcripts-dialogue.ts';
+import {
+  askPrompt,
+  compactionSummary,
+  KNOWN_SENDERS,
+  keepReports,
+  originOf,
+  withoutWrappers,
+} from './transcripts-prompts.ts';
+import { MessageQueue } from './transcripts-queue.ts';
 
 const BOOKKEEPING = new Set(
   `system summary progress queue-operation last-prompt mode permission-mode file-history-snapshot custom-title ai-title
@@ -13,22 +24,11 @@ const BOOKKEEPING = new Set(
    api-request-blob api-request-route api-request-shape`.split(/\s+/),
 );
 const NOT_A_PROMPT = /^(?:<(?:local-command-|bash-(?:input|stdout|stderr))|Caveat: The messages below|Warmup$)/;
-const REFUSAL = /^(?:The user doesn't want to|\[Request interrupted by user)/;
-const ORIGINS = /^(?:human|sdk|task_notification|peer)$/;
+const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]?/;
+/** The host's own errands, which it files as sub-agents. */
+const INTERNAL_AGENT = /^a?(?:prompt_suggestion|compact)-/;
 const STOP_REASONS =
   /^(?:end_turn|stop_sequence|tool_use|refusal|max_tokens|pause_turn|model_context_window_exceeded)$/;
-const PEER_HEADING = 'Another Claude session sent a message:\n';
-
-/** What was delivered, without the host's wrapping. */
-function wakeText(content: string): string {
-  if (content.startsWith(PEER_HEADING)) {
-    const closingAdvice = content.lastIndexOf('\n\n');
-    return content.slice(PEER_HEADING.length, closingAdvice > 0 ? closingAdvice : undefined);
-  }
-  const feedback = elementText(content, 'system-reminder')?.trim() ?? '';
-  const heading = /^Stop hook blocking error from command ".*?": /.exec(feedback)?.[0];
-  return heading ? feedback.slice(heading.length) : (elementText(content, 'summary') ?? content);
-}
 
 function takeResults(turns: TurnRecorder, turn: TurnDraft, line: Fields, results: Fields[]): void {
   const { backgroundTaskId, interrupted, returnCodeInterpretation, stdout, structuredPatch } = fields(
@@ -44,17 +44,32 @@ function takeResults(turns: TurnRecorder, turn: TurnDraft, line: Fields, results
     }
     const output = contentText(result.content);
     const exitCode = numberIn(output, /^Exit code (-?\d+)/);
+    const cancelled = Boolean(line.toolDenialKind) || REFUSAL.test(output);
+    if (cancelled) keepFeedback(turn, turn.useOf(id)?.name, output);
     if (exitCode) expectStep(turns, id);
     turn.result(id, {
       failed: true,
-      cancelled: Boolean(line.toolDenialKind) || REFUSAL.test(output),
+      cancelled,
       exitCode,
       output: elementText(output, 'tool_use_error') ?? output.replace(/^Exit code -?\d+\s*/, ''),
     });
   }
 }
 
-function takeReply(turn: TurnDraft, line: Fields): void {
+function takeUsage(turn: TurnDraft, line: Fields): void {
+  const message = fields(line.message);
+  const usage = fields(message.usage);
+  // The totals cover the model's own rounds, and leave out an adviser's and a compaction's.
+  const parts = [usage, ...items(usage.iterations).filter(({ type }) => /^(?:advisor|compaction)/.test(text(type)))];
+  const input = parts.flatMap((part) => [
+    part.input_tokens,
+    part.cache_creation_input_tokens,
+    part.cache_read_input_tokens,
+  ]);
+  turn.spend(text(message.id ?? line.uuid), sum(...input), sum(...parts.map((part) => part.output_tokens)));
+}
+
+function takeReply(turn: TurnDraft, line: Fields, dialogue: Dialogue): void {
   const message = fields(line.message);
   if (line.isApiErrorMessage === true) {
     turn.end('failure', contentText(message.content));
@@ -63,13 +78,17 @@ function takeReply(turn: TurnDraft, line: Fields): void {
   if (message.model === '<synthetic>') return;
   if (line.requestSessionId && line.requestSessionId !== line.sessionId) turn.start.isCopy = true;
   turn.model = text(message.model);
-  const usage = fields(message.usage);
-  const input = sum(usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens);
-  turn.spend(text(message.id ?? line.uuid), input, sum(usage.output_tokens));
+  takeUsage(turn, line);
   const said = contentText(message.content);
   turn.say(said);
   const calls = items(message.content).filter(({ type }) => type === 'tool_use');
-  for (const { id, name, input } of calls) if (!turn.hasCall(text(id))) turn.call(text(id), toolUse(text(name), input));
+  for (const { id, name, input } of calls.filter((call) => !turn.hasCall(text(call.id)))) {
+    turn.call(text(id), toolUse(text(name), input));
+    dialogue.call(turn, text(id), text(name), fields(input));
+  }
+  for (const { type, content } of items(message.content)) {
+    if (type === 'advisor_tool_result') turn.keep({ kind: 'report', about: 'Adviser', text: contentText(content) });
+  }
   if (message.stop_reason === 'refusal') turn.end('failure', 'The model refused to answer.');
   else if (calls.length > 0 || message.stop_reason === 'tool_use') turn.resume();
   else if (message.stop_reason === 'end_turn' || message.stop_reason === 'stop_sequence') turn.end('success');
@@ -79,73 +98,142 @@ function takeReply(turn: TurnDraft, line: Fields): void {
 
 function checkWords(turns: TurnRecorder, line: Fields): void {
   const { content, stop_reason } = fields(line.message);
-  expectWord(turns, 'turn origin', line.turnOrigin, ORIGINS);
+  expectWord(turns, 'turn origin', line.turnOrigin, KNOWN_SENDERS);
   expectWord(turns, 'stop reason', stop_reason, STOP_REASONS);
   for (const block of items(content)) {
     if (block.input || block.tool_use_id) expectWord(turns, 'block', block.type, /tool_(?:use|result)$/);
   }
 }
 
-function reader(turns: TurnRecorder, path: string): RecordReader {
-  const name = basename(path, '.jsonl');
-  const agentId = /^agent-(.+)/.exec(name)?.[1];
+/**
+ * Only what the user sends can start a branch. The agent's lines and its tools' results hang off one another in any
+ * order when calls run side by side, and a compaction starts a new root.
+ */
+function parentOf(line: Fields, hasSeenLink: boolean): string | null | undefined {
+  const isWork =
+    line.type === 'assistant' ||
+    line.type === 'progress' ||
+    line.isCompactSummary ||
+    line.subtype === 'compact_boundary' ||
+    items(fields(line.message).content).some(({ type }) => type === 'tool_result');
+  if (isWork) return undefined;
+  return line.parentUuid === null && hasSeenLink ? null : text(line.parentUuid) || undefined;
+}
 
-  function takePrompt(line: Fields, content: string): void {
-    if (line.isCompactSummary || (!line.turnOrigin && line.isMeta) || NOT_A_PROMPT.test(content)) return;
-    const isWake =
-      /^(?:task_notification|peer)$/.test(text(line.turnOrigin)) || content.startsWith('<task-notification>');
-    const command = content.startsWith('<command-') ? elementText(content, 'command-name') : undefined;
-    const typed = withoutElements(content, 'system-reminder', 'ide_opened_file', 'ide_selection');
-    if (!line.turnOrigin && !isWake && content && !typed.trim()) return;
-    const sessionId = text(line.sessionId) || name;
-    const turn = turns.begin({
-      key: text(line.uuid) || `${sessionId}:${turns.position}`,
+class SessionReader {
+  readonly #turns: TurnRecorder;
+  readonly #name: string;
+  readonly #agentId: string | undefined;
+  readonly #dialogue = new Dialogue();
+  readonly #queue = new MessageQueue();
+  #hasSeenLink = false;
+  /** Set from the notice that a timer fired until its prompt. */
+  #isTickDue = false;
+  /** Set when the open turn is a command that the host answered by itself. */
+  #isLocalCommand = false;
+
+  constructor(turns: TurnRecorder, path: string) {
+    this.#turns = turns;
+    this.#name = basename(path, '.jsonl');
+    this.#agentId = /^agent-(.+)/.exec(this.#name)?.[1];
+  }
+
+  take(line: Fields): boolean {
+    const turns = this.#turns;
+    const isMessage = line.type === 'user' || line.type === 'assistant';
+    const { content } = fields(line.message);
+    const size = typeof content === 'string' || Array.isArray(content) ? content.length : undefined;
+    if (isMessage && size === undefined) return false;
+    // Older versions mixed sub-agents' lines into the session's own file.
+    if (isMessage && line.isSidechain === true && !this.#agentId) {
+      if (line.type === 'assistant' && turns.open) takeUsage(turns.open, line);
+      return true;
+    }
+    this.#hasSeenLink ||= Boolean(line.parentUuid);
+    if ((isMessage || line.uuid) && !turns.link(text(line.uuid), parentOf(line, this.#hasSeenLink))) return true;
+    if (!isMessage) return this.#takeOther(line);
+    turns.at(line.timestamp);
+    checkWords(turns, line);
+    if (line.type === 'user') this.#takeUserLine(line);
+    else if (size && !(this.#agentId && !turns.open)) {
+      const turn = turns.replying();
+      if (!turn) return true;
+      this.#queue.replied(turn);
+      takeReply(turn, line, this.#dialogue);
+    }
+    return true;
+  }
+
+  #takeOther(line: Fields): boolean {
+    const turns = this.#turns;
+    const attachment = fields(line.attachment);
+    if (attachment.type === 'queued_command') this.#queue.attached(turns.open, attachment);
+    else if (line.type === 'queue-operation') this.#queue.operate(line);
+    else if (line.type === 'summary') turns.titleAt(text(line.leafUuid), text(line.summary));
+    else if (line.type === 'ai-title') turns.title(text(line.aiTitle));
+    else if (line.type === 'custom-title') turns.title(text(line.customTitle), 'user');
+    else if (line.subtype === 'scheduled_task_fire') this.#isTickDue = true;
+    if (line.type === 'attachment' || BOOKKEEPING.has(text(line.type))) return true;
+    if (line.uuid && fields(line.message).role) warnOfWord(turns, 'record', line.type);
+    return false;
+  }
+
+  #takeUserLine(line: Fields): void {
+    const turn = this.#turns.open;
+    const { content } = fields(line.message);
+    const results = items(content).filter(({ type }) => type === 'tool_result');
+    const whole = contentText(content);
+    const said = whole.replace(INTERRUPTION, '');
+    if (results.length > 0 && turn) {
+      for (const result of results) this.#dialogue.result(turn, result, fields(line.toolUseResult));
+      takeResults(this.#turns, turn, line, results);
+      // The user can add words to an approval. The host's own are tagged, bracketed or say that a tool was loaded.
+      const words = withoutWrappers(said).trim();
+      if (!line.isMeta && !/^(?:[<[]|Tool loaded)/.test(words)) turn.keep({ kind: 'feedback', text: words });
+    }
+    if (said !== whole) turn?.end('aborted');
+    if (results.length > 0 || (said !== whole && !said.trim())) return;
+    if (line.isCompactSummary) this.#takeSummary(line, said);
+    else this.#takePrompt(line, said);
+  }
+
+  #takeSummary(line: Fields, content: string): void {
+    const turn = (!this.#isLocalCommand && this.#turns.open) || this.#begin(line, 'host');
+    turn.keep({ kind: 'summary', text: compactionSummary(content) });
+  }
+
+  #takePrompt(line: Fields, content: string): void {
+    const origin = this.#isTickDue && line.turnOrigin !== 'human' ? 'schedule' : originOf(line, content);
+    const { open } = this.#turns;
+    this.#isTickDue = false;
+    this.#queue.prompted(content);
+    this.#isLocalCommand ||= content.startsWith('<local-command-std') && open?.needsReply === true && !open.hasReply;
+    if (NOT_A_PROMPT.test(content)) return;
+    // A skill's body, a hook's feedback or a notice, after which the open turn goes on.
+    if (line.isMeta && !line.turnOrigin && origin !== 'schedule') {
+      if (open) keepReports(open, origin, content);
+      return;
+    }
+    if (!line.turnOrigin && origin !== 'wake' && content && !withoutWrappers(content).trim()) return;
+    askPrompt(this.#begin(line, origin), origin, content);
+  }
+
+  #begin(line: Fields, origin: Origin): TurnDraft {
+    const agentId = this.#agentId;
+    const sessionId = text(line.sessionId) || this.#name;
+    this.#isLocalCommand = false;
+    return this.#turns.begin({
+      key: text(line.uuid) || `${sessionId}:${this.#turns.position}`,
       sessionId,
       agentId,
       cwd: text(line.cwd),
       branch: line.gitBranch === 'HEAD' ? '' : text(line.gitBranch),
-      origin: isWake ? 'wake' : undefined,
+      origin: INTERNAL_AGENT.test(agentId ?? '') ? 'internal' : origin === 'user' ? undefined : origin,
+      headless: text(line.entrypoint).startsWith('sdk-') && line.turnOrigin !== 'human',
       // A fork stamps the lines it copies with the id of its own first prompt.
       isCopy: Boolean(line.forkedFrom) || (Boolean(line.turnPromptId) && line.turnPromptId !== line.promptId),
     });
-    turn.needsReply = command !== undefined;
-    if (command) turn.ask(`${command} ${elementText(content, 'command-args') ?? ''}`);
-    else turn.ask(isWake ? wakeText(content) : typed);
   }
-
-  function takeUserLine(line: Fields): void {
-    const { content } = fields(line.message);
-    const results = items(content).filter(({ type }) => type === 'tool_result');
-    if (results.length > 0 && turns.open) takeResults(turns, turns.open, line, results);
-    const said = contentText(content);
-    if (said.startsWith('[Request interrupted by user')) turns.open?.end('aborted');
-    else if (results.length === 0) takePrompt(line, said);
-  }
-
-  return (line) => {
-    if (line.type === 'attachment') {
-      const { type, commandMode = 'prompt', prompt } = fields(line.attachment);
-      if (type === 'queued_command' && commandMode === 'prompt') turns.open?.ask(contentText(prompt));
-      return true;
-    }
-    if (line.type !== 'user' && line.type !== 'assistant') {
-      if (BOOKKEEPING.has(text(line.type))) return true;
-      if (line.uuid && fields(line.message).role) warnOfWord(turns, 'record', line.type);
-      return false;
-    }
-    const { content } = fields(line.message);
-    if (typeof content !== 'string' && !Array.isArray(content)) return false;
-    // Older versions mixed sub-agents' lines into the session's own file.
-    if (line.isSidechain === true && !agentId) return true;
-    turns.at(line.timestamp);
-    checkWords(turns, line);
-    if (line.type === 'user') takeUserLine(line);
-    else if (content.length > 0 && !(agentId && !turns.open)) {
-      const turn = turns.replying();
-      if (turn) takeReply(turn, line);
-    }
-    return true;
-  };
 }
 
 export const transcripts: FileTranscripts = {
@@ -154,5 +242,8 @@ export const transcripts: FileTranscripts = {
     folders: /^projects(?:\/[^/]+(?:\/[^/]+(?:\/subagents(?:\/[^/]+){0,2})?)?)?$/,
     files: /^projects\/[^/]+\/(?:[^/]+|[^/]+\/subagents\/(?:.+\/)?agent-[^/]+)\.jsonl$/,
   },
-  reader,
+  reader(turns, path) {
+    const reader = new SessionReader(turns, path);
+    return (line) => reader.take(line);
+  },
 };

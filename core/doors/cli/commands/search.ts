@@ -3,6 +3,7 @@ import type { TurnStep } from '../../../contract/turns.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { collect, examples, toNumber } from '../options.ts';
 import { plain, relativeTime } from '../terminal.ts';
+import { describePassages } from './passages.ts';
 
 interface SearchOptions {
   limit?: number;
@@ -86,12 +87,14 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
     const fields = {
       ...origin,
       Started: turn.startedAt,
-      Outcome: turn.outcome,
+      Title: turn.hostTitle,
+      From: turn.origin === 'user' ? null : turn.origin,
+      Outcome: turn.undone ? `${turn.outcome}, then undone` : turn.outcome,
       Checks: turn.verification,
       Previous: previous,
       Next: next,
     };
-    return page(fields, turn.prompt.replace(/^/gm, '> '), describeSteps(turn.steps), turn.answer);
+    return page(fields, ...describePassages(turn), describeSteps(turn.steps), turn.answer);
   }
   const { note } = record;
   const fields = {

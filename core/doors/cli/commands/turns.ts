@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { hostLabel } from '../../../contract/host-names.ts';
 import type { Input, Output } from '../../../contract/operations.ts';
+import { fullText } from '../../../contract/passages.ts';
 import { OUTCOMES, type Outcome, type Turn, VERIFICATIONS, type Verification } from '../../../contract/turns.ts';
 import { namedOwner } from '../../../supervision/sessions/choose.ts';
 import type { AddCommands, Cli } from '../cli.ts';
@@ -45,10 +46,14 @@ function describeTurn({ terminal }: Cli, turn: Turn): string {
     if (step.type === 'tool-error') return `  ${step.tool} failed: ${step.error.split('\n', 1)[0]}`;
     return `  $ ${step.command.split('\n', 1)[0]}${step.exitCode ? `  (exit ${step.exitCode})` : ''}`;
   });
+  const marks = [turn.agentId ? 'sub-agent' : turn.origin !== 'user' && turn.origin, turn.undone && 'undone'];
   const verdicts = [turn.outcome, turn.verification].map((word) => terminal.style(STYLES[word], word));
   return [
-    `${terminal.style('dim', `${turn.id}  ${turn.startedAt}${turn.agentId ? '  sub-agent' : ''}`)}  ${verdicts.join(', ')}`,
-    terminal.style('bold', plain(turn.prompt || '(woken)')),
+    `${terminal.style('dim', [turn.id, turn.startedAt, ...marks].filter(Boolean).join('  '))}  ${verdicts.join(', ')}`,
+    terminal.style('bold', plain(turn.prompt || (turn.origin === 'wake' ? '(woken)' : ''))),
+    ...turn.passages
+      .filter(({ kind }) => kind === 'reply' || kind === 'feedback')
+      .map((passage) => terminal.style('bold', plain(fullText(passage)))),
     ...steps.map(plain),
     plain(turn.answer),
   ]
