@@ -139,6 +139,23 @@ const checkFields = () => ({
   failCodes: z.array(z.number().int().min(0).max(0xffff_ffff)).max(256).optional(),
 });
 
+/** A watch's options, by the names that all code uses. The command line and the tools have their own for the spans. */
+export type OutputOptions = z.output<z.ZodObject<ReturnType<typeof outputFields>>>;
+export type CheckOptions = z.output<z.ZodObject<ReturnType<typeof checkFields>>>;
+
+export const SPAN_NAMES = [
+  { option: 'intervalSeconds', flag: 'interval', argument: 'interval_s' },
+  { option: 'timeoutSeconds', flag: 'timeout', argument: 'timeout_s' },
+  { option: 'silenceSeconds', flag: 'silence', argument: 'silence_s' },
+  { option: 'expireSeconds', flag: 'expire', argument: 'expire_s' },
+] as const;
+
+/** Gives the spans among a door's fields the names of the options. */
+export function withOptionNames(fields: object, spelling: 'flag' | 'argument'): Record<string, unknown> {
+  const optionFor = (name: string) => SPAN_NAMES.find((span) => span[spelling] === name)?.option ?? name;
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [optionFor(name), value]));
+}
+
 const newWatchFields = () => ({
   ...commonFields(),
   project: projectField(),

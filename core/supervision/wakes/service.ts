@@ -7,6 +7,7 @@ import { dropEndedChecks } from '../steering/goal-checks.ts';
 import { type LoopRow, passTick } from '../steering/loops.ts';
 import { reconcileSessions } from '../tracking/session-states.ts';
 import { takesTick, type WakeRow } from './claim.ts';
+import { deleteHistory } from './erase.ts';
 import { loseWake } from './evidence.ts';
 import { queuedSessions, queueWake } from './queue.ts';
 import { testWake } from './trial.ts';
@@ -37,21 +38,8 @@ function skipTicks(mio: Mio): number | undefined {
 
 function deleteOldHistory(mio: Mio): void {
   const { store, machine } = mio;
-  const dated = {
-    agent_sessions: 'seen_at',
-    session_edits: 'edited_at',
-    inbox: 'created_at',
-    wakes: 'sent_at',
-    loops: 'next_at',
-    goals: 'updated_at',
-    handoffs: 'created_at',
-  };
   siftInbox(mio);
-  store.write([], () => {
-    for (const [table, time] of Object.entries(dated)) {
-      store.run(`DELETE FROM ${table} WHERE ${time} < ?`, machine.now() - HISTORY_MS);
-    }
-  });
+  store.write([], () => deleteHistory(store, { before: machine.now() - HISTORY_MS }));
   dropEndedChecks(mio);
 }
 

@@ -11,7 +11,7 @@ import { clip, oneLine } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import type { CreatedWatch, WatchKind } from '../../contract/watches.ts';
+import type { CreatedWatch, OutputOptions, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { callerPath, statOf, workingFolder } from '../jobs/paths.ts';
 import { namedOwner } from '../sessions/choose.ts';
@@ -32,7 +32,6 @@ export const DEFAULT_LIFE_MS = DAY_MS;
 const FIRST_LOOK_MS = 1000;
 
 type Common = Omit<ParsedInput<'watches.group'>, 'members' | 'until'>;
-type OutputOptions = Pick<ParsedInput<'watches.file'>, 'ok' | 'fail' | 'silenceSeconds' | 'semanticMode'>;
 
 interface Draft {
   kind: WatchKind;

@@ -5,18 +5,11 @@ import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Scope } from '../../contract/operation.ts';
-import type { Finding, GroupMember, SemanticMode, Watch } from '../../contract/watches.ts';
+import type { CheckOptions, Finding, GroupMember, OutputOptions, Watch } from '../../contract/watches.ts';
 import type { Cursor } from './tail.ts';
 
 /** What the caller chose. The patterns are redacted copies, for display. */
-export interface WatchSettings {
-  ok?: string | undefined;
-  fail?: string | undefined;
-  failCodes?: number[];
-  intervalSeconds?: number;
-  timeoutSeconds?: number;
-  silenceSeconds?: number;
-  semanticMode?: SemanticMode;
+export interface WatchSettings extends OutputOptions, CheckOptions {
   until?: 'all' | 'any';
 }
 

@@ -3,10 +3,19 @@ import type { Stats } from 'node:fs';
 import { type FileHandle, open, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
 import { isLockedFile } from '../../base/store/locked-files.ts';
+import { decoderFor } from '../../base/system/decode.ts';
 
 const CHUNK_BYTES = 1 << 20;
 const FINGERPRINT_BYTES = 256;
 const MAX_ROTATED_CANDIDATES = 100;
+
+/** A carriage return ends a line too, since progress bars print nothing else. */
+type LineEnds = [Buffer, Buffer];
+const NARROW_LINE_ENDS: LineEnds = [Buffer.of(0x0a), Buffer.of(0x0d)];
+const LINE_ENDS: Record<string, LineEnds> = {
+  'utf-16le': [Buffer.of(0x0a, 0), Buffer.of(0x0d, 0)],
+  'utf-16be': [Buffer.of(0, 0x0a), Buffer.of(0, 0x0d)],
+};
 
 /** How far a file has been read, and enough to tell whether it is still the same file. */
 export interface Cursor {
@@ -67,11 +76,11 @@ export class LogFile {
   /** The text from `offset` to the end, in pieces that end with a line. A line over a megabyte is split. */
   async *chunks(offset: number, end = this.stats.size): AsyncGenerator<Chunk> {
     // Windows PowerShell redirects output as UTF-16.
-    const isWide = (await this.#read(0, 2)).equals(Buffer.of(0xff, 0xfe));
-    const decoder = new TextDecoder(isWide ? 'utf-16le' : 'utf-8');
-    for (let at = isWide ? offset - (offset % 2) : offset; at < end; ) {
+    const decoder = decoderFor(await this.#read(0, 3));
+    const lineEnds = LINE_ENDS[decoder.encoding] ?? NARROW_LINE_ENDS;
+    for (let at = offset - (offset % lineEnds[0].length); at < end; ) {
       const bytes = await this.#read(at, Math.min(CHUNK_BYTES, end - at));
-      const length = wholeLines(bytes, isWide) || (bytes.length === CHUNK_BYTES ? CHUNK_BYTES : 0);
+      const length = wholeLines(bytes, lineEnds) || (bytes.length === CHUNK_BYTES ? CHUNK_BYTES : 0);
       if (length === 0) return yield { text: decoder.decode(bytes), offset: at, unfinished: true };
       at += length;
       yield { text: decoder.decode(bytes.subarray(0, length), { stream: true }), offset: at, unfinished: false };
@@ -92,11 +101,15 @@ export class LogFile {
   }
 }
 
-/** How many bytes make whole lines. A carriage return ends one too, since progress bars print nothing else. */
-function wholeLines(bytes: Buffer, isWide: boolean): number {
-  if (!isWide) return Math.max(bytes.lastIndexOf(0x0a), bytes.lastIndexOf(0x0d)) + 1;
-  const text = bytes.toString('utf16le');
-  return (Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1) * 2;
+/** How many bytes make whole lines. */
+function wholeLines(bytes: Buffer, lineEnds: LineEnds): number {
+  const after = (ending: Buffer) => {
+    let at = bytes.lastIndexOf(ending);
+    // Halves of two wide characters can look like a line's end.
+    while (at > 0 && at % ending.length !== 0) at = bytes.lastIndexOf(ending, at - 1);
+    return at === -1 ? 0 : at + ending.length;
+  };
+  return Math.max(...lineEnds.map(after));
 }
 
 /** Where a log went when it was renamed or copied aside, if that is beside it under a like name. */

@@ -87,12 +87,17 @@ export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
           <TextField label={common.command} mono required placeholder="gh pr checks" {...field('target')} />
           {!watch && <FolderField {...field('cwd')} />}
           <div className="fields">
-            <TextField label={formWords.interval} type="number" placeholder={common.optional} {...field('interval')} />
+            <TextField
+              label={formWords.interval}
+              type="number"
+              placeholder={common.optional}
+              {...field('intervalSeconds')}
+            />
             <TextField
               label={formWords.checkTimeout}
               type="number"
               placeholder={common.optional}
-              {...field('timeout')}
+              {...field('timeoutSeconds')}
             />
             <TextField label={formWords.failCodes} placeholder={common.optional} {...field('failCodes')} />
           </div>

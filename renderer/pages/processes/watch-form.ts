@@ -13,8 +13,8 @@ interface WatchForm {
   ok: string;
   fail: string;
   sample: string;
-  interval: string;
-  timeout: string;
+  intervalSeconds: string;
+  timeoutSeconds: string;
   failCodes: string;
   deadline: string;
   silenceMinutes: string;
@@ -33,8 +33,8 @@ export function formOf(watch: Watch | undefined, cwd: string): WatchForm {
     ok: watch?.ok ?? '',
     fail: watch?.fail ?? '',
     sample: '',
-    interval: `${watch?.intervalSeconds ?? ''}`,
-    timeout: `${watch?.timeoutSeconds ?? ''}`,
+    intervalSeconds: `${watch?.intervalSeconds ?? ''}`,
+    timeoutSeconds: `${watch?.timeoutSeconds ?? ''}`,
     failCodes: watch?.failCodes.join(', ') ?? '',
     deadline: watch?.deadlineAt ?? '',
     silenceMinutes: watch?.silenceSeconds ? `${watch.silenceSeconds / 60}` : '',
@@ -50,9 +50,9 @@ const exitCodes = (text: string) =>
     .filter(Boolean)
     .map(Number);
 
-const checkFields = ({ interval, timeout, failCodes }: Partial<WatchForm>) => ({
-  intervalSeconds: ifEdited(interval, optionalNumber),
-  timeoutSeconds: ifEdited(timeout, optionalNumber),
+const checkFields = ({ intervalSeconds, timeoutSeconds, failCodes }: Partial<WatchForm>) => ({
+  intervalSeconds: ifEdited(intervalSeconds, optionalNumber),
+  timeoutSeconds: ifEdited(timeoutSeconds, optionalNumber),
   failCodes: ifEdited(failCodes, exitCodes),
 });
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MioError } from '../../../contract/errors.ts';
 import type { Input } from '../../../contract/operations.ts';
-import { SEMANTIC_MODES } from '../../../contract/watches.ts';
+import { SEMANTIC_MODES, withOptionNames } from '../../../contract/watches.ts';
 import { shellCommand } from '../../../supervision/jobs/command-line.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
@@ -13,23 +13,14 @@ import { describeCreated, describeDetails, describeState, describeWatches } from
 /** `watch check` takes a command, or the id of a watch to check now. */
 const WATCH_ID = /^watch_[\da-f]+$/;
 
-type Options = Omit<Input<'watches.check'>, 'command'> & {
-  interval?: number;
-  timeout?: number;
-  silence?: number;
-  expire?: number;
-  expectedControlRevision?: number;
-};
+type Options = Omit<Input<'watches.check'>, 'command'> & { expectedControlRevision?: number };
 
 function toCodes(text: string, earlier: number[] = []): number[] {
   if (!/^\d+(,\d+)*$/.test(text)) throw new InvalidArgumentError('Expected exit codes such as 1,2.');
   return [...earlier, ...text.split(',').map(Number)];
 }
 
-function inputOf<Given extends Options>({ interval, timeout, silence, expire, ...rest }: Given) {
-  const spans = { intervalSeconds: interval, timeoutSeconds: timeout, silenceSeconds: silence, expireSeconds: expire };
-  return { ...rest, ...Object.fromEntries(Object.entries(spans).filter(([, seconds]) => seconds !== undefined)) };
-}
+const inputOf = (options: Options) => withOptionNames(options, 'flag') as Options;
 
 const withRequestId = (command: Command) => command.option('--request-id <id>', 'makes a retry do nothing more');
 

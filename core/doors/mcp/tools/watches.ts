@@ -4,7 +4,14 @@ import { clip } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Episode, EventData } from '../../../contract/events.ts';
 import { type Input, type OperationName, operations } from '../../../contract/operations.ts';
-import { type CreatedWatch, MAX_OUTPUT_LINES, SEMANTIC_MODES, type Watch } from '../../../contract/watches.ts';
+import {
+  type CreatedWatch,
+  MAX_OUTPUT_LINES,
+  SEMANTIC_MODES,
+  SPAN_NAMES,
+  type Watch,
+  withOptionNames,
+} from '../../../contract/watches.ts';
 import { BRIEF_LINES, briefTexts } from '../../../supervision/events/brief.ts';
 import { LONGEST_WAIT_SECONDS } from '../../../supervision/waits/wait.ts';
 import { whatToExpect } from '../../../supervision/wakes/expectation.ts';
@@ -50,18 +57,18 @@ const changeFields = () => ({
   expectedControlRevision: number(),
 });
 
-/** Tools spell spans as `interval_s`, and operations as `intervalSeconds`. The operation checks what it is given. */
+/** Translates a tool's arguments, and the names in a refusal. The operation checks what it is given. */
 async function forward<Name extends OperationName>({ invoke }: Call, name: Name, input: object) {
   const { clear = [], ...fields }: { clear?: string[] } = input;
-  const renamed = Object.entries(fields).map(([field, value]) => [field.replace(/_s$/, 'Seconds'), value]);
+  const renamed = Object.entries(withOptionNames(fields, 'argument'));
   // One schema serves many actions, so a 0 or a false for another action's field is filler too.
   const taken = (operations[name].input() as z.ZodObject).shape;
-  const given = renamed.filter(([field, value]) => value || `${field}` in taken);
+  const given = renamed.filter(([field, value]) => value || field in taken);
   try {
     return await invoke(name, Object.fromEntries([...given, ...clear.map((field) => [field, null])]) as Input<Name>);
   } catch (error) {
     if (!(error instanceof MioError) || error.code !== 'invalid_input') throw error;
-    const message = error.message.replace(/\b(interval|timeout|silence|expire)Seconds\b/g, '$1_s');
+    const message = SPAN_NAMES.reduce((text, { option, argument }) => text.replaceAll(option, argument), error.message);
     throw new MioError(error.code, message.replace(/^Unrecognized keys?:/, 'This action does not take'));
   }
 }
