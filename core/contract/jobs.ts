@@ -73,6 +73,9 @@ export interface PatternTrial {
 
 export type CommandDecision = 'pending' | 'allowed' | 'approved' | 'rejected' | 'refused' | 'expired';
 
+/** The purpose of a request to watch a file, whose `command` is the file's path. */
+export const READ_PURPOSE = 'read';
+
 /** One request to run a command: an entry of the audit log, and while `pending` a question to the user. */
 export interface CommandRequest {
   id: string;
@@ -265,7 +268,7 @@ export const jobOperations = {
     input: noInput,
   }),
   'approvals.answer': operation<CommandRequest>()({
-    summary: "Approve or reject a command. Works only in Mio's window and at a terminal.",
+    summary: "Approve or reject a command, or the reading of a file. Works only in Mio's window and at a terminal.",
     effect: 'command',
     doors: USER_DOORS,
     input: () => z.strictObject({ id: idField(), approve: z.boolean() }),

@@ -30,7 +30,7 @@ function agent(box, name, state) {
       const command = 'echo FOUND one; sleep 0.3; echo FOUND two; exit 3';
       state.heard('jobs', await call('monitor_start', { command, match: 'FOUND', name: label, background: true }));
     } else if (n % 8 === 6) {
-      const path = box.write(`logs/${label}.log`, 'building\n');
+      const path = box.write(`shop-api/logs/${label}.log`, 'building\n');
       state.heard('watches', await call('watch_file', { path, ok: 'built' }));
       appendFileSync(path, 'built\n');
     }

@@ -49,7 +49,7 @@ export async function longDay(box, rounds) {
   async function supervise(n) {
     const job = await call('monitor_start', { command: 'seq 2000; exit 1', match: '^1500$' });
     await call('monitor_read', { id: job.id, tail: 100 });
-    const path = box.write(`logs/${n}/build.log`, '');
+    const path = box.write(`shop-api/logs/${n}/build.log`, '');
     const watches = [
       await call('watch_file', { path, ok: 'built' }),
       await call('watch_check', { command: `echo ready ${n}`, ok: 'ready' }),

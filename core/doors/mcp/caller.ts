@@ -11,6 +11,7 @@ import { locate } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { hostProcess } from '../../supervision/processes/host-process.ts';
+import { reachOf } from '../../supervision/sessions/ability.ts';
 import { callingSession } from '../../supervision/sessions/calling.ts';
 import { findSession } from '../../supervision/sessions/sessions.ts';
 
@@ -26,6 +27,12 @@ function unnamedSession(mio: Mio, host: string | undefined): string | undefined 
   const programs = [hostProcess(platform)].filter((pid) => pid !== undefined);
   const found = host && callingSession(mio, { host, inherited, programs, cwd: process.cwd() });
   return found ?? configuredContext(env).sessionId;
+}
+
+/** Mio's plugins add this argument. A model could too, and would gain another session's folder and rights. */
+function addedSession({ store }: Mio, host: string | undefined, id: string | undefined): string | undefined {
+  const known = findSession(store, id);
+  return !known || (known.host === host && reachOf(host).route === 'plugin') ? id : undefined;
 }
 
 /** A host may start one sidecar for all its sessions, or start it anywhere. A session may move to another worktree. */
@@ -46,7 +53,7 @@ export function toolCaller(
   const { env } = mio.machine;
   const { [SESSION_ARGUMENT]: added, ...input } = given;
   const { host, sessionId: named } = agentOfToolCall(env, clientName, meta);
-  const sessionId = textOf(added) ?? named ?? unnamedSession(mio, host);
+  const sessionId = addedSession(mio, host, textOf(added)) ?? named ?? unnamedSession(mio, host);
   const cwd = folderOf(mio, sessionId, meta);
   return { caller: { door: 'mcp', cwd, env: { ...env }, pid: process.pid, host, sessionId }, input };
 }

@@ -1,6 +1,6 @@
 /**
  * The MCP tools that an install lets a host call without asking. Each is named here on purpose, so that a new tool
- * is never approved by accident. None may run a command.
+ * is never approved by accident. None may run a command, or read a file outside the session's project.
  */
 export const APPROVED_TOOLS: readonly string[] = [
   'memory_query',

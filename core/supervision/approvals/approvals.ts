@@ -6,7 +6,7 @@ import { derivedId } from '../../base/system/ids.ts';
 import { clip } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import { hostLabel } from '../../contract/host-names.ts';
-import type { CommandDecision, CommandRequest } from '../../contract/jobs.ts';
+import { type CommandDecision, type CommandRequest, READ_PURPOSE } from '../../contract/jobs.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { type CommandToRun, recordRequest, selectRequests } from './audit.ts';
 import { isPerson } from './authorize.ts';
@@ -16,7 +16,7 @@ const WAIT_MS = 40_000;
 const QUESTION_MS = 10 * 60_000;
 const MOST_QUESTIONS = 20;
 
-const NOBODY = `This command needs the user's approval, and nobody can give it now: Mio's app is closed and no terminal runs "mio approvals --watch".`;
+const NOBODY = `This needs the user's approval, and nobody can give it now: Mio's app is closed and no terminal runs "mio approvals --watch".`;
 
 function getRequest(store: Store, id: string): CommandRequest | undefined {
   return selectRequests(store, 'id = @id', { id })[0];
@@ -53,7 +53,7 @@ export function answerApproval(call: Call, id: string, approve: boolean): Comman
       call.mio,
       id,
       approve ? 'approved' : 'rejected',
-      `The user ${approve ? 'approved' : 'rejected'} this command.`,
+      `The user ${approve ? 'approved' : 'rejected'} this ${request.purpose === READ_PURPOSE ? 'file' : 'command'}.`,
     );
     return getRequest(store, id) ?? request;
   });
@@ -71,7 +71,7 @@ export const startApprovals = (({ mio, changes }) => {
       const request = recordRequest(call, toRun, 'pending', null);
       const sourceName = request.host ? hostLabel(request.host) : 'An agent';
       const detail = clip(request.command, 800);
-      const text = `${sourceName} asks to run: ${detail}`;
+      const text = `${sourceName} asks to ${request.purpose === READ_PURPOSE ? 'read' : 'run'}: ${detail}`;
       const data = { cwd: request.cwd, purpose: request.purpose, detail };
       recordEvent(mio, {
         type: 'approval',
@@ -117,7 +117,7 @@ export const startApprovals = (({ mio, changes }) => {
           call,
           toRun,
           'refused',
-          `${MOST_QUESTIONS} commands already wait for the user's approval.`,
+          `${MOST_QUESTIONS} requests already wait for the user's approval.`,
         );
       }
       const id = questions.get(key)?.id ?? ask(call, toRun, key);

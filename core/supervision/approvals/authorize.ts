@@ -5,6 +5,7 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { MioError } from '../../contract/errors.ts';
+import { READ_PURPOSE } from '../../contract/jobs.ts';
 import { isConfined } from '../processes/confinement.ts';
 import { type CommandToRun, recordRequest } from './audit.ts';
 
@@ -57,4 +58,14 @@ export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise
   if (decision === 'approved') return;
   const why = reason ?? 'The user has not yet approved this command. Send it again to keep waiting.';
   throw new MioError('denied', isEscape ? `It would run outside the sandbox that it was typed in. ${why}` : why);
+}
+
+/** Returns once the user has let the caller watch this file. `why` says why that is asked. Always audited. */
+export async function authorizeRead(call: Call, file: string, why: string): Promise<void> {
+  const cwd = call.caller.cwd ?? call.mio.machine.home;
+  const { decision, reason } = await call.invoke('approvals.request', { command: file, cwd, purpose: READ_PURPOSE });
+  if (decision === 'approved') return;
+  const other = ' A job or check that reads it, such as "tail -F", goes through the rules for commands instead.';
+  const answer = reason ?? 'The user has not yet approved this. Send it again to keep waiting.';
+  throw new MioError('denied', `${why} ${answer}${decision === 'refused' ? other : ''}`);
 }

@@ -1,4 +1,5 @@
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { projectOf } from '../../base/projects/identity.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
@@ -31,6 +32,15 @@ function ownGoalId(call: Call): string {
   return goal.id;
 }
 
+/** Hosts do not ask before `goal_update`, and a check was allowed only for the goal's own session. */
+function refuseForeignCheck({ mio, caller }: Call, goal: GoalRow): void {
+  if (caller.door !== 'mcp') return;
+  const isOwn = caller.sessionId
+    ? caller.sessionId === goal.session_id
+    : caller.cwd !== null && projectOf(mio, caller.cwd).id === goal.project_id;
+  if (!isOwn) throw new MioError('denied', `${goal.id} is another session's goal, so you cannot run its check.`);
+}
+
 export const goalHandlers = {
   async 'goals.start'({ objective, maxTurns, check, session: reference }, call) {
     const { mio, caller } = call;
@@ -60,6 +70,7 @@ export const goalHandlers = {
   async 'goals.update'({ id, status, evidence }, call) {
     const { mio } = call;
     const goal = unfinishedGoal(mio.store, id ?? ownGoalId(call));
+    if (status === 'complete' && goal.check_command) refuseForeignCheck(call, goal);
     const check = status === 'complete' && goal.check_command ? await runCheck(call, goal.id) : null;
     // The user may have stopped it while the check ran.
     const current = unfinishedGoal(mio.store, goal.id);

@@ -8,6 +8,7 @@ import type { ParsedInput } from '../../contract/operations.ts';
 import type { Watch, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { commandName, DEFAULT_LIFE_MS, expiryOf } from './create.ts';
+import { refuseForeignFile } from './permission.ts';
 import { requestOf } from './requests.ts';
 import { findWatch, hasVerdict, isUnclosed, toWatch, type WatchRow } from './rows.ts';
 import { Step } from './rules.ts';
@@ -175,7 +176,10 @@ export function controlHandlers(supervisor: Supervisor) {
 
     'watches.update': (input, call) =>
       control(call, 'update', input, {
-        applies: (watch) => checkUpdate(watch, input, call.mio.machine.now()),
+        applies(watch) {
+          refuseForeignFile(call, watch);
+          return checkUpdate(watch, input, call.mio.machine.now());
+        },
         // Every update of a check runs it again, and most decide how often or for how long it runs.
         runs: input.command ?? true,
         make: (step, spec) => update(step, input, spec, call),

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseMoment } from '../../base/dates/moment.ts';
 import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { realFolder } from '../../base/projects/locate.ts';
 import { resolveProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { newId } from '../../base/system/ids.ts';
@@ -15,8 +16,10 @@ import type { CreatedWatch, OutputOptions, WatchKind } from '../../contract/watc
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { callerPath, statOf, workingFolder } from '../jobs/paths.ts';
 import { namedOwner } from '../sessions/choose.ts';
+import { refusalOf } from './access.ts';
 import { CHECK_DEFAULTS } from './check-probe.ts';
 import { skipExisting } from './file-probe.ts';
+import { maySeeOutput, obtainAccess } from './permission.ts';
 import { type Request, requestOf } from './requests.ts';
 import { findWatch, type Progress, selectWatches, toWatch, type WatchRow, type WatchSettings } from './rows.ts';
 import { Step } from './rules.ts';
@@ -100,7 +103,7 @@ function identityOf({ kind, cwd, name, objective, deadlineAt, settings, progress
   return [spec?.path ?? cwd, spec?.command, spec?.ok, spec?.fail, new Set(settings.failCodes)];
 }
 
-/** Each agent session gets a watch of its own, since only a watch's owner is woken. */
+/** Each agent session gets a watch of its own, since only a watch's owner is woken. One that may not read is no use. */
 function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | undefined {
   return selectWatches(
     mio.store,
@@ -108,7 +111,9 @@ function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | un
        AND (kind != 'deadline' OR name = @name)
        AND (@sessionId IS NULL OR owner_session IS NULL OR owner_session = @sessionId)`,
     row,
-  ).find((other) => isDeepStrictEqual(identityOf(other, readSpec(mio.machine, other.id)), identityOf(row, spec)));
+  )
+    .filter(({ settings }) => !spec?.path || !refusalOf(mio.machine, settings.access, realFolder(spec.path)))
+    .find((other) => isDeepStrictEqual(identityOf(other, readSpec(mio.machine, other.id)), identityOf(row, spec)));
 }
 
 export function creationHandlers(supervisor: Supervisor) {
@@ -121,9 +126,11 @@ export function creationHandlers(supervisor: Supervisor) {
   function reuse(call: Call, request: Request, row: WatchRow, spec?: Spec): string | undefined {
     const done = request.done();
     const duplicate = done ? undefined : findDuplicate(call, row, spec);
-    if (!duplicate) return done;
+    if (!duplicate || (!row.sessionId && !maySeeOutput(call, duplicate))) return done;
     if (row.sessionId && !duplicate.sessionId) {
-      const adopted = { ...(supervisor.current(duplicate.id) ?? duplicate), host: row.host, sessionId: row.sessionId };
+      const current = supervisor.current(duplicate.id) ?? duplicate;
+      const settings = { ...current.settings, access: row.settings.access ?? current.settings.access };
+      const adopted = { ...current, settings, host: row.host, sessionId: row.sessionId };
       supervisor.apply(new Step(adopted, row.createdAt));
     }
     call.mio.store.write([], () => request.record(duplicate.id));
@@ -161,12 +168,17 @@ export function creationHandlers(supervisor: Supervisor) {
   return {
     'watches.file': async (input, call) => {
       const path = callerPath(call, 'path', input.path);
-      const settings = outputSettings(input, FILE_SILENCE_SECONDS);
+      const options = outputSettings(input, FILE_SILENCE_SECONDS);
+      const done = requestOf(call, 'file', input).done();
+      if (done) return shown(call, done, true);
+      // Before anything is read, and before another's watch of the file can be taken for this one.
+      const access = await obtainAccess(call, path);
+      const settings = { ...options, access };
       if (statOf(path)?.isFile() === false) {
         throw new MioError('invalid_input', `path: ${path} is not a regular file.`);
       }
       const spec = { path, ok: input.ok, fail: input.fail };
-      const { progress, oldMatch } = input.fromStart ? {} : await skipExisting(call.mio.machine, spec);
+      const { progress, oldMatch } = input.fromStart ? {} : await skipExisting(call.mio.machine, spec, access);
       const detail =
         oldMatch && `Only new lines count, unless it is watched from the start. Already there: ${oldMatch}`;
       const cwd = call.caller.cwd;

@@ -4,13 +4,14 @@ import { basename, dirname } from 'node:path';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { codeOf, messageOf } from '../../contract/errors.ts';
+import type { Access } from './access.ts';
 import { keepOutput, OUTPUT_BYTES, splitLines } from './output.ts';
 import { type Judged, judgeText, outcomeOf } from './patterns.ts';
 import type { Observation, Probe } from './probe.ts';
 import type { Progress, WatchRow } from './rows.ts';
 import type { Spec } from './spec.ts';
 import { StallDetector } from './stalls.ts';
-import { type Chunk, type Cursor, findRotated, LogFile } from './tail.ts';
+import { type Chunk, type Cursor, findRotated, LogFile, type LogSource } from './tail.ts';
 
 /** The system's notices can be lost without a sign, and a network drive sends none, so files are polled as well. */
 const POLL_MS = { active: 250, unwatched: 1000, quiet: 5000 };
@@ -42,8 +43,9 @@ function looksRewritten({ size, mtimeMs, atimeMs }: Stats, { cursor, skipped }: 
 export async function skipExisting(
   machine: Machine,
   spec: Spec & { path: string },
+  access: Access | undefined,
 ): Promise<{ progress?: Progress; oldMatch?: string | undefined }> {
-  return LogFile.with(spec.path, async (file) => {
+  return LogFile.with({ machine, path: spec.path, access }, async (file) => {
     const { size } = file.stats;
     let open: Chunk | undefined;
     for await (const chunk of file.chunks(Math.max(0, size - OUTPUT_BYTES))) if (chunk.unfinished) open = chunk;
@@ -108,6 +110,10 @@ export class FileProbe implements Probe {
     this.#watcher = undefined;
   }
 
+  #source({ settings }: WatchRow): LogSource {
+    return { machine: this.#mio.machine, path: this.#path, access: settings.access };
+  }
+
   #listen(): void {
     const [folder, file] = [dirname(this.#path), basename(this.#path)];
     try {
@@ -135,7 +141,7 @@ export class FileProbe implements Probe {
   }
 
   #read(watch: WatchRow, settledStamp: string | undefined, signal: AbortSignal): Promise<Observation> {
-    return LogFile.with(this.#path, async (file) => {
+    return LogFile.with(this.#source(watch), async (file) => {
       const { cursor, skipped } = watch.progress;
       const stamp = stampOf(file.stats);
       const settled = settledStamp === stamp;
@@ -169,10 +175,10 @@ export class FileProbe implements Probe {
   /** The lines written between the last look and a rotation. */
   async #readRotated(watch: WatchRow, signal: AbortSignal): Promise<Judged | undefined> {
     const { cursor } = watch.progress;
-    const path = cursor && !cursor.vanished && (await findRotated(this.#path, cursor));
-    if (!path) return undefined;
+    const rotated = cursor && !cursor.vanished && (await findRotated(this.#source(watch), cursor));
+    if (!rotated) return undefined;
     const scan = (file: LogFile) => this.#scan(watch, file, { from: cursor.offset, settled: true, signal });
-    return (await LogFile.with(path, scan).catch(() => undefined))?.judged;
+    return (await LogFile.with(rotated, scan).catch(() => undefined))?.judged;
   }
 
   /** Reads on past an ok line to the end, since a fail line in the same burst beats it. */

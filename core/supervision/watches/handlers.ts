@@ -7,6 +7,7 @@ import type { WatchSummary } from '../../contract/watches.ts';
 import { BRIEF_LINES, briefLines } from '../events/brief.ts';
 import { countUnread, selectEpisodes, selectEvents } from '../events/rows.ts';
 import { readOutput } from './output.ts';
+import { maySeeOutput, WITHHELD } from './permission.ts';
 import { reviveRuntime } from './revive.ts';
 import { findWatch, selectWatches, toWatch, UNCLOSED } from './rows.ts';
 
@@ -51,7 +52,10 @@ export const watchHandlers = {
     const { store, machine } = call.mio;
     const { id } = findWatch(call, reference);
     await reviveRuntime(call);
-    const output = await readOutput(machine, id);
+    const watch = findWatch(call, id);
+    if (!maySeeOutput(call, watch))
+      return { ...toWatch(watch), detail: WITHHELD, findings: [], output: [], episodes: [], events: [] };
+    const output = await readOutput(machine, watch);
     return {
       ...toWatch(findWatch(call, id)),
       output:

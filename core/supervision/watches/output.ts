@@ -8,6 +8,7 @@ import type { Machine } from '../../base/system/machine.ts';
 import { clip } from '../../base/system/text.ts';
 import { MAX_OUTPUT_LINES } from '../../contract/watches.ts';
 import { displayLine } from '../jobs/output/display.ts';
+import type { WatchRow } from './rows.ts';
 import { readSpec, watchFolder, writeWatchFile } from './spec.ts';
 import { LogFile } from './tail.ts';
 
@@ -37,8 +38,13 @@ export function keepOutput({ machine, log }: Mio, id: string, text: string): voi
   }
 }
 
-export async function readOutput(machine: Machine, id: string): Promise<string[]> {
+export async function readOutput(machine: Machine, { id, settings }: WatchRow): Promise<string[]> {
   const path = readSpec(machine, id)?.path;
-  if (path) return lastLines(await LogFile.with(path, (file) => file.ending(OUTPUT_BYTES)).catch(() => ''));
+  if (path)
+    return lastLines(
+      await LogFile.with({ machine, path, access: settings.access }, (file) => file.ending(OUTPUT_BYTES)).catch(
+        () => '',
+      ),
+    );
   return lastLines(readTextIfPresent(join(watchFolder(machine), `${id}.log`)) ?? '');
 }

@@ -6,11 +6,13 @@ import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { CheckOptions, Finding, GroupMember, OutputOptions, Watch } from '../../contract/watches.ts';
+import type { Access } from './access.ts';
 import type { Cursor } from './tail.ts';
 
 /** What the caller chose. The patterns are redacted copies, for display. */
 export interface WatchSettings extends OutputOptions, CheckOptions {
   until?: 'all' | 'any';
+  access?: Access | undefined;
 }
 
 /** Why Mio cannot see the task well. Only an `alarming` trouble opens an episode. */

@@ -1,9 +1,12 @@
 import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { type FileHandle, open, readdir, realpath, stat } from 'node:fs/promises';
+import { type FileHandle, open, readdir, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse } from 'node:path';
+import { realFolder } from '../../base/projects/locate.ts';
 import { isLockedFile } from '../../base/store/locked-files.ts';
 import { decoderFor } from '../../base/system/decode.ts';
+import type { Machine } from '../../base/system/machine.ts';
+import { type Access, refusalOf, withRotated } from './access.ts';
 
 const CHUNK_BYTES = 1 << 20;
 const FINGERPRINT_BYTES = 256;
@@ -38,6 +41,18 @@ export interface Chunk {
   unfinished: boolean;
 }
 
+export interface LogSource {
+  machine: Machine;
+  path: string;
+  access: Access | undefined;
+}
+
+/** The real path of an open file. Only Linux says so itself; elsewhere the path is followed once more. */
+async function whereIs(handle: FileHandle, openedAs: string): Promise<string> {
+  const told = await readlink(`/proc/self/fd/${handle.fd}`).catch(() => undefined);
+  return told?.replace(/ \(deleted\)$/, '') ?? realpath(openedAs).catch(() => openedAs);
+}
+
 /** An open log, as large as it was when it was opened. */
 export class LogFile {
   readonly stats: Stats;
@@ -48,14 +63,27 @@ export class LogFile {
     this.stats = stats;
   }
 
-  static async with<Result>(path: string, work: (file: LogFile) => Promise<Result>): Promise<Result> {
+  /** Throws unless `access` covers the file that the path leads to at this moment. */
+  static async with<Result>(
+    { machine, path, access }: LogSource,
+    work: (file: LogFile) => Promise<Result>,
+  ): Promise<Result> {
+    function check(realPath: string, links?: number): void {
+      const refusal = refusalOf(machine, access, realPath, links);
+      if (refusal) throw new Error(`it ${refusal}, and needs the user's approval. Start the watch again to ask`);
+    }
     // Opening a named pipe would block until somebody writes to it.
     if (!(await stat(path)).isFile()) throw new Error('it is not a regular file');
     // Some drives on Windows have no real paths.
-    if (isLockedFile(await realpath(path).catch(() => path))) throw new Error("it is one of Mio's databases");
-    const handle = await open(path, 'r');
+    const realPath = await realpath(path).catch(() => path);
+    if (isLockedFile(realPath)) throw new Error("it is one of Mio's databases");
+    check(realPath);
+    const handle = await open(realPath, 'r');
     try {
-      return await work(new LogFile(handle, await handle.stat()));
+      const stats = await handle.stat();
+      // A link may have been put in the way since the first check.
+      if (access) check(await whereIs(handle, realPath), stats.nlink);
+      return await work(new LogFile(handle, stats));
     } finally {
       await handle.close();
     }
@@ -113,18 +141,24 @@ function wholeLines(bytes: Buffer, lineEnds: LineEnds): number {
 }
 
 /** Where a log went when it was renamed or copied aside, if that is beside it under a like name. */
-export async function findRotated(path: string, cursor: Cursor): Promise<string | undefined> {
+export async function findRotated(log: LogSource, cursor: Cursor): Promise<LogSource | undefined> {
+  const { path } = log;
   const folder = dirname(path);
   const names = await readdir(folder).catch(() => []);
   const alike = names.filter((name) => name !== basename(path) && name.startsWith(parse(path).name));
   const likeliestFirst = alike.sort((a, b) => a.length - b.length || b.localeCompare(a));
   for (const name of likeliestFirst.slice(0, MAX_ROTATED_CANDIDATES)) {
-    const isIt = await LogFile.with(join(folder, name), async (file) => {
+    const candidate = {
+      ...log,
+      path: join(folder, name),
+      access: withRotated(log.access, join(realFolder(folder), name)),
+    };
+    const isIt = await LogFile.with(candidate, async (file) => {
       // An earlier run's log can begin with the same few lines, and must not be taken for a copy.
       const couldBe = file.stats.ino === cursor.inode || (cursor.offset > 0 && file.stats.mtimeMs >= cursor.modifiedAt);
       return couldBe && (await file.continues(cursor));
     }).catch(() => false);
-    if (isIt) return join(folder, name);
+    if (isIt) return candidate;
   }
   return undefined;
 }

@@ -1,4 +1,5 @@
 import type { Episode, EventData, MioEvent } from '../../../core/contract/events.ts';
+import { READ_PURPOSE } from '../../../core/contract/jobs.ts';
 import { locale } from '../../language/language.ts';
 
 function exitInChinese({ status, exitCode, signal, restarts, leftovers }: EventData): string | undefined {
@@ -28,7 +29,7 @@ function inChinese(type: string, data: EventData, project: string | null): strin
         ? ` 已${where}完成，用时 ${data.minutes} 分钟。`
         : ` ${where}运行 ${data.minutes} 分钟后出错停止。`;
     case 'approval':
-      return quoting('请求运行');
+      return quoting(data.purpose === READ_PURPOSE ? '请求读取' : '请求运行');
     case 'succeeded':
       return quoting('已成功');
     case 'failed':

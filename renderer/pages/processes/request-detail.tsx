@@ -1,7 +1,7 @@
 import { Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
-import type { CommandRequest } from '../../../core/contract/jobs.ts';
+import { type CommandRequest, READ_PURPOSE } from '../../../core/contract/jobs.ts';
 import { call, desktop } from '../../data/bridge.ts';
 import { common } from '../../language/common.ts';
 import { formatDateTime } from '../../language/format.ts';
@@ -11,8 +11,8 @@ import { Badge, Notice } from '../../ui/status.tsx';
 import { requestStatus } from './status.ts';
 import { t } from './words.ts';
 
-export function requestTitle({ host }: CommandRequest): string {
-  return t.wantsToRun(host ? hostLabel(host) : t.anAgent);
+export function requestTitle({ host, purpose }: CommandRequest): string {
+  return t[purpose === READ_PURPOSE ? 'wantsToRead' : 'wantsToRun'](host ? hostLabel(host) : t.anAgent);
 }
 
 /** Control and direction characters could make a command look like another, so they are spelled out. */
@@ -29,6 +29,7 @@ export function RequestDetail({ request }: { request: CommandRequest }): ReactNo
       <DetailBar title={requestTitle(request)} badge={!pending && <Badge {...requestStatus(request)} />} />
       <Column>
         <Code>{spelledOut(request.command)}</Code>
+        {pending && request.purpose === READ_PURPOSE && <Notice>{t.readScope}</Notice>}
         {request.reason && <Notice>{request.reason}</Notice>}
         <Facts
           facts={[

@@ -129,6 +129,11 @@ export const t = defineWords({
   reject: ['Reject', '拒绝'],
   wantsToRun: [(agent: string) => `${agent} asks to run a command`, (agent) => `${agent} 请求运行命令`],
   anAgent: ['An agent', '一个智能体'],
+  wantsToRead: [(agent: string) => `${agent} asks to read a file`, (agent) => `${agent} 请求读取文件`],
+  readScope: [
+    'It is outside the agent’s project, or may hold credentials. Approving lets the agent see its lines while the watch lasts.',
+    '该文件不在智能体的项目内，或可能含有凭据。批准后，智能体可在监视期间看到其中的内容。',
+  ],
   approveElsewhere: [
     'Commands can be approved only in Mio’s window or at a terminal.',
     '只能在 Mio 窗口或终端中批准命令。',

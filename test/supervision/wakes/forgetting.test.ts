@@ -4,6 +4,7 @@ import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { databasePath } from '../../../core/base/store/open.ts';
 import { remind } from '../../../core/supervision/events/episodes.ts';
+import { selectWatches } from '../../../core/supervision/watches/rows.ts';
 import { fixturePath } from '../../base/store/fixtures.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { agent, idleAgent, job, learnFix, turn } from './agents.ts';
@@ -141,6 +142,15 @@ describe('what the first schema stored', () => {
     ]);
     const { episodes } = await box.invoke('episodes.list', { sourceId: 'job_1' });
     expect(episodes).toMatchObject([{ eventType: 'exit', text: exit, data: quoting }]);
+  });
+
+  test("an agent's file watch is held to its worktree", () => {
+    const { box, root } = released((db) => {
+      const root = db.prepare('SELECT root FROM project_roots JOIN watches USING (project_id)').pluck().get();
+      db.prepare('UPDATE watches SET cwd = ?').run(`${root}/web`);
+      return { root };
+    });
+    expect(selectWatches(box.mio.store, "kind = 'file'")).toMatchObject([{ settings: { access: { folder: root } } }]);
   });
 
   test('a handoff reads the same, and forgetting finds its sources', async () => {

@@ -32,11 +32,11 @@ describe('after a handoff', () => {
   test('a job that was to end with its session ends with the new one', async () => {
     const box = sandbox();
     const running = async () => (await box.invoke('jobs.list', { running: true })).jobs.map(({ name }) => name);
-    async function startAndLeave(hostSession, handoff) {
-      const { call, client } = await box.mcp();
-      const job = { name: hostSession, argv: SLEEPER, background: true, lifetime: 'session' };
-      await call('monitor_start', { ...job, hostSession });
-      if (handoff) await box.invoke('handoffs.create', { to: handoff, session: hostSession });
+    async function startAndLeave(sessionId, handoff) {
+      const { call, client } = await box.mcp({ env: { MIO_CONTEXT: JSON.stringify({ sessionId }) } });
+      const job = { name: sessionId, argv: SLEEPER, background: true, lifetime: 'session' };
+      await call('monitor_start', job);
+      if (handoff) await box.invoke('handoffs.create', { to: handoff, session: sessionId });
       await client.close();
     }
     idleAgent(box, 'gemini', 'a');

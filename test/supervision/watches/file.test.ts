@@ -138,6 +138,7 @@ test.runIf(isPosix)('a status file that is written again with the same text coun
 test.each([
   ['UTF-8 with a BOM', Buffer.from('\ufeffBUILD OK\r\n')],
   ['UTF-16, as PowerShell writes it', Buffer.from('\ufeff正在编译上\r\nBUILD OK\r\n', 'utf16le')],
+  ['UTF-16BE', Buffer.from('\ufeff\u0100\u0a05\r\nBUILD OK\r\n', 'utf16le').swap16()],
   ['progress redrawn in place', Buffer.from('10%\r90%\rBUILD OK\r')],
   ['bytes that are not text', Buffer.concat([Buffer.of(0, 0xc3, 0xff, 10), Buffer.from('BUILD OK\n')])],
 ])('%s is read', async (_, bytes) => {
@@ -222,7 +223,7 @@ test('however the bytes arrive, every line is read once and whole', async () => 
     let [read, offset] = ['', 0];
     for (const cut of [...cuts.sort((a, b) => a - b), bytes.length]) {
       writeFileSync(path, bytes.subarray(0, cut));
-      await LogFile.with(path, async (file) => {
+      await LogFile.with({ path }, async (file) => {
         for await (const chunk of file.chunks(offset)) {
           if (!chunk.unfinished) [read, offset] = [read + chunk.text, chunk.offset];
         }

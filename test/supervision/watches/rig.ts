@@ -5,6 +5,7 @@ import { invoker } from '../../../core/base/operations/request.ts';
 import { startChangeFeed } from '../../../core/base/store/changes.ts';
 import { createDispatcher } from '../../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../../core/doors/dispatch/local-handlers.ts';
+import { startApprovals } from '../../../core/supervision/approvals/approvals.ts';
 import { controlHandlers } from '../../../core/supervision/watches/control.ts';
 import { creationHandlers } from '../../../core/supervision/watches/create.ts';
 import { Supervisor } from '../../../core/supervision/watches/supervisor.ts';
@@ -21,6 +22,8 @@ export function rig() {
   const handlers = { ...localHandlers, 'runtime.info': () => ({}) };
   const dispatch = createDispatcher(box.mio, handlers);
   const changes = startChangeFeed(box.mio.store, box.mio.log);
+  const approvals = startApprovals({ mio: box.mio, changes });
+  Object.assign(handlers, approvals.handlers);
   function start() {
     const started = new Supervisor(box.mio);
     Object.assign(handlers, creationHandlers(started), controlHandlers(started));
@@ -29,6 +32,7 @@ export function rig() {
   let supervisor = start();
   changes.subscribe((topics) => supervisor.notice(topics));
   box.onDispose(async () => {
+    approvals.dispose();
     changes.dispose();
     await supervisor.dispose();
   });

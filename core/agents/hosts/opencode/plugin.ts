@@ -119,7 +119,10 @@ async function setup(ctx) {
   }));
   await ctx.tool.hook('execute.before', safely(({ tool, sessionID, input }) => {
     if (tool === 'shell') commands.set(input.command, sessions.rootOf(sessionID));
-    if (tool.startsWith('mio_') && sessions.rootOf(sessionID) !== sessionID) input[SESSION_ARGUMENT] = sessions.rootOf(sessionID);
+    if (!tool.startsWith('mio_')) return;
+    // The model must not name a session of its own choice.
+    if (sessions.rootOf(sessionID) === sessionID) delete input[SESSION_ARGUMENT];
+    else input[SESSION_ARGUMENT] = sessions.rootOf(sessionID);
   }));
   await ctx.shell.hook('create.before', safely(({ command, env }) => {
     if (commands.has(command)) env.OPENCODE_SESSION_ID = commands.get(command);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { invoker } from '../../../base/operations/request.ts';
 import { messageOf } from '../../../contract/errors.ts';
 import { hostLabel } from '../../../contract/host-names.ts';
-import type { CommandRequest } from '../../../contract/jobs.ts';
+import { type CommandRequest, READ_PURPOSE } from '../../../contract/jobs.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
 import { examples, toNumber } from '../options.ts';
@@ -32,12 +32,15 @@ async function watchApprovals(cli: Cli): Promise<void> {
         await sleep(POLL_MS);
         continue;
       }
+      const isRead = request.purpose === READ_PURPOSE;
       cli.terminal.note(
-        `\n${asker(request)} asks to run, in ${visible(request.cwd)}:\n\n${visible(request.command)}\n`,
+        `\n${asker(request)} asks to ${isRead ? 'read a file' : 'run'}, in ${visible(request.cwd)}:\n\n${visible(request.command)}\n`,
       );
       const prompt = createInterface({ input: process.stdin, output: process.stderr });
       prompt.once('SIGINT', () => over.abort());
-      const answer = await prompt.question('Allow it once? [y/N] ', { signal }).catch(() => undefined);
+      const answer = await prompt
+        .question(`Allow it ${isRead ? 'while its watch lasts' : 'once'}? [y/N] `, { signal })
+        .catch(() => undefined);
       prompt.close();
       if (answer === undefined) return over.abort();
       await cli
@@ -54,7 +57,9 @@ export const addApprovalCommands: AddCommands = (program, cli) => {
 
   const approvals = program
     .command('approvals')
-    .description('answer agents that ask to run a command (with the setting commands: ask)')
+    .description(
+      'answer agents that ask to watch a file outside their project, or to run a command (with commands: ask)',
+    )
     .addHelpText('after', examples('mio approvals --watch', 'mio approvals approve cmd_1a2b3c4d5e6f'));
   defaultCommand(approvals, 'list')
     .description('list the commands that wait for an answer')
@@ -70,7 +75,7 @@ export const addApprovalCommands: AddCommands = (program, cli) => {
                   Id: request.id,
                   From: `${asker(request)}, ${when(request)}`,
                   Folder: request.cwd,
-                  Command: visible(request.command),
+                  [request.purpose === READ_PURPOSE ? 'File' : 'Command']: visible(request.command),
                 }),
               )
               .join('\n\n'),

@@ -23,6 +23,9 @@ export function moreTool(tools: readonly Tool[]): Tool {
       if (tool.effect === 'command') {
         throw new MioError('denied', `${tool.name} can run commands, so it must be called directly.`);
       }
+      if (tool.byDefault && input.arguments) {
+        throw new MioError('denied', `${tool.name} is in your list of tools, so it must be called directly.`);
+      }
       return input.arguments ? tool.run(toolInput(tool, input.arguments), call) : describeTool(tool);
     },
   });

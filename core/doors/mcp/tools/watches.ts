@@ -15,7 +15,8 @@ import {
 import { BRIEF_LINES, briefTexts } from '../../../supervision/events/brief.ts';
 import { LONGEST_WAIT_SECONDS } from '../../../supervision/waits/wait.ts';
 import { whatToExpect } from '../../../supervision/wakes/expectation.ts';
-import { findWatch } from '../../../supervision/watches/rows.ts';
+import { maySeeOutput, WITHHELD } from '../../../supervision/watches/permission.ts';
+import { findWatch, getWatch } from '../../../supervision/watches/rows.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 const LISTED = 30;
@@ -80,6 +81,16 @@ function brief(watch: Watch) {
   return { id, kind, name, lifecycle, taskState, health, ...optional, controlRevision };
 }
 
+const isWithheld = (call: Call, id: string) => {
+  const watch = getWatch(call.mio.store, id);
+  return watch !== undefined && !maySeeOutput(call, watch);
+};
+
+/** For a watch that may be another's, whose detail can be a line of its file. */
+function controlled(call: Call, watch: Watch) {
+  return brief(isWithheld(call, watch.id) ? { ...watch, detail: WITHHELD } : watch);
+}
+
 function created({ mio, caller }: Call, watch: CreatedWatch) {
   const note = watch.finishedAt ? undefined : whatToExpect(mio, caller);
   return { ...brief(watch), existing: watch.existing || undefined, note };
@@ -130,7 +141,7 @@ export const watchesTools: Tool[] = [
     name: 'watch_file',
     byDefault: true,
     description:
-      'Watch a log for a line matching the ok or fail regex, instead of polling it. The file need not exist yet. Only new lines count, unless fromStart.',
+      'Watch a log in the project for a line matching the ok or fail regex, instead of polling it. The file need not exist yet. Only new lines count, unless fromStart.',
     effect: 'write',
     input: () => z.strictObject({ path: z.string(), ...watchFields(), fromStart: z.boolean().optional() }),
     run: async (input, call) => created(call, await forward(call, 'watches.file', input)),
@@ -156,11 +167,15 @@ export const watchesTools: Tool[] = [
     async run({ id, ...input }, call) {
       if (!id) return created(call, await forward(call, 'watches.check', input));
       const { requestId, expectedControlRevision: _, ...changes } = input;
-      if (Object.keys(changes).length > 0) return brief(await forward(call, 'watches.update', { id, ...input }));
+      if (Object.keys(changes).length > 0)
+        return controlled(call, await forward(call, 'watches.update', { id, ...input }));
       const isPaused = findWatch(call, id).lifecycle === 'paused';
       // A retried resume finds the watch active, and must not count as a different request.
       const action = isPaused ? 'watches.resume' : 'watches.checkNow';
-      return brief(await forward(call, action, { id, ...input, requestId: requestId && `${action} ${requestId}` }));
+      return controlled(
+        call,
+        await forward(call, action, { id, ...input, requestId: requestId && `${action} ${requestId}` }),
+      );
     },
   }),
 
@@ -193,12 +208,12 @@ export const watchesTools: Tool[] = [
           return created(call, await forward(call, `watches.${action}`, input));
         case 'pause':
         case 'close':
-          return brief(await forward(call, `watches.${action}`, input));
+          return controlled(call, await forward(call, `watches.${action}`, input));
         case 'check':
         case 'resume':
         case 'update': {
           const name = action === 'check' ? 'watches.checkNow' : (`watches.${action}` as const);
-          return brief(await forward(call, name, { ...input, id: refuseForChecks(call, input.id) }));
+          return controlled(call, await forward(call, name, { ...input, id: refuseForChecks(call, input.id) }));
         }
         default: {
           // An answer is safe to repeat as it is.
@@ -224,7 +239,7 @@ export const watchesTools: Tool[] = [
     async run({ lines = BRIEF_LINES, ...input }, call) {
       const { events, more, ...state } = await forward(call, 'wait', { ...input, limit: lines });
       const texts = briefTexts(
-        events.map((event) => event.text),
+        events.map(({ sourceId, text }) => (isWithheld(call, sourceId) ? WITHHELD : text)),
         lines,
       );
       return {

@@ -10,6 +10,13 @@ ALTER TABLE episodes ADD COLUMN data TEXT NOT NULL DEFAULT '{}';
 
 -- JSON: the lines, each quotation with the ids of the notes and turns that it was taken from.
 ALTER TABLE handoffs RENAME COLUMN text TO parts;
+
+-- An agent's file watch reads only in the worktree where it began.
+UPDATE watches SET settings = json_set(settings, '$.access', json_object('folder', coalesce(
+    (SELECT root FROM project_roots WHERE project_id = watches.project_id
+       AND instr(replace(cwd, '\\', '/') || '/', replace(root, '\\', '/') || '/') = 1 ORDER BY length(root) DESC),
+    cwd)))
+  WHERE kind = 'file' AND coalesce(owner_host, owner_session) IS NOT NULL;
 `);
   splitEvents(db);
   splitHandoffs(db);
