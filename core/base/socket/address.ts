@@ -2,6 +2,7 @@ import { createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
+import { homeIdentity } from '../system/home-identity.ts';
 import type { Machine } from '../system/machine.ts';
 
 /** macOS allows 104 bytes and Linux 108. */
@@ -15,17 +16,25 @@ export interface Endpoint {
 
 const endpointFile = (machine: Machine) => join(machine.mioHome, 'run', 'endpoint.json');
 
-export function socketAddress({ platform, mioHome }: Machine, unique: string): string {
-  const name = `mio-${hash('sha256', mioHome).slice(0, 12)}-${unique}`;
-  if (platform === 'win32') return `\\\\.\\pipe\\${name}`;
-  const preferred = join(mioHome, 'run', 'runtime.sock');
-  return Buffer.byteLength(preferred) <= MAX_SOCKET_PATH_BYTES ? preferred : join('/tmp', name, 'runtime.sock');
+function socketInHome({ mioHome }: Machine): string | undefined {
+  const path = join(mioHome, 'run', 'runtime.sock');
+  return Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES ? path : undefined;
 }
 
+export function socketAddress(machine: Machine, unique: string): string {
+  const name = `mio-${hash('sha256', machine.mioHome).slice(0, 12)}-${unique}`;
+  if (machine.platform === 'win32') return `\\\\.\\pipe\\${name}`;
+  return socketInHome(machine) ?? join('/tmp', name, 'runtime.sock');
+}
+
+/** Undefined in a copy of a home, whose file names the original's runtime. */
 export function readEndpoint(machine: Machine): Endpoint | undefined {
   try {
-    const { address, secret } = JSON.parse(readTextIfPresent(endpointFile(machine)) ?? '{}');
-    return typeof address === 'string' && typeof secret === 'string' ? { address, secret } : undefined;
+    const { address, secret, home } = JSON.parse(readTextIfPresent(endpointFile(machine)) ?? '{}');
+    if (typeof address !== 'string' || typeof secret !== 'string') return undefined;
+    if (home !== undefined && home !== homeIdentity(machine)) return undefined;
+    // The runtime's own path to the home may not exist here, as in a container.
+    return { address: (address.endsWith('/run/runtime.sock') && socketInHome(machine)) || address, secret };
   } catch {
     return undefined;
   }
@@ -39,7 +48,8 @@ export function claimEndpoint(machine: Machine): Endpoint {
   // Fails if the folder exists, so it cannot be another user's.
   if (machine.platform !== 'win32' && dirname(address) !== folder) mkdirSync(dirname(address), { mode: 0o700 });
   const endpoint = { address, secret: randomBytes(32).toString('hex') };
-  writeFileSync(`${endpointFile(machine)}.new`, JSON.stringify(endpoint), { mode: 0o600 });
+  const saved = JSON.stringify({ ...endpoint, home: homeIdentity(machine) });
+  writeFileSync(`${endpointFile(machine)}.new`, saved, { mode: 0o600 });
   renameSync(`${endpointFile(machine)}.new`, endpointFile(machine));
   return endpoint;
 }

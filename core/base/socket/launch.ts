@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, existsSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join, relative } from 'node:path';
@@ -54,7 +55,30 @@ function runtimeCommand(machine: Machine): [string, string[]] {
   return [appImage, ['-e', load, '--', relative(machine.executable, program), '--no-sandbox']];
 }
 
-function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => void): void {
+const NODE_RELAY = `const [program, ...words] = process.argv.slice(1);
+  require('node:child_process').spawn(program, words, { detached: true, stdio: 'ignore', windowsHide: true })
+    .on('exit', (code) => process.exit(code ?? 1));`;
+
+/**
+ * Some hosts end every descendant of their MCP server. So the runtime is the child of a relay, which passes on its exit
+ * code if it fails to start, and is killed once it has started.
+ */
+export function throughRelay(
+  { platform, executable }: Machine,
+  [program, words]: [string, string[]],
+): [string, string[]] {
+  return platform === 'win32'
+    ? [executable, ['-e', NODE_RELAY.replaceAll('\n', ''), '--', program, ...words]]
+    : ['/bin/sh', ['-c', '"$@"; exit $?', 'mio-relay', program, ...words]];
+}
+
+async function dismiss(relay: ChildProcess): Promise<void> {
+  const gone = once(relay.removeAllListeners('exit'), 'exit');
+  if (relay.kill('SIGKILL')) await gone;
+}
+
+/** Returns the relay. */
+function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => void): ChildProcess {
   privateFolder(machine, 'run');
   // Fails here, where someone can be told, if the runtime could not even leave its reason.
   leaveStartFailure(machine, '\n');
@@ -63,7 +87,7 @@ function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => 
   const nothing = openSync(devNull, 'r+');
   try {
     const covered = machine.isElectron && machine.platform !== 'win32' ? DESCRIPTORS_TO_COVER : 3;
-    spawn(...runtimeCommand(machine), {
+    return spawn(...throughRelay(machine, runtimeCommand(machine)), {
       cwd: machine.mioHome,
       env: { ...Object.fromEntries(inherited), ...nodeModeEnv(machine), MIO_HOME: machine.mioHome },
       stdio: Array.from({ length: covered }, () => nothing),
@@ -74,8 +98,7 @@ function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => 
       .once('exit', (code, signal) => {
         const reason = readTextIfPresent(failureFile(machine))?.trim() || `It ended with ${signal ?? `code ${code}`}.`;
         onEnd(code === 0 || code === EXIT_ALREADY_RUNNING ? undefined : reason);
-      })
-      .unref();
+      });
   } finally {
     closeSync(nothing);
   }
@@ -88,21 +111,24 @@ function isOlder(running: Build, own: Build): boolean {
 /** Connects to the runtime, first starting one or replacing an older one. */
 export async function ensureRuntime(machine: Machine): Promise<RuntimeConnection> {
   const deadline = performance.now() + START_TIMEOUT_MS;
-  let starting = false;
+  let relay: ChildProcess | undefined;
   let problem: string | undefined;
-  while (performance.now() < deadline) {
-    const connection = await connectToRuntime(machine);
-    if (connection && !isOlder(connection.build, currentBuild(machine))) return connection;
-    if (connection) await connection.retire();
-    else if (problem) break;
-    else if (!starting) {
-      starting = true;
-      spawnRuntime(machine, (reason) => {
-        starting = false;
-        problem = reason;
-      });
+  try {
+    while (performance.now() < deadline) {
+      const connection = await connectToRuntime(machine);
+      if (connection && !isOlder(connection.build, currentBuild(machine))) return connection;
+      if (connection) await connection.retire();
+      else if (problem) break;
+      else {
+        relay ??= spawnRuntime(machine, (reason) => {
+          relay = undefined;
+          problem = reason;
+        });
+      }
+      await sleep(20);
     }
-    await sleep(20);
+  } finally {
+    if (relay) await dismiss(relay);
   }
   const reason = problem ?? `See ${join(machine.mioHome, 'logs', 'runtime.log')}.`;
   throw new MioError('runtime_unavailable', `Mio's runtime did not start. ${reason}`);

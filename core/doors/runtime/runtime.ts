@@ -4,10 +4,12 @@ import type { RuntimeContext } from '../../base/operations/service.ts';
 import { markStoppedOnPurpose } from '../../base/socket/launch.ts';
 import { startChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { noticeCopy } from '../../base/system/home-identity.ts';
 import { programPath } from '../../base/system/machine.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import type { OperationName } from '../../contract/operations.ts';
+import { disownSessions } from '../../supervision/tracking/other-home.ts';
 import { createDispatcher } from '../dispatch/dispatcher.ts';
 import { localHandlers } from '../dispatch/local-handlers.ts';
 import { prepareStore } from '../dispatch/prepare-store.ts';
@@ -24,6 +26,7 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
   const { promise: ending, resolve: end } = Promise.withResolvers<void>();
   stop.addEventListener('abort', () => end());
 
+  noticeCopy(machine, (copiedAt) => disownSessions(mio, copiedAt));
   const changes = startChangeFeed(mio.store, log);
   const context: RuntimeContext = { mio, changes, dispatch: (request) => dispatch(request) };
   const services = startServices(context);

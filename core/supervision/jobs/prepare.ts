@@ -3,6 +3,7 @@ import { matchLines } from '../../base/matching/matcher.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { ensureProject } from '../../base/projects/identity.ts';
 import { redact } from '../../base/redaction/redact.ts';
+import { homeIdentity } from '../../base/system/home-identity.ts';
 import { newId } from '../../base/system/ids.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
@@ -13,6 +14,7 @@ import { namedOwner } from '../sessions/choose.ts';
 import { commandText, shownCommand } from './command-line.ts';
 import { commandEnv } from './environment.ts';
 import { jobFiles, type Recipe, type Spec, writeSpec } from './files.ts';
+import { isOfOtherHome } from './other-home.ts';
 import { withNewSpool } from './output/output.ts';
 import { workingFolder } from './paths.ts';
 import { preflight } from './preflight.ts';
@@ -97,6 +99,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     wake: Number(input.wake ?? false),
     lifetime,
     max_restarts: input.maxRestarts ?? (input.restartOnFailure ? DEFAULT_MAX_RESTARTS : 0),
+    home: homeIdentity(machine),
     owner_host: caller.host ?? null,
     owner_session: input.session ? namedOwner(mio, input.session) : (caller.sessionId ?? null),
     started_at: now,
@@ -139,6 +142,12 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
   const found = findJobRow(call, reference);
   const { id } = found;
   const spec = supervisor.get(id)?.spec ?? specFromRow(found, call);
+  if (isOfOtherHome(mio, found)) {
+    // Processes are found by their job's id, which the other home may be using too.
+    const { argv, command, match, timeoutSeconds, cwd } = spec;
+    const kept = { name: found.name, wake: found.wake === 1, maxRestarts: found.max_restarts };
+    return prepareJob(supervisor, { argv, command, match, timeoutSeconds, cwd, ...kept }, call);
+  }
   preflight(machine, spec, workingFolder(call, spec.cwd), spec.env);
   await authorizeCommand(call, {
     command: commandText(spec),

@@ -33,6 +33,8 @@ export interface JobRow {
   matches: number;
   dropped_lines: number;
   checkpoint: string | null;
+  /** The identity of the `MIO_HOME` that ran it. */
+  home: string | null;
   owner_host: string | null;
   owner_session: string | null;
   started_at: number;

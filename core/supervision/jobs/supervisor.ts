@@ -1,6 +1,7 @@
 import type { Mio } from '../../base/store/mio.ts';
 import { ensureFiles, jobFiles, readSpec, type Spec } from './files.ts';
 import type { ProcessControl } from './launch/control.ts';
+import { disownOtherHomesJobs } from './other-home.ts';
 import { getJobRow, type JobRow, LIVE } from './rows.ts';
 import { Supervised } from './supervised.ts';
 
@@ -48,6 +49,7 @@ export class Supervisor {
   /** Picks up the jobs that an earlier runtime left. */
   recover(): void {
     const { store, machine } = this.#mio;
+    disownOtherHomesJobs(this.#mio);
     for (const row of store.all<JobRow>(`SELECT * FROM jobs WHERE ${LIVE}`)) {
       const saved = readSpec(jobFiles(machine, row.id));
       // A restored backup has rows without files. Such a job can still be followed to its end, but not started again.

@@ -1,5 +1,6 @@
 import type { Migration } from '../../migrate.ts';
 import { upgradeData } from './data.ts';
+import { upgradeHomes } from './homes.ts';
 import { upgradeHosts } from './hosts.ts';
 import { upgradeNotes } from './notes.ts';
 import { upgradeOutcomes } from './outcomes.ts';
@@ -18,6 +19,7 @@ export const secondSchema: Migration = {
     upgradeTurns(db);
     upgradeOutcomes(db);
     upgradeSupervision(db);
+    upgradeHomes(db);
     upgradeData(db);
     upgradeRedaction(db);
   },
