@@ -46,6 +46,11 @@ export interface StoredSession {
   activeAt: number;
   /** Records its turns from `position` on, yielding after each row. Sets `turns.position` as it goes. */
   read(turns: TurnRecorder, position: number): Iterable<void>;
+  /**
+   * Adds to a running turn what was written since it was read, from the row at `turns.position`, which may have changed.
+   * Answers false for anything but plain progress; the turn is then read from its start, as it is once it ends.
+   */
+  readOn?(turns: TurnRecorder): boolean;
 }
 
 export interface DatabaseTranscripts extends Whereabouts {

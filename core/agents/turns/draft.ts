@@ -7,6 +7,7 @@ import { type CallSummary, ToolCalls, type ToolResult } from './tool-calls.ts';
 import type { ToolUse } from './tool-use.ts';
 
 const MAX_NAME = 1000;
+const LONG_TURN_CALLS = 200;
 
 export interface TurnStart {
   /** The same wherever the host repeats this turn, and unique among the host's turns. */
@@ -78,6 +79,10 @@ export class TurnDraft {
 
   get hasReply(): boolean {
     return this.#speech.hasAnswer || this.#calls.count > 0 || this.callsMade > 0;
+  }
+
+  get isLong(): boolean {
+    return this.#calls.count >= LONG_TURN_CALLS;
   }
 
   get lastActiveAt(): number {

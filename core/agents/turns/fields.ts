@@ -38,8 +38,25 @@ export function timeOf(value: unknown): number | undefined {
   return time >= 1 && time < YEAR_10000 ? Math.round(time) : undefined;
 }
 
+/** Parsed, each takes a hundred bytes or so, however few it was written in. */
+export const MAX_VALUES = 1_000_000;
+
+/** Whether a JSON text has more values than can be parsed without risking the heap. */
+export function isOverfull(json: string): boolean {
+  let values = 0;
+  let inString = false;
+  for (let at = 0; json.length > MAX_VALUES && at < json.length && values <= MAX_VALUES; at++) {
+    const character = json[at];
+    if (character === '\\') at++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && (character === ',' || character === '[' || character === '{')) values++;
+  }
+  return values > MAX_VALUES;
+}
+
 export function parseFields(json: unknown): Fields | undefined {
   if (typeof json !== 'string') return isObject(json) ? json : undefined;
+  if (isOverfull(json)) return undefined;
   try {
     const value: unknown = JSON.parse(json);
     return isObject(value) ? value : undefined;

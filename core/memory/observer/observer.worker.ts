@@ -3,12 +3,12 @@
 import { reportFailure } from '../../base/operations/failure.ts';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
+import { LiveReadings } from './live-readings.ts';
 import { observe } from './pass.ts';
-import type { LiveReadings } from './read-file.ts';
 import type { ReaderReply, ReaderRequest } from './reader-process.ts';
 
 const mio = openMio(currentMachine(__dirname), 'observer');
-const live: LiveReadings = new Map();
+const live = new LiveReadings();
 const reply = (message: ReaderReply) => process.connected && process.send?.(message, undefined, undefined, () => {});
 
 process.on('message', async ({ id, ...request }: ReaderRequest) => {
@@ -18,7 +18,7 @@ process.on('message', async ({ id, ...request }: ReaderRequest) => {
       live: request.targets && live,
       progress: ({ done, total }) => reply({ id, progress: { done, total } }),
     });
-    reply({ id, result });
+    reply({ id, result, holdsLongTurn: live.holdsLongTurn });
   } catch (error) {
     reply({ id, error: reportFailure(mio, error) });
   }

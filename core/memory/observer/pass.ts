@@ -11,10 +11,11 @@ import { type HostName, hostLabel } from '../../contract/host-names.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
 import { isLocked } from './host-database.ts';
+import type { LiveReadings } from './live-readings.ts';
 import { filesIn, placesOf, type Source, sourceAt } from './places.ts';
 import { type PlannedRead, ReadAhead } from './read-ahead.ts';
 import { databaseVersion, readDatabase } from './read-database.ts';
-import { CHUNK_BYTES, HALF_WRITTEN, type LiveReadings, readFile } from './read-file.ts';
+import { CHUNK_BYTES, HALF_WRITTEN, readFile } from './read-file.ts';
 import { mustReadAgain, type Rules, readRules } from './rules.ts';
 import { Writer } from './writer.ts';
 
@@ -176,7 +177,7 @@ class Pass {
     this.#buffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
     const points =
       transcripts.kind === 'database'
-        ? readDatabase(this.#mio, { ...read, transcripts })
+        ? readDatabase(this.#mio, { ...read, transcripts, live: this.#options.live })
         : (this.#ahead?.checkpoints(source) ??
           readFile({ ...read, transcripts, now: machine.now(), buffer: this.#buffer, live: this.#options.live }));
     let from: Checkpoint['from'] = read.bookmark;

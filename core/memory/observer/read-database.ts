@@ -4,6 +4,7 @@ import { TurnRecorder, UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
 import { openHostDatabase } from './host-database.ts';
+import type { LiveReadings } from './live-readings.ts';
 import type { Source } from './places.ts';
 import { mustReadAgain, type Rules } from './rules.ts';
 
@@ -13,18 +14,28 @@ interface DatabaseRead {
   bookmark: Bookmark | undefined;
   fromStart: boolean;
   rules: Rules;
+  live: LiveReadings | undefined;
+}
+
+/** A kept reading, brought up to date, if its turn is still running. */
+function stillRunning(kept: TurnRecorder | undefined, session: StoredSession, source: Source, now: number) {
+  return kept && session.readOn?.(kept) && kept.settlesAt(source.modifiedAt, now) ? kept : undefined;
 }
 
 function* readSession(
-  source: Source,
+  read: DatabaseRead,
   session: StoredSession,
   bookmark: Bookmark | undefined,
   start: number,
   now: number,
 ): Generator<Omit<Checkpoint, 'bytesDone'>> {
-  const turns = new TurnRecorder(start, session.activeAt);
+  const { source, live } = read;
+  const name = `${source.path} ${session.id}`;
+  const kept = read.fromStart ? undefined : live?.take(name, bookmark?.cursor)?.turns;
+  const running = stillRunning(kept, session, source, now);
+  const turns = running ?? new TurnRecorder(start, session.activeAt);
   let from: Position | undefined = bookmark;
-  let newLines = 0;
+  let newLines = running ? 1 : 0;
 
   function checkpoint(version: string): Omit<Checkpoint, 'bytesDone'> {
     const to = { version, cursor: `${turns.openedAt}` };
@@ -34,7 +45,7 @@ function* readSession(
       from,
       to,
       warning: turns.isOneSided ? UNKNOWN_FORMAT : turns.warning,
-      isFromStart: start === 0 && from === bookmark,
+      isFromStart: !running && start === 0 && from === bookmark,
       turns: turns.takeClosed(),
       amendments: turns.takeAmendments(false),
       newLines,
@@ -43,16 +54,17 @@ function* readSession(
     return point;
   }
 
-  for (const _row of session.read(turns, start)) {
+  for (const _row of running ? [] : session.read(turns, start)) {
     newLines++;
     if (turns.needsHistory) break;
     if (turns.closedCount >= TURNS_PER_CHECKPOINT) yield checkpoint('');
   }
-  if (turns.needsHistory) return yield* readSession(source, session, bookmark && { ...bookmark, ...from }, 0, now);
+  if (turns.needsHistory) return yield* readSession(read, session, bookmark && { ...bookmark, ...from }, 0, now);
   const settlesAt = turns.settlesAt(source.modifiedAt, now);
   const last = checkpoint(settlesAt ? '' : session.version);
   last.turns.push(...turns.openTurn(!settlesAt));
   last.amendments?.push(...turns.takeAmendments(true));
+  if (settlesAt) live?.keep(name, last.to.cursor, { turns });
   yield { ...last, settlesAt };
 }
 
@@ -76,7 +88,7 @@ export async function* readDatabase(mio: Mio, read: DatabaseRead): AsyncGenerato
       // The cursor stays at the last turn's start even if the user has undone that turn: later rows sort after it.
       const start = fromStart ? 0 : Number(bookmark?.cursor ?? 0);
       const bytesDone = Math.floor((source.size * index) / sessions.length);
-      for (const point of readSession(source, session, bookmark, start, mio.machine.now())) {
+      for (const point of readSession({ ...read, fromStart }, session, bookmark, start, mio.machine.now())) {
         isSettling ||= point.settlesAt !== undefined;
         yield { ...point, bytesDone };
       }

@@ -2,9 +2,11 @@ import { hash } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createZstdDecompress } from 'node:zlib';
-import type { FileTranscripts, RecordReader } from '../../agents/adapter/transcripts.ts';
+import type { FileTranscripts } from '../../agents/adapter/transcripts.ts';
+import { MAX_VALUES } from '../../agents/turns/fields.ts';
 import { TurnRecorder, UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
 import { type Bookmark, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
+import type { LiveReadings, Reading } from './live-readings.ts';
 import { MAX_RECORD_BYTES } from './long-record.ts';
 import type { Source } from './places.ts';
 import { type Line, RecordSplitter } from './records.ts';
@@ -17,7 +19,6 @@ const MARK_BYTES = 256;
 const BYTES_PER_CHECKPOINT = 16 * 1024 * 1024;
 /** A new file may well begin with a few kinds of bookkeeping that Mio has not met. */
 const UNKNOWN_RECORDS_TO_WARN = 3;
-const MAX_LIVE_READINGS = 16;
 
 interface FileCursor {
   /** Where the last turn begins. It is read again from there, so that none of its text has to be saved. */
@@ -28,14 +29,6 @@ interface FileCursor {
   /** Turns that begin before this may have been written during a pause. Only for a host that records no times. */
   hiddenBefore?: number;
 }
-
-interface Reading {
-  turns: TurnRecorder;
-  take: RecordReader;
-}
-
-/** By path, with the cursor that each stopped at. They save reading a long turn again each time it grows. */
-export type LiveReadings = Map<string, Reading & { cursor: string | null }>;
 
 export interface FileRead {
   source: Source;
@@ -69,7 +62,7 @@ function* chunksOf(file: number, from: number, to: number, buffer: Buffer): Gene
 const decompressed = (path: string): AsyncIterable<Buffer> =>
   pipeline(createReadStream(path), createZstdDecompress({ chunkSize: 256 * 1024 }), () => {});
 
-function startReading(file: number, read: FileRead, start: number, unreadFrom: number): Reading {
+function startReading(file: number, read: FileRead, start: number, unreadFrom: number): Required<Reading> {
   const { source, transcripts, buffer } = read;
   const turns = new TurnRecorder(start, source.modifiedAt);
   turns.unreadFrom = unreadFrom;
@@ -89,7 +82,10 @@ function startReading(file: number, read: FileRead, start: number, unreadFrom: n
 }
 
 function faultNotice({ start, fault }: Line): string {
-  const cause = fault === 'damaged' ? 'is not valid JSON' : `holds over ${MAX_RECORD_BYTES / 2 ** 20} MB of structure`;
+  const cause =
+    fault === 'damaged'
+      ? 'is not valid JSON'
+      : `holds over ${MAX_RECORD_BYTES / 2 ** 20} MB of structure or ${MAX_VALUES.toLocaleString('en')} values`;
   return `The line at byte ${start} ${cause} and was skipped. The other lines were read.`;
 }
 
@@ -101,8 +97,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   const saved: FileCursor | undefined = JSON.parse(bookmark?.cursor ?? 'null') ?? undefined;
   const intact = saved && saved.end <= source.size && saved.mark === markOf(file, saved.end) ? saved : undefined;
   const resumed = read.fromStart ? undefined : intact;
-  const kept = resumed && live?.get(source.path)?.cursor === bookmark?.cursor ? live?.get(source.path) : undefined;
-  live?.delete(source.path);
+  const kept = live?.take(source.path, resumed && bookmark?.cursor);
   const begin = (kept ? resumed?.end : resumed?.start) ?? 0;
   const { turns, take } = kept ?? startReading(file, read, begin, resumed?.end ?? 0);
   const grewInPause =
@@ -127,7 +122,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
     if (!line.record && !line.fault) return;
     if (isNew) newLines++;
     turns.position = line.start;
-    counts[line.record && take(line.record) ? 'known' : 'unknown']++;
+    counts[line.record && take?.(line.record) ? 'known' : 'unknown']++;
   }
 
   function checkpoint(version: string): Checkpoint {
@@ -177,10 +172,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   const last = checkpoint(settlesAt ? '' : source.version);
   last.turns.push(...turns.openTurn(!settlesAt));
   last.amendments?.push(...turns.takeAmendments(true));
-  if (live && canResume) {
-    live.set(source.path, { turns, take, cursor: last.to.cursor });
-    for (const path of live.keys()) if (live.size > MAX_LIVE_READINGS) live.delete(path);
-  }
+  if (canResume) live?.keep(source.path, last.to.cursor, { turns, take });
   yield { ...last, settlesAt };
 }
 

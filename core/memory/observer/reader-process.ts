@@ -6,6 +6,8 @@ import type { PassOptions, PassResult } from './pass.ts';
 
 /** Long enough to span an agent's pauses for thought. */
 const IDLE_MS = 20_000;
+/** A new process would read a running turn from its start, so a long one is given time for its slow commands. */
+const LONG_TURN_IDLE_MS = 10 * 60_000;
 
 type Request = Pick<PassOptions, 'hosts' | 'targets' | 'inBackground' | 'env' | 'rescan'>;
 export type ReaderRequest = Request & { id: number };
@@ -14,6 +16,7 @@ export interface ReaderReply {
   progress?: BackfillProgress;
   result?: PassResult;
   error?: Failure;
+  holdsLongTurn?: boolean;
 }
 
 interface Running {
@@ -39,10 +42,11 @@ export class ReaderProcess {
     const { child, listeners } = this.#running;
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
-      listeners.set(id, ({ progress, result, error }) => {
+      listeners.set(id, ({ progress, result, error, holdsLongTurn }) => {
         if (progress) return onProgress?.(progress);
         listeners.delete(id);
-        if (listeners.size === 0 && this.#running?.child === child) this.#idle = setTimeout(() => this.stop(), IDLE_MS);
+        if (listeners.size === 0 && this.#running?.child === child)
+          this.#idle = setTimeout(() => this.stop(), holdsLongTurn ? LONG_TURN_IDLE_MS : IDLE_MS);
         if (result) resolve(result);
         else reject(new MioError(error?.code ?? 'internal', error?.message ?? 'The reading process ended early.'));
       });

@@ -1,4 +1,4 @@
-import { type Fields, parseFields } from '../../agents/turns/fields.ts';
+import { type Fields, isOverfull, parseFields } from '../../agents/turns/fields.ts';
 import { isEscaped, LongRecord } from './long-record.ts';
 
 const NEWLINE = 0x0a;
@@ -31,6 +31,7 @@ function toLine(bytes: Buffer | undefined, start: number, end: number): Line {
   const json = bytes.toString().trim();
   const record = json ? parseFields(json) : undefined;
   if (record || !json) return { start, end, record };
+  if (isOverfull(json)) return { start, end, record, fault: 'too long' };
   return { start, end, record: parseFields(bytes.toString('utf8', lastObjectStart(bytes))), fault: 'damaged' };
 }
 

@@ -1,6 +1,7 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { LiveReadings } from '../../../core/memory/observer/live-readings.ts';
 import { observe } from '../../../core/memory/observer/pass.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { install, observeOnce, SAMPLES, sample, storedTurns } from './samples.ts';
@@ -66,7 +67,7 @@ describe.each(SAMPLES.filter(({ name }) => !name.endsWith('.sql')))('$host $name
       const { store } = box.mio;
       store.write([], () => ['turns', 'transcripts'].map((table) => store.run(`DELETE FROM ${table}`)));
       rmSync(file);
-      const live = new Map();
+      const live = new LiveReadings();
       let written = 0;
       for (const [cut, restarts] of [...pieces.sort(([a], [b]) => a - b), [one.bytes.length, false]]) {
         appendFileSync(file, one.bytes.subarray(written, cut));

@@ -24,7 +24,9 @@ const isAbort = (error: unknown) => fields(error).type === 'aborted' || fields(e
 function takeCall(turns: TurnRecorder, turn: TurnDraft, part: Fields): boolean {
   const state = fields(part.state);
   const id = text(part.callID ?? part.id);
-  turn.call(id, toolUse(text(part.tool ?? part.name), state.input));
+  // The model is still writing its arguments.
+  if (state.status === 'pending' || state.status === 'streaming') return false;
+  if (!turn.hasCall(id)) turn.call(id, toolUse(text(part.tool ?? part.name), state.input));
   if (state.status !== 'completed' && state.status !== 'error') return false;
   const error = errorText(state.error);
   const exitCode = integer(fields(state.metadata).exit);

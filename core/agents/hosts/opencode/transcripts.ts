@@ -27,8 +27,10 @@ function toMessage(row: Fields, parts?: Fields[]): Message {
   };
 }
 
-function* readVersion1(query: Query, session: Fields, turns: TurnRecorder, from: number): Iterable<void> {
-  const take = messageReader(turns, session);
+/** A session's messages from a position on, each with its own. */
+type Rows = Iterable<[position: number, message: Message]>;
+
+function* rowsOfVersion1(query: Query, session: Fields, from: number): Rows {
   const select = `SELECT id, time_created, data FROM message
     WHERE session_id = ${sqlString(text(session.id))} AND time_created >= ${from} ORDER BY time_created, id`;
   for (const rows of pagesOf(query, select)) {
@@ -36,29 +38,38 @@ function* readVersion1(query: Query, session: Fields, turns: TurnRecorder, from:
     const partRows = query(`SELECT message_id, data FROM part WHERE message_id IN (${ids}) ORDER BY message_id, id`);
     const parts = Map.groupBy(partRows, ({ message_id }) => message_id);
     for (const row of rows) {
-      turns.position = Number(row.time_created);
-      take(
-        toMessage(
-          row,
-          (parts.get(row.id) ?? []).map(({ data }) => fields(parseFields(data))),
-        ),
-      );
-      yield;
+      const own = (parts.get(row.id) ?? []).map(({ data }) => fields(parseFields(data)));
+      yield [Number(row.time_created), toMessage(row, own)];
     }
   }
 }
 
-function* readVersion2(query: Query, session: Fields, turns: TurnRecorder, from: number): Iterable<void> {
-  const take = messageReader(turns, session);
+function* rowsOfVersion2(query: Query, session: Fields, from: number): Rows {
   const select = `SELECT id, type, seq, time_created, data FROM session_message
     WHERE session_id = ${sqlString(text(session.id))} AND seq >= ${from} ORDER BY seq`;
-  for (const rows of pagesOf(query, select)) {
-    for (const row of rows) {
-      turns.position = Number(row.seq);
-      take(toMessage(row));
-      yield;
-    }
+  for (const rows of pagesOf(query, select)) for (const row of rows) yield [Number(row.seq), toMessage(row)];
+}
+
+function* read(rows: Rows, session: Fields, turns: TurnRecorder): Iterable<void> {
+  const take = messageReader(turns, session);
+  for (const [position, message] of rows) {
+    turns.position = position;
+    take(message);
+    yield;
   }
+}
+
+/** Only the agent's replies can be taken twice. If the row that was read last is gone, the user has undone it. */
+function readOn(rows: Rows, session: Fields, turns: TurnRecorder): boolean {
+  const take = messageReader(turns, session);
+  let hasMetLast = false;
+  for (const [position, message] of rows) {
+    hasMetLast ||= position === turns.position;
+    if (!hasMetLast || message.type !== 'assistant' || message.data.summary) return false;
+    turns.position = position;
+    take(message);
+  }
+  return hasMetLast;
 }
 
 function sessions(query: Query): StoredSession[] {
@@ -68,7 +79,7 @@ function sessions(query: Query): StoredSession[] {
   const changes = tables.has('event_sequence')
     ? 'SELECT seq FROM event_sequence WHERE aggregate_id = sessions.id'
     : "SELECT count(*) || ':' || max(time_updated) FROM message WHERE session_id = sessions.id";
-  const listed = (table: string, read: typeof readVersion1) =>
+  const listed = (table: string, rowsOf: typeof rowsOfVersion1) =>
     query(
       `SELECT id, directory, time_created, time_updated, (${changes}) AS changes FROM ${table} AS sessions
        WHERE parent_id IS NULL ORDER BY time_updated DESC`,
@@ -80,12 +91,13 @@ function sessions(query: Query): StoredSession[] {
         activeAt: timeOf(session.time_updated) ?? 0,
         read(turns, position) {
           if (hasMovedParts) turns.warning = UNKNOWN_FORMAT;
-          return read(query, session, turns, position);
+          return read(rowsOf(query, session, position), session, turns);
         },
+        readOn: (turns) => readOn(rowsOf(query, session, turns.position), session, turns),
       }),
     );
-  if (!tables.has('session_v2')) return listed('session', readVersion1);
-  return [...listed('session_v2', readVersion2), ...(tables.has('message') ? listed('session', readVersion1) : [])];
+  if (!tables.has('session_v2')) return listed('session', rowsOfVersion1);
+  return [...listed('session_v2', rowsOfVersion2), ...(tables.has('message') ? listed('session', rowsOfVersion1) : [])];
 }
 
 export const transcripts: DatabaseTranscripts = {
