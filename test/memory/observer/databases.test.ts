@@ -2,6 +2,8 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { LiveReadings } from '../../../core/memory/observer/live-readings.ts';
+import { observe } from '../../../core/memory/observer/pass.ts';
 import { hostWarnings } from '../../../core/memory/observer/warnings.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { install, observeOnce, SAMPLES, sample, storedTurns } from './samples.ts';
@@ -35,6 +37,46 @@ test.each(SAMPLES.filter(({ name }) => name.endsWith('.sql')))(
     expect(await storedTurns(box)).toEqual(whole);
   },
 );
+
+test('a running turn is followed from its last row, and ends as a fresh reading has it', async () => {
+  const box = sandbox();
+  const path = install(box, sample('opencode', 'v1-success.sql'));
+  const db = openAsHost(box, path);
+  db.pragma('journal_mode = WAL');
+  const session = db.prepare('SELECT id FROM session').pluck().get();
+  const began = Date.now();
+  const live = new LiveReadings();
+  async function write(place, message, part) {
+    const [id, time] = [`z${1000 + place}`, began + place];
+    const rows = { message: [`msg_${id}`, session], part: [`prt_${id}`, `msg_${id}`, session] };
+    for (const [table, data] of Object.entries({ message, part })) {
+      const values = [...rows[table], time, time, JSON.stringify(data)];
+      db.prepare(`INSERT OR REPLACE INTO ${table} VALUES (${values.map(() => '?')})`).run(values);
+    }
+    db.exec('UPDATE event_sequence SET seq = seq + 1');
+    return (await observe(box.mio, { targets: [{ host: 'opencode', path }], live })).lines;
+  }
+  const working = { role: 'assistant', finish: 'tool-calls' };
+  const call = (place, state) => ({ type: 'tool', tool: 'bash', callID: `c${place}`, state });
+  await write(0, { role: 'user' }, { type: 'text', text: 'Migrate everything' });
+  for (let place = 1; place <= 5; place++) {
+    const input = { command: `make part${place}` };
+    const lines = await write(place, working, call(place, { status: 'pending', input: {} }));
+    await write(place, working, call(place, { status: 'running', input }));
+    await write(
+      place,
+      working,
+      call(place, { status: 'completed', input, metadata: { exit: place % 2 }, output: 'no' }),
+    );
+    if (place > 1) expect(lines).toBe(1);
+  }
+  const running = (await storedTurns(box)).at(-1);
+  expect(running).toMatchObject({ outcome: 'unfinished', toolCalls: 5, toolErrors: 3 });
+  expect(running.steps.map(({ command }) => command)).toEqual([1, 2, 3, 4, 5].map((place) => `make part${place}`));
+  await write(6, { role: 'assistant', finish: 'stop' }, { type: 'text', text: 'Migrated.' });
+  expect((await storedTurns(box)).at(-1)).toMatchObject({ outcome: 'success', answer: 'Migrated.', toolCalls: 5 });
+  expect(await observeOnce(box, { rescan: true })).toMatchObject({ turns: 0 });
+});
 
 test('a row updated in place finishes its turn, and only its session is read', async () => {
   const box = sandbox();

@@ -67,12 +67,12 @@ describe.each(SAMPLES.filter(({ name }) => !name.endsWith('.sql')))('$host $name
       const { store } = box.mio;
       store.write([], () => ['turns', 'transcripts'].map((table) => store.run(`DELETE FROM ${table}`)));
       rmSync(file);
-      const live = new LiveReadings();
+      let live = new LiveReadings();
       let written = 0;
       for (const [cut, restarts] of [...pieces.sort(([a], [b]) => a - b), [one.bytes.length, false]]) {
         appendFileSync(file, one.bytes.subarray(written, cut));
         written = cut;
-        if (restarts) live.clear();
+        if (restarts) live = new LiveReadings();
         await read(live);
       }
       expect(await comparable()).toEqual(whole);
