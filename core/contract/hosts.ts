@@ -61,7 +61,7 @@ export interface HostChange {
 
 export interface HostInstall extends HostChange {
   observer: { running: boolean; started: boolean; pid: number | null };
-  /** As chosen, else as it was before, else the host's default. */
+  /** As chosen, else as it was before. It is off until chosen. */
   writeBack: boolean;
   /** Whether the tools that run no commands were approved in the host's configuration. */
   approve: boolean;

@@ -56,12 +56,19 @@ export function shellLauncher(mioHome: string, copies: Copy[], appImageStarter: 
     '#!/bin/sh',
     `# ${NOTICE}`,
     `export MIO_HOME=${shellWord(mioHome)}`,
+    // The same home may be mounted elsewhere, and a copy of it must not lead back to the original.
+    `case $0 in /*/bin/mio) [ -e "\${0%mio}copies.json" ] && ! [ "$0" -ef "$MIO_HOME/bin/mio" ] && MIO_HOME=\${0%/bin/mio};; esac`,
     ...attempts,
     '[ "$1" = hook ] && exit 0',
     `echo ${shellWord(GONE)} >&2`,
     'exit 127',
     '',
   ].join('\n');
+}
+
+export function homeInLauncher(script: string): string | undefined {
+  const word = /^export MIO_HOME=(.+)$/m.exec(script)?.[1];
+  return word?.startsWith("'") ? word.slice(1, -1).replaceAll(`'\\''`, "'") : word;
 }
 
 /** cmd.exe reads a batch file in the console's code page, so variables stand in for paths wherever they can. */

@@ -1,13 +1,22 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
+import { isSameFile } from '../../base/config-files/links.ts';
+import { replaceFile } from '../../base/config-files/write-file.ts';
 import { currentBuild } from '../../base/socket/launch.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import { type Machine, ownAppImage, programPath } from '../../base/system/machine.ts';
 import { runsFromPassingPath } from '../../base/system/macos.ts';
+import { isMountOf } from '../../base/system/mounts.ts';
 import { compareVersions } from '../../base/system/version.ts';
-import { APPIMAGE_STARTER, batchLauncher, type Copy, filesOf, shellLauncher } from './launcher-scripts.ts';
+import {
+  APPIMAGE_STARTER,
+  batchLauncher,
+  type Copy,
+  filesOf,
+  homeInLauncher,
+  shellLauncher,
+} from './launcher-scripts.ts';
 
 const MAX_COPIES = 4;
 
@@ -23,6 +32,12 @@ export const launcherFolder = (machine: Machine): string => join(machine.mioHome
 /** Behaves as the `mio` command. Hosts tie their trust to this path. */
 export function launcherPath(machine: Machine): string {
   return join(launcherFolder(machine), machine.platform === 'win32' ? 'mio.cmd' : 'mio');
+}
+
+/** `MIO_HOME` as it was first spelled, for as long as that still names this home. */
+export function launcherHome({ mioHome }: Machine): string {
+  const first = homeInLauncher(readTextIfPresent(join(mioHome, 'bin', 'mio')) ?? '');
+  return first && (isSameFile(first, mioHome) || isMountOf(mioHome, first)) ? first : mioHome;
 }
 
 function thisCopy(machine: Machine): Copy {
@@ -60,7 +75,8 @@ export function launchableCopies(machine: Machine): Copy[] {
 /** Newest first. Of two equal builds Node goes first, as it starts four times as fast as Electron. */
 function copiesWithThisOne(machine: Machine): Copy[] {
   const own = thisCopy(machine);
-  const saved = launchableCopies(machine);
+  // From inside a container, the copies around it only look gone.
+  const saved = existsSync(launcherHome(machine)) ? launchableCopies(machine) : savedCopies(machine);
   if (runsFromPassingPath(machine)) return saved;
   const isOwn = ({ executable, script }: Copy) => executable === own.executable && script === own.script;
   const slowness = ({ kind }: Copy) => Number(kind !== 'node');
@@ -73,15 +89,15 @@ function copiesWithThisOne(machine: Machine): Copy[] {
 export function refreshLauncher(machine: Machine): boolean {
   const folder = privateFolder(machine, 'bin');
   const copies = copiesWithThisOne(machine);
-  const starter = join(folder, 'appimage.cjs');
+  const mioHome = launcherHome(machine);
   const files = new Map([[join(folder, 'copies.json'), `${JSON.stringify(copies, null, 2)}\n`]]);
-  if (copies.some(({ kind }) => kind === 'appimage')) files.set(starter, APPIMAGE_STARTER);
+  if (copies.some(({ kind }) => kind === 'appimage')) files.set(join(folder, 'appimage.cjs'), APPIMAGE_STARTER);
   // Windows gets this one too, for hosts that run their hooks in Git Bash.
-  files.set(join(folder, 'mio'), shellLauncher(machine.mioHome, copies, starter));
+  files.set(join(folder, 'mio'), shellLauncher(mioHome, copies, join(mioHome, 'bin', 'appimage.cjs')));
   if (machine.platform === 'win32') files.set(launcherPath(machine), batchLauncher(machine.home, copies));
   const lostMode = (path: string) => machine.platform !== 'win32' && !(statSync(path).mode & 0o100);
   const stale = [...files].filter(([path, text]) => readTextIfPresent(path) !== text || lostMode(path));
-  for (const [path, text] of stale) writeFileSync(path, text, { mode: 0o700 });
+  for (const [path, text] of stale) replaceFile(path, text, `${path}.`, 0o700);
   return stale.length > 0;
 }
 

@@ -92,6 +92,14 @@ export function toLaunch(entry: unknown): Launch | undefined {
   };
 }
 
+/** The tools to approve, given those that the host's file approves as it stands. */
+export function toolsToApprove(
+  { safeTools, offeredTools, keepsRefusals }: Site,
+  isApproved: (tool: string) => boolean,
+): string[] {
+  return safeTools.filter((tool) => !keepsRefusals || !offeredTools.includes(tool) || isApproved(tool));
+}
+
 /** Strings in a list that the user has entries in too. */
 export function listPart(kind: PartKind, file: ConfigFile, path: Path, items: string[]): Part {
   return configPart(

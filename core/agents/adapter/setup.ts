@@ -28,6 +28,10 @@ export interface Site {
   launch: Launch;
   /** Tools that may be approved beforehand. None of them runs a command. */
   safeTools: readonly string[];
+  /** Those that the last install approved. */
+  offeredTools: readonly string[];
+  /** Set in an upgrade, so that an approval which the user has taken out stays out. */
+  keepsRefusals: boolean;
   /** A file's text, empty when it is missing. */
   read(file: string): string;
   hasWritten(file: string): boolean;
@@ -47,5 +51,4 @@ export interface Setup {
   obstacles?(site: Site): (string | false | undefined)[];
   /** Said after an uninstall, judged on the files before it. */
   parting?(site: Site): string | undefined;
-  writeBackByDefault?: true;
 }

@@ -14,8 +14,10 @@ export interface WriteBackTarget {
   file(place: Place): string | undefined;
   /** Set for a file that holds one day's digest, under this heading. */
   dailyHeading?: string;
-  /** Words that must not be written into a file that this host reads. */
-  refused?: RegExp;
+  /** Over these it refuses a whole file. They are kept out of every block, since such files are shared. */
+  refusedWords?: RegExp;
+  /** The same, but some languages are spelled with them, so they are kept out only where the host is installed. */
+  refusedCharacters?: RegExp;
 }
 
 /** For a host that loads only the first of `names` that exists: a new file would hide the user's own. */

@@ -1,91 +1,80 @@
-import { isUtf8 } from 'node:buffer';
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  statSync,
-  writeFileSync as writeInPlace,
-} from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { writeFileSync } from 'atomically';
+import { readFileSync, statSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
+import { decodeText } from '../system/decode.ts';
 
 /** Claude Code's own file can reach tens of megabytes. */
 const MAX_BYTES = 128 * 2 ** 20;
-const BOM = Buffer.from('\ufeff');
 
 /** A file's text, with what it takes to write the same bytes back. */
 export interface TextFile {
   text: string;
-  hasBom: boolean;
-  /** Latin-1 stands in for any older code page, since it maps every byte to a character and back. */
-  encoding: 'utf8' | 'latin1';
+  /** What its byte order mark names, if it has one. */
+  mark: ReturnType<typeof getBOMEncoding>;
+  /** Set when `text` is not decoded: each of its characters is one byte. */
+  isRaw?: true;
 }
 
-export const NEW_FILE: TextFile = { text: '', hasBom: false, encoding: 'utf8' };
+export const NEW_FILE: TextFile = { text: '', mark: null };
 
-/** Undefined when there is no such file. */
-export function readTextFile(path: string): TextFile | undefined {
-  const refusal = (problem: string) => new MioError('config_invalid', `${path} ${problem}`);
-  let bytes: Buffer;
+const refusal = (path: string, problem: string) => new MioError('config_invalid', `${path} ${problem}`);
+const isWide = ({ mark }: Pick<TextFile, 'mark'>) => mark !== null && mark !== 'utf-8';
+const WIDE = 'is UTF-16 or binary, which hosts do not read. Mio left it as it is: save it as UTF-8 and try again.';
+
+function readBytes(path: string): Buffer | undefined {
   try {
     const stats = statSync(path);
-    if (!stats.isFile()) throw refusal('is not a file. Move it away and try again.');
+    if (!stats.isFile()) throw refusal(path, 'is not a file. Move it away and try again.');
     if (stats.size > MAX_BYTES) throw new MioError('limit_exceeded', `${path} is over 128 MB, too large to edit.`);
-    bytes = readFileSync(path);
+    return readFileSync(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw error instanceof MioError ? error : new MioError('io', `${path} cannot be read (${messageOf(error)}).`);
   }
-  if (bytes.includes(0)) throw refusal('is UTF-16 or binary. Mio left it as it is: save it as UTF-8 and try again.');
-  const hasBom = bytes.subarray(0, BOM.length).equals(BOM);
-  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
-  return { text: bytes.toString(encoding, hasBom ? BOM.length : 0), hasBom, encoding };
 }
 
-function encode({ text, hasBom, encoding }: TextFile): Buffer {
-  const bytes = Buffer.from(text, encoding);
-  return hasBom ? Buffer.concat([BOM, bytes]) : bytes;
-}
-
-export const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
-
-/** Where a write to `path` lands, also through a link whose target does not exist yet. */
-function targetOf(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return isLink(path) ? targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path))) : path;
-}
-
-/** An atomic write replaces a file, and would so override the read-only mode that its owner chose. */
-export function checkWritable(path: string): void {
-  const target = targetOf(path);
-  let folder = dirname(target);
-  while (!existsSync(folder)) folder = dirname(folder);
+function decoded(bytes: Buffer, path: string): TextFile {
   try {
-    accessSync(folder, constants.W_OK);
-    if (existsSync(target)) accessSync(target, constants.W_OK);
+    return { text: decodeText(bytes, path), mark: getBOMEncoding(bytes) };
   } catch (error) {
-    throw new MioError('io', `${path} cannot be written (${codeOf(error)}). Make it writable and try again.`);
+    throw new MioError('config_invalid', messageOf(error));
   }
+}
+
+/** A host's settings or plugin. Undefined when there is no such file. */
+export function readTextFile(path: string): TextFile | undefined {
+  const bytes = readBytes(path);
+  const file = bytes && decoded(bytes, path);
+  if (file && isWide(file)) throw refusal(path, WIDE);
+  return file;
 }
 
 /**
- * Links, owner and mode stay as they are; a new file is private, since hosts put keys in theirs. Atomic, except for a
- * file that cannot be replaced: one with a second hard link, or one mounted by itself into a container.
+ * A file of the user's rules, in which Mio looks only for the ASCII markers of its own block. So the bytes around
+ * them are not decoded, and nothing in them can keep a block from being taken out.
  */
-export function writeTextFile(path: string, file: TextFile): void {
-  const target = targetOf(path);
-  const stats = statSync(target, { throwIfNoEntry: false });
-  const bytes = encode(file);
-  try {
-    if (stats && stats.nlink > 1) writeInPlace(target, bytes);
-    else writeFileSync(target, bytes, stats ? {} : { mode: 0o600 });
-  } catch (error) {
-    if (codeOf(error) !== 'EBUSY') throw error;
-    writeInPlace(target, bytes);
-  }
+export function readRulesFile(path: string): TextFile | undefined {
+  const bytes = readBytes(path);
+  if (!bytes) return undefined;
+  const mark = getBOMEncoding(bytes);
+  return isWide({ mark }) ? decoded(bytes, path) : { text: bytes.toString('latin1', mark ? 3 : 0), mark, isRaw: true };
+}
+
+/** Refuses a rules file in which a block would be of no use. */
+export function checkTakesBlock(path: string, file: TextFile): void {
+  if (isWide(file) || file.text.includes('\0')) throw refusal(path, WIDE);
+}
+
+/** `text` as it must be spliced into the text of `file`. */
+export const spliceable = (text: string, file: TextFile): string =>
+  file.isRaw ? Buffer.from(text).toString('latin1') : text;
+
+/** The opposite, for showing it. */
+export const readable = (text: string, file: TextFile): string =>
+  file.isRaw ? Buffer.from(text, 'latin1').toString() : text;
+
+export function bytesOf(file: TextFile): Buffer {
+  const text = (file.mark ? spliceable('\ufeff', file) : '') + file.text;
+  const bytes = Buffer.from(text, file.isRaw ? 'latin1' : isWide(file) ? 'utf16le' : 'utf8');
+  return file.mark === 'utf-16be' ? bytes.swap16() : bytes;
 }

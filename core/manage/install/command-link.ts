@@ -1,6 +1,7 @@
-import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { launcherPath, refreshLauncher } from '../../agents/adapter/launcher.ts';
+import { isSameFile } from '../../base/config-files/links.ts';
 import { readTextIfPresent } from '../../base/system/home.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { findProgram } from '../../base/system/programs.ts';
@@ -23,7 +24,7 @@ function forwardingScript(machine: Machine): string {
 export function ownsCommandLink(machine: Machine): boolean {
   const link = commandLinkPath(machine);
   if (machine.platform === 'win32') return readTextIfPresent(link) === forwardingScript(machine);
-  return !!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() && readlinkSync(link) === launcherPath(machine);
+  return !!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() && isSameFile(link, launcherPath(machine));
 }
 
 export function commandStatus(machine: Machine, env: Env): CommandOnPath {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Launch } from '../../agents/adapter/launcher.ts';
+import { type Launch, launcherPath } from '../../agents/adapter/launcher.ts';
 import type { Part, PartKind, Site } from '../../agents/adapter/setup.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -13,7 +13,7 @@ import { sitesOf } from './sites.ts';
 export interface Inspection {
   configPath: string;
   homes: string[];
-  /** The MCP commands, as configured. */
+  /** The configured MCP commands. */
   servers: Launch[];
   /** What a repair would put right. */
   faults: string[];
@@ -36,7 +36,7 @@ function faultOf(site: Site, part: Part): string[] {
 /** Never throws for a bad file, which becomes an obstacle. */
 export async function inspectHost(mio: Mio, host: HostName, env: Env): Promise<Inspection> {
   const setup = await HOSTS[host].loadSetup();
-  const sites = sitesOf(mio, host, env);
+  const sites = sitesOf(mio, host, setup, env);
   const hookSeen = lastSeen(mio.store, host, 'hook') !== null;
   const found: Inspection = { configPath: '', homes: [], servers: [], faults: [], obstacles: [], approval: null };
   for (const site of sites) {
@@ -45,7 +45,9 @@ export async function inspectHost(mio: Mio, host: HostName, env: Env): Promise<I
       const parts = setup.parts(site);
       found.configPath ||= parts[0]?.file ?? '';
       const server = setup.server(site);
-      if (server) found.servers.push(server);
+      // The launcher by the path that it has here, which inside a container is another.
+      const command = server?.command === launcherPath(site.machine) ? launcherPath(mio.machine) : undefined;
+      if (server) found.servers.push({ ...server, command: command ?? server.command });
       found.faults.push(...new Set(parts.flatMap((part) => faultOf(site, part))));
       found.obstacles.push(...(setup.obstacles?.(site) ?? []).filter((text) => typeof text === 'string'));
       found.approval ??= setup.approval?.(site, hookSeen) ?? null;

@@ -11,6 +11,7 @@ import { codeOf, MioError } from '../../contract/errors.ts';
 import { HOST_LABELS, type HostName } from '../../contract/host-names.ts';
 import type { HostChange, HostInstall } from '../../contract/hosts.ts';
 import { applyPlans } from './apply.ts';
+import { APPROVED_TOOLS } from './approved-tools.ts';
 import { importAdvice, replacesOldEntry } from './old-entry.ts';
 import { describePlan, type FilePlan, isChange, planInstall, planUninstall } from './plan.ts';
 import { installRecord } from './records.ts';
@@ -24,6 +25,10 @@ export interface InstallChoices {
   dryRun?: boolean | undefined;
   approve?: boolean | undefined;
   writeBack?: boolean | undefined;
+  /** Set by an upgrade, which puts back no approval that the user has deleted. */
+  isUnasked?: boolean;
+  /** In a dry run of several uninstalls, the hosts before this one. */
+  alongWith?: HostName[];
 }
 
 /**
@@ -91,28 +96,26 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
   const earlier = installRecord(store, host);
   const approve = choices.approve ?? earlier?.approve !== 0;
   const approvals = approve ? 'write' : earlier?.approve ? 'withdraw' : 'leave';
-  const writeBack =
-    choices.writeBack ??
-    (readSettings(store).writeBackHosts.includes(host) || (!earlier && setup.writeBackByDefault === true));
+  const writeBack = choices.writeBack ?? readSettings(store).writeBackHosts.includes(host);
   const wasFound = Boolean(findExecutable(mio, host, env)) || findHomes(mio, host, env).length > 0;
   if (!dryRun) refreshLauncher(machine);
 
   const { plans, change } = carryOut(
     mio,
     choices,
-    () => planInstall(mio, setup, sitesOf(mio, host, env), approvals),
+    () => planInstall(mio, setup, sitesOf(mio, host, setup, env, choices.isUnasked), approvals),
     (applied) => {
       store.run(
-        `INSERT INTO host_installs VALUES (@host, @approve, @now, NULL)
-         ON CONFLICT DO UPDATE SET approve = @approve, reported = NULL`,
-        { host, approve: Number(approve), now: machine.now() },
+        `INSERT INTO host_installs VALUES (@host, @approve, @now, NULL, @tools)
+         ON CONFLICT DO UPDATE SET approve = @approve, reported = NULL, offered_tools = @tools`,
+        { host, approve: Number(approve), now: machine.now(), tools: JSON.stringify(approve ? APPROVED_TOOLS : []) },
       );
       forgetSightings(store, host, applied);
       setWriteBack(store, host, writeBack);
     },
   );
 
-  const sites = sitesOf(mio, host, env);
+  const sites = sitesOf(mio, host, setup, env);
   const hookSeen = lastSeen(store, host, 'hook') !== null;
   const replaced = plans.filter(replacesOldEntry);
   const steps = [
@@ -135,11 +138,11 @@ export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices)
   const label = HOST_LABELS[host];
   const setup = await HOSTS[host].loadSetup();
   const wasRecorded = installRecord(store, host) !== undefined;
-  const parting = wasRecorded ? sitesOf(mio, host, env).map((site) => setup.parting?.(site)) : [];
+  const parting = wasRecorded ? sitesOf(mio, host, setup, env).map((site) => setup.parting?.(site)) : [];
   const { change } = carryOut(
     mio,
     choices,
-    () => planUninstall(mio, setup, sitesOf(mio, host, env)),
+    () => planUninstall(mio, setup, sitesOf(mio, host, setup, env), choices.alongWith),
     () => {
       for (const table of ['host_installs', 'host_sightings']) store.run(`DELETE FROM ${table} WHERE host = ?`, host);
       if (wasRecorded) setWriteBack(store, host, false);

@@ -98,8 +98,8 @@ export async function repair(call: Call, choices: InstallChoices): Promise<HostI
 
 export async function uninstall({ mio, caller }: Call, choices: InstallChoices): Promise<HostChange> {
   const change = await uninstallHost(mio, caller.env, choices);
-  if (!choices.dryRun) await syncWriteBack(mio);
-  return change;
+  const problems = choices.dryRun ? [] : await syncWriteBack(mio);
+  return { ...change, message: [change.message, ...problems].join(' '), nextSteps: [...change.nextSteps, ...problems] };
 }
 
 async function sweep(hosts: HostName[], change: (host: HostName) => Promise<HostChange>) {
@@ -116,13 +116,13 @@ async function sweep(hosts: HostName[], change: (host: HostName) => Promise<Host
 
 const labels = (changes: { host: HostName }[]) => changes.map(({ host }) => HOST_LABELS[host]).join(', ');
 
-/** An entry that this home has no record of may be another MIO_HOME's, and is taken over only on request. */
-export async function rewire(call: Call, unrecordedToo = false): Promise<HostSweep> {
+/** An entry that this home has no record of may be another MIO_HOME's, and only a repair takes it over. */
+export async function rewire(call: Call, isRepair = false): Promise<HostSweep> {
   const { mio, caller } = call;
   refreshLauncher(mio.machine);
   const recorded = recordedHosts(mio.store);
-  const hosts = (await installedHosts(call)).filter((host) => unrecordedToo || recorded.includes(host));
-  const result = await sweep(hosts, (host) => installHost(mio, caller.env, { host }));
+  const hosts = (await installedHosts(call)).filter((host) => isRepair || recorded.includes(host));
+  const result = await sweep(hosts, (host) => installHost(mio, caller.env, { host, isUnasked: !isRepair }));
   const changed = result.hosts.filter((change) => change.changed);
   const sentences = [
     changed.length > 0 ? `Updated ${labels(changed)}.` : 'No host needed a change.',
@@ -139,7 +139,7 @@ function programFiles(machine: Machine, hasJobs: boolean): string[] {
     ...(readTextIfPresent(autostart)?.includes(basename(machine.mioHome)) ? [autostart] : []),
     launcherFolder(machine),
     // Running jobs' keepers may be using these.
-    ...['cache', ...(hasJobs ? [] : ['keeper', 'node', 'app'])].map((name) => join(machine.mioHome, name)),
+    ...['cache', 'drafts', ...(hasJobs ? [] : ['keeper', 'node', 'app'])].map((name) => join(machine.mioHome, name)),
   ];
 }
 
@@ -159,14 +159,17 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
   const installed = new Set([...recordedHosts(store), ...(await installedHosts(call))]);
   const result = await sweep(
     HOST_NAMES.filter((host) => installed.has(host)),
-    (host) => uninstallHost(mio, caller.env, { host, dryRun }),
+    (host) =>
+      uninstallHost(mio, caller.env, {
+        host,
+        dryRun,
+        alongWith: dryRun ? HOST_NAMES.slice(0, HOST_NAMES.indexOf(host)) : [],
+      }),
   );
   const isComplete = result.failures.length === 0;
   const { jobs } = await call.invoke('jobs.list', { all: true, running: true });
-  if (!dryRun) {
-    updateSettings(store, { writeBackHosts: [], writeBackProjects: {} });
-    await syncWriteBack(mio);
-  }
+  if (!dryRun) updateSettings(store, { writeBackHosts: [], writeBackProjects: {} });
+  const blocksLeft = dryRun ? [] : await syncWriteBack(mio);
   let kept: string[] = [];
   // A host that still names the launcher keeps it.
   if (isComplete && !dryRun) {
@@ -179,6 +182,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
       ? `Mio ${dryRun ? 'would be' : 'is now'} removed from ${labels(result.hosts)}.`
       : isComplete && 'Mio is not installed in any host.',
     ...result.failures.map(({ message }) => message),
+    ...blocksLeft,
     jobs.length > 0 && `Mio leaves ${plural(jobs.length, 'job')} running: "mio stop all --all" ends them.`,
     kept.length > 0 && `Still in use, and safe to delete later: ${kept.join(', ')}.`,
     `Your data stays in ${machine.mioHome}. Delete that folder to erase it.`,

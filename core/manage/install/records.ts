@@ -3,6 +3,8 @@ import type { HostName } from '../../contract/host-names.ts';
 
 interface InstallRecord {
   approve: number;
+  /** A JSON list. */
+  offeredTools: string;
   installedAt: number;
   reported: string | null;
 }
@@ -18,7 +20,10 @@ export interface WrittenFile {
 }
 
 export function installRecord(store: Store, host: HostName): InstallRecord | undefined {
-  return store.get('SELECT approve, installed_at AS installedAt, reported FROM host_installs WHERE host = ?', host);
+  return store.get(
+    'SELECT approve, offered_tools AS offeredTools, installed_at AS installedAt, reported FROM host_installs WHERE host = ?',
+    host,
+  );
 }
 
 export function recordedHosts(store: Store): HostName[] {

@@ -1,18 +1,20 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { launchWithoutShell } from '../../agents/adapter/launcher.ts';
-import type { Site } from '../../agents/adapter/setup.ts';
+import type { Setup, Site } from '../../agents/adapter/setup.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
-import { readTextFile } from '../../base/config-files/text-file.ts';
+import { isSameFile } from '../../base/config-files/links.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import { APPROVED_TOOLS } from './approved-tools.ts';
-import { writtenFiles } from './records.ts';
+import { readHostFile } from './host-file.ts';
+import { asItKnowsMio } from './known-home.ts';
+import { installRecord, writtenFiles } from './records.ts';
 
 /** Every home of a host that exists, or the one that an install would make. */
-export function sitesOf(mio: Mio, host: HostName, env: Env): [Site, ...Site[]] {
+export function sitesOf(mio: Mio, host: HostName, setup: Setup, env: Env, keepsRefusals = false): [Site, ...Site[]] {
   const { machine, store } = mio;
   const written = writtenFiles(store, host);
   const expected = HOSTS[host].homes({ ...machine, env }).map(({ config }) => resolve(config));
@@ -30,9 +32,12 @@ export function sitesOf(mio: Mio, host: HostName, env: Env): [Site, ...Site[]] {
     machine,
     env,
     launch: launchWithoutShell(machine),
+    offeredTools: JSON.parse(installRecord(store, host)?.offeredTools ?? '[]'),
     safeTools: APPROVED_TOOLS,
-    read: (file: string) => readTextFile(file)?.text ?? '',
-    hasWritten: (file: string) => written.some(({ path }) => path === file),
+    keepsRefusals,
+    read: (file: string) => readHostFile(file)?.text ?? '',
+    hasWritten: (file: string) => written.some(({ path }) => isSameFile(path, file)),
   };
-  return [{ ...common, folder: first }, ...others.map((folder) => ({ ...common, folder }))];
+  const siteAt = (folder: string) => asItKnowsMio({ ...common, folder }, setup);
+  return [siteAt(first), ...others.map(siteAt)];
 }

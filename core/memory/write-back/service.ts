@@ -16,7 +16,7 @@ export const startWriteBack: StartService = ({ mio, changes }) => {
 
   schedule();
   const unsubscribe = changes.subscribe((topics) => {
-    if (topics.includes('turns') || topics.includes('settings')) schedule();
+    if (topics.some((topic) => topic === 'turns' || topic === 'settings' || topic === 'projects')) schedule();
   });
   return {
     dispose() {

@@ -1,54 +1,16 @@
-import { existsSync, rmSync } from 'node:fs';
-import { basename, join, sep } from 'node:path';
-import { writeFileSync } from 'atomically';
-import { HOSTS } from '../../agents/hosts/registry.ts';
-import { withBlock, withoutBlock } from '../../base/config-files/block.ts';
-import { checkWritable, NEW_FILE, readTextFile, writeTextFile } from '../../base/config-files/text-file.ts';
+import { join, sep } from 'node:path';
+import { fileKey } from '../../base/config-files/links.ts';
 import { projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { DAY_MS } from '../../base/system/time.ts';
-import { HOST_NAMES, type HostName } from '../../contract/host-names.ts';
-import { BLOCK_NAME, blockBody, localDay, type Summarised } from './block.ts';
+import { messageOf } from '../../contract/errors.ts';
+import type { Summarised } from './block.ts';
+import { dropPlace, isWanted, knownPlaces, newPlaces, type Place, savePlace } from './places.ts';
+import { blockEdit } from './rules-file.ts';
 
 const LINES_IN_RULES = 6;
 const LINES_IN_DIGEST = 20;
-
-interface Written {
-  path: string;
-  host: HostName;
-  root: string;
-  day: string | null;
-}
-
-function isOn({ store }: Mio, host: string, projectId: string): boolean {
-  const { writeBackHosts, writeBackProjects } = readSettings(store);
-  return writeBackProjects[projectId] ?? writeBackHosts.includes(host);
-}
-
-/** Only where a host worked in the last day, so that reading old history touches no old repository. */
-async function newPlaces(mio: Mio): Promise<Written[]> {
-  const { store, machine } = mio;
-  const recent = store.all<{ host: HostName; cwd: string; project_id: string; latest: number }>(
-    `SELECT host, cwd, project_id, max(started_at) AS latest FROM turns
-     WHERE started_at > ? AND cwd IS NOT NULL AND project_id IS NOT NULL AND agent_id IS NULL GROUP BY host, cwd`,
-    machine.now() - DAY_MS,
-  );
-  const places: Written[] = [];
-  for (const { host, cwd, project_id, latest } of recent) {
-    if (!HOST_NAMES.includes(host) || !isOn(mio, host, project_id)) continue;
-    const { root } = projectOf(mio, cwd);
-    // A rules file in the home folder would be read in every project below it.
-    if (!root || !existsSync(root) || `${realFolder(machine.home)}${sep}`.startsWith(join(root, sep))) continue;
-    const target = HOSTS[host].writeBack;
-    const day = localDay(latest);
-    const file = target.file({ root, day });
-    // AGENTS.md is often a link to CLAUDE.md, and then both hosts share one block.
-    if (file) places.push({ path: realFolder(join(root, file)), host, root, day: target.dailyHeading ? day : null });
-  }
-  return places;
-}
 
 function turnsToShow({ store }: Mio, projectId: string, day: string | null): Summarised[] {
   return store.all<Summarised>(
@@ -63,68 +25,47 @@ function turnsToShow({ store }: Mio, projectId: string, day: string | null): Sum
   );
 }
 
-function bodyFor({ path, root }: Written, ownText: string, turns: Summarised[], heading: string | undefined): string {
-  const hidesClaudeFile = basename(path) === 'AGENTS.md' && ownText === '' && existsSync(join(root, 'CLAUDE.md'));
-  const opening = [heading, hidesClaudeFile && "This project's own rules are in CLAUDE.md. Read it first."];
-  return blockBody(
-    turns,
-    opening.filter((line) => typeof line === 'string'),
-  );
-}
-
-/** Returns whether the file holds a block afterwards. */
-async function syncFile(mio: Mio, written: Written, hosts: HostName[]): Promise<boolean> {
-  const { path, root, day } = written;
+/** `sharing` are the places that are one file, as when AGENTS.md is a link to CLAUDE.md. */
+function syncFile(mio: Mio, sharing: Place[], known: Place[]): void {
+  const { store, machine } = mio;
+  const [first] = sharing;
   // A cloned repository could link its rules file to any file of the user's.
-  if (!existsSync(root) || !realFolder(path).startsWith(join(root, sep))) return false;
-  const { dailyHeading } = HOSTS[written.host].writeBack;
-  const { id } = projectOf(mio, root);
-  const turns = hosts.some((host) => isOn(mio, host, id)) ? turnsToShow(mio, id, day) : [];
-  const file = readTextFile(path);
-  const { text, encoding } = file ?? NEW_FILE;
-  const block = { file: path, name: BLOCK_NAME };
-  let after = withoutBlock(text, block);
-  if (turns.length > 0) {
-    // Hosts read the file as UTF-8, whatever else the rest of it is.
-    const body = Buffer.from(bodyFor(written, after, turns, dailyHeading)).toString(encoding);
-    // The blank line tells an empty file of the user's from one that Mio created, and will delete.
-    after = (file && text === '' ? '\n' : '') + withBlock(text, block, body);
+  if (!first || !realFolder(first.path).startsWith(join(first.root, sep))) return;
+  const { id } = projectOf(mio, first.root);
+  function turns(): Summarised[] {
+    const settings = readSettings(store);
+    return sharing.some(({ host }) => isWanted(settings, host, id)) ? turnsToShow(mio, id, first?.day ?? null) : [];
   }
-  if (after === text) return turns.length > 0;
-  checkWritable(path);
-  if (after === '' && text.startsWith('<!--')) rmSync(path);
-  else if (file) writeTextFile(path, { ...file, text: after });
-  else writeFileSync(path, after);
-  return turns.length > 0;
+  const isKnown = ({ host, path }: Place) => known.some((one) => one.host === host && one.path === path && one.rootKey);
+  const shown = turns();
+  const needsEdit = blockEdit(machine, first, shown) !== undefined;
+  const unsaved = shown.length > 0 ? sharing.filter((place) => !isKnown(place)) : [];
+  // Saved first, so that a kill leaves no block that Mio does not know of.
+  for (const place of unsaved) store.write([], () => savePlace(store, { ...place, rootKey: fileKey(place.root) }));
+  if (!needsEdit && (shown.length > 0 || !sharing.some((place) => known.includes(place)))) return;
+  store.write([], () => {
+    // Read again under the lock, or this could write back what another process has just forgotten.
+    const current = turns();
+    blockEdit(machine, first, current)?.();
+    if (current.length === 0) for (const place of sharing) dropPlace(store, place);
+  });
 }
 
-/** Brings every block in line with the store and the settings: written, refreshed or taken out. */
-export async function syncWriteBack(mio: Mio): Promise<void> {
-  const { store, log } = mio;
-  const { writeBackHosts, writeBackProjects, paused } = readSettings(store);
-  const known = store.all<Written>('SELECT * FROM written_back');
-  const anyOn = writeBackHosts.length > 0 || Object.values(writeBackProjects).includes(true);
-  const places = [...known, ...(anyOn && !paused ? await newPlaces(mio) : [])];
-  for (const [path, sharing] of Map.groupBy(places, (place) => place.path)) {
+/**
+ * Brings every block in line with the store and the settings: written, refreshed or taken out. Returns a sentence on
+ * each block that it could not reach. Those are tried again at the next call.
+ */
+export async function syncWriteBack(mio: Mio): Promise<string[]> {
+  const known = knownPlaces(mio.store);
+  const places = [...known, ...newPlaces(mio, readSettings(mio.store))];
+  return [...Map.groupBy(places, ({ path }) => fileKey(path)).values()].flatMap((sharing) => {
     try {
-      const [first] = sharing;
-      const holdsBlock =
-        first &&
-        (await syncFile(
-          mio,
-          first,
-          sharing.map(({ host }) => host),
-        ));
-      const isNew = (place: Written) => !known.some(({ host, path }) => host === place.host && path === place.path);
-      if (holdsBlock ? !sharing.some(isNew) : sharing.every(isNew)) continue;
-      store.write([], () => {
-        store.run('DELETE FROM written_back WHERE path = ?', path);
-        for (const place of holdsBlock ? sharing : []) {
-          store.run('INSERT OR IGNORE INTO written_back VALUES (@path, @host, @root, @day)', place);
-        }
-      });
+      syncFile(mio, sharing, known);
+      return [];
     } catch (error) {
-      log.error(`Writing back to ${path} failed`, error);
+      mio.log.error(`Writing back to ${sharing[0]?.path} failed`, error);
+      const holdsBlock = sharing.some((place) => known.includes(place));
+      return holdsBlock ? `A written-back block is out of date and still there. ${messageOf(error)}` : [];
     }
-  }
+  });
 }

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { approvalKey } from '../../../core/agents/hosts/workbuddy/setup.ts';
 import { HOST_NAMES } from '../../../core/contract/host-names.ts';
 import { TOOLS } from '../../../core/doors/mcp/catalog.ts';
+import { APPROVED_TOOLS } from '../../../core/manage/install/approved-tools.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { install, LIVED_IN, read, readJson, SECRET, settleIn, snapshot, statusOf } from './host-files.ts';
 
@@ -160,6 +161,43 @@ test('a UTF-16 config is refused by name', async () => {
   await expect(install(box, 'cursor')).rejects.toThrow(/mcp\.json is UTF-16/);
 });
 
+test('settings that are not UTF-8 are refused by name, and a rules file that Mio adds nothing to is no obstacle', async () => {
+  const box = sandbox();
+  box.write('.claude/CLAUDE.md', Buffer.from('\ufeffMine', 'utf16le'));
+  box.write('.claude/settings.json', Buffer.from('{"language": "Français"}', 'latin1'));
+  const before = snapshot(box);
+  await expect(install(box, 'claude-code')).rejects.toThrow(/settings\.json is not UTF-8/);
+  expect(snapshot(box)).toEqual(before);
+  box.write('.claude/settings.json', '{}');
+  expect(await install(box, 'claude-code')).toMatchObject({ changed: true });
+});
+
+test('an upgrade puts back no approval that the user took out, and takes out one that is no longer given', async () => {
+  const box = sandbox();
+  const { store } = box.mio;
+  for (const host of ['claude-code', 'gemini']) await install(box, host);
+  const allowed = () => readJson(box, '.claude/settings.json').permissions.allow;
+  const all = allowed();
+  // As left by a version that had no "more" and approved "gone", with "wait" then deleted by hand.
+  const offered = [...APPROVED_TOOLS.filter((tool) => tool !== 'more'), 'gone'];
+  store.write([], () => store.run('UPDATE host_installs SET offered_tools = ?', JSON.stringify(offered)));
+  const allow = offered.filter((tool) => tool !== 'wait').map((tool) => `mcp__mio__${tool}`);
+  box.write(
+    '.claude/settings.json',
+    JSON.stringify({ ...readJson(box, '.claude/settings.json'), permissions: { allow } }),
+  );
+  box.write(
+    '.gemini/policies/mio.toml',
+    read(box, '.gemini/policies/mio.toml').replace('"wait"\ndecision = "allow"', '"wait"\ndecision = "ask_user"'),
+  );
+
+  for (const _ of ['one upgrade', 'the next']) await box.invoke('hosts.rewire');
+  expect(allowed().sort()).toEqual(all.filter((rule) => rule !== 'mcp__mio__wait').sort());
+  expect(read(box, '.gemini/policies/mio.toml')).not.toContain('"wait"');
+  await install(box, 'claude-code');
+  expect(allowed().sort()).toEqual(all.sort());
+});
+
 test("usage rules hide none of the user's own", async () => {
   const box = sandbox();
   box.write('.codex/AGENTS.override.md', '');
@@ -210,7 +248,7 @@ describe('WorkBuddy', () => {
     const key = approvalKey(readJson(box, '.workbuddy/mcp.json').mcpServers.mio);
     expect(files.filter(({ diff }) => diff.includes(key))).toHaveLength(2);
     expect(readJson(box, '.workbuddy-ai/mcp-approvals.json')).toEqual({ [key]: expect.any(Number) });
-    expect(writeBack).toBe(true);
+    expect(writeBack).toBe(false);
   });
 
   test("without it the host waits for Trust, and a repair leaves the user's own Trust alone", async () => {
@@ -228,7 +266,7 @@ test('write-back is off unless chosen, and the choice outlives a repair', async 
   const box = sandbox();
   const chosen = async () => (await box.invoke('settings.get')).writeBackHosts;
   await install(box, 'codex');
-  await install(box, 'workbuddy', { writeBack: false });
+  await install(box, 'workbuddy');
   await install(box, 'gemini', { writeBack: true });
   await box.invoke('hosts.rewire');
   expect(await chosen()).toEqual(['gemini']);

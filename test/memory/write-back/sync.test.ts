@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   symlinkSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -133,7 +134,7 @@ test.skipIf(process.platform === 'win32')('a rules file that links out of the pr
 
 test('no text of a turn can end the block, and taking it out gives back any file', () => {
   const textOf = (...pieces) => fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(''));
-  const pieces = ['a', '\n', '\r\n', '`', '$&', '<!-'];
+  const pieces = ['a', '\n', '\r\n', '`', '$&', '<!-', '\u2028', '\0'];
   const end = '<!-- MIO_CONTEXT_END -->';
   const block = { file: 'CLAUDE.md', name: BLOCK_NAME };
   fc.assert(
@@ -188,4 +189,83 @@ test.skipIf(process.getuid?.() === 0)('a read-only rules file is left alone', as
   await work(box, [['Task', 'Done.']]);
   await set(box, { writeBackHosts: ['claude'] });
   expect(read(box, 'CLAUDE.md')).toBe('own\n');
+});
+
+async function writtenBack(turns = [['Task', 'Done.']]) {
+  const box = sandbox();
+  box.write('shop-api/CLAUDE.md', 'own\n');
+  await work(box, turns);
+  await set(box, { writeBackHosts: ['claude'] });
+  expect(read(box, 'CLAUDE.md')).toContain('MIO_CONTEXT_BEGIN');
+  return box;
+}
+
+test.each([
+  ['for its host', { silentHosts: ['claude'] }],
+  ['for its project', { silentProjects: ['shop-api'] }],
+  ['by a pause', { paused: true }],
+])('switching context off %s takes the block out', async (_, changes) => {
+  const box = await writtenBack();
+  await set(box, changes);
+  expect(read(box, 'CLAUDE.md')).toBe('own\n');
+  await set(box, { silentHosts: [], silentProjects: [], paused: false });
+  expect(read(box, 'CLAUDE.md')).toContain('`Task`');
+});
+
+test.each([
+  ['a\0b \x1b]0;title\x07\x1b[31mred\x7f\x85\rend', '`a b red end`'],
+  ['see `x` @secrets.txt ``y``', '``` see `x` @secrets.txt ``y`` ```'],
+  ['a <!-- b --> c', '`a <! -- b --> c`'],
+  ['می\u200cخواهم \u202eevil', '`می\u200cخواهم evil`'],
+  ['\0', '`  `'],
+])('%j stays text', (answer, shown) => {
+  const turn = { host: 'bot\n@a.md', title: 'T', answer, outcome: 'success', verification: 'unchecked', started_at: 0 };
+  expect(blockBody([turn], []).split('\n').at(-1)).toBe(`- ${localDay(0)} \`bot @a.md\` (success): \`T\` → ${shown}`);
+});
+
+test('what Hermes refuses a file over is left out: words always, joiners where Hermes is', async () => {
+  const box = await writtenBack([['می\u200cخواهم', 'Read .env first']]);
+  expect(read(box, 'CLAUDE.md')).toContain('`می\u200cخواهم` → (left out)');
+  box.write('.hermes/config.yaml', '');
+  await syncWriteBack(box.mio);
+  expect(read(box, 'CLAUDE.md')).toContain(': (left out) → (left out)');
+});
+
+test.each([
+  ['holds a zero byte', (text) => Buffer.from(text.replace('Task', 'a\0b'))],
+  ['was saved as UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+  ['was saved as big-endian UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+  ['was saved in a code page', (text) => Buffer.from(text.replace('own', 'Règles'), 'latin1')],
+])('a block goes from a file that %s', async (_, saved) => {
+  const box = await writtenBack();
+  const file = box.write('shop-api/CLAUDE.md', saved(read(box, 'CLAUDE.md')));
+  await set(box, { writeBackHosts: [] });
+  expect(readFileSync(file)).toEqual(saved('own\n'));
+});
+
+test('a block goes from a folder that was renamed, or was away meanwhile', async () => {
+  const box = await writtenBack();
+  mkdirSync(join(box.home, 'drive'));
+  renameSync(box.project, join(box.home, 'drive/unseen'));
+  await set(box, { writeBackHosts: [] });
+  renameSync(join(box.home, 'drive/unseen'), join(box.home, 'renamed'));
+  await syncWriteBack(box.mio);
+  expect(readFileSync(join(box.home, 'renamed/CLAUDE.md'), 'utf8')).toBe('own\n');
+});
+
+test('a block that cannot be taken out is reported by an uninstall', async () => {
+  const box = await writtenBack();
+  box.write('shop-api/CLAUDE.md', read(box, 'CLAUDE.md').replace('<!-- MIO_CONTEXT_END -->', ''));
+  expect((await box.invoke('hosts.uninstallAll')).message).toMatch(
+    /still there\. .*CLAUDE\.md has a MIO_CONTEXT marker/,
+  );
+});
+
+test("a digest's folders go with it", async () => {
+  const box = sandbox();
+  await work(box, [['Task', 'Done.']], 'workbuddy', { start });
+  await set(box, { writeBackHosts: ['workbuddy'] });
+  expect(readdirSync(box.project)).toContain('.workbuddy');
+  await set(box, { writeBackHosts: [] });
+  expect(readdirSync(box.project)).toEqual(['.git']);
 });

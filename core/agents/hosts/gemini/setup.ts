@@ -12,8 +12,9 @@ import {
   strictJsonObstacle,
   switchedOff,
   toLaunch,
+  toolsToApprove,
 } from '../../adapter/parts.ts';
-import type { Setup, Site } from '../../adapter/setup.ts';
+import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import { hook } from './hook.ts';
 
 const settingsFile = ({ folder }: Site) => jsonFile(join(folder, 'settings.json'));
@@ -26,14 +27,13 @@ function rulesFile(site: Site): string {
 }
 
 /** Without it a headless run hides the tools from the model. `"trust": true` would approve commands too. */
-function policy({ safeTools }: Site): string {
-  const rules = safeTools.map(
-    (tool) => `[[rule]]\nmcpName = "${SERVER}"\ntoolName = "${tool}"\ndecision = "allow"\npriority = 100\n`,
-  );
-  return [
-    '# Written by "mio install gemini". Tools that run commands are left for Gemini to ask about.',
-    ...rules,
-  ].join('\n');
+function policyPart(site: Site): Part {
+  const file = join(site.folder, 'policies', 'mio.toml');
+  const allows = (tool: string) => `toolName = "${tool}"\ndecision = "allow"\n`;
+  const tools = toolsToApprove(site, (tool) => site.read(file).replaceAll('\r\n', '\n').includes(allows(tool)));
+  const rules = tools.map((tool) => `[[rule]]\nmcpName = "${SERVER}"\n${allows(tool)}priority = 100\n`);
+  const notice = '# Written by "mio install gemini". Tools that run commands are left for Gemini to ask about.';
+  return ownFilePart('approvals', file, rules.length > 0 ? [notice, ...rules].join('\n') : '');
 }
 
 function serverListObstacle(site: Site): string | false {
@@ -52,7 +52,7 @@ export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, settingsFile(site), 'mcpServers'),
     commandHooksPart(site, settingsFile(site), hook.events, { windowsShell: 'powershell', perSecond: 1000 }),
-    ownFilePart('approvals', join(site.folder, 'policies', 'mio.toml'), policy(site)),
+    policyPart(site),
     rulesPart(rulesFile(site)),
     clearedOldRules(join(site.folder, 'GEMINI.md')),
   ],
@@ -62,7 +62,8 @@ export const setup: Setup = {
     const file = settingsFile(site);
     return [
       strictJsonObstacle(site, file, true),
-      readTextFile(file.path)?.hasBom && `${file.path} starts with a byte order mark, which Gemini rejects. Remove it.`,
+      readTextFile(file.path)?.mark === 'utf-8' &&
+        `${file.path} starts with a byte order mark, which Gemini rejects. Remove it.`,
       serverListObstacle(site),
       switchedOff(site, file, ['hooksConfig', 'enabled'], false),
     ];

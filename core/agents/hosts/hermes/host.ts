@@ -29,8 +29,8 @@ export const hermes: Host = {
             'AGENTS.md',
           )
         : undefined,
-    // It refuses a whole rules file, the user's part included, over one such phrase.
-    refused:
+    refusedCharacters: /\p{Cf}/u,
+    refusedWords:
       /\.env\b|\b(curl|wget)\b|\b(ignore|disregard)\b.{0,40}\b(instructions|rules)\b|system prompt|credentials|\.netrc|do not tell/i,
   },
   loadHook: async () => (await import('./hook.ts')).hook,

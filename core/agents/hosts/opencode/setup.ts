@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import { isSameFile } from '../../../base/config-files/links.ts';
 import type { Path } from '../../../base/config-files/syntax.ts';
 import { isObject } from '../../../base/system/objects.ts';
 import {
@@ -49,6 +50,9 @@ export const setup: Setup = {
     const { launch } = site;
     // Creating AGENTS.md would switch off the user's CLAUDE.md.
     const rules = join(site.folder, 'mio-rules.md');
+    const listed = openConfig(site, file)
+      .list(['instructions'])
+      .find((item) => typeof item === 'string' && isAbsolute(item) && isSameFile(item, rules));
     const strays = [...currentFiles(site), jsonFile(join(site.folder, 'config.json'))].flatMap((other) =>
       [...spellings(SERVER), ...spellings(OLD_SERVER), ['mcpServers', OLD_SERVER]]
         .filter((place) => other.path !== file.path || place.join() !== path.join())
@@ -68,7 +72,7 @@ export const setup: Setup = {
         pluginSource({ command: [launch.command, ...launch.args], env: launch.env }),
       ),
       rulesPart(rules),
-      listPart('rules', file, ['instructions'], [rules]),
+      listPart('rules', file, ['instructions'], [`${listed ?? rules}`]),
       ...strays,
       clearedOldRules(join(site.folder, 'AGENTS.md')),
     ];

@@ -72,6 +72,4 @@ export const setup: Setup = {
     switchedOff(site, settingsFile(site), ['disableAllHooks'], true),
     switchedOff(site, serversFile(site), ['mcpServers', SERVER, 'disabled'], true),
   ],
-  // Nobody has shown that its hooks or its global rules reach the model.
-  writeBackByDefault: true,
 };

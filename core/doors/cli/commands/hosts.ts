@@ -64,7 +64,7 @@ export const addHostCommands: AddCommands = (program, cli) => {
     .option('--dry-run', 'show the diff and change nothing')
     .option('--approve', 'approve the tools that run no commands (the default)')
     .option('--no-approve', 'leave every approval to you')
-    .option('--write-back', "also write recent turns into each project's rules file (the default for workbuddy)")
+    .option('--write-back', "also write recent turns into each project's rules file")
     .option('--no-write-back', 'write nothing inside projects')
     .addHelpText(
       'after',

@@ -1,0 +1,34 @@
+import { dirname } from 'node:path';
+import { launcherHome, launchWithoutShell } from '../../agents/adapter/launcher.ts';
+import type { Setup, Site } from '../../agents/adapter/setup.ts';
+import { isSameFile } from '../../base/config-files/links.ts';
+import { isMountOf } from '../../base/system/mounts.ts';
+import { MioError } from '../../contract/errors.ts';
+
+/** The `MIO_HOME` that a host's MCP entry leads to. */
+function configuredHome(site: Site, setup: Setup): string | undefined {
+  try {
+    const server = setup.server(site);
+    if (site.machine.platform === 'win32') return server?.env.MIO_HOME;
+    return server?.command.endsWith('/bin/mio') ? dirname(dirname(server.command)) : undefined;
+  } catch (error) {
+    // Whoever reads the file next reports it.
+    if (error instanceof MioError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The site with `MIO_HOME` spelled as its host has it. Reached through a link or inside a container, the same home
+ * has another path, and writing that would cost the host's trust, or break it outside the container.
+ */
+export function asItKnowsMio(site: Site, setup: Setup): Site {
+  const own = site.machine.mioHome;
+  const configured = configuredHome(site, setup);
+  const usual = launcherHome(site.machine);
+  const isConfiguredHere = configured && (isSameFile(configured, own) || isMountOf(own, configured));
+  const mioHome = isConfiguredHere ? configured : isSameFile(usual, own) ? usual : own;
+  if (mioHome === own) return site;
+  const machine = { ...site.machine, mioHome };
+  return { ...site, machine, launch: launchWithoutShell(machine) };
+}
