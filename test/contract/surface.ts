@@ -1,13 +1,22 @@
-// What programs can depend on, read from the tables themselves. Run this file at a release to pin it.
-import { writeFileSync } from 'node:fs';
+// What programs can depend on, read from the tables themselves. Run this file at a release to pin as much of
+// it as the user docs show.
+import { once } from 'node:events';
+import { globSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { operations } from '../../core/contract/operations.ts';
 import { defaultOf } from '../../core/doors/cli/groups.ts';
 import { addCommands, createProgram } from '../../core/doors/cli/program.ts';
+import { answer } from '../../core/doors/dashboard/http.ts';
 import { TOOLS } from '../../core/doors/mcp/catalog.ts';
+import { resultFields } from './result-fields.ts';
 
 export const RELEASED = join(import.meta.dirname, '../fixtures/released-surface.json');
+
+const ROOT = join(import.meta.dirname, '../..');
+const FOR_CONTRIBUTORS = /(architecture|benchmarks|contributing)\.md$/;
+const ROUTES = ['POST /api/call/OPERATION', 'GET /api/pushes'];
 
 const valued = (name, choices) => [name, ...(choices ?? []).map((choice) => `${name}=${choice}`)];
 
@@ -51,8 +60,26 @@ function inputEntry(input, more) {
   return { offers: [...more, ...accepted(schema, '')], needs: schema.required ?? [] };
 }
 
-/** For each command, tool and operation: what a caller may use, and what it has to give. */
-export function currentSurface() {
+/** Those that the dashboard's server answers, with the token in the documented header. */
+async function servedRoutes() {
+  const context = { dispatch: async () => ({}), changes: { subscribe: () => () => {} } };
+  const site = { context, token: 'token', caller: () => ({}) };
+  const server = createServer((request, response) => answer(site, request, response));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const served = [];
+  for (const route of ROUTES) {
+    const [method, path] = route.split(' ');
+    const url = `http://127.0.0.1:${server.address().port}${path}`;
+    if ((await fetch(url, { method, headers: { Authorization: 'Bearer token' } })).ok) served.push(route);
+  }
+  server.close().closeAllConnections();
+  return served;
+}
+
+/** For each command, tool, route and result: what a caller may use, and what it has to give. */
+export async function currentSurface() {
+  const results = resultFields();
+  const through = (door) => Object.entries(operations).filter(([, { doors }]) => doors.includes(door));
   const program = createProgram();
   addCommands(program, { mio: {} });
   return Object.fromEntries([
@@ -61,14 +88,29 @@ export function currentSurface() {
       `tool ${name}`,
       inputEntry(input, [...aliases.map((alias) => `alias ${alias}`), ...(byDefault ? ['listed by default'] : [])]),
     ]),
-    ...Object.entries(operations).map(([name, { doors, input }]) => [
-      `operation ${name}`,
-      inputEntry(
-        input,
-        doors.map((door) => `door ${door}`),
-      ),
-    ]),
+    ...(await servedRoutes()).map((route) => [`route ${route}`, { offers: [], needs: [] }]),
+    ...through('dashboard').map(([name, { input }]) => [`route POST /api/call/${name}`, inputEntry(input, [])]),
+    // Routes give these, and `--json` prints them. An operation that the window cannot call is Mio's own plumbing.
+    ...through('window').map(([name]) => [`result of ${name}`, { offers: results[name], needs: [] }]),
   ]);
+}
+
+/** Without the commands, tools, flags, fields and values that no page for users names in code or in quotes. */
+export function documented(surface, docs) {
+  const code = docs.match(/```[^`]*```|`[^`]*`|"[\w-]+"/g)?.join(' ') ?? '';
+  const shown = new Set(code.match(/-{0,2}\w+(?:-\w+)*/g));
+  // `events[].type=exit` and `--type VALUE=fix` end in a value, and `jobs[].pid: number` in a name.
+  const lastWord = (text) =>
+    text
+      .replace(/(\[\])*(: \w+| VALUE| repeats)?$/, '')
+      .split(/[ .=]/)
+      .at(-1);
+  const isShown = (text) => /^argument \d+( repeats)?$|^listed by default$/.test(text) || shown.has(lastWord(text));
+  return Object.fromEntries(
+    Object.entries(surface)
+      .filter(([name]) => name.startsWith('route ') || isShown(name))
+      .map(([name, { offers, needs }]) => [name, { offers: offers.filter(isShown), needs }]),
+  );
 }
 
 /** The ways in which a caller written against `released` would fail on `current`. */
@@ -84,6 +126,10 @@ export function breaches(released, current) {
 }
 
 if (import.meta.main) {
-  const lines = Object.entries(currentSurface()).map((entry) => entry.map((part) => JSON.stringify(part)).join(': '));
+  const pages = globSync(['README.md', 'docs/**/*.md'], { cwd: ROOT }).filter((page) => !FOR_CONTRIBUTORS.test(page));
+  const docs = pages.map((page) => readFileSync(join(ROOT, page), 'utf8')).join('\n');
+  const lines = Object.entries(documented(await currentSurface(), docs)).map((entry) =>
+    entry.map((part) => JSON.stringify(part)).join(': '),
+  );
   writeFileSync(RELEASED, `{\n${lines.join(',\n')}\n}\n`);
 }
