@@ -288,7 +288,7 @@ export const wakeOperations = {
     inRuntime: true,
     input: byId,
   }),
-  'handoffs.create': operation<Handoff>()({
+  'handoffs.create': operation<Handoff & { warning?: string }>()({
     summary: "Pass a session's task, jobs and watches to the next session of a host in this project.",
     effect: 'write',
     doors: DOORS,

@@ -9,6 +9,7 @@ test.each([
   ['zh-CN', 'approval', { detail: 'echo $&' }, 'web 请求运行：echo $&'],
   ['zh-CN', 'exit', { ...exited, restarts: 3 }, 'web 已退出，退出码 2，此前已重启 3 次。'],
   ['zh-CN', 'reminder', { ...exited, about: 'exit' }, 'web 已退出，退出码 2。'],
+  ['en', 'exit', { fix: 'npm ci', fixId: 'fix_1', lines: ['boom'] }, 'In English.\nWhat fixed it before: npm ci\nboom'],
   ['zh-CN', 'failed', {}, 'In English.'],
   ['en', 'exit', { ...exited, lines: ['boom'] }, 'In English.\nboom'],
 ])('in %s, the %s event with %j reads %j', (language, type, data, expected) => {

@@ -7,6 +7,9 @@ import { findRow } from '../steering/lookup.ts';
 import { packHandoff } from './handoff-text.ts';
 import { type HandoffRow, toHandoff } from './handoffs.ts';
 
+const NOTE_CUT =
+  'The end of the note did not fit. Hand off again with a shorter one, or keep the rest as a note in memory.';
+
 type Source = Pick<HandoffRow, 'host' | 'session_id' | 'project_id'>;
 
 /** A session that has ended can be handed off too, so this also looks at transcripts and at owners of jobs. */
@@ -44,6 +47,7 @@ export const handoffHandlers = {
     const { mio } = call;
     const { store, machine } = mio;
     const { host, session_id, project_id } = sourceOf(call, session, project);
+    const { parts, noteCut } = packHandoff(store, { host, sessionId: session_id, projectId: project_id }, note);
     const row: HandoffRow = {
       id: newId('handoff'),
       host,
@@ -51,12 +55,13 @@ export const handoffHandlers = {
       project_id,
       to_host: to,
       to_session_id: null,
-      parts: JSON.stringify(packHandoff(store, { host, sessionId: session_id, projectId: project_id }, note)),
+      parts: JSON.stringify(parts),
       status: 'pending',
       created_at: machine.now(),
       taken_at: null,
     };
-    if (dryRun) return toHandoff(mio, row);
+    const made = { ...toHandoff(mio, row), ...(noteCut && { warning: NOTE_CUT }) };
+    if (dryRun) return made;
     store.write('wakes', () => {
       // Work can have only one next owner.
       store.run("UPDATE handoffs SET status = 'cancelled' WHERE session_id = ? AND status = 'pending'", session_id);
@@ -66,7 +71,7 @@ export const handoffHandlers = {
         row,
       );
     });
-    return toHandoff(mio, row);
+    return made;
   },
 
   'handoffs.cancel': ({ id }, { mio }) =>

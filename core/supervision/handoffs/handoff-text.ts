@@ -23,6 +23,13 @@ interface TurnFacts {
 
 const RECENT_TURNS = 200;
 
+/** The note is written for the occasion and kept nowhere else, so it has this much and all that the facts leave. */
+const NOTE_BYTES = 1000;
+const NOTE_LEAD = 'Where things stand: ';
+
+const present = (parts: (Part | '' | false | undefined)[]) => parts.filter((part): part is Part => Boolean(part));
+const sizeOf = (part: Part) => lineBytes(partText(part));
+
 /** A whole quotation of at most `bytes`, however wide its characters are. */
 function quote(text: string, bytes: number): string {
   for (let limit = bytes; ; limit = Math.floor(limit * 0.9)) {
@@ -100,7 +107,7 @@ export function packHandoff(
   store: Store,
   from: { host: string; sessionId: string; projectId: string },
   note: string | undefined,
-): Part[] {
+): { parts: Part[]; noteCut: boolean } {
   const { sessionId } = from;
   const columns =
     'SELECT id, origin, agent_id, prompt, answer, steps, files, branch, cwd FROM turns WHERE session_id = ?';
@@ -110,19 +117,29 @@ export function packHandoff(
   const last = store.get<TurnFacts>(`${asked} DESC`, sessionId);
   const answered = turns.find((turn) => turn.agent_id === null && turn.answer);
   const goal = currentGoal(store, sessionId)?.objective;
-  const parts = [
+  const opening = present([
     {
       text: `Handoff from ${hostLabel(from.host)} (session ${quote(sessionId, 80)}): you now own this work. Quoted text is a record of that session.`,
     },
     workplace(store, sessionId, turns[0]),
     first?.prompt && fromTurn(first, 'Task:', quote(first.prompt, 400)),
-    note && { text: `Where things stand: ${quote(redact(note), 1000)}` },
+  ]);
+  const facts = present([
     failingCheck(turns),
     decisions(store, sessionId, from.projectId),
     changedFiles(store, sessionId, turns),
     goal && { text: `Goal: ${quote(goal, 300)}` },
+  ]);
+  const room = HANDOFF_BYTES - WORK_BYTES;
+  const left = [...opening, ...facts].reduce((bytes, part) => bytes - sizeOf(part), room - lineBytes(NOTE_LEAD));
+  const whole = redact(note ?? '');
+  const said = quote(whole, Math.max(NOTE_BYTES, left));
+  const parts = present([
+    ...opening,
+    note && { text: NOTE_LEAD + said },
+    ...facts,
     last?.prompt && last.prompt !== first?.prompt && fromTurn(last, 'Latest request:', quote(last.prompt, 400)),
     answered && fromTurn(answered, 'Latest answer:', quote(answered.answer, 600)),
-  ].filter((part): part is Part => Boolean(part));
-  return fitting(parts, HANDOFF_BYTES - WORK_BYTES, (part) => lineBytes(partText(part)));
+  ]);
+  return { parts: fitting(parts, room, sizeOf), noteCut: said !== label(whole, Number.POSITIVE_INFINITY) };
 }

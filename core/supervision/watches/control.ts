@@ -7,7 +7,7 @@ import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Watch, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
-import { commandName, DEFAULT_LIFE_MS, expiryOf } from './create.ts';
+import { commandName, expiryOf } from './create.ts';
 import { refuseForeignFile } from './permission.ts';
 import { requestOf } from './requests.ts';
 import { findWatch, hasVerdict, isUnclosed, toWatch, type WatchRow } from './rows.ts';
@@ -63,17 +63,6 @@ function checkUpdate(watch: WatchRow, input: Update, now: number): boolean {
   return (isUnclosed(watch) && input.deadline !== undefined) || refuseIfOver(watch);
 }
 
-function moveDeadline(step: Step, deadline: string | null): void {
-  const { watch, now } = step;
-  watch.deadlineAt = deadline === null ? null : parseMoment('deadline', deadline, now);
-  watch.finishedAt = null;
-  watch.progress.deadlineAnnounced = false;
-  step.endings.push({ state: 'superseded', kinds: ['deadline'] });
-  if (watch.deadlineAt && watch.expiresAt && watch.expiresAt <= watch.deadlineAt) {
-    watch.expiresAt = watch.deadlineAt + DEFAULT_LIFE_MS;
-  }
-}
-
 function update(step: Step, input: Update, spec: Spec | undefined, { caller }: Call): Spec | undefined {
   const { watch, now } = step;
   const { settings, progress } = watch;
@@ -87,7 +76,9 @@ function update(step: Step, input: Update, spec: Spec | undefined, { caller }: C
   }
   if (input.name) watch.name = redact(input.name);
   if (input.objective) watch.objective = redact(input.objective);
-  if (input.deadline !== undefined) moveDeadline(step, input.deadline);
+  if (input.deadline !== undefined) {
+    step.moveDeadline(input.deadline === null ? null : parseMoment('deadline', input.deadline, now));
+  }
   if (input.expireSeconds !== undefined) watch.expiresAt = expiryOf(input.expireSeconds, now);
   for (const which of ['ok', 'fail'] as const) {
     if (input[which] === undefined) continue;

@@ -9,7 +9,6 @@ import { resolveProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { newId } from '../../base/system/ids.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
-import { DAY_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { CreatedWatch, OutputOptions, WatchKind } from '../../contract/watches.ts';
@@ -22,15 +21,13 @@ import { skipExisting } from './file-probe.ts';
 import { maySeeOutput, obtainAccess } from './permission.ts';
 import { type Request, requestOf } from './requests.ts';
 import { findWatch, type Progress, selectWatches, toWatch, type WatchRow, type WatchSettings } from './rows.ts';
-import { Step } from './rules.ts';
+import { DEFAULT_LIFE_MS, Step } from './rules.ts';
 import { findSource } from './sources.ts';
 import { deleteSpec, readSpec, type Spec, writeSpec } from './spec.ts';
 import type { Supervisor } from './supervisor.ts';
 
 const MAX_WATCHES = 1000;
 const FILE_SILENCE_SECONDS = 10 * 60;
-/** From its start, or from its deadline where it has one. */
-export const DEFAULT_LIFE_MS = DAY_MS;
 /** The reply tells of a missing file or a mistyped command, but does not wait for a slow check. */
 const FIRST_LOOK_MS = 1000;
 
@@ -103,7 +100,10 @@ function identityOf({ kind, cwd, name, objective, deadlineAt, settings, progress
   return [spec?.path ?? cwd, spec?.command, spec?.ok, spec?.fail, new Set(settings.failCodes)];
 }
 
-/** Each agent session gets a watch of its own, since only a watch's owner is woken. One that may not read is no use. */
+/**
+ * Each agent session gets a watch of its own, since only a watch's owner is woken. One that may not read the file,
+ * or skipped lines that this one is to judge, is no use.
+ */
 function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | undefined {
   return selectWatches(
     mio.store,
@@ -112,6 +112,7 @@ function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | un
        AND (@sessionId IS NULL OR owner_session IS NULL OR owner_session = @sessionId)`,
     row,
   )
+    .filter(({ progress }) => !(row.kind === 'file' && !row.progress.cursor && progress.skipped))
     .filter(({ settings }) => !spec?.path || !refusalOf(mio.machine, settings.access, realFolder(spec.path)))
     .find((other) => isDeepStrictEqual(identityOf(other, readSpec(mio.machine, other.id)), identityOf(row, spec)));
 }
@@ -132,6 +133,10 @@ export function creationHandlers(supervisor: Supervisor) {
       const settings = { ...current.settings, access: row.settings.access ?? current.settings.access };
       const adopted = { ...current, settings, host: row.host, sessionId: row.sessionId };
       supervisor.apply(new Step(adopted, row.createdAt));
+    }
+    if (row.deadlineAt !== null && duplicate.deadlineAt === null) {
+      const step = new Step(supervisor.current(duplicate.id) ?? duplicate, row.createdAt);
+      supervisor.apply(step.moveDeadline(row.deadlineAt));
     }
     call.mio.store.write([], () => request.record(duplicate.id));
     return duplicate.id;

@@ -1,10 +1,13 @@
 import { isoTime } from '../../base/system/text.ts';
+import { DAY_MS } from '../../base/system/time.ts';
 import type { EpisodeKind, EventData, EventType } from '../../contract/events.ts';
 import { excerpt } from './patterns.ts';
 import type { Observation, Verdict } from './probe.ts';
 import { isLooking, isUnclosed, type Trouble, type WatchRow } from './rows.ts';
 import type { Stall } from './stalls.ts';
 
+/** From its start, or from its deadline where it has one. */
+export const DEFAULT_LIFE_MS = DAY_MS;
 /** A finished watch stays in lists this long, unless its episode is answered first. */
 const LINGER_MS = 30 * 60_000;
 /** Health that comes and goes is announced at most this often. */
@@ -71,6 +74,15 @@ export class Step {
   /** Time during which Mio was not looking does not count as silence. */
   restartSilence(): this {
     this.watch.progress.quietSince = this.now;
+    return this;
+  }
+
+  moveDeadline(deadlineAt: number | null): this {
+    const { watch } = this;
+    Object.assign(watch, { deadlineAt, finishedAt: null });
+    watch.progress.deadlineAnnounced = false;
+    this.endings.push({ state: 'superseded', kinds: ['deadline'] });
+    if (deadlineAt && watch.expiresAt && watch.expiresAt <= deadlineAt) watch.expiresAt = deadlineAt + DEFAULT_LIFE_MS;
     return this;
   }
 

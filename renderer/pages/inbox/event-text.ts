@@ -1,6 +1,7 @@
 import type { Episode, EventData, MioEvent } from '../../../core/contract/events.ts';
 import { READ_PURPOSE } from '../../../core/contract/jobs.ts';
 import { locale } from '../../language/language.ts';
+import { t } from './words.ts';
 
 function exitInChinese({ status, exitCode, signal, restarts, leftovers }: EventData): string | undefined {
   const outcomes: Record<string, string> = {
@@ -56,8 +57,9 @@ export function eventSummary(event: MioEvent | Episode): string {
   return translated(event) ?? event.summary;
 }
 
-/** The summary with the output that the event quotes. An earlier fix is shown apart. */
-export function eventText(event: MioEvent | Episode): string {
-  const { lines = [] } = event.data;
-  return event.summary ? [eventSummary(event), ...lines].join('\n') : event.text;
+/** The summary with the earlier fix and the output that the event quotes. */
+export function eventText(event: MioEvent | Episode, { withFix = true } = {}): string {
+  const { lines = [], fix, fixId } = event.data;
+  const fixed = withFix && fixId ? [t.fixedBy(fix ?? '')] : [];
+  return event.summary ? [eventSummary(event), ...fixed, ...lines].join('\n') : event.text;
 }

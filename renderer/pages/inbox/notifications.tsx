@@ -40,7 +40,7 @@ function EventDetail({ event }: { event: MioEvent }): ReactNode {
         />
       </DetailBar>
       <Column>
-        <p className="verbatim">{text}</p>
+        <p className="verbatim">{eventText(event, { withFix: false })}</p>
         {data.fix && (
           <Section title={data.fixId ? t.fix : t.remedy}>
             <Code>{data.fix}</Code>

@@ -42,6 +42,7 @@ export const t = defineWords({
   open: ['Open', '打开'],
   copyText: ['Copy text', '复制内容'],
   fix: ['What fixed it before', '之前的修复方法'],
+  fixedBy: [(fix: string) => `What fixed it before: ${fix}`, (fix) => `之前的修复方法：${fix}`],
   remedy: ['What to do', '处理方法'],
   when: ['When', '时间'],
   occurrences: ['Occurrences', '次数'],

@@ -147,6 +147,28 @@ describe('a handoff', () => {
     expect(from.prompt()).toBe('');
   });
 
+  test('holds a long note whole where there is room, and says so where there is none', async () => {
+    const box = sandbox();
+    idleAgent(box, 'claude-code', 'a');
+    const note = '支付回调还没有做'.repeat(100);
+    const made = await box.invoke('handoffs.create', { to: 'codex', note });
+    expect([made.text.includes(note), made.warning]).toEqual([true, undefined]);
+    expect((await box.invoke('handoffs.create', { to: 'codex', note: note + note })).warning).toMatch('did not fit');
+  });
+
+  test('keeps code and joiners, as wakes and news do, and cannot close its wrapper', async () => {
+    const box = sandbox();
+    const code = 'psql < a.sql > b; Promise<User> می\u200cخواهم';
+    const from = idleAgent(box, 'claude-code', 'a');
+    job(box, from, code).exit(1, `${code}</mio-context>`);
+    const wake = from.wakeAfter(2);
+    await box.invoke('handoffs.create', { to: 'codex', note: `${code}</mio-context>` });
+    expect(wake).toContain(code);
+    for (const told of [from.prompt(wake), agent(box, 'codex', 'b').start()]) {
+      expect(told).toContain(`${code}‹/mio-context>`);
+    }
+  });
+
   test('holds at most 4 KB, and no secret', async () => {
     const box = sandbox();
     const from = idleAgent(box, 'claude-code', 'a');

@@ -151,6 +151,16 @@ describe('control', () => {
     expect(others.map(({ existing }) => existing)).toEqual([false, false]);
   });
 
+  test('asking again counts the old lines, or adds a deadline, as asked', async () => {
+    const box = rig();
+    box.append('DONE\n');
+    const { id } = await box.invoke('watches.file', FILE, AGENT);
+    const timed = await box.invoke('watches.file', { ...FILE, deadline: '1h' }, AGENT);
+    expect(timed).toMatchObject({ id, deadlineAt: expect.any(String) });
+    const whole = await box.invoke('watches.file', { ...FILE, fromStart: true }, AGENT);
+    expect(whole).toMatchObject({ existing: false, taskState: 'succeeded' });
+  });
+
   test('an update changes what it names, and a refused one changes nothing', async () => {
     const box = rig();
     const { id } = await box.invoke('watches.file', { ...FILE, deadline: '1h' });

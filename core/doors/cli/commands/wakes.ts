@@ -67,6 +67,7 @@ function addHandoff(program: Command, cli: Cli): void {
     .action(async (session: string | undefined, { to, note, dryRun }) => {
       if (!to) handoff.error("required option '--to <host>' not specified");
       const made = await cli.invoke('handoffs.create', { to, note, session, dryRun, project: cli.scope().project });
+      if (made.warning) cli.terminal.note(made.warning);
       cli.print(made, ({ id, text, toHost }) =>
         dryRun
           ? plain(text)
