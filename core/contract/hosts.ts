@@ -115,6 +115,8 @@ export interface Overview {
   workbuddyInstalled: boolean;
   observerRunning: boolean;
   observerPid: number | null;
+  /** Nothing is read until the user has chosen. */
+  observerWaiting: boolean;
   paused: boolean;
   counts: { projects: number; notes: number; turns: number };
   hosts: HostStatus[];

@@ -39,6 +39,8 @@ export interface BackfillProgress {
 
 export interface ObservedHost {
   host: HostName;
+  /** Whether the user has asked for it to be read. */
+  chosen: boolean;
   excluded: boolean;
   transcripts: number;
   turns: number;
@@ -48,6 +50,8 @@ export interface ObservedHost {
 
 export interface ObserverStatus extends ObserverState {
   paused: boolean;
+  /** Nothing is read until the user has chosen. */
+  waiting: boolean;
   /** Set while the runtime reads history. Changes are announced under the topic `observer`. */
   progress: BackfillProgress | null;
   hosts: ObservedHost[];

@@ -8,8 +8,9 @@ export const settingsSchema = () =>
   z.strictObject({
     paused: z.boolean().describe('Capture and inject nothing.'),
     observing: z.boolean().describe('Whether the runtime follows transcripts.'),
+    chosenHosts: names().describe('Hosts that you have asked Mio to read. Until then it reads nothing.'),
     historyDays: z.number().positive().nullable().describe('How far back to read transcripts; null for all.'),
-    excludedHosts: names().describe('Hosts whose transcripts are not read.'),
+    excludedHosts: names().describe('Hosts whose transcripts are not read, even if chosen.'),
     excludedProjects: names().describe('Ids of projects whose turns are not stored.'),
     silentHosts: names().describe('Hosts that get no context unasked.'),
     silentProjects: names().describe('Ids of projects that get no context unasked.'),
@@ -28,6 +29,15 @@ export const settingsSchema = () =>
   });
 
 export type Settings = z.output<ReturnType<typeof settingsSchema>>;
+
+export function isRead({ chosenHosts, excludedHosts }: Settings, host: string): boolean {
+  return chosenHosts.includes(host) && !excludedHosts.includes(host);
+}
+
+/** Whether Mio reads nothing because the user has not said what it may read. */
+export function awaitsChoice({ chosenHosts }: Settings): boolean {
+  return chosenHosts.length === 0;
+}
 
 export const settingsOperations = {
   'settings.get': operation<Settings>()({

@@ -28,6 +28,7 @@ export async function longDay(box, rounds) {
   const env = { MIO_TEST_PROBE: join(box.home, 'probe') };
   const session = claudeSession(box, { id: 'session-1' });
   session.write();
+  box.chooseToRead();
   const runtime = await startRuntime(box, PROBE, env);
   const sidecar = await box.mcp({ env: { ...env, NODE_OPTIONS: PROBE.map((word) => `"${word}"`).join(' ') } });
   const dashboard = await dashboardOf(box);

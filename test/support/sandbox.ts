@@ -6,10 +6,12 @@ import { text } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { onTestFinished } from 'vitest';
+import { chooseHosts } from '../../core/base/kept-out/choices.ts';
 import { invoker } from '../../core/base/operations/request.ts';
 import { connectToRuntime } from '../../core/base/socket/connection.ts';
 import { ensureRuntime } from '../../core/base/socket/launch.ts';
 import { openMio } from '../../core/base/store/mio.ts';
+import { HOST_NAMES } from '../../core/contract/host-names.ts';
 import { createDispatcher } from '../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../core/doors/dispatch/local-handlers.ts';
 import { prepareStore } from '../../core/doors/dispatch/prepare-store.ts';
@@ -134,6 +136,9 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     /** Calls an operation in this process; those that need the runtime go to a real one. */
     invoke: (name, input = {}, caller = {}) =>
       invoker(dispatch, { caller: { door: 'cli', cwd: project, env, ...caller } })(name, input),
+
+    /** Makes the first run's choice, for a test whose runtime is to read transcripts without being asked again. */
+    chooseToRead: () => chooseHosts(mio, HOST_NAMES),
 
     /** A real MCP client on the built sidecar. `call` gives a result's JSON, or its text when it is not JSON. */
     async mcp({ name = 'test', args = [], cwd = project, env: more = {} } = {}) {

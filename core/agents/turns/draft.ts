@@ -16,6 +16,8 @@ export interface TurnStart {
   agentId?: string;
   cwd?: string;
   branch?: string;
+  /** Tells the repository of a folder that is gone. It can hold credentials, and is not stored as it is. */
+  repositoryUrl?: string;
   /** Left out, it is the user, or for a sub-agent its parent. */
   origin?: Origin;
   /** Set when the host ran with nobody at the keyboard. */

@@ -6,7 +6,8 @@ export function listProjects(store: Store): Project[] {
   return store
     .all<{ id: string; name: string; roots: string }>(
       `SELECT id, name,
-         (SELECT json_group_array(root ORDER BY rowid) FROM project_roots WHERE project_id = projects.id) AS roots
+         (SELECT json_group_array(root ORDER BY rowid) FROM project_roots
+          WHERE project_id = projects.id AND until IS NULL) AS roots
        FROM projects WHERE merged_into IS NULL ORDER BY name COLLATE NOCASE, id`,
     )
     .map((row) => ({ ...row, roots: JSON.parse(row.roots) }));

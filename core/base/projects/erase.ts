@@ -22,7 +22,9 @@ export function eraseProject(store: Store, id: string, { at, now }: { at: number
   // An exclusion has to outlive the forgetting, and needs the project to refer to.
   const { excludedProjects, silentProjects } = readSettings(store);
   const isUsed = tables.some((table) => store.get(`SELECT 1 FROM "${table}" WHERE project_id = ?`, id));
-  if (isUsed || [...excludedProjects, ...silentProjects].includes(id)) return;
+  const letIn = store.all<{ subject: string }>("SELECT subject FROM exclusions WHERE kind = 'project'");
+  const named = [...excludedProjects, ...silentProjects, ...letIn.map(({ subject }) => subject)];
+  if (isUsed || named.some((other) => projectById(store, other)?.id === id)) return;
   store.run('DELETE FROM project_roots WHERE project_id = ?', id);
   store.run('DELETE FROM projects WHERE id = @id OR merged_into = @id', { id });
 }

@@ -1,101 +1,135 @@
-import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { derivedId } from '../system/ids.ts';
-import { folderAndParents, type Location, locate, originOf, realFolder } from './locate.ts';
+import { folderAndParents, type Location, locate, realFolder, superproject } from './locate.ts';
+import { arrivalTime, type Mark, markOf } from './marks.ts';
+import { isSameRemote, movedFrom, type Named, ownersOf, ownersWhere, recognise } from './owners.ts';
 
 /** A project as seen from one folder. `root` is that folder's worktree; null when the project was named instead. */
-export interface ProjectPlace {
-  id: string;
-  name: string;
+export interface ProjectPlace extends Named {
   root: string | null;
   branch: string | null;
 }
 
-interface KnownRoot {
-  id: string;
-  name: string;
-  root: string;
-  isRepository: number;
-}
-
-function knownRoot(store: Store, root: string): KnownRoot | undefined {
-  return store.get(
-    `SELECT id, name, root, is_repository AS isRepository
-     FROM project_roots JOIN projects ON id = project_id WHERE root = ?`,
-    root,
-  );
-}
-
 /** Follows merges. */
-export function projectById(store: Store, id: string): { id: string; name: string } | undefined {
+export function projectById(store: Store, id: string): Named | undefined {
   return store.get(
     'SELECT id, name FROM projects WHERE id = (SELECT coalesce(merged_into, id) FROM projects WHERE id = ?)',
     id,
   );
 }
 
-/** A project with this origin and no folder left on this machine: it was moved, cloned anew, or imported. */
-function homelessProject(store: Store, location: Location): { id: string; name: string } | undefined {
-  const remote = originOf(location);
-  if (!remote) return undefined;
-  const hasFolder = ({ id }: { id: string }) =>
-    store
-      .all<{ root: string }>('SELECT root FROM project_roots WHERE project_id = ?', id)
-      .some(({ root }) => existsSync(root));
-  return store
-    .all<{ id: string; name: string }>('SELECT id, name FROM projects WHERE remote = ? AND merged_into IS NULL', remote)
-    .find((project) => !hasFolder(project));
-}
-
-function knownPlace(store: Store, location: Location): ProjectPlace | undefined {
-  const { root, mainRoot, gitFolder, branch } = location;
-  const known = knownRoot(store, mainRoot) ?? homelessProject(store, location);
+/** Transcripts outlive their folders, and worktrees their repository. */
+function lastOwner(store: Store, { root, mainRoot, gitFolder, branch }: Location): ProjectPlace | undefined {
+  const [known] = [...ownersOf(store, root), ...ownersOf(store, mainRoot)];
   if (known) return { id: known.id, name: known.name, root, branch };
-  if (gitFolder || existsSync(root)) return undefined;
-  // Transcripts outlive their worktrees.
-  for (const parent of folderAndParents(root)) {
-    const former = knownRoot(store, parent);
-    if (former?.isRepository && !existsSync(parent)) return { id: former.id, name: former.name, root: parent, branch };
+  for (const parent of gitFolder ? [] : folderAndParents(root)) {
+    const [former] = ownersOf(store, parent);
+    const isGone = former?.isRepository && !markOf({ root: parent, mainRoot: parent, gitFolder, branch });
+    if (isGone) return { id: former.id, name: former.name, root: parent, branch };
   }
   return undefined;
 }
 
-function newPlace({ root, mainRoot, branch }: Location): ProjectPlace {
+export function knownPlace(mio: Mio, location: Location, seen: Mark | undefined): ProjectPlace | undefined {
+  if (!seen) return lastOwner(mio.store, location);
+  const known = recognise(mio, location, seen);
+  return known && { id: known.id, name: known.name, root: location.root, branch: location.branch };
+}
+
+/** For a project that has no row yet. The first at a path gets the id that the path alone gives. */
+export function newProject(store: Store, path: string): Named {
   const name =
-    mainRoot
+    path
       .split(/[\\/]/)
       .findLast(Boolean)
-      ?.replace(/(?<=.)\.git$/, '') ?? mainRoot;
-  return { id: derivedId('proj', mainRoot), name, root, branch };
+      ?.replace(/(?<=.)\.git$/, '') ?? path;
+  let id = derivedId('proj', path);
+  while (projectById(store, id)) id = derivedId('proj', path, id);
+  return { id, name };
+}
+
+export function placeAt(mio: Mio, location: Location, seen = markOf(location)): ProjectPlace {
+  const { root, mainRoot, branch } = location;
+  return knownPlace(mio, location, seen) ?? { ...newProject(mio.store, mainRoot), root, branch };
 }
 
 /** The project of a folder. Stores nothing, so the id may have no row yet: use `ensureProject` before writing. */
-export function projectOf({ store, machine }: Mio, folder: string): ProjectPlace {
-  const location = locate(folder, machine.home);
-  return knownPlace(store, location) ?? newPlace(location);
+export function projectOf(mio: Mio, folder: string): ProjectPlace {
+  return placeAt(mio, locate(folder, mio.machine.home));
 }
 
-export function ensureProject({ store, machine }: Mio, folder: string): ProjectPlace {
+/** The projects that hold the repository at `root` as a submodule, the nearest first. */
+export function projectsAround(mio: Mio, root: string | null): ProjectPlace[] {
+  const { home } = mio.machine;
+  const outer = root ? superproject(locate(root, home), home) : undefined;
+  return outer ? [placeAt(mio, outer), ...projectsAround(mio, outer.root)] : [];
+}
+
+/** Call inside a write. The origin that it replaces is kept, since transcripts and other clones still name it. */
+export function saveProject({ store, machine }: Mio, { id, name }: Named, origin: string | undefined): void {
+  store.run('INSERT OR IGNORE INTO projects (id, name, created_at) VALUES (?, ?, ?)', id, name, machine.now());
+  const row = store.get<{ remote: string | null; former: string | null }>(
+    'SELECT remote, former_remotes AS former FROM projects WHERE id = ?',
+    id,
+  );
+  if (!origin || !row || isSameRemote(row.remote, origin)) return;
+  const former = row.remote && JSON.stringify([...new Set([...JSON.parse(row.former ?? '[]'), row.remote])]);
+  store.run('UPDATE projects SET remote = ?, former_remotes = ? WHERE id = ?', origin, former, id);
+}
+
+function takeRoot({ store, machine }: Mio, id: string, root: string, location: Location, seen: Mark | undefined): void {
+  const before = ownersOf(store, root)[0];
+  if (before && before.id !== id) {
+    const until = (seen && arrivalTime(root, seen, before.mark)) ?? machine.now();
+    store.run('UPDATE project_roots SET until = ? WHERE root = ? AND project_id = ?', until, root, before.id);
+  }
+  store.run(
+    `INSERT INTO project_roots VALUES (?, ?, ?, ?, NULL) ON CONFLICT (root, project_id)
+     DO UPDATE SET is_repository = excluded.is_repository, mark = excluded.mark, until = NULL`,
+    root,
+    id,
+    location.gitFolder ? 1 : 0,
+    seen && root === location.mainRoot ? JSON.stringify(seen) : null,
+  );
+}
+
+function isRecorded(store: Store, { id }: Named, { root, mainRoot }: Location, seen: Mark): boolean {
+  const owner = (path: string) => ownersOf(store, path).find((row) => row.until === null && row.id === id);
+  return JSON.stringify(owner(mainRoot)?.mark) === JSON.stringify(seen) && (root === mainRoot || Boolean(owner(root)));
+}
+
+/** Gives the folder's project a row, and notes what has changed on the disk: its path, its origin, its owner. */
+export function ensureProject(mio: Mio, folder: string): ProjectPlace {
+  const { store, machine } = mio;
   const location = locate(folder, machine.home);
-  const known = knownPlace(store, location);
-  if (known?.root && knownRoot(store, known.root)?.id === known.id) return known;
+  const seen = markOf(location);
+  const known = knownPlace(mio, location, seen);
+  if (known && (!seen || isRecorded(store, known, location, seen))) return known;
   return store.write('projects', () => {
-    const place = knownPlace(store, location) ?? newPlace(location);
-    store.run(
-      `INSERT INTO projects (id, name, remote, created_at) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET remote = coalesce(excluded.remote, remote)`,
-      place.id,
-      place.name,
-      originOf(location),
-      machine.now(),
-    );
-    for (const root of new Set([location.mainRoot, location.root])) {
-      store.run('INSERT OR REPLACE INTO project_roots VALUES (?, ?, ?)', root, place.id, location.gitFolder ? 1 : 0);
+    const place = placeAt(mio, location, seen);
+    // The folders of a merged project have different origins, which must not take turns.
+    const lastSeen = ownersOf(store, location.mainRoot).find(({ id }) => id === place.id)?.mark;
+    saveProject(mio, place, lastSeen?.origin === seen?.origin ? undefined : seen?.origin);
+    for (const { id, root } of seen ? movedFrom(mio, location, seen) : []) {
+      // A folder that is mounted at two paths has left neither.
+      if (id !== place.id || markOf(locate(root, machine.home))?.folder === seen?.folder) continue;
+      const leave = 'UPDATE project_roots SET until = coalesce(until, ?) WHERE root = ? AND project_id = ?';
+      store.run(leave, machine.now(), root, id);
     }
+    for (const root of new Set([location.mainRoot, location.root])) takeRoot(mio, place.id, root, location, seen);
     return place;
   });
+}
+
+/** Marks the folders that were recorded without a mark, so that they are known after a rename. */
+export function markKnownFolders(mio: Mio): void {
+  for (const { id, root } of ownersWhere(mio.store, 'mark IS NULL AND until IS NULL', {})) {
+    const location = locate(root, mio.machine.home);
+    const seen = location.mainRoot === root ? markOf(location) : undefined;
+    if (seen && recognise(mio, location, seen)?.id === id) ensureProject(mio, root);
+  }
 }
 
 /** A path as records keep it: with forward slashes and relative to the worktree, unless it lies outside. */

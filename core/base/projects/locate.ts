@@ -67,14 +67,31 @@ export function locate(folder: string, home: string): Location {
   return { root: start, mainRoot: start, gitFolder: null, branch: null };
 }
 
-/** Host and path of `origin`, the same over SSH and HTTPS, without credentials. */
-export function originOf({ gitFolder }: Location): string | null {
-  const config = gitFolder && readTrimmed(join(gitFolder, 'config'));
-  const url = config && /\[remote "origin"\][^[]*?\burl\s*=\s*(\S+)/.exec(config)?.[1];
-  if (!url) return null;
+/** Host and path of a remote, the same over SSH and HTTPS, without credentials. */
+export function remoteOf(url: string): string {
   return url
     .replace(/^\w[\w+]*:\/\//, '')
     .replace(/^[^/]*@/, '')
-    .replace(/:(\d+\/)?/, '/')
-    .replace(/(\.git)?\/?$/, '');
+    .replace(/:(\d+\/|\/)?/, '/')
+    .replace(/\/?(\.git)?\/?$/, '');
+}
+
+/** By name. */
+export function remotesOf({ gitFolder }: Location): Map<string, string> {
+  const config = (gitFolder && readTrimmed(join(gitFolder, 'config'))) ?? '';
+  const found = config.matchAll(/^\s*\[remote "(.+)"\][^[]*?^\s*url\s*=\s*"?([^"\r\n]*[^"\s])/gm);
+  return new Map(Array.from(found, ([, name = '', url = '']) => [name, remoteOf(url)]));
+}
+
+export function originOf(location: Location): string | null {
+  return remotesOf(location).get('origin') ?? null;
+}
+
+/** The repository that has this one as a submodule. */
+export function superproject({ root, gitFolder }: Location, home: string): Location | undefined {
+  if (!gitFolder || dirname(root) === root) return undefined;
+  const outer = locate(dirname(root), home);
+  const listed = (outer.gitFolder && readTrimmed(join(outer.root, '.gitmodules'))) ?? '';
+  const paths = Array.from(listed.matchAll(/^\s*path\s*=\s*"?([^"\r\n]*[^"\s])/gm), ([, path = '']) => path);
+  return paths.some((path) => resolve(outer.root, path) === root) ? outer : undefined;
 }

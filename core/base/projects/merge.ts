@@ -6,6 +6,13 @@ import { projectTables } from './catalog.ts';
 export function mergeProjects({ store }: Mio, from: string, into: string): void {
   if (from === into) throw new MioError('invalid_input', 'Those are the same project.');
   store.write(['projects', 'memory', 'turns', 'jobs', 'watches', 'insights'], () => {
+    // Of a path that both have had, the later claim stays.
+    store.run(
+      `DELETE FROM project_roots AS earlier WHERE project_id IN (@from, @into) AND EXISTS (
+         SELECT 1 FROM project_roots WHERE root = earlier.root AND project_id IN (@from, @into)
+           AND project_id != earlier.project_id AND (until IS NULL OR (until, rowid) > (earlier.until, earlier.rowid)))`,
+      { from, into },
+    );
     for (const table of projectTables(store)) {
       // Where both projects have a row with the same key, the target's stays.
       store.run(`UPDATE OR IGNORE "${table}" SET project_id = ? WHERE project_id = ?`, into, from);

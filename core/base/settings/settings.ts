@@ -4,6 +4,7 @@ import type { Store } from '../store/store.ts';
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
   paused: false,
   observing: true,
+  chosenHosts: [],
   historyDays: null,
   excludedHosts: [],
   excludedProjects: [],

@@ -64,6 +64,8 @@ export function hostTable(cli: Cli, hosts: HostStatus[]): string {
   return [cli.terminal.table(['HOST', 'STATE', 'NOTE'], rows), steps.join('\n')].filter(Boolean).join('\n\n');
 }
 
+const WAITING = 'waits for your choice, and reads nothing: "mio observe --start" or "mio install HOST" lets it read';
+
 export function describeOverview(cli: Cli, overview: Overview): string {
   const { version, home, observerRunning, observerPid, paused, counts, hosts } = overview;
   const observer = observerRunning ? `running (pid ${observerPid})` : 'not running: "mio observe --start" starts it';
@@ -71,7 +73,7 @@ export function describeOverview(cli: Cli, overview: Overview): string {
   const fields = cli.terminal.fields({
     Version: version,
     Home: home,
-    Observer: paused ? 'paused' : observer,
+    Observer: paused ? 'paused' : overview.observerWaiting ? WAITING : observer,
     Memory: `${plural(counts.notes, 'note')} and ${plural(counts.turns, 'turn')} in ${plural(counts.projects, 'project')}`,
   });
   return `${fields}\n\n${found.length > 0 ? hostTable(cli, found) : 'No agent host was found.'}`;

@@ -10,6 +10,7 @@ import { toFailure } from '../../contract/errors.ts';
 import { HOST_NAMES } from '../../contract/host-names.ts';
 import type { Diagnosis, Finding, HostStatus } from '../../contract/hosts.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
+import { awaitsChoice } from '../../contract/settings.ts';
 import { commandStatus } from './command-link.ts';
 import { fault, fine, hostFindings, type Verdict } from './findings.ts';
 import { inspectHost } from './inspect.ts';
@@ -44,8 +45,13 @@ function launcherVerdict(mio: Mio): Verdict {
 async function observerVerdict({ machine, store }: Mio): Promise<Verdict> {
   const connection = await connectToRuntime(machine);
   connection?.close();
-  const { observing, paused } = readSettings(store);
+  const settings = readSettings(store);
+  const { observing, paused } = settings;
   if (paused) return fault('warning', 'Mio is paused: it captures and injects nothing.', 'Run "mio resume".');
+  if (awaitsChoice(settings)) {
+    const fix = 'Run "mio observe --start" to read every host, or "mio install HOST" for one.';
+    return fault('warning', 'Mio waits for your choice of what to read, and reads nothing.', fix, 'start-observer');
+  }
   if (!connection || !observing) {
     return fault('warning', 'New turns are not being read.', 'Run "mio observe --start".', 'start-observer');
   }

@@ -61,8 +61,9 @@ export async function hostFindings(mio: Mio, status: HostStatus, inspection: Ins
   for (const warning of warnings) {
     add('transcripts', fault('warning', warning, 'Upgrade Mio, then run "mio observe --rescan".'));
   }
-  if (readSettings(mio.store).excludedHosts.includes(host))
-    add('excluded', fine('Its transcripts are not read, as you chose.'));
+  const { excludedHosts, chosenHosts } = readSettings(mio.store);
+  if (excludedHosts.includes(host)) add('excluded', fine('Its transcripts are not read, as you chose.'));
+  else if (!chosenHosts.includes(host)) add('excluded', fine('Its transcripts are not read until you ask for it.'));
   if (!installed) {
     add('install', { ...fine('Found, and Mio is not installed in it.'), fix: repair, action: 'install' });
     return findings;

@@ -12,6 +12,7 @@ import { MioError, messageOf } from '../../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { HostChange, HostInstall, HostSweep, Overview } from '../../contract/hosts.ts';
 import type { Output } from '../../contract/operations.ts';
+import { awaitsChoice } from '../../contract/settings.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { commandLinkPath, ownsCommandLink } from './command-link.ts';
 import { type InstallChoices, installHost, uninstallHost } from './install.ts';
@@ -55,6 +56,7 @@ export async function overview(call: Call): Promise<Overview> {
     workbuddyInstalled: 'workbuddy' in agents,
     observerRunning: observer.running,
     observerPid: observer.running ? observer.pid : null,
+    observerWaiting: awaitsChoice(readSettings(store)),
     paused: readSettings(store).paused,
     counts: { projects: count('projects WHERE merged_into IS NULL'), notes: count('notes'), turns: count('turns') },
     hosts,

@@ -1,9 +1,10 @@
+import { changeChoices } from '../../base/kept-out/choices.ts';
 import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { resolveProject } from '../../base/projects/scope.ts';
-import { readSettings, updateSettings } from '../../base/settings/settings.ts';
+import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
-import { toHostName } from '../../contract/host-names.ts';
+import { HOST_NAMES, toHostName } from '../../contract/host-names.ts';
 import type { Settings } from '../../contract/settings.ts';
 
 function hostName(word: string): string {
@@ -18,6 +19,7 @@ function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
   const { writeBackProjects } = changes;
   return {
     ...changes,
+    chosenHosts: changes.chosenHosts?.map(hostName),
     excludedHosts: changes.excludedHosts?.map(hostName),
     silentHosts: changes.silentHosts?.map(hostName),
     writeBackHosts: changes.writeBackHosts?.map(hostName),
@@ -34,7 +36,7 @@ export const settingsHandlers = {
   'settings.update': (changes, call) => {
     for (const pattern of changes.denyPatterns ?? []) checkPattern('denyPatterns', pattern);
     const { store } = call.mio;
-    const { commands, denyPatterns } = readSettings(store);
+    const { commands, denyPatterns, onboarded } = readSettings(store);
     const loosens =
       (changes.commands !== undefined && commands !== 'host' && ![commands, 'off'].includes(changes.commands)) ||
       denyPatterns.some((pattern) => changes.denyPatterns?.includes(pattern) === false);
@@ -42,6 +44,8 @@ export const settingsHandlers = {
     if (loosens && call.caller.door !== 'window' && !call.caller.terminal) {
       throw new MioError('denied', "Limits on commands can be lifted only in Mio's window or at a terminal.");
     }
-    return updateSettings(store, normalised(changes, call));
+    // Finishing the first run chooses every host that is not excluded, unless it says otherwise.
+    const chosen = changes.onboarded && !onboarded ? { chosenHosts: HOST_NAMES } : {};
+    return changeChoices(call.mio, normalised({ ...chosen, ...changes }, call));
   },
 } satisfies Handlers;

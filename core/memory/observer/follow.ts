@@ -1,3 +1,5 @@
+import { syncKeptOut } from '../../base/kept-out/copy.ts';
+import { markKnownFolders } from '../../base/projects/identity.ts';
 import type { ChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
@@ -37,6 +39,13 @@ export function follow(mio: Mio, changes: ChangeFeed, options: FollowerOptions):
     if (topics.includes('settings')) obeySettings();
     else if (topics.includes('hosts')) follower?.findPlaces();
   });
+  try {
+    syncKeptOut(mio);
+    markKnownFolders(mio);
+  } catch (error) {
+    // A full disk must not keep the runtime from starting, and each reading tries the first again.
+    mio.log.error('Preparing to follow transcripts failed', error);
+  }
   obeySettings();
   return {
     lookIn: (env) => follower?.findPlaces(env),

@@ -2,6 +2,7 @@ import type { HostTranscripts } from '../../agents/adapter/transcripts.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import { UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
+import { syncKeptOut } from '../../base/kept-out/copy.ts';
 import type { Progress } from '../../base/operations/handlers.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -208,5 +209,6 @@ class Pass {
 }
 
 export function observe(mio: Mio, options: PassOptions): Promise<PassResult> {
+  syncKeptOut(mio);
   return new Pass(mio, options).run();
 }

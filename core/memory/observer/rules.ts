@@ -1,34 +1,32 @@
+import { type Limits, readLimits } from '../../base/kept-out/gate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
-import { DAY_MS } from '../../base/system/time.ts';
+import { HOST_NAMES } from '../../contract/host-names.ts';
+import { isRead } from '../../contract/settings.ts';
 import type { Bookmark } from './cursors.ts';
 
-/** What the settings allow to be captured, at one moment. */
-export interface Rules {
+export { wasPaused } from '../../base/kept-out/gate.ts';
+
+/** What the settings allow to be captured, at one moment. `excludedHosts` includes those not yet chosen. */
+export interface Rules extends Limits {
   paused: boolean;
   observing: boolean;
-  excludedHosts: readonly string[];
-  excludedProjects: readonly string[];
-  /** Turns that began earlier are left out. */
-  oldest: number;
-  /** Stands for the settings that can leave a turn out for now. */
+  /** Stands for the choices that can leave a turn out for now. */
   filterId: string;
-  pauses: { began: number; ended: number | null }[];
 }
 
-export function readRules({ store, machine }: Mio): Rules {
-  const { paused, observing, excludedHosts, excludedProjects, historyDays, turnRetentionDays } = readSettings(store);
-  const days = Math.min(historyDays ?? Number.POSITIVE_INFINITY, turnRetentionDays ?? Number.POSITIVE_INFINITY);
-  const pauses = store.all<Rules['pauses'][number]>('SELECT began_at AS began, ended_at AS ended FROM pauses');
+export function readRules(mio: Mio): Rules {
+  const settings = readSettings(mio.store);
+  const limits = readLimits(mio);
+  const { days, excludedHosts, excludedProjects, times } = limits;
+  const letIn = times.map(({ subject, until }) => `${subject} ${until}`);
   return {
-    paused,
-    observing,
-    excludedHosts,
-    excludedProjects,
-    oldest: machine.now() - days * DAY_MS,
-    filterId: derivedId('filter', `${days}`, ...excludedProjects),
-    pauses,
+    ...limits,
+    paused: settings.paused,
+    observing: settings.observing,
+    excludedHosts: HOST_NAMES.filter((host) => !isRead(settings, host)),
+    filterId: derivedId('filter', `${days}`, ...excludedProjects, ...excludedHosts, ...letIn),
   };
 }
 
@@ -37,6 +35,8 @@ export function mustReadAgain(bookmark: Bookmark | undefined, { filterId }: Rule
   return (bookmark?.skippedBy ?? filterId) !== filterId;
 }
 
-export function wasPaused({ pauses }: Rules, from: number, to: number): boolean {
-  return pauses.some(({ began, ended }) => began <= to && from < (ended ?? Number.POSITIVE_INFINITY));
+/** For when stored turns are deleted as lying outside the present choices: wider ones read them again. */
+export function markAllFiltered(mio: Mio): void {
+  const sql = 'UPDATE transcripts SET skipped_by = ? WHERE skipped_by IS NULL';
+  mio.store.write([], () => mio.store.run(sql, readRules(mio).filterId));
 }

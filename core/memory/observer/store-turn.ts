@@ -1,13 +1,8 @@
 import type { ObservedTurn } from '../../agents/turns/draft.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
-import {
-  ensureProject,
-  type ProjectPlace,
-  projectById,
-  projectOf,
-  repositoryPath,
-} from '../../base/projects/identity.ts';
-import { realFolder } from '../../base/projects/locate.ts';
+import type { ExcludedUntil } from '../../base/kept-out/gate.ts';
+import { repositoryPath } from '../../base/projects/identity.ts';
+import { type Attribution, FolderPast } from '../../base/projects/past.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import type { Tombstones } from '../../base/tombstones/tombstones.ts';
@@ -27,18 +22,15 @@ const MAX_ID = 200;
 type Stored = Omit<TurnRow, 'project'> & { source_rank: number; renamed: number };
 type Row = Omit<Stored, 'seq' | 'updated_at'>;
 
-interface Folder {
-  place: ProjectPlace;
-  real: string;
-  hasRow: boolean;
-}
+type Folder = Attribution & { real: string };
 
 /** Looking a folder up touches the disk, and most turns share a few folders. */
-export type Folders = Map<string, Folder>;
+export type Folders = Map<string, FolderPast>;
 
 export interface TurnContext {
   mio: Mio;
   rules: Rules;
+  excludedUntil: ExcludedUntil;
   tombstones: Tombstones;
   folders: Folders;
 }
@@ -52,13 +44,25 @@ const VALUES = NAMES.map(() => '?').join(', ');
 const INSERT = `INSERT INTO turns (${COLUMNS}) VALUES (${VALUES})`;
 const UPDATE = `UPDATE turns SET (${COLUMNS}) = (${VALUES}) WHERE id = ?`;
 
-function folderOf({ mio, folders }: TurnContext, cwd: string): Folder {
-  let folder = folders.get(cwd);
-  if (!folder) {
-    folder = { place: projectOf(mio, cwd), real: realFolder(cwd), hasRow: false };
-    folders.set(cwd, folder);
-  }
-  return folder;
+function folderOf({ mio, folders }: TurnContext, cwd: string, turn: ObservedTurn, { source }: Checkpoint): Folder {
+  const past = folders.get(cwd) ?? new FolderPast(mio, cwd);
+  folders.set(cwd, past);
+  const occasion = { at: turn.startedAt, recordedAt: source.createdAt, repositoryUrl: turn.repositoryUrl };
+  return { ...past.attribute(occasion), real: past.real };
+}
+
+/** `stored` was let in before, and may be read again as long as that adds nothing from the excluded time. */
+function isExcluded(
+  { excludedUntil }: TurnContext,
+  turn: ObservedTurn,
+  { source, untimed }: Checkpoint,
+  folder: Folder | undefined,
+  stored: Stored | undefined,
+): boolean {
+  const until = excludedUntil(source.host, folder?.relation ?? {});
+  if ((untimed ? Math.min(source.createdAt, turn.startedAt) : turn.startedAt) > until) return false;
+  if (folder?.isRepository) folder.ensure();
+  return !stored || turn.lastActiveAt > Math.max(stored.updated_at, stored.ended_at ?? 0);
 }
 
 function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folder | undefined, point: Checkpoint): Row {
@@ -133,15 +137,13 @@ export function storeTurn(
   if (turn.startedAt < rules.oldest) return keepOut('filtered');
   if (!point.untimed && wasPaused(rules, turn.startedAt, turn.lastActiveAt)) return keepOut('passed');
   const cwd = turn.cwd && turn.cwd.length <= MAX_PATH && !turn.cwd.includes('\0') ? turn.cwd : null;
-  const folder = cwd ? folderOf(context, cwd) : undefined;
+  const folder = cwd ? folderOf(context, cwd, turn, point) : undefined;
   const row = toRow(id, turn, cwd, folder, point);
   if (tombstones.covers({ id, sessionId: row.session_id, projectId: row.project_id, time: turn.startedAt }))
     return keepOut('passed');
-  if (rules.excludedProjects.some((excluded) => (projectById(store, excluded)?.id ?? excluded) === row.project_id)) {
-    return keepOut('filtered');
-  }
 
   const stored = store.get<Stored>('SELECT * FROM turns WHERE id = ?', id);
+  if (isExcluded(context, turn, point, folder, stored)) return keepOut('filtered');
   if (stored && !replaces(row, stored, turn)) return 'passed';
   if (!stored) closeGap(store, id);
   const passages = withoutRetelling(store, row.session_id, turn.passages);
@@ -158,11 +160,7 @@ export function storeTurn(
   if (stored?.session_id === row.session_id) row.source_rank = Math.min(row.source_rank, stored.source_rank);
   // The folder may be gone by now, and with it the means to tell its repository.
   if (stored?.project_id && stored.cwd === cwd) row.project_id = stored.project_id;
-  else if (cwd && folder && !folder.hasRow) {
-    folder.place = ensureProject(mio, cwd);
-    folder.hasRow = true;
-    row.project_id = folder.place.id;
-  }
+  else if (folder) row.project_id = folder.ensure().id;
   if (stored && Object.entries(row).every(([column, value]) => stored[column as keyof Row] === value)) return 'passed';
   store.write('turns', () => {
     const values = NAMES.map((name) => (name === 'updated_at' ? machine.now() : row[name]));

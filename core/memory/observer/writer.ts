@@ -1,4 +1,5 @@
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import { exclusionGate } from '../../base/kept-out/gate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { GIVE_WAY_MS, takeKnock } from '../../base/store/write-lock.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
@@ -70,7 +71,9 @@ export class Writer {
     if (dataVersion !== this.#dataVersion) this.#folders.clear();
     this.#dataVersion = dataVersion;
     // Read inside the transaction, so that nothing is stored after a pause or a forgetting has been acknowledged.
-    const context = { mio, rules: readRules(mio), tombstones: readTombstones(mio.machine), folders: this.#folders };
+    const rules = readRules(mio);
+    const excludedUntil = exclusionGate(mio, rules);
+    const context = { mio, rules, excludedUntil, tombstones: readTombstones(mio.machine), folders: this.#folders };
     for (let point = this.#waiting.shift(); point; point = this.#waiting.shift()) {
       this.#waitingTurns -= point.turns.length;
       if (this.#mayStore(context.rules, point.source)) this.#store(context, point);

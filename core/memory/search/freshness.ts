@@ -9,7 +9,10 @@ const MENTIONED_PATH = /(?<![\w./\\:-])(?:[\w.-]+\/)*[\w.-]+\.[a-z]\w{0,5}\b/g;
 
 export function projectRoots(store: Store, projectId: string | null): string[] {
   return store
-    .all<{ root: string }>('SELECT root FROM project_roots WHERE project_id = ? ORDER BY rowid', projectId)
+    .all<{ root: string }>(
+      'SELECT root FROM project_roots WHERE project_id = ? AND until IS NULL ORDER BY rowid',
+      projectId,
+    )
     .map(({ root }) => root);
 }
 

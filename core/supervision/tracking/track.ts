@@ -1,7 +1,7 @@
 import type { HookCall } from '../../agents/hooks/protocol.ts';
+import { isExcluded } from '../../base/kept-out/exclusions.ts';
 import { ensureProject, repositoryPath } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
-import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { transferWork } from '../inbox/work.ts';
@@ -25,9 +25,9 @@ function succeedCleared(mio: Mio, session: SessionRow): void {
   transferWork(mio, cleared.session_id, session);
 }
 
-function noteEdits({ store, machine }: Mio, session: SessionRow, paths: string[]): void {
-  const { excludedHosts, excludedProjects } = readSettings(store);
-  if (excludedHosts.includes(session.host) || excludedProjects.includes(session.project_id ?? '')) return;
+function noteEdits(mio: Mio, session: SessionRow, paths: string[]): void {
+  const { store, machine } = mio;
+  if (isExcluded(mio, session.host, { projectId: session.project_id, folder: session.cwd })) return;
   // The worktree is a real path, so the links in these are resolved too.
   const cwd = session.cwd && realFolder(session.cwd);
   for (const path of paths) {

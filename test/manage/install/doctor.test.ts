@@ -27,6 +27,7 @@ describe('status', () => {
       env: { MIO_HOOK_TIMEOUT_MS: '20000' },
     });
     expect(await stateOf(box, 'codex')).toBe('working');
+    box.chooseToRead();
     await expect.poll(async () => (await box.invoke('observer.status')).running).toBe(true);
 
     box.write('.codex/hooks.json', '{}');

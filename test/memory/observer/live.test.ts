@@ -12,6 +12,7 @@ const NEVER = 1e9;
 
 /** In this process, and with only the given ways of noticing a change besides file events. */
 function startFollower(box, timing = {}, platform = 'linux') {
+  box.chooseToRead();
   const progress = [];
   const follower = new Follower(
     { ...box.mio, machine: { ...box.machine, platform } },

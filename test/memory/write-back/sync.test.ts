@@ -48,6 +48,7 @@ test('the block is bounded, follows new turns, and goes without a trace', async 
   const own = '\ufeff# 规则\r\nUse tabs.';
   box.write('shop-api/CLAUDE.md', own);
   await box.invoke('settings.update', { writeBackHosts: ['claude'] });
+  box.chooseToRead();
   await box.json(['runtime', 'start']);
   writeSession(
     box,

@@ -86,6 +86,7 @@ class RolloutReader {
       agentId: isSubagent ? threadId : undefined,
       cwd: text(meta.cwd),
       branch: text(fields(meta.git).branch),
+      repositoryUrl: text(fields(meta.git).repository_url),
       // Both ids begin with their time, so a turn older than its thread came from the thread it was forked from.
       isCopy: Boolean(meta.forked_from_id) && id < threadId,
     });
@@ -97,7 +98,9 @@ class RolloutReader {
     const open = this.#open;
     if (!open || open.draft.hasEnded || open.draft.seemsDone) return;
     open.draft.model = text(context.model);
-    open.draft.start.cwd = text(context.cwd) || open.draft.start.cwd;
+    const { start } = open.draft;
+    // The origin was noted for the folder in which the thread began.
+    if (text(context.cwd) && context.cwd !== start.cwd) Object.assign(start, { cwd: context.cwd, repositoryUrl: '' });
   }
 
   #ask(message: string, line: Fields): void {

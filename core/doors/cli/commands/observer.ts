@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Option } from 'commander';
 import { plural } from '../../../base/system/text.ts';
-import { hostLabel } from '../../../contract/host-names.ts';
+import { HOST_NAMES, hostLabel } from '../../../contract/host-names.ts';
 import type { ObserveResult, ObserverStatus } from '../../../contract/observer.ts';
 import type { Input } from '../../../contract/operations.ts';
 import type { AddCommands, Cli } from '../cli.ts';
@@ -11,6 +11,9 @@ import { addTurnCommands } from './turns.ts';
 
 const FORMS = ['once', 'start', 'stop', 'status'] as const;
 const PAUSED = 'Mio is paused, so nothing is captured until it is resumed.';
+const STOPPED = 'The observer is not running. "mio observe --start" starts it.';
+const WAITING =
+  'Mio waits for your choice, and reads nothing. "mio observe --start" reads every host, and "mio install HOST" one.';
 
 type Flags = Input<'observer.once'> & Partial<Record<(typeof FORMS)[number], boolean>>;
 
@@ -22,16 +25,16 @@ function describePass({ files, lines, turns, paused, warnings }: ObserveResult):
   return [paused ? PAUSED : files === 0 ? 'Nothing new.' : read, ...warnings.map(warningLine)].join('\n');
 }
 
-function describeStatus(cli: Cli, { running, pid, paused, progress, hosts }: ObserverStatus): string {
+function describeStatus(cli: Cli, { running, pid, paused, waiting, progress, hosts }: ObserverStatus): string {
   const seen = hosts.filter(({ transcripts, turns, excluded }) => transcripts > 0 || turns > 0 || excluded);
-  const rows = seen.map(({ host, transcripts, turns, lastTurnAt, excluded }) => [
-    hostLabel(host) + (excluded ? ' (off)' : ''),
+  const rows = seen.map(({ host, transcripts, turns, lastTurnAt, chosen, excluded }) => [
+    hostLabel(host) + (excluded || !chosen ? ' (off)' : ''),
     transcripts,
     turns,
     lastTurnAt && relativeTime(lastTurnAt, cli.mio.machine.now()),
   ]);
   return [
-    running ? `The observer is running (pid ${pid}).` : 'The observer is not running. "mio observe --start" starts it.',
+    waiting ? WAITING : running ? `The observer is running (pid ${pid}).` : STOPPED,
     paused && PAUSED,
     progress && `Reading history: ${Math.floor((100 * progress.done) / progress.total)}%.`,
     rows.length > 0 && `\n${cli.terminal.table(['HOST', 'TRANSCRIPTS', 'TURNS', 'LAST TURN'], rows)}`,
@@ -44,10 +47,12 @@ function describeStatus(cli: Cli, { running, pid, paused, progress, hosts }: Obs
 /** Until Ctrl-C. Harmless beside a runtime that observes too. */
 async function observeInForeground(cli: Cli): Promise<void> {
   const { mio, terminal, interrupted } = cli;
-  const [{ follow }, { startChangeFeed }] = await Promise.all([
+  const [{ follow }, { startChangeFeed }, { chooseHosts }] = await Promise.all([
     import('../../../memory/observer/follow.ts'),
     import('../../../base/store/changes.ts'),
+    import('../../../base/kept-out/choices.ts'),
   ]);
+  chooseHosts(mio, HOST_NAMES);
   const changes = startChangeFeed(mio.store, mio.log);
   const began = mio.machine.now();
   let shown = new Set<string>();
