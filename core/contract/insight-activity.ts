@@ -82,7 +82,7 @@ export const activityOperations = {
     input: () =>
       z.strictObject({
         sessionId: idField().optional().describe('Default: the latest session that changed a file.'),
-        ref: z.string().min(1).max(1000).default('HEAD'),
+        ref: z.string().min(1).max(1000).optional().describe('Default: the last commit before the session.'),
         ...scopeFields(),
       }),
   }),

@@ -38,6 +38,7 @@ interface ChangingTurn {
   cwd: string | null;
   project_id: string | null;
   files: string;
+  started_at: number;
 }
 
 type Git = (...words: string[]) => Promise<string>;
@@ -68,7 +69,7 @@ function turnsOfSession(store: Store, span: Span, sessionId: string | undefined)
     )?.session_id;
   if (!id) throw new MioError('not_found', 'No session has changed a file here. "mio observe --once" reads history.');
   const [latest, ...earlier] = store.all<ChangingTurn>(
-    `SELECT session_id, host, cwd, project_id, files FROM turns WHERE session_id = ?
+    `SELECT session_id, host, cwd, project_id, files, started_at FROM turns WHERE session_id = ?
      ORDER BY files = '[]', started_at DESC`,
     id,
   );
@@ -84,6 +85,16 @@ function repositoryOf({ mio }: Call, { cwd, project_id }: ChangingTurn): string 
   if (!root)
     throw new MioError('unsupported', `The session's folder (${cwd ?? 'unknown'}) is not in a git repository.`);
   return root;
+}
+
+/** The commit from before the session, so that what it committed shows too. `HEAD` if there is none, or none since. */
+async function refBefore(git: Git, startedAt: number): Promise<string> {
+  const latest = async (...filter: string[]) =>
+    (
+      await git('rev-list', '-1', '--first-parent', '--abbrev-commit', '--ignore-missing', ...filter, 'HEAD', '--')
+    ).trim();
+  const before = await latest(`--min-age=${Math.floor(startedAt / 1000)}`);
+  return before && before !== (await latest()) ? before : 'HEAD';
 }
 
 async function treeOf(git: Git, ref: string): Promise<string> {
@@ -133,12 +144,13 @@ export async function diffSession(
   call: Call,
   span: Span,
   sessionId: string | undefined,
-  ref: string,
+  chosenRef: string | undefined,
 ): Promise<SessionDiff> {
   const turns = turnsOfSession(call.mio.store, span, sessionId && namedOwner(call.mio, sessionId));
   const [latest] = turns;
   const root = repositoryOf(call, latest);
   const git = gitIn(root, call);
+  const ref = chosenRef ?? (await refBefore(git, Math.min(...turns.map(({ started_at }) => started_at))));
   const tree = await treeOf(git, ref);
   const { inside = [], outside = [] } = Object.groupBy(
     turns.flatMap(({ files, project_id }) => (JSON.parse(files) as string[]).map((path) => ({ path, project_id }))),

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { writeFile } from '../../base/config-files/write-file.ts';
 import { listProjects } from '../../base/projects/catalog.ts';
 import { projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
@@ -83,19 +84,18 @@ async function stopOldObserver(mio: Mio): Promise<void> {
   importLegacyHome(mio, mio.machine.mioHome);
 }
 
-async function removeBlocks({ machine }: Mio, path: string): Promise<void> {
+function removeBlocks({ machine, store }: Mio, path: string): void {
   const before = readBytes(path);
   const after = withoutOldBlocks(before);
   if (after === before) return;
   const backup = join(privateFolder(machine, 'old-blocks'), newId(basename(path)));
   writeFileSync(backup, before, { encoding: 'latin1', mode: 0o600 });
-  const { writeFile } = await import('atomically');
-  await writeFile(path, Buffer.from(after, 'latin1'));
+  store.write([], () => writeFile(machine, path, Buffer.from(after, 'latin1')));
 }
 
 export async function cleanLeftover(mio: Mio, { kind, path }: Leftover): Promise<void> {
   if (kind === 'old-observer') await stopOldObserver(mio);
-  if (kind === 'old-block') await removeBlocks(mio, path);
+  if (kind === 'old-block') removeBlocks(mio, path);
   if (kind === 'old-store') importLegacyHome(mio, path);
 }
 

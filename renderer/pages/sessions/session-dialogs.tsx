@@ -40,14 +40,14 @@ const fileOf = (patch: string) =>
   /^\+\+\+ b\/(.+)$/m.exec(patch)?.[1] ?? /^diff --git (?:a\/(.+) b\/)?/.exec(patch)?.[1] ?? '';
 
 export function ChangesDialog({ session }: { session: Session }): ReactNode {
-  const [ref, setRef] = useState('HEAD');
-  const { data, error } = useQuery('insights.diff', { sessionId: session.id, ref: ref.trim() || 'HEAD' }, [], {
+  const [ref, setRef] = useState<string>();
+  const { data, error } = useQuery('insights.diff', { sessionId: session.id, ref: ref?.trim() || undefined }, [], {
     keep: true,
   });
   const patches = data?.patch.split(/^(?=diff --git )/m).filter(Boolean);
   return (
     <FormDialog wide title={t.changesTitle}>
-      <TextField label={t.against} mono problem={error?.message} value={ref} onChange={setRef} />
+      <TextField label={t.against} mono problem={error?.message} value={ref ?? data?.ref ?? ''} onChange={setRef} />
       {patches?.length === 0 && <p className="muted">{t.noChanges}</p>}
       {patches?.map((patch) => (
         <Diff key={patch} title={fileOf(patch)} patch={patch} />

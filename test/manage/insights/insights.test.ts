@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -142,4 +143,22 @@ test("diff shows only the session's files, and leaves the repository as it was",
   expect((await box.json(['diff', 'session-'])).sessionId).toBe('session-1');
   await expect(box.invoke('insights.diff', { ref: '--output=x' })).rejects.toThrow('is not a branch');
   await expect(box.invoke('insights.diff', { sessionId: 'none' })).rejects.toThrow('no session');
+});
+
+test('diff shows what a session has committed, and works before the first commit', async () => {
+  const box = sandbox();
+  const started_at = Date.now() + HOUR_MS;
+  const start = box.git(box.project, 'rev-parse', '--short', 'HEAD');
+  box.write(join(box.project, 'cart.ts'), 'one\n');
+  addTurn(box, { files: ['cart.ts'], started_at });
+  expect(await box.invoke('insights.diff')).toMatchObject({ ref: 'HEAD', files: [{ status: 'untracked' }] });
+  box.git(box.project, 'add', '.');
+  const env = { ...box.env, GIT_COMMITTER_DATE: new Date(started_at + HOUR_MS).toISOString() };
+  const author = ['-c', 'user.name=dev', '-c', 'user.email=dev@example.com'];
+  execFileSync('git', [...author, 'commit', '-m', 'Add the cart'], { cwd: box.project, env });
+  const committed = await box.invoke('insights.diff');
+  expect(committed).toMatchObject({ ref: String(start).trim(), files: [{ status: 'added', added: 1 }] });
+  expect((await box.invoke('insights.diff', { ref: 'HEAD' })).files).toMatchObject([{ status: 'unchanged' }]);
+  box.git(box.project, 'checkout', '--orphan', 'fresh');
+  expect(await box.invoke('insights.diff')).toMatchObject({ ref: 'HEAD', files: [{ status: 'added' }] });
 });

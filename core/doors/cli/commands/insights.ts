@@ -28,7 +28,7 @@ const addActivityCommands: AddCommands = (program, cli) => {
   program
     .command('diff [session]')
     .description('show the files that a session changed (default: the latest)')
-    .option('--ref <ref>', 'the branch, tag or commit to compare with (default: HEAD)')
+    .option('--ref <ref>', 'the branch, tag or commit to compare with (default: the last before the session)')
     .option('--stat', 'list the files without the patch')
     .addHelpText('after', examples('mio diff', 'mio diff --ref main --stat'))
     .action(async (sessionId: string | undefined, { ref, stat }: { ref?: string; stat?: boolean }) => {
