@@ -1,4 +1,5 @@
 // esbuild plugins that keep a bundle from loading what it will not use. Hooks, searches and sidecars pay for each start.
+// docs/benchmarks.md has what each saves. One that saves under 5 ms is not worth keeping.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Plugin } from 'esbuild';
@@ -62,17 +63,7 @@ const usedZodOnly: Plugin = {
   },
 };
 
-/** The MCP SDK's server builds a JSON Schema validator for elicitation, which Mio never asks for. */
-const noAjv: Plugin = {
-  name: 'no-ajv',
-  setup(build) {
-    build.onLoad({ filter: /validation[\\/]ajv-provider\.js$/ }, () => ({
-      contents: 'export class AjvJsonSchemaValidator {}',
-    }));
-  },
-};
-
-export const LEAN_IMPORTS = [lateBuiltIns, lateLibraries, usedZodOnly, noAjv];
+export const LEAN_IMPORTS = [lateBuiltIns, lateLibraries, usedZodOnly];
 
 /** Leaves out the config editors and transcript readers that each host's `host.ts` loads on demand. */
 export const withoutHostParts: Plugin = {

@@ -124,8 +124,9 @@ async function verify(
 try {
   if (existsSync(reportPath)) throw new Error(`${reportPath} exists, and a report is never overwritten.`);
   for (const folder of [artifactDir, dirname(reportPath)]) mkdirSync(folder, { recursive: true });
-  const file =
-    run('npm', ['pack', '--loglevel=error', '--pack-destination', artifactDir], root).split('\n').at(-1) ?? '';
+  // Packs the build that is there. The git route builds for itself, as a user's install does.
+  const pack = ['pack', '--ignore-scripts', '--loglevel=error', '--pack-destination', artifactDir];
+  const file = run('npm', pack, root).split('\n').at(-1) ?? '';
   const tarball = join(artifactDir, file);
   const bytes = readFileSync(tarball);
   const routes = [await verify('tarball', tarball), await verify('git', snapshotRepository())];

@@ -13,21 +13,30 @@ import { seeded, until } from './support.ts';
 
 const NOTES = 3000;
 
-/** Checks a database that must be whole in one version or the other, and says whether it is the newer. */
-function isUpgraded(path) {
+const OLD = { integrity: 'ok', upgraded: false, wholeNotes: NOTES };
+
+/** What a kill may leave: before the backup, after it, or after the commit. */
+export const WHOLE_OUTCOMES = [
+  { store: OLD, backups: [] },
+  { store: OLD, backups: [OLD] },
+  { store: { ...OLD, upgraded: true }, backups: [OLD] },
+];
+
+export const USABLE = { integrity: 'ok', hasNextNote: true };
+
+function stateOf(path) {
   const db = new Database(path);
   try {
     const upgraded = db.pragma('user_version', { simple: true }) > MIGRATIONS.length;
-    assert.equal(db.pragma('integrity_check', { simple: true }), 'ok', path);
     const notes = db.prepare('SELECT * FROM notes').all();
-    assert.equal(notes.filter(({ copy, content }) => copy === (upgraded ? content : undefined)).length, NOTES, path);
-    return upgraded;
+    const wholeNotes = notes.filter(({ copy, content }) => copy === (upgraded ? content : undefined)).length;
+    return { integrity: db.pragma('integrity_check', { simple: true }), upgraded, wholeNotes };
   } finally {
     db.close();
   }
 }
 
-/** Kills a process while it backs up and upgrades a filled store. */
+/** Kills a process while it backs up and upgrades a filled store. Returns what each kill left. */
 export async function killUpgrades(box, { kills, seed }) {
   const random = seeded(seed);
   const { store } = box.mio;
@@ -52,27 +61,26 @@ export async function killUpgrades(box, { kills, seed }) {
     if (killAfterMs !== undefined) await sleep(killAfterMs).then(() => child.kill('SIGKILL'));
     const [, signal] = await exited;
     const ms = performance.now() - began;
-    const upgraded = isUpgraded(databasePath(machine));
-    const backups = listBackups(machine).map(({ path }) => isUpgraded(path));
-    assert.deepEqual(backups, upgraded || backups.length > 0 ? [false] : []);
-    return { ms, signal, upgraded };
+    const backups = listBackups(machine).map(({ path }) => stateOf(path));
+    return { ms, signal, left: { store: stateOf(databasePath(machine)), backups } };
   }
 
   let whole = await upgrade();
-  assert.ok(whole.upgraded);
-  const outcomes = { rolledBack: 0, committed: 0 };
-  while (outcomes.rolledBack + outcomes.committed < kills) {
+  assert.deepEqual(whole.left, WHOLE_OUTCOMES.at(-1));
+  const outcomes = [];
+  while (outcomes.length < kills) {
     const run = await upgrade(random() * whole.ms);
-    if (run.signal) outcomes[run.upgraded ? 'committed' : 'rolledBack']++;
+    if (run.signal) outcomes.push(run.left);
     else whole = { ...run, ms: run.ms / 2 };
   }
   return outcomes;
 }
 
-/** Kills a runtime or a sidecar just after it has created the database's file. The next process must find it usable. */
+/** Kills a runtime or a sidecar just after it has created the database's file. Returns what the next process found. */
 export async function killFirstOpens(box, { kills, seed }) {
   const random = seeded(seed);
   const params = { name: 'memory_record', arguments: { content: 'First' } };
+  const outcomes = [];
   for (let n = 0; n < kills; n++) {
     const env = { ...box.env, MIO_HOME: join(box.home, `new-${n}`) };
     const words = n % 2 ? [programPath(box.machine, 'runtime')] : [programPath(box.machine, 'mio'), 'mcp'];
@@ -84,10 +92,11 @@ export async function killFirstOpens(box, { kills, seed }) {
     await sleep(random() * 30);
     child.kill('SIGKILL');
     await exited;
-    assert.match((await box.json(['remember', 'Second'], { env })).id, /^mem_/);
+    const { id = '' } = await box.json(['remember', 'Second'], { env });
     const db = new Database(join(env.MIO_HOME, 'mio.db'));
-    assert.equal(db.pragma('integrity_check', { simple: true }), 'ok');
+    const hasNextNote = db.prepare('SELECT 1 FROM notes WHERE id = ?').get(id) !== undefined;
+    outcomes.push({ integrity: db.pragma('integrity_check', { simple: true }), hasNextNote });
     db.close();
   }
-  return { usable: kills };
+  return outcomes;
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { backUpIfDue } from '../../core/manage/data/service.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { killFirstOpens, killUpgrades } from './kill-migrations.ts';
+import { killFirstOpens, killUpgrades, USABLE, WHOLE_OUTCOMES } from './kill-migrations.ts';
 import { killStorm } from './kill-storm.ts';
 import { isLinux } from './support.ts';
 
@@ -12,12 +12,11 @@ test.runIf(isLinux)('kills during ingest and writes lose nothing and double noth
 });
 
 test('a killed upgrade leaves one whole version, and no half backup', async () => {
-  const { rolledBack, committed } = await killUpgrades(sandbox(), { kills: 3, seed: 1 });
-  expect(rolledBack + committed).toBe(3);
+  for (const left of await killUpgrades(sandbox(), { kills: 3, seed: 1 })) expect(WHOLE_OUTCOMES).toContainEqual(left);
 });
 
 test('a store whose creator was killed is usable', async () => {
-  expect(await killFirstOpens(sandbox(), { kills: 2, seed: 1 })).toEqual({ usable: 2 });
+  expect(await killFirstOpens(sandbox(), { kills: 2, seed: 1 })).toEqual([USABLE, USABLE]);
 });
 
 test('the copy that a killed backup leaves is removed, but not one still being written', async () => {

@@ -8,21 +8,29 @@ import { dashboardOf, hook, startRuntime, until } from './support.ts';
 const DAY_MS = 12 * 3_600_000;
 const PROBE = ['--expose-gc', '--require', join(import.meta.dirname, 'probe.cjs')];
 
-/**
- * Compiled code and SQLite's cache go on filling for a while, so `dataMb`, the heap without code, tells a leak best.
- * A handle leaked in each round passes these at once.
- */
-const ALLOWED_GROWTH = { heapMb: 2, dataMb: 1, rssMb: 30, descriptors: 1, fileWatches: 1, handles: 1, timers: 1 };
+/** A handle leaked in each round passes these at once. */
+export const ALLOWED_HANDLES = { descriptors: 1, fileWatches: 1, handles: 1, timers: 1 };
+
+const FIGURES = ['heapMb', 'dataMb', 'rssMb', ...Object.keys(ALLOWED_HANDLES)];
+
+/** A line for each of `longDay`'s figures that grew by more than is allowed. */
+export function grownPast(figures, allowed) {
+  return Object.entries(figures).flatMap(([name, { early, late }]) =>
+    Object.keys(allowed)
+      .filter((what) => !(late[what] - early[what] <= allowed[what]))
+      .map((what) => `${name}: ${what} from ${early[what]} to ${late[what]}`),
+  );
+}
 
 /** The least of each figure, since work still under way only adds to it. */
 function floorOf(samples) {
   const least = (name) => Number(Math.min(...samples.map((sample) => sample[name])).toFixed(1));
-  return Object.fromEntries(Object.keys(ALLOWED_GROWTH).map((name) => [name, least(name)]));
+  return Object.fromEntries(FIGURES.map((name) => [name, least(name)]));
 }
 
 /**
- * Twelve hours in `rounds` jumps of the clock, with a little of every kind of work in each. Compares what the runtime
- * and a sidecar hold in the second quarter, once they are warm, with the last.
+ * Twelve hours in `rounds` jumps of the clock, with a little of every kind of work in each. Returns what the runtime
+ * and a sidecar hold in the second quarter, once they are warm, and in the last.
  */
 export async function longDay(box, rounds) {
   const env = { MIO_TEST_PROBE: join(box.home, 'probe') };
@@ -84,8 +92,6 @@ export async function longDay(box, rounds) {
   const figures = {};
   for (const [name, all] of Object.entries(samples)) {
     const [early, late] = [all.slice(rounds / 4, rounds / 2), all.slice(-rounds / 4)].map(floorOf);
-    const grown = Object.keys(early).filter((what) => late[what] - early[what] > ALLOWED_GROWTH[what]);
-    assert.deepEqual(grown, [], `The ${name} grew from ${JSON.stringify(early)} to ${JSON.stringify(late)}.`);
     figures[name] = { early, late };
   }
   return figures;

@@ -1,4 +1,5 @@
 // `npm run test:hosts`: fetches the pinned hosts, then runs their tests where nothing but loopback can be reached.
+// `--fetch` only fetches.
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -21,6 +22,11 @@ function fetchHosts() {
     process.exit(1);
   writeFileSync(stamp, lock);
   return folder;
+}
+
+if (process.argv.includes('--fetch')) {
+  fetchHosts();
+  process.exit(0);
 }
 
 // The process namespace ends whatever daemon a host leaves behind.

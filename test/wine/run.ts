@@ -1,4 +1,5 @@
 // `npm run test:wine`: the platform checks under Windows Node, in a Wine prefix that is thrown away afterwards.
+// `--fetch` only fetches that Node.
 import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -55,6 +56,8 @@ function runChecks(node) {
 }
 
 const hasWine = process.arch === 'x64' && findProgram('wine') && findProgram('wineserver');
-if (requires('Windows Node', { 'wine and wine64 (on x64)': hasWine })) {
+if (process.argv.includes('--fetch')) {
+  fetchWindowsNode();
+} else if (requires('Windows Node', { 'wine and wine64 (on x64)': hasWine })) {
   process.exitCode = runChecks(fetchWindowsNode()) ? 0 : 1;
 }
