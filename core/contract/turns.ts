@@ -54,7 +54,7 @@ export interface Turn {
   answer: string;
   /**
    * What else was said, in order. If the first is of the kind `prompt`, `prompt` is made of several parts, which are
-   * all here. `passagesOf` gives the whole turn.
+   * all here, the typed one first even if it is empty. `passagesOf` gives the whole turn.
    */
   passages: Passage[];
   outcome: Outcome;

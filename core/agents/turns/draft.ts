@@ -182,7 +182,8 @@ export class TurnDraft {
       ...this.start,
       ...said,
       origin,
-      title: titleOf(said.prompt || said.answer) || 'Untitled',
+      title:
+        titleOf(said.passages.find(({ kind }) => kind === 'prompt')?.text || said.prompt || said.answer) || 'Untitled',
       outcome: isOver && this.#seemsDone ? 'success' : this.#outcome,
       toolCalls,
       ...this.#calls.summary(this.#failure),

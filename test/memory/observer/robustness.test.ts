@@ -127,6 +127,18 @@ describe('damaged and changing files', () => {
     for (const turn of indexed) expect(turn.terms).toBe(` ${saidTerms({ ...turn, passages: [] })}`);
   });
 
+  test('a line of millions of small values is skipped unparsed, and a long text of commas is not', async () => {
+    const box = sandbox();
+    const session = claudeSession(box);
+    const [crowded, wordy] = [session.prompt('Crowded'), session.prompt('Wordy')];
+    session.write(
+      { ...crowded, extra: Array(1_100_000).fill(0) },
+      { ...wordy, extra: Array(20).fill(','.repeat(100_000)) },
+    );
+    expect((await observeOnce(box)).warnings).toMatchObject([{ message: expect.stringContaining('1,000,000 values') }]);
+    expect(await storedTurns(box)).toMatchObject([{ prompt: 'Wordy' }]);
+  });
+
   test('two observers at once store each turn once', async () => {
     const box = sandbox();
     for (let file = 0; file < 30; file++) {

@@ -18,10 +18,12 @@ function deliver(turn: TurnDraft, source: Fields, content: string): void {
 export class MessageQueue {
   /** By their text, with whether something has been removed since they came. */
   readonly #waiting = new Map<string, boolean>();
+  #wasDequeued = false;
 
   operate({ operation, content }: Fields): void {
     const message = contentText(content).trim();
-    if (operation === 'popAll') this.#waiting.clear();
+    if (operation === 'dequeue') this.#wasDequeued = true;
+    else if (operation === 'popAll') this.#waiting.clear();
     else if (operation === 'remove') {
       for (const waiting of this.#waiting.keys()) if (!message || message === waiting) this.#waiting.set(waiting, true);
     } else if (operation === 'enqueue' && message && !SLASH_COMMAND.test(message) && this.#waiting.size < MAX_WAITING) {
@@ -29,10 +31,13 @@ export class MessageQueue {
     }
   }
 
-  /** It became a prompt, perhaps joined with others. */
+  /** It became a prompt: alone, joined with others, or reworded by the host, as one with an image is. */
   prompted(content: string): void {
-    for (const waiting of this.#waiting.keys())
-      if (`\n${content}\n`.includes(`\n${waiting}\n`)) this.#waiting.delete(waiting);
+    const waiting = [...this.#waiting.keys()];
+    const found = waiting.filter((message) => `\n${content}\n`.includes(`\n${message}\n`));
+    const isReworded = found.length === 0 && this.#wasDequeued && !content.startsWith('<');
+    for (const message of isReworded ? waiting.slice(0, 1) : found) this.#waiting.delete(message);
+    this.#wasDequeued = false;
   }
 
   /** The versions that record the handing over also say who sent it. */

@@ -27,6 +27,7 @@ const NOT_A_PROMPT = /^(?:<(?:local-command-|bash-(?:input|stdout|stderr))|Cavea
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]?/;
 /** The host's own errands, which it files as sub-agents. */
 const INTERNAL_AGENT = /^a?(?:prompt_suggestion|compact)-/;
+const HEADLESS = /^sdk|^mcp$|github-action$/;
 const STOP_REASONS =
   /^(?:end_turn|stop_sequence|tool_use|refusal|max_tokens|pause_turn|model_context_window_exceeded)$/;
 
@@ -168,7 +169,7 @@ class SessionReader {
     const turns = this.#turns;
     const attachment = fields(line.attachment);
     if (attachment.type === 'queued_command') this.#queue.attached(turns.open, attachment);
-    else if (line.type === 'queue-operation') this.#queue.operate(line);
+    else if (line.type === 'queue-operation' && turns.open) this.#queue.operate(line);
     else if (line.type === 'summary') turns.titleAt(text(line.leafUuid), text(line.summary));
     else if (line.type === 'ai-title') turns.title(text(line.aiTitle));
     else if (line.type === 'custom-title') turns.title(text(line.customTitle), 'user');
@@ -229,7 +230,7 @@ class SessionReader {
       cwd: text(line.cwd),
       branch: line.gitBranch === 'HEAD' ? '' : text(line.gitBranch),
       origin: INTERNAL_AGENT.test(agentId ?? '') ? 'internal' : origin === 'user' ? undefined : origin,
-      headless: text(line.entrypoint).startsWith('sdk-') && line.turnOrigin !== 'human',
+      headless: HEADLESS.test(text(line.entrypoint ?? line.turnOrigin)) && line.turnOrigin !== 'human',
       // A fork stamps the lines it copies with the id of its own first prompt.
       isCopy: Boolean(line.forkedFrom) || (Boolean(line.turnPromptId) && line.turnPromptId !== line.promptId),
     });
