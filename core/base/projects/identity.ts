@@ -60,11 +60,16 @@ export function projectOf(mio: Mio, folder: string): ProjectPlace {
   return placeAt(mio, locate(folder, mio.machine.home));
 }
 
-/** The projects that hold the repository at `root` as a submodule, the nearest first. */
-export function projectsAround(mio: Mio, root: string | null): ProjectPlace[] {
+/** The other projects that hold this one as a submodule, the nearest first. */
+export function projectsAround(mio: Mio, place: ProjectPlace | null): ProjectPlace[] {
   const { home } = mio.machine;
-  const outer = root ? superproject(locate(root, home), home) : undefined;
-  return outer ? [placeAt(mio, outer), ...projectsAround(mio, outer.root)] : [];
+  const around = new Map<string, ProjectPlace>();
+  let outer = place?.root ? superproject(locate(place.root, home), home) : undefined;
+  for (; outer; outer = superproject(outer, home)) {
+    const found = placeAt(mio, outer);
+    if (found.id !== place?.id) around.set(found.id, found);
+  }
+  return [...around.values()];
 }
 
 /** Call inside a write. The origin that it replaces is kept, since transcripts and other clones still name it. */

@@ -5,7 +5,7 @@ import { MioError } from '../../contract/errors.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { Mio } from '../store/mio.ts';
 import { listProjects } from './catalog.ts';
-import { ensureProject, type ProjectPlace, projectById, projectOf } from './identity.ts';
+import { ensureProject, type ProjectPlace, projectById, projectOf, projectsAround } from './identity.ts';
 import { realFolder } from './locate.ts';
 
 interface Asking {
@@ -38,6 +38,11 @@ export function resolveProject(asking: Asking, reference?: string): ProjectPlace
   if (reference) return lookUp(asking, reference, ensureProject);
   if (asking.caller.cwd) return ensureProject(asking.mio, asking.caller.cwd);
   throw new MioError('invalid_input', 'Choose a project.');
+}
+
+/** The ids under which a search from that place looks for notes. */
+export function noteScope(mio: Mio, place: ProjectPlace | null): { projectId: string | null; around: string[] } {
+  return { projectId: place?.id ?? null, around: projectsAround(mio, place).map(({ id }) => id) };
 }
 
 /** The project to read from; null for every project. Stores nothing. */

@@ -22,17 +22,20 @@ interface Shelf {
 const sum = (shelves: Shelf[], field: 'records' | 'length') => shelves.reduce((all, shelf) => all + shelf[field], 0);
 
 export function corporaOf(store: Store, filter: Filter): Corpus[] {
-  const { projectId, scope, archived } = filter;
+  const { projectId, around = [], scope, archived } = filter;
   // Records stay on the shelf of the project they were indexed in, so a merge has nothing to rewrite.
-  const projects = store.all<{ id: string }>(
-    'SELECT id FROM projects WHERE @projectId IS NULL OR @projectId IN (id, merged_into)',
-    { projectId },
-  );
-  const own = scope === 'global' ? [] : projects.map(({ id }) => shelfOf(id, archived));
+  const shelvesOf = (projectId: string | null) =>
+    store
+      .all<{ id: string }>('SELECT id FROM projects WHERE @projectId IS NULL OR @projectId IN (id, merged_into)', {
+        projectId,
+      })
+      .map(({ id }) => shelfOf(id, archived));
+  const [own, outer] = scope === 'global' ? [[], []] : [shelvesOf(projectId), around.flatMap(shelvesOf)];
   const shelves = store.all<Shelf>('SELECT * FROM search_totals WHERE records > 0');
   return searchedTypes(filter).flatMap((type) => {
     const withoutProject = scope !== 'project' && (type === 'note' || projectId === null);
     const wanted = new Set(withoutProject ? [...own, shelfOf(null, archived)] : own);
+    for (const shelf of type === 'note' ? outer : []) wanted.add(shelf);
     const inside = shelves.filter((shelf) => shelf.type === type && wanted.has(shelf.shelf));
     const outside = shelves.filter((shelf) => shelf.type === type && !wanted.has(shelf.shelf));
     const records = sum(inside, 'records');

@@ -4,6 +4,8 @@ import type { RecordType } from '../../contract/memory.ts';
 export interface Filter {
   /** Null for every project. */
   projectId: string | null;
+  /** The projects that hold this one as a submodule. Their notes count as its own. */
+  around?: readonly string[];
   /** Without it, a project's records and the global notes. */
   scope?: 'project' | 'global';
   types?: readonly RecordType[];
@@ -18,6 +20,11 @@ export interface Filter {
 
 export const TABLES = { note: 'notes', turn: 'turns', fix: 'fixes' } as const;
 export const TIME_COLUMNS = { note: 'created_at', turn: 'started_at', fix: 'created_at' } as const;
+
+/** Whether a note of that project, or a global one, is seen from the filter's. */
+export function seesNotesOf({ projectId, around = [] }: Pick<Filter, 'projectId' | 'around'>, owner: string | null) {
+  return projectId === null || [null, projectId, ...around].includes(owner);
+}
 
 export function within(filter: Filter, { from, to }: Period): Filter {
   return { ...filter, since: Math.max(from, filter.since ?? from), until: Math.min(to, filter.until ?? to) };

@@ -3,6 +3,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { clip, plural } from '../../base/system/text.ts';
 import type { SearchResult } from '../../contract/memory.ts';
 import type { CommandHistory, PolicyAdvice, PolicyWarning, Risk } from '../../contract/recall.ts';
+import type { Filter } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
 import { type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
 import { relevantRecords } from '../recall/relevance.ts';
@@ -19,9 +20,9 @@ function riskOf(warnings: PolicyWarning[], { runs, failures }: CommandHistory): 
   return runs > 0 ? 'low' : 'unknown';
 }
 
-function notesOn({ store }: Mio, action: string, projectId: string | null): SearchResult[] {
+function notesOn({ store }: Mio, action: string, scope: Filter): SearchResult[] {
   const match = matcherOf(parseQuery(action));
-  return relevantRecords(store, action, { projectId, types: ['note'] })
+  return relevantRecords(store, action, { ...scope, types: ['note'] })
     .flatMap(({ entry, evidence }) => {
       const note = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ? AND superseded_by IS NULL`, entry.seq);
       return note ? [{ note, score: evidence }] : [];
@@ -30,11 +31,11 @@ function notesOn({ store }: Mio, action: string, projectId: string | null): Sear
     .map(({ note, score }) => noteResult(store, note, match, score));
 }
 
-export function checkAction(mio: Mio, typed: string, projectId: string | null): PolicyAdvice {
+export function checkAction(mio: Mio, typed: string, scope: Filter): PolicyAdvice {
   const action = redact(typed);
   const warnings = ruleWarnings(action);
-  const history = commandHistory(mio, action, projectId);
-  const notes = notesOn(mio, action.slice(0, 4000), projectId);
+  const history = commandHistory(mio, action, scope.projectId);
+  const notes = notesOn(mio, action.slice(0, 4000), scope);
   const advice = [
     ...warnings.map(({ message, safer }) => `${message} ${safer}`),
     history.runs > 0 && `It failed in ${history.failures} of its last ${plural(history.runs, 'run')}.`,

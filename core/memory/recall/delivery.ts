@@ -1,4 +1,5 @@
-import { type ProjectPlace, projectOf } from '../../base/projects/identity.ts';
+import { coveringProjects } from '../../base/kept-out/exclusions.ts';
+import { type ProjectPlace, projectOf, projectsAround } from '../../base/projects/identity.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { alreadyTold, logInjection, type Recipient, SESSION_LIMIT_BYTES } from '../recall-log/log.ts';
@@ -16,6 +17,8 @@ export interface Listener extends Recipient {
   sessionId: string;
   projectId: string;
   place: ProjectPlace;
+  /** The repositories of which its own is a submodule. */
+  around: ProjectPlace[];
 }
 
 const BUDGETS = { 'session-start': 2000, prompt: 1500, failure: 1500, file: 1500 };
@@ -25,7 +28,8 @@ export function listenerOf(mio: Mio, { host, sessionId, cwd }: Audience): Listen
   const { paused, silentHosts, silentProjects } = readSettings(mio.store);
   if (paused || silentHosts.includes(host)) return undefined;
   const place = projectOf(mio, cwd);
-  return silentProjects.includes(place.id) ? undefined : { host, sessionId, projectId: place.id, place };
+  if (coveringProjects(mio, silentProjects, { projectId: place.id, folder: cwd }).length > 0) return undefined;
+  return { host, sessionId, projectId: place.id, place, around: projectsAround(mio, place) };
 }
 
 /** Wraps and logs as many whole items as fit, in the order given. `lines` go first, and are known to fit. */

@@ -1,5 +1,5 @@
 import type { Call } from '../../base/operations/handlers.ts';
-import { scopedProject } from '../../base/projects/scope.ts';
+import { noteScope, scopedProject } from '../../base/projects/scope.ts';
 import type { Store } from '../../base/store/store.ts';
 import { toHostName } from '../../contract/host-names.ts';
 import type { Facet, SearchPage } from '../../contract/memory.ts';
@@ -13,7 +13,7 @@ export async function searchMemory(input: ParsedInput<'memory.search'>, call: Ca
   const place = scopedProject(call, input);
   const page = search(mio, {
     ...input,
-    projectId: place?.id ?? null,
+    ...noteScope(mio, place),
     branch: place?.branch,
     host: toHostName(input.host) ?? input.host,
     ...(await readTimeFilter(input, mio.machine.now())),

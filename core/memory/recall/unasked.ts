@@ -2,12 +2,13 @@
 // Hooks load this file, so nothing here may import zod.
 
 import { SELECT_TURNS, type TurnRow } from '../../agents/turns/rows.ts';
-import { repositoryPath } from '../../base/projects/identity.ts';
+import { type ProjectPlace, repositoryPath } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { type FixRow, findFix, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { seesNotesOf } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
 import { outdatedNotes } from '../notes/outdated.ts';
 import { IS_CURRENT, type NoteRow, SELECT_NOTES, successors } from '../notes/rows.ts';
@@ -29,10 +30,12 @@ const MAX_PATH_NOTES = 2000;
 /** Of a longer prompt, the start and the end are read. */
 const PROMPT_LENGTH = 4000;
 
-/** The project's current notes that meet a condition, and then the global ones; each newest first. */
-function currentNotes(store: Store, { projectId }: Listener, condition: string, limit: number): NoteRow[] {
+const scopeOf = ({ projectId, around }: Listener) => ({ projectId, around: around.map(({ id }) => id) });
+
+/** The project's current notes that meet a condition, then those around it and the global ones; each newest first. */
+function currentNotes(store: Store, to: Listener, condition: string, limit: number): NoteRow[] {
   const sql = `${SELECT_NOTES} WHERE project_id IS ? AND ${condition} AND ${IS_CURRENT} ORDER BY created_at DESC, seq DESC LIMIT ?`;
-  return [projectId, null].flatMap((id) => store.all<NoteRow>(sql, id, limit));
+  return [to.projectId, ...scopeOf(to).around, null].flatMap((id) => store.all<NoteRow>(sql, id, limit));
 }
 
 function fittingLines(lines: string[]): string[] {
@@ -90,7 +93,7 @@ function relevantNoteItems(store: Store, to: Listener, relevant: Relevant[]): It
   const outdated = outdatedNotes(found.map(({ row }) => row));
   return found.flatMap(({ row, match }) => {
     const note = outdated.get(row.id) ?? successors(store, row).at(-1) ?? row;
-    const isVisible = note.archived_at === null && [null, to.projectId].includes(note.project_id);
+    const isVisible = note.archived_at === null && seesNotesOf(scopeOf(to), note.project_id);
     if (!isVisible || note.session_id === to.sessionId) return [];
     return [noteItem(store, note, note === row ? sharedWords(match) : 'replaces a note that matches the prompt')];
   });
@@ -123,7 +126,7 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string):
   const prompt = redact(
     fullPrompt.length > PROMPT_LENGTH ? `${fullPrompt.slice(0, half)}\n${fullPrompt.slice(-half)}` : fullPrompt,
   );
-  const relevant = relevantRecords(store, prompt, { projectId: to.projectId });
+  const relevant = relevantRecords(store, prompt, scopeOf(to));
   const notes = relevant.filter(({ entry }) => entry.type === 'note').slice(0, MAX_PROMPT_ITEMS);
   const history = relevant.filter(({ entry }) => entry.type !== 'note' && entry.session !== to.sessionId).slice(0, 3);
   const fixes = knownFixItems(mio, to, prompt);
@@ -142,8 +145,12 @@ export function fileContext(mio: Mio, audience: Audience, paths: string[]): stri
   const to = listenerOf(mio, audience);
   if (!to) return null;
   const cwd = realFolder(audience.cwd);
-  const touched = paths.slice(0, 50).map((path) => repositoryPath(to.place.root, cwd, realFolder(path)));
+  const within = ({ root }: ProjectPlace) =>
+    paths.slice(0, 50).map((path) => repositoryPath(root, cwd, realFolder(path)));
+  const own = within(to.place);
+  const outer = new Map<string | null, string[]>(to.around.map((place) => [place.id, within(place)]));
   const items = currentNotes(mio.store, to, "paths != '[]'", MAX_PATH_NOTES).flatMap((note) => {
+    const touched = outer.get(note.project_id) ?? own;
     const globs: string[] = JSON.parse(note.paths);
     const glob = globs.find((candidate) => touched.some((path) => covers(candidate, path)));
     return glob ? [noteItem(mio.store, note, `tied to ${glob}`)] : [];

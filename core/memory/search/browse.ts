@@ -8,15 +8,19 @@ const TEXT = { note: 'content', turn: 'prompt || answer', fix: 'command || error
 const LITERAL_DEPTH = 5000;
 
 /** Each can be read in order from an index, which one condition with OR could not. */
-function places(type: RecordType, { projectId, scope }: Filter): string[] {
+function places(type: RecordType, { projectId, around, scope }: Filter): string[] {
   const global = 'r.project_id IS NULL';
   if (scope === 'global') return [global];
   if (projectId === null) return [scope === 'project' ? '+r.project_id IS NOT NULL' : 'true'];
-  return ['r.project_id = @projectId', ...(type === 'note' && scope !== 'project' ? [global] : [])];
+  const own = 'r.project_id = @projectId';
+  if (type !== 'note') return [own];
+  const outer = around?.length ? ['r.project_id IN (SELECT value FROM json_each(@around))'] : [];
+  return [own, ...outer, ...(scope === 'project' ? [] : [global])];
 }
 
 /** The newest records; with `literal`, those that contain that text. */
 export function browse(store: Store, filter: Filter, limit: number, literal = ''): Hit[] {
+  const around = JSON.stringify(filter.around ?? []);
   const hits = searchedTypes(filter).flatMap((type) =>
     places(type, filter).flatMap((place) => {
       const archiving = type === 'note' ? [`r.archived_at IS ${filter.archived ? 'NOT' : ''} NULL`] : [];
@@ -25,7 +29,7 @@ export function browse(store: Store, filter: Filter, limit: number, literal = ''
         FROM ${TABLES[type]} AS r WHERE ${[place, ...archiving, ...conditions(type, filter)].join(' AND ')}
         ORDER BY time DESC, seq DESC`;
       const sql = literal ? `SELECT * FROM (${newest} LIMIT ${LITERAL_DEPTH}) WHERE found` : newest;
-      return store.all<Hit>(`${sql} LIMIT @limit`, { ...parameters(filter), limit, literal });
+      return store.all<Hit>(`${sql} LIMIT @limit`, { ...parameters(filter), around, limit, literal });
     }),
   );
   return hits

@@ -4,7 +4,7 @@ import { DAY_MS } from '../../base/system/time.ts';
 import type { SearchPage } from '../../contract/memory.ts';
 import { corporaOf } from '../index/corpus.ts';
 import { findPeriod, mayNameTime } from '../index/dates.ts';
-import { conditions, type Filter, within } from '../index/filter.ts';
+import { conditions, type Filter, seesNotesOf, within } from '../index/filter.ts';
 import { type Concept, parseQuery } from '../index/query.ts';
 import type { NoteRow } from '../notes/rows.ts';
 import { isChatter } from '../terms/chatter.ts';
@@ -75,8 +75,7 @@ function find(
   const circumstances = { now, branch, period: dated?.period, text: query };
   const entries = rank(store, corpora, weighed, request, circumstances, count);
   const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
-  const admits = (note: NoteRow) =>
-    unfiltered && note.archived_at === null && [null, request.projectId ?? note.project_id].includes(note.project_id);
+  const admits = (note: NoteRow) => unfiltered && note.archived_at === null && seesNotesOf(request, note.project_id);
   return { hits: successorsFirst(store, entries, count, admits), concepts: weighed };
 }
 
