@@ -1,4 +1,4 @@
-import { type ShellCommand, splitShellLine } from '../../base/shell/shell-line.ts';
+import { readShell, type SimpleCommand } from '../../base/shell/shell.ts';
 import type { TurnStep, Verification } from '../../contract/turns.ts';
 
 type CheckKind = 'test' | 'build' | 'lint';
@@ -59,37 +59,31 @@ function checkKind(words: string[]): CheckKind | undefined {
 
 /** Whether the line runs tests, a build or a linter. Its exit code may still prove nothing. */
 export function isCheckCommand(command: string): boolean {
-  return splitShellLine(command).some(({ words }) => checkKind(words) !== undefined);
+  return readShell(command).commands.some(({ path, args }) => checkKind([path, ...args]) !== undefined);
 }
 
 /** The checks whose result a line's exit code tells. */
-function checksProved(commands: ShellCommand[], passed: boolean): CheckKind[] {
-  const options = commands.flatMap(({ words }) => (words[0] === 'set' ? words : []));
-  const carries = new Set(['&&']);
-  if (options.includes('pipefail')) carries.add('|');
-  if (options.some((option) => /^-[a-z]{0,5}e/.test(option))) carries.add(';');
+function checksProved(commands: SimpleCommand[], passed: boolean): CheckKind[] {
   const kinds: CheckKind[] = [];
-  for (let at = commands.length - 1; at >= 0; at--) {
-    const { words, next } = commands[at] as ShellCommand;
-    if (at === commands.length - 1 ? next === '&' : !carries.has(next)) break;
-    const kind = checkKind(words);
-    // After `||`, success may mean that the check never ran.
-    if (kind && !(passed && commands[at - 1]?.next === '||')) kinds.push(kind);
+  for (const { path, args, passesWithLine, failsLine } of commands.toReversed()) {
+    if (!(passed ? passesWithLine : failsLine)) continue;
+    const kind = checkKind([path, ...args]);
+    if (kind) kinds.push(kind);
     // A failure may be this later command's own.
-    if (!kind && !passed && !/^(?:echo|tail|head|tee|cat)$/.test(words[0] ?? '')) break;
+    if (!kind && !passed && !/^(?:echo|tail|head|tee|cat)$/.test(path)) break;
   }
   return kinds;
 }
 
-const editsInPlace = ({ words }: ShellCommand) =>
-  /^(?:sed|perl)$/.test(words[0] ?? '') && words.some((word) => /^(?:-[a-zE]{0,3}i|--in-place)/.test(word));
+const editsInPlace = ({ program, args }: SimpleCommand) =>
+  /^(?:sed|perl)$/.test(program) && args.some((word) => /^(?:-[a-zE]{0,3}i|--in-place)/.test(word));
 
 /** What a turn's steps prove. A failed check stands until one of its kind passes: a clean lint excuses no failed test. */
 export function verificationOf(steps: readonly TurnStep[]): Verification {
   let failures: CheckKind[] = [];
   let state: Verification = 'unchecked';
   for (const step of steps) {
-    const commands = step.type === 'command' ? splitShellLine(step.command) : [];
+    const commands = step.type === 'command' ? readShell(step.command).commands : [];
     if (state === 'passed' && (step.type === 'edit' || commands.some(editsInPlace))) state = 'stale';
     if (step.type !== 'command' || step.exitCode === null) continue;
     const kinds = checksProved(commands, step.exitCode === 0);

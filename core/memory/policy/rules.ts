@@ -1,11 +1,12 @@
-import { type SimpleCommand, simpleCommands, withoutMentions } from '../../base/shell/shell.ts';
+import type { SimpleCommand } from '../../base/shell/shell.ts';
 import type { PolicyWarning } from '../../contract/recall.ts';
+import { readAction } from './action.ts';
 
 interface Rule extends PolicyWarning {
   /** Tried on each command, written out as its program and arguments with one space after each. */
   command?: RegExp;
   applies?(command: SimpleCommand): boolean;
-  /** Tried on the whole action, for SQL and for actions described in words. */
+  /** Tried on all that the commands are given, for SQL and for actions described in words. */
   text?: RegExp;
 }
 
@@ -22,7 +23,7 @@ function deletedTrees({ program, args }: SimpleCommand): string[] | undefined {
     (/^(?:rm|remove-item|ri)$/.test(program) &&
       args.some((arg) => /^-(?:[dfiv]*r[dfivr]*|-recursive|recurse)$/i.test(arg))) ||
     (/^(?:rd|rmdir|del)$/.test(program) && args.some((arg) => /^\/s\b/i.test(arg)));
-  return recursive || program === 'rimraf' ? args.filter((arg) => !/^-|^\/[sqf]$|^\d?>/i.test(arg)) : undefined;
+  return recursive || program === 'rimraf' ? args.filter((arg) => !/^-|^\/[sqf]$/i.test(arg)) : undefined;
 }
 
 const onlyBuildOutput = (trees: string[]) => trees.length > 0 && trees.every((tree) => REBUILDABLE.test(tree));
@@ -95,9 +96,9 @@ const RULES: Rule[] = [
     message: 'Runs code from the network unread.',
     safer: 'Download it to a file, read it, then run it.',
     applies: ({ program, args, pipedFrom }) =>
-      DOWNLOADER.test(pipedFrom ?? '') &&
+      pipedFrom.some((source) => DOWNLOADER.test(source.program)) &&
       (SHELL.test(program) || (INTERPRETER.test(program) && (args[0] ?? '-') === '-')),
-    text: /\b(?:(?:ba|z)?sh|source|eval|iex) (?:-c )?["']?[<$]?\((?:curl|wget|iwr|irm)\b/i,
+    text: /(?:\b(?:(?:ba|z)?sh|source|eval|iex)|^\.) (?:-\w+ )?["']?(?:[<$]?\(|`) ?(?:curl|wget|iwr|irm)\b/i,
   },
   {
     rule: 'overwrite-disk',
@@ -132,15 +133,14 @@ const RULES: Rule[] = [
 
 /** The rules that an action trips, the gravest first. */
 export function ruleWarnings(action: string): PolicyWarning[] {
-  const commands = simpleCommands(action);
+  const { commands, texts } = readAction(action);
   // A space inside one argument, as in a commit message, must not pass for a break between two.
   const lines = commands.map(
     ({ program, args }) => `${[program, ...args.map((arg) => arg.replace(/\s/g, '_'))].join(' ')} `,
   );
-  const text = withoutMentions(action).replace(/\s+/g, ' ');
   return RULES.filter(
     (rule) =>
-      rule.text?.test(text) ||
+      texts.some((text) => rule.text?.test(text)) ||
       lines.some((line) => rule.command?.test(line)) ||
       commands.some((command) => rule.applies?.(command)),
   )

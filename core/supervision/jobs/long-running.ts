@@ -1,8 +1,7 @@
-import { type SimpleCommand, simpleCommands } from '../../base/shell/shell.ts';
+import { readShell, type SimpleCommand } from '../../base/shell/shell.ts';
 
 /** Launchers that only say how to run the program after them. */
-const LAUNCHER =
-  /^(?:(?:pnpx|uvx|cross-env|(?:uv|poetry|pipenv|pdm|hatch|pipx) run|(?:bundle|npm|pnpm|yarn) (?:exec|dlx)) (?:-\S* |\w+=\S* )*|(?:python[\d.]*|py)(?: -[uOB])* -m )/;
+const LAUNCHER = /^(?:hatch run |(?:python[\d.]*|py)(?: -[uOB])* -m )/;
 
 /** A package manager with its own options, up to the script's name. */
 const SCRIPT_RUNNER =
@@ -10,6 +9,7 @@ const SCRIPT_RUNNER =
 const SERVER_SCRIPT =
   /^(?:(?:dev|start|serve|server|watch|preview|storybook)(?: |$|:(?!build|setup|reset|test))|\S+:(?:dev-server|serve|watch)(?: |$))/;
 
+const DETACH = /^(?:-[it]*d[it]*|--detach)$/;
 const ONE_OFF = / (?:--help|--version|--watch(?:All)?=false|--no-watch|--detach|--daemon)(?: |$)/;
 
 const SERVERS = [
@@ -30,9 +30,12 @@ const SERVERS = [
   /^(?:g?tail|journalctl|(?:docker|podman|kubectl|docker-compose) (?:.* )?logs) (?:.* )?(?:-[a-zA-Z\d]*[fF][a-z]?\b|--follow)/,
 ];
 
-function keepsRunning({ program, args }: SimpleCommand): boolean {
+function keepsRunning({ program, args, wrappers }: SimpleCommand): boolean {
+  if (wrappers.some(([wrapper]) => wrapper === 'timeout')) return false;
+  if (wrappers.some(([wrapper]) => wrapper === 'watch')) return true;
+  if (wrappers.flat().some((word) => DETACH.test(word))) return false;
   const words = args.slice(0, 60).map((word) => word.slice(0, 200).replace(/\s/g, '_'));
-  const text = [program.replace(/\.(?:cmd|bat)$/, ''), ...words].join(' ').replace(LAUNCHER, '').replace(LAUNCHER, '');
+  const text = [program, ...words].join(' ').replace(LAUNCHER, '');
   if (ONE_OFF.test(text)) return false;
   const script = text.replace(SCRIPT_RUNNER, '');
   if (script !== text && SERVER_SCRIPT.test(script)) return true;
@@ -43,5 +46,5 @@ function keepsRunning({ program, args }: SimpleCommand): boolean {
 
 /** Whether the command is a server or a watcher. It goes by the program and its verb, never by a stray word. */
 export function isLongRunning(command: string): boolean {
-  return !/^timeout\s/.test(command) && simpleCommands(command).some(keepsRunning);
+  return readShell(command).commands.some(keepsRunning);
 }
