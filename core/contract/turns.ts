@@ -10,11 +10,33 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const VERIFICATIONS = ['passed', 'failed', 'stale', 'unchecked'] as const;
 export type Verification = (typeof VERIFICATIONS)[number];
 
+export interface CommandStep {
+  type: 'command';
+  command: string;
+  exitCode: number | null;
+  error?: string;
+  /** How a check went whose exit code is hidden, as by `| tail`, going by its runner's summary. */
+  verdict?: 'passed' | 'failed';
+}
+
+export interface Commit {
+  /** As git printed it. Null for a quiet commit whose hash the turn never showed. */
+  hash: string | null;
+  subject: string;
+  /** It replaces the commit before it. */
+  amends?: true;
+}
+
+export interface PullRequest {
+  url: string;
+  number: number;
+  /** Empty where the transcript does not show it. */
+  title: string;
+}
+
 /** One thing the agent did that is worth keeping, in the order it happened. Reads and searches that worked are not kept. */
 export type TurnStep =
-  | { type: 'command'; command: string; exitCode: number | null; error?: string }
-  | { type: 'edit'; path: string }
-  | { type: 'tool-error'; tool: string; error: string };
+  CommandStep | { type: 'edit'; path: string } | { type: 'tool-error'; tool: string; error: string };
 
 /** Who began a turn. */
 export type Origin =
@@ -64,6 +86,9 @@ export interface Turn {
   steps: TurnStep[];
   /** Changed files, relative to the repository where they lie inside it. */
   files: string[];
+  commits: Commit[];
+  /** Those that it opened. */
+  pullRequests: PullRequest[];
   model: string | null;
   /** Input tokens include cache reads and writes. */
   tokens: { input: number; output: number };
@@ -84,8 +109,9 @@ export interface Session {
   /** That of its first turn. */
   title: string;
   turns: number;
-  /** These two, the project and the branch are those of its latest turn. */
+  /** This, the project and the branch are those of its latest turn. */
   outcome: Outcome;
+  /** What the checks of all its turns prove together. */
   verification: Verification;
   project: string | null;
   projectId: string | null;

@@ -49,7 +49,7 @@ export class TurnDraft {
   needsReply = false;
   readonly #clock: () => number;
   readonly #startedAt: number;
-  readonly #calls = new ToolCalls();
+  readonly #calls: ToolCalls;
   readonly #usage = new Map<string, [input: number, output: number]>();
   readonly #tokens = { input: 0, output: 0 };
   readonly #speech = new Speech();
@@ -64,6 +64,7 @@ export class TurnDraft {
     this.#clock = clock;
     this.#startedAt = clock();
     this.#lastActiveAt = this.#startedAt;
+    this.#calls = new ToolCalls(start, () => clock() - this.#startedAt);
   }
 
   get outcome(): Outcome {

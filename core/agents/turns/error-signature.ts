@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
+import type { CommandStep } from '../../contract/turns.ts';
 
 const LONGEST_LINE = 400;
 const MAX_OUTPUT = 64_000;
@@ -83,4 +84,15 @@ export function commandKey(command: string): string {
     .replace(/^(?:cd \S+ ?(?:&&|;) ?)+/, '')
     .replace(/ ?\| ?(head|tail)\b[^|;&]*$/, ' | $1')
     .replace(/ 2>(?:&1|\/dev\/null)/g, '');
+}
+
+/** A command's key without the ending that hides its exit code. */
+export function unmasked(key: string): string {
+  return key.replace(/ ?(?:\| ?(?:head|tail|e?grep|tee)\b|\|\| ?true$|; ?echo\b)[^&]*$/, '');
+}
+
+/** Undefined where the transcript does not show how it ended. */
+export function hasPassed({ exitCode, verdict }: CommandStep): boolean | undefined {
+  if (verdict) return verdict === 'passed';
+  return exitCode === null ? undefined : exitCode === 0;
 }

@@ -26,6 +26,9 @@ export interface TurnRow {
   tool_errors: number;
   steps: string;
   files: string;
+  commits: string;
+  pull_requests: string;
+  checks: string | null;
   model: string | null;
   input_tokens: number;
   output_tokens: number;
@@ -70,6 +73,8 @@ export function toTurn(row: TurnRow): Turn {
     toolErrors: row.tool_errors,
     steps: JSON.parse(row.steps),
     files: JSON.parse(row.files),
+    commits: JSON.parse(row.commits),
+    pullRequests: JSON.parse(row.pull_requests),
     model: row.model,
     tokens: { input: row.input_tokens, output: row.output_tokens },
     cwd: row.cwd,

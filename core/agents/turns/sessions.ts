@@ -2,6 +2,7 @@ import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Session, Turn } from '../../contract/turns.ts';
+import { sessionChecks } from '../outcomes/session.ts';
 import { SELECT_TURNS, type TurnRow, toTurn } from './rows.ts';
 
 export function describeSession(store: Store, id: string): Session {
@@ -27,7 +28,7 @@ export function describeSession(store: Store, id: string): Session {
     title: first.title,
     turns: sums.turns,
     outcome: latest.outcome,
-    verification: latest.verification,
+    verification: sessionChecks(store, id).verification,
     project: latest.project,
     projectId: latest.project_id,
     branch: latest.branch,

@@ -1,12 +1,21 @@
-import { fields, parseFields, text } from './fields.ts';
+import { patchedPaths } from '../outcomes/written-files.ts';
+import { type Fields, fields, parseFields, text } from './fields.ts';
 
 export interface ToolUse {
   name: string;
   command?: string;
+  /** Where the command starts, if the call says. */
+  folder?: string | undefined;
   /** A command left running, whose result says only that it started. */
   isBackground?: boolean;
   /** The files that it changes. */
   paths?: string[];
+  /** Set when its result tells how a command in the background is doing: the id or name asked for, if any. */
+  readsJob?: string | undefined;
+  /** The job that it starts again. */
+  restarts?: string;
+  /** The title of the pull request that it opens. */
+  pullRequest?: string;
 }
 
 // Hosts borrow each other's tool names, so one list serves them all.
@@ -14,6 +23,9 @@ const SHELL_TOOL =
   /^(?:bash|powershell|shell|(?:run_)?shell_command|exec_command|terminal|run_terminal_(?:cmd|command))$/i;
 const EDIT_TOOL =
   /^(?:(?:multi|notebook)?edit|write|delete|(?:write|edit|delete)_file|(?:str_?|search_)?replace|(?:apply_?)?patch)$/i;
+const JOB_TOOL =
+  /^(?:(?:mcp_{1,2})?mio(?:_{1,2}|[.-])(?:monitor_(?:start|read)|wait|status)|monitor_(?:start|read)|(?:Task|Bash)Output)$/;
+const PULL_REQUEST_TOOL = /create_(?:pull|merge)_request$/;
 
 /** Takes the script out of `['/bin/bash', '-lc', script]`. */
 export function commandLine(command: unknown): string {
@@ -25,9 +37,11 @@ export function commandLine(command: unknown): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
 }
 
-function patchedPaths(patch: string): string[] {
-  const headings = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm);
-  return Array.from(headings, ([, path = '']) => path.trim());
+function jobUse(name: string, given: Fields): ToolUse {
+  if (!name.endsWith('monitor_start')) return { name, readsJob: text(given.id ?? given.task_id ?? given.bash_id) };
+  const command = commandLine(given.command ?? given.argv);
+  if (!command) return { name, restarts: text(given.id), readsJob: text(given.id) };
+  return { name, command, ...(text(given.cwd) && { folder: text(given.cwd) }), isBackground: true };
 }
 
 /** `input` is the call's arguments: an object, its JSON, or the bare text of a patch. */
@@ -39,8 +53,14 @@ export function toolUse(name: string, input: unknown): ToolUse {
       return { name, paths: patchedPaths(text(given.command[1])) };
     }
     const isBackground = (given.run_in_background ?? given.is_background ?? given.background) === true;
-    return command ? { name, command, isBackground } : { name };
+    const folder = text(given.workdir ?? given.cwd ?? given.dir_path ?? given.directory ?? given.working_directory);
+    const readsJob = /^mio (?:--json )?wait (?:--\S+ )*["']?([^\s"']+)/.exec(command)?.[1];
+    return command
+      ? { name, command, isBackground, ...(folder && { folder }), ...(readsJob && { readsJob }) }
+      : { name };
   }
+  if (JOB_TOOL.test(name)) return jobUse(name, fields(parseFields(input)));
+  if (PULL_REQUEST_TOOL.test(name)) return { name, pullRequest: text(fields(parseFields(input)).title) };
   if (!EDIT_TOOL.test(name)) return { name };
   const given = fields(parseFields(input));
   const path = text(given.file_path ?? given.filePath ?? given.path ?? given.notebook_path ?? given.target_file);

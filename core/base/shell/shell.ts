@@ -125,7 +125,11 @@ class LineReader {
       const { command, background } = statement;
       if (background) this.#visit(command, { ...masked(position), isDetached: true }, { ...scope });
       else if (command.type === 'AndOr' && command.operators.at(-1) === '||' && isFailingExit(command.commands.at(-1)))
-        this.#chain({ commands: command.commands.slice(0, -1), operators: command.operators.slice(0, -1) }, position, scope);
+        this.#chain(
+          { commands: command.commands.slice(0, -1), operators: command.operators.slice(0, -1) },
+          position,
+          scope,
+        );
       else {
         // `set -e` lets a chain fail halfway.
         const ends = statement === statements.at(-1) || (scope.exitsOnError && command.type !== 'AndOr');
@@ -180,7 +184,8 @@ class LineReader {
   #command(node: Command, position: Position, scope: Scope): void {
     const words: string[] = [];
     forEachChild(node, (child) => {
-      if (child.type === 'HereDoc' || !('text' in child) || /[`(]/.test(child.text)) this.#visit(child, position, scope);
+      if (child.type === 'HereDoc' || !('text' in child) || /[`(]/.test(child.text))
+        this.#visit(child, position, scope);
       if (child.type === 'Assignment' && child.value.type === 'Word') {
         const value = wordValue(child.value, this.#variables);
         if (!node.name || words.length > 0) this.#variables.set(child.name, value.slice(0, MAX_VARIABLE));
@@ -236,7 +241,8 @@ class LineReader {
     else if (/^(?:cd|pushd|popd|chdir|set-location)$/.test(program)) changeFolder(command, scope);
     else if (program === 'find') {
       const within = { ...apart(position), wrappers: [...position.wrappers, ['find']] };
-      if (within.wrappers.length < MAX_WRAPPERS) for (const words of foundCommands(args)) this.#run(words, within, scope);
+      if (within.wrappers.length < MAX_WRAPPERS)
+        for (const words of foundCommands(args)) this.#run(words, within, scope);
     }
   }
 }

@@ -9,7 +9,8 @@ const WINDOWS_PATH = /^(?:\.{1,2}|[a-z]:)\\[^"']*$|^[\w.-]+(?:\\[\w.-]+)+\.\w+$/
 /** The text of a here-document or a here-string. */
 export function givenText(redirects: readonly Redirection[], variables: Variables): string | undefined {
   const given = redirects.findLast(({ type }) => type !== 'Redirect');
-  if (given?.type === 'HereDoc') return given.operator === '<<-' ? given.body.text.replace(/^\t+/gm, '') : given.body.text;
+  if (given?.type === 'HereDoc')
+    return given.operator === '<<-' ? given.body.text.replace(/^\t+/gm, '') : given.body.text;
   return given?.target && wordValue(given.target, variables);
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { outcomeColumns } from '../../agents/outcomes/columns.ts';
 import { validate } from '../../base/operations/validate.ts';
 import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
@@ -34,6 +35,7 @@ function jsonColumns(): Record<string, z.ZodType> {
         kind: z.object({ own: z.string(), given: z.string() }).optional(),
       }),
     ),
+    ...outcomeColumns(),
     payload: z.unknown(),
     steps: z.array(step),
     passages: z.array(z.object({ kind: z.enum(PASSAGE_KINDS), text: z.string(), about: z.string().optional() })),

@@ -1,4 +1,4 @@
-import { commandKey, errorSignatures } from '../../agents/turns/error-signature.ts';
+import { commandKey, errorSignatures, hasPassed, unmasked } from '../../agents/turns/error-signature.ts';
 import type { Store } from '../../base/store/store.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { clip } from '../../base/system/text.ts';
@@ -22,6 +22,8 @@ export interface FixSource {
 interface Failure {
   turnId: string;
   error: string;
+  /** The key of the whole line, if its exit code showed the failure. */
+  line: string | undefined;
   /** Its place among the steps of the turns that were read. */
   at: number;
 }
@@ -36,9 +38,9 @@ function remedy(steps: TurnStep[], key: string): TurnStep[] {
   const kept = new Map<string, TurnStep>();
   for (const step of steps) {
     if (step.type === 'edit') kept.set(step.path, step);
-    if (step.type !== 'command' || step.exitCode) continue;
+    if (step.type !== 'command' || hasPassed(step) === false) continue;
     const other = commandKey(step.command);
-    if (other === key || LOOKS_ONLY.test(other)) continue;
+    if (unmasked(other) === key || LOOKS_ONLY.test(other)) continue;
     kept.set(other, { type: 'command', command: clip(step.command, 300), exitCode: step.exitCode });
   }
   return [...kept.values()].slice(-MAX_STEPS);
@@ -73,7 +75,7 @@ function storeFix(store: Store, turn: FixSource, command: string, failure: Failu
 function failedTurnBefore(store: Store, turn: FixSource): { id: string; steps: TurnStep[] }[] {
   // SQLite plans a statement anew for each value that it compares straight with an indexed column.
   const before = store.get<{ id: string; steps: string | null }>(
-    `SELECT id, iif(tool_errors > 0 AND NOT undone, steps, NULL) AS steps FROM turns INDEXED BY turns_by_session
+    `SELECT id, iif((tool_errors > 0 OR verification = 'failed') AND NOT undone, steps, NULL) AS steps FROM turns INDEXED BY turns_by_session
      WHERE session_id = concat(@session_id) AND started_at < @started_at + 0
        AND +host = @host AND +agent_id IS @agent_id AND +project_id IS @project_id
      ORDER BY started_at DESC LIMIT 1`,
@@ -87,20 +89,30 @@ export function learnFixes(store: Store, turn: FixSource, steps: TurnStep[]): vo
   // Even a delete that finds nothing makes the full-text index write out its buffer, which slows a long import.
   if (store.get('SELECT 1 FROM fixes WHERE turn_id = concat(?)', turn.id))
     store.run('DELETE FROM fixes WHERE turn_id = ?', turn.id);
-  if (!steps.some((step) => step.type === 'command' && step.exitCode === 0)) return;
+  if (!steps.some((step) => step.type === 'command' && hasPassed(step))) return;
   const history: TurnStep[] = [];
   const failing = new Map<string, Failure[]>();
   for (const source of [...failedTurnBefore(store, turn), { id: turn.id, steps }]) {
     for (const step of source.steps) {
       history.push(step);
-      if (step.type !== 'command' || step.exitCode === null || (step.exitCode === 0 && failing.size === 0)) continue;
-      const key = commandKey(step.command);
+      if (step.type !== 'command') continue;
+      const passed = hasPassed(step);
+      if (passed === undefined || (passed && failing.size === 0)) continue;
+      const line = commandKey(step.command);
+      const key = unmasked(line);
       const failures = failing.get(key) ?? [];
-      if (step.exitCode !== 0) {
-        const failure = { turnId: source.id, error: step.error ?? '', at: history.length };
+      if (!passed) {
+        const failure = {
+          turnId: source.id,
+          error: step.error ?? '',
+          line: step.exitCode ? line : undefined,
+          at: history.length,
+        };
         failing.set(key, [failure, ...failures].slice(0, MAX_OPEN_FAILURES));
         continue;
       }
+      // Behind a pipe, 0 proves only that what failed the same line before has stopped doing so.
+      if (line !== key && !step.verdict && failures[0]?.line !== line) continue;
       failing.delete(key);
       if (source.id !== turn.id) continue;
       // Latest first: attempts that left the same error standing are not part of its fix.

@@ -37,7 +37,7 @@ export interface TurnContext {
 
 const COLUMNS = `id, project_id, host, session_id, agent_id, origin, title, prompt, answer, outcome, verification,
   tool_calls, tool_errors, steps, files, model, input_tokens, output_tokens, cwd, branch, started_at, ended_at,
-  updated_at, source_rank, passages, headless, undone, host_title, renamed`;
+  updated_at, source_rank, passages, headless, undone, commits, pull_requests, checks, host_title, renamed`;
 const NAMES = COLUMNS.split(/,\s*/) as (keyof Row | 'updated_at')[];
 // By position, which binds several times faster than by name.
 const VALUES = NAMES.map(() => '?').join(', ');
@@ -100,6 +100,9 @@ function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folde
       turn.steps.map((step) => (step.type === 'edit' ? { ...step, path: inRepository(step.path) } : step)),
     ),
     files: JSON.stringify([...new Set(turn.changedPaths.map(inRepository))]),
+    commits: JSON.stringify(turn.commits),
+    pull_requests: JSON.stringify(turn.pullRequests),
+    checks: JSON.stringify(turn.checks),
     model: turn.model,
     input_tokens: turn.tokens.input,
     output_tokens: turn.tokens.output,

@@ -32,7 +32,9 @@ function textOf({ program, args, input = '' }: SimpleCommand): string[] {
 export function readAction(action: string): { commands: SimpleCommand[]; texts: string[] } {
   const line = readShell(action);
   // A stray apostrophe or bracket must not hide what follows it.
-  const loose = line.isWellFormed ? [] : readShell(action.replace(/(?<=\w)'(?=\w)/g, '').replace(/[(){}]/g, '\n')).commands;
+  const loose = line.isWellFormed
+    ? []
+    : readShell(action.replace(/(?<=\w)'(?=\w)/g, '').replace(/[(){}]/g, '\n')).commands;
   const commands = [...line.commands, ...loose].flatMap((command) => [command, ...announced(command)]);
   const texts = SQL.test(action) ? [action] : commands.flatMap(textOf);
   if (!line.isWellFormed && !ONLY_MENTIONS.test(commands[0]?.program ?? '?')) texts.push(action);

@@ -1,4 +1,4 @@
-import { commandKey, errorSignatures } from '../../agents/turns/error-signature.ts';
+import { commandKey, errorSignatures, hasPassed } from '../../agents/turns/error-signature.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
@@ -32,16 +32,16 @@ export function commandHistory(mio: Mio, action: string, projectId: string | nul
   const runs = turns
     .flatMap((turn) =>
       (JSON.parse(turn.steps) as TurnStep[]).reverse().flatMap((step) => {
-        const isRun =
-          step.type === 'command' && step.exitCode !== null && `${commandKey(step.command)} `.startsWith(`${key} `);
+        if (step.type !== 'command' || hasPassed(step) === undefined) return [];
+        const isRun = `${commandKey(step.command)} `.startsWith(`${key} `);
         // A pipe after the command hides its exit code.
-        return isRun && (step.exitCode !== 0 || !step.command.includes('|') || key.includes('|'))
+        return isRun && (step.verdict || step.exitCode !== 0 || !step.command.includes('|') || key.includes('|'))
           ? [{ ...step, turn }]
           : [];
       }),
     )
     .slice(0, MAX_RUNS);
-  const failures = runs.filter(({ exitCode }) => exitCode !== 0);
+  const failures = runs.filter((run) => !hasPassed(run));
   const recent = failures.slice(0, MAX_EXAMPLES);
   return {
     runs: runs.length,

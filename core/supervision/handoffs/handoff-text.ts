@@ -1,8 +1,7 @@
-import { isCheckCommand } from '../../agents/turns/checks.ts';
+import { sessionChecks } from '../../agents/outcomes/session.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { hostLabel } from '../../contract/host-names.ts';
-import type { TurnStep } from '../../contract/turns.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
 import { fitting, label } from '../inbox/quoting.ts';
 import { currentGoal } from '../steering/goals.ts';
@@ -15,7 +14,6 @@ interface TurnFacts {
   agent_id: string | null;
   prompt: string;
   answer: string;
-  steps: string;
   files: string;
   branch: string | null;
   cwd: string | null;
@@ -39,7 +37,7 @@ function quote(text: string, bytes: number): string {
 }
 
 /** A line whose words after `lead` come from one turn. */
-const fromTurn = ({ id }: TurnFacts, lead: string, text: string): Part => ({
+const fromTurn = ({ id }: { id: string }, lead: string, text: string): Part => ({
   text: lead,
   quotes: [{ text: ` ${text}`, sources: [id] }],
 });
@@ -49,24 +47,12 @@ function listOf(lead: string, quotes: Quote[], room: number): Part | undefined {
   return shown.length > 0 ? { text: lead, quotes: shown } : undefined;
 }
 
-/** The latest check that failed and has not passed since. `turns` come newest first. */
-function failingCheck(turns: TurnFacts[]): Part | undefined {
-  const passed = new Set<string>();
-  for (const turn of turns) {
-    for (const step of (JSON.parse(turn.steps) as TurnStep[]).toReversed()) {
-      if (step.type !== 'command' || step.exitCode === null || !isCheckCommand(step.command)) continue;
-      if (step.exitCode === 0) passed.add(step.command);
-      else if (!passed.has(step.command)) {
-        const error = step.error ? `: ${quote(step.error, 320)}` : '.';
-        return fromTurn(
-          turn,
-          'Last failing check:',
-          `${quote(step.command, 130)} exited with code ${step.exitCode}${error}`,
-        );
-      }
-    }
-  }
-  return undefined;
+function failingCheck(store: Store, sessionId: string): Part | undefined {
+  const check = sessionChecks(store, sessionId).failing.at(-1);
+  if (!check) return undefined;
+  const ending = check.exitCode ? `exited with code ${check.exitCode}` : 'failed';
+  const error = check.error ? `: ${quote(check.error, 320)}` : '.';
+  return fromTurn({ id: check.turnId }, 'Last failing check:', `${quote(check.command, 130)} ${ending}${error}`);
 }
 
 function decisions(store: Store, sessionId: string, projectId: string): Part | undefined {
@@ -109,8 +95,7 @@ export function packHandoff(
   note: string | undefined,
 ): { parts: Part[]; noteCut: boolean } {
   const { sessionId } = from;
-  const columns =
-    'SELECT id, origin, agent_id, prompt, answer, steps, files, branch, cwd FROM turns WHERE session_id = ?';
+  const columns = 'SELECT id, origin, agent_id, prompt, answer, files, branch, cwd FROM turns WHERE session_id = ?';
   const turns = store.all<TurnFacts>(`${columns} ORDER BY started_at DESC LIMIT ${RECENT_TURNS}`, sessionId);
   const asked = `${columns} AND origin = 'user' AND agent_id IS NULL ORDER BY started_at`;
   const first = store.get<TurnFacts>(asked, sessionId);
@@ -125,7 +110,7 @@ export function packHandoff(
     first?.prompt && fromTurn(first, 'Task:', quote(first.prompt, 400)),
   ]);
   const facts = present([
-    failingCheck(turns),
+    failingCheck(store, sessionId),
     decisions(store, sessionId, from.projectId),
     changedFiles(store, sessionId, turns),
     goal && { text: `Goal: ${quote(goal, 300)}` },

@@ -1,4 +1,4 @@
-import { ChevronRight, FilePen, TriangleAlert, Undo2 } from 'lucide-react';
+import { ChevronRight, FilePen, GitCommitHorizontal, GitPullRequest, TriangleAlert, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { passagesOf } from '../../../core/contract/passages.ts';
 import type { Turn, TurnStep } from '../../../core/contract/turns.ts';
@@ -29,7 +29,12 @@ function Step({ step }: { step: TurnStep }): ReactNode {
         label={ran ? t.command : turnStates.failure}
       />
       <code className="verbatim">{ran ? step.command : step.tool}</code>
-      {ran && step.exitCode !== null && (
+      {ran && step.verdict && (
+        <span className="toned small" data-tone={step.verdict === 'passed' ? 'plain' : 'bad'}>
+          {turnStates[step.verdict]}
+        </span>
+      )}
+      {ran && !step.verdict && step.exitCode !== null && (
         <span className="toned small" data-tone={step.exitCode === 0 ? 'plain' : 'bad'}>
           {t.exitCode(step.exitCode)}
         </span>
@@ -54,6 +59,35 @@ export function Steps({ steps }: { steps: TurnStep[] }): ReactNode {
   );
 }
 
+function Products({ commits, pullRequests }: Pick<Turn, 'commits' | 'pullRequests'>): ReactNode {
+  const rows = [
+    ...pullRequests.map(({ url, title }) => (
+      <li key={url} className="step">
+        <StatusIcon tone="plain" icon={GitPullRequest} label={t.pullRequest} />
+        <code className="verbatim">{[title, url].filter(Boolean).join('\n')}</code>
+      </li>
+    )),
+    ...commits.map(({ hash, subject, amends }, place) => (
+      <li key={place} className="step">
+        <StatusIcon tone="plain" icon={GitCommitHorizontal} label={amends ? t.amended : t.committed} />
+        <code className="verbatim">{subject}</code>
+        {hash && (
+          <span className="toned small" data-tone="plain">
+            {hash.slice(0, 10)}
+          </span>
+        )}
+      </li>
+    )),
+  ];
+  return (
+    rows.length > 0 && (
+      <ol className="steps">
+        <FirstRows rows={rows} count={6} />
+      </ol>
+    )
+  );
+}
+
 /** A prompt and what came of it. */
 export function TurnView({ turn }: { turn: Turn }): ReactNode {
   const { prompt, answer, outcome, verification, origin, tokens, startedAt, endedAt } = turn;
@@ -64,6 +98,7 @@ export function TurnView({ turn }: { turn: Turn }): ReactNode {
     <article className="turn">
       <Passages passages={passagesOf({ prompt: prompt || turn.title, passages: turn.passages, answer: '' })} />
       {steps.length > 0 && <Steps steps={steps} />}
+      <Products commits={turn.commits} pullRequests={turn.pullRequests} />
       {answer && (
         <Folded text={answer}>
           <Prose text={answer} />

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isCheckCommand, verificationOf } from '../../../core/agents/turns/checks.ts';
+import { isCheckCommand } from '../../../core/agents/outcomes/check-command.ts';
+import { checksOfSteps } from '../../../core/agents/outcomes/session.ts';
 import { errorExcerpt, titleOf } from '../../../core/agents/turns/excerpts.ts';
 
 const ran = (command, exitCode = 0) => ({ type: 'command', command, exitCode });
@@ -63,7 +64,7 @@ test.each([
   ['unchecked', [ran('npm test | grep FAIL', 1)]],
   ['unchecked', [ran('npm test && git push', 1)]],
   ['unchecked', [ran('npm test', null)]],
-])('%s: %j', (verification, steps) => expect(verificationOf(steps)).toBe(verification));
+])('%s: %j', (verification, steps) => expect(checksOfSteps(steps).verification).toBe(verification));
 
 test.each([
   ['## Fix the cart\n\nIt rounds badly.', 'Fix the cart'],

@@ -40,7 +40,8 @@ function takeResults(turns: TurnRecorder, turn: TurnDraft, line: Fields, results
     if (result.is_error !== true) {
       if (results.length === 1 && (structuredPatch || (stdout && interrupted === false))) expectStep(turns, id);
       // The host reports no error for a command that it moved to the background, or whose exit code it excused.
-      turn.result(id, { exitCode: backgroundTaskId || interrupted || returnCodeInterpretation ? null : 0 });
+      const exitCode = backgroundTaskId || interrupted || returnCodeInterpretation ? null : 0;
+      turn.result(id, { exitCode, output: contentText(result.content) });
       continue;
     }
     const output = contentText(result.content);
@@ -84,7 +85,7 @@ function takeReply(turn: TurnDraft, line: Fields, dialogue: Dialogue): void {
   turn.say(said);
   const calls = items(message.content).filter(({ type }) => type === 'tool_use');
   for (const { id, name, input } of calls.filter((call) => !turn.hasCall(text(call.id)))) {
-    turn.call(text(id), toolUse(text(name), input));
+    turn.call(text(id), { folder: text(line.cwd) || undefined, ...toolUse(text(name), input) });
     dialogue.call(turn, text(id), text(name), fields(input));
   }
   for (const { type, content } of items(message.content)) {

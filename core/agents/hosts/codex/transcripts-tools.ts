@@ -1,9 +1,15 @@
+import { unescape as unescapeUrl } from 'node:querystring';
 import type { TurnDraft } from '../../turns/draft.ts';
 import { contentText, type Fields, fields, integer, numberIn, parseFields, text } from '../../turns/fields.ts';
 import type { ToolResult } from '../../turns/tool-calls.ts';
 import { commandLine, type ToolUse, toolUse } from '../../turns/tool-use.ts';
 
 const CANCELLED = /^(?:aborted|user cancelled|(?:exec command|patch) rejected by user)/;
+
+/** Codex writes it as a file URL, which may be another platform's. */
+function folderOf(cwd: string): string | undefined {
+  return (cwd.startsWith('file://') ? unescapeUrl(cwd.replace(/^file:\/\/(?:\/(?=[a-z]:))?/i, '')) : cwd) || undefined;
+}
 
 /** The current format: a finished item tells what ran, even from inside a script. */
 export function takeToolItem(turn: TurnDraft, item: Fields): void {
@@ -19,7 +25,7 @@ export function takeToolItem(turn: TurnDraft, item: Fields): void {
   if (item.type === 'CommandExecution') {
     const exitCode = integer(item.exit_code);
     record(
-      { name: 'shell', command: commandLine(item.command) },
+      { name: 'shell', command: commandLine(item.command), folder: folderOf(text(item.cwd)) },
       { failed, cancelled: declined || exitCode === -1, exitCode, output: text(item.aggregated_output) },
     );
   } else if (item.type === 'FileChange') {
@@ -33,10 +39,11 @@ export function takeToolItem(turn: TurnDraft, item: Fields): void {
     );
   } else if (item.type === 'McpToolCall') {
     const output = text(fields(item.error).message) || contentText(fields(item.result).content);
-    record(
-      { name: `mcp__${text(item.server)}__${text(item.tool)}` },
-      { failed, cancelled: failed && CANCELLED.test(output), output },
-    );
+    record(toolUse(`mcp__${text(item.server)}__${text(item.tool)}`, item.arguments), {
+      failed,
+      cancelled: failed && CANCELLED.test(output),
+      output,
+    });
   }
 }
 

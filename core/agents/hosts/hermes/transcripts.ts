@@ -34,14 +34,14 @@ function takeResult(turns: TurnRecorder, turn: TurnDraft, row: Fields): void {
   if (content.startsWith('<untrusted_tool_result')) {
     content = content.slice(content.indexOf('\n\n') + 2, content.lastIndexOf('</untrusted_tool_result>'));
   }
-  const { output, error, success, exit_code, files_modified } = fields(parseFields(content));
+  const { output, result, error, success, exit_code, files_modified } = fields(parseFields(content));
   const id = text(row.tool_call_id);
   if ((output && exit_code !== undefined) || files_modified) expectStep(turns, id);
   turn.result(id, {
     failed: Boolean(error) || success === false,
     cancelled: exit_code === 130 && text(output).includes('[Command interrupted'),
     exitCode: integer(exit_code),
-    output: [text(output), text(error)].filter(Boolean).join('\n'),
+    output: [text(output ?? result), text(error)].filter(Boolean).join('\n'),
   });
 }
 

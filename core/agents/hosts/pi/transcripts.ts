@@ -40,13 +40,13 @@ function takeReply(turn: TurnDraft, id: string, message: Fields): void {
 
 function takeResult(turns: TurnRecorder, turn: TurnDraft, message: Fields): void {
   const failed = message.isError === true;
-  const output = failed ? contentText(message.content) : '';
+  const output = contentText(message.content);
   const exitCode = failed ? numberIn(output.slice(-60), EXIT_LINE) : 0;
   const id = text(message.toolCallId);
   if (exitCode || fields(message.details).firstChangedLine) expectStep(turns, id);
   turn.result(id, {
     failed,
-    cancelled: /(?:Command|Operation) aborted\s*$/.test(output.slice(-60)),
+    cancelled: failed && /(?:Command|Operation) aborted\s*$/.test(output.slice(-60)),
     exitCode,
     output: exitCode ? output.slice(0, output.lastIndexOf('Command exited')) : output,
   });

@@ -3,6 +3,7 @@ import type { TurnStep } from '../../../contract/turns.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { collect, examples, toNumber } from '../options.ts';
 import { plain, relativeTime } from '../terminal.ts';
+import { failureMark, productLines } from '../turn-products.ts';
 import { describePassages } from './passages.ts';
 
 interface SearchOptions {
@@ -52,10 +53,7 @@ function describeSteps(steps: TurnStep[]): string {
   return steps
     .map((step) => {
       if (step.type === 'edit') return `edited ${step.path}`;
-      const action =
-        step.type === 'command'
-          ? `$ ${step.command}${step.exitCode ? `  (exit ${step.exitCode})` : ''}`
-          : `${step.tool} failed`;
+      const action = step.type === 'command' ? `$ ${step.command}${failureMark(step)}` : `${step.tool} failed`;
       return step.error ? `${action}\n${step.error.replace(/^/gm, '    ')}` : action;
     })
     .join('\n');
@@ -94,7 +92,13 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
       Previous: previous,
       Next: next,
     };
-    return page(fields, ...describePassages(turn), describeSteps(turn.steps), turn.answer);
+    return page(
+      fields,
+      ...describePassages(turn),
+      describeSteps(turn.steps),
+      productLines(turn).join('\n'),
+      turn.answer,
+    );
   }
   const { note } = record;
   const fields = {

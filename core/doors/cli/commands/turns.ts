@@ -7,6 +7,7 @@ import { namedOwner } from '../../../supervision/sessions/choose.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples, toNumber } from '../options.ts';
 import { type Cell, plain, relativeTime, type Style } from '../terminal.ts';
+import { failureMark, productLines } from '../turn-products.ts';
 
 const STYLES: Record<Outcome | Verification, Style> = {
   success: 'green',
@@ -44,7 +45,7 @@ function describeTurn({ terminal }: Cli, turn: Turn): string {
   const steps = turn.steps.map((step) => {
     if (step.type === 'edit') return `  edited ${step.path}`;
     if (step.type === 'tool-error') return `  ${step.tool} failed: ${step.error.split('\n', 1)[0]}`;
-    return `  $ ${step.command.split('\n', 1)[0]}${step.exitCode ? `  (exit ${step.exitCode})` : ''}`;
+    return `  $ ${step.command.split('\n', 1)[0]}${failureMark(step)}`;
   });
   const marks = [turn.agentId ? 'sub-agent' : turn.origin !== 'user' && turn.origin, turn.undone && 'undone'];
   const verdicts = [turn.outcome, turn.verification].map((word) => terminal.style(STYLES[word], word));
@@ -55,6 +56,7 @@ function describeTurn({ terminal }: Cli, turn: Turn): string {
       .filter(({ kind }) => kind === 'reply' || kind === 'feedback')
       .map((passage) => terminal.style('bold', plain(fullText(passage)))),
     ...steps.map(plain),
+    ...productLines(turn).map((line) => plain(`  ${line}`)),
     plain(turn.answer),
   ]
     .filter(Boolean)
