@@ -3,7 +3,7 @@ import { noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface Backup {
   path: string;
-  /** `daily`, `manual`, `before-restore` or `before-format-N`. */
+  /** `daily`, `manual`, `before-restore` or `before-format-N`; `misdated` is a daily one made under a wrong clock. */
   reason: string;
   createdAt: string;
   bytes: number;
@@ -14,6 +14,14 @@ export interface Forgotten {
   turns: number;
   /** The notes that a forgotten one had superseded. They are archived, so that they do not count again. */
   archived: string[];
+  /** A sentence on each written-back block that could not be changed, and may still hold the text. */
+  unreached: string[];
+}
+
+export interface ImportedSetting {
+  name: 'historyDays' | 'turnRetentionDays' | 'paused' | 'observing';
+  exported: number | boolean | null;
+  taken: boolean;
 }
 
 export interface ImportReport {
@@ -21,9 +29,16 @@ export interface ImportReport {
   /** Records that were already there, forgotten, or unreadable. */
   skipped: number;
   problems: { file: string; line: number; message: string }[];
+  /** Of the skipped, the turns that this home's pauses, exclusions, history limit or retention keep out, if any. */
+  keptOut?: number;
+  /** The export's settings that decide what is read, where they differed from this home's. */
+  settings?: ImportedSetting[];
 }
 
-/** Relative to the caller's folder. */
+export const EXPORT_FORMATS = ['jsonl', 'markdown'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+/** Relative to the caller's folder. At the command line, `-` is standard input or output. */
 const path = () => z.string().min(1).max(4096);
 
 export const dataOperations = {
@@ -37,7 +52,12 @@ export const dataOperations = {
     summary: 'Write everything as JSON Lines, or the notes as Markdown when the name ends in .md.',
     effect: 'write',
     doors: USER_DOORS,
-    input: () => z.strictObject({ path: path(), overwrite: z.boolean().default(false) }),
+    input: () =>
+      z.strictObject({
+        path: path(),
+        format: z.enum(EXPORT_FORMATS).optional(),
+        overwrite: z.boolean().default(false),
+      }),
   }),
   'data.import': operation<ImportReport>()({
     summary: 'Merge in an export, or the home folder of mio-agent-runtime. Without a path, MIO_HOME is read.',

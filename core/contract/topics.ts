@@ -4,6 +4,8 @@ export type Topic =
   | 'memory'
   | 'turns'
   | 'observer'
+  /** The positions in transcripts were moved back, so files that have not changed hold something to read. */
+  | 'bookmarks'
   | 'hosts'
   | 'injections'
   | 'jobs'

@@ -8,8 +8,8 @@ const CORE = join(import.meta.dirname, '../../core');
 /** Migrations, and what copies or moves the rows of every table without regard to their meaning. */
 const WHOLE_STORE = [
   /^base\/store\/migrations\//,
-  /^base\/projects\/merge\.ts$/,
-  /^manage\/data\/(portable|restore)\.ts$/,
+  /^base\/projects\/(merge|revert)\.ts$/,
+  /^manage\/data\/(portable|go-back|salvage)\.ts$/,
 ];
 
 const WRITE =

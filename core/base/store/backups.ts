@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { Backup } from '../../contract/data.ts';
@@ -16,13 +16,27 @@ export function newBackupPath(machine: Machine, reason: string): string {
   return join(privateFolder(machine, 'backups'), `mio-${isoTime(machine.now()).replaceAll(':', '')}-${reason}.db`);
 }
 
+/** For a file that is needed only while some work lasts. If that is killed, `removeAbandonedCopies` finds it. */
+export function scratchPath(machine: Machine, purpose: string): string {
+  return join(privateFolder(machine, 'backups'), `${newId(purpose)}.partial`);
+}
+
+export function isMisdated(machine: Machine, { reason, createdAt }: Backup): boolean {
+  return reason === 'misdated' || isAhead(Date.parse(createdAt), machine.now());
+}
+
+/** Otherwise a daily backup stamped in the future would be the newest when its day comes. */
+export function markMisdated({ path }: Backup): void {
+  renameSync(path, path.replace(/daily\.db$/, 'misdated.db'));
+}
+
 /**
  * Newest first, and last those stamped by a clock that ran ahead, whose age is unknown. The time is in the name, since
  * forgetting rewrites the files.
  */
 export function listBackups(machine: Machine): Backup[] {
   const folder = privateFolder(machine, 'backups');
-  const isStampedAhead = ({ createdAt }: Backup) => Number(isAhead(Date.parse(createdAt), machine.now()));
+  const rank = (backup: Backup) => Number(isMisdated(machine, backup));
   return readdirSync(folder)
     .sort()
     .reverse()
@@ -32,13 +46,13 @@ export function listBackups(machine: Machine): Backup[] {
       const file = reason && statSync(path, { throwIfNoEntry: false });
       return file ? [{ path, reason, createdAt: `${day}T${hour}:${minute}:${second}Z`, bytes: file.size }] : [];
     })
-    .sort((a, b) => isStampedAhead(a) - isStampedAhead(b));
+    .sort((a, b) => rank(a) - rank(b));
 }
 
 /** A second connection copies, as VACUUM cannot run inside the transaction that keeps other writers out. */
 export function backUpBeforeMigrating(path: string, version: number, machine: Machine): void {
   // Under a backup's name, a copy cut short would be the one that a restore picks.
-  const partial = join(privateFolder(machine, 'backups'), `${newId('migrating')}.partial`);
+  const partial = scratchPath(machine, 'migrating');
   const reader = new Database(path, { readonly: true });
   try {
     writeFileSync(partial, '', { mode: 0o600 });

@@ -82,6 +82,12 @@ export class Store {
     return this.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map(({ name }) => name);
   }
 
+  /** The columns that tell a table's rows apart in any copy of the store, as a `seq` does not. */
+  keyOf(table: string): string[] {
+    const key = this.all<{ name: string }>('SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk', table);
+    return key.map(({ name }) => (name === 'seq' ? 'id' : name));
+  }
+
   onCommit(listener: () => void): () => void {
     this.#commitListeners.add(listener);
     return () => this.#commitListeners.delete(listener);

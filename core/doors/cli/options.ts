@@ -16,10 +16,11 @@ export function toSeconds(text: string): number {
   return seconds;
 }
 
-/** JSON itself, or `@FILE`. */
+/** JSON itself, or `@FILE`; `@-` is standard input. */
 export function toJson(text: string): unknown {
   try {
-    return JSON.parse((text.startsWith('@') ? decodeText(readFileSync(text.slice(1)), text.slice(1)) : text).trim());
+    const file = text.startsWith('@') ? text.slice(1) : undefined;
+    return JSON.parse((file === undefined ? text : decodeText(readFileSync(file === '-' ? 0 : file), file)).trim());
   } catch (error) {
     throw new InvalidArgumentError(`Expected JSON or @FILE (${messageOf(error)}).`);
   }

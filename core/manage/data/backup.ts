@@ -4,13 +4,13 @@ import { listBackups, newBackupPath } from '../../base/store/backups.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
 import { type Mio, openMio } from '../../base/store/mio.ts';
 import { renameDurably } from '../../base/system/durable.ts';
+import { newId } from '../../base/system/ids.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import type { Backup } from '../../contract/data.ts';
 import { MioError } from '../../contract/errors.ts';
 import { erase } from './erase.ts';
 
-/** For each reason; the user's own backups are never pruned. */
 const AUTOMATIC_BACKUPS_KEPT = 5;
 
 /** Another writer restarts a copy made in small steps, which might then never end. */
@@ -29,7 +29,7 @@ export function withCopy<Result>({ machine }: Mio, path: string, work: (copy: Mi
 
 /** Copies with SQLite's backup API. `target` appears whole, checked and without anything forgotten, or not at all. */
 export async function copyDatabase(mio: Mio, source: Database.Database, target: string): Promise<void> {
-  const partial = `${target}.partial`;
+  const partial = `${target}.${newId('mio')}.partial`;
   try {
     writeFileSync(partial, '', { mode: 0o600 });
     await source.backup(partial, { progress: () => PAGES_PER_STEP });
@@ -48,12 +48,16 @@ export async function copyDatabase(mio: Mio, source: Database.Database, target: 
   }
 }
 
+/** Of the backups that Mio made for these reasons, counted together. */
+export function pruneBackups({ machine }: Mio, ...reasons: string[]): void {
+  const made = listBackups(machine).filter(({ reason }) => reasons.includes(reason));
+  for (const { path } of made.slice(AUTOMATIC_BACKUPS_KEPT)) rmSync(path, { force: true });
+}
+
 export async function backUp(mio: Mio, reason: string, chosenPath?: string): Promise<Backup> {
   const { machine } = mio;
   const path = chosenPath ?? newBackupPath(machine, reason);
   if (existsSync(path)) throw new MioError('conflict', `${path} exists. Choose a new file's name.`);
   await copyDatabase(mio, mio.store.db, path);
-  const sameReason = reason === 'manual' ? [] : listBackups(machine).filter((backup) => backup.reason === reason);
-  for (const old of sameReason.slice(AUTOMATIC_BACKUPS_KEPT)) rmSync(old.path);
   return { path, reason, createdAt: isoTime(machine.now()), bytes: statSync(path).size };
 }

@@ -119,6 +119,14 @@ export function erase(mio: Mio, database: Database): void {
   });
 }
 
+/** For a store that has taken in rows of a database that had got only to `position`, or of which that is unknown. */
+export function eraseAgainFrom(store: Store, position: Position = { bytes: 0, hash: '' }): void {
+  store.write([], () => {
+    markErased(store, position);
+    store.run('UPDATE forgetting SET finished_bytes = 0');
+  });
+}
+
 /** Adds another home's tombstones, which keep records out of this store and delete nothing from it. */
 export function adoptTombstones(mio: Mio, tombstones: readonly Tombstone[]): void {
   const { store, machine } = mio;

@@ -42,6 +42,17 @@ function jsonColumns(): Record<string, z.ZodType> {
   };
 }
 
+let jsonNames: Set<string> | undefined;
+
+export function redactedRow(row: Row): Row {
+  jsonNames ??= new Set(Object.keys(jsonColumns()));
+  const redacted = (name: string, text: string) =>
+    jsonNames?.has(name) ? JSON.stringify(redactJson(JSON.parse(text))) : redact(text);
+  return Object.fromEntries(
+    Object.entries(row).map(([name, field]) => [name, typeof field === 'string' ? redacted(name, field) : field]),
+  );
+}
+
 /** Returns a function that checks one parsed line of an export, and gives its row, redacted. */
 export function exportLineReader(store: Store): (line: unknown) => { table: string; row: Row } {
   const columns = new Map(
@@ -53,14 +64,6 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
   const json = jsonColumns();
   const settings = settingsSchema().partial();
 
-  function checked(name: string, text: string): string {
-    const schema = json[name];
-    if (!schema) return redact(text);
-    const parsed: unknown = JSON.parse(text);
-    validate(z.object({ [name]: schema }), { [name]: parsed });
-    return JSON.stringify(redactJson(parsed));
-  }
-
   return (line) => {
     const { table, row } = validate(shape, line);
     const unknown = Object.keys(row).find((name) => !columns.get(table)?.includes(name));
@@ -69,10 +72,10 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
       validate(settings, { [validate(z.enum(PORTABLE_SETTINGS), row.name)]: JSON.parse(String(row.value)) });
       return { table, row };
     }
-    const fields = Object.entries(row).map(([name, field]) => [
-      name,
-      typeof field === 'string' ? checked(name, field) : field,
-    ]);
-    return { table, row: Object.fromEntries(fields) };
+    for (const [name, field] of Object.entries(row)) {
+      if (typeof field === 'string' && json[name])
+        validate(z.object({ [name]: json[name] }), { [name]: JSON.parse(field) });
+    }
+    return { table, row: redactedRow(row) };
   };
 }

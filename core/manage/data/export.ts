@@ -1,74 +1,72 @@
-import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { keptOut } from '../../base/kept-out/snapshot.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { oneLine } from '../../base/system/text.ts';
+import { renameDurably } from '../../base/system/durable.ts';
+import { newId } from '../../base/system/ids.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
+import type { ExportFormat } from '../../contract/data.ts';
 import { MioError } from '../../contract/errors.ts';
-import { hostLabel } from '../../contract/host-names.ts';
-import type { Note } from '../../contract/memory.ts';
-import { type NoteRow, SELECT_NOTES, toNote } from '../../memory/notes/rows.ts';
+import { notesAsMarkdown } from './markdown.ts';
 import { EXPORT_HEADER, portableRows, RECORD_TABLES } from './portable.ts';
 
-type Write = (text: string) => void;
-
-function writeJsonLines({ store, machine }: Mio, write: Write): number {
+/** Returns the number of records. */
+function* jsonLines(mio: Mio): Generator<string, number> {
+  const line = (value: object) => `${JSON.stringify(value)}\n`;
+  const kept = keptOut(mio);
   let records = 0;
-  write(`${JSON.stringify(EXPORT_HEADER)}\n`);
-  for (const row of readTombstones(machine).all.filter(({ type }) => type !== 'deleted'))
-    write(`${JSON.stringify({ table: 'forgotten', row })}\n`);
-  for (const entry of portableRows(store)) {
-    write(`${JSON.stringify(entry)}\n`);
+  yield line(EXPORT_HEADER);
+  for (const row of readTombstones(mio.machine).all)
+    if (row.type !== 'deleted') yield line({ table: 'forgotten', row });
+  for (const entry of portableRows(mio.store)) {
+    yield line(entry);
     if (RECORD_TABLES.includes(entry.table)) records++;
   }
+  if (Object.values(kept).some((list) => Array.isArray(list) && list.length > 0))
+    yield line({ table: 'kept_out', row: kept });
   return records;
 }
 
-function noteAsMarkdown(note: Note): string {
-  const facts = [
-    note.id,
-    note.host && hostLabel(note.host),
-    note.branch && `branch ${note.branch}`,
-    note.tags.length > 0 && `tags: ${note.tags.join(', ')}`,
-    note.paths.length > 0 && `paths: ${note.paths.join(', ')}`,
-    note.cues.length > 0 && `cues: ${note.cues.join('; ')}`,
-    note.pinned && 'pinned',
-    note.archived && 'archived',
-    note.supersededBy && `superseded by ${note.supersededBy}`,
-  ];
-  // Quoted, so that a heading or an open code fence in one note cannot swallow the next.
-  const quoted = note.content.split(/\r?\n/).map((line) => `> ${line}`.trimEnd());
-  const heading = `### ${note.timestamp.slice(0, 10)} ${oneLine(note.kind)}`;
-  return `\n${heading}\n\n${quoted.join('\n')}\n\n${oneLine(facts.filter(Boolean).join(' · '))}\n`;
+/** In one read transaction, so that every table is from the same moment. `tally` has the count at the end. */
+function* exportText(mio: Mio, format: ExportFormat, tally: { records: number }): Generator<string> {
+  const { store } = mio;
+  store.db.exec('BEGIN');
+  try {
+    tally.records = yield* format === 'markdown' ? notesAsMarkdown(store) : jsonLines(mio);
+  } finally {
+    if (store.db.inTransaction) store.db.exec('COMMIT');
+  }
 }
 
-function writeMarkdown({ store }: Mio, write: Write): number {
-  const notes = store.all<NoteRow>(`${SELECT_NOTES} ORDER BY project, project_id, created_at`).map(toNote);
-  write('# Notes kept by Mio\n');
-  for (const group of Map.groupBy(notes, ({ projectId }) => projectId).values()) {
-    write(`\n## ${oneLine(group[0]?.project ?? 'All projects')}\n${group.map(noteAsMarkdown).join('')}`);
-  }
-  return notes.length;
+/** Returns the number of records written. Only where nothing else uses the store meanwhile. */
+export async function exportToStream(mio: Mio, format: ExportFormat, stream: Writable): Promise<number> {
+  const tally = { records: 0 };
+  await pipeline(exportText(mio, format, tally), stream, { end: false });
+  return tally.records;
 }
 
 /** Returns the number of records written. An existing file is replaced only once the new one is whole. */
-export function exportTo(mio: Mio, path: string, overwrite: boolean): number {
+export function exportToFile(mio: Mio, format: ExportFormat, path: string, overwrite: boolean): number {
   if (existsSync(path) && !overwrite)
     throw new MioError('conflict', `${path} exists. Choose another name, or overwrite it.`);
   if (existsSync(path) && realFolder(dirname(path)) === realFolder(mio.machine.mioHome)) {
     throw new MioError('conflict', `${path} is one of Mio's own files.`);
   }
-  const writeAll = /\.(md|markdown)$/i.test(path) ? writeMarkdown : writeJsonLines;
-  const partial = `${path}.partial`;
-  const file = openSync(partial, 'w', 0o600);
+  const tally = { records: 0 };
+  const partial = `${path}.${newId('mio')}.partial`;
+  const file = openSync(partial, 'wx', 0o600);
   try {
-    // One read transaction, so that every table is from the same moment.
-    const exported = mio.store.db.transaction(() => writeAll(mio, (text) => writeFileSync(file, text)))();
-    fsyncSync(file);
-    renameSync(partial, path);
-    return exported;
+    try {
+      for (const text of exportText(mio, format, tally)) writeFileSync(file, text);
+    } finally {
+      closeSync(file);
+    }
+    renameDurably(partial, path);
+    return tally.records;
   } finally {
-    closeSync(file);
     rmSync(partial, { force: true });
   }
 }

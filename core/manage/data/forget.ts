@@ -111,7 +111,12 @@ export async function forget(references: string[], call: Call): Promise<Forgotte
     'SELECT id FROM notes WHERE superseded_by IN (SELECT value FROM json_each(?)) AND archived_at IS NULL',
     JSON.stringify(allCovered(mio, tombstones).notes),
   );
-  const { notes, turns } = await carryOut(mio, tombstones);
+  const { notes, turns, unreached } = await carryOut(mio, tombstones);
   const isArchived = (id: string) => store.get('SELECT 1 FROM notes WHERE id = ? AND archived_at IS NOT NULL', id);
-  return { notes: notes.length, turns: turns.length, archived: outdated.map(({ id }) => id).filter(isArchived) };
+  return {
+    notes: notes.length,
+    turns: turns.length,
+    archived: outdated.map(({ id }) => id).filter(isArchived),
+    unreached,
+  };
 }

@@ -15,7 +15,7 @@ import { giveWay } from './give-way.ts';
 
 const TURNS_PER_WRITE = 200;
 
-const underWay = new WeakMap<Mio, Promise<void>>();
+const underWay = new WeakMap<Mio, Promise<string[]>>();
 
 async function eraseFromStore(mio: Mio): Promise<void> {
   const { store } = mio;
@@ -43,12 +43,13 @@ async function eraseFromBackups(mio: Mio): Promise<void> {
   }
 }
 
-async function eraseEverywhere(mio: Mio): Promise<void> {
+/** Returns a sentence on each written-back block that it could not reach. */
+async function eraseEverywhere(mio: Mio): Promise<string[]> {
   const { store, machine } = mio;
   const bytes = tombstoneBytes(machine);
   const { all } = readTombstones(machine);
   await eraseFromStore(mio);
-  await syncWriteBack(mio);
+  const unreached = await syncWriteBack(mio);
   pruneFiles(mio);
   await eraseFromBackups(mio);
   await deleteDamagedHolding(mio, all);
@@ -60,10 +61,11 @@ async function eraseEverywhere(mio: Mio): Promise<void> {
     );
   }
   store.write([], () => store.run('UPDATE forgetting SET finished_bytes = ?', bytes));
+  return unreached;
 }
 
 /** One at a time in a process. */
-function finish(mio: Mio): Promise<void> {
+function finish(mio: Mio): Promise<string[]> {
   const next = () => eraseEverywhere(mio);
   const work = (underWay.get(mio) ?? Promise.resolve()).then(next, next).finally(() => {
     if (underWay.get(mio) === work) underWay.delete(mio);
@@ -73,15 +75,14 @@ function finish(mio: Mio): Promise<void> {
 }
 
 /** Returns, once they are gone from every file, the records that the store held. */
-export async function carryOut(mio: Mio, tombstones: readonly Tombstone[]): Promise<Records> {
+export async function carryOut(mio: Mio, tombstones: readonly Tombstone[]): Promise<Records & { unreached: string[] }> {
   const records = allCovered(mio, tombstones);
   // Catching up first tells the new ones from those in a file that was edited.
   mio.store.write([], () => {
     erase(mio, 'store');
     addTombstones(mio.machine, tombstones);
   });
-  await finish(mio);
-  return records;
+  return { ...records, unreached: await finish(mio) };
 }
 
 function isUnfinished(mio: Mio): boolean {

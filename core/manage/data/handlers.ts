@@ -1,32 +1,30 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { statSync } from 'node:fs';
+import type { Handlers } from '../../base/operations/handlers.ts';
 import { listBackups } from '../../base/store/backups.ts';
 import { MioError } from '../../contract/errors.ts';
 import { backUp } from './backup.ts';
-import { exportTo } from './export.ts';
+import { exportToFile, exportToStream } from './export.ts';
+import { fromStandardInput, isStandardStream, located, toStandardOutput, toWrite } from './files.ts';
 import { forget } from './forget.ts';
 import { importExport } from './import.ts';
 import { restore } from './restore.ts';
 
-const located = ({ caller, mio }: Call, path: string) => resolve(caller.cwd ?? mio.machine.home, path);
-
-function toWrite(call: Call, given: string): string {
-  const path = located(call, given);
-  if (!existsSync(dirname(path))) throw new MioError('not_found', `There is no folder ${dirname(path)}.`);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new MioError('invalid_input', `${path} is a folder. Name a file.`);
-  }
-  return path;
-}
+const STANDARD_INPUT = 'Standard input';
 
 export const dataHandlers = {
   'data.forget': ({ ids }, call) => forget(ids, call),
-  'data.export': (input, call) => {
+  'data.export': async (input, call) => {
+    const format = input.format ?? (/\.(md|markdown)$/i.test(input.path) ? 'markdown' : 'jsonl');
+    if (isStandardStream(call, input.path)) {
+      return { exported: await exportToStream(call.mio, format, process.stdout), path: '-' };
+    }
     const path = toWrite(call, input.path);
-    return { exported: exportTo(call.mio, path, input.overwrite), path };
+    return { exported: exportToFile(call.mio, format, path, input.overwrite), path };
   },
   'data.import': (input, call) => {
+    if (isStandardStream(call, input.path)) {
+      return fromStandardInput(call, (path) => importExport(path, call, STANDARD_INPUT));
+    }
     const path = located(call, input.path ?? call.mio.machine.mioHome);
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found && input.path) throw new MioError('not_found', `There is no file or folder ${path}.`);
@@ -34,6 +32,12 @@ export const dataHandlers = {
     return call.invoke('legacy.import', input.path ? { folder: path } : {});
   },
   'data.backups': (_, { mio }) => ({ backups: listBackups(mio.machine) }),
-  'data.backup': ({ path }, call) => backUp(call.mio, 'manual', path && toWrite(call, path)),
-  'data.restore': ({ path }, call) => restore(call.mio, path && located(call, path)),
+  'data.backup': async ({ path }, call) =>
+    isStandardStream(call, path)
+      ? { ...(await toStandardOutput(call, (copy) => backUp(call.mio, 'manual', copy))), path: '-' }
+      : backUp(call.mio, 'manual', path && toWrite(call, path)),
+  'data.restore': ({ path }, call) =>
+    isStandardStream(call, path)
+      ? fromStandardInput(call, (copy) => restore(call.mio, copy, STANDARD_INPUT))
+      : restore(call.mio, path && located(call, path)),
 } satisfies Handlers;

@@ -1,18 +1,17 @@
 import { projectById } from '../../base/projects/identity.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { MioError } from '../../contract/errors.ts';
 import { indexNote } from '../../memory/notes/indexing.ts';
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
 import { recountReuse } from '../insights/reuse-rows.ts';
-import { insertRow, RECORD_TABLES, type Row } from './portable.ts';
+import { insertRow, type Row } from './portable.ts';
 
 /** Returns whether the row added or changed anything. Call it inside a write. */
-export type Merge = (table: string, row: Row) => boolean;
+export type Merge = (table: string, row: Row, mode?: 'replace') => boolean;
 
-/** Takes in another store's rows, projects first. Of two versions of a record the newer stays. */
+/** Takes in another store's rows, projects first. Of two versions of a record the newer stays, unless told to replace. */
 export function createMerger(mio: Mio): Merge {
-  const { store, machine } = mio;
+  const { store } = mio;
   const ownProjects = new Set(store.all<{ id: string }>('SELECT id FROM projects').map(({ id }) => id));
   const localIds = new Map<string, string>();
 
@@ -34,26 +33,17 @@ export function createMerger(mio: Mio): Merge {
     return insertRow(store, 'projects', { ...row, merged_into: into });
   }
 
-  return (table, given) => {
+  return (table, given, mode) => {
     if (table === 'projects') return mergeProject(given);
-    const record = {
-      id: String(given.id),
-      sessionId: table === 'notes' ? null : String(given.session_id),
-      time: Number(given.created_at ?? given.started_at),
-    };
-    const tombstones = readTombstones(machine);
+    const id = String(given.id);
     const row = given.project_id ? { ...given, project_id: localProject(given.project_id) } : given;
-    const isForgotten = [given, row].some(({ project_id }) =>
-      tombstones.covers({ ...record, projectId: String(project_id) }),
-    );
-    if (isForgotten && RECORD_TABLES.includes(table)) return false;
     const index = { notes: indexNote, turns: digestTurn }[table];
-    if (!insertRow(store, table, row)) return false;
-    index?.(mio, record.id);
+    if (!insertRow(store, table, row, mode)) return false;
+    index?.(mio, id);
     // A note's count arrives with the note, and knows only the other store's reuses.
     if (table === 'reuses') recountReuse(store, String(row.experience_id));
-    else if (table === 'notes' && store.get('SELECT 1 FROM reuses WHERE experience_id = ?', record.id))
-      recountReuse(store, record.id);
+    else if (table === 'notes' && store.get('SELECT 1 FROM reuses WHERE experience_id = ?', id))
+      recountReuse(store, id);
     return true;
   };
 }

@@ -1,4 +1,4 @@
-import type { Store } from '../../base/store/store.ts';
+import type { SqlValue, Store } from '../../base/store/store.ts';
 import type { Settings } from '../../contract/settings.ts';
 
 export type Row = Record<string, string | number | null>;
@@ -26,6 +26,9 @@ export const EXPORTED_TABLES = ['projects', 'project_roots', 'settings', ...RECO
 /** Not write-back, which must be turned on in plain sight, nor the state of one machine's app. */
 export const PORTABLE_SETTINGS = [
   'historyDays',
+  'turnRetentionDays',
+  'paused',
+  'observing',
   'excludedHosts',
   'silentHosts',
   'logRetentionDays',
@@ -37,15 +40,34 @@ export const PORTABLE_SETTINGS = [
   'theme',
 ] as const satisfies (keyof Settings)[];
 
-/** Must be read to its end without an await, since an open cursor keeps the write-ahead log from shrinking. */
+/** Fixes are learned from turns in the order in which they happened. */
+const ORDER: Partial<Record<string, string>> = {
+  turns: 'ORDER BY started_at',
+  projects: 'ORDER BY merged_into IS NOT NULL',
+};
+
+/** Without `seq`, which is one store's own. The connection can write nothing until they are read or given up. */
+export function* rowsOf(
+  store: Store,
+  table: string,
+  clause = ORDER[table] ?? '',
+  ...values: SqlValue[]
+): Generator<Row> {
+  const select = store.db.prepare<SqlValue[], Row>(`SELECT * FROM ${table} ${clause}`);
+  for (const { seq: _, ...row } of select.iterate(...values)) yield row;
+}
+
 export function* portableRows(store: Store): Generator<{ table: string; row: Row }> {
   for (const table of EXPORTED_TABLES) {
-    // Fixes are learned from turns in the order in which they happened.
-    const order = { turns: 'ORDER BY started_at', projects: 'ORDER BY merged_into IS NOT NULL' }[table] ?? '';
-    for (const { seq: _, ...row } of store.db.prepare<[], Row>(`SELECT * FROM ${table} ${order}`).iterate()) {
+    for (const row of rowsOf(store, table)) {
       if (table !== 'settings' || PORTABLE_SETTINGS.some((name) => name === row.name)) yield { table, row };
     }
   }
+}
+
+/** A restore takes such a turn back, and leaves those that were read on this machine. */
+export function markImported(store: Store, turnId: string): void {
+  store.insertNew('imported_turns', { id: turnId });
 }
 
 /** For the tables whose rows change: when an arriving row, `excluded`, is a later version of the stored one. */
@@ -58,10 +80,10 @@ const IS_LATER_VERSION: Partial<Record<string, string>> = {
     > max(coalesce(confirmed_at, 0), coalesce(dismissed_at, 0))`,
 };
 
-/** Returns whether the row went in. It replaces an earlier version of itself. */
-export function insertRow(store: Store, table: string, row: Row): boolean {
+/** Returns whether the row went in. It replaces an earlier version of itself, or if told to, any. */
+export function insertRow(store: Store, table: string, row: Row, mode?: 'replace'): boolean {
   const names = Object.keys(row);
-  const isLater = IS_LATER_VERSION[table];
+  const isLater = mode === 'replace' ? 'true' : IS_LATER_VERSION[table];
   const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE ${isLater}`;
   const sql = `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
     ON CONFLICT DO ${isLater ? update : 'NOTHING'}`;

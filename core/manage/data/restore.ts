@@ -1,18 +1,22 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { syncKeptOut } from '../../base/kept-out/copy.ts';
 import { connectToRuntime } from '../../base/socket/connection.ts';
-import { listBackups } from '../../base/store/backups.ts';
+import { ensureRuntime } from '../../base/socket/launch.ts';
+import { listBackups, scratchPath } from '../../base/store/backups.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
-import type { Mio } from '../../base/store/mio.ts';
+import { type Mio, openMio } from '../../base/store/mio.ts';
 import { databasePath } from '../../base/store/open.ts';
-import { privateFolder } from '../../base/system/home.ts';
-import { newId } from '../../base/system/ids.ts';
-import { codeOf, MioError, messageOf, toFailure } from '../../contract/errors.ts';
-import { backUp, copyDatabase, withCopy } from './backup.ts';
-import { deleteRecords, RECORD_TOPICS } from './erase.ts';
-import { createMerger } from './merge-rows.ts';
-import { insertRow, portableRows, RECORD_TABLES, type Row } from './portable.ts';
+import { renameDurably } from '../../base/system/durable.ts';
+import { MioError, messageOf, toFailure } from '../../contract/errors.ts';
+import { syncWriteBack } from '../../memory/write-back/sync.ts';
+import { backUp, copyDatabase, pruneBackups, withCopy } from './backup.ts';
+import { setAside } from './damaged-files.ts';
+import { deleteExpiredTurns } from './delete-turns.ts';
+import { resumeForgetting } from './forgetting.ts';
+import { goBack, type Snapshot, takeSnapshot } from './go-back.ts';
+import { salvageMachine, salvageRecords } from './salvage.ts';
 
 function newestBackup({ machine }: Mio): string {
   const backup = listBackups(machine).find(({ reason }) => reason !== 'before-restore');
@@ -23,43 +27,47 @@ function newestBackup({ machine }: Mio): string {
   );
 }
 
-async function stage(mio: Mio, path: string, staged: string): Promise<void> {
+async function stage(mio: Mio, path: string, name: string, staged: string): Promise<void> {
+  const unreadable = (cause: unknown) =>
+    new MioError('invalid_input', `${name} is not a backup that Mio can read (${messageOf(cause)}).`, { cause });
   let source: Database.Database | undefined;
   try {
     source = new Database(path, { readonly: true, fileMustExist: true });
     source.prepare('SELECT version FROM oldest_writer').get();
   } catch (cause) {
     source?.close();
-    throw new MioError('invalid_input', `${path} is not a backup that Mio can read (${messageOf(cause)}).`, { cause });
+    throw unreadable(cause);
   }
-  await copyDatabase(mio, source, staged).finally(() => source.close());
+  try {
+    await copyDatabase(mio, source, staged);
+  } catch (error) {
+    if (!isDamage(mio, error)) throw error;
+    throw unreadable('it is damaged; "mio backup --list" shows the others');
+  } finally {
+    source.close();
+  }
 }
 
-/** Undefined when the present database is too damaged to copy. */
-async function keepPresent(mio: Mio): Promise<string | undefined> {
+const isDamage = (mio: Mio, error: unknown) =>
+  toFailure(explainStoreError(error, mio.machine)).code === 'store_corrupt';
+
+/** Undefined when the present database is too damaged for that. */
+async function unlessDamaged<Result>(mio: Mio, work: () => Result | Promise<Result>): Promise<Result | undefined> {
   try {
-    return (await backUp(mio, 'before-restore')).path;
+    return await work();
   } catch (error) {
-    if (toFailure(explainStoreError(error, mio.machine)).code === 'store_corrupt') return undefined;
+    if (isDamage(mio, error)) return undefined;
     throw error;
   }
 }
 
-/** In one transaction, and only the memory: running jobs, watches, installs and settings stay as they are. */
-function replaceRecords(mio: Mio, backup: Mio): void {
-  const { store } = mio;
-  store.write(RECORD_TOPICS, () => {
-    const ids = (table: string) => store.all<{ id: string }>(`SELECT id FROM ${table}`).map(({ id }) => id);
-    deleteRecords(mio, { notes: ids('notes'), turns: ids('turns') });
-    for (const table of [...RECORD_TABLES.toReversed(), 'transcripts']) store.run(`DELETE FROM ${table}`);
-    const merge = createMerger(mio);
-    for (const { table, row } of portableRows(backup.store)) if (table !== 'settings') merge(table, row);
-    // With the backup's cursors, the observer reads the newer turns again.
-    for (const row of backup.store.all<Row>('SELECT * FROM transcripts')) insertRow(store, 'transcripts', row);
-  });
+async function restoreSound(mio: Mio, staged: string, before: Snapshot): Promise<void> {
+  const backup = openMio(mio.machine, 'backup', { copy: staged });
+  await goBack(mio, backup, before).finally(backup.close);
+  pruneBackups(mio, 'before-restore');
 }
 
-async function replaceDamaged(mio: Mio, staged: string): Promise<string> {
+async function replaceDamaged(mio: Mio, staged: string): Promise<{ previous: string; hadRuntime: boolean }> {
   const { machine } = mio;
   const runtime = await connectToRuntime(machine);
   if (runtime?.pid === process.pid) {
@@ -68,30 +76,37 @@ async function replaceDamaged(mio: Mio, staged: string): Promise<string> {
   }
   await runtime?.retire();
   mio.close();
-  const path = databasePath(machine);
-  const damaged = join(privateFolder(machine, 'damaged'), `mio-${machine.now()}.db`);
-  try {
-    for (const ending of ['-shm', '-wal', '']) {
-      if (existsSync(path + ending)) renameSync(path + ending, damaged + ending);
-    }
-  } catch (cause) {
-    if (machine.platform !== 'win32' || !/^(EBUSY|EPERM)$/.test(codeOf(cause) ?? '')) throw cause;
-    const message = 'Another program has the database open. Close your agents, then run "mio restore" again.';
-    throw new MioError('conflict', message, { cause });
-  }
-  renameSync(staged, path);
-  return damaged;
+  withCopy(mio, staged, (backup) => salvageMachine(backup, databasePath(machine)));
+  const damaged = setAside(machine);
+  renameDurably(staged, databasePath(machine));
+  syncKeptOut(mio);
+  salvageRecords(mio, damaged);
+  return { previous: damaged, hadRuntime: runtime !== undefined };
 }
 
-export async function restore(mio: Mio, chosen?: string): Promise<{ restored: string; previous: string }> {
-  const restored = chosen ?? newestBackup(mio);
-  if (!existsSync(restored)) throw new MioError('not_found', `There is no file ${restored}.`);
-  const staged = join(privateFolder(mio.machine, 'backups'), `${newId('restoring')}.partial`);
+/** `name` is what the user calls the file. */
+export async function restore(
+  mio: Mio,
+  chosen?: string,
+  name = chosen,
+): Promise<{ restored: string; previous: string }> {
+  const path = chosen ?? newestBackup(mio);
+  const restored = name ?? path;
+  if (!existsSync(path)) throw new MioError('not_found', `There is no file ${restored}.`);
+  // First of all: whatever is acknowledged from here on stays in the store.
+  const before = await unlessDamaged(mio, () => takeSnapshot(mio.store));
+  const staged = scratchPath(mio.machine, 'restoring');
   try {
-    await stage(mio, restored, staged);
-    const previous = await keepPresent(mio);
-    if (!previous) return { restored, previous: await replaceDamaged(mio, staged) };
-    withCopy(mio, staged, (backup) => replaceRecords(mio, backup));
+    await stage(mio, path, restored, staged);
+    const kept = before && (await unlessDamaged(mio, () => backUp(mio, 'before-restore')));
+    const { previous, hadRuntime } = kept
+      ? await restoreSound(mio, staged, before).then(() => ({ previous: kept.path, hadRuntime: false }))
+      : await replaceDamaged(mio, staged);
+    await resumeForgetting(mio);
+    await deleteExpiredTurns(mio);
+    await syncWriteBack(mio);
+    // It takes up the jobs and watches again, and reads the newer turns.
+    if (hadRuntime) (await ensureRuntime(mio.machine)).close();
     return { restored, previous };
   } finally {
     rmSync(staged, { force: true });

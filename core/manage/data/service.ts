@@ -1,10 +1,10 @@
 import { reportFailure } from '../../base/operations/failure.ts';
 import type { StartService } from '../../base/operations/service.ts';
-import { listBackups, removeAbandonedCopies } from '../../base/store/backups.ts';
+import { isMisdated, listBackups, markMisdated, removeAbandonedCopies } from '../../base/store/backups.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
-import { backUp } from './backup.ts';
+import { backUp, pruneBackups } from './backup.ts';
 import { deleteExpiredTurns } from './delete-turns.ts';
 import { resumeForgetting } from './forgetting.ts';
 
@@ -15,9 +15,15 @@ const FIRST_ROUND_MS = 60_000;
 
 export async function backUpIfDue(mio: Mio): Promise<void> {
   removeAbandonedCopies(mio.machine);
-  const last = listBackups(mio.machine).find(({ reason }) => reason === 'daily');
-  if (last && Math.abs(mio.machine.now() - Date.parse(last.createdAt)) < DAY_MS) return;
-  if (mio.store.get('SELECT 1 FROM notes UNION ALL SELECT 1 FROM turns')) await backUp(mio, 'daily');
+  const daily = listBackups(mio.machine).filter(({ reason }) => reason === 'daily');
+  // The clock has been set back, so no stamp tells how long ago the last one was.
+  const misdated = daily.filter((backup) => isMisdated(mio.machine, backup));
+  const age = mio.machine.now() - Date.parse(daily[0]?.createdAt ?? '');
+  if (age < DAY_MS && misdated.length === 0) return;
+  if (!mio.store.get('SELECT 1 FROM notes UNION ALL SELECT 1 FROM turns')) return;
+  await backUp(mio, 'daily');
+  for (const backup of misdated) markMisdated(backup);
+  pruneBackups(mio, 'daily', 'misdated');
 }
 
 /** The daily backup, the retention of turns, and the end of a forgetting that was killed. */

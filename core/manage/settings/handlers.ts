@@ -6,6 +6,7 @@ import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
 import { HOST_NAMES, toHostName } from '../../contract/host-names.ts';
 import type { Settings } from '../../contract/settings.ts';
+import { deleteExpiredTurns } from '../data/delete-turns.ts';
 
 function hostName(word: string): string {
   const name = toHostName(word);
@@ -33,7 +34,7 @@ function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
 
 export const settingsHandlers = {
   'settings.get': (_, { mio }) => readSettings(mio.store),
-  'settings.update': (changes, call) => {
+  'settings.update': async (changes, call) => {
     for (const pattern of changes.denyPatterns ?? []) checkPattern('denyPatterns', pattern);
     const { store } = call.mio;
     const { commands, denyPatterns, onboarded } = readSettings(store);
@@ -46,6 +47,8 @@ export const settingsHandlers = {
     }
     // Finishing the first run chooses every host that is not excluded, unless it says otherwise.
     const chosen = changes.onboarded && !onboarded ? { chosenHosts: HOST_NAMES } : {};
-    return changeChoices(call.mio, normalised({ ...chosen, ...changes }, call));
+    const settings = changeChoices(call.mio, normalised({ ...chosen, ...changes }, call));
+    if (changes.turnRetentionDays) await deleteExpiredTurns(call.mio, { evenIfNoneIsStored: true });
+    return settings;
   },
 } satisfies Handlers;

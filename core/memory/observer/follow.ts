@@ -38,6 +38,7 @@ export function follow(mio: Mio, changes: ChangeFeed, options: FollowerOptions):
   const unsubscribe = changes.subscribe((topics) => {
     if (topics.includes('settings')) obeySettings();
     else if (topics.includes('hosts')) follower?.findPlaces();
+    if (topics.includes('bookmarks')) follower?.sweep(true);
   });
   try {
     syncKeptOut(mio);

@@ -3,7 +3,7 @@ import { call } from '../../data/bridge.ts';
 import { common } from '../../language/common.ts';
 import type { Action } from '../../ui/actions.tsx';
 import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
-import { toast } from '../../ui/toast.tsx';
+import { toast, toastFailure } from '../../ui/toast.tsx';
 import { MoveDialog, TagDialog } from './note-dialogs.tsx';
 import { t } from './words.ts';
 
@@ -45,7 +45,9 @@ export function noteActions(notes: { id: string; pinned?: boolean; archived?: bo
 
 export function forgetAction(ids: string[], onLeave: OnLeave, title = t.forgetTitle(ids.length)): Action {
   async function forget(): Promise<void> {
-    await call('data.forget', { ids });
+    const { archived, unreached } = await call('data.forget', { ids });
+    if (archived.length > 0) toast(t.outdatedArchived(archived.length));
+    for (const problem of unreached) toastFailure(new Error(problem));
     onLeave(ids);
   }
   const run = () => confirmFirst(title, t.forgetHint, common.forget, forget);

@@ -83,6 +83,10 @@ export const t = defineWords({
     'This erases the text from Mio and its backups, and a rescan will not bring it back.',
     '内容将从 Mio 及其备份中抹去，重新扫描也不会恢复。',
   ],
+  outdatedArchived: [
+    (count: number) => `Archived ${counted(count, 'outdated note')} that it had superseded`,
+    (count) => `已归档被它取代的 ${count} 条过时笔记`,
+  ],
   selectedCount: [(count: number) => `${counted(count, 'record')} selected`, (count) => `已选择 ${count} 条记录`],
   selectedHint: [
     'Pinning, moving and archiving apply to the notes among them.',

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Backup } from '../../../core/contract/data.ts';
+import type { Backup, ImportedSetting } from '../../../core/contract/data.ts';
 import { call } from '../../data/bridge.ts';
 import { refresh, useQuery } from '../../data/query.ts';
 import { formatBytes, formatDateTime } from '../../language/format.ts';
@@ -12,7 +12,12 @@ import { t } from './words.ts';
 
 function ExportDialog(): ReactNode {
   const [values, field] = useForm({ path: '', overwrite: false });
-  const save = async () => toast(t.exported((await call('data.export', values)).exported));
+
+  async function save(): Promise<void> {
+    const { exported, path } = await call('data.export', values);
+    toast(t.exported(exported, path));
+  }
+
   return (
     <FormDialog title={t.export} description={t.exportHint} submitLabel={t.export} onSubmit={save}>
       <PathField kind="new-file" label={t.path} required autoFocus {...field('path')} />
@@ -21,12 +26,30 @@ function ExportDialog(): ReactNode {
   );
 }
 
+function settingRemark({ name, exported, taken }: ImportedSetting): string {
+  const label = { historyDays: t.history, turnRetentionDays: t.keepTurns, paused: t.paused, observing: t.observing }[
+    name
+  ];
+  const value = typeof exported === 'number' ? t.days(exported) : exported ? t.switchedOn : t.switchedOff;
+  return (taken ? t.settingTaken : t.settingLeft)(label, value);
+}
+
 async function importFrom(path: string | undefined): Promise<void> {
-  const { imported, skipped, problems } = await call('data.import', { path });
-  if (problems.length === 0) return toast(t.imported(imported, skipped));
+  const { imported, skipped, problems, keptOut, settings = [] } = await call('data.import', { path });
+  const remarks = [
+    ...(keptOut ? [t.importKeptOut(keptOut)] : []),
+    ...settings.map(settingRemark),
+    ...(problems.length > 0 ? [t.importProblems] : []),
+  ];
+  if (remarks.length === 0) return toast(t.imported(imported, skipped));
   openDialog(
-    <FormDialog wide title={t.imported(imported, skipped)} description={t.importProblems}>
-      <Code>{problems.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n')}</Code>
+    <FormDialog wide title={t.imported(imported, skipped)}>
+      {remarks.map((remark) => (
+        <p key={remark}>{remark}</p>
+      ))}
+      {problems.length > 0 && (
+        <Code>{problems.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n')}</Code>
+      )}
     </FormDialog>,
   );
 }
@@ -43,7 +66,16 @@ function ImportDialog(): ReactNode {
   );
 }
 
-function BackupRow({ backup: { path, createdAt, bytes } }: { backup: Backup }): ReactNode {
+function whyMade(reason: string): string {
+  if (reason.startsWith('before-format')) return t.beforeUpgrade;
+  return (
+    { daily: t.dailyBackup, misdated: t.misdatedBackup, manual: t.manualBackup, 'before-restore': t.beforeRestore }[
+      reason
+    ] ?? reason
+  );
+}
+
+function BackupRow({ backup: { path, reason, createdAt, bytes } }: { backup: Backup }): ReactNode {
   const when = formatDateTime(createdAt);
 
   async function restore(): Promise<void> {
@@ -53,7 +85,7 @@ function BackupRow({ backup: { path, createdAt, bytes } }: { backup: Backup }): 
   }
 
   return (
-    <CardRow title={when}>
+    <CardRow title={when} hint={whyMade(reason)}>
       {formatBytes(bytes)}
       <Button
         label={t.restore}

@@ -69,7 +69,10 @@ export const t = defineWords({
   forever: ['Forever', '永久'],
   keepLogs: ['Keep finished jobs and their logs', '已结束的任务及日志保留'],
   shortenTitle: [(days: string) => `Delete turns older than ${days}?`, (days) => `删除超过 ${days}的对话？`],
-  shortenHint: ['From now on, they are deleted as they reach that age.', '此后，对话达到该期限时就会被删除。'],
+  shortenHint: [
+    'They are deleted at once and for good, from the backups too. Later ones go as they reach that age.',
+    '它们将立即被永久删除，备份中也不例外。此后的对话达到该期限时也会被删除。',
+  ],
   delete: ['Delete', '删除'],
 
   noProjects: ['No projects yet', '还没有项目'],
@@ -130,9 +133,14 @@ export const t = defineWords({
   restore: ['Restore', '恢复'],
   restoreTitle: [(time: string) => `Go back to the backup of ${time}?`, (time) => `恢复到 ${time} 的备份？`],
   restoreHint: [
-    'What was learned since then is set aside with the present database.',
-    '此后学到的内容会随当前数据库一起另行保存。',
+    'Notes, insights and projects go back to how they were. Turns read since then, settings and running work stay. A backup is made first, so this can be undone.',
+    '笔记、洞察和项目将回到当时的状态。此后读取的对话、设置和正在运行的任务保持不变。恢复前会先备份，因此可以撤销。',
   ],
+  dailyBackup: ['Daily', '每日备份'],
+  misdatedBackup: ['Daily, made while the clock was wrong', '每日备份，当时的系统时间有误'],
+  manualBackup: ['Made by you', '手动备份'],
+  beforeRestore: ['Made before a restore. Restoring it undoes that one.', '恢复前的备份。恢复到它即可撤销那次恢复。'],
+  beforeUpgrade: ['Made before an upgrade', '升级前的备份'],
   restored: ['Restored', '已恢复'],
   moving: ['Import and export', '导入与导出'],
   export: ['Export', '导出'],
@@ -141,8 +149,8 @@ export const t = defineWords({
     '将全部内容导出为 JSON Lines；文件名以 .md 结尾时则将笔记导出为 Markdown。',
   ],
   exported: [
-    (count: number) => `Exported ${counted(count, 'record')}`,
-    (count) => `已导出 ${formatNumber(count)} 条记录`,
+    (count: number, path: string) => `Exported ${counted(count, 'record')} to ${path}`,
+    (count, path) => `已将 ${formatNumber(count)} 条记录导出到 ${path}`,
   ],
   overwrite: ['Replace the file if it exists', '文件已存在时覆盖'],
   import: ['Import', '导入'],
@@ -167,6 +175,21 @@ export const t = defineWords({
       `${formatNumber(count)} missing or different, ${formatNumber(unreadable)} unreadable.`,
     (count, unreadable) => `${formatNumber(count)} 条缺失或不一致，${formatNumber(unreadable)} 条无法读取。`,
   ],
+  importKeptOut: [
+    (count: number) =>
+      `Your pauses, exclusions, history limit or retention kept out ${counted(count, 'turn')}. To have them, widen those and import again.`,
+    (count) => `你的暂停、排除、历史范围或保留期限挡下了 ${formatNumber(count)} 轮对话。如需导入，请放宽后重新导入。`,
+  ],
+  settingTaken: [
+    (name: string, value: string) => `“${name}” is set as in the export: ${value}.`,
+    (name, value) => `“${name}”已按导出文件设为：${value}。`,
+  ],
+  settingLeft: [
+    (name: string, value: string) => `“${name}” stays as it is. In the export: ${value}.`,
+    (name, value) => `“${name}”保持不变。导出文件中为：${value}。`,
+  ],
+  switchedOn: ['on', '开'],
+  switchedOff: ['off', '关'],
   importProblems: ['These lines could not be read:', '以下行无法读取：'],
   path: ['Full path', '完整路径'],
 

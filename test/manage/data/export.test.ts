@@ -1,16 +1,13 @@
-import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { portableRows } from '../../../core/manage/data/portable.ts';
-import { createSandbox, sandbox } from '../../support/sandbox.ts';
-import { writeSession } from './history.ts';
+import { createSandbox, ROOT, sandbox } from '../../support/sandbox.ts';
+import { exportOf as exported, notes as storedNotes, writeSession } from './history.ts';
 
 const rowsOf = (box) => [...portableRows(box.mio.store)];
-
-async function exported(box) {
-  return (await box.invoke('data.export', { path: join(box.home, 'all.jsonl'), overwrite: true })).path;
-}
 
 test('export then import loses nothing, and importing again doubles nothing', async () => {
   const text = fc
@@ -88,7 +85,7 @@ test('notes are exported as Markdown, by project', async () => {
   await box.invoke('memory.record', { content: '# Not a heading\n```', kind: 'decision', tags: ['queue'] });
   expect(await box.json(['export', 'notes.md'])).toMatchObject({ exported: 1 });
   expect(readFileSync(join(box.project, 'notes.md'), 'utf8')).toMatch(
-    /## shop-api\n\n### [\d-]+ decision\n\n> # Not a heading\n> ```\n\nmem_.*tags: queue\n$/,
+    /## shop-api\n\n### [\d-]+ decision\n\n> ````\n> # Not a heading\n> ```\n> ````\n\nmem_.*tags: queue\n$/,
   );
 });
 
@@ -119,4 +116,53 @@ test('a path that cannot take a file is refused by its name', async () => {
     expect(await problem(command, '.')).toBe(`${box.project} is a folder. Name a file.`);
   }
   expect(await problem('restore', 'none.db')).toBe(`There is no file ${join(box.project, 'none.db')}.`);
+});
+
+test("users' text stays text in the Markdown export", async () => {
+  const box = sandbox();
+  const content = 'progress\r\r## Heading\u2028<img src=x>\n````\n    indented \x1b[2J';
+  await box.invoke('memory.record', { content, tags: ['<b>', 'snake_case'], cues: ['![x](y)'], paths: ['src/**'] });
+  await box.invoke('memory.record', { content: 'Plain words, with a_name.' });
+  await box.invoke('projects.rename', { project: 'shop-api', name: '<h1>`shop' });
+  const { path } = await box.invoke('data.export', { path: '~/notes.txt', format: 'markdown' });
+  expect(path).toBe(join(box.home, 'notes.txt'));
+  const text = readFileSync(path, 'utf8');
+  expect(text).toContain('\n## `` <h1>`shop ``\n');
+  expect(text).toContain(
+    '\n> `````\n> progress\n>\n> ## Heading\n> <img src=x>\n> ````\n>     indented ␛[2J\n> `````\n',
+  );
+  expect(text).toContain('tags: `<b>`, snake_case · paths: `src/**` · cues: `![x](y)`\n');
+  expect(text).toContain('\n\n> Plain words, with a_name.\n\n');
+});
+
+test('"-" is standard output or input, and never a file', async () => {
+  const [from, to, restored] = [sandbox(), sandbox(), sandbox()];
+  await from.invoke('memory.record', { content: 'Queue: uses Redis' });
+  const { stdout } = await from.run(['export', '-']);
+  expect(stdout).toBe(readFileSync(await exported(from), 'utf8'));
+  expect(await to.json(['import', '-'], { input: stdout })).toEqual({ imported: 1, skipped: 0, problems: [] });
+  expect((await from.run(['export', '-', '--format', 'markdown'])).stdout).toMatch(/^# Notes.*> Queue: uses Redis/s);
+  const input = await buffer(from.start(['backup', '-']).stdout);
+  expect(await restored.json(['restore', '-'], { input })).toMatchObject({ restored: 'Standard input' });
+  expect(storedNotes(restored)).toEqual(['Queue: uses Redis']);
+  await expect(from.invoke('data.export', { path: '-' }, { door: 'window' })).rejects.toThrow('Name a file');
+  expect([readdirSync(from.project), readdirSync(join(to.mioHome, 'backups'))]).toEqual([['.git'], []]);
+});
+
+test("the first release's export goes in whole, in any order of keys", async () => {
+  const lines = readFileSync(join(ROOT, 'test/fixtures/exports/format-1.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map(JSON.parse);
+  const reversed = (line) => JSON.stringify(Object.fromEntries(Object.entries(line).reverse()));
+  const box = sandbox();
+  const report = await box.invoke('data.import', { path: box.write('old.jsonl', lines.map(reversed).join('\n')) });
+  expect(report).toMatchObject({ imported: 5, skipped: 0, problems: [] });
+  const again = readFileSync(await exported(box), 'utf8')
+    .trim()
+    .split('\n')
+    .map(JSON.parse);
+  for (const { table, row } of lines.slice(1))
+    expect(again).toContainEqual({ table, row: expect.objectContaining(row) });
+  expect((await box.invoke('memory.search', { query: 'roundTotal', all: true })).results).not.toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeSession } from '../../memory/observer/samples.ts';
 
@@ -18,4 +18,21 @@ export function filesHolding(box, word) {
   return readdirSync(box.mioHome, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(word))
     .map(({ name }) => name);
+}
+
+export const DAY_MS = 86_400_000;
+
+export const prompts = (box) => box.mio.store.all('SELECT prompt FROM turns ORDER BY prompt').map((row) => row.prompt);
+export const notes = (box) => box.mio.store.all('SELECT content FROM notes ORDER BY content').map((row) => row.content);
+export const remember = async (box, content, fields = {}, cwd = box.project) =>
+  (await box.invoke('memory.record', { content, ...fields }, { cwd })).id;
+
+export async function exportOf(box) {
+  return (await box.invoke('data.export', { path: join(box.home, 'all.jsonl'), overwrite: true })).path;
+}
+
+/** Leaves nothing of the database readable. */
+export function destroyDatabase(box) {
+  box.mio.close();
+  writeFileSync(join(box.mioHome, 'mio.db'), 'garbage '.repeat(1000));
 }

@@ -1,4 +1,6 @@
+import { Option } from 'commander';
 import { plural } from '../../../base/system/text.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../../../contract/data.ts';
 import type { AddCommands } from '../cli.ts';
 import { examples } from '../options.ts';
 import { refuseProject } from '../references.ts';
@@ -14,43 +16,64 @@ export const addDataCommands: AddCommands = (program, cli) => {
     .action(async (ids: string[]) => {
       cli.print(
         { id: ids[0], ids, ...(await cli.invoke('data.forget', { ids })) },
-        ({ notes, turns }) => `Forgot ${plural(notes, 'note')} and ${plural(turns, 'turn')}.`,
+        ({ notes, turns, archived, unreached }) =>
+          [
+            `Forgot ${plural(notes, 'note')} and ${plural(turns, 'turn')}.`,
+            ...archived.map((id) => plain(`${id}, which a forgotten note had superseded, is archived.`)),
+            ...unreached.map(plain),
+          ].join('\n'),
       );
     });
 
   program
     .command('export <path>')
-    .description('write everything as JSON Lines, or the notes as Markdown when the name ends in .md')
+    .description('write everything as JSON Lines, or the notes as Markdown when the name ends in .md; - is stdout')
+    .addOption(new Option('--format <format>', 'whatever the name ends in').choices(EXPORT_FORMATS))
     .option('--overwrite', 'replace the file if it exists')
-    .addHelpText('after', examples('mio export mio.jsonl', 'mio export notes.md'))
-    .action(async (path: string, { overwrite }: { overwrite?: boolean }) => {
+    .addHelpText(
+      'after',
+      examples('mio export mio.jsonl', 'mio export notes.md', 'mio export - --format markdown | less'),
+    )
+    .action(async (path: string, options: { format?: ExportFormat; overwrite?: boolean }) => {
       refuseProject(cli, 'An export holds every project.');
-      cli.print(
-        await cli.invoke('data.export', { path, overwrite }),
-        (result) => `Exported ${plural(result.exported, 'record')} to ${result.path}.`,
-      );
+      const result = await cli.invoke('data.export', { path, ...options });
+      if (result.path !== '-')
+        cli.print(result, () => `Exported ${plural(result.exported, 'record')} to ${result.path}.`);
     });
 
   program
     .command('import [path]')
-    .description("merge in an export, or mio-agent-runtime's home folder (MIO_HOME by default)")
+    .description("merge in an export, or mio-agent-runtime's home folder (MIO_HOME by default); - is stdin")
     .addHelpText('after', examples('mio import mio.jsonl', 'mio import ~/code/shop/.mio-intelligence'))
     .action(async (path?: string) => {
-      cli.print(await cli.invoke('data.import', { path }), ({ imported, skipped, problems }) =>
+      cli.print(await cli.invoke('data.import', { path }), ({ imported, skipped, problems, keptOut, settings = [] }) =>
         [
           ...problems.map(({ file, line, message }) => plain(`${file}:${line}: ${message}`)),
           `Imported ${plural(imported, 'record')}, skipped ${skipped}.`,
+          ...(keptOut
+            ? [
+                `Your pauses, exclusions, history limit or retention kept out ${plural(keptOut, 'turn')}. To have them, widen those and import again.`,
+              ]
+            : []),
+          ...settings.map(({ name, exported, taken }) =>
+            taken
+              ? `Set ${name} to ${exported}, as in the export.`
+              : `Left ${name} as it is. In the export it is ${exported}.`,
+          ),
         ].join('\n'),
       );
     });
 
   program
     .command('backup [path]')
-    .description('copy the database, to MIO_HOME/backups by default')
+    .description('copy the database, to MIO_HOME/backups by default; - is stdout')
     .option('--list', 'list the backups instead')
     .action(async (path: string | undefined, { list }: { list?: boolean }) => {
-      if (!list)
-        return cli.print(await cli.invoke('data.backup', { path }), (backup) => `Backed up to ${backup.path}.`);
+      if (!list) {
+        const backup = await cli.invoke('data.backup', { path });
+        if (backup.path !== '-') cli.print(backup, () => `Backed up to ${backup.path}.`);
+        return;
+      }
       const now = cli.mio.machine.now();
       cli.print(await cli.invoke('data.backups', {}), ({ backups }) =>
         backups.length === 0
@@ -69,7 +92,7 @@ export const addDataCommands: AddCommands = (program, cli) => {
 
   program
     .command('restore [path]')
-    .description('go back to a backup, the newest by default; the present database is kept')
+    .description('go back to a backup, the newest by default; the present database is kept; - is stdin')
     .action(async (path?: string) => {
       refuseProject(cli, 'A restore replaces every project.');
       cli.print(

@@ -70,6 +70,8 @@ function addCreation(watch: Command, cli: Cli): void {
     .option('--from-start', 'also judge the lines that are already there')
     .addHelpText('after', examples('mio watch file build.log --ok "BUILD SUCCESS" --fail "^ERROR" --deadline 20m'))
     .action(async (path: string, options: Options) => {
+      if (path === '-')
+        throw new MioError('invalid_input', 'Standard input cannot be watched. Name a file, or use "mio run".');
       cli.print(await cli.invoke('watches.file', { ...inputOf(options), ...inProject(), path }), describeCreated(cli));
     });
 

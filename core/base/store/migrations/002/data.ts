@@ -10,7 +10,10 @@ CREATE TABLE forgetting (
   erased_bytes INTEGER NOT NULL,
   erased_hash TEXT NOT NULL,
   finished_bytes INTEGER NOT NULL  -- erased from the backups and all other files too
-) STRICT;`);
+) STRICT;
+
+-- The turns that came from an export, and not from this machine's transcripts.
+CREATE TABLE imported_turns (id TEXT PRIMARY KEY REFERENCES turns (id) ON DELETE CASCADE) STRICT, WITHOUT ROWID;`);
   // Only the home's own database lies beside that file, and it has been through all of it.
   const file = join(dirname(db.name), 'forgotten.jsonl');
   const done = existsSync(file) ? readFileSync(file) : Buffer.alloc(0);
