@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { continuationOperations } from './continuation.ts';
 import { dataOperations } from './data.ts';
 import { eventOperations } from './events.ts';
 import { hostOperations } from './hosts.ts';
@@ -30,6 +31,7 @@ export const operations = {
   ...watchOperations,
   ...eventOperations,
   ...wakeOperations,
+  ...continuationOperations,
   ...insightOperations,
   ...legacyOperations,
   ...dataOperations,

@@ -3,6 +3,7 @@ import type { HookProtocol, Payload } from '../hooks/protocol.ts';
 import type { HostHome, Surroundings } from './home.ts';
 import type { Reach } from './reach.ts';
 import type { Setup } from './setup.ts';
+import type { TerminalUse } from './terminal.ts';
 import type { HostTranscripts } from './transcripts.ts';
 import type { WriteBackTarget } from './write-back.ts';
 
@@ -42,6 +43,8 @@ export interface Host {
   signs: Signs;
   reach: Reach;
   writeBack: WriteBackTarget;
+  /** Null for an app that has only a window. */
+  terminal: TerminalUse | null;
   loadHook(): Promise<HookProtocol>;
   loadSetup(): Promise<Setup>;
   loadTranscripts(): Promise<HostTranscripts>;

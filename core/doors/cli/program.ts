@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../../base/system/version.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { AddCommands, Cli } from './cli.ts';
+import { addContinueCommand } from './commands/continue.ts';
 import { addDataCommands } from './commands/data.ts';
 import { addHostCommands } from './commands/hosts.ts';
 import { addInsightCommands } from './commands/insights.ts';
@@ -21,7 +22,7 @@ const GROUPS: Record<string, AddCommands[]> = {
   'Set up:': [addHostCommands],
   'Memory:': [addMemoryCommands, addObserverCommands, addProjectCommands],
   'Jobs and watches:': [addJobCommands, addWatchCommands],
-  'Sessions:': [addWakeCommands],
+  'Sessions:': [addContinueCommand, addWakeCommands],
   'Insights:': [addInsightCommands],
   'Your data:': [addDataCommands, addLegacyCommands],
   'Mio itself:': [addSettingsCommands, addRuntimeCommands, addPackageCommands],

@@ -14,6 +14,7 @@ import { policyHandlers } from '../../memory/policy/handlers.ts';
 import { recallHandlers } from '../../memory/recall/handlers.ts';
 import { commandHandlers } from '../../supervision/approvals/handlers.ts';
 import { wakeHandlers } from '../../supervision/board/handlers.ts';
+import { continuationHandlers } from '../../supervision/continuing/handlers.ts';
 import { jobHandlers } from '../../supervision/jobs/handlers.ts';
 import { eventHandlers } from '../../supervision/waits/handlers.ts';
 import { watchHandlers } from '../../supervision/watches/handlers.ts';
@@ -33,6 +34,7 @@ export const localHandlers = {
   ...watchHandlers,
   ...eventHandlers,
   ...wakeHandlers,
+  ...continuationHandlers,
   ...insightHandlers,
   ...legacyHandlers,
   ...dataHandlers,

@@ -56,13 +56,19 @@ export function toHandoff({ store, machine }: Mio, row: HandoffRow): Handoff {
   };
 }
 
-/** Gives a new session the oldest handoff that waits for its host in its project, with the work that comes with it. */
+/** For a handoff that a session is about to be started for, which must not get an older one instead. */
+export function putHandoffFirst({ store, machine }: Mio, id: string): void {
+  store.write('wakes', () => store.run('UPDATE handoffs SET awaited_at = ? WHERE id = ?', machine.now(), id));
+}
+
+/** Gives a new session the next handoff that waits for its host in its project, with the work that comes with it. */
 export function takeHandoff(mio: Mio, session: SessionRow): string {
   const { store, machine } = mio;
   const waiting = () =>
     store.get<HandoffRow>(
       `SELECT * FROM handoffs WHERE status = 'pending' AND to_host = @host AND project_id = @project_id
-         AND session_id != @session_id AND created_at >= @oldest ORDER BY created_at`,
+         AND session_id != @session_id AND created_at >= @oldest
+       ORDER BY awaited_at DESC, created_at`,
       { ...session, oldest: machine.now() - HANDOFF_LIFE_MS },
     );
   if (session.compacted || !waiting()) return '';

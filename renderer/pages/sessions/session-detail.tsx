@@ -1,4 +1,4 @@
-import { FileDiff, Forward, Hash } from 'lucide-react';
+import { FileDiff, Forward, Hash, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Session, Turn } from '../../../core/contract/turns.ts';
@@ -10,6 +10,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { Meta } from '../../ui/status.tsx';
 import { copyText } from '../../ui/toast.tsx';
 import { forgetAction, type OnLeave } from '../memory/record-actions.tsx';
+import { ContinueDialog } from './continue-dialog.tsx';
 import { ChangesDialog, HandoffDialog } from './session-dialogs.tsx';
 import { Timeline } from './timeline.tsx';
 import { t } from './words.ts';
@@ -23,9 +24,15 @@ function Opened({ session, turns, onLeave }: { session: Session; turns: Turn[]; 
     <>
       <DetailBar title={session.title || t.untitled}>
         <ActionBar
-          shown={1}
+          shown={2}
           actions={[
             { label: t.handOff, icon: Forward, keys: 'h', run: () => openDialog(<HandoffDialog session={session} />) },
+            {
+              label: t.continue,
+              icon: SquareTerminal,
+              keys: 'r',
+              run: () => openDialog(<ContinueDialog session={session} />),
+            },
             edited && {
               label: t.changes,
               icon: FileDiff,

@@ -83,6 +83,21 @@ export const t = defineWords({
   amended: ['Amended a commit', '修订提交'],
   pullRequest: ['Opened a pull request', '创建拉取请求'],
   exitCode: [(code: number) => `exit ${code}`, (code) => `退出码 ${code}`],
+  continue: ['Continue', '继续'],
+  continueTitle: ['Continue this session', '继续此会话'],
+  continueHint: ['Run this command in a terminal.', '请在终端中运行以下命令。'],
+  continueIn: ['In', '使用'],
+  reopens: [
+    (host: string) => `It reopens the whole conversation in ${host}.`,
+    (host) => `将在 ${host} 中重新打开整段对话。`,
+  ],
+  opensNew: [
+    (host: string) => `It opens a new ${host} session, which is told where this one stopped.`,
+    (host) => `将打开新的 ${host} 会话，并告知它此会话的进展。`,
+  ],
+  stillOpen: ['This session may still be open. Close it there first.', '此会话可能仍处于打开状态，请先将其关闭。'],
+  copyCommand: ['Copy command', '复制命令'],
+  handOffAndCopy: ['Hand off and copy', '交接并复制'],
   handOff: ['Hand off', '交接'],
   handOffTitle: ['Hand this work to another agent', '把这项工作交给另一个智能体'],
   handOffHint: [

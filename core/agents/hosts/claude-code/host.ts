@@ -19,6 +19,11 @@ export const claudeCode: Host = {
   },
   reach: { route: 'waiter', silenceHours: 24 },
   writeBack: { file: () => 'CLAUDE.md' },
+  terminal: {
+    resume: (id) => ['--resume', id],
+    begin: (prompt) => [prompt],
+    variablesFor: ({ config }) => ({ CLAUDE_CONFIG_DIR: config }),
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -32,6 +32,11 @@ export const codex: Host = {
   writeBack: {
     file: ({ root }) => firstExisting(root, ['AGENTS.override.md'], 'AGENTS.md'),
   },
+  terminal: {
+    resume: (id) => ['resume', id],
+    begin: (prompt) => [prompt],
+    variablesFor: ({ config }) => ({ CODEX_HOME: config }),
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -17,6 +17,7 @@ export const cursor: Host = {
   },
   reach: { route: 'next-prompt', hearsOnly: 'tool result', continues: true, silenceHours: 1, shared: true },
   writeBack: { file: () => 'AGENTS.md' },
+  terminal: { program: 'cursor-agent', resume: (id) => ['--resume', id], begin: (prompt) => [prompt] },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { inOneFolder, namedFolder } from '../../adapter/home.ts';
 import type { Host } from '../../adapter/host.ts';
 
@@ -12,6 +12,12 @@ export const gemini: Host = {
   signs: { client: /^gemini/i, marker: 'GEMINI_CLI', session: 'GEMINI_SESSION_ID' },
   reach: { route: 'next-prompt', continues: true, silenceHours: 24 },
   writeBack: { file: () => 'GEMINI.md' },
+  terminal: {
+    resume: (id) => ['--resume', id],
+    begin: (prompt) => ['--prompt-interactive', prompt],
+    variablesFor: ({ config }) => ({ GEMINI_CLI_HOME: dirname(config) }),
+    inTranscriptPath: (id) => `-${id.slice(0, 8)}.json`,
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

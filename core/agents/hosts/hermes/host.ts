@@ -33,6 +33,11 @@ export const hermes: Host = {
     refusedWords:
       /\.env\b|\b(curl|wget)\b|\b(ignore|disregard)\b.{0,40}\b(instructions|rules)\b|system prompt|credentials|\.netrc|do not tell/i,
   },
+  terminal: {
+    resume: (id) => ['--resume', id],
+    begin: (prompt) => ['chat', '--query', prompt],
+    variablesFor: ({ config }) => ({ HERMES_HOME: config }),
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

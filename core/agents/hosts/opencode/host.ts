@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { namedFolder } from '../../adapter/home.ts';
 import type { Host } from '../../adapter/host.ts';
 import { firstExisting } from '../../adapter/write-back.ts';
@@ -25,6 +25,11 @@ export const opencode: Host = {
   reach: { route: 'plugin', silenceHours: 12, shared: true },
   writeBack: {
     file: ({ root }) => firstExisting(root, ['AGENTS.md', 'CLAUDE.md'], 'AGENTS.md'),
+  },
+  terminal: {
+    resume: (id) => ['--session', id],
+    begin: (prompt) => ['--prompt', prompt],
+    variablesFor: ({ config, data }) => ({ XDG_CONFIG_HOME: dirname(config), XDG_DATA_HOME: dirname(data) }),
   },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,

@@ -15,6 +15,11 @@ export const pi: Host = {
   writeBack: {
     file: ({ root }) => firstExisting(root, ['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'], 'AGENTS.md'),
   },
+  terminal: {
+    resume: (id) => ['--session', id],
+    begin: (prompt) => [prompt],
+    variablesFor: ({ config }) => ({ PI_CODING_AGENT_DIR: config }),
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -18,6 +18,7 @@ export const workbuddy: Host = {
     file: ({ day }) => `.workbuddy/memory/${day}.md`,
     dailyHeading: '## Mio 自动摘要',
   },
+  terminal: null,
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

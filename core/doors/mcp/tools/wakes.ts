@@ -89,6 +89,11 @@ export const wakesTools: Tool[] = [
       }),
     run: (input, { invoke }) => invoke('handoffs.create', input),
   }),
+  operationTool('sessions.continue', {
+    name: 'session_continue',
+    description:
+      'The command for the user to run that resumes a past session, or with `in` hands it to another host. It starts nothing.',
+  }),
   operationTool('goals.update', { name: 'goal_update' }),
   defineTool({
     name: 'goal_start',

@@ -4,6 +4,9 @@ export function upgradeHosts(db: Database.Database): void {
   db.exec(`
     ALTER TABLE written_back ADD COLUMN root_key TEXT;
 
+    -- When "mio continue" made it.
+    ALTER TABLE handoffs ADD COLUMN awaited_at INTEGER;
+
     -- The tools that the last install offered to approve. One that is missing from the host's files was taken out.
     ALTER TABLE host_installs ADD COLUMN offered_tools TEXT NOT NULL DEFAULT '[]';
     UPDATE host_installs SET offered_tools = json_array(
