@@ -151,6 +151,10 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
       await ui.see(text, ui.details);
     }
     await ui.expectAccessible();
+    await ui.press('Continue');
+    await ui.see(`claude --resume ${demo.sessions.refunds}`, ui.dialog.locator('pre'));
+    await ui.expectAccessible();
+    await ui.submit('Copy command');
     await ui.press('Hand off');
     await ui.fill('Where things stand', 'Only the changelog is left.');
     await ui.see('Only the changelog is left.', ui.dialog.locator('pre'));

@@ -6,7 +6,7 @@ import { isMountOf } from '../../base/system/mounts.ts';
 import { MioError } from '../../contract/errors.ts';
 
 /** The `MIO_HOME` that a host's MCP entry leads to. */
-function configuredHome(site: Site, setup: Setup): string | undefined {
+export function configuredHome(site: Site, setup: Setup): string | undefined {
   try {
     const server = setup.server(site);
     if (site.machine.platform === 'win32') return server?.env.MIO_HOME;

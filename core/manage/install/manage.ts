@@ -1,8 +1,9 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { launcherFolder, launcherPath, refreshLauncher } from '../../agents/adapter/launcher.ts';
+import { changeChoices, chooseHosts } from '../../base/kept-out/choices.ts';
 import type { Call } from '../../base/operations/handlers.ts';
-import { readSettings, updateSettings } from '../../base/settings/settings.ts';
+import { readSettings } from '../../base/settings/settings.ts';
 import { stopRuntime } from '../../base/socket/control.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
@@ -17,6 +18,7 @@ import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { commandLinkPath, ownsCommandLink } from './command-link.ts';
 import { type InstallChoices, installHost, uninstallHost } from './install.ts';
 import { recordedHosts } from './records.ts';
+import { usesAnotherHome } from './sites.ts';
 import { listHosts } from './status.ts';
 
 async function observerState({ invoke }: Call): Promise<HostInstall['observer']> {
@@ -63,24 +65,37 @@ export async function overview(call: Call): Promise<Overview> {
   };
 }
 
-export async function install(call: Call, choices: InstallChoices): Promise<HostInstall> {
+/** Reads the host from here on, unless the user has switched observing off: an install is no answer to that. */
+async function startReading(call: Call, host: HostName): Promise<Pick<HostInstall, 'observer' | 'turnsRead'>> {
   const { mio, caller, invoke } = call;
-  const change = await installHost(mio, caller.env, choices);
+  const { observing, onboarded } = readSettings(mio.store);
+  const before = await observerState(call);
+  // The first-run page asks what to read, and chooses once it is finished.
+  if (caller.door === 'cli' || onboarded) chooseHosts(mio, [host]);
+  // The window shows the runtime's own progress instead of waiting.
+  const history = observing && caller.door === 'cli' ? await invoke('observer.once', { host }) : undefined;
+  // Wakes need the runtime too.
+  await invoke('runtime.info', {});
+  const after = await observerState(call);
+  return { turnsRead: history?.turns, observer: { ...after, started: after.running && !before.running } };
+}
+
+function withMoreSteps<Change extends HostChange>(change: Change, steps: string[]): Change {
+  return { ...change, message: [change.message, ...steps].join(' '), nextSteps: [...change.nextSteps, ...steps] };
+}
+
+export async function install(call: Call, choices: InstallChoices): Promise<HostInstall> {
+  const { mio, caller } = call;
+  const installed = await installHost(mio, caller.env, choices);
+  const off = 'Observing is off, so its transcripts are not read. "mio observe --start" switches it on.';
+  const change = withMoreSteps(installed, readSettings(mio.store).observing ? [] : [off]);
   if (choices.dryRun) return { ...change, observer: await observerState(call) };
   try {
-    await syncWriteBack(mio);
-    // The window shows the runtime's own progress instead of waiting.
-    const history = caller.door === 'cli' ? await invoke('observer.once', { host: choices.host }) : undefined;
-    return { ...change, turnsRead: history?.turns, observer: await invoke('observer.start', {}) };
+    return withMoreSteps({ ...change, ...(await startReading(call, choices.host)) }, await syncWriteBack(mio));
   } catch (error) {
     // The host's files are written by now, and the result must say so.
     const step = `Observation did not start (${messageOf(error)}). Run "mio doctor".`;
-    return {
-      ...change,
-      message: `${change.message} ${step}`,
-      nextSteps: [...change.nextSteps, step],
-      observer: { running: false, started: false, pid: null },
-    };
+    return withMoreSteps({ ...change, observer: { running: false, started: false, pid: null } }, [step]);
   }
 }
 
@@ -100,8 +115,14 @@ export async function repair(call: Call, choices: InstallChoices): Promise<HostI
 
 export async function uninstall({ mio, caller }: Call, choices: InstallChoices): Promise<HostChange> {
   const change = await uninstallHost(mio, caller.env, choices);
-  const problems = choices.dryRun ? [] : await syncWriteBack(mio);
-  return { ...change, message: [change.message, ...problems].join(' '), nextSteps: [...change.nextSteps, ...problems] };
+  const { chosenHosts, excludedHosts } = readSettings(mio.store);
+  const isStillRead = change.changed && chosenHosts.includes(choices.host) && !excludedHosts.includes(choices.host);
+  const stillRead =
+    'Mio still learns from its transcripts, until you switch that off on the Hosts page or in excludedHosts.';
+  return withMoreSteps(change, [
+    ...(isStillRead ? [stillRead] : []),
+    ...(choices.dryRun ? [] : await syncWriteBack(mio)),
+  ]);
 }
 
 async function sweep(hosts: HostName[], change: (host: HostName) => Promise<HostChange>) {
@@ -118,12 +139,15 @@ async function sweep(hosts: HostName[], change: (host: HostName) => Promise<Host
 
 const labels = (changes: { host: HostName }[]) => changes.map(({ host }) => HOST_LABELS[host]).join(', ');
 
-/** An entry that this home has no record of may be another MIO_HOME's, and only a repair takes it over. */
+/** Only a repair takes over what may be another MIO_HOME's: an entry that this one has no record of, or that leads there. */
 export async function rewire(call: Call, isRepair = false): Promise<HostSweep> {
   const { mio, caller } = call;
   refreshLauncher(mio.machine);
   const recorded = recordedHosts(mio.store);
-  const hosts = (await installedHosts(call)).filter((host) => isRepair || recorded.includes(host));
+  const hosts: HostName[] = [];
+  for (const host of await installedHosts(call)) {
+    if (isRepair || (recorded.includes(host) && !(await usesAnotherHome(mio, host, caller.env)))) hosts.push(host);
+  }
   const result = await sweep(hosts, (host) => installHost(mio, caller.env, { host, isUnasked: !isRepair }));
   const changed = result.hosts.filter((change) => change.changed);
   const sentences = [
@@ -170,7 +194,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
   );
   const isComplete = result.failures.length === 0;
   const { jobs } = await call.invoke('jobs.list', { all: true, running: true });
-  if (!dryRun) updateSettings(store, { writeBackHosts: [], writeBackProjects: {} });
+  if (!dryRun) changeChoices(mio, { chosenHosts: [], writeBackHosts: [], writeBackProjects: {} });
   const blocksLeft = dryRun ? [] : await syncWriteBack(mio);
   let kept: string[] = [];
   // A host that still names the launcher keeps it.
@@ -184,6 +208,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
       ? `Mio ${dryRun ? 'would be' : 'is now'} removed from ${labels(result.hosts)}.`
       : isComplete && 'Mio is not installed in any host.',
     ...result.failures.map(({ message }) => message),
+    `It ${dryRun ? 'would read' : 'reads'} no more transcripts.`,
     ...blocksLeft,
     jobs.length > 0 && `Mio leaves ${plural(jobs.length, 'job')} running: "mio stop all --all" ends them.`,
     kept.length > 0 && `Still in use, and safe to delete later: ${kept.join(', ')}.`,

@@ -6,11 +6,12 @@ import { findHomes } from '../../agents/hosts/homes.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import { isSameFile } from '../../base/config-files/links.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { databasePath } from '../../base/store/open.ts';
 import type { Env } from '../../base/system/machine.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import { APPROVED_TOOLS } from './approved-tools.ts';
 import { readHostFile } from './host-file.ts';
-import { asItKnowsMio } from './known-home.ts';
+import { asItKnowsMio, configuredHome } from './known-home.ts';
 import { installRecord, writtenFiles } from './records.ts';
 
 /** Every home of a host that exists, or the one that an install would make. */
@@ -40,4 +41,17 @@ export function sitesOf(mio: Mio, host: HostName, setup: Setup, env: Env, keepsR
   };
   const siteAt = (folder: string) => asItKnowsMio({ ...common, folder }, setup);
   return [siteAt(first), ...others.map(siteAt)];
+}
+
+/** Whether the host is wired to another `MIO_HOME` that exists, such as the one that this is a copy of. */
+export async function usesAnotherHome(mio: Mio, host: HostName, env: Env): Promise<boolean> {
+  const setup = await HOSTS[host].loadSetup();
+  return sitesOf(mio, host, setup, env)
+    .map((site) => configuredHome(site, setup))
+    .some(
+      (home) =>
+        home !== undefined &&
+        existsSync(databasePath({ ...mio.machine, mioHome: home })) &&
+        !isSameFile(home, mio.machine.mioHome),
+    );
 }

@@ -49,6 +49,8 @@ export const settingsHandlers = {
     const chosen = changes.onboarded && !onboarded ? { chosenHosts: HOST_NAMES } : {};
     const settings = changeChoices(call.mio, normalised({ ...chosen, ...changes }, call));
     if (changes.turnRetentionDays) await deleteExpiredTurns(call.mio, { evenIfNoneIsStored: true });
+    // There may be no runtime to take out a block that was just switched off.
+    await (await import('../../memory/write-back/sync.ts')).syncWriteBack(call.mio);
     return settings;
   },
 } satisfies Handlers;

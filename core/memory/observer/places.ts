@@ -52,7 +52,7 @@ export function sourceAt(host: HostName, kind: HostTranscripts['kind'], path: st
     path,
     size: file.size,
     modifiedAt: Math.floor(Math.max(file.mtimeMs, written?.mtimeMs ?? 0)),
-    createdAt: Math.floor(file.birthtimeMs || file.mtimeMs),
+    createdAt: createdAt(file),
     version: `${file.size}:${file.mtimeMs}${written ? `:${written.size}:${written.mtimeMs}` : ''}`,
   };
 }
@@ -80,4 +80,8 @@ export function* filesIn(
     if (!entry.isDirectory() && place.files.test(name)) yield folder + entry.name;
     else if (!entry.isFile() && place.folders.test(name)) yield* filesIn(place, onUnreadable, `${name}/`);
   }
+}
+
+export function createdAt({ birthtimeMs, mtimeMs }: { birthtimeMs: number; mtimeMs: number }): number {
+  return Math.floor(birthtimeMs || mtimeMs);
 }

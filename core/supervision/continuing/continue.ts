@@ -33,8 +33,8 @@ function resumption({ mio, caller }: Call, { session_id: id, cwd }: PastSession,
   if (!cwd) return 'its transcript names no folder';
   if (!existsSync(cwd)) return `its folder ${cwd} is gone`;
   const transcripts = transcriptsOf(mio.store, host, id);
-  if (transcripts.length > 0 && !transcripts.some((path) => existsSync(path))) return 'its transcript is gone';
-  const env = variablesToReach(mio, host, transcripts, caller.env);
+  if (transcripts?.length === 0) return 'its transcript is gone';
+  const env = variablesToReach(mio, host, transcripts ?? [], caller.env);
   return { how: 'resume', command: [terminal.program, ...terminal.resume(id)], cwd, env, handoffId: null };
 }
 
@@ -57,7 +57,7 @@ async function handover({ mio, invoke }: Call, session: PastSession, host: HostN
     const instead = `Run "mio handoff ${id} --to ${host}", then open the project in it.`;
     throw new MioError('unsupported', `${HOST_LABELS[host]} cannot be started from a terminal. ${instead}`);
   }
-  const cwd = folderLeft(mio.store, session);
+  const cwd = folderLeft(mio, session);
   if (!cwd) throw new MioError('not_found', `No folder of session ${id}'s project is on this machine.`);
   const handoff = await invoke('handoffs.create', { session: id, to: host, dryRun });
   if (!dryRun) putHandoffFirst(mio, handoff.id);

@@ -1,13 +1,15 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { HostHome } from '../../agents/adapter/home.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
+import { projectOf } from '../../base/projects/identity.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { createdAt } from '../../memory/observer/places.ts';
 import { severalSessions } from '../sessions/choose.ts';
 
 export interface PastSession {
@@ -35,11 +37,26 @@ export function pastSession(store: Store, reference: string): PastSession {
   return first;
 }
 
-/** The files that Mio has read a session from, as far as their names tell. */
-export function transcriptsOf(store: Store, host: HostName, sessionId: string): string[] {
+/** The transcripts that hold a session and still exist. Undefined when Mio has never read one. */
+export function transcriptsOf(store: Store, host: HostName, sessionId: string): string[] | undefined {
+  const ranks = store.all<{ rank: number }>(
+    'SELECT DISTINCT source_rank AS rank FROM turns WHERE session_id = ?',
+    sessionId,
+  );
+  if (ranks.length === 0) return undefined;
   const mark = HOSTS[host].terminal?.inTranscriptPath?.(sessionId) ?? sessionId;
-  const sql = "SELECT path FROM transcripts WHERE host = ? AND (part = ? OR (part = '' AND instr(path, ?)))";
-  return store.all<{ path: string }>(sql, host, sessionId, mark).map(({ path }) => path);
+  const read = store.all<{ path: string; part: string }>(
+    "SELECT path, part FROM transcripts WHERE host = ? AND part IN ('', ?)",
+    host,
+    sessionId,
+  );
+  const named = read.filter(({ path, part }) => (part !== '' || path.includes(mark)) && existsSync(path));
+  // A turn's rank is when its transcript was created, which finds a file under any name.
+  const isItsSource = ({ path }: { path: string }) => {
+    const file = statSync(path, { throwIfNoEntry: false });
+    return file !== undefined && ranks.some(({ rank }) => rank === createdAt(file));
+  };
+  return (named.length > 0 ? named : read.filter(isItsSource)).map(({ path }) => path);
 }
 
 /** What must change in `env` for the host to look in the home that holds one of `transcripts`, such as a second account's. */
@@ -50,8 +67,7 @@ export function variablesToReach(
   env: Env,
 ): Record<string, string | null> {
   const { homes, terminal } = HOSTS[host];
-  const holdsIt = ({ data }: HostHome) =>
-    transcripts.some((path) => path.startsWith(join(data, sep)) && existsSync(path));
+  const holdsIt = ({ data }: HostHome) => transcripts.some((path) => path.startsWith(join(data, sep)));
   // A profile can lie inside the main home.
   const [home] = findHomes(mio, host, env)
     .filter(holdsIt)
@@ -63,8 +79,10 @@ export function variablesToReach(
 }
 
 /** A folder of the session's project that still exists: its own, else the main checkout before any worktree. */
-export function folderLeft(store: Store, { cwd, project_id }: PastSession): string | undefined {
+export function folderLeft(mio: Mio, { cwd, project_id }: PastSession): string | undefined {
   const sql = 'SELECT root FROM project_roots WHERE project_id = ? ORDER BY length(root)';
-  const roots = store.all<{ root: string }>(sql, project_id).map(({ root }) => root);
-  return [...(cwd ? [cwd] : []), ...roots].find((folder) => existsSync(folder));
+  const roots = mio.store.all<{ root: string }>(sql, project_id).map(({ root }) => root);
+  return [...(cwd ? [cwd] : []), ...roots].find(
+    (folder) => existsSync(folder) && projectOf(mio, folder).id === project_id,
+  );
 }

@@ -208,7 +208,7 @@ export const t = defineWords({
   'start-observer': ['Start', '启动'],
   uninstall: ['Remove Mio from every host', '从所有宿主中移除 Mio'],
   uninstallHint: [
-    'Their configuration goes back to how it was, and Mio stops. Your data stays.',
-    '各宿主的配置将恢复原样，Mio 随后停止。你的数据会保留。',
+    'Their configuration goes back to how it was, and Mio stops reading their transcripts. Your data stays.',
+    '各宿主的配置将恢复原样，Mio 不再读取它们的对话记录。你的数据会保留。',
   ],
 });

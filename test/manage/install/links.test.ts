@@ -93,6 +93,16 @@ onPosix('another path', () => {
     for (const file of ['.codex/hooks.json', 'moved/bin/mio']) expect(read(box, file)).not.toContain(box.mioHome);
   });
 
+  test("to a copy of the home does not take the original's hosts in an upgrade", async () => {
+    const box = sandbox();
+    await install(box, 'codex');
+    box.mio.close();
+    box.machine.mioHome = join(box.home, 'copy');
+    cpSync(box.mioHome, box.machine.mioHome, { recursive: true });
+    expect(await box.invoke('hosts.rewire')).toMatchObject({ changed: false });
+    expect(read(box, 'copy/bin/mio')).not.toContain(box.mioHome);
+  });
+
   test("to a copy of the launcher runs in the copy's home", async () => {
     const box = sandbox();
     await box.invoke('hosts.init');

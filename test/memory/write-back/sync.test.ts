@@ -28,10 +28,7 @@ async function work(box, turns, host = 'claude-code', options = {}) {
   box.mio.store.write('turns', () => box.mio.store.run('UPDATE turns SET host = ?', host));
 }
 
-async function set(box, changes) {
-  await box.invoke('settings.update', changes);
-  await syncWriteBack(box.mio);
-}
+const set = (box, changes) => box.invoke('settings.update', changes);
 
 test('while it is off, a hundred turns leave the repository untouched', async () => {
   const box = sandbox();

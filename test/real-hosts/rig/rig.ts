@@ -139,7 +139,7 @@ export async function realHost(build, box = hostSandbox()) {
     },
 
     /** The host's own interface in a terminal (tmux), ready for a prompt. */
-    async interactive(more = []) {
+    async interactive(more = [], ready = spec.interactive.ready) {
       const socket = join(box.home, `tmux-${spec.command}-${++terminals}`);
       const tmux = (...args) => execFileSync('tmux', ['-u', '-S', socket, ...args], { env, encoding: 'utf8' });
       tmux(
@@ -157,7 +157,7 @@ export async function realHost(build, box = hostSandbox()) {
         ...more,
       );
       const screen = () => tmux('capture-pane', '-p');
-      await expect.poll(screen, PATIENCE).toMatch(spec.interactive.ready);
+      await expect.poll(screen, PATIENCE).toMatch(ready);
       return {
         screen,
         keys: (...keys) => tmux('send-keys', ...keys),
