@@ -37,19 +37,26 @@ test('cues given in Codex bring the note to Claude Code, on a prompt with none o
   expect(claude.model.heard()).toMatch(/<mio-context>[^<]*Mailpit catches/);
 });
 
-test.each(HOST_BUILDS)('a fix made in %s is learned from its transcript, and reaches another host', async (build) => {
-  const box = hostSandbox();
-  const [fixer, other] = [await installed(build, box), await installed(build === 'pi' ? 'codex' : 'pi', box)];
-  const run = { shell: 'cat settings.local.json' };
-  const remedy = 'cp settings.example.json settings.local.json';
-  box.write(`${box.project}/settings.example.json`, '{}');
-  fixer.model.script(run, { shell: remedy }, run);
-  await fixer.prompt('Show the local settings');
-  await until(async () => (await box.json(['search', '--type', 'fix'])).results).toMatchObject([
-    { host: fixer.host, content: expect.stringContaining(remedy) },
-  ]);
+test.each(HOST_BUILDS)(
+  'a fix made in %s is learned from its transcript, reaches another host, and can be continued',
+  async (build) => {
+    const box = hostSandbox();
+    const [fixer, other] = [await installed(build, box), await installed(build === 'pi' ? 'codex' : 'pi', box)];
+    const run = { shell: 'cat settings.local.json' };
+    const remedy = 'cp settings.example.json settings.local.json';
+    box.write(`${box.project}/settings.example.json`, '{}');
+    fixer.model.script(run, { shell: remedy }, run);
+    await fixer.prompt('Show the local settings');
+    await until(async () => (await box.json(['search', '--type', 'fix'])).results).toMatchObject([
+      { host: fixer.host, content: expect.stringContaining(remedy) },
+    ]);
 
-  other.model.script({ shell: 'rm settings.local.json' }, run);
-  await other.prompt('Start afresh');
-  expect(other.model.heard()).toMatch(/<mio-context>[^<]*earlier fix[^<]*cp settings\.example\.json/);
-});
+    other.model.script({ shell: 'rm settings.local.json' }, run);
+    await other.prompt('Start afresh');
+    expect(other.model.heard()).toMatch(/<mio-context>[^<]*earlier fix[^<]*cp settings\.example\.json/);
+
+    const { id } = (await box.json(['sessions'])).sessions.find(({ host }) => host === fixer.host);
+    const { command } = await box.json(['continue', id, '--print']);
+    await fixer.interactive(command.slice(1), /Show the local settings/);
+  },
+);
