@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Call } from '../../base/operations/handlers.ts';
 import { listProjects, mergedInto } from '../../base/projects/catalog.ts';
-import { projectById } from '../../base/projects/identity.ts';
+import { projectById, projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { listBackups } from '../../base/store/backups.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -33,8 +33,10 @@ function recordOrSession(mio: Mio, id: string, at: number): Tombstone[] | undefi
 /** By id, name or root alone: naming some file or subfolder must not cost the whole project. */
 function findProjectId({ mio, caller }: Call, reference: string): string | undefined {
   const folder = realFolder(resolve(caller.cwd ?? mio.machine.home, reference));
+  // The path may have passed to another repository, or this one may have come from another path.
+  const here = projectOf(mio, folder);
   const found = listProjects(mio.store).filter(
-    ({ id, name, roots }) => id === reference || name === reference || roots.includes(folder),
+    ({ id, name }) => id === reference || name === reference || (id === here.id && here.root === folder),
   );
   if (found.length <= 1) return found[0]?.id;
   throw new MioError('ambiguous', `"${reference}" could be any of ${found.map(({ id }) => id).join(', ')}.`);
