@@ -3,7 +3,7 @@ import type { Connection, Route } from '../core/contract/bridge.ts';
 import type { Episode } from '../core/contract/events.ts';
 import type { CommandRequest, Job } from '../core/contract/jobs.ts';
 import { routeTo } from '../core/contract/routes.ts';
-import type { Settings } from '../core/contract/settings.ts';
+import { awaitsChoice, type Settings } from '../core/contract/settings.ts';
 import type { WatchSummary } from '../core/contract/watches.ts';
 import type { TrayState } from './icon-files.ts';
 import type { Words } from './words.ts';
@@ -65,7 +65,7 @@ function statusLine(facts: TrayFacts, { jobs, watches, settings }: Snapshot): st
   const { words } = facts;
   const deadline = watches.nearestDeadline;
   const parts = [
-    isPaused(settings) && words.paused,
+    isPaused(settings) ? words.paused : awaitsChoice(settings) && words.waiting,
     jobs.length > 0 && words.jobs(jobs.length),
     watches.active > 0 && words.watches(watches.active),
     watches.openEpisodes > 0 && words.episodes(watches.openEpisodes),

@@ -6,6 +6,8 @@ export interface Project {
   name: string;
   /** The repository's worktrees, or the plain folder. Empty for an imported project known only by name. */
   roots: string[];
+  /** In a listing: the name of an excluded project that this one is a clone of, or lies inside. */
+  excludedWith?: string;
 }
 
 const reference = () => z.string().min(1).max(4096);

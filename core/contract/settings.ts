@@ -25,7 +25,7 @@ export const settingsSchema = () =>
     quietHours: z.strictObject({ from: clockTime(), to: clockTime() }).nullable().describe('A daily quiet period.'),
     language: z.enum(['system', 'en', 'zh-CN']).describe('Language of the window, tray and notifications.'),
     theme: z.enum(['system', 'light', 'dark']).describe('Colours of the window.'),
-    onboarded: z.boolean().describe('Whether the first-run page has been completed.'),
+    onboarded: z.boolean().describe('Whether the first-run page has been completed. Set alone, it chooses every host.'),
   });
 
 export type Settings = z.output<ReturnType<typeof settingsSchema>>;
@@ -39,6 +39,52 @@ export function awaitsChoice({ chosenHosts }: Settings): boolean {
   return chosenHosts.length === 0;
 }
 
+export const EXCLUSIONS = ['excludedHosts', 'excludedProjects'] as const;
+export const NARROWINGS = [...EXCLUSIONS, 'historyDays'] as const;
+export type Exclusion = (typeof EXCLUSIONS)[number];
+export type Narrowing = (typeof NARROWINGS)[number];
+
+/** A setting that keeps turns out or, with `names`, some of its hosts or projects. */
+export interface SettingPart<Name extends Narrowing = Narrowing> {
+  setting: Name;
+  names?: string[];
+}
+
+function newlyListed(before: Settings, after: Settings): SettingPart<Exclusion>[] {
+  return EXCLUSIONS.flatMap((setting) => {
+    const names = after[setting].filter((name) => !before[setting].includes(name));
+    return names.length > 0 ? [{ setting, names }] : [];
+  });
+}
+
+/** What a change newly keeps out. */
+export function narrowings(before: Settings, after: Settings): SettingPart[] {
+  const isShorter = (after.historyDays ?? Infinity) < (before.historyDays ?? Infinity);
+  return [...newlyListed(before, after), ...(isShorter ? [{ setting: 'historyDays' as const }] : [])];
+}
+
+/** The hosts and projects that a change lets back in. */
+export function widenings(before: Settings, after: Settings): SettingPart<Exclusion>[] {
+  return newlyListed(after, before);
+}
+
+/** Stored turns that the settings would not let in today. */
+export interface Outside {
+  turns: number;
+  sessions: number;
+  /** `name` is a host's or a project's. A turn can be in several parts. */
+  parts: { setting: Narrowing; name: string | null; turns: number }[];
+}
+
+const partsInput = <Name extends Narrowing>(settings: readonly Name[]) =>
+  z.strictObject({
+    parts: z
+      .array(z.strictObject({ setting: z.enum(settings), names: names().optional() }))
+      .max(settings.length)
+      .optional()
+      .describe('Only these settings and, with names, only these hosts or projects. Default: all.'),
+  });
+
 export const settingsOperations = {
   'settings.get': operation<Settings>()({
     summary: 'Show the settings.',
@@ -51,5 +97,23 @@ export const settingsOperations = {
     effect: 'write',
     doors: USER_DOORS,
     input: () => settingsSchema().partial(),
+  }),
+  'settings.outside': operation<Outside>()({
+    summary: 'Count the stored turns of excluded hosts and projects, and those older than the history to read.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: () => partsInput(NARROWINGS),
+  }),
+  'settings.prune': operation<Outside>()({
+    summary: 'Delete the turns that settings.outside counts, from the backups too. Notes stay.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => partsInput(NARROWINGS),
+  }),
+  'settings.catchUp': operation<{ opened: string[] }>()({
+    summary: 'For hosts and projects that were let back in, allow the time before that to be read.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => partsInput(EXCLUSIONS),
   }),
 };

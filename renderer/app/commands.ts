@@ -19,7 +19,7 @@ import {
   Sun,
 } from 'lucide-react';
 import type { Page } from '../../core/contract/bridge.ts';
-import type { Settings } from '../../core/contract/settings.ts';
+import { awaitsChoice, type Settings } from '../../core/contract/settings.ts';
 import { call, desktop } from '../data/bridge.ts';
 import { navigate, PAGES } from '../data/route.ts';
 import { changeSettings, isMuted, muteForAnHour } from '../data/settings.ts';
@@ -56,7 +56,11 @@ export function appActions(settings: Settings): Action[] {
     settings.paused
       ? { label: t.resume, icon: Play, run: () => changeSettings({ paused: false }) }
       : { label: t.pause, icon: Pause, run: () => changeSettings({ paused: true }) },
-    !settings.observing && { label: t.startObserving, icon: Eye, run: () => call('observer.start', {}) },
+    (!settings.observing || awaitsChoice(settings)) && {
+      label: t.startObserving,
+      icon: Eye,
+      run: () => call('observer.start', {}),
+    },
     isMuted(settings)
       ? { label: t.unmute, icon: Bell, run: () => changeSettings({ mutedUntil: null }) }
       : { label: t.mute, icon: BellOff, run: muteForAnHour },

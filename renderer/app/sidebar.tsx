@@ -2,6 +2,7 @@ import { ChevronsUpDown, CircleDot, CircleOff, CirclePause, RefreshCw, Search } 
 import type { ReactNode } from 'react';
 import { Button } from 'react-aria-components';
 import type { Page } from '../../core/contract/bridge.ts';
+import { awaitsChoice } from '../../core/contract/settings.ts';
 import { useAtom } from '../data/atom.ts';
 import { connection } from '../data/bridge.ts';
 import { useQuery } from '../data/query.ts';
@@ -18,11 +19,13 @@ import { openPalette } from './palette.tsx';
 import { t } from './words.ts';
 
 function useHealth(): Status {
-  const { paused, observing } = useSettings();
+  const settings = useSettings();
+  const { paused, observing } = settings;
   const { state } = useAtom(connection);
   const progress = useQuery('observer.progress', {}, ['observer']).data?.progress;
   if (state !== 'connected') return { tone: 'bad', icon: CircleOff, label: t.offline };
   if (paused || !observing) return { tone: 'warn', icon: CirclePause, label: paused ? t.paused : t.notObserving };
+  if (awaitsChoice(settings)) return { tone: 'warn', icon: CirclePause, label: t.waiting };
   if (!progress) return { tone: 'good', icon: CircleDot, label: t.observing };
   return { tone: 'accent', icon: RefreshCw, label: t.reading(formatPercent(progress.done / (progress.total || 1))) };
 }

@@ -9,6 +9,7 @@ export const t = defineWords({
   goTo: ['Go to', '前往'],
   actions: ['Actions', '操作'],
   observing: ['Observing', '正在观察'],
+  waiting: ['Reading nothing yet', '尚未读取任何内容'],
   notObserving: ['Not observing', '未在观察'],
   paused: ['Paused', '已暂停'],
   offline: ['Not running', '未运行'],

@@ -47,6 +47,8 @@ interface FormDialogProps {
   description?: string | undefined;
   /** Without `onSubmit` the dialog only informs. */
   submitLabel?: string;
+  /** For when "Cancel" would seem to undo the change that led to the question. */
+  cancelLabel?: string;
   /** The dialog closes when this succeeds, and shows the failure otherwise. */
   onSubmit?: () => unknown;
   danger?: boolean;
@@ -110,7 +112,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
             </div>
           )}
           <footer>
-            <Button label={onSubmit ? common.cancel : common.close} onPress={closeDialog} />
+            <Button label={props.cancelLabel ?? (onSubmit ? common.cancel : common.close)} onPress={closeDialog} />
             {onSubmit && (
               <Button
                 type="submit"

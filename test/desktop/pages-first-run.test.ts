@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { install, sample, storedTurns } from '../memory/observer/samples.ts';
 import { canRunDesktop, launchApp } from '../support/desktop.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { REFUNDS, ROUNDING } from './demo-stories.ts';
@@ -7,19 +8,22 @@ import { writeSession } from './demo-transcripts.ts';
 import { drive } from './pages-support.ts';
 
 describe.runIf(canRunDesktop('The first run'))('the first run', () => {
-  test('shows the history, connects the chosen hosts with one button, and leaves the others alone', async () => {
+  test('reads nothing until one button connects the chosen hosts, and leaves the others alone', async () => {
     const box = sandbox();
     writeSession(box, { host: 'claude-code', turns: REFUNDS });
     writeSession(box, { host: 'codex', turns: ROUNDING });
     const geminiSettings = box.write('.gemini/settings.json', '{}\n');
+    install(box, sample('gemini', 'success.jsonl'));
     const ui = drive(await (await launchApp(box)).window());
     await ui.page.emulateMedia({ reducedMotion: 'reduce' });
 
-    await ui.see('3 turns from 2 transcripts');
+    await ui.see('Nothing is read until you have chosen.');
     await ui.see(/^Changes \d files?$/);
     await ui.expectAccessible();
     await ui.named('switch', 'Gemini CLI').click();
-    await ui.press('Connect 2 agents');
+    expect(await storedTurns(box)).toEqual([]);
+    await ui.press('Connect and read 2 agents');
+    await ui.see('3 turns from 2 transcripts');
     await ui.press('Open Mio');
 
     await ui.see('Add partial refunds', ui.named('region', 'Recent sessions'));
@@ -27,6 +31,17 @@ describe.runIf(canRunDesktop('The first run'))('the first run', () => {
     expect(hosts.filter(({ installed }) => installed).map(({ host }) => host)).toEqual(['claude-code', 'codex']);
     expect(readFileSync(geminiSettings, 'utf8')).toBe('{}\n');
     expect((await box.invoke('settings.get')).onboarded).toBe(true);
+
+    await ui.go('Settings', 'Privacy');
+    const learn = ui.named('checkbox', 'Learn', ui.named('group', 'Codex'));
+    await learn.click();
+    await ui.see('Delete 1 turn from 1 session?', ui.dialog);
+    await ui.expectAccessible();
+    await ui.submit('Delete');
+    expect((await storedTurns(box)).map(({ host }) => host)).toEqual(['claude-code', 'claude-code']);
+    await learn.click();
+    await ui.submit('Read it');
+    await expect.poll(() => storedTurns(box)).toHaveLength(3);
     expect(ui.problems).toEqual([]);
   });
 });

@@ -17,7 +17,7 @@ function view({ settings, watches, connection = 'connected', ...lists } = {}) {
     episodes: [],
     approvals: [],
     ...lists,
-    settings: { ...DEFAULT_SETTINGS, ...settings },
+    settings: { ...DEFAULT_SETTINGS, chosenHosts: ['codex'], ...settings },
     watches: { ...quiet, ...watches },
   };
   return trayView({ connection, snapshot, launchAtLogin: false, words: wordsFor('en', 'en'), now });

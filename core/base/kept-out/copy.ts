@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { type Settings, settingsSchema } from '../../contract/settings.ts';
 import { adoptProjects } from '../projects/portable.ts';
+import { refreshProjects } from '../projects/refresh.ts';
 import { readSettings, updateSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
 import { renameDurably } from '../system/durable.ts';
 import { readTextIfPresent } from '../system/home.ts';
 import { newId } from '../system/ids.ts';
-import { addExcludedTime, mergedId } from './exclusions.ts';
+import { addExcludedTime, mergedId, projectsNamedByRules } from './exclusions.ts';
 import { addPause, describeKeptOut, keptOutSchema } from './snapshot.ts';
 
 const SWITCHES = {
@@ -71,6 +72,7 @@ function recover(mio: Mio, copy: Copy): void {
 export function syncKeptOut(mio: Mio): void {
   const { store } = mio;
   const path = copyPath(mio);
+  refreshProjects(mio, projectsNamedByRules(store));
   if (readTextIfPresent(path) === copyText(store)) return;
   store.write([], () => {
     const text = readTextIfPresent(path);

@@ -4,7 +4,7 @@ import type { Store } from '../store/store.ts';
 import { derivedId } from '../system/ids.ts';
 import { folderAndParents, type Location, locate, realFolder, superproject } from './locate.ts';
 import { arrivalTime, type Mark, markOf } from './marks.ts';
-import { isSameRemote, movedFrom, type Named, ownersOf, ownersWhere, recognise } from './owners.ts';
+import { isSameRemote, movedFrom, type Named, ownersOf, recognise } from './owners.ts';
 
 /** A project as seen from one folder. `root` is that folder's worktree; null when the project was named instead. */
 export interface ProjectPlace extends Named {
@@ -128,13 +128,11 @@ export function ensureProject(mio: Mio, folder: string): ProjectPlace {
   });
 }
 
-/** Marks the folders that were recorded without a mark, so that they are known after a rename. */
-export function markKnownFolders(mio: Mio): void {
-  for (const { id, root } of ownersWhere(mio.store, 'mark IS NULL AND until IS NULL', {})) {
-    const location = locate(root, mio.machine.home);
-    const seen = location.mainRoot === root ? markOf(location) : undefined;
-    if (seen && recognise(mio, location, seen)?.id === id) ensureProject(mio, root);
-  }
+/** Notes a path that has no owner as one where the project has been, for the transcripts that name it. */
+export function leaveRoot({ store, machine }: Mio, id: string, root: string): void {
+  store.write('projects', () =>
+    store.run('INSERT OR IGNORE INTO project_roots VALUES (?, ?, 1, NULL, ?)', root, id, machine.now()),
+  );
 }
 
 /** A path as records keep it: with forward slashes and relative to the worktree, unless it lies outside. */

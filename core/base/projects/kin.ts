@@ -74,9 +74,10 @@ export function kinOf(mio: Mio, { projectId, folder, origin }: Relation): Set<st
   if (origin) addRemote(origin);
   if (projectId) {
     addClones(projectId);
-    for (const { root, mark, until } of ownersWhere(store, 'id = @projectId AND mark NOT NULL', { projectId })) {
+    for (const { root, isRepository, mark, until } of ownersWhere(store, 'id = @projectId', { projectId })) {
       addCopies(mark);
-      if (until === null) addFolder(dirname(root));
+      // A worktree may lie anywhere, and does not take its repository's other folders with it.
+      if (until === null && (mark || !isRepository)) addFolder(dirname(root));
     }
   }
   return kin;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 
 /** Where a folder stands, read from the disk alone: git need not be installed. */
@@ -85,6 +85,16 @@ export function remotesOf({ gitFolder }: Location): Map<string, string> {
 
 export function originOf(location: Location): string | null {
   return remotesOf(location).get('origin') ?? null;
+}
+
+/** The linked worktrees that git has on record, which includes deleted ones until they are pruned. */
+export function worktreesOf({ gitFolder }: Location): string[] {
+  const records = gitFolder && join(gitFolder, 'worktrees');
+  if (!records || !existsSync(records)) return [];
+  return readdirSync(records).flatMap((name) => {
+    const dotGit = readTrimmed(join(records, name, 'gitdir'));
+    return dotGit ? realFolder(dirname(resolve(records, name, dotGit))) : [];
+  });
 }
 
 /** The repository that has this one as a submodule. */

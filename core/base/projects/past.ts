@@ -1,6 +1,14 @@
 import { dirname } from 'node:path';
 import type { Mio } from '../store/mio.ts';
-import { ensureProject, knownPlace, newProject, type ProjectPlace, placeAt, saveProject } from './identity.ts';
+import {
+  ensureProject,
+  knownPlace,
+  leaveRoot,
+  newProject,
+  type ProjectPlace,
+  placeAt,
+  saveProject,
+} from './identity.ts';
 import type { Relation } from './kin.ts';
 import { type Location, locate, originOf, realFolder, remoteOf } from './locate.ts';
 import { arrivalTime, type Mark, markOf } from './marks.ts';
@@ -95,15 +103,14 @@ export class FolderPast {
 
   #byOrigin(origin: string): Attribution {
     const mio = this.#mio;
-    const { store, machine } = mio;
+    const { store } = mio;
     const project = this.#holderOf(origin) ?? newProject(store, origin);
     return this.#other(project, origin, () => {
       const isKnown = projectsWithRemote(store, origin, true).some(({ id }) => id === project.id);
       if (!isKnown) store.write('projects', () => saveProject(mio, project, origin));
-      if (this.#seen || ownersOf(store, this.#location.root).length > 0) return;
       // Other hosts' transcripts from this folder name no origin.
-      const left = 'INSERT INTO project_roots VALUES (?, ?, 0, NULL, ?)';
-      store.write('projects', () => store.run(left, this.#location.root, project.id, machine.now()));
+      const { root } = this.#location;
+      if (!this.#seen && ownersOf(store, root).length === 0) leaveRoot(mio, project.id, root);
     });
   }
 

@@ -1,12 +1,12 @@
 import { turnHandlers } from '../../agents/turns/handlers.ts';
 import type { HandlersFor } from '../../base/operations/handlers.ts';
-import { projectHandlers } from '../../base/projects/handlers.ts';
 import type { LocalOperationName } from '../../contract/operations.ts';
 import { dataHandlers } from '../../manage/data/handlers.ts';
 import { insightHandlers } from '../../manage/insights/handlers.ts';
 import { hostHandlers } from '../../manage/install/handlers.ts';
 import { legacyHandlers } from '../../manage/legacy/handlers.ts';
 import { packageHandlers } from '../../manage/package/handlers.ts';
+import { projectHandlers } from '../../manage/projects/handlers.ts';
 import { settingsHandlers } from '../../manage/settings/handlers.ts';
 import { noteHandlers } from '../../memory/notes/handlers.ts';
 import { observerHandlers } from '../../memory/observer/handlers.ts';

@@ -4,15 +4,11 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { resolveProject } from '../../base/projects/scope.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
-import { HOST_NAMES, toHostName } from '../../contract/host-names.ts';
+import { HOST_NAMES } from '../../contract/host-names.ts';
 import type { Settings } from '../../contract/settings.ts';
 import { deleteExpiredTurns } from '../data/delete-turns.ts';
-
-function hostName(word: string): string {
-  const name = toHostName(word);
-  if (!name) throw new MioError('invalid_input', `"${word}" is not a host. Run "mio agents" to list them.`);
-  return name;
-}
+import { hostName } from './host-name.ts';
+import { readingHandlers } from './reading-handlers.ts';
 
 /** Users name hosts by alias and projects by folder or name; the settings keep the lasting form. */
 function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
@@ -33,6 +29,7 @@ function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
 }
 
 export const settingsHandlers = {
+  ...readingHandlers,
   'settings.get': (_, { mio }) => readSettings(mio.store),
   'settings.update': async (changes, call) => {
     for (const pattern of changes.denyPatterns ?? []) checkPattern('denyPatterns', pattern);

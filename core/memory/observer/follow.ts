@@ -1,5 +1,5 @@
 import { syncKeptOut } from '../../base/kept-out/copy.ts';
-import { markKnownFolders } from '../../base/projects/identity.ts';
+import { refreshProjects } from '../../base/projects/refresh.ts';
 import type { ChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
@@ -42,7 +42,7 @@ export function follow(mio: Mio, changes: ChangeFeed, options: FollowerOptions):
   });
   try {
     syncKeptOut(mio);
-    markKnownFolders(mio);
+    refreshProjects(mio);
   } catch (error) {
     // A full disk must not keep the runtime from starting, and each reading tries the first again.
     mio.log.error('Preparing to follow transcripts failed', error);

@@ -1,6 +1,6 @@
 import { changeChoices, chooseHosts } from '../../base/kept-out/choices.ts';
 import type { Handler, Handlers } from '../../base/operations/handlers.ts';
-import { markKnownFolders } from '../../base/projects/identity.ts';
+import { refreshProjects } from '../../base/projects/refresh.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { runtimeState } from '../../base/socket/control.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -46,7 +46,7 @@ export function observeOnceWith(
     // To ask for a reading is to choose. A rescan only repeats what was chosen, if anything was.
     const repeats = rescan && !host && !awaitsChoice(readSettings(mio.store));
     chooseHosts(mio, repeats ? [] : hosts);
-    markKnownFolders(mio);
+    refreshProjects(mio);
     const { later: _, ...result } = await read(mio, {
       hosts,
       env,

@@ -10,6 +10,7 @@ import { Switch } from '../../ui/fields.tsx';
 import { Card, CardRow, Column, DetailBar, Facts, Section } from '../../ui/layout.tsx';
 import { Badge, Meta, Notice, StatusIcon, Time } from '../../ui/status.tsx';
 import { toast } from '../../ui/toast.tsx';
+import { learnsFrom, setLearning } from '../settings/reading.tsx';
 import { proposeChange } from './change-dialog.tsx';
 import { hostStatus } from './status.ts';
 import { stateHints, t, wakeHints } from './words.ts';
@@ -55,16 +56,19 @@ function Evidence({ host }: { host: HostStatus }): ReactNode {
   );
 }
 
-function Sharing({ host }: { host: string }): ReactNode {
+function Sharing({ host: { host, label } }: { host: HostStatus }): ReactNode {
+  const subject = { of: 'host', id: host, name: label } as const;
   const settings = useSettings();
   const switches = [
-    { word: 'read', list: 'excludedHosts', listed: false },
     { word: 'inject', list: 'silentHosts', listed: false },
     { word: 'writeBack', list: 'writeBackHosts', listed: true },
   ] as const;
   return (
     <Section title={t.sharing}>
       <Card>
+        <CardRow title={t.read} hint={t.readHint}>
+          <Switch label={t.read} value={learnsFrom(settings, subject)} onChange={(on) => setLearning(subject, on)} />
+        </CardRow>
         {switches.map(({ word, list, listed }) => (
           <CardRow key={word} title={t[word]} hint={t[`${word}Hint`]}>
             <Switch
@@ -123,7 +127,7 @@ export function HostDetail({ host }: { host: HostStatus }): ReactNode {
         <Section title={common.status}>
           <Evidence host={host} />
         </Section>
-        <Sharing host={host.host} />
+        <Sharing host={host} />
         <Facts
           facts={[
             [t.lastTurn, host.lastTurnAt && <Time at={host.lastTurnAt} />],

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { awaitsChoice } from '../../../core/contract/settings.ts';
 import { call } from '../../data/bridge.ts';
 import { changeSettings, useSettings } from '../../data/settings.ts';
 import { Button } from '../../ui/button.tsx';
@@ -6,6 +7,7 @@ import { confirmFirst } from '../../ui/dialog.tsx';
 import { Card, CardRow, Section } from '../../ui/layout.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useHosts } from '../hosts/status.ts';
+import { changeReading } from './reading.tsx';
 import { DaysRow, Exclusions, HistoryRow, SwitchRow } from './rows.tsx';
 import { t } from './words.ts';
 
@@ -14,7 +16,8 @@ async function rescan(): Promise<void> {
 }
 
 export function Privacy(): ReactNode {
-  const { paused, observing, turnRetentionDays, logRetentionDays } = useSettings();
+  const settings = useSettings();
+  const { paused, observing, historyDays, turnRetentionDays, logRetentionDays } = settings;
   const hosts = useHosts().data?.hosts.filter(({ state }) => state !== 'not-found') ?? [];
 
   function keepTurns(days: number | null): unknown {
@@ -36,10 +39,10 @@ export function Privacy(): ReactNode {
           <SwitchRow
             label={t.observing}
             hint={t.observingHint}
-            value={observing}
+            value={observing && !awaitsChoice(settings)}
             onChange={(on) => call(on ? 'observer.start' : 'observer.stop', {})}
           />
-          <HistoryRow />
+          <HistoryRow value={historyDays} onChange={(days) => changeReading({ historyDays: days })} />
           <CardRow title={t.rescan} hint={t.rescanHint}>
             <Button label={t.rescanNow} onPress={rescan} />
           </CardRow>

@@ -14,7 +14,9 @@ import { SelectField, TextField } from '../../ui/fields.tsx';
 import { Card, CardRow } from '../../ui/layout.tsx';
 import { projectOptions } from '../../ui/project-filter.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { Notice } from '../../ui/status.tsx';
 import { forgetAction } from '../memory/record-actions.tsx';
+import { t as reading } from './reading-words.ts';
 import { Exclusions } from './rows.tsx';
 import { t } from './words.ts';
 
@@ -33,6 +35,7 @@ function RenameDialog({ project }: { project: Project }): ReactNode {
 function MergeDialog({ project }: { project: Project }): ReactNode {
   const others = projectOptions(useProjects()).filter(([id]) => id !== project.id);
   const [into, setInto] = useState('');
+  const joinsExcluded = useSettings().excludedProjects.filter((id) => id === project.id || id === into).length === 1;
   const merge = () => call('projects.merge', { from: project.id, into });
   return (
     <FormDialog
@@ -44,6 +47,7 @@ function MergeDialog({ project }: { project: Project }): ReactNode {
       onSubmit={merge}
     >
       <SelectField label={t.mergeInto} options={[['', common.browse], ...others]} value={into} onChange={setInto} />
+      {into && joinsExcluded && <Notice tone="warn">{reading.mergeExcluded}</Notice>}
     </FormDialog>
   );
 }
@@ -73,7 +77,7 @@ function ProjectRow({ project, alone }: { project: Project; alone: boolean }): R
   const { id, name, roots } = project;
   return (
     <CardRow title={name} hint={<span className="verbatim clamp">{roots.join('\n') || t.noFolder}</span>}>
-      <Exclusions of="project" id={id} name={name} />
+      <Exclusions of="project" id={id} name={name} excludedWith={project.excludedWith} />
       <ActionMenu
         actions={[
           { label: t.rename, icon: Pencil, run: () => openDialog(<RenameDialog project={project} />) },

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import type { Settings } from '../../../core/contract/settings.ts';
-import { changeSettings, setListed, useSettings } from '../../data/settings.ts';
+import { setListed, useSettings } from '../../data/settings.ts';
 import { Checkbox, type Options, Select, Switch } from '../../ui/fields.tsx';
 import { CardRow } from '../../ui/layout.tsx';
+import { learnsFrom, type Subject, setLearning } from './reading.tsx';
+import { t as reading } from './reading-words.ts';
 import { t } from './words.ts';
 
 interface RowProps<Value> {
@@ -51,29 +52,26 @@ export function DaysRow({
   );
 }
 
-export function HistoryRow(): ReactNode {
-  const { historyDays } = useSettings();
-  const change = (days: number | null) => changeSettings({ historyDays: days });
-  return (
-    <DaysRow label={t.history} choices={[1, 30, 365]} unlimited={t.allHistory} value={historyDays} onChange={change} />
-  );
+export function HistoryRow(days: Pick<RowProps<number | null>, 'value' | 'onChange'>): ReactNode {
+  return <DaysRow label={t.history} choices={[1, 30, 365]} unlimited={t.allHistory} {...days} />;
 }
 
-const EXCLUSIONS = {
-  host: { learn: 'excludedHosts', inject: 'silentHosts' },
-  project: { learn: 'excludedProjects', inject: 'silentProjects' },
-} satisfies Record<string, Record<string, keyof Settings>>;
-
 /** Whether Mio learns from a host or project, and whether it gives it context. */
-export function Exclusions({ of, id, name }: { of: 'host' | 'project'; id: string; name: string }): ReactNode {
+export function Exclusions({ excludedWith, ...subject }: Subject & { excludedWith?: string | undefined }): ReactNode {
   const settings = useSettings();
+  const silent = subject.of === 'host' ? 'silentHosts' : 'silentProjects';
   return (
-    <fieldset className="exclusions" aria-label={name}>
-      {(['learn', 'inject'] as const).map((what) => {
-        const list = EXCLUSIONS[of][what];
-        const change = (on: boolean) => setListed(list, id, !on);
-        return <Checkbox key={what} label={t[what]} value={!settings[list].includes(id)} onChange={change} />;
-      })}
+    <fieldset className="exclusions" aria-label={subject.name}>
+      {excludedWith ? (
+        <span className="muted">{reading.excludedWith(excludedWith)}</span>
+      ) : (
+        <Checkbox label={t.learn} value={learnsFrom(settings, subject)} onChange={(on) => setLearning(subject, on)} />
+      )}
+      <Checkbox
+        label={t.inject}
+        value={!settings[silent].includes(subject.id)}
+        onChange={(on) => setListed(silent, subject.id, !on)}
+      />
     </fieldset>
   );
 }

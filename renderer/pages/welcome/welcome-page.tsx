@@ -3,9 +3,10 @@ import { type ReactNode, useState } from 'react';
 import { messageOf } from '../../../core/contract/errors.ts';
 import { HOST_LABELS, type HostName } from '../../../core/contract/host-names.ts';
 import type { HostStatus } from '../../../core/contract/hosts.ts';
+import { isRead, type Settings } from '../../../core/contract/settings.ts';
 import { call } from '../../data/bridge.ts';
 import { useQuery } from '../../data/query.ts';
-import { changeSettings, toggled } from '../../data/settings.ts';
+import { toggled, useSettings } from '../../data/settings.ts';
 import icon from '../../icon.svg';
 import { locale } from '../../language/language.ts';
 import { Button } from '../../ui/button.tsx';
@@ -17,6 +18,7 @@ import { Badge, Meta, ProgressBar } from '../../ui/status.tsx';
 import { proposeChange } from '../hosts/change-dialog.tsx';
 import { hostStatus, useHosts } from '../hosts/status.ts';
 import { LanguageSelect } from '../settings/general.tsx';
+import { changeReading, setLearning } from '../settings/reading.tsx';
 import { HistoryRow } from '../settings/rows.tsx';
 import { t } from './words.ts';
 import './welcome.css';
@@ -26,7 +28,7 @@ interface HostRowProps {
   /** What is left to do after connecting it, or why that failed. */
   outcome: string | undefined;
   chosen: boolean;
-  onChoose(chosen: boolean): void;
+  onChoose(chosen: boolean): unknown;
 }
 
 function HostRow({ host, outcome, chosen, onChoose }: HostRowProps): ReactNode {
@@ -35,58 +37,77 @@ function HostRow({ host, outcome, chosen, onChoose }: HostRowProps): ReactNode {
     host.installed ? null : { host: host.host, dryRun: true },
     [],
   );
-  const planned = plan ? <Meta parts={[t.files(plan.files.length), plan.writeBack && t.writesBack]} /> : '\u00a0';
+  const planned = !chosen ? (
+    t.leftAlone
+  ) : plan ? (
+    <Meta parts={[t.files(plan.files.length), plan.writeBack && t.writesBack]} />
+  ) : (
+    '\u00a0'
+  );
   const status =
     host.state === 'configured' ? { tone: 'good' as const, icon: CircleCheck, label: t.connected } : hostStatus(host);
   return (
     <CardRow
       icon={<HostMark host={host.host} />}
       title={host.label}
-      hint={outcome ?? error?.message ?? (!host.installed && planned)}
+      hint={outcome ?? error?.message ?? ((!host.installed || !chosen) && planned)}
     >
       {host.installed ? (
         <Badge {...status} />
       ) : (
-        <>
-          <Button
-            label={t.showChanges}
-            fullLabel={`${t.showChanges}: ${host.label}`}
-            variant="quiet"
-            onPress={() => proposeChange(host, 'install')}
-          />
-          <Switch label={host.label} value={chosen} onChange={onChoose} />
-        </>
+        <Button
+          label={t.showChanges}
+          fullLabel={`${t.showChanges}: ${host.label}`}
+          variant="quiet"
+          onPress={() => proposeChange(host, 'install')}
+        />
       )}
+      <Switch label={host.label} value={chosen} onChange={onChoose} />
     </CardRow>
   );
 }
 
-function History(): ReactNode {
-  const { progress, hosts = [] } = useQuery('observer.status', {}, ['observer', 'turns']).data ?? {};
+function Progress(): ReactNode {
+  const {
+    progress,
+    waiting,
+    hosts = [],
+  } = useQuery('observer.status', {}, ['observer', 'turns', 'settings']).data ?? {};
   const total = (what: 'turns' | 'transcripts') => hosts.reduce((sum, host) => sum + host[what], 0);
+  if (waiting !== false) return <CardRow title={t.unread} />;
   return (
-    <Section title={t.history} hint={t.reads}>
-      <Card>
-        <HistoryRow />
-        <CardRow title={t.read(total('turns'), total('transcripts'))}>
-          {progress ? (
-            <ProgressBar label={t.reading} share={progress.done / (progress.total || 1)} />
-          ) : (
-            progress === null && t.upToDate
-          )}
-        </CardRow>
-      </Card>
-    </Section>
+    <CardRow title={t.read(total('turns'), total('transcripts'))}>
+      {progress ? <ProgressBar label={t.reading} share={progress.done / (progress.total || 1)} /> : t.upToDate}
+    </CardRow>
   );
 }
 
-function Welcome({ hosts, reload }: { hosts: HostStatus[]; reload(): void }): ReactNode {
-  const [declined, setDeclined] = useState<HostName[]>([]);
-  const [outcomes, setOutcomes] = useState<Partial<Record<HostName, string>>>({});
-  const wanted = hosts.filter(({ host, installed }) => !installed && !declined.includes(host));
-  const finish = () => changeSettings({ onboarded: true });
+type Choice = Pick<Settings, 'excludedHosts' | 'historyDays'>;
 
-  async function connect(): Promise<void> {
+function Welcome({ hosts, reload }: { hosts: HostStatus[]; reload(): void }): ReactNode {
+  const settings = useSettings();
+  // Until the first button is pressed the controls change nothing, and from then on they act at once.
+  const [draft, setDraft] = useState<Choice | null>({
+    excludedHosts: settings.excludedHosts,
+    historyDays: settings.historyDays,
+  });
+  const [outcomes, setOutcomes] = useState<Partial<Record<HostName, string>>>({});
+  const isOn = ({ host }: HostStatus) => (draft ? !draft.excludedHosts.includes(host) : isRead(settings, host));
+  const chosen = hosts.filter(isOn);
+  const wanted = chosen.filter(({ installed }) => !installed);
+  const hasWork = wanted.length > 0 || (draft !== null && chosen.length > 0);
+  // Without `chosenHosts`, finishing would choose every host.
+  const finish = () => changeReading({ ...draft, chosenHosts: settings.chosenHosts, onboarded: true });
+
+  function choose({ host, label }: HostStatus, on: boolean): unknown {
+    if (!draft) return setLearning({ of: 'host', id: host, name: label }, on);
+    return setDraft({ ...draft, excludedHosts: toggled(draft.excludedHosts, host, !on) });
+  }
+
+  async function start(): Promise<void> {
+    const chosenHosts = [...new Set([...settings.chosenHosts, ...chosen.map(({ host }) => host)])];
+    await changeReading({ ...draft, chosenHosts });
+    setDraft(null);
     for (const { host } of wanted) {
       const outcome = await call('hosts.install', { host }).then(({ nextSteps }) => nextSteps.join(' '), messageOf);
       setOutcomes((others) => ({ ...others, [host]: outcome }));
@@ -119,23 +140,31 @@ function Welcome({ hosts, reload }: { hosts: HostStatus[]; reload(): void }): Re
                 key={host.host}
                 host={host}
                 outcome={outcomes[host.host]}
-                chosen={!declined.includes(host.host)}
-                onChoose={(chosen) => setDeclined(toggled(declined, host.host, !chosen))}
+                chosen={isOn(host)}
+                onChoose={(on) => choose(host, on)}
               />
             ))}
           </Card>
         </Section>
-        <History />
+        <Section title={t.history} hint={t.reads}>
+          <Card>
+            <HistoryRow
+              value={(draft ?? settings).historyDays}
+              onChange={(historyDays) => (draft ? setDraft({ ...draft, historyDays }) : changeReading({ historyDays }))}
+            />
+            <Progress />
+          </Card>
+        </Section>
       </Column>
       <footer className="welcome-foot">
         <div className="row">
           <LanguageSelect filter />
           <span className="grow" />
-          {wanted.length > 0 && <Button label={t.skip} variant="quiet" onPress={finish} />}
+          {hasWork && <Button label={t.skip} variant="quiet" onPress={finish} />}
           <Button
-            label={wanted.length > 0 ? t.connect(wanted.length) : t.finish}
+            label={wanted.length > 0 ? t.connect(wanted.length) : hasWork ? t.start : t.finish}
             variant="primary"
-            onPress={wanted.length > 0 ? connect : finish}
+            onPress={hasWork ? start : finish}
           />
         </div>
       </footer>

@@ -21,16 +21,22 @@ export const t = defineWords({
   connected: ['Connected', '已连接'],
   history: ['Your history', '你的历史记录'],
   reads: [
-    'Mio reads their transcripts and keeps prompts, answers, commands and errors, with secrets redacted.',
-    'Mio 会读取它们的对话记录，保存提示、回答、命令和错误，并隐去其中的密钥。',
+    'Mio reads the transcripts of the agents that are switched on, and keeps prompts, answers, commands and errors, with secrets redacted.',
+    'Mio 会读取已开启的智能体的对话记录，保存提示、回答、命令和错误，并隐去其中的密钥。',
   ],
+  unread: ['Nothing is read until you have chosen.', '在你做出选择之前，不会读取任何内容。'],
+  leftAlone: ['Its transcripts are not read', '不会读取它的对话记录'],
+  start: ['Start reading', '开始读取'],
   reading: ['Reading…', '正在读取…'],
   upToDate: ['Up to date', '已是最新'],
   read: [
     (turns: number, transcripts: number) => `${counted(turns, 'turn')} from ${counted(transcripts, 'transcript')}`,
     (turns, transcripts) => `${formatNumber(transcripts)} 份记录，共 ${formatNumber(turns)} 轮对话`,
   ],
-  connect: [(count: number) => `Connect ${counted(count, 'agent')}`, (count) => `连接 ${count} 个智能体`],
-  skip: ['Not now', '暂不连接'],
+  connect: [
+    (count: number) => `Connect and read ${counted(count, 'agent')}`,
+    (count) => `连接并读取 ${count} 个智能体`,
+  ],
+  skip: ['Not now', '以后再说'],
   finish: ['Open Mio', '进入 Mio'],
 });

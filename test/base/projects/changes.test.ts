@@ -1,7 +1,8 @@
 import { cpSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ensureProject, markKnownFolders, projectOf } from '../../../core/base/projects/identity.ts';
+import { ensureProject, projectOf } from '../../../core/base/projects/identity.ts';
+import { refreshProjects } from '../../../core/base/projects/refresh.ts';
 import { fileContext, promptContext, sessionStartContext } from '../../../core/memory/recall/unasked.ts';
 import { observeOnce, storedTurns } from '../../memory/observer/samples.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -182,7 +183,7 @@ describe('a project from before the marks', () => {
   test('is marked without being worked in', () => {
     const { box, id } = known();
     dropMarks(box);
-    markKnownFolders(box.mio);
+    refreshProjects(box.mio);
     expect(idOf(box, moved(box, box.project, 'store'))).toBe(id);
   });
 });

@@ -1,3 +1,4 @@
+import type { Project } from '../../../contract/projects.ts';
 import type { AddCommands } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
 import { examples } from '../options.ts';
@@ -12,12 +13,15 @@ export const addProjectCommands: AddCommands = (program, cli) => {
   defaultCommand(projects, 'list')
     .description('list the projects that Mio knows')
     .action(async () => {
+      const { excludedProjects } = await cli.invoke('settings.get', {});
+      const remark = ({ id, excludedWith }: Project) =>
+        excludedProjects.includes(id) ? ' (excluded)' : excludedWith ? ` (excluded with ${excludedWith})` : '';
       cli.print(await cli.invoke('projects.list', {}), ({ projects }) =>
         projects.length === 0
           ? 'No projects yet. "mio observe --once" reads your agents\' history.'
           : cli.terminal.table(
               ['ID', 'NAME', 'FOLDERS'],
-              projects.map(({ id, name, roots }) => [id, name, roots.join(', ') || null]),
+              projects.map((project) => [project.id, project.name + remark(project), project.roots.join(', ') || null]),
             ),
       );
     });
@@ -33,6 +37,9 @@ export const addProjectCommands: AddCommands = (program, cli) => {
     .command('merge <from> <into>')
     .description("move one project's records and folders into another")
     .action(async (from: string, into: string) => {
-      cli.print(await cli.invoke('projects.merge', { from, into }), ({ name }) => `Merged into ${plain(name)}.`);
+      const merged = await cli.invoke('projects.merge', { from, into });
+      const isExcluded = (await cli.invoke('settings.get', {})).excludedProjects.includes(merged.id);
+      const remark = isExcluded ? ' It is excluded, since one of the two was.' : '';
+      cli.print(merged, ({ name }) => `Merged into ${plain(name)}.${remark}`);
     });
 };

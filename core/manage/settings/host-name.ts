@@ -1,0 +1,8 @@
+import { MioError } from '../../contract/errors.ts';
+import { toHostName } from '../../contract/host-names.ts';
+
+export function hostName(word: string): string {
+  const name = toHostName(word);
+  if (!name) throw new MioError('invalid_input', `"${word}" is not a host. Run "mio agents" to list them.`);
+  return name;
+}

@@ -1,0 +1,73 @@
+// Changes of what Mio reads, with the question that follows each.
+import {
+  type Exclusion,
+  isRead,
+  narrowings,
+  type SettingPart,
+  type Settings,
+} from '../../../core/contract/settings.ts';
+import { call } from '../../data/bridge.ts';
+import { changeSettings, setListed } from '../../data/settings.ts';
+import { FormDialog, openDialog } from '../../ui/dialog.tsx';
+import { Card, CardRow } from '../../ui/layout.tsx';
+import { toast } from '../../ui/toast.tsx';
+import { t } from './reading-words.ts';
+
+async function offerToDelete(parts: SettingPart[]): Promise<void> {
+  const outside = await call('settings.outside', { parts });
+  if (outside.turns === 0) return;
+  openDialog(
+    <FormDialog
+      danger
+      title={t.outsideTitle(outside.turns, outside.sessions)}
+      description={t.outsideHint}
+      cancelLabel={t.keep}
+      submitLabel={t.delete}
+      onSubmit={async () => toast(t.deleted((await call('settings.prune', { parts })).turns))}
+    >
+      <Card>
+        {outside.parts.map(({ setting, name, turns }, index) => (
+          <CardRow key={`${setting}${index}`} title={name ?? t.older}>
+            {t.turns(turns)}
+          </CardRow>
+        ))}
+      </Card>
+    </FormDialog>,
+  );
+}
+
+/** Offers to delete the stored turns that the change leaves outside. */
+export async function changeReading(changes: Partial<Settings>): Promise<void> {
+  const before = await call('settings.get', {});
+  await changeSettings(changes);
+  await offerToDelete(narrowings(before, { ...before, ...changes }));
+}
+
+export interface Subject {
+  of: 'host' | 'project';
+  id: string;
+  name: string;
+}
+
+export function learnsFrom(settings: Settings, { of, id }: Subject): boolean {
+  return of === 'host' ? isRead(settings, id) : !settings.excludedProjects.includes(id);
+}
+
+export async function setLearning({ of, id, name }: Subject, on: boolean): Promise<void> {
+  const setting = of === 'host' ? 'excludedHosts' : 'excludedProjects';
+  const parts: SettingPart<Exclusion>[] = [{ setting, names: [id] }];
+  const wasExcluded = (await call('settings.get', {}))[setting].includes(id);
+  await setListed(setting, id, !on);
+  if (!on) return offerToDelete(parts);
+  if (of === 'host') await setListed('chosenHosts', id, true);
+  if (!wasExcluded) return;
+  openDialog(
+    <FormDialog
+      title={t.catchUpTitle(name)}
+      description={t.catchUpHint}
+      cancelLabel={t.leaveUnread}
+      submitLabel={t.catchUp}
+      onSubmit={() => call('settings.catchUp', { parts })}
+    />,
+  );
+}
