@@ -36,7 +36,7 @@ export interface ObservedTurn extends TurnStart, CallSummary, Pick<Turn, Said | 
   /** Null while more may come. An unfinished turn ends with the next prompt, or when it has been left. */
   endedAt: number | null;
   /** Its search terms, if the thread that read it made them. */
-  saidTerms?: string;
+  saidTerms?: { own: string; asides: string };
 }
 
 /** What a host's reader fills in while it goes through one turn. */

@@ -17,7 +17,7 @@ function entryId(lastId: number, length: number): number {
 /** By the remainder of an entry's id. */
 export const ROUGH_LENGTHS = Array.from({ length: LENGTH_CLASSES }, (_, lengthClass) => 8 << lengthClass);
 
-/** Stands between a note's own terms and those of its cues. The full-text index reads it as a space. */
+/** Stands between a record's own terms and those of a note's cues or a turn's asides. The full-text index reads it as a space. */
 export const CUES_MARK = '|';
 
 function termCount(terms: string): number {
@@ -28,7 +28,8 @@ function termCount(terms: string): number {
 
 /** Puts a record in the index, in place of what it had there. `own` and `cued` come from `storedTerms`. */
 export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, own: string, cued = ''): void {
-  const length = termCount(own) + termCount(cued);
+  // A turn is no less about its prompt for what was found along the way.
+  const length = termCount(own) + (type === 'turn' ? 0 : termCount(cued));
   // A space on both sides of every term lets scoring use a plain substring search.
   const terms = ` ${own}${cued && `${CUES_MARK} ${cued}`}`;
   const old = store.get<{ shelf: string; terms: string }>(`SELECT shelf, terms FROM ${type}_terms WHERE seq = ?`, seq);

@@ -8,7 +8,7 @@ import type { TurnStep } from '../../contract/turns.ts';
 import { dropFixes, type FixSource, learnFixes } from '../fixes/learn.ts';
 import { putEntry, removeEntry, shelfOf } from '../index/entries.ts';
 import { forgetRecalls } from '../recall-log/log.ts';
-import { saidTerms, stepLines, storedTerms } from '../terms/text.ts';
+import { type SaidTerms, saidTerms, stepLines, storedTerms } from '../terms/text.ts';
 import { hasGap, type MissingTurn, noteGap, withoutRetelling } from './gaps.ts';
 
 type StoredTurn = FixSource & SpokenColumns & Pick<TurnRow, 'seq' | 'origin' | 'undone' | 'steps'>;
@@ -30,7 +30,7 @@ function keptSpeech(store: Store, turn: StoredTurn): Spoken {
 }
 
 /** After a turn is inserted or updated, makes all that is derived from it. `said` is its `saidTerms`, if known. */
-export function digestTurn({ store }: Mio, id: string, said?: string): void {
+export function digestTurn({ store }: Mio, id: string, said?: SaidTerms): void {
   const turn = store.get<StoredTurn>(
     `SELECT seq, id, project_id, host, session_id, agent_id, origin, undone, branch, cwd, started_at, ended_at, steps,
        prompt, answer, host_title, passages FROM turns WHERE id = ?`,
@@ -40,14 +40,10 @@ export function digestTurn({ store }: Mio, id: string, said?: string): void {
   const steps: TurnStep[] = JSON.parse(turn.steps);
   const spoken = keptSpeech(store, turn);
   if (turn.origin === 'internal') removeEntry(store, 'turn', turn.seq);
-  else
-    putEntry(
-      store,
-      'turn',
-      turn.seq,
-      shelfOf(turn.project_id),
-      (said ?? saidTerms(spoken)) + storedTerms(stepLines(steps)),
-    );
+  else {
+    const { own, asides } = said ?? saidTerms(spoken);
+    putEntry(store, 'turn', turn.seq, shelfOf(turn.project_id), own + storedTerms(stepLines(steps)), asides);
+  }
   if (turn.undone) dropFixes(store, id);
   else learnFixes(store, turn, steps);
 }

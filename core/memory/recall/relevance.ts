@@ -26,6 +26,9 @@ const LOOKED_UP = { note: 40, turn: 12, fix: 12 };
 const COMMON_SHARE = 0.02;
 const FEWEST_COMMON = 2;
 
+/** Its name says what to do, and only its arguments say about what. */
+const SLASH_COMMAND = /^\s*\/[\w:-]+(?=\s|$)/;
+
 /** Beside a much better match, a weak one is noise. */
 const RUNNER_UP_SHARE = 0.7;
 
@@ -62,7 +65,7 @@ const massOf = <Word extends Concept>(words: Word[], weight: (word: Word) => num
 
 /** The records that are clearly about this text; of each type, the closest first. */
 export function relevantRecords(store: Store, text: string, filter: Filter): Relevant[] {
-  const query = parseQuery(text).filter(({ term }) => priorSpecificity(term) > 0);
+  const query = parseQuery(text.replace(SLASH_COMMAND, '')).filter(({ term }) => priorSpecificity(term) > 0);
   if (massOf(query, ({ term }) => priorSpecificity(term)) < 1) return [];
   const corpora = corporaOf(store, filter);
   const rarestFirst = query.toSorted((left, right) => priorSpecificity(right.term) - priorSpecificity(left.term));

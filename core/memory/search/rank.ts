@@ -4,6 +4,7 @@ import type { Period } from '../../base/dates/moment.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { RecordType } from '../../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
+import { CUES_MARK } from '../index/entries.ts';
 import { type Filter, TABLES, TIME_COLUMNS, within } from '../index/filter.ts';
 import { occurrences } from '../index/query.ts';
 import { candidates, lengthNorm, rarity, saturate, type WeighedConcept, weigh } from '../index/retrieve.ts';
@@ -44,6 +45,9 @@ interface Reading {
 const POOL = { note: 50, turn: 100, fix: 25 };
 const DEEP_POOL = { note: 1000, turn: 1000, fix: 1000 };
 
+/** In characters, with its space. */
+const TERM_SIZE = 7;
+
 const STANDING = {
   note: '1.5 * iif(pinned, 1.25, 1) * (1 + 0.05 * min(reuse_count, 5))',
   fix: '1.2',
@@ -71,6 +75,10 @@ function bm25(concepts: WeighedConcept[], frequency: Reading['own']): number {
 
 function read(entry: Entry, concepts: WeighedConcept[], { averageLength }: Corpus): Reading {
   const norm = lengthNorm(entry.length, averageLength);
+  const mark = entry.type === 'turn' ? entry.terms.indexOf(CUES_MARK) : -1;
+  const ownEnd = mark < 0 ? entry.terms.length : mark;
+  // A word in a turn's asides is weighed against all of the turn, and one in its prompt or answer against those alone.
+  const asideNorm = lengthNorm(entry.length + (entry.terms.length - ownEnd) / TERM_SIZE, averageLength);
   const mentions: Mention[] = [];
   const frequencies = concepts.map(({ forms, joined }, concept) =>
     forms.map((form, index) => {
@@ -78,7 +86,7 @@ function read(entry: Entry, concepts: WeighedConcept[], { averageLength }: Corpu
       if (index === 0 && !joined && form.weight === 1) {
         for (const place of places) mentions.push({ place, concept, value: form.value });
       }
-      return places.length / norm;
+      return places.reduce((all, place) => all + 1 / (place < ownEnd ? norm : asideNorm), 0);
     }),
   );
   mentions.sort((left, right) => left.place - right.place);

@@ -16,6 +16,8 @@ const MAX_SESSION_TURNS = 1000;
 const NEIGHBOUR_WEIGHTS = [0.5, 0.25];
 /** A longer session than this has most words somewhere, so they count for less. */
 const FOCUSED_TURNS = 20;
+/** This much of passages brings as many stray words as a turn. */
+const TURN_BYTES = 500;
 
 /**
  * A word that is in few turns can still be in every session, and then tells none from another. So the concepts share
@@ -46,9 +48,9 @@ export function surroundingsOf(
   const sessions: number[][][] = [];
   const wanted = new Set(bestFirst.map(({ id }) => id));
   for (const session of [...new Set(bestFirst.map((entry) => entry.session))].slice(0, MAX_SESSIONS)) {
-    const found = store.get<{ ids: string }>(
-      `SELECT json_group_array(id) AS ids FROM (
-         SELECT e.id FROM turns CROSS JOIN turn_terms AS e USING (seq) WHERE session_id = ? || ''
+    const found = store.get<{ ids: string; bytes: number }>(
+      `SELECT json_group_array(id) AS ids, total(bytes) AS bytes FROM (
+         SELECT e.id, octet_length(passages) - 2 AS bytes FROM turns CROSS JOIN turn_terms AS e USING (seq) WHERE session_id = ? || ''
          ORDER BY started_at DESC LIMIT ${MAX_SESSION_TURNS})`,
       session,
     );
@@ -56,7 +58,7 @@ export function surroundingsOf(
     const marks = concepts.map(({ forms }) =>
       forms.map(({ postings: { turn } }) => (turn?.ids.length ? ids.map((id) => Number(contains(turn, id))) : [])),
     );
-    const dilution = Math.max(1, ids.length / FOCUSED_TURNS);
+    const dilution = Math.max(1, (ids.length + (found?.bytes ?? 0) / TURN_BYTES) / FOCUSED_TURNS);
     const totals = marks.map((forms) => forms.map((has) => has.reduce((all, mark) => all + mark, 0) / dilution));
     sessions.push(totals);
     ids.forEach((id, at) => {

@@ -1,6 +1,6 @@
 // What is searchable in each type of record.
 import { stripVTControlCharacters } from 'node:util';
-import { fullText, passagesOf, type Spoken } from '../../contract/passages.ts';
+import { fullText, isAsking, type Passage, passagesOf, type Spoken } from '../../contract/passages.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { termsOf } from './terms.ts';
 
@@ -32,6 +32,21 @@ export function stepLines(steps: TurnStep[]): string[] {
   return [...new Set(lines)].filter(Boolean);
 }
 
-export function saidTerms(turn: Spoken): string {
-  return storedTerms(passagesOf(turn).map(fullText));
+export interface SaidTerms {
+  /** Of what the turn is about: all that was asked, its answers and its title. */
+  own: string;
+  /** Of what was found along the way, which touches on much else. */
+  asides: string;
+}
+
+const isAside = (passage: Passage) => !isAsking(passage) && passage.kind !== 'answer' && passage.kind !== 'title';
+
+export function saidTerms(turn: Spoken): SaidTerms {
+  const passages = passagesOf(turn);
+  // A plan that opens a session is its task.
+  const asides = passages.filter((passage) => isAside(passage) && !turn.prompt.startsWith(passage.text.slice(0, 200)));
+  return {
+    own: storedTerms(passages.filter((passage) => !asides.includes(passage)).map(fullText)),
+    asides: storedTerms(asides.map(fullText)),
+  };
 }

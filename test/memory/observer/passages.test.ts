@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { hostTitleOf } from '../../../core/agents/turns/rows.ts';
 import { typedWords } from '../../../core/agents/turns/typed.ts';
 import { passagesOf } from '../../../core/contract/passages.ts';
+import { promptContext } from '../../../core/memory/recall/unasked.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { conversation, found, refusal } from './conversation.ts';
 import { observeOnce, storedTurns } from './samples.ts';
@@ -210,4 +211,23 @@ describe('what retells a missing turn', () => {
     await box.invoke('settings.update', { historyDays: null });
     expect((await talk.read())[1].passages).toEqual([{ kind: 'summary', text: 'A walrus.' }]);
   });
+});
+
+test('a turn that is about a word ranks above one whose report only touches on it', async () => {
+  const box = sandbox();
+  const filler = Array.from({ length: 400 }, (_, at) => `word${at}`).join(' ');
+  conversation(box).ask('Fix the quokka ledger').tool('Task', {}, filler).answer('Fixed.').save();
+  await conversation(box).ask('Audit the shop').tool('Task', {}, `${filler} quokka`).answer('Audited.').read();
+  expect((await found(box, 'quokka')).map(({ content }) => content.split('\n')[0])).toEqual([
+    'Fix the quokka ledger',
+    'Audit the shop',
+  ]);
+});
+
+test('a slash command recalls by its arguments, not by its name', async () => {
+  const box = sandbox();
+  await conversation(box).turn('/triage-backlog memcached tariff expiry', 'Triaged the backlog.').read();
+  const told = (prompt) => promptContext(box.mio, { host: 'claude-code', sessionId: prompt, cwd: box.project }, prompt);
+  expect(told('/triage-backlog')).toBeNull();
+  expect(told('/triage-backlog memcached tariff expiry')).toContain('earlier turn');
 });

@@ -124,7 +124,7 @@ describe('damaged and changing files', () => {
     // Whichever thread made a turn's terms, they are the same.
     const indexed = box.mio.store.all('SELECT prompt, answer, terms FROM turns JOIN turn_terms USING (seq)');
     expect(indexed).toHaveLength(200);
-    for (const turn of indexed) expect(turn.terms).toBe(` ${saidTerms({ ...turn, passages: [] })}`);
+    for (const turn of indexed) expect(turn.terms).toBe(` ${saidTerms({ ...turn, passages: [] }).own}`);
   });
 
   test('a line of millions of small values is skipped unparsed, and a long text of commas is not', async () => {
