@@ -48,7 +48,7 @@ const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|php)$/;
 export const RUNS_SCRIPTS = /^(?:npm|make|just|task|mise|rake|composer|nx|turbo|hatch)$/;
 /** Programs that are checks when given one of the tasks below. */
 const TASK_RUNNERS: [RegExp, Language?][] = [
-  [/^(?:npm|bun|deno|nx|turbo|ng|vite|next|playwright|biome)$/, 'js'],
+  [/^(?:npm|bun|deno|nx|turbo|ng|nest|vite|next|playwright|biome)$/, 'js'],
   [/^(?:manage\.py|ruff|hatch)$/, 'python'],
   [/^go$/, 'go'],
   [/^cargo$/, 'rust'],
@@ -86,7 +86,7 @@ const WORKSPACE = /^(?:-w|-F|--(?:workspace|filter))$/;
 const EVERY_WORKSPACE = /^(?:-r|-ws|--(?:recursive|workspaces))$/;
 /** Other options that take the next word. */
 const NEUTRAL =
-  /^(?:-[cfjnoW]|-(?:count|timeout|parallel|coverprofile|ldflags)|--(?:reporter|format|tb|maxfail|timeout|testTimeout|maxWorkers|workers|max-warnings|ext|durations|cov-report|color|logger|verbosity|configuration|test-threads|jobs|retries|require|import|console|outDir|junitxml))$/;
+  /^(?:-[cfjnoADTW]|-(?:count|timeout|parallel|coverprofile|ldflags)|--(?:reporter|format|tb|maxfail|timeout|testTimeout|maxWorkers|workers|max-warnings|ext|durations|cov|cov-report|color|logger|verbosity|configuration|test-threads|jobs|retries|require|import|console|outDir|junitxml))$/;
 const VALUED = new RegExp(
   `^(?:-[kmtgeCp]|-(?:run|skip|bench|pl|tags)|--(?:grep|grep-invert|testNamePattern|test-name-pattern|filter|tests|example|deselect|ignore|exclude|skip|shard|bin|test|spec|testPathPatterns?|package|projects|tags|build-tags|features|config|project|target|settings|prefix|cwd|dir|directory|project-dir|manifest-path|workspace|framework))$|${NEUTRAL.source}`,
 );
@@ -96,14 +96,14 @@ const LONG_OPTIONS: Record<string, Record<string, string>> = {
   cargo: { '-p': '--package', '-F': '--features', '--workspace': '--all' },
   tsc: { '-p': '--project' },
   gradle: { '-p': '--project-dir', '-x': '--exclude' },
-  mvn: { '-f': '--manifest-path', '-e': '--errors' },
-  make: { '-f': '--config', '-k': '--keep-going', '-j': '--jobs=' },
+  mvn: { '-f': '--manifest-path', '-e': '--errors', '-o': '--offline', '-P': '--config' },
+  make: { '-f': '--config', '-k': '--keep-going', '-j': '--jobs=', '-n': '--dry-run' },
   dotnet: { '-v': '--verbosity' },
   jest: { '-c': '--config', '-o': '--onlyChanged' },
   vitest: { '-c': '--config' },
   pytest: { '-c': '--config' },
   unittest: { '-f': '--failfast', '-s': '--package' },
-  go: { '-c': '-short' },
+  go: { '-c': '--compile' },
 };
 const MAX_WORDS = 40;
 const MAX_WORD = 300;
@@ -113,8 +113,8 @@ const taskKind = (task: string) => TASKS.find(([pattern]) => pattern.test(task))
 function targetsIn(folder: string, tool: string, words: string[]): string[] {
   const targets = words.map((word) => {
     // A Go package does not hold the packages below it.
-    const isGo = /^(?:go|golangci-lint)$/.test(tool) && !word.endsWith('.go');
-    const path = pathFrom(folder, isGo ? `${word}/*.go`.replace(/\/*\.\.\.\/\*\.go$/, '') : word);
+    const isOnePackage = /^(?:go|golangci-lint)$/.test(tool) && !/\.go$|\.\.\.$/.test(word);
+    const path = pathFrom(folder, isOnePackage ? `${word}/*.go` : word.replace(/\/\.\.\.$/, ''));
     return path === folder ? '' : path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
   });
   return targets.includes('') ? [] : targets;
@@ -200,7 +200,10 @@ function taskChecks(tool: string, args: string[], place: Place): Check[] {
   const runner = TASK_RUNNERS.find(([pattern]) => pattern.test(tool));
   if (!runner) return [];
   const given = argumentsOf(tool, args);
+  if (optionValues(given, ONLY_ASKS).length > 0) return [];
   const words = given.operands.filter((word) => !/^\+|^\d+$/.test(word));
+  // `go test -c` only compiles.
+  if (tool === 'go' && words[0] === 'test' && args.includes('-c')) words[0] = 'build';
   // `cargo run test` passes a word to the user's program; `mise run test` names a task.
   if (/^(?:run|task)$/.test(words[0] ?? '') && (RUNS_SCRIPTS.test(tool) || tool === 'deno')) words.shift();
   if (words[0] === 'nextest' && words[1] === 'run') words.splice(1, 1);
@@ -229,7 +232,8 @@ function checksIn([path = '', ...args]: string[], place: Place): Check[] {
   const tool = ALIASES.find(([pattern]) => pattern.test(program))?.[1] ?? program;
   if (TEST_FILE.test(tool) || tool === 'build.sh') {
     const language = tool.endsWith('.py') ? 'python' : /\.[cm]?[jt]s$/.test(tool) ? 'js' : undefined;
-    const given = { options: [['--grep', args.join(' ')]].filter(([, words]) => words), operands: [path] } as Arguments;
+    // What a script makes of its arguments is unknown, so they are taken to narrow it.
+    const given: Arguments = { options: args.length > 0 ? [['--skip', args.join(' ')]] : [], operands: [path] };
     return [scoped({ kind: tool === 'build.sh' ? 'build' : 'test', tool: 'file', language }, place, given)];
   }
   const isLint = /^(?:prettier|black)$/.test(tool) && args.includes('--check');

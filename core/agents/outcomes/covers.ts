@@ -2,7 +2,7 @@ import { type Check, RUNS_SCRIPTS } from './check-command.ts';
 
 /** Each task of a tool does the work of those before it. */
 const STAGES = new Map([
-  ['go', ['build', 'test']],
+  ['go', ['build', 'vet', 'test']],
   ['cargo', ['check', 'build', 'nextest', 'test']],
   ['dotnet', ['build', 'test']],
   ['mvn', ['compile', 'test', 'package', 'verify', 'install']],
@@ -37,6 +37,8 @@ function doesTheWork(pass: Check, failure: Check): boolean {
     if (pass.task === failure.task) return pass.kind === failure.kind || pass.kind === 'test';
     const stages = STAGES.get(pass.tool) ?? [];
     const stage = stages.indexOf(failure.task ?? '');
+    // Go's tests run only a part of `vet`.
+    if (failure.task === 'vet') return false;
     if (stage >= 0) return stages.indexOf(pass.task ?? '') > stage && (pass.kind === 'test' || failure.kind !== 'test');
     if (isScript(pass) && /[:_-]all$/.test(pass.task ?? '') && pass.kind === failure.kind) return true;
     if (isScript(pass) && roleOf(pass) >= 0 && roleOf(pass) === roleOf(failure)) return true;
@@ -59,7 +61,10 @@ function isInPlace(pass: Check, failure: Check): boolean {
     inner.workspaces.length === 0 &&
     (inner.folder.startsWith(`${root.folder}/`) || root.folder === '.') &&
     root.workspaces.some((name) => (name === '*' ? root === pass : `/${inner.folder}`.endsWith(`/${name}`)));
-  if (pass.folder !== failure.folder)
+  const isNested = [pass, failure].some((outer) => [pass, failure].some(({ folder }) => folder.startsWith(`${outer.folder}/`)));
+  // These find the project's root from any folder inside it.
+  const looksUp = [pass, failure].every(({ tool }) => tool === 'mise') || [pass, failure].every(({ workspaces }) => workspaces.length > 0);
+  if (pass.folder !== failure.folder && !(isNested && looksUp))
     return isPackageOf(failure, pass) || (failure.workspaces.length === 1 && isPackageOf(pass, failure));
   if (failure.workspaces.length === 0) return pass.workspaces.length === 0;
   return pass.workspaces.includes('*') || isWithin(failure.workspaces, pass.workspaces);
@@ -86,8 +91,18 @@ function letsThrough(filter: string, other: string): boolean {
   return names(other).every((name) => names(filter).some((part) => name.includes(part)));
 }
 
+/** `cd cart && go test` and `go test ./cart` name one package. Gives the failure as if run where the pass was. */
+function seenFrom(pass: Check, failure: Check): Check {
+  const isByPath = pass.targets.length > 0 && pass.tool === failure.tool && /^(?:go|pytest|file)$/.test(pass.tool);
+  if (!isByPath || !failure.folder.startsWith(`${pass.folder}/`)) return failure;
+  const below = failure.folder.slice(pass.folder.length + 1);
+  const targets = failure.targets.length > 0 ? failure.targets.map((target) => `${below}/${target}`) : [below];
+  return { ...failure, folder: pass.folder, targets };
+}
+
 /** Whether `pass` is the same check as `failure` or a wider one, in the same place. */
-export function covers(pass: Check, failure: Check): boolean {
+export function covers(pass: Check, failed: Check): boolean {
+  const failure = seenFrom(pass, failed);
   return (
     isInPlace(pass, failure) &&
     doesTheWork(pass, failure) &&

@@ -20,11 +20,16 @@ export interface Judged {
 /** They end with 0 whatever they are given, or say why not. */
 const BLAMELESS = /^(?:echo|printf|tail|head|tee|cat|true|cd|set|export)$/;
 /** A check that was called in the wrong place or by the wrong name has said nothing of the code. */
-const MISADDRESSED =
-  /\bcd(?::\d+)?: .*(?:no such file|can't cd)|Missing script: |ERR_PNPM_\w*NO_SCRIPT|^No projects matched|No rule to make target .(?:test|lint|check|build)\b|no task \S+ found|directory not found|^No (?:tests|test files) found|^(?:=+ )?no tests ran/im;
-const ONLY_A_COMPLAINT = 1500;
+const MISADDRESSED = [
+  /^(?:\S*sh: (?:line \d+: |\d+: )?|\(eval\):)?cd(?::\d+)?: .*(?:no such file|can't cd)/im,
+  /^npm \S+ Missing script: |ERR_PNPM_\w*NO_SCRIPT|^No projects matched|(?:_FAIL|^error)\s+Command "\S+" not found/m,
+  /No rule to make target .(?:test|lint|check|build)\b|ERROR no task \S+ found|^error: could not find `Cargo\.toml`/m,
+  /^(?:stat \S+:|ERROR: file or) directory not found|^Error: (?:Can't find a root directory|Could not find a config file)/m,
+  /^No (?:tests|test files) found, exiting|^(?:=+ )?no tests ran in/m,
+];
+const ONLY_A_COMPLAINT = 4000;
 /** For these, printing nothing is the summary of a pass. */
-const SILENT_PASS = /^(?:tsc|vue-tsc|tsgo|eslint|flake8|go (?:build|vet)|\w+ (?:type-?check|check-types))$/;
+const SILENT_PASS = /^(?:tsc|vue-tsc|tsgo|eslint|flake8|go (?:build|vet)|nest build|\w+ (?:type-?check|check-types))$/;
 const ECHOED = /^[$>] (?!\S+@\S* )(.*[^…])$/;
 const HOST_REMARK =
   /^(?:\((?:No content|no output|empty|\w+ completed with no output)\)|Shell cwd was reset to .*|[$>] .*|)$/i;
@@ -134,7 +139,7 @@ export function judgeChecks(commands: SimpleCommand[], { exitCode, output }: End
     if (exitCode) byFailure(commands, all);
     return all;
   }
-  if (open.length === all.length && output.length < ONLY_A_COMPLAINT && MISADDRESSED.test(output)) return all;
+  if (open.length === all.length && output.length < ONLY_A_COMPLAINT && MISADDRESSED.some((sign) => sign.test(output))) return all;
   const lines = bareLines(output);
   const found = summariesIn(lines);
   for (const one of scripts) {

@@ -99,7 +99,7 @@ const SUMMARIES: Summary[] = [
     fail: /\berror TS\d+: |^error during build:|^Failed to compile\./m,
     isDiagnostic: true,
   },
-  { kind: 'build', language: 'js', pass: /^✓ built in |[Cc]ompiled successfully/m, needsEnd: true },
+  { kind: 'build', language: 'js', pass: /^✓ built in |⚡️ Build success in |[Cc]ompiled successfully/m, needsEnd: true },
   // mypy, Pyright, tsc
   {
     kind: 'build',
@@ -112,7 +112,7 @@ const SUMMARIES: Summary[] = [
   {
     kind: 'build',
     language: 'dotnet',
-    fail: /^Build (?:FAILED\.|failed with )|^[1-9]\d* Error\(s\)$|: error [A-Z]+\d+: /m,
+    fail: /^Build (?:FAILED\.|failed with )|^[1-9]\d* Error\(s\)$|: error (?:CS|FS|BC|MSB|NU)\d+: /m,
     pass: /^Build succeeded\b|^0 Error\(s\)$/m,
   },
 

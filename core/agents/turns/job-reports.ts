@@ -1,4 +1,4 @@
-import { type Fields, fields, integer, items, numberIn, parseFields, text } from './fields.ts';
+import { contentText, type Fields, fields, integer, items, numberIn, parseFields, text } from './fields.ts';
 import { elementText } from './markup.ts';
 
 /** What a tool's result says of a command that runs apart from the call that started it. */
@@ -12,9 +12,9 @@ export interface JobReport {
   output: string;
 }
 
-const STARTED =
-  /^Command (?:running in background|was \w+ backgrounded.*?|.* moved to the background.*?) (?:with |\()ID: (\w+)|^(?:Started|Already running:|This keeps running).* \((job_\w+), pid /m;
-const EXITED = /^(?:exit: )?(.+) exited with code (\d+)/m;
+const IN_BACKGROUND = /^Command [^\n]{0,80}background[^\n]{0,40}?\bID: (\w+)/;
+const STARTED = /^(?:Started|Already running:|This keeps running[^:]*:) (.*) \((job_\w+), pid /m;
+const EXITED = /^(.{1,200}) exited with code (\d+)/;
 const MAX_REPLY = 200_000;
 
 const linesOf = (lines: unknown) =>
@@ -32,25 +32,37 @@ function fromMio(reply: Fields): JobReport[] {
     })),
     // A list also holds jobs of long ago and of other sessions, so its names are not taken.
     ...items(reply.jobs).map((job) => ({ id: text(job.id), name: '', exitCode: exitCodeOf(job), output: '' })),
-    { id: text(reply.id), name: text(reply.name), exitCode: exitCodeOf(reply), output: linesOf(reply.lines) },
+    { id: text(reply.id), name: text(reply.name), exitCode: exitCodeOf(reply), output: linesOf(reply.lines) || text(reply.output) },
   ].filter(({ id }) => id.startsWith('job_'));
+}
+
+/** Some hosts keep a reply as the JSON of its content blocks. */
+function parsedReply(output: string): Fields | undefined {
+  return parseFields(output.startsWith('[') ? contentText(parseFields(`{"blocks":${output}}`)?.blocks) : output);
+}
+
+/** From the text of `mio wait`. */
+function waitedFor(output: string): JobReport[] {
+  const start = output.slice(0, MAX_REPLY).search(/^exit: /m);
+  const [heading = '', ...lines] = start < 0 ? [] : output.slice(start + 'exit: '.length).split('\n');
+  const [, name, code] = EXITED.exec(heading) ?? [];
+  // An earlier fix is Mio's own text.
+  const printed = lines.filter((line) => !/\bfix_[\da-f]{10}/.test(line)).join('\n');
+  return name ? [{ id: '', name, exitCode: Number(code), output: printed }] : [];
 }
 
 /** Reads Mio's replies, as JSON or as text, and those of a host's own background shell. */
 export function jobReports(output: string): JobReport[] {
   const head = output.slice(0, 1000);
-  const reply = head.startsWith('{') && output.length < MAX_REPLY ? parseFields(output) : undefined;
+  const reply = /^\[?\{/.test(head) && output.length < MAX_REPLY ? parsedReply(output) : undefined;
   if (reply) return fromMio(reply);
-  const started = STARTED.exec(head);
-  if (started) return [{ id: started[1] ?? started[2] ?? '', name: '', exitCode: null, output: '' }];
+  const task = IN_BACKGROUND.exec(head)?.[1];
+  if (task) return [{ id: task, name: '', exitCode: null, output: '' }];
   const exitCode = numberIn(head, /^<exit_code>(-?\d+)</m);
   if (exitCode !== null) {
     const printed = ['output', 'stdout', 'stderr'].flatMap((name) => elementText(output, name) ?? []);
     return head.includes('<status>killed') ? [] : [{ id: '', name: '', exitCode, output: printed.join('\n') }];
   }
-  const exited = head.includes('exit: ') ? EXITED.exec(head) : null;
-  if (!exited) return [];
-  const lines = output.slice(exited.index).split('\n').slice(1);
-  const printed = lines.filter((line) => !/\bfix_[\da-f]{10}/.test(line)).join('\n');
-  return [{ id: '', name: exited[1] ?? '', exitCode: Number(exited[2]), output: printed }];
+  const [, name = '', id] = STARTED.exec(head) ?? [];
+  return [...(id ? [{ id, name, exitCode: null, output: '' }] : []), ...waitedFor(output)];
 }

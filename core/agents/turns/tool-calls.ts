@@ -11,6 +11,7 @@ const MAX_NAME = 1000;
 const MAX_STEPS = 300;
 /** Of a longer script, which is mostly a here-document, only the start is read, and its exit code is not used. */
 const MAX_PARSED_COMMAND = 200_000;
+const MIO_RUN = /\bmio (?:--json )?run /;
 
 export interface ToolResult {
   failed?: boolean;
@@ -94,13 +95,15 @@ export class ToolCalls {
       call.state = 'cancelled';
       return true;
     }
-    const mayReport =
-      use.isBackground || use.readsJob !== undefined || exitCode === null || /\bmio\b/.test(call.command ?? '');
-    const reports = mayReport && output && (use.command || use.readsJob !== undefined) ? jobReports(output) : [];
-    const started = call.command && use.readsJob === undefined ? reports[0] : undefined;
+    const mayStart =
+      call.command && (MIO_RUN.test(call.command) || (use.readsJob === undefined && (use.isBackground || exitCode === null)));
+    const reports = output && (mayStart || use.readsJob !== undefined) ? jobReports(output) : [];
+    const started = mayStart ? reports[0] : undefined;
     if (started?.id) {
       call.state = 'worked';
       this.#byJob.set(started.id, call);
+      // Its ending will be the job's, as if it had run in the foreground.
+      use.command = use.command?.replace(/(?<=\bmio run\b.{0,200}) (?:-b|--background)(?= )|(?:;|&&) *mio wait .*/g, '');
     } else this.#end(call, { failed, exitCode: use.isBackground && !failed && !exitCode ? null : exitCode, output });
     if (started?.id || use.readsJob !== undefined) for (const report of reports) this.#hear(report, use);
     return true;

@@ -54,7 +54,7 @@ export function toolUse(name: string, input: unknown): ToolUse {
     }
     const isBackground = (given.run_in_background ?? given.is_background ?? given.background) === true;
     const folder = text(given.workdir ?? given.cwd ?? given.dir_path ?? given.directory ?? given.working_directory);
-    const readsJob = /^mio (?:--json )?wait (?:--\S+ )*["']?([^\s"']+)/.exec(command)?.[1];
+    const readsJob = /(?:^|[;&] *)mio (?:--json )?wait (?:--\S+ )*["']?([^\s"']+)/.exec(command)?.[1];
     return command
       ? { name, command, isBackground, ...(folder && { folder }), ...(readsJob && { readsJob }) }
       : { name };

@@ -1,6 +1,7 @@
 import {
   type AndOr,
   type Command,
+  type For,
   forEachChild,
   type Pipeline,
   parse,
@@ -56,6 +57,7 @@ interface Scope {
 /** Scripts inside scripts, and variables inside variables, can grow without end. */
 const MAX_EXPANDED = 500_000;
 const LEAST_SCRIPT = 500;
+const MAX_ROUNDS = 30;
 const MAX_WRAPPERS = 32;
 const MAX_VARIABLE = 4096;
 /** Neighbours in a pipeline that a command knows of. */
@@ -106,6 +108,7 @@ class LineReader {
     else if (node.type === 'AndOr') this.#chain(node, position, scope);
     else if (node.type === 'Pipeline') this.#pipeline(node, position, scope);
     else if (node.type === 'Command') this.#command(node, position, scope);
+    else if (node.type === 'For' && node.wordlist?.length) this.#loop(node, masked(position), scope);
     else if (node.type === 'BraceGroup') this.#visit(node.body, position, scope);
     else if (node.type === 'Subshell') this.#visit(node.body, position, { ...scope });
     else if (node.type === 'Redirected') {
@@ -163,6 +166,17 @@ class LineReader {
       for (const list of readers.slice(-MAX_PIPE)) list.push(stage);
       if (!isLast) readers.push(pipedTo);
       pipedFrom = [...pipedFrom.slice(0, MAX_PIPE), stage];
+    }
+  }
+
+  #loop({ name, wordlist = [], body }: For, position: Position, scope: Scope): void {
+    for (const word of wordlist) this.#visit(word, position, scope);
+    const isShort = wordlist.length <= MAX_ROUNDS && this.#fits(wordlist.length * Math.max(body.end - body.pos, LEAST_SCRIPT));
+    this.#variables.delete(name.value);
+    if (!isShort) this.#visit(body, position, scope);
+    for (const word of isShort ? wordlist : []) {
+      this.#variables.set(name.value, wordValue(word, this.#variables).slice(0, MAX_VARIABLE));
+      this.#visit(body, position, scope);
     }
   }
 
