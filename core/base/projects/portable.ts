@@ -5,7 +5,7 @@ import type { Store } from '../store/store.ts';
 import { projectById } from './identity.ts';
 import { ownersWhere } from './owners.ts';
 
-const markSchema = () =>
+export const markSchema = () =>
   z.object({
     folder: z.string().optional(),
     made: z.number().optional(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { outcomeColumns } from '../../agents/outcomes/columns.ts';
 import { validate } from '../../base/operations/validate.ts';
+import { markSchema } from '../../base/projects/portable.ts';
 import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
@@ -21,7 +22,17 @@ function jsonColumns(): Record<string, z.ZodType> {
     z.object({ type: z.literal('edit'), path: z.string() }),
     z.object({ type: z.literal('tool-error'), tool: z.string(), error: z.string() }),
   ]);
-  const lists = ['tags', 'paths', 'cues', 'files', 'event_types', 'capabilities', 'constraints', 'source_ids'];
+  const lists = [
+    'tags',
+    'paths',
+    'cues',
+    'files',
+    'event_types',
+    'capabilities',
+    'constraints',
+    'source_ids',
+    'former_remotes',
+  ];
   const objects = ['extra', 'record'];
   return {
     ...Object.fromEntries(lists.map((name) => [name, words])),
@@ -36,6 +47,7 @@ function jsonColumns(): Record<string, z.ZodType> {
       }),
     ),
     ...outcomeColumns(),
+    mark: markSchema(),
     payload: z.unknown(),
     steps: z.array(step),
     passages: z.array(z.object({ kind: z.enum(PASSAGE_KINDS), text: z.string(), about: z.string().optional() })),

@@ -12,7 +12,7 @@ import { eraseTurns } from '../../memory/observer/erase-turns.ts';
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
 import { erase, RECORD_TOPICS } from './erase.ts';
 import { redactedRow } from './export-line.ts';
-import { createMerger, type Merge } from './merge-rows.ts';
+import { createMerger, type Merger } from './merge-rows.ts';
 import { markImported, RECORD_TABLES, type Row, rowsOf } from './portable.ts';
 
 /** A restore is one transaction, unless it has taken this long and another writer is waiting. */
@@ -57,7 +57,7 @@ function differing(before: Snapshot, wanted: Snapshot): { table: string; key: st
 }
 
 /** Answers whether it deleted the row. */
-function revertRow(mio: Mio, backup: Mio, merge: Merge, table: string, key: string): boolean {
+function revertRow(mio: Mio, backup: Mio, merge: Merger['merge'], table: string, key: string): boolean {
   const wanted = rowAt(backup.store, table, key);
   if (wanted) {
     merge(table, wanted, 'replace');
@@ -81,7 +81,7 @@ function rewindBookmarks(store: Store, backup: Store): void {
 
 function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typeof differing>): Generator<void> {
   const { store } = mio;
-  const merge = createMerger(mio);
+  const { merge } = createMerger(mio);
   const kept = keptOut(mio);
   const splits = revertProjects(mio, backup.store);
   for (const table of ['projects', 'project_roots']) for (const row of rowsOf(backup.store, table)) merge(table, row);

@@ -5,7 +5,6 @@ import { keepsOut } from '../../base/kept-out/gate.ts';
 import { takeKeptOut } from '../../base/kept-out/snapshot.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { validate } from '../../base/operations/validate.ts';
-import { projectById } from '../../base/projects/identity.ts';
 import { DEFAULT_SETTINGS } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { type Line, parseLine } from '../../base/system/json-lines.ts';
@@ -21,7 +20,7 @@ import { batchesOf } from './export-file.ts';
 import { exportLineReader } from './export-line.ts';
 import { giveWay } from './give-way.ts';
 import { takeSetting } from './import-settings.ts';
-import { createMerger, type Merge } from './merge-rows.ts';
+import { createMerger, type Merger } from './merge-rows.ts';
 import { markImported, PORTABLE_SETTINGS, RECORD_TABLES, type Row } from './portable.ts';
 
 const MAX_PROBLEMS_LISTED = 100;
@@ -41,7 +40,7 @@ class Import {
   readonly #mio: Mio;
   readonly #name: string;
   readonly #readLine: ReturnType<typeof exportLineReader>;
-  readonly #merge: Merge;
+  readonly #merger: Merger;
   /** This home's choices as they were before the export added its own, which its records have already passed. */
   readonly #keepsOut: ReturnType<typeof keepsOut>;
   readonly #isNewHome: boolean;
@@ -54,7 +53,7 @@ class Import {
     this.#mio = mio;
     this.#name = name;
     this.#readLine = exportLineReader(mio.store);
-    this.#merge = createMerger(mio);
+    this.#merger = createMerger(mio, 'export');
     this.#keepsOut = keepsOut(mio);
     this.#isNewHome = !mio.store.get('SELECT 1 FROM turns');
   }
@@ -99,17 +98,16 @@ class Import {
       const setting = takeSetting(this.#mio, name, theirs, this.#isNewHome);
       if (setting) this.report.settings = [...(this.report.settings ?? []), setting];
     } else if (RECORD_TABLES.includes(table)) this.report[this.#takeRecord(table, row) ? 'imported' : 'skipped']++;
-    else this.#merge(table, row);
+    else this.#merger.merge(table, row);
   }
 
   #takeRecord(table: string, row: Row): boolean {
-    const { store } = this.#mio;
     const id = String(row.id);
-    const projectId = row.project_id ? (projectById(store, String(row.project_id))?.id ?? null) : null;
+    const projectId = row.project_id ? (this.#merger.localProject(row.project_id) ?? null) : null;
     const isForgotten = this.#isForgotten(table, row, projectId);
     if (table === 'turns') return this.#takeTurn(row, projectId, isForgotten);
     if (isForgotten && table === 'notes') this.#forgottenNotes.push(id);
-    return !isForgotten && this.#merge(table, row);
+    return !isForgotten && this.#merger.merge(table, row);
   }
 
   #takeTurn(row: Row, projectId: string | null, isForgotten: boolean): boolean {
@@ -123,7 +121,7 @@ class Import {
       started_at: Number(row.started_at),
       ended_at: Number(row.ended_at ?? row.started_at),
     });
-    if (isStored) return !isForgotten && !isKeptOut && this.#merge('turns', row);
+    if (isStored) return !isForgotten && !isKeptOut && this.#merger.merge('turns', row);
     if (isForgotten || isKeptOut) {
       if (!isForgotten) this.report.keptOut = (this.report.keptOut ?? 0) + 1;
       leaveGap(this.#mio, {
@@ -134,7 +132,7 @@ class Import {
       return false;
     }
     closeGap(store, id);
-    this.#merge('turns', row);
+    this.#merger.merge('turns', row);
     markImported(store, id);
     return true;
   }

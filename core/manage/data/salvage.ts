@@ -82,7 +82,7 @@ export function salvageMachine(backup: Mio, path: string): void {
 export function salvageRecords(mio: Mio, path: string): void {
   const { store } = mio;
   withDamaged(mio, path, (rowsOf) => {
-    const merge = createMerger(mio);
+    const { merge } = createMerger(mio);
     for (const table of ['projects', 'project_roots', ...RECORD_TABLES]) {
       store.write(RECORD_TOPICS, () => {
         attempt(mio, `all of ${table}`, () => {

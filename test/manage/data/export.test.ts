@@ -166,3 +166,15 @@ test("the first release's export goes in whole, in any order of keys", async () 
     expect(again).toContainEqual({ table, row: expect.objectContaining(row) });
   expect((await box.invoke('memory.search', { query: 'roundTotal', all: true })).results).not.toEqual([]);
 });
+
+test('another repository that had the same path on another machine is another project', async () => {
+  const box = sandbox();
+  box.git(box.project, 'remote', 'add', 'origin', 'git@example.com:shop/api.git');
+  const { id } = await box.invoke('memory.record', { content: 'Queue: uses Redis' });
+  const theirs = readFileSync(await exported(box), 'utf8').replaceAll('shop/api', 'bank/api');
+  const path = box.write('theirs.jsonl', theirs.replaceAll(id, 'mem_theirs'));
+  for (const imported of [1, 0])
+    expect(await box.invoke('data.import', { path })).toMatchObject({ imported, problems: [] });
+  expect((await box.invoke('projects.list')).projects).toHaveLength(2);
+  expect((await box.invoke('memory.search', { query: 'queue' })).results).toMatchObject([{ id }]);
+});
