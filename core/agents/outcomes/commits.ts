@@ -59,7 +59,8 @@ export class CommitLog {
     if (this.lacksHash) this.#takeHashes(commands, output);
   }
 
-  #takeMade(commands: SimpleCommand[], { exitCode, output = '' }: Ending): void {
+  #takeMade(commands: SimpleCommand[], ending: Ending): void {
+    const { exitCode, output = '' } = ending;
     const printed = Array.from(output.matchAll(MADE), ([, hash = '', subject = '']) => ({
       hash,
       subject: storedSubject(subject),
@@ -80,7 +81,10 @@ export class CommitLog {
         this.#add({ ...(printed.shift() as Commit), ...amends });
         continue;
       }
+      // Cursor keeps no results, so there a commit is taken to have worked, and a second try to be the same one.
+      const isUntold = exitCode === null && ending.output === undefined && this.#commits.at(-1)?.subject !== subject;
       const worked =
+        isUntold ||
         (exitCode === 0 && command.passesWithLine) ||
         (isHidden && !command.isDetached && COUNTED_CHANGES.test(output) && !REFUSED.test(output)) ||
         (isHidden && !command.isDetached && exitCode === 0 && !REFUSED.test(output)) ||

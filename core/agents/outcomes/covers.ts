@@ -61,9 +61,13 @@ function isInPlace(pass: Check, failure: Check): boolean {
     inner.workspaces.length === 0 &&
     (inner.folder.startsWith(`${root.folder}/`) || root.folder === '.') &&
     root.workspaces.some((name) => (name === '*' ? root === pass : `/${inner.folder}`.endsWith(`/${name}`)));
-  const isNested = [pass, failure].some((outer) => [pass, failure].some(({ folder }) => folder.startsWith(`${outer.folder}/`)));
+  const isNested = [pass, failure].some((outer) =>
+    [pass, failure].some(({ folder }) => folder.startsWith(`${outer.folder}/`)),
+  );
   // These find the project's root from any folder inside it.
-  const looksUp = [pass, failure].every(({ tool }) => tool === 'mise') || [pass, failure].every(({ workspaces }) => workspaces.length > 0);
+  const looksUp =
+    [pass, failure].every(({ tool }) => tool === 'mise') ||
+    [pass, failure].every(({ workspaces }) => workspaces.length > 0);
   if (pass.folder !== failure.folder && !(isNested && looksUp))
     return isPackageOf(failure, pass) || (failure.workspaces.length === 1 && isPackageOf(pass, failure));
   if (failure.workspaces.length === 0) return pass.workspaces.length === 0;

@@ -139,7 +139,8 @@ export function judgeChecks(commands: SimpleCommand[], { exitCode, output }: End
     if (exitCode) byFailure(commands, all);
     return all;
   }
-  if (open.length === all.length && output.length < ONLY_A_COMPLAINT && MISADDRESSED.some((sign) => sign.test(output))) return all;
+  if (open.length === all.length && output.length < ONLY_A_COMPLAINT && MISADDRESSED.some((sign) => sign.test(output)))
+    return all;
   const lines = bareLines(output);
   const found = summariesIn(lines);
   for (const one of scripts) {

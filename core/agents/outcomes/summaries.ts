@@ -99,7 +99,12 @@ const SUMMARIES: Summary[] = [
     fail: /\berror TS\d+: |^error during build:|^Failed to compile\./m,
     isDiagnostic: true,
   },
-  { kind: 'build', language: 'js', pass: /^✓ built in |⚡️ Build success in |[Cc]ompiled successfully/m, needsEnd: true },
+  {
+    kind: 'build',
+    language: 'js',
+    pass: /^✓ built in |⚡️ Build success in |[Cc]ompiled successfully/m,
+    needsEnd: true,
+  },
   // mypy, Pyright, tsc
   {
     kind: 'build',

@@ -32,7 +32,12 @@ function fromMio(reply: Fields): JobReport[] {
     })),
     // A list also holds jobs of long ago and of other sessions, so its names are not taken.
     ...items(reply.jobs).map((job) => ({ id: text(job.id), name: '', exitCode: exitCodeOf(job), output: '' })),
-    { id: text(reply.id), name: text(reply.name), exitCode: exitCodeOf(reply), output: linesOf(reply.lines) || text(reply.output) },
+    {
+      id: text(reply.id),
+      name: text(reply.name),
+      exitCode: exitCodeOf(reply),
+      output: linesOf(reply.lines) || text(reply.output),
+    },
   ].filter(({ id }) => id.startsWith('job_'));
 }
 

@@ -96,14 +96,18 @@ export class ToolCalls {
       return true;
     }
     const mayStart =
-      call.command && (MIO_RUN.test(call.command) || (use.readsJob === undefined && (use.isBackground || exitCode === null)));
+      call.command &&
+      (MIO_RUN.test(call.command) || (use.readsJob === undefined && (use.isBackground || exitCode === null)));
     const reports = output && (mayStart || use.readsJob !== undefined) ? jobReports(output) : [];
     const started = mayStart ? reports[0] : undefined;
     if (started?.id) {
       call.state = 'worked';
       this.#byJob.set(started.id, call);
       // Its ending will be the job's, as if it had run in the foreground.
-      use.command = use.command?.replace(/(?<=\bmio run\b.{0,200}) (?:-b|--background)(?= )|(?:;|&&) *mio wait .*/g, '');
+      use.command = use.command?.replace(
+        /(?<=\bmio run\b.{0,200}) (?:-b|--background)(?= )|(?:;|&&) *mio wait .*/g,
+        '',
+      );
     } else this.#end(call, { failed, exitCode: use.isBackground && !failed && !exitCode ? null : exitCode, output });
     if (started?.id || use.readsJob !== undefined) for (const report of reports) this.#hear(report, use);
     return true;

@@ -171,7 +171,8 @@ class LineReader {
 
   #loop({ name, wordlist = [], body }: For, position: Position, scope: Scope): void {
     for (const word of wordlist) this.#visit(word, position, scope);
-    const isShort = wordlist.length <= MAX_ROUNDS && this.#fits(wordlist.length * Math.max(body.end - body.pos, LEAST_SCRIPT));
+    const isShort =
+      wordlist.length <= MAX_ROUNDS && this.#fits(wordlist.length * Math.max(body.end - body.pos, LEAST_SCRIPT));
     this.#variables.delete(name.value);
     if (!isShort) this.#visit(body, position, scope);
     for (const word of isShort ? wordlist : []) {

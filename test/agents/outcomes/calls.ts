@@ -3,7 +3,11 @@ import { toolUse } from '../../../core/agents/turns/tool-use.ts';
 
 export const sh = (command, exitCode = 0, output = '') => ['Bash', { command }, { exitCode, output }];
 export const edit = (path = 'a.js') => ['Edit', { file_path: path }, {}];
-export const tool = (name, input, reply) => [name, input, { output: typeof reply === 'string' ? reply : JSON.stringify(reply) }];
+export const tool = (name, input, reply) => [
+  name,
+  input,
+  { output: typeof reply === 'string' ? reply : JSON.stringify(reply) },
+];
 
 /** What a turn of these calls in /work/shop comes to. */
 export function summaryOf(...calls) {

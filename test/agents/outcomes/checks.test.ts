@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
 import { edit, sh, summaryOf, tool, verdictOf } from './calls.ts';
 
-const pairs = (text) => text.trim().split(/\s*\n\s*/).map((line) => line.split(/ +=> +/));
+const pairs = (text) =>
+  text
+    .trim()
+    .split(/\s*\n\s*/)
+    .map((line) => line.split(/ +=> +/));
 
 test.each(
   pairs(`
@@ -98,8 +102,16 @@ test("a call's own folder counts", () => {
 });
 
 const RUNNERS = [
-  ['npx jest', 'Tests:       1 skipped, 8 passed, 9 total', 'Test Suites: 1 failed, 1 passed, 2 total\nTests:       8 passed, 8 total'],
-  ['npm test', ' Test Files  2 passed (2)\n      Tests  \x1b[32m9 passed\x1b[0m (9)', '      Tests  1 failed | 8 passed (9)'],
+  [
+    'npx jest',
+    'Tests:       1 skipped, 8 passed, 9 total',
+    'Test Suites: 1 failed, 1 passed, 2 total\nTests:       8 passed, 8 total',
+  ],
+  [
+    'npm test',
+    ' Test Files  2 passed (2)\n      Tests  \x1b[32m9 passed\x1b[0m (9)',
+    '      Tests  1 failed | 8 passed (9)',
+  ],
   ['npx mocha', '  9 passing (4ms)', '  8 passing (4ms)\r\n  1 failing\r\n'],
   ['node --test', 'ℹ pass 9\nℹ fail 0', '# pass 8\n# fail 1'],
   ['bun test', ' 9 pass\n 0 fail', ' 8 pass\n 1 fail'],
@@ -114,7 +126,11 @@ const RUNNERS = [
   ['ruff check', 'All checks passed!', 'Found 2 errors.'],
   ['go test ./...', 'ok  \tshop/cart\t(cached)', 'ok  \tshop/tax\t0.1s\nFAIL'],
   ['go vet ./...', '', './a.go:3:2: undefined: tax'],
-  ['cargo test', 'test result: ok. 9 passed; 0 failed', 'test result: ok. 1 passed\ntest result: FAILED. 8 passed; 1 failed'],
+  [
+    'cargo test',
+    'test result: ok. 9 passed; 0 failed',
+    'test result: ok. 1 passed\ntest result: FAILED. 8 passed; 1 failed',
+  ],
   ['cargo test --lib', 'test result: ok. 9 passed; 0 failed', 'error: could not compile `shop` (lib test)'],
   ['cargo clippy', '    Finished `dev` profile target(s) in 1.2s', 'error: could not compile `shop`'],
   ['cargo nextest run', '  Summary [ 0.1s] 9 tests run: 9 passed', '  Summary [ 0.1s] 9 tests run: 8 passed, 1 failed'],
@@ -164,16 +180,36 @@ test("a step keeps a piped check's verdict and error", () => {
   ]);
 });
 
-const job = (status, exitCode, text = '') => ({ id: 'job_01', name: 'npm test', status, exitCode, lines: [{ n: 1, text }] });
+const job = (status, exitCode, text = '') => ({
+  id: 'job_01',
+  name: 'npm test',
+  status,
+  exitCode,
+  lines: [{ n: 1, text }],
+});
 const start = tool('mcp__mio__monitor_start', { command: 'npm test' }, job('running', null));
 const exit = (exitCode) => ({
-  events: [{ type: 'exit', sourceId: 'job_01', text: `npm test exited with code ${exitCode}.`, data: { status: 'exited', exitCode } }],
+  events: [
+    {
+      type: 'exit',
+      sourceId: 'job_01',
+      text: `npm test exited with code ${exitCode}.`,
+      data: { status: 'exited', exitCode },
+    },
+  ],
 });
 const started = 'Started tests (job_01, pid 7).\nFollow it with "mio logs -f job_01".';
 
 test.each([
   ['passed', [tool('mio_monitor_start', { argv: ['npm', 'test'] }, job('exited', 0))]],
-  ['failed', [tool('mcp_mio_monitor_start', { command: 'npm test' }, [{ type: 'text', text: JSON.stringify(job('exited', 1)) }])]],
+  [
+    'failed',
+    [
+      tool('mcp_mio_monitor_start', { command: 'npm test' }, [
+        { type: 'text', text: JSON.stringify(job('exited', 1)) },
+      ]),
+    ],
+  ],
   ['failed', [tool('mcp__mio__monitor_start', { command: 'npm test', cwd: 'api' }, job('exited', 1)), sh('npm test')]],
   ['unchecked', [start]],
   ['unchecked', [start, tool('mcp__mio__monitor_read', { id: 'job_01' }, job('stopped', 143))]],
@@ -194,13 +230,23 @@ test.each([
   ['unchecked', [sh('mio --json ps', 0, JSON.stringify({ jobs: [job('exited', 1)] }))]],
   ['failed', [sh('mio run -c -- "cd api && npm test"', 1)]],
   ['unchecked', [sh('mio run -b --name tests -- npm test', 0, started)]],
-  ['failed', [sh('mio run -b --name tests -- npm test', 0, started), sh('mio wait tests', 0, 'exit: tests exited with code 1.')]],
-  ['failed', [sh('mio run -b --name tests -- npm test && mio wait tests', 0, `${started}\nexit: tests exited with code 1.`)]],
+  [
+    'failed',
+    [sh('mio run -b --name tests -- npm test', 0, started), sh('mio wait tests', 0, 'exit: tests exited with code 1.')],
+  ],
+  [
+    'failed',
+    [sh('mio run -b --name tests -- npm test && mio wait tests', 0, `${started}\nexit: tests exited with code 1.`)],
+  ],
   [
     'failed',
     [
       sh('npm test', null, 'Command running in background with ID: b1. Output is being written to: b1.output'),
-      tool('TaskOutput', { task_id: 'b1' }, '<status>failed</status>\n\n<exit_code>1</exit_code>\n\n<output>\nno\n</output>'),
+      tool(
+        'TaskOutput',
+        { task_id: 'b1' },
+        '<status>failed</status>\n\n<exit_code>1</exit_code>\n\n<output>\nno\n</output>',
+      ),
     ],
   ],
 ])('a job counts when its end is seen: %# is %s', (verdict, calls) => expect(verdictOf(...calls)).toBe(verdict));

@@ -74,13 +74,25 @@ test.each([
   [['null Round'], sh('git commit -q -F - <<EOF\nRound\n\nBody\nEOF')],
   [['null Round'], sh('git commit --message=Round 2>&1 | tail -1', 0, ' create mode 100644 a.js')],
   [['null Round'], sh('git commit -qm Round && git push', 1, 'To example.com:shop\n ! [rejected]')],
-  [['1a2b3c4 Round'], sh('git commit -qm Round && git log --oneline -2', 0, '1a2b3c4 (HEAD -> main) Round\n9999999 Old')],
-  [[`${LONG} Round`], sh('git commit -qm Round'), sh('git log -1', 0, `commit ${LONG}\nAuthor: a\nDate:   b\n\n    Round`)],
+  [
+    ['1a2b3c4 Round'],
+    sh('git commit -qm Round && git log --oneline -2', 0, '1a2b3c4 (HEAD -> main) Round\n9999999 Old'),
+  ],
+  [
+    [`${LONG} Round`],
+    sh('git commit -qm Round'),
+    sh('git log -1', 0, `commit ${LONG}\nAuthor: a\nDate:   b\n\n    Round`),
+  ],
   [[`${LONG} Round`], sh('git commit -qm Round && git rev-parse HEAD', 0, LONG)],
   [['1a2b3c4 Round'], sh('git commit -qm Round'), sh('git push', 0, '   9999999..1a2b3c4  main -> main')],
   [['null Round'], sh('git commit -qm Round'), sh('git checkout main'), sh('git rev-parse HEAD', 0, LONG)],
-  [['1a2b3c4 Round', 'null Round amends'], sh('git commit -m Round', 0, '[a 1a2b3c4] Round'), sh('git commit -q --amend --no-edit')],
+  [
+    ['1a2b3c4 Round', 'null Round amends'],
+    sh('git commit -m Round', 0, '[a 1a2b3c4] Round'),
+    sh('git commit -q --amend --no-edit'),
+  ],
   [['5e6f7a8 Round amends'], sh('git commit --amend --no-edit', 0, '[a 5e6f7a8] Round')],
+  [['null Round'], ['Shell', { command: 'git commit -m Round' }, {}]],
   [[], sh('git commit -m Round', 1, 'nothing to commit')],
   [[], sh('git commit -m Round | tail -1', 0, 'nothing to commit, working tree clean')],
   [[], sh('git commit --dry-run -m Round')],
@@ -98,13 +110,20 @@ test.each([
   [URL, sh('git commit -qm Round && gh pr create --fill', 0, URL)],
   [URL, sh('gh api repos/acme/shop/pulls -f title=Round', 0, `{"html_url":"${URL}"}`)],
   [URL, tool('mcp__github__create_pull_request', { title: 'Round' }, { url: URL })],
-  ['https://git.example.com/a/b/-/merge_requests/12', sh('glab mr create -t Round', 0, ' https://git.example.com/a/b/-/merge_requests/12')],
+  [
+    'https://git.example.com/a/b/-/merge_requests/12',
+    sh('glab mr create -t Round', 0, ' https://git.example.com/a/b/-/merge_requests/12'),
+  ],
 ])('a pull request is kept: %#', (url, call) => {
   expect(summaryOf(call).pullRequests).toEqual([{ url, number: 12, title: 'Round' }]);
 });
 
 test('one that was only looked at, or was there already, is not', () => {
-  const again = sh('gh pr create -t Round', 1, `a pull request for branch "a" into branch "main" already exists:\n${URL}`);
+  const again = sh(
+    'gh pr create -t Round',
+    1,
+    `a pull request for branch "a" into branch "main" already exists:\n${URL}`,
+  );
   expect(summaryOf(sh('gh pr view 12', 0, URL), again).pullRequests).toEqual([]);
 });
 
