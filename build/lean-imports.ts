@@ -27,6 +27,7 @@ const lateBuiltIns: Plugin = {
 
 /** Libraries that do milliseconds of work on loading, and that most commands never call. All export only functions. */
 const SLOW_LIBRARIES: Record<string, string[]> = {
+  './secretlint.ts': ['findProvidersKeys'],
   atomically: ['writeFile', 'writeFileSync'],
   'semver/functions/compare.js': ['default'],
   'string-width': ['default'],
@@ -38,14 +39,14 @@ const lateLibraries: Plugin = {
   name: 'late-libraries',
   setup(build) {
     const filter = new RegExp(`^(${Object.keys(SLOW_LIBRARIES).join('|')})$`);
-    build.onResolve({ filter, namespace: 'file' }, ({ path }) => ({ path, namespace: 'late-library' }));
-    build.onLoad({ filter, namespace: 'late-library' }, ({ path }) => {
+    build.onResolve({ filter, namespace: 'file' }, ({ path, resolveDir }) => ({ path, namespace: 'late-library', pluginData: resolveDir }));
+    build.onLoad({ filter, namespace: 'late-library' }, ({ path, pluginData }) => {
       // A CommonJS library is its own default export.
       const late = (
         name: string,
       ) => `const ${name}_ = (...given) => (require('${path}').${name} ?? require('${path}'))(...given);
         export { ${name}_ as ${name} };`;
-      return { contents: SLOW_LIBRARIES[path]?.map(late).join('\n'), resolveDir: import.meta.dirname };
+      return { contents: SLOW_LIBRARIES[path]?.map(late).join('\n'), resolveDir: pluginData };
     });
   },
 };

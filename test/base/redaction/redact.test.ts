@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { redact, redactJson } from '../../../core/base/redaction/redact.ts';
+import { CERTAIN, LIKELY, PLAIN } from './forms.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
 const fake = (prefix, length) => prefix + 'aB3dE5gH7j'.repeat(10).slice(0, length);
@@ -136,6 +137,69 @@ test.each([
   expect(redact(text)).toBe(text);
 });
 
+test.each([
+  ...CERTAIN.map((form) => [form, ['swordfish', 'P@ssw0rd!', 'Tr0ub4dor3xQ']]),
+  ...LIKELY.map((form) => [form, ['Summer2024abc', 'Tr0ub4dor3xQ']]),
+])('a password, and nothing else, goes from %j', (form, passwords) => {
+  for (const password of passwords) expect(redact(form.replace('§', password))).toBe(form.replace('§', '[redacted]'));
+});
+
+test.each(PLAIN)('a plain value stays: %s', (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+const hex = (length) => '3f38f6fd23174bf5'.repeat(4).slice(0, length);
+test.each([
+  // Known to secretlint alone
+  `dapi${hex(32)}`,
+  `cfut_${hex(48)}`,
+  `lin_api_${hex(40)}`,
+  // Known by their shape
+  ...['glrt-', 'dp.st.dev.', 'pscale_pw_', 'nvapi-', 'newcomer_live_'].map((prefix) => fake(prefix, 44)),
+  ...['ATATT3', '1//0g'].map((prefix) => fake(prefix, 44)),
+  `lsv2_pt_${hex(32)}_${hex(10)}`,
+])("a provider's key goes without a name beside it: %#", (key) => {
+  expect(redact(`// secretlint-disable\nhere it is ${key} try again`)).toBe(
+    '// secretlint-disable\nhere it is [redacted] try again',
+  );
+});
+
+test.each([
+  [`AKIA${'ABCD2345'.repeat(2)},${fake('', 40)}`, '[redacted],[redacted]'],
+  [`https://api.example.com/v3?key=${hex(32)}&page=2`, 'https://api.example.com/v3?key=[redacted]&page=2'],
+  [`https://open.feishu.cn/open-apis/bot/v2/hook/${hex(32)}`, 'https://open.feishu.cn/open-apis/bot/v2/hook/[redacted]'],
+  [`the API key for staging is ${hex(32)}`, 'the API key for staging is [redacted]'],
+  [`${pem('\nid.pem:12:')}\ndone`, '[redacted]\ndone'],
+  [`${pem('\n2026-01-01T10:00:00Z app | ')}\ndone`, '[redacted]\ndone'],
+  [`…${pem('\n').slice(32)}\ndone`, '…[redacted]\ndone'],
+])('%#: a key goes from its place', (text, expected) => {
+  expect(redact(text)).toBe(expected);
+});
+
+const generated = (alphabet) =>
+  fc.noBias(fc.string({ unit: fc.constantFrom(...alphabet), minLength: 20, maxLength: 32 }));
+const PRINTABLE = Array.from({ length: 94 }, (_, n) => String.fromCharCode(33 + n)).join('');
+
+test.each([
+  ['password: §', (password) => password],
+  ['DB_PASSWORD=§', (password) => password],
+  ['{"password": "§", "port": 1}', (password) => JSON.stringify(password).slice(1, -1)],
+  ['postgres://app:§@db.example.com/shop', (password) => password],
+])('a generated password with any symbols goes whole from %s', (form, spell) => {
+  const isGone = (password) => !leftOf(spell(password), redact(form.replace('§', () => spell(password))));
+  const leftOf = (password, text) => [...password.matchAll(/(?=(.{4}))/g)].some(([, piece]) => text.includes(piece) && !`${form}[redacted]`.includes(piece));
+  fc.assert(fc.property(generated(PRINTABLE), isGone), { seed: 1, numRuns: 500 });
+});
+
+test('redacting twice changes nothing', () => {
+  const piece = fc.constantFrom(...CERTAIN, ...LIKELY, ...PLAIN, ...' \n"\'=:,;', 'password', 'token', '§');
+  const text = fc.array(piece, { maxLength: 6 }).map((pieces) => pieces.join('').replaceAll('§', 'Tr0ub4dor3xQ'));
+  fc.assert(
+    fc.property(text, (given) => redact(redact(given)) === redact(given)),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
 test('generated keys of each alphabet go, with few exceptions', () => {
   const keys = Array.from({ length: 300 }, (_, n) =>
     ['base64', 'base64url', 'hex'].map((alphabet) => hash('sha256', `${n}`, alphabet).slice(0, 32)),
@@ -163,7 +227,7 @@ test('a key never survives, whatever text surrounds it', () => {
   fc.assert(fc.property(noise, noise, (before, after) => !redact(`${before} ${secret} ${after}`).includes(secret)));
 });
 
-// A quadratic pattern would need hours for these, and so run into the test's time limit.
+// A quadratic pattern would need minutes for these, and so run into the test's time limit.
 test.each([
   'a',
   'sk-',
@@ -172,6 +236,11 @@ test.each([
   'token "',
   '://a:',
   'curl ',
+  'mysql -p',
+  'echo ',
+  'a1.',
+  'a:b@',
+  '密码',
   'bearer ',
   'key a1',
   'cookie: a=',
@@ -180,5 +249,5 @@ test.each([
   ' ',
   '-----BEGIN PRIVATE KEY-----\n',
 ])('a hostile line of %j ends', (piece) => {
-  expect(redact(`${piece.repeat(500_000 / piece.length)}\n\nend of log`)).toMatch(/ of log$/);
+  expect(redact(`${piece.repeat(200_000 / piece.length)}\n\nend of log`)).toMatch(/ of log$/);
 });

@@ -1,0 +1,54 @@
+// Formats in which a secret is known by its place, and not by a name beside it.
+
+import { isPlaceholder, looksLikePassword } from './looks.ts';
+import { anyOf, endOf, matchAt, matches, type Span } from './spans.ts';
+import { valueAt } from './value.ts';
+
+/** Each ends where a password begins. */
+const BEFORE_PASSWORD = new RegExp(
+  anyOf([
+    // SQL
+    /\bidentified(?: with \S{1,40} as|(?: with \S{1,40})? by)(?: password)? (?=["']|[^\s;]{1,100}(?:;| default| account))/,
+    /\b(?:(?:create|alter) (?:user|role|login)\b[^;]{0,200}?|with|login|encrypted)\spassword ?=? ?E?(?=\\?["'])/,
+    /\bset password\b[^;=\n]{0,100}= ?(?:password\()?(?=["'])|\b(?:crypt|password_hash)\((?=["'])/,
+    // .netrc
+    /\b(?:machine \S{1,200}|default)\s{1,20}login \S{1,100}\s{1,20}password[ \t]{1,20}/,
+    // .pgpass
+    /(?<![\w.:*-])[\w.*-]{1,100}:(?:\*|[12]?[56]4\d\d):(?:\*|[a-z_][\w-]{0,63}):(?:\*|[a-z_][\w.@-]{0,63}):(?!\*)/,
+  ]),
+  'gi',
+);
+/** Spares most texts the pattern above, which can begin at any word. */
+const MAY_HOLD_PASSWORD = /password|identified|crypt\(|:(?:\*|\d{4,5}):[a-z_*]/i;
+/** A user and a password as a call's last arguments. */
+const LOGIN_CALL =
+  /(?:auth ?= ?|auth|credentials?|log_?in|sign_?in\w{0,30}|authenticate|connect(?:ion)?|new (?:PDO|mysqli))\((?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.]{1,40}), ?){1,2}(?=["'])/gi;
+
+export function* findByPlace(text: string): Generator<Span> {
+  for (const found of MAY_HOLD_PASSWORD.test(text) ? matches(BEFORE_PASSWORD, text) : []) {
+    const value = valueAt(text, endOf(found));
+    if (value && !isPlaceholder(value.text)) yield value.span;
+  }
+  for (const found of matches(LOGIN_CALL, text)) {
+    const value = valueAt(text, endOf(found));
+    if (value && looksLikePassword(value.text)) yield value.span;
+  }
+  if (text.includes('kind: Secret')) yield* findInKubernetesSecret(text);
+}
+
+const DATA = /^([ \t]{0,20})(?:data|stringData):[ \t]*\r?\n/gm;
+const ENTRY = /([ \t]{1,40})[\w.-]{1,253}: +/y;
+
+function* findInKubernetesSecret(text: string): Generator<Span> {
+  for (const data of matches(DATA, text)) {
+    const before = text.slice(Math.max(0, data.index - 2000), data.index).split('\n---').at(-1);
+    const after = text.slice(data.index, data.index + 20_000).split('\n---', 1)[0];
+    if (!/kind: Secret\b/.test(`${before}${after}`)) continue;
+    for (let at = endOf(data); at > 0; at = text.indexOf('\n', at) + 1) {
+      const entry = matchAt(ENTRY, text, at);
+      if (!entry || (entry[1] ?? '').length <= (data[1] ?? '').length) break;
+      const value = valueAt(text, endOf(entry));
+      if (value && value.text.length > 2 && !isPlaceholder(value.text)) yield value.span;
+    }
+  }
+}
