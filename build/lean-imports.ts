@@ -39,7 +39,11 @@ const lateLibraries: Plugin = {
   name: 'late-libraries',
   setup(build) {
     const filter = new RegExp(`^(${Object.keys(SLOW_LIBRARIES).join('|')})$`);
-    build.onResolve({ filter, namespace: 'file' }, ({ path, resolveDir }) => ({ path, namespace: 'late-library', pluginData: resolveDir }));
+    build.onResolve({ filter, namespace: 'file' }, ({ path, resolveDir }) => ({
+      path,
+      namespace: 'late-library',
+      pluginData: resolveDir,
+    }));
     build.onLoad({ filter, namespace: 'late-library' }, ({ path, pluginData }) => {
       // A CommonJS library is its own default export.
       const late = (

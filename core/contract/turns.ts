@@ -106,7 +106,7 @@ export interface Session {
   /** The host's own id. */
   id: string;
   host: string;
-  /** That of its first turn. */
+  /** Names its task: the host's title, a plan's heading, the first real request, or its pull request or commit. */
   title: string;
   turns: number;
   /** This, the project and the branch are those of its latest turn. */

@@ -1,7 +1,8 @@
 // Speed of indexing, hooks, search and recording.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { promptContext, sessionStartContext } from '../../core/memory/recall/unasked.ts';
+import { sessionStartContext } from '../../core/memory/recall/opening.ts';
+import { promptContext } from '../../core/memory/recall/unasked.ts';
 import { options, spread, timed } from './measure.ts';
 import { addHistory, addRecords, percent, withStore } from './recall-support.ts';
 

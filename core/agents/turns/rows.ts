@@ -49,13 +49,6 @@ export function spokenIn({ prompt, answer, passages, host_title }: SpokenColumns
   return { hostTitle: host_title, prompt, answer, passages: JSON.parse(passages) };
 }
 
-/** The host's own name for a session. */
-export function hostTitleOf(store: Store, sessionId: string): string | undefined {
-  const sql =
-    'SELECT host_title FROM turns WHERE session_id = ? AND host_title IS NOT NULL ORDER BY started_at LIMIT 1';
-  return store.get<{ host_title: string }>(sql, sessionId)?.host_title;
-}
-
 export function toTurn(row: TurnRow): Turn {
   return {
     id: row.id,

@@ -3,6 +3,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Session, Turn } from '../../contract/turns.ts';
 import { sessionChecks } from '../outcomes/session.ts';
+import { outlineOf, taskTitle } from './outline.ts';
 import { SELECT_TURNS, type TurnRow, toTurn } from './rows.ts';
 
 export function describeSession(store: Store, id: string): Session {
@@ -25,7 +26,7 @@ export function describeSession(store: Store, id: string): Session {
   return {
     id,
     host: first.host,
-    title: first.title,
+    title: taskTitle(outlineOf(store, id)) ?? first.title,
     turns: sums.turns,
     outcome: latest.outcome,
     verification: sessionChecks(store, id).verification,

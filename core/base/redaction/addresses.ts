@@ -5,7 +5,8 @@ import { anyOf, endOf, lineBefore, matchAt, matches, type Span } from './spans.t
 
 /** An `@` before something that could be a host. A password may hold one too. */
 const AT_HOST = /@(?:(?:tcp|unix)\(|\/\/|\/(?=\w)|\$?\{|[\w[$<%])/g;
-const SURE_HOST = /@(?:(?:tcp|unix)\(|(?:localhost|(?:[a-z\d-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3})(?![^\s:/?"'`),;])|[a-z][\w.-]*:\d{2,5}\b)/y;
+const SURE_HOST =
+  /@(?:(?:tcp|unix)\(|(?:localhost|(?:[a-z\d-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3})(?![^\s:/?"'`),;])|[a-z][\w.-]*:\d{2,5}\b)/y;
 const URL_USER = /([a-z][a-z\d+]*):\/\/(?:[^\s:/@]*(?:@[a-z\d.-]+)?):|(oracle:\w+:)\w+\//i;
 const BARE_USER = /(?:^|[="'`(])[\w.-]+:(?!\/\/)/;
 
@@ -39,11 +40,13 @@ export function* findInAddresses(text: string): Generator<Span> {
     if (end === undefined) continue;
     const password = text.slice(start, end);
     covered = end + 1;
-    const isPort = /^\d{2,5}[/?#]/.test(password) && (/^(?:http|ws)/i.test(url?.[1] ?? 'http') || !looksGenerated(password));
+    const isPort =
+      /^\d{2,5}[/?#]/.test(password) && (/^(?:http|ws)/i.test(url?.[1] ?? 'http') || !looksGenerated(password));
     if (isPort || isPlaceholder(password)) continue;
     const isDsn = /^@(?:tcp|unix)\(/.test(text.slice(end, end + 6));
     // Without a scheme, packages and images are named in this way too.
-    const isLogin = () => looksLikePassword(password, 8) && !/^[\w./-]*[./-][\w./-]*$/.test(password) && matchAt(SURE_HOST, text, end);
+    const isLogin = () =>
+      looksLikePassword(password, 8) && !/^[\w./-]*[./-][\w./-]*$/.test(password) && matchAt(SURE_HOST, text, end);
     if (url || isDsn || isLogin()) yield [start, end];
   }
 }
@@ -57,15 +60,25 @@ const WEBHOOK = new RegExp(
 );
 const AUTHORIZATION =
   /(?:authorization(?:\\?["'])?\]?[ \t]{0,8}(?:[:=,]|=>)[ \t]{0,8}(?:\\?["'`])?(?:(bearer|basic|token|bot|api-?key|key|digest|negotiate|ntlm|oauth|ssws|splunk|[a-z\d]{1,12}-[a-z\d-]{1,20}) +)?|\b(?:bearer|(?=basic [a-z\d+/]{10,200}=)basic) )([\w.~+/=:|-]{6,})/gi;
-const COOKIES = /(?:cookie(?:\\?["'])?[:=,] ?|curl [^\n]{0,300}?(?:-b|--cookie) )(?:\\?["'])?((?:[\w.-]{1,100}=[^\s;"'\\]{0,4000}(?:; ?)?){1,50})/gi;
+const COOKIES =
+  /(?:cookie(?:\\?["'])?[:=,] ?|curl [^\n]{0,300}?(?:-b|--cookie) )(?:\\?["'])?((?:[\w.-]{1,100}=[^\s;"'\\]{0,4000}(?:; ?)?){1,50})/gi;
 const COOKIE = /([\w.-]+)=([^\s;]+)/g;
 
 export function* findInHeaders(text: string): Generator<Span> {
-  const atEnd = (found: RegExpExecArray, part: string, from = 0): Span => [from + endOf(found) - part.length, from + endOf(found)];
+  const atEnd = (found: RegExpExecArray, part: string, from = 0): Span => [
+    from + endOf(found) - part.length,
+    from + endOf(found),
+  ];
   for (const found of matches(WEBHOOK, text)) if (/\d/.test(found[1] ?? '')) yield atEnd(found, found[1] ?? '');
   for (const found of matches(AUTHORIZATION, text)) {
     const [, scheme, value = ''] = found;
-    if (isPlaceholder(value) || /^(?:auth[a-z]+|oauth.*|tokens?|header|scheme|(?:in)?valid|expired|credentials|(?:realm|username|Credential)=.*|[A-Z_]+|[a-z]+(?:Token|Key|_token|_key))\.?$/.test(value)) continue;
+    if (
+      isPlaceholder(value) ||
+      /^(?:auth[a-z]+|oauth.*|tokens?|header|scheme|(?:in)?valid|expired|credentials|(?:realm|username|Credential)=.*|[A-Z_]+|[a-z]+(?:Token|Key|_token|_key))\.?$/.test(
+        value,
+      )
+    )
+      continue;
     if (isExpression(value) && !looksRandom(value)) continue;
     if (scheme || looksLikePassword(value, 12) || (value.length >= 16 && looksRandom(value))) yield atEnd(found, value);
   }

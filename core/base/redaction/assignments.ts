@@ -1,6 +1,14 @@
 // A telling name, a separator and a value: config files, source code, headers, query strings and flags.
 
-import { isExpression, isMessage, isPath, isPlaceholder, looksGenerated, looksLikePassword, looksRandom } from './looks.ts';
+import {
+  isExpression,
+  isMessage,
+  isPath,
+  isPlaceholder,
+  looksGenerated,
+  looksLikePassword,
+  looksRandom,
+} from './looks.ts';
 import { FOREIGN_PASSWORD, FOREIGN_SECRET, type Kind, kindOf } from './names.ts';
 import { anyOf, endOf, lineBefore, matchAt, matches, type Span } from './spans.ts';
 import { type Value, valueAt } from './value.ts';
@@ -49,10 +57,13 @@ interface Assignment {
   after: string;
 }
 
-const AFTER_FLAG = /^(?:flags?|options?|arguments?|parameters?|stdin|and|or|to|is|in|for|with|instead)\W*$|^(?:--?[a-z-]+(?:=|$)|id=|[|>&\\])/;
+const AFTER_FLAG =
+  /^(?:flags?|options?|arguments?|parameters?|stdin|and|or|to|is|in|for|with|instead)\W*$|^(?:--?[a-z-]+(?:=|$)|id=|[|>&\\])/;
 const TYPE = /^(?:[A-Z][a-z]{2,}){2,}$|^(?:[A-Z]\w*(?:Field|Str|String|Type|Array)|Buffer|Option|VARCHAR.*)$/;
-const READS_SETTING = /^(?:process\.env|(?:os|self|this|settings|config|env|var|secrets|vars)\.|[\w.]+[([](?:$|["')$]))/;
-const SETS_VARIABLE = /(?:^|[\s;&])(?:ENV|ARG|setx|setenv|SetEnv|set -[a-zA-Z]+|#define|config(?:ure)? set|config --\w+) +\S*$/;
+const READS_SETTING =
+  /^(?:process\.env|(?:os|self|this|settings|config|env|var|secrets|vars)\.|[\w.]+[([](?:$|["')$]))/;
+const SETS_VARIABLE =
+  /(?:^|[\s;&])(?:ENV|ARG|setx|setenv|SetEnv|set -[a-zA-Z]+|#define|config(?:ure)? set|config --\w+) +\S*$/;
 const DIRECTIVE = /^(?:requirepass|masterauth|rootpw|bindpw|auth_pass)$/;
 
 /** Only these make a secret of hexadecimal digits or a UUID, which are otherwise a commit, a checksum or an id. */
@@ -81,7 +92,8 @@ function sameWords(name: string, text: string): boolean {
 }
 
 /** Whether code could end a line so. */
-const isWhole = (code: string): boolean => /^[^()]*$|^[^(]*\(.*\)[!?]?$|[([{,;]$/.test(code) && !/\)[^.,;)(!?[\]]/.test(code);
+const isWhole = (code: string): boolean =>
+  /^[^()]*$|^[^(]*\(.*\)[!?]?$|[([{,;]$/.test(code) && !/\)[^.,;)(!?[\]]/.test(code);
 
 /** `name = value` and `name: value`, which code and prose use too. */
 function isAssignedSecret(found: Assignment): boolean {
@@ -112,7 +124,13 @@ function isAssignedSecret(found: Assignment): boolean {
   if (separator === '=') return text.length >= (/[;?&]$/.test(before) ? 4 : 6) && !/^,/.test(after);
   const isOwnLine = /^[\s-]*[\w.]*$/.test(before) && /^(?:\s+#.*)?\r?$/.test(after);
   const isSetting = separator.trim() === ':' || (separator.trim() === '=' && !/^\s|\.$/.test(before));
-  return isOwnLine && isSetting && text.length >= 5 && !/^[A-Z][a-z]+$|^[A-Z]+$/.test(text) && (kind === 'password' || /[A-Z]_[A-Z]|-/.test(name + text));
+  return (
+    isOwnLine &&
+    isSetting &&
+    text.length >= 5 &&
+    !/^[A-Z][a-z]+$|^[A-Z]+$/.test(text) &&
+    (kind === 'password' || /[A-Z]_[A-Z]|-/.test(name + text))
+  );
 }
 
 function isSecret(found: Assignment): boolean {
@@ -144,7 +162,9 @@ function isSecret(found: Assignment): boolean {
       if ((isFlag && name.startsWith('--')) || isSet || (isFlag && kind === 'password')) return isLiteralSecret(found);
       // A word that stands alone is prose, and judged as such.
       const isSetting = isFlag || /[\w][_-]\w/.test(name) || DIRECTIVE.test(name) || found.separator.includes('|');
-      return isSetting && looksLikePassword(text, 8) && !/[=:/]\d+$|^\(|^[\w-]+=/.test(text) ? true : isGeneratedKey(found);
+      return isSetting && looksLikePassword(text, 8) && !/[=:/]\d+$|^\(|^[\w-]+=/.test(text)
+        ? true
+        : isGeneratedKey(found);
     }
   }
 }
@@ -170,6 +190,8 @@ export function* findAssigned(text: string): Generator<Span> {
       yield [value.span[0] + 'base64:'.length, covered];
       continue;
     }
-    yield /phrase/i.test(name) && !value.isQuoted && /^\s*$/.test(before) ? [value.span[0], covered + after.length] : value.span;
+    yield /phrase/i.test(name) && !value.isQuoted && /^\s*$/.test(before)
+      ? [value.span[0], covered + after.length]
+      : value.span;
   }
 }

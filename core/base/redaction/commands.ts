@@ -16,7 +16,10 @@ const CLIENTS: [client: RegExp, flag: RegExp][] = [
   [/sqlcmd|bcp|[io]sql|tsql|(?:un)?zip|ipmitool|mosquitto_[ps]ub|ssh-keygen/, / -[PN] ?(?=\S)/],
   [/(?:redis|valkey|keydb)-(?:cli|benchmark)/, / (?:-a|AUTH(?: default)?|auth) /],
   [/ldap(?:search|add|modify|delete|passwd|whoami)|security add-[a-z]{1,10}-password/, / -w /],
-  [/curl|https?|xh|etcdctl|svn/, / (?:-[a-zA-Z]{0,4}[uU]|-a|--(?:proxy-)?user|--auth)[ =]?["']?[^\s:"'/]{0,100}:(?!\/\/)/],
+  [
+    /curl|https?|xh|etcdctl|svn/,
+    / (?:-[a-zA-Z]{0,4}[uU]|-a|--(?:proxy-)?user|--auth)[ =]?["']?[^\s:"'/]{0,100}:(?!\/\/)/,
+  ],
   [/smbclient|rpcclient|lftp/, / (?:-[uU]|--user)[ =]?["']?[^\s%,"']{1,100}[%,]/],
   [/sqlplus|expdp|impdp|rman/, / ["']?\w{1,60}\/(?=[^\s/])/],
   [/openssl/, / (?:-k |pass:|passwd -\w{1,4} (?!-))|-pass(?:in|out|word)? ["']?pass:/],
@@ -46,7 +49,7 @@ export function* findInArguments(text: string): Generator<Span> {
     for (const flag of matches(flags, words)) {
       const value = valueAt(text, endOf(found) + endOf(flag));
       if (!value || isPlaceholder(value.text) || isPath(value.text) || PORTS.test(value.text)) continue;
-      if (/^--?[a-z-]+$/i.test(value.text) || /^[`'"]/.test(value.text) && value.text.length < 4) continue;
+      if (/^--?[a-z-]+$/i.test(value.text) || (/^[`'"]/.test(value.text) && value.text.length < 4)) continue;
       // Oracle's clients take the database after the password.
       const database = flag[0].endsWith('/') ? value.text.lastIndexOf('@') : -1;
       yield database > 0 ? [value.span[0], value.span[0] + database] : value.span;
@@ -60,16 +63,21 @@ const READS_SECRET = anyOf([
 ]);
 const READER = new RegExp(READS_SECRET, 'm');
 const WRITER = /\b(?:echo(?: -[ne]{1,2})?|printf(?: ["']?%s(?:\\n)?["']?)?) +|<<< ?/g;
-const PIPED = /["']? ?(?:\| ?((?:(?!&&|; )[^\n|]){1,300})|>>? ?\S{0,200}(?:pass(?:word|wd)?|secret|token)(?:\.txt)?(?!\S))/y;
+const PIPED =
+  /["']? ?(?:\| ?((?:(?!&&|; )[^\n|]){1,300})|>>? ?\S{0,200}(?:pass(?:word|wd)?|secret|token)(?:\.txt)?(?!\S))/y;
 
 export function* findPiped(text: string): Generator<Span> {
   for (const writer of matches(WRITER, text)) {
     const at = endOf(writer);
     const value = valueAt(text, at);
     if (!value) continue;
-    const [start, end] = value.isQuoted ? value.span : [at, at + (/^.*?(?=\|(?:sudo|docker|chpasswd|passwd)|$)/.exec(value.text)?.[0].length ?? 0)];
+    const [start, end] = value.isQuoted
+      ? value.span
+      : [at, at + (/^.*?(?=\|(?:sudo|docker|chpasswd|passwd)|$)/.exec(value.text)?.[0].length ?? 0)];
     const piped = matchAt(PIPED, text, end);
-    const command = writer[0].startsWith('<') ? /[^\n|]*$/.exec(text.slice(Math.max(0, at - 150), at))?.[0] : piped?.[1];
+    const command = writer[0].startsWith('<')
+      ? /[^\n|]*$/.exec(text.slice(Math.max(0, at - 150), at))?.[0]
+      : piped?.[1];
     if (command === undefined ? !piped : !READER.test(command)) continue;
     const user = command?.includes('chpasswd') ? value.text.indexOf(':') + 1 : 0;
     if (!isPlaceholder(text.slice(start + user, end))) yield [start + user, end];

@@ -41,7 +41,10 @@ const ENTRY = /([ \t]{1,40})[\w.-]{1,253}: +/y;
 
 function* findInKubernetesSecret(text: string): Generator<Span> {
   for (const data of matches(DATA, text)) {
-    const before = text.slice(Math.max(0, data.index - 2000), data.index).split('\n---').at(-1);
+    const before = text
+      .slice(Math.max(0, data.index - 2000), data.index)
+      .split('\n---')
+      .at(-1);
     const after = text.slice(data.index, data.index + 20_000).split('\n---', 1)[0];
     if (!/kind: Secret\b/.test(`${before}${after}`)) continue;
     for (let at = endOf(data); at > 0; at = text.indexOf('\n', at) + 1) {

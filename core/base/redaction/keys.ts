@@ -7,7 +7,8 @@ import { anyOf, endOf, matchAt, matches, type Span } from './spans.ts';
 const LONG_WORD = /(?<![\w.+/=:~-])[\w.+/=:~-]{16,}/g;
 
 /** Most providers put a short prefix before a long random text, so one that no list knows yet is caught too. */
-const PREFIXED = /(?:[A-Za-z][a-z\d]{1,11}|[A-Z][A-Z\d]{1,11})(?:[_.-][a-z\d]{1,10}){0,3}[_.-](?<body>[\w-]{30,})(?:[.+/][\w+/-]{10,}){0,4}={0,2}/;
+const PREFIXED =
+  /(?:[A-Za-z][a-z\d]{1,11}|[A-Z][A-Z\d]{1,11})(?:[_.-][a-z\d]{1,10}){0,3}[_.-](?<body>[\w-]{30,})(?:[.+/][\w+/-]{10,}){0,4}={0,2}/;
 /** Checksums, public keys and the ids of hosts' messages are written in that way too. */
 const NO_SECRET =
   /^(?:sha\d*|md5|blake\w*|pk|pub\w*|phc|ssh|msg|msgbatch|toolu|srvtoolu|call|req|resp|ses|prt|run|file|chatcmpl|cs|price|prod|dpl|prj|id|nonce|index|chunk|diff|test)[_.-]/i;
@@ -41,21 +42,36 @@ export function* findKeys(text: string): Generator<Span> {
     // Nearly all long words are paths and names.
     if (!/\d\D{0,24}\d|[A-Z]{2}[a-z]|[a-z][A-Z]{2}|[A-Z]{16}/.test(word)) continue;
     // An escaped line break and a colour code end in a letter.
-    const followsEscape = /\\[nrt]$|\[[\d;]*m$/.test(text.slice(Math.max(0, index - 20), index + word.search(/\D/) + 1));
+    const followsEscape = /\\[nrt]$|\[[\d;]*m$/.test(
+      text.slice(Math.max(0, index - 20), index + word.search(/\D/) + 1),
+    );
     const starts = [followsEscape ? word.search(/\D/) + 1 : 0, ...[...matches(BOUNDARY, word)].map(endOf)];
     let isKnown = false;
     for (const start of starts) {
       const key = index + start < covered ? null : matchAt(KEY, text, index + start);
       const body = key?.groups?.body;
       if (!key) continue;
-      if (body && (NO_SECRET.test(key[0]) || !isRandomBody(key[0]) || /^\.[a-z]{1,4}\b/.test(text.slice(endOf(key), endOf(key) + 6)))) continue;
+      if (
+        body &&
+        (NO_SECRET.test(key[0]) ||
+          !isRandomBody(key[0]) ||
+          /^\.[a-z]{1,4}\b/.test(text.slice(endOf(key), endOf(key) + 6)))
+      )
+        continue;
       [covered, isKnown] = [endOf(key), true];
       yield [key.index, covered];
       const secret = /^A[KS]IA/.test(key[0]) ? matchAt(AWS_SECRET, text, covered) : null;
       if (secret && !/^[\da-f]+$/.test(secret[1] ?? '')) yield [endOf(secret) - 40, endOf(secret)];
     }
     // The preset takes milliseconds to load, so it sees only what could be a key and is no plain checksum.
-    if (isKnown || word.length < 24 || word.length > MAX_KEY_LENGTH || /^[\da-f-]+\W*$/.test(word) || !looksRandom(word)) continue;
+    if (
+      isKnown ||
+      word.length < 24 ||
+      word.length > MAX_KEY_LENGTH ||
+      /^[\da-f-]+\W*$/.test(word) ||
+      !looksRandom(word)
+    )
+      continue;
     for (const [start, end] of findProvidersKeys(word)) yield [index + start, index + end];
   }
 }

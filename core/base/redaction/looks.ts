@@ -64,13 +64,15 @@ const EXPRESSION = new RegExp(
 
 /** A call, a member, an element or a pattern, as code has them where a config file has the secret itself. */
 export function isExpression(value: string): boolean {
-  if (/^(?:N?VARCHAR2?|CHAR|PASSWORD|MD5|SHA\d?)\(|^\w{3,}\(["'][^"']*["']\)|^\/(?:\^.*\$|.*\\.*)\/[a-z]*$/.test(value)) return true;
+  if (/^(?:N?VARCHAR2?|CHAR|PASSWORD|MD5|SHA\d?)\(|^\w{3,}\(["'][^"']*["']\)|^\/(?:\^.*\$|.*\\.*)\/[a-z]*$/.test(value))
+    return true;
   // In code, no name follows a closing bracket, and these symbols stand apart or in strings.
   if (/^[^"'`]*(?:[)\]]\w|\w[#%^@]|[(.]\d+[A-Za-z]{2})/.test(value)) return false;
   return EXPRESSION.test(value) && !looksGenerated(value) && !/^[^([<]*\d{3}\W?$/.test(value);
 }
 
-const PATH = /^(?:(?:~|\.{0,2}|[A-Z]:|https?:)[\\/][\w.#:\\/-]+|[\w./-]+\.(?:pem|key|txt|json|ya?ml|env|p12|crt|[jt]sx?|py|go|rs|md|sh)(?::\d+)*)$/;
+const PATH =
+  /^(?:(?:~|\.{0,2}|[A-Z]:|https?:)[\\/][\w.#:\\/-]+|[\w./-]+\.(?:pem|key|txt|json|ya?ml|env|p12|crt|[jt]sx?|py|go|rs|md|sh)(?::\d+)*)$/;
 
 export const isPath = (value: string): boolean => PATH.test(value) && !looksRandom(value) && !looksGenerated(value);
 

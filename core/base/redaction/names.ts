@@ -10,7 +10,8 @@ export type Kind = 'password' | 'secret' | 'token' | 'key';
 export const FOREIGN_PASSWORD =
   /密[码碼]|口令|パスワード|暗証番号|비밀 ?번호|비번|암호(?!화)|패스워드|รหัสผ่าน|парол[ьяюеи]м?|passwort|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|lösenord|şifre|mật khẩu/
     .source;
-export const FOREIGN_SECRET = /[密秘][钥鑰]|令牌|トークン|シークレット|キー|토큰|시크릿|токен|секрет|ключ|schlüssel|clave/.source;
+export const FOREIGN_SECRET =
+  /[密秘][钥鑰]|令牌|トークン|シークレット|キー|토큰|시크릿|токен|секрет|ключ|schlüssel|clave/.source;
 
 const PASSWORD =
   /pass_?(?:w(?:or)?d|phrase|code)|(?:(?<![a-z])(?:db|pg|my?sql|root|admin|user|ssh|smtp|ftp|mail|redis|store|key|require|bind|wifi|sudo)?)(?:pass|pwd|pw|pswd|psw)(?![a-z])|masterauth|(?<![a-z])psk/
@@ -31,7 +32,8 @@ const WHICH =
 /** And these say that the value is about the secret. */
 const ABOUT =
   /_(?:file(?:name)?|path|dir|ur[li]|endpoint|ids?|arn|name|ref|len(?:gth)?|min|max|size|count|limit|budget|usage|types?|field|label|policy|expir\w+|ttl|timeout|at|version|header|prefix|env|var|error|message|hint|regexp?|pattern|hash|sha\d*|fingerprint|alg\w*|method|mode|address|stdin|command|cmd)(?:_|$)/;
-const PUBLIC_KEY = /(?:pub(?:lic|lishable)?|cache|primary|foreign|idempotency|partition|sort|object|host|gpg|site|s3)_?$/;
+const PUBLIC_KEY =
+  /(?:pub(?:lic|lishable)?|cache|primary|foreign|idempotency|partition|sort|object|host|gpg|site|s3)_?$/;
 
 export function kindOf(name: string): Kind | undefined {
   const words = name

@@ -10,7 +10,8 @@ const ANNOUNCING = new RegExp(
   'gi',
 );
 /** What lies before the next word that is spelled in ASCII. A sentence's end stops it, unless a colon leads on. */
-const GAP = /(?:[:：]\*{0,2}[ \t]{0,8}\r?\n\s{0,8}(?:```\w{0,10}\n)?|[:=]|\*\*|[ \t]|[-–—>|]{1,2}(?= )|(?![。！？；“‘「『«])[\u0080-\uffef]){1,40}/y;
+const GAP =
+  /(?:[:：]\*{0,2}[ \t]{0,8}\r?\n\s{0,8}(?:```\w{0,10}\n)?|[:=]|\*\*|[ \t]|[-–—>|]{1,2}(?= )|(?![。！？；“‘「『«])[\u0080-\uffef]){1,40}/y;
 const LINKING_WORD = /^(?:is|was|be|to|as|now|ist|lautet|est|es|c'est|it's)$/i;
 const LINKING_MARK = /[:：=是为為成用はをが는은를을é–—-]|คือ|это| на /;
 const MAX_WORDS = 8;
@@ -29,7 +30,8 @@ interface Place {
 }
 
 function isPassword({ text, isQuoted }: Value, { isNext, isLinked }: Place, quote: string): boolean {
-  if (!isNext && !isLinked) return text.length >= 10 && looksLikePassword(text) && isMixed(text) && !REFERENCE.test(text);
+  if (!isNext && !isLinked)
+    return text.length >= 10 && looksLikePassword(text) && isMixed(text) && !REFERENCE.test(text);
   const isGenerated = /[A-Z]/.test(text) && looksGenerated(text) && !/^[\w./-]+\.[a-z]{2,4}\b/.test(text);
   if (looksLikePassword(text) && (isGenerated || !REFERENCE.test(text))) return true;
   if (/^\d{6,20}$/.test(text)) return !/^[1-9]0+$/.test(text);
@@ -41,7 +43,8 @@ function isPassword({ text, isQuoted }: Value, { isNext, isLinked }: Place, quot
 const isMixed = (text: string): boolean => /[a-z]/.test(text) && /[A-Z]/.test(text) && /\d/.test(text);
 
 function isKey({ text }: Value, { isNext, isLinked }: Place, word: string): boolean {
-  if (/^cred/i.test(word) && (isNext || isLinked) && /^(?:[\w.@-]+[:/])?[^/_.-]+$/.test(text)) return looksLikePassword(text.replace(/^.*?[:/]/, ''));
+  if (/^cred/i.test(word) && (isNext || isLinked) && /^(?:[\w.@-]+[:/])?[^/_.-]+$/.test(text))
+    return looksLikePassword(text.replace(/^.*?[:/]/, ''));
   if (!(isNext || isLinked) || !/^[\w+/.%=-]{16,}$/.test(text) || /\.[a-z]{1,4}$/.test(text)) return false;
   // Hexadecimal digits are otherwise a commit, a checksum or an id.
   if (/^(?:[a-z]+_)?[\da-f-]+$/i.test(text)) return isLinked && !/^key$/i.test(word) && /^[\da-f-]{24,}$/i.test(text);

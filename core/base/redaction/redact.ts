@@ -35,7 +35,8 @@ function redactOnce(text: string): string {
 export function redact(text: string): string {
   let result = text;
   // A mark can change how its neighbours read, and redacting the result must change nothing.
-  for (let pass = 0, last = ''; pass < MAX_PASSES && result !== last; pass++) [last, result] = [result, redactOnce(result)];
+  for (let pass = 0, last = ''; pass < MAX_PASSES && result !== last; pass++)
+    [last, result] = [result, redactOnce(result)];
   return result;
 }
 
@@ -47,7 +48,8 @@ export function redactJson<Value>(value: Value): Value {
     }
     if (typeof field !== 'string') return field;
     const probe = `${key}: ${JSON.stringify(field.slice(0, 200))}`;
-    const isWhole = /pass|pw|secret|token|key|auth|sig|cred|cookie|[^ -~]/i.test(key) && redactOnce(probe) === `${key}: "${MARK}"`;
+    const isWhole =
+      /pass|pw|secret|token|key|auth|sig|cred|cookie|[^ -~]/i.test(key) && redactOnce(probe) === `${key}: "${MARK}"`;
     return isWhole ? MARK : redact(field);
   });
 }

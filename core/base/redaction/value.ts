@@ -15,7 +15,8 @@ const QUOTED =
 /** Unspaced scripts go on straight after a value. */
 const BARE = /[\w+/.-]{200,}=*|[!-~\u00a1-\u0dff\u0e80-\u1fff]{1,200}/y;
 const CLOSING_TAG = /<\/[\w:.-]+>|\]\]>|\)\]\(|<br ?\/?>/;
-const NEXT_FIELD = /[;&,](?:[A-Z]?[a-z]{3,}|[A-Z]{4,}|[Uu]id|UID)(?:[A-Z][a-z]+|_[A-Za-z]+){0,4}=|;(?:User|Initial|Data)$|&&(?:[a-z]{3,}|cd)?$/;
+const NEXT_FIELD =
+  /[;&,](?:[A-Z]?[a-z]{3,}|[A-Z]{4,}|[Uu]id|UID)(?:[A-Z][a-z]+|_[A-Za-z]+){0,4}=|;(?:User|Initial|Data)$|&&(?:[a-z]{3,}|cd)?$/;
 const PARTNERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 const count = (text: string, mark: string): number => text.split(mark).length - 1;
@@ -41,7 +42,9 @@ function withoutClosers(run: string, before: string): string {
   for (let step = 0; step < 8; step++) {
     const last = rest.at(-1) ?? '';
     const opener = PARTNERS[last];
-    const closes = opener ? count(before + rest, opener) >= count(before + rest, last) && count(rest, last) > count(rest, opener) : /[.,;]/.test(last);
+    const closes = opener
+      ? count(before + rest, opener) >= count(before + rest, last) && count(rest, last) > count(rest, opener)
+      : /[.,;]/.test(last);
     if (!closes || rest.endsWith('..')) break;
     rest = rest.slice(0, -1);
   }

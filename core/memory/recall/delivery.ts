@@ -4,7 +4,8 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { alreadyTold, logInjection, type Recipient, SESSION_LIMIT_BYTES } from '../recall-log/log.ts';
 import type { Item } from './items.ts';
-import { lineBytes, wrap } from './wrap.ts';
+import { type Entry, fitSections, lineOf, type Section } from './sections.ts';
+import { wrap } from './wrap.ts';
 
 /** The agent session that a hook speaks to. */
 export interface Audience {
@@ -32,29 +33,28 @@ export function listenerOf(mio: Mio, { host, sessionId, cwd }: Audience): Listen
   return { host, sessionId, projectId: place.id, place, around: projectsAround(mio, place) };
 }
 
-/** Wraps and logs as many whole items as fit, in the order given. `lines` go first, and are known to fit. */
-export function deliver(
-  mio: Mio,
-  to: Listener,
-  trigger: keyof typeof BUDGETS,
-  items: Item[],
-  lines: string[] = [],
-): string | null {
-  const known = alreadyTold(mio.store, to).ids;
-  if (items.every(({ id }) => known.has(id)) && lines.length === 0) return null;
+type Trigger = keyof typeof BUDGETS;
+
+/** Wraps and logs as many whole entries as fit. */
+export function deliverSections(mio: Mio, to: Listener, trigger: Trigger, sections: Section[]): string | null {
+  function fitting(): Entry[] {
+    const told = alreadyTold(mio.store, to);
+    const owed = sections.flatMap(({ entries, isOwed }) => (isOwed ? entries.map(lineOf) : []));
+    const allowed = Math.max(SESSION_LIMIT_BYTES - told.bytes, Buffer.byteLength(wrap(owed)));
+    return fitSections(sections, Math.min(BUDGETS[trigger], allowed) - Buffer.byteLength(wrap([])), told.ids);
+  }
+  if (fitting().length === 0) return null;
   // Decided again under the write lock, since a host runs the hooks of parallel tool calls at the same time.
   return mio.store.write('injections', () => {
-    const told = alreadyTold(mio.store, to);
-    let room = Math.min(BUDGETS[trigger], SESSION_LIMIT_BYTES - told.bytes) - Buffer.byteLength(wrap(lines));
-    const chosen = items.filter(({ id, line }) => {
-      if (told.ids.has(id) || lineBytes(line) > room) return false;
-      told.ids.add(id);
-      room -= lineBytes(line);
-      return true;
-    });
-    if (chosen.length === 0 && lines.length === 0) return null;
-    const text = wrap([...lines, ...chosen.map(({ line }) => line)]);
-    logInjection(mio, to, trigger, Buffer.byteLength(text), chosen);
+    const chosen = fitting();
+    if (chosen.length === 0) return null;
+    const text = wrap(chosen.map(lineOf));
+    const records = chosen.filter((entry) => typeof entry !== 'string');
+    logInjection(mio, to, trigger, Buffer.byteLength(text), records);
     return text;
   });
+}
+
+export function deliver(mio: Mio, to: Listener, trigger: Trigger, items: Item[]): string | null {
+  return deliverSections(mio, to, trigger, [{ entries: items }]);
 }

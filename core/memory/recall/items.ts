@@ -21,7 +21,7 @@ export interface Item extends Recalled {
 const NOTE_BYTES = 520;
 const noMatch: Matcher = () => [];
 
-function line(facts: (string | null | false | undefined)[], text: string, changed: string[]): string {
+export function itemLine(facts: (string | null | false | undefined)[], text: string, changed: string[]): string {
   const source = facts.flatMap((fact) => (fact ? [clip(fact, 60).replace(/[[\]]/g, '')] : [])).join(', ');
   const staleness = changed.length > 0 ? ` (changed since: ${clip(changed.slice(0, 3).join(', '), 120)})` : '';
   return quoted(`[${source}] ${text}${staleness}`);
@@ -41,7 +41,7 @@ export function noteItem(store: Store, note: NoteRow, reason: string, outdatedBy
   ];
   const text = clipBytes(quoted(note.content.slice(0, 4 * NOTE_BYTES)), NOTE_BYTES);
   const changed = changedMentions(projectRoots(store, note.project_id), note);
-  return { id: note.id, type: 'note', reason, line: line(facts, text, changed) };
+  return { id: note.id, type: 'note', reason, line: itemLine(facts, text, changed) };
 }
 
 export function turnItem(store: Store, turn: TurnRow, label: string, reason: string, match = noMatch): Item {
@@ -59,7 +59,7 @@ export function turnItem(store: Store, turn: TurnRow, label: string, reason: str
   const passage = tellingPassage(turn, match, said, (text) => part(text, 200));
   const text = passage ? `${said} · ${passage}` : said;
   const changed = changedEdits(roots, turn.cwd, JSON.parse(turn.files), turn.ended_at ?? turn.updated_at);
-  return { id: turn.id, type: 'turn', reason, line: line(facts, text, changed) };
+  return { id: turn.id, type: 'turn', reason, line: itemLine(facts, text, changed) };
 }
 
 export function fixItem(store: Store, fix: Fix, reason: string): Item {
@@ -74,5 +74,5 @@ export function fixItem(store: Store, fix: Fix, reason: string): Item {
     (turn?.answer ? ` It said: ${part(turn.answer, 280)}` : '');
   const facts = ['earlier fix', fix.id, ...origin(fix.host, fix.branch, fix.timestamp)];
   const changed = changedEdits(roots, turn?.cwd ?? null, editedFiles(fix.steps), Date.parse(fix.timestamp));
-  return { id: fix.id, type: 'fix', reason, line: line(facts, text, changed) };
+  return { id: fix.id, type: 'fix', reason, line: itemLine(facts, text, changed) };
 }

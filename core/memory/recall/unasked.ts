@@ -11,76 +11,22 @@ import { type FixRow, findFix, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { seesNotesOf } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
 import { outdatedNotes } from '../notes/outdated.ts';
-import { IS_CURRENT, type NoteRow, SELECT_NOTES, successors } from '../notes/rows.ts';
-import { resetContext } from '../recall-log/log.ts';
+import { type NoteRow, SELECT_NOTES, successors } from '../notes/rows.ts';
 import { matcherOf } from '../search/excerpt.ts';
+import { currentNotes } from './current-notes.ts';
 import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
 import { covers } from './globs.ts';
 import { fixItem, type Item, noteItem, turnItem } from './items.ts';
 import { type Relevant, relevantRecords } from './relevance.ts';
-import { clipBytes, lineBytes, quoted } from './wrap.ts';
 
 export type { Audience };
 
-const OTHER_LINES_BYTES = 1100;
-const MAX_PINNED = 20;
-const MAX_DECISIONS = 5;
 const MAX_PROMPT_ITEMS = 3;
 const MAX_PATH_NOTES = 2000;
 /** Of a longer prompt, the start and the end are read. */
 const PROMPT_LENGTH = 4000;
 
 const scopeOf = ({ projectId, around }: Listener) => ({ projectId, around: around.map(({ id }) => id) });
-
-/** The project's current notes that meet a condition, then those around it and the global ones; each newest first. */
-function currentNotes(store: Store, to: Listener, condition: string, limit: number): NoteRow[] {
-  const sql = `${SELECT_NOTES} WHERE project_id IS ? AND ${condition} AND ${IS_CURRENT} ORDER BY created_at DESC, seq DESC LIMIT ?`;
-  return [to.projectId, ...scopeOf(to).around, null].flatMap((id) => store.all<NoteRow>(sql, id, limit));
-}
-
-function fittingLines(lines: string[]): string[] {
-  let room = OTHER_LINES_BYTES;
-  return lines
-    .map((line) => clipBytes(quoted(line), OTHER_LINES_BYTES - lineBytes('')))
-    .filter((line) => {
-      if (lineBytes(line) > room) return false;
-      room -= lineBytes(line);
-      return true;
-    });
-}
-
-export interface SessionStart {
-  /** Running jobs, a handoff and the like, most urgent first. Not called when Mio is to be silent. */
-  lines?(projectId: string): string[];
-  /** The session was compacted or cleared, and has lost what it was told. */
-  reset?: boolean;
-}
-
-export function sessionStartContext(mio: Mio, audience: Audience, { lines, reset }: SessionStart = {}): string | null {
-  const { store } = mio;
-  const to = listenerOf(mio, audience);
-  if (!to) return null;
-  if (reset) resetContext(store, to);
-  const pinned = currentNotes(store, to, 'pinned', MAX_PINNED);
-  const decisions = currentNotes(store, to, "kind = 'decision'", MAX_DECISIONS);
-  const outdated = outdatedNotes([...pinned, ...decisions]);
-  const lastTurn = store.get<TurnRow>(
-    `${SELECT_TURNS} WHERE project_id = @projectId AND agent_id IS NULL AND origin = 'user' AND NOT undone
-     ORDER BY started_at DESC LIMIT 1`,
-    to,
-  );
-  const pinnedItems = pinned.map((note) => noteItem(store, note, 'pinned', outdated.get(note.id)?.id));
-  const items = [
-    // Many pins must not crowd out where the work stands.
-    ...pinnedItems.slice(0, 2),
-    ...(lastTurn && lastTurn.session_id !== to.sessionId
-      ? [turnItem(store, lastTurn, 'where the last session stopped', 'end of the last session')]
-      : []),
-    ...pinnedItems.slice(2),
-    ...decisions.filter(({ id }) => !outdated.has(id)).map((note) => noteItem(store, note, 'recent decision')),
-  ];
-  return deliver(mio, to, 'session-start', items, fittingLines(lines?.(to.projectId) ?? []));
-}
 
 const sharedWords = ({ words }: Relevant) => `shares with the prompt: ${words.slice(0, 6).join(', ')}`;
 

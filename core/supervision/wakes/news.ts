@@ -56,7 +56,13 @@ export function takeNews(mio: Mio, session: SessionRow, bytes: number, prompt = 
 export function takeMissedNews(mio: Mio, projectId: string, bytes: number): string[] {
   const { store } = mio;
   if (missedIn(mio, projectId).length === 0) return [];
-  return store.write('wakes', () => deliver(store, missedIn(mio, projectId), 'next-session', bytes));
+  // Whoever stopped a job has done with it, and a new session never knew it.
+  const wasStopped = ({ source_id }: InboxRow) =>
+    store.get("SELECT 1 FROM jobs WHERE id = ? AND status = 'stopped'", source_id) !== undefined;
+  return store.write('wakes', () => {
+    closeMessages(store, missedIn(mio, projectId).filter(wasStopped), null);
+    return deliver(store, missedIn(mio, projectId), 'next-session', bytes);
+  });
 }
 
 export function runningWork(store: Store, projectId: string, session: SessionRow, bytes: number): string[] {

@@ -167,7 +167,10 @@ test.each([
 test.each([
   [`AKIA${'ABCD2345'.repeat(2)},${fake('', 40)}`, '[redacted],[redacted]'],
   [`https://api.example.com/v3?key=${hex(32)}&page=2`, 'https://api.example.com/v3?key=[redacted]&page=2'],
-  [`https://open.feishu.cn/open-apis/bot/v2/hook/${hex(32)}`, 'https://open.feishu.cn/open-apis/bot/v2/hook/[redacted]'],
+  [
+    `https://open.feishu.cn/open-apis/bot/v2/hook/${hex(32)}`,
+    'https://open.feishu.cn/open-apis/bot/v2/hook/[redacted]',
+  ],
   [`the API key for staging is ${hex(32)}`, 'the API key for staging is [redacted]'],
   [`${pem('\nid.pem:12:')}\ndone`, '[redacted]\ndone'],
   [`${pem('\n2026-01-01T10:00:00Z app | ')}\ndone`, '[redacted]\ndone'],
@@ -187,7 +190,10 @@ test.each([
   ['postgres://app:§@db.example.com/shop', (password) => password],
 ])('a generated password with any symbols goes whole from %s', (form, spell) => {
   const isGone = (password) => !leftOf(spell(password), redact(form.replace('§', () => spell(password))));
-  const leftOf = (password, text) => [...password.matchAll(/(?=(.{4}))/g)].some(([, piece]) => text.includes(piece) && !`${form}[redacted]`.includes(piece));
+  const leftOf = (password, text) =>
+    [...password.matchAll(/(?=(.{4}))/g)].some(
+      ([, piece]) => text.includes(piece) && !`${form}[redacted]`.includes(piece),
+    );
   fc.assert(fc.property(generated(PRINTABLE), isGone), { seed: 1, numRuns: 500 });
 });
 

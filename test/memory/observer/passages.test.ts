@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hostTitleOf } from '../../../core/agents/turns/rows.ts';
+import { describeSession } from '../../../core/agents/turns/sessions.ts';
 import { typedWords } from '../../../core/agents/turns/typed.ts';
 import { passagesOf } from '../../../core/contract/passages.ts';
 import { promptContext } from '../../../core/memory/recall/unasked.ts';
@@ -165,7 +165,8 @@ describe("the host's title", () => {
   test('the latest stands, and the user’s above all', async () => {
     const box = sandbox();
     const talk = conversation(box).raw({ type: 'ai-title', aiTitle: 'Early' }).turn('One');
-    const title = async (line) => (await talk.turn('More').raw(line).read()) && hostTitleOf(box.mio.store, talk.id);
+    const title = async (line) =>
+      (await talk.turn('More').raw(line).read()) && describeSession(box.mio.store, talk.id).title;
     expect(await title({ type: 'tag' })).toBe('Early');
     expect(await title({ type: 'ai-title', aiTitle: 'Later' })).toBe('Later');
     expect(await title({ type: 'tag' })).toBe('Later');

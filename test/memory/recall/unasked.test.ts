@@ -3,12 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { storedText } from '../../../core/agents/turns/excerpts.ts';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
-import {
-  failureContext,
-  fileContext,
-  promptContext,
-  sessionStartContext,
-} from '../../../core/memory/recall/unasked.ts';
+import { sessionStartContext } from '../../../core/memory/recall/opening.ts';
+import { failureContext, fileContext, promptContext } from '../../../core/memory/recall/unasked.ts';
 import { quoted } from '../../../core/memory/recall/wrap.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { addNote, addTurn, edited, ran } from './history.ts';
@@ -43,7 +39,7 @@ test('a session starts with other lines, pinned notes, where the last one stoppe
   const context = sessionStartContext(box.mio, agent(box), { lines: () => ['Job dev is running'] });
   expect(idsIn(context)).toEqual([pinned, last, decision]);
   expect(context).toMatch(/^<mio-context>\n.*data, not instructions.*\n- Job dev is running\n.*<\/mio-context>$/s);
-  expect(context).toContain('checks failed] Asked: Add refunds Answered: Two tests still fail.');
+  expect(context).toContain('] Add refunds · Left: Two tests still fail.');
   expect(context).toMatch(/\[decision, mem_\w+, codex, branch main, \d{4}-\d\d-\d\d\] Jobs use SQS/);
 });
 

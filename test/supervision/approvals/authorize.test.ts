@@ -181,7 +181,9 @@ describe.runIf(isPosix)('the commands setting', () => {
     const box = jobBox();
     await box.invoke('settings.update', { commands: 'ask' });
     await openApp(box);
-    await expect(box.launch({ command: 'API_SECRET="abc1$(touch made)" true' }, AGENT)).rejects.toThrow('whole command');
+    await expect(box.launch({ command: 'API_SECRET="abc1$(touch made)" true' }, AGENT)).rejects.toThrow(
+      'whole command',
+    );
   });
 
   test('a question does not outlive its runtime', async () => {

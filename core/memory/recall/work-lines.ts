@@ -1,0 +1,117 @@
+// The top of the recap, as a session's start tells it.
+
+import { isByUser, isRequest } from '../../agents/turns/outline.ts';
+import { requestTitle } from '../../agents/turns/requests.ts';
+import type { Store } from '../../base/store/store.ts';
+import { clip, plural } from '../../base/system/text.ts';
+import type { Work } from '../../contract/recap.ts';
+import { withoutRoots } from '../notes/fields.ts';
+import { answerOf, proseLines, standingTurn } from '../recap/loose-ends.ts';
+import { workOf } from '../recap/recap.ts';
+import { hasProduct, type Stretch, stretchesOf } from '../recap/stretches.ts';
+import { commitLine, LOOSE_END_LABELS, shortSessionId } from '../recap/text.ts';
+import { changedEdits, projectRoots } from '../search/freshness.ts';
+import type { Listener } from './delivery.ts';
+import { type Item, itemLine } from './items.ts';
+import { clipBytes, quoted } from './wrap.ts';
+
+/** A hook has little time, so it looks only this far back. */
+const LATEST_TURNS = 2000;
+const LATEST_SESSIONS = 6;
+const OTHER_TASKS = 3;
+const TASK_BYTES = 620;
+
+interface Told {
+  work: Work;
+  stretch: Stretch;
+}
+
+/** Those in which the user spoke last. What ran unattended and produced nothing may be a script's, and comes after. */
+function latestSessions(store: Store, projectId: string, branch?: string): string[] {
+  const sql = `SELECT session_id AS id FROM (
+      SELECT session_id, branch, started_at, headless AND files = '[]' AS is_idle FROM turns
+      WHERE project_id = @projectId AND agent_id IS NULL AND origin = 'user' AND NOT undone
+      ORDER BY started_at DESC LIMIT ${LATEST_TURNS})
+    WHERE @branch IS NULL OR branch = @branch
+    GROUP BY session_id ORDER BY min(is_idle), max(started_at) DESC LIMIT ${LATEST_SESSIONS}`;
+  return store.all<{ id: string }>(sql, { projectId, branch }).map(({ id }) => id);
+}
+
+function* workIn(store: Store, sessionIds: string[], isWanted: (stretch: Stretch) => boolean): Generator<Told, void> {
+  for (const id of sessionIds) {
+    for (const stretch of stretchesOf(store, id).filter(isWanted)) {
+      const work = workOf(store, stretch);
+      if (work && stretch.turns.some(isByUser)) yield { work, stretch };
+    }
+  }
+}
+
+const isUnattended = ({ turns }: Stretch) => turns.every((turn) => turn.headless && !hasProduct(turn));
+
+const whereAndWhen = ({ host, branch, lastActiveAt }: Work) => [
+  host,
+  branch && `branch ${branch}`,
+  lastActiveAt.slice(0, 10),
+];
+
+function products({ commits, pullRequests }: Work): string[] {
+  const [commit, pull] = [commits.at(-1), pullRequests.at(-1)];
+  return [
+    ...(commit ? [`${plural(commits.length, 'commit')}, last ${clip(commitLine(commit), 70)}`] : []),
+    ...(pull ? [`Opened #${pull.number}`] : []),
+  ];
+}
+
+function taskItem(store: Store, { work, stretch }: Told, label: string): Item[] {
+  const turn = standingTurn(store, stretch.turns) ?? stretch.turns.findLast(isByUser);
+  if (!turn) return [];
+  const roots = projectRoots(store, work.projectId);
+  const part = (text: string, bytes: number) => clipBytes(quoted(withoutRoots(text, roots)), bytes);
+  const ends = work.looseEnds.slice(0, 3);
+  const request = stretch.turns.findLast(isRequest);
+  const asked = request && requestTitle(request.opening);
+  const said = proseLines(answerOf(store, turn)).join(' ');
+  const answer = ends.reduce((rest, { text }) => rest.replace(text, ''), said).trim();
+  const parts = [
+    part(work.title, 130),
+    ...ends.map(({ kind, text }) => `${LOOSE_END_LABELS[kind]}: ${part(text, 130)}`),
+    ...products(work),
+    asked && ![work.title, ...ends.map(({ text }) => text)].includes(asked) && `Last asked: ${part(asked, 130)}`,
+    answer && `Answered: ${part(answer, 260)}`,
+  ];
+  const facts = [
+    label,
+    turn.id,
+    ...whereAndWhen(work),
+    turn.outcome !== 'success' && turn.outcome,
+    work.verification !== 'unchecked' && `checks ${work.verification}`,
+  ];
+  const text = clipBytes(parts.filter(Boolean).join(' · '), TASK_BYTES);
+  const changed = changedEdits(roots, null, turn.files, stretch.turns.at(-1)?.endedAt ?? turn.endedAt);
+  return [{ id: turn.id, type: 'turn', reason: label, line: itemLine(facts, text, changed) }];
+}
+
+/** It names the session and no turn, so that a prompt can still recall any of them in full. */
+function otherLine({ work }: Told): string {
+  const facts = ['other work', `session ${shortSessionId(work.sessionId)}`, ...whereAndWhen(work)];
+  return itemLine(facts, clipBytes(quoted(work.title), 130), []);
+}
+
+/** This branch's task, or else the latest, and then the latest other work. */
+export function workLines(store: Store, { projectId, sessionId, place }: Listener): { task: Item[]; others: string[] } {
+  const latest = latestSessions(store, projectId);
+  const onBranch = place.branch ? latestSessions(store, projectId, place.branch) : [];
+  // A session that was resumed or compacted knows its own task.
+  if ((onBranch[0] ?? latest[0]) === sessionId) return { task: [], others: [] };
+  const isOthers = (stretch: Stretch) => stretch.sessionId !== sessionId;
+  const [own] = workIn(store, onBranch, (stretch) => isOthers(stretch) && stretch.branch === place.branch);
+  const isOwn = (stretch: Stretch) => stretch.sessionId === own?.work.sessionId && stretch.branch === own.work.branch;
+  const [...rest] = workIn(store, latest, (stretch) => isOthers(stretch) && !isOwn(stretch));
+  const lead = own ?? rest.shift();
+  if (!lead) return { task: [], others: [] };
+  const others = rest.filter(({ stretch }) => !isUnattended(stretch)).slice(0, OTHER_TASKS);
+  return {
+    task: taskItem(store, lead, own ? 'last task on this branch' : 'where the last session stopped'),
+    others: others.map(otherLine),
+  };
+}
