@@ -28,6 +28,8 @@ export interface Note {
 export interface RecordedNote extends Note {
   /** The note was there already, and this is the existing one. */
   duplicate: boolean;
+  /** A secret was taken out of what was given. */
+  redacted: boolean;
   /** Current notes that say much the same, which the new one may be meant to supersede. */
   similar: { id: string; content: string }[];
 }
@@ -103,6 +105,8 @@ export interface NoteChanges {
   notes: Note[];
   unchanged: string[];
   notFound: string[];
+  /** Set by an edit when a secret was taken out of what was given. */
+  redacted?: true;
 }
 
 export interface Facet {
@@ -210,6 +214,24 @@ export const memoryOperations = {
     doors: DOORS,
     input: () =>
       z.strictObject({ ids: ids(), scope: z.enum(['project', 'global']).default('project'), project: projectField() }),
+  }),
+  'memory.secrets': operation<{ notes: Note[] }>()({
+    summary: 'List the notes that an older Mio stored with a secret, as they would read without it.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: () => z.strictObject({}),
+  }),
+  'memory.redact': operation<NoteChanges>()({
+    summary: 'Take the secrets out of notes for good, in the backups too.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ ids: ids() }),
+  }),
+  'memory.keepSecrets': operation<{ kept: number }>()({
+    summary: 'Leave notes as they are, and stop listing them as holding a secret.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ ids: ids() }),
   }),
   'memory.archive': operation<NoteChanges>()({
     summary: 'Put notes out of search and recall, recoverably.',

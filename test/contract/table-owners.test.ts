@@ -9,7 +9,7 @@ const CORE = join(import.meta.dirname, '../../core');
 const WHOLE_STORE = [
   /^base\/store\/migrations\//,
   /^base\/projects\/(merge|revert)\.ts$/,
-  /^manage\/data\/(portable|go-back|salvage)\.ts$/,
+  /^manage\/data\/(portable|go-back|salvage|redact-rows)\.ts$/,
 ];
 
 const WRITE =

@@ -10,6 +10,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import type { OperationName } from '../../contract/operations.ts';
 import { disownSessions } from '../../supervision/tracking/other-home.ts';
+import { disownWatches } from '../../supervision/watches/other-home.ts';
 import { createDispatcher } from '../dispatch/dispatcher.ts';
 import { localHandlers } from '../dispatch/local-handlers.ts';
 import { prepareStore } from '../dispatch/prepare-store.ts';
@@ -26,7 +27,10 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
   const { promise: ending, resolve: end } = Promise.withResolvers<void>();
   stop.addEventListener('abort', () => end());
 
-  noticeCopy(machine, (copiedAt) => disownSessions(mio, copiedAt));
+  noticeCopy(machine, (copiedAt) => {
+    disownSessions(mio, copiedAt);
+    disownWatches(mio);
+  });
   const changes = startChangeFeed(mio.store, log);
   const context: RuntimeContext = { mio, changes, dispatch: (request) => dispatch(request) };
   const services = startServices(context);

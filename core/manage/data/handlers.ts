@@ -7,12 +7,14 @@ import { exportToFile, exportToStream } from './export.ts';
 import { fromStandardInput, isStandardStream, located, toStandardOutput, toWrite } from './files.ts';
 import { forget } from './forget.ts';
 import { importExport } from './import.ts';
+import { redactNotesEverywhere } from './redact-anew.ts';
 import { restore } from './restore.ts';
 
 const STANDARD_INPUT = 'Standard input';
 
 export const dataHandlers = {
   'data.forget': ({ ids }, call) => forget(ids, call),
+  'memory.redact': ({ ids }, { mio }) => redactNotesEverywhere(mio, ids),
   'data.export': async (input, call) => {
     const format = input.format ?? (/\.(md|markdown)$/i.test(input.path) ? 'markdown' : 'jsonl');
     if (isStandardStream(call, input.path)) {

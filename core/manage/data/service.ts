@@ -7,6 +7,7 @@ import { recordEvent } from '../../supervision/events/record-event.ts';
 import { backUp, pruneBackups } from './backup.ts';
 import { deleteExpiredTurns } from './delete-turns.ts';
 import { resumeForgetting } from './forgetting.ts';
+import { redactAnew } from './redact-anew.ts';
 
 const ROUND_MS = 3_600_000;
 
@@ -26,14 +27,20 @@ export async function backUpIfDue(mio: Mio): Promise<void> {
   pruneBackups(mio, 'daily', 'misdated');
 }
 
-/** The daily backup, the retention of turns, and the end of a forgetting that was killed. */
+/** The daily backup, the retention of turns, an upgrade's redaction, and the end of a forgetting that was killed. */
 export const startUpkeep: StartService = ({ mio }) => {
   let lastProblem: string | undefined;
   let expiredAt = 0;
+  let isDisposed = false;
+
+  async function finishWhatIsLeft(): Promise<void> {
+    await resumeForgetting(mio);
+    await redactAnew(mio, () => isDisposed);
+  }
 
   async function round(): Promise<void> {
     try {
-      await resumeForgetting(mio);
+      await finishWhatIsLeft();
       // Once a day, since it rewrites the index of the store and of each backup.
       if (Math.abs(mio.machine.now() - expiredAt) >= DAY_MS) {
         expiredAt = mio.machine.now();
@@ -51,13 +58,14 @@ export const startUpkeep: StartService = ({ mio }) => {
     }
   }
 
-  let running = resumeForgetting(mio);
+  let running = finishWhatIsLeft();
   let timer = setTimeout(function next() {
-    running = round().catch((error) => mio.log.error('Upkeep failed', error));
+    running = running.then(round).catch((error) => mio.log.error('Upkeep failed', error));
     timer = setTimeout(next, ROUND_MS);
   }, FIRST_ROUND_MS);
   return {
     dispose() {
+      isDisposed = true;
       clearTimeout(timer);
       return running;
     },

@@ -5,12 +5,14 @@ import { connectToRuntime } from '../../base/socket/connection.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { databasePath } from '../../base/store/open.ts';
+import { plural } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import { toFailure } from '../../contract/errors.ts';
 import { HOST_NAMES } from '../../contract/host-names.ts';
 import type { Diagnosis, Finding, HostStatus } from '../../contract/hosts.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { awaitsChoice } from '../../contract/settings.ts';
+import { notesWithSecrets } from '../../memory/notes/secrets.ts';
 import { commandStatus } from './command-link.ts';
 import { fault, fine, hostFindings, type Verdict } from './findings.ts';
 import { inspectHost } from './inspect.ts';
@@ -70,6 +72,15 @@ function pathVerdict({ mio, caller }: Call): Verdict {
   };
 }
 
+function secretFindings({ store }: Mio): Finding[] {
+  const { length } = notesWithSecrets(store);
+  if (length === 0) return [];
+  const detail = `A secret seems to be in ${plural(length, 'older note')}, which agents can read.`;
+  return [
+    general('secrets', 'Notes', fault('warning', detail, 'Decide on the Memory page, or run "mio note secrets".')),
+  ];
+}
+
 async function leftoverFindings({ invoke }: Call): Promise<Finding[]> {
   return (await invoke('legacy.leftovers', {})).leftovers.map(({ kind, message, fixable }) =>
     general(
@@ -127,6 +138,7 @@ export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): 
     general('observer', 'Observer', await observerVerdict(mio)),
     general('path', 'Command', pathVerdict(call)),
     ...ofHosts,
+    ...secretFindings(mio),
     ...(await leftoverFindings(call)),
     ...failures,
   ];

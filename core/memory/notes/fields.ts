@@ -17,6 +17,11 @@ export function withoutRoots(text: string, roots: readonly string[]): string {
     }, text);
 }
 
+/** Whether storing these would take a secret out. */
+export function losesSecret(...given: (string | string[] | undefined)[]): boolean {
+  return given.flat().some((text) => text !== undefined && redact(text) !== text);
+}
+
 export function storedKind(kind: string): string {
   return redact(kind).toLowerCase();
 }

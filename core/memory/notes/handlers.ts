@@ -3,9 +3,10 @@ import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import { changeNotes } from './changes.ts';
-import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { mergeNotes, restoreNotes } from './merge.ts';
 import { recordNote } from './record.ts';
+import { keepSecrets, notesWithSecrets } from './secrets.ts';
 import { supersedeNotes } from './supersede.ts';
 
 export const noteHandlers = {
@@ -15,7 +16,7 @@ export const noteHandlers = {
       throw new MioError('invalid_input', 'The text can be changed for one note at a time.');
     }
     const here = scopedProject(call, {});
-    return changeNotes(call.mio, ids, (note) => {
+    const changes = changeNotes(call.mio, ids, (note) => {
       const root = here?.id === note.project_id ? here.root : null;
       const allTags: string[] = [...(tags ?? JSON.parse(note.tags)), ...addTags];
       return {
@@ -26,7 +27,10 @@ export const noteHandlers = {
         cues: cues && storedCues(cues),
       };
     });
+    return losesSecret(content, kind, tags, addTags, paths, cues) ? { ...changes, redacted: true } : changes;
   },
+  'memory.secrets': (_, { mio }) => ({ notes: notesWithSecrets(mio.store) }),
+  'memory.keepSecrets': ({ ids }, { mio }) => keepSecrets(mio, ids),
   'memory.pin': ({ ids, pinned }, { mio }) => changeNotes(mio, ids, () => ({ pinned: Number(pinned) })),
   'memory.supersede': ({ ids, by }, { mio }) => supersedeNotes(mio, ids, by),
   'memory.move': ({ ids, scope, project }, call) => {

@@ -7,7 +7,7 @@ import type { RecordedNote } from '../../contract/memory.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { fingerprint } from '../terms/similarity.ts';
 import { changeNotes, requireNote } from './changes.ts';
-import { storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { indexNote } from './indexing.ts';
 import { IS_CURRENT, toNote } from './rows.ts';
 import { similarNotes } from './similar-notes.ts';
@@ -71,5 +71,6 @@ export function recordNote(input: ParsedInput<'memory.record'>, call: Call): Rec
     if (replaced.length > 0) supersedeNotes(mio, replaced, id);
     return { note: requireNote(store, id), duplicate: Boolean(existing) };
   });
-  return { ...toNote(note), duplicate, similar: duplicate ? [] : similarNotes(store, note) };
+  const redacted = losesSecret(input.content, input.kind, input.tags, input.paths, input.cues);
+  return { ...toNote(note), duplicate, redacted, similar: duplicate ? [] : similarNotes(store, note) };
 }

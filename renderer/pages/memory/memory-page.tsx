@@ -7,6 +7,7 @@ import { ProjectFilter } from '../../ui/project-filter.tsx';
 import { Browse } from './browse.tsx';
 import { Duplicates } from './duplicates.tsx';
 import { newNoteAction } from './note-dialogs.tsx';
+import { NotesWithSecrets } from './secrets.tsx';
 import { t } from './words.ts';
 import './memory.css';
 
@@ -14,6 +15,7 @@ export function MemoryPage(): ReactNode {
   const tabs = useSubpage('memory', ['browse', 'duplicates'], t);
   const tools = (
     <>
+      <NotesWithSecrets />
       <ProjectFilter />
       <ActionBar actions={[newNoteAction()]} />
     </>

@@ -51,13 +51,19 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
         paths: ifEdited(edited.paths, splitList),
         cues: ifEdited(edited.cues, splitLines),
       };
-      return call('memory.edit', { ids: [note.id], content: edited.content, kind: edited.kind, ...lists });
+      const changes = await call('memory.edit', {
+        ids: [note.id],
+        content: edited.content,
+        kind: edited.kind,
+        ...lists,
+      });
+      return changes.redacted && toast(t.savedWithoutSecret);
     }
     const { content, kind, project, pinned } = values;
     const lists = { tags: splitList(values.tags), paths: splitList(values.paths), cues: splitLines(values.cues) };
     const fields = { content, kind, ...lists };
     const saved = await call('memory.record', { ...fields, ...placeOf(project), pinned, supersedes: note?.id });
-    toast(saved.duplicate ? t.alreadyKnown : t.saved);
+    toast(saved.redacted ? t.savedWithoutSecret : saved.duplicate ? t.alreadyKnown : t.saved);
     return navigate('memory', saved.id);
   }
 

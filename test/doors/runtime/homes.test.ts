@@ -12,11 +12,12 @@ import { isAlive, sandbox } from '../../support/sandbox.ts';
 describe.runIf(isPosix)('a copy of a home', () => {
   // With the long name, the socket lies outside the home.
   test.each(['mio', 'long name '.repeat(12)])(
-    "leaves the original's runtime, jobs and sessions alone",
+    "leaves the original's runtime, jobs, watches and sessions alone",
     async (name) => {
       const box = jobBox({ env: { MIO_HOME: `~/${name}/home` } });
       const job = await box.launch({ command: 'sleep 300', name: 'web', restartOnFailure: true });
       const { pid } = await box.invoke('runtime.info');
+      const watch = await box.invoke('watches.check', { command: 'false' });
       box.mio.store.write('sessions', () => ensureSession(box.mio, 'codex', 'thread'));
       const copy = jobBox();
       rmSync(copy.mioHome, { recursive: true, force: true });
@@ -33,6 +34,8 @@ describe.runIf(isPosix)('a copy of a home', () => {
       expect(await copy.invoke('jobs.stop', { id: job.id })).toMatchObject({ status: 'lost' });
       expect(copy.events(job.id)).toEqual([]);
       expect(findSession(copy.mio.store, 'thread').state).toBe('gone');
+      const lifecycle = ({ mio }) => mio.store.get('SELECT lifecycle FROM watches WHERE id = ?', watch.id).lifecycle;
+      expect([lifecycle(box), lifecycle(copy)]).toEqual(['active', 'closed']);
       const twin = await copy.invoke('jobs.restart', { id: job.id });
       expect(twin).toMatchObject({ name: 'web', status: 'running', restartOnFailure: true });
       await copy.invoke('jobs.stop', { id: twin.id });

@@ -1,6 +1,6 @@
-import { plural } from '../../../base/system/text.ts';
+import { clip, plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
-import type { NoteChanges, RecordedNote } from '../../../contract/memory.ts';
+import type { Note, NoteChanges, RecordedNote } from '../../../contract/memory.ts';
 import type { AddCommands } from '../cli.ts';
 import { collect, examples } from '../options.ts';
 import { readStandardInput } from '../standard-input.ts';
@@ -20,11 +20,27 @@ interface NoteOptions {
   supersedes?: string[];
 }
 
-function describeRecorded({ id, duplicate, similar }: RecordedNote): string {
-  if (duplicate) return `Already remembered as ${id}.`;
+const LOST_SECRET = 'A secret was taken out: [redacted] stands in its place.';
+
+function describeSecrets({ notes }: { notes: Note[] }): string {
+  if (notes.length === 0) return 'No note is waiting for your decision.';
+  return [
+    'These notes seem to hold a secret, which agents can read. Without it they would be:',
+    ...notes.map(({ id, content, tags, cues, paths }) => {
+      const elsewhere = [...tags, ...cues, ...paths].filter((text) => text.includes('[redacted]'));
+      return `${id}  ${plain([content, ...elsewhere].join(' | '))}`;
+    }),
+    '',
+    'Take the secrets out with "mio note secrets --redact [ID...]", or leave them with "--keep [ID...]".',
+  ].join('\n');
+}
+
+function describeRecorded({ id, duplicate, redacted, similar, content }: RecordedNote): string {
+  const loss = redacted ? [LOST_SECRET, plain(clip(content, 300))] : [];
+  if (duplicate) return [`Already remembered as ${id}.`, ...loss].join('\n');
   const others = similar.map((other) => `Similar to ${other.id}: ${plain(other.content)}`);
   const hint = similar[0] ? [`If it replaces that: mio note supersede ${similar[0].id} --by ${id}`] : [];
-  return [`Remembered as ${id}.`, ...others, ...hint].join('\n');
+  return [`Remembered as ${id}.`, ...loss, ...others, ...hint].join('\n');
 }
 
 export const addNoteCommands: AddCommands = (program, cli) => {
@@ -74,6 +90,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
     const rest = [
       unchanged.length > 0 && `${unchanged.length} needed no change.`,
       notFound.length > 0 && plain(missing),
+      changes.redacted && LOST_SECRET,
     ];
     cli.print(changes, () => [`${done} ${plural(notes.length, 'note')}.`, ...rest].filter(Boolean).join(' '));
   }
@@ -141,6 +158,20 @@ export const addNoteCommands: AddCommands = (program, cli) => {
     .action(async (ids: string[], options: NoteOptions) => {
       const scope = options.global ? 'global' : 'project';
       report('Moved', await cli.invoke('memory.move', { ids, scope, project: cli.scope().project }));
+    });
+
+  note
+    .command('secrets [ids...]')
+    .description('list the notes of every project that an older Mio stored with a secret')
+    .option('--redact', 'take the secrets out of these notes or of all listed, in the backups too')
+    .option('--keep', 'leave them as they are, and stop listing them')
+    .action(async (given: string[], { redact, keep }: { redact?: boolean; keep?: boolean }) => {
+      if (redact ? keep : !keep && given.length > 0) throw new MioError('usage', 'Give either --redact or --keep.');
+      const listed = await cli.invoke('memory.secrets', {});
+      const ids = given.length > 0 ? given : listed.notes.map(({ id }) => id);
+      if (ids.length === 0 || !(redact || keep)) return cli.print(listed, describeSecrets);
+      if (redact) return report('Redacted', await cli.invoke('memory.redact', { ids }));
+      cli.print(await cli.invoke('memory.keepSecrets', { ids }), ({ kept }) => `Kept ${plural(kept, 'note')}.`);
     });
 
   note

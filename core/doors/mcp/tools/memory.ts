@@ -115,9 +115,20 @@ export const memoryTools: Tool[] = [
         paths: words().describe('Globs: shown to agents that touch these files'),
       }),
     async run(input, { invoke }) {
-      const { id, kind, tags, project, timestamp, duplicate, similar, content } = await invoke('memory.record', input);
+      const recorded = await invoke('memory.record', input);
+      const { id, kind, tags, project, timestamp, duplicate, redacted, similar, content } = recorded;
+      const warning = 'A secret was taken out of this note. Record where it is kept, never its value.';
       const hint = 'If this replaces a similar note, record it again with supersedes set to that id.';
-      const note = { id, content: clip(content, 300), kind, tags, project, timestamp, duplicate };
+      const note = {
+        id,
+        content: clip(content, 300),
+        kind,
+        tags,
+        project,
+        timestamp,
+        duplicate,
+        ...(redacted && { redacted, warning }),
+      };
       return similar.length > 0 ? { ...note, similar, hint } : note;
     },
   }),
