@@ -11,6 +11,7 @@ import { observerOperations } from './observer.ts';
 import { packageOperations } from './package.ts';
 import { projectOperations } from './projects.ts';
 import { recallOperations } from './recall.ts';
+import { recapOperations } from './recap.ts';
 import { runtimeOperations } from './runtime.ts';
 import { settingsOperations } from './settings.ts';
 import { turnOperations } from './turns.ts';
@@ -25,6 +26,7 @@ export const operations = {
   ...memoryOperations,
   ...recallOperations,
   ...turnOperations,
+  ...recapOperations,
   ...observerOperations,
   ...hostOperations,
   ...jobOperations,

@@ -62,6 +62,8 @@ export interface StoryTurn {
   origin: Origin;
   /** `mentioned`: it names the commit, and no turn is known to have made it. */
   role: 'committed' | 'changed' | 'mentioned';
+  /** Only one that made the commit is told although it was undone. */
+  undone: boolean;
   /** Its session's title. */
   task: string;
   request: string;

@@ -148,7 +148,12 @@ export const turnOperations = {
     summary: 'List observed sessions, the most recently active first.',
     effect: 'read',
     doors: DOORS,
-    input: () => z.strictObject(listFields()),
+    input: () =>
+      z.strictObject({
+        ...listFields(),
+        since: z.string().min(1).max(100).optional().describe('An ISO time or date, or an age such as 7d.'),
+        branch: z.string().min(1).max(4096).optional(),
+      }),
   }),
   'sessions.get': operation<{ session: Session; turns: Turn[] }>()({
     summary: 'Show a session with its turns, oldest first.',

@@ -26,6 +26,7 @@ const QUALITY = {
   'recall-locomo': { needs: 'data/locomo-dev.json' },
   'recall-chinese': { needs: 'data/capretrieval-texts.jsonl' },
   'recall-prompts': {},
+  why: { needs: 'data/histories' },
 };
 const ALL = { ...SPEED, ...QUALITY };
 const GROUPS = { speed: Object.keys(SPEED), quality: Object.keys(QUALITY) };

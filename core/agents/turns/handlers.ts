@@ -1,7 +1,7 @@
 import type { Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { SELECT_TURNS, type TurnRow, toTurn } from './rows.ts';
-import { describeSession, getSession } from './sessions.ts';
+import { getSession } from './sessions.ts';
 
 /** Leaves absent filters out of the text, so that SQLite can pick an index. */
 function matching(columns: Record<string, string | undefined>): { where: string; values: string[] } {
@@ -27,18 +27,6 @@ export const turnHandlers = {
     return {
       turns: store.all<TurnRow>(page, ...values, limit, offset).map(toTurn),
       total: store.get<{ total: number }>(`SELECT count(*) AS total FROM turns ${where}`, ...values)?.total ?? 0,
-    };
-  },
-  'sessions.list': ({ host, limit, offset, ...scope }, call) => {
-    const { store } = call.mio;
-    const { where, values } = matching({ project_id: scopedProject(call, scope)?.id, host });
-    const ids = store.all<{ id: string }>(
-      `SELECT session_id AS id FROM turns ${where} GROUP BY session_id ORDER BY max(started_at) DESC`,
-      ...values,
-    );
-    return {
-      sessions: ids.slice(offset, offset + limit).map(({ id }) => describeSession(store, id)),
-      total: ids.length,
     };
   },
   'sessions.get': ({ id }, { mio }) => getSession(mio.store, id),

@@ -2,8 +2,9 @@
 
 import type { Store } from '../../base/store/store.ts';
 import type { Commit, Origin, Outcome, PullRequest } from '../../contract/turns.ts';
+import { branchWorkedOn } from './branch.ts';
 import { titleOf } from './excerpts.ts';
-import { isRoutine, isVague, requestTitle } from './requests.ts';
+import { isFragment, isRoutine, isVague, requestTitle } from './requests.ts';
 import type { TurnRow } from './rows.ts';
 
 export interface TurnOutline {
@@ -14,7 +15,7 @@ export interface TurnOutline {
   origin: Origin;
   isDelegated: boolean;
   headless: boolean;
-  /** The one that it made for its commits, or else the one on which it began. */
+  /** The one on which it did its work. */
   branch: string | null;
   title: string;
   hostTitle: string | null;
@@ -32,9 +33,7 @@ export interface TurnOutline {
   endedAt: number;
 }
 
-type Row = TurnRow & { renamed: number; plan: string | null; branching: string | null };
-
-const NEW_BRANCH = /\bgit (?:checkout -[bB]|switch -[cC]) ["']?(\w[\w./-]*)["']?(?![^\s;&|])/;
+type Row = TurnRow & { renamed: number; plan: string | null };
 
 /** Oldest first, without what was undone. */
 export function outlineOf(store: Store, sessionId: string): TurnOutline[] {
@@ -43,12 +42,11 @@ export function outlineOf(store: Store, sessionId: string): TurnOutline[] {
        pull_requests, started_at, ended_at, substr(prompt, 1, 1000) AS prompt,
        iif(instr(passages, '"kind":"plan"'), (SELECT substr(value ->> 'text', 1, 1000) FROM json_each(passages)
          WHERE value ->> 'kind' = 'plan' AND value ->> 'refused' IS NULL), NULL) AS plan,
-       iif(commits != '[]', (SELECT value ->> 'command' FROM json_each(steps) WHERE value ->> 'exitCode' = 0
-         AND (value ->> 'command' LIKE '%git checkout -b %' OR value ->> 'command' LIKE '%git switch -c %')
-         ORDER BY key DESC), NULL) AS branching
+       iif(instr(steps, 'git checkout ') OR instr(steps, 'git switch '), steps, '[]') AS steps
      FROM turns WHERE session_id = ? AND NOT undone AND origin != 'internal' ORDER BY started_at, seq`,
     sessionId,
   );
+  const branches = new Set(['main', 'master', ...rows.map(({ branch }) => branch)]);
   return rows.map((row) => ({
     id: row.id,
     sessionId,
@@ -57,7 +55,7 @@ export function outlineOf(store: Store, sessionId: string): TurnOutline[] {
     origin: row.origin,
     isDelegated: row.agent_id !== null,
     headless: row.headless === 1,
-    branch: NEW_BRANCH.exec(row.branching ?? '')?.[1] ?? row.branch,
+    branch: branchWorkedOn(JSON.parse(row.steps), branches) ?? row.branch,
     title: row.title,
     hostTitle: row.host_title,
     renamed: row.renamed === 1,
@@ -91,7 +89,7 @@ function productTitle(turns: TurnOutline[]): string | undefined {
   return named && titleOf(named);
 }
 
-/** The host's title, a plan's heading, the first real request or, where that is vague, the pull request or commit. */
+/** The host's title, a plan's heading, the first real request or, where that says little, the pull request or commit. */
 export function taskTitle(turns: TurnOutline[]): string | undefined {
   const own = turns.filter(({ isDelegated }) => !isDelegated);
   const titled = own.find(({ renamed, hostTitle }) => renamed && hostTitle) ?? own.find(({ hostTitle }) => hostTitle);
@@ -99,6 +97,6 @@ export function taskTitle(turns: TurnOutline[]): string | undefined {
   if (named) return named;
   const request = own.find(isRequest);
   const asked = request && requestTitle(request.opening);
-  if (asked && !isVague(asked)) return asked;
+  if (asked && !isVague(asked) && !isFragment(asked)) return asked;
   return productTitle(turns) ?? (asked || (own.find(isByUser) ?? own[0] ?? turns[0])?.title);
 }

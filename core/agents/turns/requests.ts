@@ -5,17 +5,16 @@ import { titleOf } from './excerpts.ts';
 const wordSet = (words: string) => new Set(words.split(/\s+/));
 
 /** Assent, manners and the chores around git. A prompt of nothing else sets no task. */
-const ROUTINE =
-  wordSet(`a about again ahead all already also alright amend an and any are as awesome back be both branch
+const ROUTINE = wordSet(`about again ahead all already also alright amend an and any are as awesome back be both branch
   but can carry changes checkout commit commits continue cool could create do done draft everything exit fine first for
-  from get git give go going good got great hello hey hi hmm i in into is it just keep latest let lets lgtm like ll looks
+  from get git give go going good got great hello hey hi hmm in into is it just keep latest let lets lgtm like ll looks
   main make master me merge message my new next nice no nope now of ok okay on one open option or our please pls pr
-  proceed pull push quit rebase request resume retry right s second ship so sorry sounds stage start sure switch thank
-  thanks that thats the them then these this those to too try up us we well with would y yeah yep yes you your`);
+  proceed pull push quit rebase request resume retry right second ship so sorry sounds stage start sure switch thank
+  thanks that thats the them then these this those to too try up us we well with would yeah yep yes you your`);
 /** With these, a prompt sets a task, but one that only its surroundings explain. */
-const VAGUE = wordSet(`address at bug change check code comment comments current d error errors failing fails feedback
-  few fix following have help here how implement issue issues know last local look m more need plan problem review see
-  should some t take tell there think thoughts want what work`);
+const VAGUE = wordSet(`address at bug change check code comment comments current error errors failing fails feedback
+  few fix following have help here how implement issue issues know last local look more need plan problem review see
+  should some take tell there think thoughts want what work`);
 const CHINESE_ROUTINE = /好的?|可以|行|是的?|对|嗯|继续|提交|推送|代码|合并|谢谢|请|帮我|一下|然后|并且?|吧|了/g;
 const BARE_COMMAND = /^\/[\w:.-]+$/;
 const MANNERS =
@@ -27,7 +26,7 @@ const SHORT = 200;
 function wordsBeyondRoutine(text: string): string[] {
   const plain = text.toLowerCase().replace(CHINESE_ROUTINE, ' ');
   const words = plain.match(/\p{sc=Han}{1,2}|[^\P{L}\p{sc=Han}]+/gu) ?? [];
-  return words.filter((word) => !ROUTINE.has(word));
+  return words.filter((word) => !ROUTINE.has(word) && !/^[a-z]$/.test(word));
 }
 
 export function isRoutine(prompt: string): boolean {
@@ -39,9 +38,17 @@ export function isVague(title: string): boolean {
   return wordsBeyondRoutine(title.replace(/^\/\S+/, '')).filter((word) => !VAGUE.has(word)).length < 2;
 }
 
+/** Cut short, or an answer to what the agent said, such as "and the other one" or "5 looks easy". */
+export function isFragment(title: string): boolean {
+  return /…$|^(?:\d+[ .)]|(?:and|but|also|before|while) )/i.test(title);
+}
+
 function withoutManners(text: string): string {
-  const rest = text.replace(MANNERS, '');
-  return rest && rest !== text ? rest.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase()) : text;
+  const [manners = ''] = MANNERS.exec(text) ?? [];
+  const rest = text.slice(manners.length);
+  if (!manners || !rest) return text;
+  const order = /you/i.test(manners) ? rest.replace(/ ?\?$/m, '') : rest;
+  return order.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase());
 }
 
 /** After a lead-in such as "I got this feedback:", what follows is the task. */

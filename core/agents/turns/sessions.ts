@@ -39,6 +39,33 @@ export function describeSession(store: Store, id: string): Session {
   };
 }
 
+interface SessionFilter {
+  projectId?: string | undefined;
+  host?: string | undefined;
+  branch?: string | undefined;
+  since?: number | undefined;
+  offset: number;
+  limit: number;
+}
+
+/** Those that have a turn which meets the filter, the most recently active first. */
+export function listSessions(store: Store, filter: SessionFilter): { sessions: Session[]; total: number } {
+  const { projectId, host, branch, since, offset, limit } = filter;
+  // Absent filters stay out of the text, so that SQLite can pick an index.
+  const conditions = [
+    projectId && 'project_id = @projectId',
+    host && 'host = @host',
+    branch && 'branch = @branch',
+    since && 'coalesce(ended_at, started_at) >= @since',
+  ].filter(Boolean);
+  const ids = store.all<{ id: string }>(
+    `SELECT session_id AS id FROM turns WHERE ${conditions.join(' AND ') || 'true'}
+     GROUP BY session_id ORDER BY max(started_at) DESC`,
+    { projectId, host, branch, since },
+  );
+  return { sessions: ids.slice(offset, offset + limit).map(({ id }) => describeSession(store, id)), total: ids.length };
+}
+
 export function getSession(store: Store, idOrStart: string): { session: Session; turns: Turn[] } {
   const [first, second] = store.all<{ id: string }>(
     'SELECT DISTINCT session_id AS id FROM turns WHERE session_id >= ? AND session_id < ? ORDER BY 1 LIMIT 2',

@@ -12,6 +12,7 @@ import { addMemoryCommands } from './commands/memory.ts';
 import { addObserverCommands } from './commands/observer.ts';
 import { addPackageCommands } from './commands/package.ts';
 import { addProjectCommands } from './commands/projects.ts';
+import { addRecapCommands } from './commands/recap.ts';
 import { addRuntimeCommands } from './commands/runtime.ts';
 import { addSettingsCommands } from './commands/settings.ts';
 import { addWakeCommands } from './commands/wakes.ts';
@@ -22,7 +23,7 @@ const GROUPS: Record<string, AddCommands[]> = {
   'Set up:': [addHostCommands],
   'Memory:': [addMemoryCommands, addObserverCommands, addProjectCommands],
   'Jobs and watches:': [addJobCommands, addWatchCommands],
-  'Sessions:': [addContinueCommand, addWakeCommands],
+  'Sessions:': [addRecapCommands, addContinueCommand, addWakeCommands],
   'Insights:': [addInsightCommands],
   'Your data:': [addDataCommands, addLegacyCommands],
   'Mio itself:': [addSettingsCommands, addRuntimeCommands, addPackageCommands],

@@ -12,6 +12,8 @@ import { noteHandlers } from '../../memory/notes/handlers.ts';
 import { observerHandlers } from '../../memory/observer/handlers.ts';
 import { policyHandlers } from '../../memory/policy/handlers.ts';
 import { recallHandlers } from '../../memory/recall/handlers.ts';
+import { recapHandlers } from '../../memory/recap/handlers.ts';
+import { whyHandlers } from '../../memory/why/handlers.ts';
 import { commandHandlers } from '../../supervision/approvals/handlers.ts';
 import { wakeHandlers } from '../../supervision/board/handlers.ts';
 import { continuationHandlers } from '../../supervision/continuing/handlers.ts';
@@ -27,6 +29,8 @@ export const localHandlers = {
   ...recallHandlers,
   ...policyHandlers,
   ...turnHandlers,
+  ...recapHandlers,
+  ...whyHandlers,
   ...observerHandlers,
   ...hostHandlers,
   ...jobHandlers,

@@ -1,33 +1,23 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { type Git, gitIn } from '../../base/operations/git.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { getProject } from '../../base/projects/catalog.ts';
 import { locate } from '../../base/projects/locate.ts';
 import { IN_PROJECT } from '../../base/projects/sql.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
-import { findProgram } from '../../base/system/programs.ts';
-import { codeOf, MioError } from '../../contract/errors.ts';
+import { MioError } from '../../contract/errors.ts';
 import type { SessionDiff } from '../../contract/insight-activity.ts';
 import { namedOwner } from '../../supervision/sessions/choose.ts';
 import type { Span } from './rows.ts';
 
 const MAX_PATCH_CHARACTERS = 1_000_000;
-const MAX_OUTPUT_BYTES = 16_000_000;
 
 /** Windows allows a command line of 32,767 characters. */
 const PATHS_PER_CALL = 100;
 
-/** Plumbing, since `git diff` rewrites the index, and no driver or monitor that the repository may name. */
-const GIT_OPTIONS = [
-  '--no-optional-locks',
-  '--literal-pathspecs',
-  '-c',
-  'core.fsmonitor=false',
-  '-c',
-  'core.quotePath=false',
-];
+/** For plumbing, since `git diff` rewrites the index. No driver that the repository names is run. */
 const DIFF_OPTIONS = ['--no-ext-diff', '--no-textconv', '--no-color', '--no-renames'];
 
 const STATUSES: Record<string, 'added' | 'deleted'> = { A: 'added', D: 'deleted' };
@@ -39,25 +29,6 @@ interface ChangingTurn {
   project_id: string | null;
   files: string;
   started_at: number;
-}
-
-type Git = (...words: string[]) => Promise<string>;
-
-function gitIn(cwd: string, { mio, caller, signal }: Call): Git {
-  const { env: own } = mio.machine;
-  const env = { ...process.env, ...caller.env };
-  // Windows would look for a bare "git" in the repository first.
-  const program = findProgram('git', caller.env) ?? findProgram('git', own);
-  if (!program) throw new MioError('unsupported', 'Comparing files needs git on PATH.');
-  return (...words) =>
-    new Promise((resolve, reject) => {
-      const options = { cwd, env, signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
-      execFile(program, [...GIT_OPTIONS, ...words], options, (error, stdout, stderr) => {
-        // Status 1 is an answer: "they differ", or "no such ref".
-        if (!error || error.code === 1 || codeOf(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') resolve(stdout);
-        else reject(signal.aborted ? error : new MioError('io', `git failed in ${cwd}: ${stderr.trim()}`));
-      });
-    });
 }
 
 function turnsOfSession(store: Store, span: Span, sessionId: string | undefined): [ChangingTurn, ...ChangingTurn[]] {

@@ -54,10 +54,11 @@ const whereAndWhen = ({ host, branch, lastActiveAt }: Work) => [
   lastActiveAt.slice(0, 10),
 ];
 
-function products({ commits, pullRequests }: Work): string[] {
+function products({ title, commits, pullRequests }: Work): string[] {
   const [commit, pull] = [commits.at(-1), pullRequests.at(-1)];
+  const last = commit && commitLine(commit.subject === title && commit.hash ? { ...commit, subject: '' } : commit);
   return [
-    ...(commit ? [`${plural(commits.length, 'commit')}, last ${clip(commitLine(commit), 70)}`] : []),
+    ...(last ? [`${plural(commits.length, 'commit')}, last ${clip(last, 70)}`] : []),
     ...(pull ? [`Opened #${pull.number}`] : []),
   ];
 }

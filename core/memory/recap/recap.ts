@@ -5,7 +5,7 @@ import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Recap, Work } from '../../contract/recap.ts';
 import type { Commit } from '../../contract/turns.ts';
-import { looseEndsOf } from './loose-ends.ts';
+import { bareCommand, looseEndsOf } from './loose-ends.ts';
 import { hasProduct, type Stretch, stretchesOf } from './stretches.ts';
 
 export interface RecapFilter {
@@ -44,8 +44,9 @@ export function workOf(store: Store, stretch: Stretch, counted = stretch.turns):
     commits: lastingCommits(counted),
     pullRequests: counted.flatMap(({ pullRequests }) => pullRequests),
     verification: checks.verification,
-    lastCheck: checks.last && isChecked ? { command: checks.last.command, passed: checks.last.passed } : null,
-    looseEnds: looseEndsOf(store, turns, checks),
+    lastCheck:
+      checks.last && isChecked ? { command: bareCommand(checks.last.command), passed: checks.last.passed } : null,
+    looseEnds: looseEndsOf(store, stretch, checks),
     lastActiveAt: isoTime(last.endedAt),
   };
 }

@@ -6,6 +6,8 @@ export interface Stretch {
   sessionId: string;
   branch: string | null;
   turns: TurnOutline[];
+  /** The session did not go on to another branch. */
+  isLast: boolean;
 }
 
 export const hasProduct = ({ files, commits, pullRequests }: TurnOutline): boolean =>
@@ -13,7 +15,7 @@ export const hasProduct = ({ files, commits, pullRequests }: TurnOutline): boole
 
 /**
  * Work often begins on main and gets its branch later, and a session often ends back on main. So a turn belongs to
- * the branch of the next commit, and those after the last commit to that of the last change.
+ * the branch of the next commit or pull request, and those after the last one to that of the last change.
  */
 export function stretchesOf(store: Store, sessionId: string): Stretch[] {
   const turns = outlineOf(store, sessionId);
@@ -21,10 +23,10 @@ export function stretchesOf(store: Store, sessionId: string): Stretch[] {
   let branch = (placed.findLast(hasProduct) ?? placed.findLast(isByUser) ?? placed.at(-1))?.branch ?? null;
   const branches = new Map<string | null, TurnOutline[]>();
   for (const turn of turns.toReversed()) {
-    if (turn.commits.length > 0) branch = turn.branch ?? branch;
+    if (turn.commits.length + turn.pullRequests.length > 0) branch = turn.branch ?? branch;
     const later = branches.get(branch) ?? [];
     later.push(turn);
     branches.set(branch, later);
   }
-  return Array.from(branches, ([name, own]) => ({ sessionId, branch: name, turns: own.reverse() }));
+  return [...branches].map(([name, own], at) => ({ sessionId, branch: name, turns: own.reverse(), isLast: at === 0 }));
 }

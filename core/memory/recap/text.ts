@@ -2,7 +2,7 @@
 
 import { clip, oneLine, plural } from '../../base/system/text.ts';
 import { byBranch, type LooseEnd, type Recap, type Work } from '../../contract/recap.ts';
-import type { Commit } from '../../contract/turns.ts';
+import type { Commit, PullRequest } from '../../contract/turns.ts';
 
 export const RECAP_LENGTH = 5800;
 
@@ -33,7 +33,7 @@ const DETAILS: Detail[] = [
 const LEAST: Detail = { commits: 0, tasks: 1, ends: 1, width: 70 };
 
 /** In the local time zone. */
-export const dayOf = (time: string): string => new Date(time).toLocaleDateString('sv');
+export const dayOf = (time: string | number): string => new Date(time).toLocaleDateString('sv');
 
 /** A UUID's first group is enough to open its session, unless it is a time, as in version 7. */
 export const shortSessionId = (id: string): string => (/^[\da-f]{8}-[\da-f]{4}-4/.test(id) ? id.slice(0, 8) : id);
@@ -56,6 +56,10 @@ function taskLines(work: Work, { commits, width }: Detail, namesHost: boolean): 
   ];
 }
 
+function pullLine({ number, title }: PullRequest, works: Work[]): string {
+  return works.some((work) => work.title === title) ? `Opened #${number}` : `Opened #${number} ${title}`.trim();
+}
+
 function checkLine({ lastCheck, verification, looseEnds }: Work, width: number): string[] {
   if (!lastCheck || looseEnds.some(({ kind }) => kind === 'failing')) return [];
   const verdict = `${lastCheck.passed ? 'passed' : 'failed'}${verification === 'stale' ? ', before later edits' : ''}`;
@@ -75,14 +79,14 @@ function branchText(works: [Work, ...Work[]], all: Work[], detail: Detail): stri
     `${varies('projectId') ? `${latest.project ?? 'No project'}: ` : ''}${clip(latest.branch ?? '(no branch)', 100)}`,
     ...works.slice(0, tasks).flatMap((work) => taskLines(work, detail, varies('host'))),
     ...(works.length > tasks ? [`- and ${plural(works.length - tasks, 'earlier task')}`] : []),
-    ...pulls.slice(0, tasks).map(({ number, title }) => `  ${clip(`Opened #${number} ${title}`.trim(), width)}`),
+    ...pulls.slice(0, tasks).map((pull) => `  ${clip(pullLine(pull, works), width)}`),
     ...checkLine(checked, width),
     ...open.slice(0, ends).map(({ kind, text }) => `  ${LOOSE_END_LABELS[kind]}: ${clip(text, width)}`),
   ].join('\n');
 }
 
 function heading({ since, until, sessions, omitted, earlier }: Recap): string {
-  const period = until ? `From ${dayOf(since)} to ${dayOf(until)}` : `Since ${dayOf(since)}`;
+  const period = until ? `From ${dayOf(since)} to ${dayOf(Date.parse(until) - 1)}` : `Since ${dayOf(since)}`;
   if (sessions.length === 0) return `${period}: no work.${earlier ? ` The last was on ${dayOf(earlier)}.` : ''}`;
   const counts = [
     plural(new Set(sessions.map(({ sessionId }) => sessionId)).size, 'session'),

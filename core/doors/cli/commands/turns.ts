@@ -66,6 +66,7 @@ function describeTurn({ terminal }: Cli, turn: Turn): string {
 function describeSession(cli: Cli, { session, turns }: Output<'sessions.get'>): string {
   const heading = cli.terminal.fields({
     Session: session.id,
+    Title: session.title,
     Host: hostLabel(session.host),
     Project: session.project,
     Branch: session.branch,
@@ -115,17 +116,26 @@ export const addTurnCommands: AddCommands = (program, cli) => {
   program
     .command('sessions [id]')
     .description('list sessions, or show one with its turns')
+    .option('--since <when>', 'only those active since a date, or an age such as 7d')
+    .option('--branch <name>', 'only those with a turn on this branch')
     .option('--host <host>', 'only this host')
     .option('--limit <n>', 'how many (default: 50)', toNumber)
     .addHelpText('after', examples('mio sessions --all', 'mio sessions 944f355c'))
-    .action(async (id: string | undefined, { host, limit }: Input<'sessions.list'>) => {
+    .action(async (id: string | undefined, filter: Input<'sessions.list'>) => {
       if (id) return cli.print(await cli.invoke('sessions.get', { id }), (found) => describeSession(cli, found));
-      cli.print(await cli.invoke('sessions.list', { ...cli.scope(), host, limit }), ({ sessions, total }) =>
+      cli.print(await cli.invoke('sessions.list', { ...cli.scope(), ...filter }), ({ sessions, total }) =>
         listing(
           cli,
           { items: sessions, total, noun: 'sessions' },
-          ['ID', 'ACTIVE', 'HOST', 'TURNS', 'TITLE'],
-          (session) => [session.id, ago(session.lastActiveAt), session.host, session.turns, session.title],
+          ['ID', 'ACTIVE', 'HOST', 'TURNS', 'BRANCH', 'TITLE'],
+          (session) => [
+            session.id,
+            ago(session.lastActiveAt),
+            session.host,
+            session.turns,
+            session.branch,
+            session.title,
+          ],
         ),
       );
     });
