@@ -56,7 +56,7 @@ const tags = () => z.array(nameField()).max(100).default([]);
 const kind = () => z.string().trim().min(1).max(100).optional();
 
 export const oldToolOperations = {
-  'legacy.record': operation<OldMemory & { duplicate: boolean }>()({
+  'legacy.record': operation<OldMemory & { duplicate: boolean; redacted?: true }>()({
     summary: 'Keep a note, as memory_record does.',
     effect: 'write',
     doors: DOORS,

@@ -25,3 +25,7 @@ export function namedProjectId({ store, machine }: Mio, given: string): string {
   });
   return id;
 }
+
+export function renameProject(store: Store, id: string, name: string): void {
+  store.write('projects', () => store.run('UPDATE projects SET name = ? WHERE id = ?', redact(name), id));
+}

@@ -78,7 +78,7 @@ export const isPath = (value: string): boolean => PATH.test(value) && !looksRand
 
 /** The digits in these do not make a word a password. */
 const TECHNICAL =
-  /u?int\d+|float\d\d|base(?:32|58|64)|(?:sha|aes|rsa|[hre]s|iso|rfc|cve|utf|tls|win|ipv|nist)[-_v]?\d[\d.-]*|md5|oauth\d|(?:ed|x)25519|x509|k8s|argon2|pbkdf2|pkcs#?\d+|bip-?\d\d|chacha20|poly1305|auth0|1password|[2m]fa|e2e|i18n|fido2|socks5|log4j|sqlite3|python3|(?<![a-z])(?:v|ec|s)\d(?:\.\d+)*(?![a-z\d])|^[~<>≥]?\d[\d.,+]*-?[a-z]{1,10}$/gi;
+  /u?int\d+|float\d\d|base(?:32|58|64)|(?:sha|aes|rsa|[hre]s|iso|rfc|cve|utf|tls|win|ipv|nist)[-_v]?\d[\d.-]*|md5|oauth\d|(?:ed|x)25519|x509|k8s|argon2|pbkdf2|pkcs#?\d+|bip-?\d\d|chacha20|poly1305|auth0|1password|[2m]fa|e2e|i18n|fido2|socks5|log4j|sqlite3|python3|(?<![a-z])(?:v|ec|s)\d(?:\.\d+)*(?![a-z\d])|^[(~<>≥]?\d[\d.,+]*-?[a-z]{1,10}\)?$/gi;
 
 /** Letters with digits or symbols, as people and generators make passwords, and as words are not. */
 export function looksLikePassword(value: string, minLength = 6): boolean {

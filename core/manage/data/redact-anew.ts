@@ -2,6 +2,7 @@
 // small steps, and whoever comes next goes on from the cursor.
 import { existsSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
 import { listBackups } from '../../base/store/backups.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
@@ -106,14 +107,17 @@ function askAboutNotes(mio: Mio): void {
 
 const readCursor = ({ store }: Mio) => store.get<Cursor>('SELECT * FROM redaction_cursor');
 
-/** Answers whether more is left. The store's lock keeps two processes from taking the same step. */
+/** Answers whether more is left. A step that two processes both take does no harm. */
 function advance(mio: Mio): boolean {
   const { store } = mio;
+  const cursor = readCursor(mio);
+  if (!cursor) return false;
+  const within = cursor.backup
+    ? stepInBackup(mio, cursor)
+    : store.write([], () => step(store, storeStages(mio), cursor));
+  const next = within ?? nextBackup(mio, cursor);
   return store.write([], () => {
-    const cursor = readCursor(mio);
-    if (!cursor) return false;
-    const next =
-      (cursor.backup ? stepInBackup(mio, cursor) : step(store, storeStages(mio), cursor)) ?? nextBackup(mio, cursor);
+    if (!isDeepStrictEqual(readCursor(mio), cursor)) return true;
     store.run('DELETE FROM redaction_cursor');
     if (next) return store.insertNew('redaction_cursor', { ...next });
     store.write([...RECORD_TOPICS, 'jobs', 'watches', 'events'], () => askAboutNotes(mio));

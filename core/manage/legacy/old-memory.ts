@@ -46,9 +46,9 @@ export function recordOldMemory(
     pinned: false,
     project: place?.root ?? place?.id,
   };
-  const { id, duplicate } = recordNote(fields, { ...call, caller: { ...caller, host } });
+  const { id, duplicate, redacted } = recordNote(fields, { ...call, caller: { ...caller, host } });
   if (source && !duplicate) mio.store.write('memory', () => annotateNote(mio, id, { source: redact(source) }));
-  return { ...oldNote(requireNote(mio.store, id)), duplicate };
+  return { ...oldNote(requireNote(mio.store, id)), duplicate, ...(redacted && { redacted }) };
 }
 
 export async function queryOldMemory(input: ParsedInput<'legacy.query'>, call: Call): Promise<Output<'legacy.query'>> {

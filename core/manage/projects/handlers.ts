@@ -4,8 +4,8 @@ import type { Handlers } from '../../base/operations/handlers.ts';
 import { getProject, listProjects } from '../../base/projects/catalog.ts';
 import { projectById } from '../../base/projects/identity.ts';
 import { mergeProjects } from '../../base/projects/merge.ts';
+import { renameProject } from '../../base/projects/named.ts';
 import { resolveProject } from '../../base/projects/scope.ts';
-import { redact } from '../../base/redaction/redact.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Project } from '../../contract/projects.ts';
@@ -24,7 +24,7 @@ export const projectHandlers = {
   'projects.rename': ({ project, name }, call) => {
     const { store } = call.mio;
     const { id } = resolveProject(call, project);
-    store.write('projects', () => store.run('UPDATE projects SET name = ? WHERE id = ?', redact(name), id));
+    renameProject(store, id, name);
     return getProject(store, id);
   },
   'projects.merge': ({ from, into }, call) => {

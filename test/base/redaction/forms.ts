@@ -138,6 +138,7 @@ export const LIKELY = [
 
 export const PLAIN = [
   'Set MAX_TOKEN=200000 in staging',
+  'ok 3 signs in with saved credentials (1270ms)',
   'MAX_TOKENS=4096 TOKEN_LIMIT=100000 TOKEN_TTL=86400 TOKEN=200000',
   'PASSWORD_MIN_LENGTH=12 PASSWORD_FILE=/run/secrets/db SECRET_NAME=prod-db-2024',
   'USE_PASSWORD=false BYPASS=everything PWD=/home/dev/shop',
