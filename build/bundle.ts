@@ -4,6 +4,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
 import { LEAN_IMPORTS, withoutHostParts } from './lean-imports.ts';
 import { licenceNotices } from './notices.ts';
+import { copyOwnPtyBinding } from './pty-bindings.ts';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
@@ -101,5 +102,6 @@ async function bundleRenderer(): Promise<void> {
 }
 
 copySqliteBindings();
+copyOwnPtyBinding();
 writeIcons(join(dist, 'icons'));
 await Promise.all([bundlePrograms(), process.argv.includes('--no-renderer') || bundleRenderer()]);

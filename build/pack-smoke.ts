@@ -86,6 +86,10 @@ export async function smokeTest(installed: Installed): Promise<Check[]> {
       assert.equal(mio('wait', id, '--timeout', '30').events[0].type, 'match');
       assert.equal(mio('logs', id).lines[0].text, 'ready');
     },
+    terminal() {
+      const { output } = mio('run', '--tty', '--', installed.node, '-p', '"tty " + process.stdout.isTTY');
+      assert.match(output, /tty true/);
+    },
     dashboard: async () => assert.match(await (await fetch(mio('dashboard').url)).text(), /<script/),
     'evolution status': () => assert.ok(mio('evolution', 'status')),
     'evolution shadow record': () =>

@@ -4,16 +4,19 @@ import { parseArgs } from 'node:util';
 import { build, type Configuration } from 'electron-builder';
 import { APP_ID } from '../electron/app-id.ts';
 import { obtainElectron, STAND_IN } from './electron-runtime.ts';
+import { fetchAllPtyBindings } from './pty-bindings.ts';
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: electron-builder's own macro
 const ARCH = '${arch}';
 
-/** `platform` as better-sqlite3 names it. Each package carries its own binding alone. */
+/** `platform` as better-sqlite3 names it. Each package carries its own bindings alone. */
 const filesFor = (platform: string) => [
   'LICENSE',
   'dist/**',
   '!dist/prebuilds/*',
   `dist/prebuilds/${platform}-${ARCH}.node`,
+  '!dist/pty/*/**',
+  `dist/pty/${platform}-${ARCH}/**`,
 ];
 
 /** macOS shows it when a project lies in one of the folders that it guards. */
@@ -80,7 +83,7 @@ if (values.linux?.join() === 'dir' && !values.mac && !values.win) {
   if (electron.executable === null) throw new Error(electron.reason);
   const version = electron.isStandIn ? { electronVersion: STAND_IN.electronVersion } : {};
   Object.assign(configuration, { electronDist: dirname(electron.executable), ...version });
-}
+} else fetchAllPtyBindings();
 
 const { linux, mac, win } = values;
 await build({ projectDir: join(import.meta.dirname, '..'), config: configuration, publish: 'never', linux, mac, win });

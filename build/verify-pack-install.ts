@@ -9,6 +9,7 @@ import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import spawn from 'cross-spawn';
 import { type Check, check, type Installed, runMio, smokeTest } from './pack-smoke.ts';
+import { fetchAllPtyBindings } from './pty-bindings.ts';
 
 const root = join(import.meta.dirname, '..');
 const text = { type: 'string' } as const;
@@ -124,6 +125,7 @@ async function verify(
 try {
   if (existsSync(reportPath)) throw new Error(`${reportPath} exists, and a report is never overwritten.`);
   for (const folder of [artifactDir, dirname(reportPath)]) mkdirSync(folder, { recursive: true });
+  fetchAllPtyBindings();
   // Packs the build that is there. The git route builds for itself, as a user's install does.
   const pack = ['pack', '--ignore-scripts', '--loglevel=error', '--pack-destination', artifactDir];
   const file = run('npm', pack, root).split('\n').at(-1) ?? '';

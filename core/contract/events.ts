@@ -5,6 +5,7 @@ import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.
 export type EventType =
   | 'match'
   | 'output'
+  | 'question'
   | 'exit'
   | 'pattern-timeout'
   | 'succeeded'
@@ -28,6 +29,8 @@ export interface EventData {
   /** The output that a job's event quotes, redacted, and how many further lines it stands for. */
   lines?: string[];
   omitted?: number;
+  /** The lines begin with what failed. Otherwise they are the last of the output. */
+  leadsWithCause?: boolean;
   /** What to do about it. With `fixId`, what fixed the same error before. */
   fix?: string;
   fixId?: string;

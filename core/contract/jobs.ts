@@ -20,12 +20,18 @@ export interface Job {
   patternTimedOut: boolean;
   /** Whether every batch of output is an event. */
   wake: boolean;
+  /** Whether it runs in a pseudo-terminal. */
+  tty: boolean;
+  /** Set while it waits for input: what it asked, which may be nothing. */
+  question: string | null;
   lifetime: 'persistent' | 'session';
   restartOnFailure: boolean;
   restarts: number;
   /** Processes that outlived the command. Stopping the job ends them. */
   leftovers: number;
   lines: number;
+  /** The number of its latest run's first line. */
+  firstLine: number;
   matches: number;
   /** The oldest lines, deleted to keep the log within its cap. */
   droppedLines: number;
@@ -41,6 +47,8 @@ export interface Job {
 export interface StartedJob extends Job {
   /** True when the same named command was already running in that folder. */
   existing: boolean;
+  /** Why its output may not come as the caller expects. */
+  hint?: string | undefined;
 }
 
 export interface LogLine {
@@ -113,7 +121,8 @@ const startInput = () =>
     name: z.string().trim().min(1).max(100).optional(),
     match: patternField().optional(),
     wake: z.boolean().optional(),
-    /** 0 for never. An agent's job gets an hour by default. */
+    tty: z.boolean().optional(),
+    /** 0 for never. An agent's job gets an hour by default, unless it is a server. */
     timeoutSeconds: z.number().min(0).max(YEAR_SECONDS).optional(),
     lifetime: z.enum(['persistent', 'session']).optional(),
     restartOnFailure: z.boolean().optional(),
@@ -123,6 +132,8 @@ const startInput = () =>
     session: idField().optional(),
     /** The caller will call `jobs.wait` and report the result itself. */
     foreground: z.boolean().optional(),
+    /** The CLI passes on all the output, so the job is slowed rather than let any of it be dropped. */
+    streamed: z.boolean().optional(),
   });
 
 export type StartJobInput = z.output<ReturnType<typeof startInput>>;
@@ -203,7 +214,8 @@ export const jobOperations = {
       }),
   }),
   'jobs.wait': operation<Job>()({
-    summary: 'Wait for a foreground job to end. One that still runs at the timeout becomes a background job.',
+    summary:
+      'Wait for a foreground job to end. With a timeout, one that outlasts it or asks a question becomes a background job.',
     effect: 'read',
     doors: DOORS,
     inRuntime: true,

@@ -14,6 +14,7 @@ import { recallOperations } from './recall.ts';
 import { recapOperations } from './recap.ts';
 import { runtimeOperations } from './runtime.ts';
 import { settingsOperations } from './settings.ts';
+import { terminalOperations } from './terminals.ts';
 import { turnOperations } from './turns.ts';
 import { wakeOperations } from './wakes.ts';
 import { watchOperations } from './watches.ts';
@@ -30,6 +31,7 @@ export const operations = {
   ...observerOperations,
   ...hostOperations,
   ...jobOperations,
+  ...terminalOperations,
   ...watchOperations,
   ...eventOperations,
   ...wakeOperations,

@@ -17,6 +17,8 @@ export function keysOf(event: Pick<KeyboardEvent, 'key' | 'metaKey' | 'ctrlKey' 
 
 function belongsToFocus(target: EventTarget | null, keys: string): boolean {
   if (document.querySelector('[role=dialog], [role=alertdialog], [role=menu]')) return true;
+  // Ctrl-K and the like are a shell's keys too.
+  if (!IS_MAC && target instanceof Element && target.closest('.xterm')) return true;
   const typing = target instanceof Element && target.matches('input:not([type=checkbox]), textarea, select, option');
   return typing && (!keys.startsWith('mod+') || keys === 'mod+z');
 }

@@ -6,7 +6,7 @@ import { homeIdentity } from '../system/home-identity.ts';
 import type { Machine } from '../system/machine.ts';
 
 /** macOS allows 104 bytes and Linux 108. */
-const MAX_SOCKET_PATH_BYTES = 100;
+export const MAX_SOCKET_PATH_BYTES = 100;
 
 /** Where the running runtime listens, and the secret that both ends prove. It is new at each start. */
 export interface Endpoint {

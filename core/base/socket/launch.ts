@@ -45,9 +45,9 @@ export function leaveStartFailure(machine: Machine, message: string): void {
   writeFileSync(failureFile(machine), message);
 }
 
-/** An AppImage's files vanish with the process that mounted them, so the runtime mounts its own. */
-function runtimeCommand(machine: Machine): [string, string[]] {
-  const program = programPath(machine, 'runtime');
+/** An AppImage's files vanish with the process that mounted them, so a program that outlives it mounts its own. */
+export function mountedCommand(machine: Machine, name: string): [string, string[]] {
+  const program = programPath(machine, name);
   const appImage = ownAppImage(machine);
   if (!appImage) return [machine.executable, [program]];
   const load = "require(require('node:path').resolve(process.execPath, process.argv[1]))";
@@ -87,7 +87,7 @@ function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => 
   const nothing = openSync(devNull, 'r+');
   try {
     const covered = machine.isElectron && machine.platform !== 'win32' ? DESCRIPTORS_TO_COVER : 3;
-    return spawn(...throughRelay(machine, runtimeCommand(machine)), {
+    return spawn(...throughRelay(machine, mountedCommand(machine, 'runtime')), {
       cwd: machine.mioHome,
       env: { ...Object.fromEntries(inherited), ...nodeModeEnv(machine), MIO_HOME: machine.mioHome },
       stdio: Array.from({ length: covered }, () => nothing),

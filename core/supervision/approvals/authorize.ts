@@ -6,6 +6,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { MioError } from '../../contract/errors.ts';
 import { READ_PURPOSE } from '../../contract/jobs.ts';
+import { INPUT_PURPOSE } from '../../contract/terminals.ts';
 import { isConfined } from '../processes/confinement.ts';
 import { type CommandToRun, recordRequest } from './audit.ts';
 
@@ -38,9 +39,10 @@ function hidesSyntax({ command, shown = command }: CommandToRun): boolean {
   return syntax(redact(shown)) !== syntax(command);
 }
 
-/** The CLI spawns its jobs itself, but Mio runs checks, where a sandbox around the agent's shell does not reach. */
+/** The CLI spawns its jobs itself, but Mio runs checks and types into jobs, where a sandbox around the agent's shell does not reach. */
 function leavesSandbox({ mio, caller }: Call, { purpose }: CommandToRun): boolean {
-  return (purpose === 'check' || purpose === 'goal') && isConfined(caller, mio.machine);
+  const isMiosDoing = purpose === 'check' || purpose === 'goal' || purpose.startsWith(INPUT_PURPOSE);
+  return isMiosDoing && isConfined(caller, mio.machine);
 }
 
 /** Returns once the command may run, which can take the user's approval. Throws `denied` otherwise. Always audited. */

@@ -19,13 +19,17 @@ export function briefLines(lines: string[], budget = BRIEF_LINES): string[] {
   return lines.map((line) => clip(line, width));
 }
 
-/** Shares `budget` lines among texts. Each keeps its first line, which says what happened, and then its last ones. */
-export function briefTexts(texts: string[], budget = BRIEF_LINES): string[] {
+/**
+ * Shares `budget` lines among texts. Each keeps its first line, which says what happened, and then its last ones, or its
+ * next ones where `leadsWithCause` says so.
+ */
+export function briefTexts(texts: string[], budget = BRIEF_LINES, leadsWithCause: boolean[] = []): string[] {
   let left = budget;
   const kept = texts.map((text, index) => {
     const [first = '', ...rest] = text.split('\n');
     const share = Math.max(1, Math.floor(left / (texts.length - index)));
-    const lines = [first, ...rest.slice(Math.max(0, rest.length - (share - 1)))];
+    const from = leadsWithCause[index] ? 0 : Math.max(0, rest.length - (share - 1));
+    const lines = [first, ...rest.slice(from, from + share - 1)];
     left -= lines.length;
     return lines;
   });

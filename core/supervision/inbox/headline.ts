@@ -19,6 +19,7 @@ function exitPhrase({ status, exitCode, signal }: EventData): string {
 const PHRASES: Partial<Record<EventType, string>> = {
   match: 'printed output that matches its pattern',
   output: 'printed new output',
+  question: 'is waiting for input',
   'pattern-timeout': 'has a pattern that takes too long to match',
   succeeded: 'succeeded',
   failed: 'failed',

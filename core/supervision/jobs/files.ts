@@ -1,4 +1,4 @@
-import { renameSync, statSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
@@ -10,16 +10,24 @@ export interface JobFiles {
   spec: string;
   /** What the job writes to. The runtime moves its contents into the log. */
   spool: string;
-  /** The wrapper's report: `pid N`, then `exit N` or `signal NAME`. */
+  /** The wrapper's report: `pid N`, perhaps `relayed`, then `exit N` or `signal NAME`. */
   exit: string;
+  /** Exists while the job can be typed into: a FIFO, or a file with its keeper's address. */
+  input: string;
 }
+
+/** In the exit file, it says that only the root's group writes to the spool. */
+export const RELAYED = 'relayed';
 
 /** What to run and what to look for. One of `argv` and `command` is set. */
 export interface Recipe {
   argv?: string[] | undefined;
   command?: string | undefined;
   match?: string | undefined;
+  tty?: boolean | undefined;
   timeoutSeconds: number;
+  /** Nobody asked for the timeout, so it spares a job that turns out to be a server. */
+  isDefaultTimeout?: boolean | undefined;
 }
 
 /** All that a live job needs, secrets included. It is deleted when the job closes. */
@@ -51,7 +59,8 @@ export function jobsFolder(machine: Machine): string {
 
 export function jobFiles(machine: Machine, id: string): JobFiles {
   const folder = join(jobsFolder(machine), id);
-  return { folder, spec: join(folder, 'spec.json'), spool: join(folder, 'spool'), exit: join(folder, 'exit') };
+  const file = (name: string) => join(folder, name);
+  return { folder, spec: file('spec.json'), spool: file('spool'), exit: file('exit'), input: file('input') };
 }
 
 /** Creates whichever of the folder, the spool and the exit file is missing. */
@@ -66,6 +75,7 @@ export function ensureFiles(machine: Machine, id: string): JobFiles {
 export function writeSpec(machine: Machine, spec: Spec): void {
   const files = ensureFiles(machine, spec.id);
   writeFileSync(files.exit, '');
+  rmSync(files.input, { force: true });
   writeFileSync(`${files.spec}.new`, JSON.stringify(spec), { mode: 0o600 });
   renameSync(`${files.spec}.new`, files.spec);
 }
@@ -84,6 +94,10 @@ export function readCommandPid(files: JobFiles): number | undefined {
   return Number(/^pid (\d+)\n/m.exec(readTextIfPresent(files.exit) ?? '')?.[1]) || undefined;
 }
 
+export function isRelayed(files: JobFiles): boolean {
+  return (readTextIfPresent(files.exit) ?? '').includes(`\n${RELAYED}\n`);
+}
+
 /** `sent` is the signal that Mio sent, if it sent one. */
 export function readEnding(files: JobFiles, sent?: string): Ending | undefined {
   const report = readTextIfPresent(files.exit) ?? '';
@@ -94,6 +108,6 @@ export function readEnding(files: JobFiles, sent?: string): Ending | undefined {
   const code = Number(value);
   const signal = Object.entries(constants.signals).find(([, number]) => number + 128 === code)?.[0];
   // A shell gives 137 both for KILL and for `exit 137`, but remarks on the first ("Killed") in this file.
-  const wasSignalled = signal && (signal === sent || /^(?!pid |exit )./m.test(report));
+  const wasSignalled = signal && (signal === sent || /^(?!pid |exit |relayed$)./m.test(report));
   return wasSignalled ? { exitCode: null, signal, at } : { exitCode: code, signal: null, at };
 }

@@ -7,15 +7,17 @@ import type { Job, LogLine } from '../../contract/jobs.ts';
 import { jobFiles, readSpec } from './files.ts';
 import { processControl } from './launch/platform.ts';
 import { readLog } from './output/read.ts';
+import { backgroundInput } from './pipelines.ts';
 import { removeJobs } from './retention.ts';
 import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
+import { terminalHandlers } from './typing.ts';
 
 /** The CLI spawns its job itself, so that a command typed inside a host's sandbox stays inside it. */
 async function launch({ mio, caller, invoke }: Call, id: string, foreground = false): Promise<Job> {
   const spec = caller.door === 'cli' && readSpec(jobFiles(mio.machine, id));
   if (!spec) return invoke('jobs.launch', { id });
   const spawned = await processControl(mio.machine)
-    .spawn(spec, foreground ? 'inherit' : 'ignore')
+    .spawn(spec, foreground ? 'inherit' : backgroundInput(spec))
     .then(
       (pid) => ({ pid }),
       (error) => ({ failure: messageOf(error) }),
@@ -38,9 +40,13 @@ async function mark({ mio }: Call, row: JobRow, lines: LogLine[], raw: string[])
 }
 
 export const jobHandlers = {
+  ...terminalHandlers,
+
   async 'jobs.start'(input, call) {
     const prepared = await call.invoke('jobs.prepare', input);
-    return prepared.existing ? prepared : { ...(await launch(call, prepared.id, input.foreground)), existing: false };
+    return prepared.existing
+      ? prepared
+      : { ...(await launch(call, prepared.id, input.foreground)), existing: false, hint: prepared.hint };
   },
 
   'jobs.restart': async (input, call) => launch(call, (await call.invoke('jobs.prepareRestart', input)).id),

@@ -7,6 +7,7 @@ import { clip } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import { checkShellCommand } from './command-line.ts';
 import type { Recipe } from './files.ts';
+import { checkTerminalsWork } from './launch/terminals.ts';
 import { statOf } from './paths.ts';
 
 const SHELL_WORDS = new Set(
@@ -24,7 +25,9 @@ function firstProgram(command: string, env: Env): string | undefined {
 }
 
 /** Refuses, with the cause, what could only fail once started. */
-export function preflight({ platform }: Machine, { argv, command, match }: Recipe, cwd: string, env: Env): void {
+export function preflight(machine: Machine, { argv, command, match, tty }: Recipe, cwd: string, env: Env): void {
+  const { platform } = machine;
+  if (tty) checkTerminalsWork(machine);
   if ((argv === undefined) === (command === undefined)) {
     throw new MioError('invalid_input', 'Give either argv (a program and its arguments) or command (for a shell).');
   }

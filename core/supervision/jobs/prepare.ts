@@ -14,9 +14,12 @@ import { namedOwner } from '../sessions/choose.ts';
 import { commandText, shownCommand } from './command-line.ts';
 import { commandEnv } from './environment.ts';
 import { jobFiles, type Recipe, type Spec, writeSpec } from './files.ts';
+import { isLongRunning } from './long-running.ts';
 import { isOfOtherHome } from './other-home.ts';
 import { withNewSpool } from './output/output.ts';
+import { addReader } from './output/reader.ts';
 import { workingFolder } from './paths.ts';
+import { bufferingHint } from './pipelines.ts';
 import { preflight } from './preflight.ts';
 import { findJobRow, getJobRow, type JobRow, toJob, updateJobRow } from './rows.ts';
 import { NO_PROCESS } from './run.ts';
@@ -29,6 +32,14 @@ const MOST_LIVE_JOBS = 256;
 
 const timeoutAt = (now: number, { timeoutSeconds }: Recipe) =>
   timeoutSeconds > 0 ? Math.round(now + timeoutSeconds * 1000) : null;
+
+/** Nobody waits for the end of a server, or of what is to be restarted whenever it fails. */
+function timeLimit(input: StartJobInput, isAgents: boolean): Pick<Recipe, 'timeoutSeconds' | 'isDefaultTimeout'> {
+  const { timeoutSeconds, restartOnFailure, maxRestarts } = input;
+  if (timeoutSeconds !== undefined) return { timeoutSeconds };
+  if (!isAgents || restartOnFailure || maxRestarts || isLongRunning(commandText(input))) return { timeoutSeconds: 0 };
+  return { timeoutSeconds: AGENT_TIMEOUT_SECONDS, isDefaultTimeout: true };
+}
 
 function namesake(supervisor: Supervisor, name: string | undefined, spec: Spec): Supervised | undefined {
   if (name === undefined) return undefined;
@@ -53,12 +64,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   const { store, machine } = mio;
   const { argv, command, match, lifetime = 'persistent' } = input;
   const isAgents = caller.door === 'mcp' || caller.host !== undefined || input.session !== undefined;
-  const recipe: Recipe = {
-    argv,
-    command,
-    match,
-    timeoutSeconds: input.timeoutSeconds ?? (isAgents ? AGENT_TIMEOUT_SECONDS : 0),
-  };
+  const recipe: Recipe = { argv, command, match, tty: input.tty, ...timeLimit(input, isAgents) };
   const id = newId('job');
   const cwd = workingFolder(call, input.cwd);
   const spec: Spec = { ...recipe, id, cwd, env: commandEnv(caller.env, cwd, id), governed: !isPerson(caller) };
@@ -97,6 +103,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     status: 'running',
     pattern,
     wake: Number(input.wake ?? false),
+    tty: Number(input.tty ?? false),
     lifetime,
     max_restarts: input.maxRestarts ?? (input.restartOnFailure ? DEFAULT_MAX_RESTARTS : 0),
     home: homeIdentity(machine),
@@ -111,10 +118,16 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     writeSpec(machine, spec);
     return getJobRow(store, id) as JobRow;
   });
+  if (input.streamed && caller.door === 'cli') addReader(jobFiles(machine, id).folder);
   const job = supervisor.add(row, spec);
   // Naming a session asks for a wake, also for a run that someone watches.
   if (input.foreground && input.session === undefined) job.attend(caller.pid ?? process.pid, caller.door === 'cli');
-  return { ...toJob(row), existing: false };
+  const isListenedTo = match !== undefined || input.wake === true;
+  return {
+    ...toJob(row),
+    existing: false,
+    hint: input.tty ? undefined : bufferingHint(commandText(spec), isListenedTo),
+  };
 }
 
 /** A finished job's environment is gone, so it gets the caller's. */
@@ -145,7 +158,7 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
   if (isOfOtherHome(mio, found)) {
     // Processes are found by their job's id, which the other home may be using too.
     const { argv, command, match, timeoutSeconds, cwd } = spec;
-    const kept = { name: found.name, wake: found.wake === 1, maxRestarts: found.max_restarts };
+    const kept = { name: found.name, tty: spec.tty, wake: found.wake === 1, maxRestarts: found.max_restarts };
     return prepareJob(supervisor, { argv, command, match, timeoutSeconds, cwd, ...kept }, call);
   }
   preflight(machine, spec, workingFolder(call, spec.cwd), spec.env);
@@ -173,11 +186,12 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
     if (twin) throw new MioError('conflict', `${found.name} is already running as ${twin.row.id}.`);
     checkRoom(supervisor);
     const row = store.write('jobs', () => {
-      const { checkpoint, restarts } = findJobRow(call, id);
+      const { checkpoint, restarts, lines } = findJobRow(call, id);
       updateJobRow(store, id, {
         ...freshRun(),
         ...NO_PROCESS,
         restarts: restarts + 1,
+        first_line: lines + 1,
         lifetime: spec.tiedTo ? 'session' : 'persistent',
         // Otherwise a run that prints what the last one did would pass for read.
         checkpoint: checkpoint && withNewSpool(checkpoint),

@@ -4,8 +4,12 @@ import type { Job } from '../../contract/jobs.ts';
 import { findFix } from '../../memory/fixes/fixes.ts';
 import { BRIEF_LINES, briefLines } from '../events/brief.ts';
 import type { NewEvent } from '../events/record-event.ts';
+import { failureLines } from './output/failure.ts';
 import type { DueBatch } from './output/output.ts';
 import { type JobRow, toJob } from './rows.ts';
+
+/** Enough of the log's end to recognise an error that was fixed before. */
+const FIX_LINES = 200;
 
 /** An event, less what every event of a job has in common. */
 export type Report = Omit<NewEvent, 'source' | 'sourceId' | 'sourceName' | 'projectId'>;
@@ -37,9 +41,16 @@ export function recoveryReport(row: JobRow, crashes: number): Report {
   return { type: 'warning', text, count: crashes };
 }
 
+/** `isHeard` says that whoever waits for the job gets the question in reply. */
+export function questionReport({ id, name, question }: JobRow, isHeard: boolean): Report {
+  const text = `${name} is waiting for input. Answer with "mio send ${id} TEXT", or monitor_start's id and input.`;
+  const quiet = isHeard && { wake: false, foreground: true };
+  return { type: 'question', text, data: { lines: question ? [question] : [], ...quiet } };
+}
+
 interface ExitDetails {
-  /** The end of the log, redacted. */
-  tail: string[];
+  /** The run's output, or both ends of a long one, redacted. */
+  output: string[];
   /** Failed runs before this one that no event has reported. */
   crashes: number;
   /** Someone is waiting for the job, and sees the outcome without being told. */
@@ -48,12 +59,14 @@ interface ExitDetails {
   expected: boolean;
 }
 
-export function exitReport(mio: Mio, row: JobRow, { tail, crashes, foreground, expected }: ExitDetails): Report {
+export function exitReport(mio: Mio, row: JobRow, { output, crashes, foreground, expected }: ExitDetails): Report {
   const { status, exit_code: exitCode, signal } = row;
   const failed = status !== 'stopped' && (status !== 'exited' || exitCode !== 0);
-  const fix = failed && status === 'exited' ? findFix(mio, tail.join('\n'), row.project_id) : undefined;
+  const fix =
+    failed && status === 'exited' ? findFix(mio, output.slice(-FIX_LINES).join('\n'), row.project_id) : undefined;
   const room = BRIEF_LINES - (fix ? 2 : 1);
-  const lastLines = failed ? tail.filter((line) => line.trim()).slice(-room) : [];
+  const printed = failed ? output.filter((line) => line.trim()) : [];
+  const cause = status === 'exited' && printed.length > room ? failureLines(printed, room) : undefined;
   return {
     type: 'exit',
     count: status === 'exited' && failed ? crashes + 1 : 1,
@@ -62,7 +75,8 @@ export function exitReport(mio: Mio, row: JobRow, { tail, crashes, foreground, e
       status,
       exitCode,
       signal,
-      lines: briefLines(lastLines),
+      lines: briefLines(cause ?? printed.slice(-room)),
+      ...(cause && { leadsWithCause: true }),
       ...(crashes > 0 && { restarts: crashes }),
       ...(row.leftovers > 0 && { leftovers: row.leftovers }),
       ...(fix && { fix: fix.summary, fixId: fix.id }),

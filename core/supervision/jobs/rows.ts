@@ -22,6 +22,8 @@ export interface JobRow {
   pattern: string | null;
   pattern_timed_out: number;
   wake: number;
+  tty: number;
+  question: string | null;
   lifetime: Job['lifetime'];
   max_restarts: number;
   restarts: number;
@@ -30,6 +32,7 @@ export interface JobRow {
   stopping: 'stopped' | 'timed-out' | null;
   leftovers: number;
   lines: number;
+  first_line: number;
   matches: number;
   dropped_lines: number;
   checkpoint: string | null;
@@ -63,11 +66,14 @@ export function toJob(row: JobRow): Job {
     match: row.pattern,
     patternTimedOut: row.pattern_timed_out === 1,
     wake: row.wake === 1,
+    tty: row.tty === 1,
+    question: row.status === 'running' ? row.question : null,
     lifetime: row.lifetime,
     restartOnFailure: row.max_restarts > 0,
     restarts: row.restarts,
     leftovers: row.leftovers,
     lines: row.lines,
+    firstLine: row.first_line,
     matches: row.matches,
     droppedLines: row.dropped_lines,
     host: row.owner_host,

@@ -11,6 +11,7 @@ import { pruneJobs } from './retention.ts';
 import { findJobRow, getJobRow, isLive, type JobRow, toJob } from './rows.ts';
 import { DEFAULT_STOP, type Supervised } from './supervised.ts';
 import { Supervisor } from './supervisor.ts';
+import { authorizeTyping } from './typing.ts';
 
 const PRUNE_EVERY_MS = 3_600_000;
 
@@ -90,6 +91,11 @@ export const startJobs = ((context) => {
         const graceMs = graceSeconds === undefined ? DEFAULT_STOP.graceMs : graceSeconds * 1000;
         return job.stop('stopped', { signal, graceMs }, isOwner(call, job.row));
       }),
+    async 'jobs.send'({ id: reference, text, enter }, call) {
+      const row = findJobRow(call, reference);
+      await authorizeTyping(call, row, text);
+      return withJob(call, row.id, (job) => job.type(text, enter));
+    },
     async 'jobs.stopAll'(scope, call) {
       const project = scopedProject(call, scope);
       const jobs = supervisor
@@ -100,7 +106,9 @@ export const startJobs = ((context) => {
     },
     'jobs.wait': ({ id, timeoutSeconds }, call) =>
       withJob(call, id, async (job) => {
-        await until(job, () => job.row.status !== 'running', timeoutSeconds, call.signal);
+        const isAsking = () => timeoutSeconds !== undefined && job.row.question !== null;
+        const isOver = () => job.row.status !== 'running' || isAsking();
+        await job.pacer.whileWaiting(until(job, isOver, timeoutSeconds, call.signal));
         job.detach();
       }),
     async 'jobs.sync'({ ids, ports, wait }, { signal }) {

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError, messageOf } from '../../contract/errors.ts';
 import type { JobStatus } from '../../contract/jobs.ts';
@@ -12,9 +13,12 @@ import { commandText } from './command-line.ts';
 import { type Ending, type JobFiles, jobFiles, readCommandPid, readEnding, type Spec, writeSpec } from './files.ts';
 import { Journal } from './journal.ts';
 import type { ProcessControl } from './launch/control.ts';
-import { readLog } from './output/read.ts';
+import { readRun } from './output/read.ts';
+import { Pacer } from './pacer.ts';
+import { backgroundInput } from './pipelines.ts';
 import { type Look, Pump } from './pump.ts';
-import { describeOutcome, exitReport, recoveryReport } from './reports.ts';
+import { Questions } from './questions.ts';
+import { describeOutcome, exitReport, questionReport, recoveryReport } from './reports.ts';
 import { isLive, type JobRow } from './rows.ts';
 import { NO_PROCESS, Run, START_MS } from './run.ts';
 
@@ -29,8 +33,14 @@ const STABLE_MS = 30_000;
 /** For this long after a root's end, its pid still stands for its group. */
 const JUST_ENDED_MS = 5000;
 
-/** Enough of the log's end to recognise an error that was fixed before. */
-const TAIL_LINES = 200;
+/** The sweep comes every few seconds, so a longer gap means that the machine slept or its clock was set. */
+const SLEEP_MS = 20_000;
+
+/** How often a job that is held for its reader is looked at. */
+const PACE_MS = 25;
+
+/** Programs take an Enter that comes with the text for part of a paste. */
+const BEFORE_ENTER_MS = 50;
 
 const NEVER = Number.POSITIVE_INFINITY;
 
@@ -41,10 +51,15 @@ const NEVER = Number.POSITIVE_INFINITY;
 export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   readonly journal: Journal;
   readonly spec: Spec;
+  readonly pacer: Pacer;
   readonly #mio: Mio;
   readonly #control: ProcessControl;
   readonly #files: JobFiles;
   readonly #pump: Pump;
+  readonly #questions: Questions;
+  /** A question that is only drawn again is no new event. */
+  #lastQuestion: string | null;
+  #awakeAt: number;
   #turns: Promise<unknown> = Promise.resolve();
   #stopping: Promise<void> | undefined;
   #isRestarting = false;
@@ -62,6 +77,10 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#run = new Run(control, this.#files, row, mio.machine.now());
     this.spec = spec;
     this.journal = new Journal(mio, row, this.#files, spec.match, () => control.hold(this.tree));
+    this.pacer = new Pacer(this.#files.folder, () => control.hold(this.tree));
+    this.#questions = new Questions(this.#files, () => !spec.tty && control.isBlockedOnInput(this.tree));
+    this.#lastQuestion = row.question;
+    this.#awakeAt = mio.machine.now();
     this.#pump = new Pump([this.#files.spool, this.#files.exit], () =>
       this.#inTurn(() => this.#look()).catch((error) => this.#failed(error)),
     );
@@ -98,8 +117,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#pump.poke();
   }
 
-  /** Notices what no file change announces: a killed root, an ended session, a deadline passed in sleep. */
+  /** Notices what no file change announces: a killed root, an ended session, a sleep. */
   async sweep(): Promise<void> {
+    this.#discountSleep();
     await this.#checkProcesses();
     if (this.#isClosed) return;
     const isDue = (this.#run.isRootGone && this.row.status === 'running') || this.#untilDeadline() <= 0;
@@ -134,10 +154,31 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     }
   }
 
+  async type(text: string, withEnter: boolean): Promise<void> {
+    await this.#inTurn(async () => {
+      if (this.#isClosed) return;
+      await this.journal.read();
+      // Only a terminal echoes the Enter that ends the prompt's line.
+      if (withEnter && !this.spec.tty) await this.journal.output.intake.endLine();
+      this.#questions.answered(this.journal.lines + 1);
+      this.#lastQuestion = null;
+      this.journal.save({ question: null });
+    });
+    const enter = withEnter ? '\n' : '';
+    await this.#control.type(this.spec, this.spec.tty ? text : text + enter);
+    if (this.spec.tty && withEnter) {
+      await sleep(BEFORE_ENTER_MS);
+      // The text alone may have ended the program.
+      await this.#control.type(this.spec, '\r').catch(() => {});
+    }
+    this.#pump.poke();
+  }
+
   /** Leaves the job running for the next runtime. */
   async release(): Promise<void> {
     this.#pump.dispose();
     await this.#inTurn(async () => {
+      this.pacer.letGo();
       if (!this.#isClosed) this.journal.saveProgress();
       this.#isClosed = true;
     });
@@ -204,18 +245,54 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   async #look(): Promise<Look> {
     const isUp = this.#isLeftAlone && this.#isUp;
     const ending = isUp ? readEnding(this.#files) : undefined;
+    const isOver = isUp && (ending !== undefined || this.#run.isRootGone);
+    const isHeld = await this.pacer.pace(isUp && !isOver);
     let moved = false;
-    if (isUp && (ending || this.#run.isRootGone)) await this.#conclude(ending);
+    if (isOver) await this.#conclude(ending);
     else if (!this.#isClosed) {
-      moved = await this.journal.catchUp();
+      this.#discountSleep();
+      moved = !isHeld && (await this.journal.catchUp());
+      if (isUp && !isHeld) await this.#listenForQuestion(moved);
       if (this.#untilDeadline() <= 0) await this.#meetDeadline();
     }
-    return { moved, dueIn: this.#isClosed ? NEVER : Math.min(this.journal.dueIn, this.#untilDeadline()) };
+    if (this.#isClosed) return { moved, dueIn: NEVER };
+    const untilQuestion = this.#isLeftAlone && this.#isUp ? this.#questions.dueIn : NEVER;
+    return { moved, dueIn: isHeld ? PACE_MS : Math.min(this.journal.dueIn, this.#untilDeadline(), untilQuestion) };
+  }
+
+  /** A job's time runs only while the machine does. */
+  #discountSleep(): void {
+    const now = this.#mio.machine.now();
+    const gap = now - this.#awakeAt;
+    this.#awakeAt = now;
+    const { timeout_at } = this.row;
+    if (timeout_at !== null && Math.abs(gap) > SLEEP_MS)
+      this.journal.save({ timeout_at: Math.round(timeout_at + gap) });
+  }
+
+  async #listenForQuestion(hasPrinted: boolean): Promise<void> {
+    if (hasPrinted) {
+      this.#questions.startOver();
+      if (this.row.question !== null) this.journal.save({ question: null });
+    }
+    if (this.#questions.dueIn > 0) return;
+    const question = await this.#questions.find(this.row.first_line);
+    if (question === undefined || this.row.question !== null) return;
+    const isHeard = this.#attendant !== undefined && !(this.journal.isWatched && this.spec.governed);
+    const isNew = question !== this.#lastQuestion;
+    this.#lastQuestion = question;
+    this.journal.save({ question }, isNew ? (row) => questionReport(row, isHeard) : undefined);
+  }
+
+  async #timeOut(): Promise<void> {
+    const [ports = []] = this.spec.isDefaultTimeout ? await this.#control.ports([this.tree]).catch(() => []) : [];
+    if (ports.length > 0) this.journal.save({ timeout_at: null });
+    else this.#stopUnasked('timed-out');
   }
 
   async #meetDeadline(): Promise<void> {
     const { pid, restart_at, timeout_at, crashes } = this.row;
-    if (timeout_at !== null && timeout_at <= this.#mio.machine.now()) this.#stopUnasked('timed-out');
+    if (timeout_at !== null && timeout_at <= this.#mio.machine.now()) await this.#timeOut();
     else if (restart_at !== null) await this.#restartAfterFailure();
     else if (pid === null) await this.#adopt(null);
     else this.journal.saveLast({ crashes: 0 }, (row) => recoveryReport(row, crashes));
@@ -226,7 +303,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     let pid: number;
     try {
       if (failure !== undefined) throw new Error(failure);
-      pid = spawned ?? (await this.#control.spawn(this.spec, 'ignore'));
+      pid = spawned ?? (await this.#control.spawn(this.spec, backgroundInput(this.spec)));
     } catch (cause) {
       const message = `The command could not be started: ${messageOf(cause)}`;
       await this.#endRun(message);
@@ -239,7 +316,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   async #adopt(spawned: number | null): Promise<void> {
     const found = await this.#run.identify(spawned);
     if (found.pid === null) await this.#conclude(undefined);
-    else this.journal.save(found);
+    else this.journal.save({ ...found, question: null });
+    this.#questions.startOver();
   }
 
   /** The command has ended by itself. */
@@ -282,7 +360,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   #prepareRun(changes: Partial<JobRow>): void {
     writeSpec(this.#mio.machine, this.spec);
-    this.journal.save({ ...NO_PROCESS, restart_at: null, restarts: this.row.restarts + 1, ...changes });
+    const run = { restarts: this.row.restarts + 1, first_line: this.journal.lines + 1, question: null };
+    this.journal.save({ ...NO_PROCESS, restart_at: null, ...run, ...changes });
+    this.#lastQuestion = null;
     this.#run = new Run(this.#control, this.#files, this.row, this.#mio.machine.now());
   }
 
@@ -318,9 +398,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #finish(status: JobStatus, ending: Ending | undefined, expected: boolean): Promise<void> {
-    const { lines } = await readLog(this.#files.folder, { limit: TAIL_LINES });
+    const hasPassed = status === 'stopped' || (status === 'exited' && ending?.exitCode === 0);
     const details = {
-      tail: lines.map(({ text }) => text),
+      output: hasPassed ? [] : await readRun(this.#files.folder, this.row.first_line),
       crashes: this.row.crashes,
       foreground: this.#attendant !== undefined,
       expected,
@@ -332,6 +412,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       ended_at: Math.max(this.row.started_at, ending?.at ?? this.#mio.machine.now()),
       leftovers: this.#run.leftovers,
       stopping: null,
+      question: null,
       restart_at: null,
       crashes: 0,
     };
@@ -353,8 +434,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     if (isLive(this.row)) return;
     this.#isClosed = true;
     this.#pump.dispose();
+    this.pacer.dispose();
     this.emit('closed');
-    for (const path of [this.#files.spec, this.#files.spool, this.#files.exit])
+    for (const path of [this.#files.spec, this.#files.spool, this.#files.exit, this.#files.input])
       rmSync(path, { force: true, maxRetries: 3 });
   }
 }

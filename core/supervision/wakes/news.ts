@@ -19,11 +19,14 @@ export const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => 
 function quotations(store: Store, { event_id }: InboxRow): string[] {
   const [event] = selectEvents(store, 'id = @event_id', { event_id });
   if (!event) return [];
-  const { fix, lines = [] } = event.data;
-  // The headline gives an exit's outcome, and the cause is usually in its last lines.
+  const { fix, lines = [], leadsWithCause } = event.data;
+  // The headline gives an exit's outcome, and a cause that was not recognised is usually in its last lines.
   const detail =
     (event.data.about ?? event.type) === 'exit'
-      ? lines.join(' | ').slice(-QUOTE_CHARACTERS).toWellFormed()
+      ? lines
+          .join(' | ')
+          .slice(leadsWithCause ? 0 : -QUOTE_CHARACTERS)
+          .toWellFormed()
       : event.text.replaceAll('\n', ' | ');
   return [
     ...(fix ? [`Earlier fix: ${label(fix, QUOTE_CHARACTERS)}`] : []),

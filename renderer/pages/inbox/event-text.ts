@@ -22,6 +22,8 @@ function inChinese(type: string, data: EventData, project: string | null): strin
   switch (type) {
     case 'exit':
       return exitInChinese(data);
+    case 'question':
+      return ' 正在等待输入。';
     case 'agent-waiting':
       return ` ${where || '在'}等你处理。`;
     case 'agent-finished':

@@ -6,6 +6,7 @@ export const eventNames = defineWords<Record<EventType, string>>({
   match: ['Pattern matched', '模式匹配'],
   output: ['New output', '有新输出'],
   exit: ['Job ended', '任务结束'],
+  question: ['Waiting for input', '等待输入'],
   'pattern-timeout': ['Pattern too slow', '模式耗时过长'],
   succeeded: ['Succeeded', '已成功'],
   failed: ['Failed', '已失败'],

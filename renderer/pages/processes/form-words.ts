@@ -12,6 +12,7 @@ export const formWords = defineWords({
     (count, total) => `${total} 行中有 ${count} 行匹配`,
   ],
   timeoutMinutes: ['Stop after (minutes)', '超时（分钟）'],
+  tty: ['Run in a terminal', '在终端中运行'],
   restartOnFailure: ['Restart when it fails', '失败时自动重启'],
   watchKind: ['Watch', '监视对象'],
   file: ['A file', '文件'],

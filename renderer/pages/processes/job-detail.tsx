@@ -1,4 +1,4 @@
-import { Copy, RotateCw, Square, Trash2 } from 'lucide-react';
+import { Copy, MessageSquareReply, RotateCw, Square, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Job } from '../../../core/contract/jobs.ts';
@@ -6,13 +6,13 @@ import { call } from '../../data/bridge.ts';
 import { useQuery } from '../../data/query.ts';
 import { formatDuration, secondsBetween } from '../../language/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
-import { confirmFirst } from '../../ui/dialog.tsx';
+import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
 import { DetailBar } from '../../ui/layout.tsx';
 import { Badge, Meta, Notice, Time, useNow } from '../../ui/status.tsx';
 import { WebLink } from '../../ui/text.tsx';
 import { copyText } from '../../ui/toast.tsx';
 import { Episodes } from './episodes.tsx';
-import { LogView } from './log-view.tsx';
+import { AnswerDialog, JobOutput } from './job-output.tsx';
 import { jobStatus } from './status.ts';
 import { t } from './words.ts';
 
@@ -37,6 +37,11 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
       <DetailBar title={name} badge={<Badge {...jobStatus(job)} />}>
         <ActionBar
           actions={[
+            job.question !== null && {
+              label: t.answer,
+              icon: MessageSquareReply,
+              run: () => openDialog(<AnswerDialog job={job} />),
+            },
             (running || job.leftovers > 0) && {
               label: t.stop,
               icon: Square,
@@ -89,7 +94,7 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
         {!running && job.leftovers > 0 && <Notice tone="warn">{t.leftovers(job.leftovers)}</Notice>}
         <Episodes sourceId={id} />
       </div>
-      <LogView job={job} />
+      <JobOutput job={job} />
     </>
   );
 }

@@ -18,7 +18,16 @@ import { t } from './words.ts';
 
 export function JobDialog(): ReactNode {
   const cwd = useDefaultFolder();
-  const [values, field] = useForm({ command: '', cwd, name: '', match: '', sample: '', minutes: '', restart: false });
+  const [values, field] = useForm({
+    command: '',
+    cwd,
+    name: '',
+    match: '',
+    sample: '',
+    minutes: '',
+    restart: false,
+    tty: false,
+  });
 
   async function start(): Promise<void> {
     const { id } = await call('jobs.start', {
@@ -28,6 +37,7 @@ export function JobDialog(): ReactNode {
       match: values.match || undefined,
       timeoutSeconds: optionalNumber(values.minutes, 60),
       restartOnFailure: values.restart,
+      tty: values.tty,
     });
     lastFolder.set(values.cwd);
     navigate('processes', id);
@@ -46,6 +56,7 @@ export function JobDialog(): ReactNode {
         <SampleField {...field('sample')} />
       </div>
       <Checkbox label={formWords.restartOnFailure} {...field('restart')} />
+      <Checkbox label={formWords.tty} {...field('tty')} />
     </FormDialog>
   );
 }

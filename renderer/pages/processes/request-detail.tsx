@@ -2,6 +2,7 @@ import { Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import { type CommandRequest, READ_PURPOSE } from '../../../core/contract/jobs.ts';
+import { INPUT_PURPOSE } from '../../../core/contract/terminals.ts';
 import { call, desktop } from '../../data/bridge.ts';
 import { common } from '../../language/common.ts';
 import { formatDateTime } from '../../language/format.ts';
@@ -12,7 +13,9 @@ import { requestStatus } from './status.ts';
 import { t } from './words.ts';
 
 export function requestTitle({ host, purpose }: CommandRequest): string {
-  return t[purpose === READ_PURPOSE ? 'wantsToRead' : 'wantsToRun'](host ? hostLabel(host) : t.anAgent);
+  const wish =
+    purpose === READ_PURPOSE ? t.wantsToRead : purpose.startsWith(INPUT_PURPOSE) ? t.wantsToType : t.wantsToRun;
+  return wish(host ? hostLabel(host) : t.anAgent);
 }
 
 /** Control and direction characters could make a command look like another, so they are spelled out. */

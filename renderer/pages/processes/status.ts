@@ -63,7 +63,8 @@ export function statusOf(state: keyof typeof stateNames): Status {
   return { ...LOOKS[state], label: stateNames[state] };
 }
 
-export function jobStatus({ status, exitCode, signal }: Job): Status {
+export function jobStatus({ status, exitCode, signal, question }: Job): Status {
+  if (question !== null) return { tone: 'warn', icon: CircleHelp, label: t.needsInput };
   if (status !== 'exited' || exitCode === 0) return statusOf(status);
   return { ...BAD, label: signal ?? t.exitCode(exitCode ?? '?') };
 }

@@ -82,6 +82,13 @@ export const t = defineWords({
   restarts: [(count: number) => counted(count, 'restart'), (count) => `重启 ${count} 次`],
   matches: [(count: number) => counted(count, 'match', 'matches'), (count) => `${formatNumber(count)} 处匹配`],
   timesOut: ['times out', '超时于'],
+  needsInput: ['Needs input', '等待输入'],
+  answer: ['Answer', '回答'],
+  send: ['Send', '发送'],
+  terminal: ['Terminal', '终端'],
+  terminalHint: ['Click to type. Ctrl ] gives the keyboard back.', '点击即可输入，按 Ctrl ] 退出输入。'],
+  showTerminal: ['Show terminal', '显示终端'],
+  showLog: ['Show log', '显示日志'],
   runaway: [
     'The pattern ran too long, so all output now counts as a match.',
     '该模式耗时过长，现在所有输出都算作匹配。',
@@ -129,6 +136,7 @@ export const t = defineWords({
   reject: ['Reject', '拒绝'],
   wantsToRun: [(agent: string) => `${agent} asks to run a command`, (agent) => `${agent} 请求运行命令`],
   anAgent: ['An agent', '一个智能体'],
+  wantsToType: [(agent: string) => `${agent} asks to type into a job`, (agent) => `${agent} 请求向任务输入内容`],
   wantsToRead: [(agent: string) => `${agent} asks to read a file`, (agent) => `${agent} 请求读取文件`],
   readScope: [
     'It is outside the agent’s project, or may hold credentials. Approving lets the agent see its lines while the watch lasts.',

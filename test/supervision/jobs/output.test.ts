@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobFiles } from '../../../core/supervision/jobs/files.ts';
 import { addTurn, ran } from '../../memory/recall/history.ts';
+import { MIO } from '../../support/sandbox.ts';
 import { gate, isPosix, jobBox, node } from './support.ts';
 
 const total = (events) => events.reduce((sum, { count }) => sum + count, 0);
@@ -65,21 +67,35 @@ describe.runIf(isPosix)("a job's output", () => {
     expect(box.events(bad.id).map(({ type }) => type)).toEqual(['pattern-timeout', 'match', 'match', 'exit']);
   });
 
-  test('writing to /dev/stderr loses no earlier line, from a command, a script or one that Mio cannot see', async () => {
+  test('opening /dev/stderr or /dev/stdout loses no earlier line', async () => {
     const box = jobBox();
-    box.write('shop-api/outer.sh', 'echo one; sh ./inner.sh; echo three');
-    box.write('shop-api/inner.sh', 'echo two >/dev/stderr');
-    for (const command of ['echo one; echo two >/dev/stderr; echo three', 'sh outer.sh']) {
-      const job = await box.ended((await box.launch({ command })).id);
-      expect([await box.log(job.id), job.leftovers]).toEqual([['one', 'two', 'three'], 0]);
-    }
-    const hidden = await box.launch({
-      command: `echo one; ${gate('go')}; s=stderr; echo a longer line >/dev/$s; echo three`,
-    });
-    await box.printed(hidden.id, 'one');
-    box.open('go');
-    await box.ended(hidden.id);
-    expect(await box.log(hidden.id)).toEqual(['one', 'a longer line', 'three']);
+    const job = await box.ended((await box.launch({ command: 'echo 1; echo 2 >/dev/stderr; echo 3 >/dev/stdout' })).id);
+    expect([await box.log(job.id), job.leftovers]).toEqual([['1', '2', '3'], 0]);
+  });
+
+  test("a failure's report leads with the failed test, and a rerun's has only its own lines", async () => {
+    const box = jobBox();
+    box.write('shop-api/a.test.js', `require('node:test')('rounds', () => require('assert').strictEqual(8.5, 9))`);
+    const { call } = await box.mcp();
+    const command = `[ -e again ] && { echo second; exit 1; }; "${process.execPath}" --test`;
+    const { id, failure } = await call('monitor_start', { command, wait_s: 50 });
+    expect(failure.join('\n')).toMatch(/^✖ rounds.*8\.5 !== 9.*a\.test\.js:1.*fail 1$/s);
+    box.open('again');
+    await call('monitor_start', { id });
+    await box.ended(id);
+    expect(box.events(id).at(-1).data.lines).toEqual(['second']);
+    expect((await call('monitor_read', { id })).lines).toMatchObject([{ text: 'second' }]);
+  });
+
+  test('a foreground run passes on every byte to a reader that begins late', async () => {
+    const box = jobBox();
+    const bytes = 100 << 20;
+    const words = [MIO, 'run', '--name', 'zeros', '--', 'head', '-c', `${bytes}`, '/dev/zero'];
+    const run = spawn(process.execPath, words, { cwd: box.project, env: box.env, stdio: ['ignore', 'pipe', 'ignore'] });
+    await expect.poll(async () => (await box.get('zeros')).lines).toBeGreaterThan(8);
+    let received = 0;
+    for await (const chunk of run.stdout) received += chunk.length;
+    expect(received).toBe(bytes);
   });
 
   test("a crash's event names the fix that worked before, until that is forgotten", async () => {

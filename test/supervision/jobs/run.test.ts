@@ -13,7 +13,7 @@ describe.runIf(isPosix)('mio run', () => {
     const box = jobBox();
     const script = 'cat; echo 错误 >&2; printf "no newline"; exit 3';
     expect(await box.run(['run', '--', 'sh', '-c', script], { input: 'in\n' })).toEqual({
-      stdout: 'in\n错误\nno newline\n',
+      stdout: 'in\n错误\nno newline',
       stderr: '',
       code: 3,
     });

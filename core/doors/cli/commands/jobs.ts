@@ -8,7 +8,9 @@ import { describeOutcome } from '../../../supervision/jobs/reports.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { failedWith } from '../failed-with.ts';
 import { addApprovalCommands } from '../jobs/approvals.ts';
+import { attach } from '../jobs/attach.ts';
 import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
+import { addTerminalCommands, noteDetached } from '../jobs/terminals.ts';
 import { examples, toNumber, toSeconds } from '../options.ts';
 import { jobId, projectFolder } from '../references.ts';
 import { type Cell, plain, relativeTime } from '../terminal.ts';
@@ -24,6 +26,7 @@ interface RunOptions {
   name?: string;
   match?: string;
   wake?: boolean;
+  tty?: boolean;
   timeout?: number;
   session?: string;
   cwd?: string;
@@ -40,7 +43,8 @@ interface LogOptions {
 
 const outcome = (job: Job) => plain(`${job.name} (${job.id}) ${describeOutcome(job)}.`);
 
-function statusCell({ status, exitCode, signal, leftovers }: Job): Cell {
+function statusCell({ status, exitCode, signal, leftovers, question }: Job): Cell {
+  if (question !== null) return { text: 'needs input', style: 'yellow' };
   const text =
     (status === 'exited' ? `exited ${signal ?? exitCode}` : status) + (leftovers > 0 ? `, ${leftovers} left` : '');
   if (status === 'running') return { text, style: 'green' };
@@ -58,24 +62,28 @@ function checkIsWhole(words: string[], { shell }: RunOptions): void {
 
 async function run(cli: Cli, words: string[], options: RunOptions): Promise<void> {
   checkIsWhole(words, options);
-  const { name, match, wake, cwd = projectFolder(cli), restartOnFailure, maxRestarts } = options;
+  const { name, match, wake, tty, cwd = projectFolder(cli), restartOnFailure, maxRestarts } = options;
   const command = options.shell ? { command: words.join(' ') } : { argv: words };
   // A person can press Ctrl-C, but an agent would hang on a server until its host gave up.
   const background =
     options.background ?? (!options.foreground && !isPerson(cli.caller) && isLongRunning(commandText(command)));
   const { interrupted } = cli;
+  const joins = tty && !background && !cli.json() && isPerson(cli.caller) && process.stdout.isTTY;
   const started = await cli.invoke('jobs.start', {
     ...command,
     name,
     match,
     wake,
+    tty,
     cwd,
     restartOnFailure,
     maxRestarts,
     timeoutSeconds: options.timeout,
     session: options.session,
     foreground: !background,
+    streamed: !background && !joins && !cli.json(),
   });
+  if (started.hint) cli.terminal.note(`mio: ${started.hint}`);
   if ((restartOnFailure || maxRestarts) && !started.restartOnFailure && !started.existing) {
     cli.terminal.note('mio: this job will not be restarted on failure, since that would take it out of this sandbox.');
   }
@@ -86,11 +94,17 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
         ? 'Started'
         : 'This keeps running, so it went to the background:';
     return cli.print(started, ({ id, name, pid }) =>
-      plain(`${how} ${name} (${id}, pid ${pid}).\nFollow it with "mio logs -f ${id}".`),
+      plain(
+        `${how} ${name} (${id}, pid ${pid}).\n${tty ? `Join it with "mio attach ${id}"` : `Follow it with "mio logs -f ${id}"`}.`,
+      ),
     );
   }
   if (started.existing) cli.terminal.note(`mio: following ${started.id}, which was already running.`);
-  const job = await attend(cli, started, interrupted);
+  const joined = joins && started.tty ? await attach(cli, started.id, !started.existing) : 'missed';
+  if (joined === 'detached') return noteDetached(cli, started);
+  const job = await (joined === 'ended'
+    ? cli.invoke('jobs.wait', { id: started.id })
+    : attend(cli, started, interrupted));
   process.exitCode = exitCodeOf(job);
   if (cli.json()) {
     const { lines, total } = await cli.invoke('jobs.logs', { id: job.id, tail: JSON_OUTPUT_LINES });
@@ -114,7 +128,12 @@ export const addJobCommands: AddCommands = (program, cli) => {
     .option('--name <name>', 'the same name and command in this folder give the running job')
     .option('--match <regex>', 'raise an event for lines that match; start with (?i) to ignore case')
     .option('--wake', 'raise an event for every batch of output')
-    .option('--timeout <span>', "stop it after this long; 0 for never (default: 1h for an agent's job)", toSeconds)
+    .option('-t, --tty', 'give it a terminal, which "mio attach" joins')
+    .option(
+      '--timeout <span>',
+      "stop it after this long; 0 for never (default: 1h for an agent's job, unless a server)",
+      toSeconds,
+    )
     .option('--session <id>', 'the agent session to wake')
     .option('--cwd <dir>', 'run in this folder')
     .option('--restart-on-failure', 'start it again, with growing pauses, when it fails')
@@ -204,5 +223,6 @@ export const addJobCommands: AddCommands = (program, cli) => {
       );
     });
 
+  addTerminalCommands(program, cli);
   addApprovalCommands(program, cli);
 };

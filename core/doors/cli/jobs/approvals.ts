@@ -4,6 +4,7 @@ import { invoker } from '../../../base/operations/request.ts';
 import { messageOf } from '../../../contract/errors.ts';
 import { hostLabel } from '../../../contract/host-names.ts';
 import { type CommandRequest, READ_PURPOSE } from '../../../contract/jobs.ts';
+import { INPUT_PURPOSE } from '../../../contract/terminals.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
 import { examples, toNumber } from '../options.ts';
@@ -33,8 +34,13 @@ async function watchApprovals(cli: Cli): Promise<void> {
         continue;
       }
       const isRead = request.purpose === READ_PURPOSE;
+      const wish = isRead
+        ? 'read a file'
+        : request.purpose.startsWith(INPUT_PURPOSE)
+          ? `send ${visible(request.purpose)}`
+          : 'run';
       cli.terminal.note(
-        `\n${asker(request)} asks to ${isRead ? 'read a file' : 'run'}, in ${visible(request.cwd)}:\n\n${visible(request.command)}\n`,
+        `\n${asker(request)} asks to ${wish}, in ${visible(request.cwd)}:\n\n${visible(request.command)}\n`,
       );
       const prompt = createInterface({ input: process.stdin, output: process.stderr });
       prompt.once('SIGINT', () => over.abort());

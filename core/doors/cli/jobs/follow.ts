@@ -8,6 +8,7 @@ import type { Job, LogPage } from '../../../contract/jobs.ts';
 import type { Input } from '../../../contract/operations.ts';
 import { jobFiles } from '../../../supervision/jobs/files.ts';
 import { followBytes } from '../../../supervision/jobs/output/read.ts';
+import { moveReader } from '../../../supervision/jobs/output/reader.ts';
 import type { Cli } from '../cli.ts';
 
 const STREAM_POLL_MS = 25;
@@ -70,24 +71,27 @@ export async function printLog(cli: Cli, query: Input<'jobs.logs'>, follow: Abor
   if (page.partial && !query.search) await write(`${page.partial}\n`);
 }
 
-async function streamBytes(cli: Cli, id: string, ended: AbortSignal): Promise<void> {
-  const read = followBytes(jobFiles(cli.mio.machine, id).folder);
+async function streamBytes(cli: Cli, id: string, ended: AbortSignal, isReader: boolean): Promise<void> {
+  const { folder } = jobFiles(cli.mio.machine, id);
+  const read = followBytes(folder);
   for (let isLast = false; !isLast; await sleep(STREAM_POLL_MS, undefined, { signal: ended }).catch(() => {})) {
     isLast = ended.aborted;
-    for (const { bytes, skipped } of read()) {
+    for (const { bytes, first, skipped } of read()) {
       noteDropped(cli, skipped);
       await write(bytes);
+      if (isReader) moveReader(folder, first);
     }
   }
 }
 
-async function streamRedacted(cli: Cli, id: string, ended: AbortSignal): Promise<void> {
+async function streamRedacted(cli: Cli, id: string, ended: AbortSignal, isReader: boolean): Promise<void> {
   for (let since = 0, isLast = false; !isLast; ) {
     const hadEnded = ended.aborted;
     const query = { id, since, limit: PAGE_LINES, waitSeconds: hadEnded ? 0 : 1 };
     const page = await acrossRuntimes(cli, () => cli.invoke('jobs.logs', query));
     await printPage(cli, page, since);
     since = page.next;
+    if (isReader) moveReader(jobFiles(cli.mio.machine, id).folder, since + 1);
     isLast = (hadEnded || !page.live) && page.next >= page.total;
   }
 }
@@ -116,7 +120,7 @@ export async function attend(
   const stream = cli.caller.host === undefined ? streamBytes : streamRedacted;
   const [job] = await Promise.all([
     acrossRuntimes(cli, () => invoke('jobs.wait', { id })).finally(() => ended.abort()),
-    cli.json() || stream(cli, id, ended.signal),
+    cli.json() || stream(cli, id, ended.signal, !existing),
   ]);
   interrupted.removeEventListener('abort', interrupt);
   await stopping;

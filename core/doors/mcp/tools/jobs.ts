@@ -13,6 +13,11 @@ import { defineTool, type Tool } from '../tool.ts';
 
 const FOREGROUND_SECONDS = 15;
 
+/** For what a job prints after it was typed into. An approval may have used most of the call's time. */
+const ANSWER_SECONDS = 2;
+const LONGEST_ANSWER_SECONDS = 15;
+const ANSWER_LINES = 40;
+
 /** Hosts give up on a call after a minute, and an approval may have used some of it. */
 const CALL_SECONDS = 50;
 
@@ -33,6 +38,7 @@ interface Reading {
 function brief({ id, name, pid, status, exitCode, signal, ...job }: Job) {
   return {
     ...{ id, name, pid, status, exitCode, signal },
+    question: job.question ?? undefined,
     timeoutAt: (status === 'running' && job.timeoutAt) || undefined,
     ports: job.ports?.length ? job.ports : undefined,
     matches: job.match === null ? undefined : job.matches,
@@ -42,10 +48,11 @@ function brief({ id, name, pid, status, exitCode, signal, ...job }: Job) {
   };
 }
 
-async function output(call: Call, id: string, { since, tail, search }: Reading) {
+async function output(call: Call, { id, firstLine }: Job, { since, tail, search }: Reading) {
   const asksForMore = since !== undefined || tail !== undefined;
   const limit = tail !== undefined ? MOST_LINES : since !== undefined ? LINES_SINCE : BRIEF_LINES;
-  const { lines, next, total, dropped, partial } = await call.invoke('jobs.logs', { id, since, tail, search, limit });
+  const range = asksForMore || search ? { since, tail } : { since: firstLine - 1, tail: limit };
+  const { lines, next, total, dropped, partial } = await call.invoke('jobs.logs', { id, ...range, search, limit });
   const shown = partial && !asksForMore ? lines.slice(1 - BRIEF_LINES) : lines;
   const texts = briefLines(
     [...shown.map(({ text }) => text), ...(partial ? [partial] : [])],
@@ -61,20 +68,37 @@ async function output(call: Call, id: string, { since, tail, search }: Reading) 
   };
 }
 
-/** An outcome that the agent has just been shown needs no wake. Returns the events of the run that ended. */
+/** An outcome or a question that the agent has just been shown needs no wake. Returns the events of the run. */
 function acknowledgeEnd({ mio, caller }: Call, job: Job, types: MioEvent['type'][]): MioEvent[] {
-  if (job.status === 'running') return [];
+  if (job.status === 'running' && job.question === null) return [];
   const run = { id: job.id, began: Date.parse(job.startedAt) };
   const events = selectEvents(mio.store, 'source_id = @id AND created_at >= @began ORDER BY id', run);
   recordReceipts(
     mio.store,
     caller,
-    events.filter(({ type }) => types.includes(type)).map(({ id }) => id),
+    events
+      .filter(({ type }) => (job.status === 'running' ? type === 'question' : types.includes(type)))
+      .map(({ id }) => id),
   );
   return events;
 }
 
-const earlierFix = (events: MioEvent[]) => events.findLast(({ type }) => type === 'exit')?.data.fix;
+/** What failed, where the last lines may not show it, and what fixed it before. */
+function findings(events: MioEvent[]) {
+  const { lines, leadsWithCause, fix } = events.findLast(({ type }) => type === 'exit')?.data ?? {};
+  return { failure: leadsWithCause ? lines : undefined, fix };
+}
+
+/** Types into a job, and gives what it prints in answer. */
+async function type(call: Call, reference: string, text: string, seconds = ANSWER_SECONDS) {
+  const { id } = await call.invoke('jobs.get', { id: reference });
+  const { total: since } = await call.invoke('jobs.logs', { id, tail: 0 });
+  // A key such as Ctrl-C or an arrow stands alone.
+  await call.invoke('jobs.send', { id, text, enter: !/\p{Cc}$|\p{Cc}\[[\d;]*[A-Z~]$/u.test(text) });
+  const job = await call.invoke('jobs.wait', { id, timeoutSeconds: seconds });
+  const told = findings(acknowledgeEnd(call, job, ['exit']));
+  return { ...brief(job), ...told, ...(await output(call, job, { since, tail: ANSWER_LINES })) };
+}
 
 const startInput = () =>
   z.strictObject({
@@ -83,19 +107,26 @@ const startInput = () =>
     name: z.string().optional(),
     match: z.string().optional().describe('Regex: matching lines raise an event'),
     wake: z.boolean().optional().describe('An event for all output'),
-    timeout_s: z.number().min(0).optional().describe('Default 3600; 0: never'),
+    timeout_s: z.number().min(0).optional().describe('Default 3600, servers 0: never'),
     cwd: z.string().optional(),
     background: z.boolean().optional(),
     wait_s: z.number().min(0).optional(),
     lifetime: z.enum(['persistent', 'session']).optional(),
     restartOnFailure: z.boolean().optional(),
+    tty: z.boolean().optional(),
     id: z.string().optional().describe('Alone: restart that job'),
+    input: z.string().optional().describe('With id: type this line'),
   });
 
 async function start(input: z.output<ReturnType<typeof startInput>>, call: Call) {
   const began = performance.now();
-  const { background: asked, wait_s, timeout_s, id, ...fields } = input;
+  const { background: asked, wait_s, timeout_s, id, input: text, ...fields } = input;
   const arrival = () => whatToExpect(call.mio, call.caller);
+  if (text !== undefined) {
+    if (id === undefined || Object.keys(fields).length > 0)
+      throw new MioError('invalid_input', 'input is typed into a running job, so give it with id alone.');
+    return type(call, id, text, wait_s && Math.min(wait_s, LONGEST_ANSWER_SECONDS));
+  }
   if (id !== undefined) {
     if (Object.keys(input).length > 1)
       throw new MioError('invalid_input', 'id restarts a job as it was, so give nothing else.');
@@ -113,18 +144,19 @@ async function start(input: z.output<ReturnType<typeof startInput>>, call: Call)
     const expect = `It was already running, and keeps its own match and timeout. ${isOwn ? arrival() : 'Call wait to hear of its events.'}`;
     return { ...brief(started), existing: true, expect };
   }
-  if (background) return { ...brief(started), expect: arrival() };
+  if (background) return { ...brief(started), hint: started.hint, expect: arrival() };
 
   const left = Math.max(0, CALL_SECONDS - (performance.now() - began) / 1000);
   const job = await call.invoke('jobs.wait', {
     id: started.id,
     timeoutSeconds: Math.min(wait_s ?? FOREGROUND_SECONDS, left),
   });
-  const shown = await output(call, job.id, {});
+  const shown = await output(call, job, {});
   const more = shown.total > shown.lines.length ? 'monitor_read gives the earlier lines.' : undefined;
-  if (job.status === 'running')
-    return { ...brief(job), ...shown, more, expect: `It carries on in the background. ${arrival()}` };
-  return { ...brief(job), ...shown, more, fix: earlierFix(acknowledgeEnd(call, job, ['exit', 'output'])) };
+  const reply = { ...brief(job), ...findings(acknowledgeEnd(call, job, ['exit', 'output'])), ...shown, more };
+  if (job.status !== 'running') return reply;
+  const state = job.question === null ? 'It carries on in the background.' : 'It waits: answer with id and input.';
+  return { ...reply, hint: started.hint, expect: `${state} ${arrival()}` };
 }
 
 export const jobsTools: Tool[] = [
@@ -157,8 +189,8 @@ export const jobsTools: Tool[] = [
       const job = await call.invoke('jobs.get', { id });
       return {
         ...brief(job),
-        ...(await output(call, job.id, reading)),
-        fix: earlierFix(acknowledgeEnd(call, job, ['exit'])),
+        ...findings(acknowledgeEnd(call, job, ['exit'])),
+        ...(await output(call, job, reading)),
       };
     },
   }),

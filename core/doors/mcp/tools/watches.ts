@@ -241,6 +241,7 @@ export const watchesTools: Tool[] = [
       const texts = briefTexts(
         events.map(({ sourceId, text }) => (isWithheld(call, sourceId) ? WITHHELD : text)),
         lines,
+        events.map(({ data }) => data.leadsWithCause === true),
       );
       return {
         events: events.map(({ id, type, sourceId, count, timestamp, episodeId, data }, index) => ({

@@ -7,10 +7,16 @@ export interface Root {
   identity: string | null;
 }
 
+/** An `open` input never ends, and can be typed into. A terminal's always is. */
+export type Stdin = 'ignore' | 'inherit' | 'open';
+
 /** All that differs between systems in running a job. */
 export interface ProcessControl {
   /** Starts the root, which outlives this process, and returns its pid. */
-  spawn(spec: Spec, stdin: 'ignore' | 'inherit'): Promise<number>;
+  spawn(spec: Spec, stdin: Stdin): Promise<number>;
+  type(spec: Spec, keys: string): Promise<void>;
+  /** False also where the system does not tell. */
+  isBlockedOnInput(tree: Tree): boolean;
   /** Finds the root of a job. `pid` is what its spawner saw, which inside a sandbox may mean nothing here. */
   findRoot(tag: string, pid: number | null): Promise<Root | undefined>;
   /** Null where `isRunning` would not use it. */
@@ -19,7 +25,7 @@ export interface ProcessControl {
   isRunning(process: Root): Promise<boolean>;
   /** Once the root has been proven it may be judged by its pid, which is cheap. Never a reason to signal. */
   isRootAlive(tree: Tree, wasProven: boolean): Promise<boolean>;
-  /** The tree's living processes besides its root. */
+  /** The tree's living processes besides its root and its relay. */
   members(tree: Tree): Promise<ProcessInfo[]>;
   /** Keeps the tree from writing until the returned function is called or this process dies. */
   hold(tree: Tree): Promise<() => void>;

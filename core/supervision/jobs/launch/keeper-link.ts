@@ -1,5 +1,10 @@
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { readTextIfPresent } from '../../../base/system/home.ts';
+import { MioError } from '../../../contract/errors.ts';
+import type { ScreenUpdate, TerminalSize } from '../../../contract/terminals.ts';
+import type { JobFiles } from '../files.ts';
 
 const ANSWER_MS = 5000;
 
@@ -24,4 +29,31 @@ export function callKeeper(address: string, request: 'pid' | 'hold'): Promise<Ke
       resolve({ pid: Number(answer.toString()), close: () => socket.destroy() });
     });
   });
+}
+
+/** Sent as one line of JSON. A keeper outlives upgrades, so fields may only be added. */
+export interface KeeperRequest {
+  keys?: string | undefined;
+  size?: TerminalSize | undefined;
+  view?: { since?: number | undefined; waitSeconds: number };
+}
+
+/** The answer has a screen if the request had a `view`. Undefined when no keeper answers. */
+export async function askKeeper(
+  files: JobFiles,
+  request: KeeperRequest,
+  signal?: AbortSignal,
+): Promise<{ screen?: ScreenUpdate } | undefined> {
+  const address = readTextIfPresent(files.input);
+  if (!address) return undefined;
+  const socket = createConnection({ path: address, ...(signal && { signal }) });
+  socket.setTimeout(ANSWER_MS + (request.view?.waitSeconds ?? 0) * 1000, () => socket.destroy());
+  socket.write(`${JSON.stringify(request)}\n`);
+  return text(socket)
+    .then(JSON.parse)
+    .catch(() => undefined);
+}
+
+export async function typeThroughKeeper(files: JobFiles, keys: string): Promise<void> {
+  if (!(await askKeeper(files, { keys }))) throw new MioError('conflict', 'The job no longer takes input.');
 }

@@ -1,36 +1,21 @@
-// A job's root on Windows, run as a process of its own. It owns the command's pipes, since Git Bash's tools cannot write
-// to an append-mode handle, and stays alive as the tree's root for taskkill.
-import { spawn } from 'node:child_process';
-import { appendFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { pipeline } from 'node:stream';
-import crossSpawn from 'cross-spawn';
+// A job's root, run as a process of its own, for a job with a terminal and for every job on Windows. There it owns the
+// command's pipes, since Git Bash's tools cannot write to an append-mode handle, and is the tree's root for taskkill.
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { MAX_SOCKET_PATH_BYTES } from '../../../base/socket/address.ts';
 import { messageOf } from '../../../contract/errors.ts';
-import { shellFor } from '../command-line.ts';
-import { type JobFiles, type Spec, UNREAD_SPOOL_BYTES, unreadDropRemark } from '../files.ts';
-import { keeperAddress } from './keeper-link.ts';
+import { type JobFiles, RELAYED, type Spec, UNREAD_SPOOL_BYTES, unreadDropRemark } from '../files.ts';
+import { type Kept, type KeptEvents, NOT_STARTED } from './keeper/kept.ts';
+import { runOnPipes } from './keeper/piped.ts';
+import { type KeeperRequest, keeperAddress } from './keeper-link.ts';
 
 /** How long a background child may hold the pipes open before the command's end is reported anyway. */
 const DRAIN_MS = 250;
-const NOT_STARTED = 127;
 
-const files: JobFiles = JSON.parse(process.argv[2] ?? '');
-const { id, argv, command = '', cwd, env }: Spec = JSON.parse(readFileSync(files.spec, 'utf8'));
-const options = {
-  cwd,
-  // On a pipe Python writes in the system's code page, and fails at the first character that is not in it.
-  env: { PYTHONIOENCODING: 'utf-8', ...env },
-  // With any inherited handle, Windows gives the command a console window.
-  stdio: 'pipe',
-  windowsHide: true,
-} as const;
-const [program, ...words] = argv ?? [];
-// cross-spawn runs .cmd files, but given a shell it takes every exit code 1 for a missing program.
-const child =
-  program === undefined
-    ? spawn(command, { ...options, shell: shellFor(process.platform, env) })
-    : crossSpawn(program, words, options);
-const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
+const { takesInput, ...files }: JobFiles & { takesInput: boolean } = JSON.parse(process.argv.at(-1) ?? '');
+const spec: Spec = JSON.parse(readFileSync(files.spec, 'utf8'));
+let kept: Kept | undefined;
 let held: Buffer[] | undefined;
 let outcome: string | undefined;
 let isReported = false;
@@ -58,35 +43,82 @@ function finish(): void {
   if (isClosed) process.exit();
 }
 
-const server = createServer((socket) => {
-  socket.on('error', () => socket.destroy());
-  socket.once('data', (request) => {
-    if (request.toString() === 'hold') {
-      held ??= [];
-      for (const stream of streams) stream.pause();
-      socket.once('close', () => {
-        append(files.spool, Buffer.concat(held ?? []));
-        held = undefined;
-        for (const stream of streams) stream.resume();
-        if (isClosed) finish();
-        else if (outcome) setTimeout(finish, DRAIN_MS).unref();
-      });
-    }
-    socket.write(`${process.pid}`);
+function hold(socket: Socket): void {
+  held ??= [];
+  kept?.pause();
+  socket.once('close', () => {
+    append(files.spool, Buffer.concat(held ?? []));
+    held = undefined;
+    kept?.resume();
+    if (isClosed) finish();
+    else if (outcome) setTimeout(finish, DRAIN_MS).unref();
   });
-}).listen(keeperAddress(files.folder, id), () => append(files.exit, `pid ${child.pid ?? process.pid}\n`));
+}
 
-for (const stream of streams) stream.on('data', (chunk: Buffer) => held?.push(chunk) ?? append(files.spool, chunk));
-if (child.stdin) pipeline(process.stdin, child.stdin, () => {});
-child.on('error', (error) => {
-  append(files.spool, `mio: ${messageOf(error)}\n`);
-  outcome = `exit ${NOT_STARTED}`;
-});
-child.on('exit', (code, signal) => {
-  outcome ??= signal ? `signal ${signal}` : `exit ${code}`;
-  setTimeout(finish, DRAIN_MS).unref();
-});
-child.on('close', () => {
-  isClosed = true;
-  finish();
-});
+async function answer(line: string): Promise<string> {
+  const { keys, size, view }: KeeperRequest = JSON.parse(line);
+  if (size) kept?.resize?.(size);
+  if (keys) kept?.type(keys);
+  return JSON.stringify({ screen: view && (await kept?.view?.(view.since, view.waitSeconds)) });
+}
+
+function serve(socket: Socket): void {
+  let request = '';
+  socket.on('error', () => socket.destroy());
+  socket.setEncoding('utf8').on('data', (piece) => {
+    request += piece;
+    if (request === 'hold') hold(socket);
+    if (request === 'hold' || request === 'pid') socket.write(`${process.pid}`);
+    else if (request.endsWith('\n')) {
+      answer(request).then(
+        (reply) => socket.end(reply),
+        () => socket.destroy(),
+      );
+    }
+  });
+}
+
+/** The job's folder, unless its path is too long for a socket. */
+function listeningAddress(): string {
+  const address = keeperAddress(files.folder, spec.id);
+  if (process.platform === 'win32') return address;
+  rmSync(address, { force: true });
+  if (Buffer.byteLength(address) <= MAX_SOCKET_PATH_BYTES) return address;
+  const folder = mkdtempSync('/tmp/mio-keeper-');
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return join(folder, 'keeper');
+}
+
+const events: KeptEvents = {
+  started: (pid) => append(files.exit, `pid ${pid}\n${RELAYED}\n`),
+  output: (chunk) => held?.push(chunk) ?? append(files.spool, chunk),
+  ended(how) {
+    outcome ??= how;
+    setTimeout(finish, DRAIN_MS).unref();
+  },
+  closed() {
+    isClosed = true;
+    finish();
+  },
+};
+
+function failToStart(error: unknown): void {
+  events.started(process.pid);
+  events.output(Buffer.from(`mio: ${messageOf(error)}\n`));
+  events.ended(NOT_STARTED);
+  events.closed();
+}
+
+async function start(): Promise<void> {
+  if (takesInput) writeFileSync(files.input, address);
+  kept = spec.tty
+    ? (await import('./keeper/terminal.ts')).runInTerminal(spec, files, events)
+    : runOnPipes(spec, takesInput, events);
+}
+
+// A stop signals the whole tree, and the keeper has yet to record what came of it.
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => {});
+const address = listeningAddress();
+const server = createServer(serve)
+  .on('error', failToStart)
+  .listen(address, () => start().catch(failToStart));

@@ -1,15 +1,19 @@
-import { spawn } from 'node:child_process';
+import { type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Machine } from '../../../base/system/machine.ts';
-import { type ProcessTable, runTool } from '../../processes/table.ts';
+import { type ProcessInfo, type ProcessTable, readProc, runTool } from '../../processes/table.ts';
 import { membersOf, sendSignal, stopTree } from '../../processes/tree.ts';
-import { jobFiles } from '../files.ts';
-import type { ProcessControl } from './control.ts';
+import { isRelayed, jobFiles, type Spec } from '../files.ts';
+import type { ProcessControl, Stdin } from './control.ts';
+import { typeThroughKeeper } from './keeper-link.ts';
+import { openPipes, withPatientNode, writeToInput } from './pipes.ts';
 import { lsofListeners, portsOf, procListeners } from './ports.ts';
+import { isBlockedOnInput } from './reading.ts';
 import { startSpoolGuard } from './spool-guard.ts';
-import { wrapperCommand } from './wrapper.ts';
+import { terminalKeeper } from './terminals.ts';
+import { RELAY_VARIABLE, wrapperCommand } from './wrapper.ts';
 
 /** Lets a write that was under way finish. */
 const HOLD_SETTLE_MS = 2;
@@ -17,26 +21,52 @@ const HOLD_SETTLE_MS = 2;
 /** Continues the processes if its input ends without a line, which means that the runtime died while holding them. */
 const GUARD = 'read _ || kill -s CONT -- "$@"';
 
+/** A relay whose writers have gone ends at once. One that takes this long still has a writer somewhere. */
+const RELAY_DRAIN_MS = 2000;
+
+async function spawnRoot([program = '', ...words]: string[], options: SpawnOptions): Promise<number> {
+  const child = spawn(program, words, { ...options, detached: true });
+  await once(child, 'spawn');
+  child.unref();
+  return child.pid as number;
+}
+
+async function spawnPlain(machine: Machine, spec: Spec, stdin: Stdin): Promise<number> {
+  const files = jobFiles(machine, spec.id);
+  const { input, output } = await openPipes(machine, files, stdin === 'open');
+  const [spool, exit] = [openSync(files.spool, 'a'), openSync(files.exit, 'a')];
+  const outputs = output ? [output.writer, exit, output.reader, spool] : [spool, exit];
+  try {
+    return await spawnRoot(wrapperCommand(machine.platform, spec, output !== undefined).flat(), {
+      cwd: spec.cwd,
+      env: output ? withPatientNode(machine, spec.env) : spec.env,
+      stdio: [stdin === 'open' ? (input ?? 'ignore') : stdin, ...outputs],
+    });
+  } finally {
+    for (const descriptor of [input, ...outputs]) if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+const isRelay = ({ pid }: ProcessInfo) => readProc(`${pid}/environ`).includes(`${RELAY_VARIABLE}=`);
+
 export function posixControl(machine: Machine, table: ProcessTable): ProcessControl {
   const isLinux = machine.platform === 'linux';
+
+  async function untilDrained({ pid, identity }: ProcessInfo): Promise<void> {
+    const deadline = performance.now() + RELAY_DRAIN_MS;
+    while ((await table.identityOf(pid)) === identity && performance.now() < deadline) await sleep(2);
+  }
+
   return {
-    async spawn(spec, stdin) {
-      const files = jobFiles(machine, spec.id);
-      const outputs = [openSync(files.spool, 'a'), openSync(files.exit, 'a')];
-      try {
-        const child = spawn(...wrapperCommand(machine.platform, spec), {
-          cwd: spec.cwd,
-          env: spec.env,
-          stdio: [stdin, ...outputs],
-          detached: true,
-        });
-        await once(child, 'spawn');
-        child.unref();
-        return child.pid as number;
-      } finally {
-        outputs.forEach(closeSync);
-      }
+    spawn(spec, stdin) {
+      if (!spec.tty) return spawnPlain(machine, spec, stdin);
+      const { argv, env } = terminalKeeper(machine, spec.id);
+      return spawnRoot(argv, { cwd: machine.mioHome, env, stdio: 'ignore' });
     },
+
+    type: ({ id, tty }, keys) => (tty ? typeThroughKeeper : writeToInput)(jobFiles(machine, id), keys),
+
+    isBlockedOnInput: ({ pid }) => isLinux && pid !== null && isBlockedOnInput(pid),
 
     async findRoot(tag, pid) {
       const leaders = (await table.all()).filter((info) => info.pid === info.group);
@@ -53,7 +83,13 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
     isRootAlive: async ({ pid, identity }, wasProven) =>
       pid !== null && (wasProven && !isLinux ? sendSignal(pid, 0) : (await table.identityOf(pid)) === identity),
 
-    members: async (tree) => membersOf(tree, await table.all()).filter(({ pid }) => pid !== tree.pid),
+    async members(tree) {
+      const all = membersOf(tree, await table.all()).filter(({ pid }) => pid !== tree.pid);
+      const relays = isLinux ? all.filter(isRelay) : [];
+      // The job's last lines may still be on their way.
+      if (relays.length === all.length) await Promise.all(relays.map(untilDrained));
+      return all.filter((info) => !relays.includes(info));
+    },
 
     async hold(tree) {
       // The group is held before the slow listing, during which a flood would go on.
@@ -76,8 +112,10 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
       const release = () => releases.forEach((resume) => void resume());
       try {
         if (isProven) await suspend([-(tree.pid as number)]);
-        const rest = membersOf(tree, await table.all()).filter(({ group }) => !isProven || group !== tree.pid);
-        await suspend(rest.map(({ pid }) => pid));
+        if (!isProven || !isRelayed(jobFiles(machine, tree.tag))) {
+          const rest = membersOf(tree, await table.all()).filter(({ group }) => !isProven || group !== tree.pid);
+          await suspend(rest.map(({ pid }) => pid));
+        }
       } catch (error) {
         release();
         throw error;

@@ -10,7 +10,7 @@ import { sendSignal } from '../../processes/tree.ts';
 import { jobFiles, readCommandPid } from '../files.ts';
 import type { ProcessControl } from './control.ts';
 import { keeperExecutable } from './keeper-home.ts';
-import { callKeeper, keeperAddress } from './keeper-link.ts';
+import { callKeeper, keeperAddress, typeThroughKeeper } from './keeper-link.ts';
 import { netstatListeners, portsOf } from './ports.ts';
 
 const STOP_CHECKS = 50;
@@ -29,7 +29,11 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
 
   return {
     async spawn(spec, stdin) {
-      const words = [programPath(machine, 'keeper.worker'), JSON.stringify(jobFiles(machine, spec.id))];
+      const takesInput = stdin === 'open' || spec.tty === true;
+      const words = [
+        programPath(machine, 'keeper.worker'),
+        JSON.stringify({ ...jobFiles(machine, spec.id), takesInput }),
+      ];
       const keeper = spawn(await keeperExecutable(machine), words, {
         cwd: machine.mioHome,
         // The job's NODE_OPTIONS are meant for the job.
@@ -39,7 +43,7 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
           PATHEXT: process.env.PATHEXT,
           ...nodeModeEnv(machine),
         },
-        stdio: [stdin, 'ignore', 'ignore'],
+        stdio: [stdin === 'inherit' && !takesInput ? 'inherit' : 'ignore', 'ignore', 'ignore'],
         detached: true,
         windowsHide: true,
       });
@@ -47,6 +51,10 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
       keeper.unref();
       return keeper.pid as number;
     },
+
+    type: ({ id }, keys) => typeThroughKeeper(jobFiles(machine, id), keys),
+
+    isBlockedOnInput: () => false,
 
     async findRoot(tag) {
       const pid = await keeperPid(tag);

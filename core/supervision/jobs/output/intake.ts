@@ -2,7 +2,7 @@ import { closeSync, fstatSync, ftruncateSync, openSync, readSync, statSync } fro
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import type { JobFiles } from '../files.ts';
-import { EMPTY_LOG, type LogPosition, LogWriter, NEWLINE, readSegment } from './segments.ts';
+import { ADDED_NEWLINE, EMPTY_LOG, type LogPosition, LogWriter, NEWLINE, readSegment } from './segments.ts';
 
 const CHUNK_BYTES = 256 << 10;
 
@@ -101,7 +101,7 @@ export class Intake {
     if (this.hasPartialLine) await this.examinePartialLine();
     const { bytes, segment } = this.position;
     const isOpen = bytes > 0 && readSegment(this.#files.folder, segment).at(-1) !== NEWLINE;
-    const added = (isOpen ? '\n' : '') + (remark ? `[mio] ${remark}\n` : '');
+    const added = (isOpen ? ADDED_NEWLINE : '') + (remark ? `[mio] ${remark}\n` : '');
     if (added) this.#log.append(Buffer.from(added));
     this.#carry = Buffer.alloc(0);
     this.position = { ...this.position, ...this.#log.position };

@@ -2,7 +2,10 @@ import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { stripAnsi } from '../../../base/matching/ansi.ts';
 import type { LogLine, LogPage } from '../../../contract/jobs.ts';
 import { displayLine } from './display.ts';
-import { listSegments, NEWLINE, readSegment } from './segments.ts';
+import { ADDED_NEWLINE, listSegments, NEWLINE, readSegment } from './segments.ts';
+
+/** How much of each end of a run is searched for what failed. */
+const RUN_END_LINES = 1500;
 
 /** A page stops growing here, however many lines were asked for. */
 const PAGE_CHARACTERS = 2_000_000;
@@ -81,8 +84,28 @@ export async function readLog(folder: string, query: LogQuery): Promise<Omit<Log
   };
 }
 
-/** Follows a log byte for byte. Each call gives what is new, and how many lines the cap took before they were read. */
-export function followBytes(folder: string): () => Generator<{ bytes: Buffer; skipped: number }> {
+/** The lines from `firstLine` on, or both ends of them. */
+export async function readRun(folder: string, firstLine: number): Promise<string[]> {
+  const query = { since: firstLine - 1, limit: RUN_END_LINES };
+  const head = await readLog(folder, query);
+  const tail = await readLog(folder, { ...query, since: head.next, tail: RUN_END_LINES });
+  return [...head.lines, ...tail.lines].map(({ text }) => text);
+}
+
+function withoutAddedNewlines(bytes: Buffer): Buffer {
+  const at = bytes.indexOf(ADDED_NEWLINE);
+  if (at < 0) return bytes;
+  const rest = bytes.subarray(at + ADDED_NEWLINE.length);
+  // A remark of Mio's own still begins its line.
+  const gap = Buffer.from(rest.toString('latin1', 0, 6) === '[mio] ' ? '\n' : '');
+  return Buffer.concat([bytes.subarray(0, at), gap, withoutAddedNewlines(rest)]);
+}
+
+/**
+ * Follows a log byte for byte. Each call gives what is new, with the first line of its segment, and how many lines the
+ * cap took before they were read.
+ */
+export function followBytes(folder: string): () => Generator<{ bytes: Buffer; first: number; skipped: number }> {
   let segment = 1;
   let offset = 0;
   let lines = 0;
@@ -91,7 +114,11 @@ export function followBytes(folder: string): () => Generator<{ bytes: Buffer; sk
       const { bytes, starts } = load(folder, first);
       const isNext = first > segment;
       if (!isNext && bytes.length <= offset) continue;
-      yield { bytes: bytes.subarray(isNext ? 0 : offset), skipped: isNext ? first - 1 - lines : 0 };
+      yield {
+        bytes: withoutAddedNewlines(bytes.subarray(isNext ? 0 : offset)),
+        first,
+        skipped: isNext ? first - 1 - lines : 0,
+      };
       [segment, offset, lines] = [first, bytes.length, first + starts.length - 2];
     }
   };

@@ -1,8 +1,12 @@
 import { closeSync, constants, openSync, readdirSync, readFileSync, rmSync, truncateSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../../../contract/errors.ts';
+import { firstUnreadLine } from './reader.ts';
 
 export const NEWLINE = 0x0a;
+
+/** Ends a line that the job did not end. No reader of lines shows its escape code, and a reader of bytes leaves it out. */
+export const ADDED_NEWLINE = '\x1b_mio\x1b\\\n';
 
 const SEGMENT_BYTES = 768 << 10;
 const KEPT_SEGMENTS = 32;
@@ -86,12 +90,18 @@ export class LogWriter {
     const boundary = size < SEGMENT_BYTES ? 0 : bytes.lastIndexOf(NEWLINE) + 1;
     this.#write(boundary > 0 ? bytes.subarray(0, boundary) : bytes);
     if (boundary === 0 && size < LONGEST_SEGMENT_BYTES) return;
-    if (boundary === 0) this.#write(Buffer.of(NEWLINE));
+    if (boundary === 0) this.#write(Buffer.from(ADDED_NEWLINE));
     const { lines, segment } = this.position;
     this.#segments.push(segment);
     this.position = { lines, segment: lines + 1, bytes: 0 };
     this.#write(bytes.subarray(boundary || bytes.length));
-    for (const first of this.#segments.splice(0, this.#segments.length - KEPT_SEGMENTS)) {
+    if (this.#segments.length > KEPT_SEGMENTS) this.#dropOldest();
+  }
+
+  #dropOldest(): void {
+    const unread = firstUnreadLine(this.#folder);
+    const finished = this.#segments.filter((first) => first <= unread).length - 1;
+    for (const first of this.#segments.splice(0, Math.min(finished, this.#segments.length - KEPT_SEGMENTS))) {
       rmSync(segmentPath(this.#folder, first), { force: true });
     }
   }

@@ -8,6 +8,10 @@ export function upgradeSupervision(db: Database.Database): void {
 ALTER TABLE episodes ADD COLUMN event_type TEXT NOT NULL DEFAULT '';
 ALTER TABLE episodes ADD COLUMN data TEXT NOT NULL DEFAULT '{}';
 
+ALTER TABLE jobs ADD COLUMN tty INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE jobs ADD COLUMN question TEXT;                          -- while the job waits for input
+ALTER TABLE jobs ADD COLUMN first_line INTEGER NOT NULL DEFAULT 1;  -- of its latest run
+
 -- JSON: the lines, each quotation with the ids of the notes and turns that it was taken from.
 ALTER TABLE handoffs RENAME COLUMN text TO parts;
 
