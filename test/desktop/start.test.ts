@@ -22,6 +22,7 @@ test.runIf(process.platform === 'linux').each([
 describe.runIf(canRunDesktop('npm start'))('with a display', () => {
   test('npm start puts Mio in the tray, and ends when Mio quits', async () => {
     const box = sandbox();
+    box.chooseToRead();
     const { env, tray } = await startDisplay(box);
     const { ELECTRON_OVERRIDE_DIST_PATH } = process.env;
     const start = spawn(process.execPath, [START], { env: { ...env, ELECTRON_OVERRIDE_DIST_PATH }, stdio: 'ignore' });

@@ -76,6 +76,7 @@ if (isInNamespace) {
 
     test('the runtime lives on, can stop a job, and catches up with turns, exits and watches', async () => {
       const box = smallDisk();
+      box.chooseToRead();
       const session = claudeSession(box);
       session.write(session.turn('before'));
       const log = box.write('shop-api/build.log', '');

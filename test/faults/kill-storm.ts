@@ -133,6 +133,7 @@ async function verify(box, { acknowledged, errors }, turns) {
 
 /** Kills Mio's processes at random while agents work. The seed fixes victims and gaps, not what each was doing. */
 export async function killStorm(box, { kills, seed, withApp = false }) {
+  box.chooseToRead();
   const random = seeded(seed);
   const state = {
     isOver: false,

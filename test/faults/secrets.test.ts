@@ -17,7 +17,7 @@ const REPORTS = ['episodes.list', 'audit.list', 'injections.list', 'handoffs.lis
 test.skipIf(process.platform === 'win32')('a key is in no reply, and nowhere in the database or the logs', async () => {
   const box = sandbox({ env: { SHOP_API_KEY: KEY } });
   // While this connection is open, no other removes the write-ahead log.
-  await box.invoke('settings.get');
+  box.chooseToRead();
   const sidecar = await box.mcp({ env: { MIO_HOST: 'claude-code', CLAUDE_CODE_SESSION_ID: 'session-1' } });
   const replies = [];
   const heard = (from, reply) => replies.push({ from, text: JSON.stringify(reply) }) && reply;

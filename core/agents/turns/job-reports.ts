@@ -21,14 +21,20 @@ const linesOf = (lines: unknown) =>
   Array.isArray(lines) ? lines.map((line) => text(line) || text(fields(line).text)).join('\n') : '';
 const exitCodeOf = ({ status, exitCode }: Fields) => (status === 'exited' ? integer(exitCode) : null);
 
+/** The job's own lines in an event's text, without the heading or an earlier fix, which are Mio's. */
+function printedIn(event: string): string {
+  const [, ...lines] = event.split('\n');
+  return lines.filter((line) => !/\bfix_[\da-f]{10}/.test(line)).join('\n');
+}
+
 function fromMio(reply: Fields): JobReport[] {
   const exits = items(reply.events).filter(({ type }) => type === 'exit');
   return [
-    ...exits.map(({ sourceId, text: heading, data }) => ({
+    ...exits.map(({ sourceId, text: event, data }) => ({
       id: text(sourceId),
-      name: EXITED.exec(text(heading))?.[1] ?? '',
+      name: EXITED.exec(text(event))?.[1] ?? '',
       exitCode: exitCodeOf(fields(data)),
-      output: linesOf(fields(data).lines),
+      output: printedIn(text(event)),
     })),
     // A list also holds jobs of long ago and of other sessions, so its names are not taken.
     ...items(reply.jobs).map((job) => ({ id: text(job.id), name: '', exitCode: exitCodeOf(job), output: '' })),
@@ -49,11 +55,9 @@ function parsedReply(output: string): Fields | undefined {
 /** From the text of `mio wait`. */
 function waitedFor(output: string): JobReport[] {
   const start = output.slice(0, MAX_REPLY).search(/^exit: /m);
-  const [heading = '', ...lines] = start < 0 ? [] : output.slice(start + 'exit: '.length).split('\n');
-  const [, name, code] = EXITED.exec(heading) ?? [];
-  // An earlier fix is Mio's own text.
-  const printed = lines.filter((line) => !/\bfix_[\da-f]{10}/.test(line)).join('\n');
-  return name ? [{ id: '', name, exitCode: Number(code), output: printed }] : [];
+  const event = start < 0 ? '' : output.slice(start + 'exit: '.length);
+  const [, name, code] = EXITED.exec(event) ?? [];
+  return name ? [{ id: '', name, exitCode: Number(code), output: printedIn(event) }] : [];
 }
 
 /** Reads Mio's replies, as JSON or as text, and those of a host's own background shell. */

@@ -65,7 +65,8 @@ export function isSameFolder(known: Mark | undefined, seen: Mark): boolean {
 /** Whether `seen` is the repository that was `known`, or a copy of its files. A clone is neither. */
 export function isSameRepository(known: Mark | undefined, { made, first }: Mark): boolean {
   if (!known?.made || !made) return false;
-  if (known.made === made) return true;
+  // Some tools copy times to the nearest millisecond.
+  if (Math.abs(known.made - made) < 1) return true;
   if (!first || `${first}` !== `${known.first}`) return false;
   // Scripts make repositories with equal first lines. A copy shows by a time that was cut to seconds, or came later.
   return made % 1000 === 0 || made > first[1] + 2000;

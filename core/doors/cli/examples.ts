@@ -14,6 +14,7 @@ mio note supersede mem_3f9c --by mem_81d2
 mio note move mem_3f9c --global
 mio note archive mem_3f9c mem_81d2
 mio note restore mem_3f9c
+mio note secrets --redact
 mio projects list
 mio projects rename api shop-api
 mio projects merge shop-old shop-api
@@ -80,6 +81,8 @@ mio phase0 report
 mio settings get commands
 mio settings set commands ask
 mio settings reset commands
+mio settings prune excludedHosts cursor --dry-run
+mio settings catch-up excludedHosts cursor
 mio pause
 mio resume
 mio runtime start

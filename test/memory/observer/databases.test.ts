@@ -40,6 +40,7 @@ test.each(SAMPLES.filter(({ name }) => name.endsWith('.sql')))(
 
 test('a running turn is followed from its last row, and ends as a fresh reading has it', async () => {
   const box = sandbox();
+  box.chooseToRead();
   const path = install(box, sample('opencode', 'v1-success.sql'));
   const db = openAsHost(box, path);
   db.pragma('journal_mode = WAL');

@@ -58,6 +58,7 @@ test('a compaction, a late result, repeated history and a fork undo nothing', as
 
 test('exactly the turns off the last branch are undone, however the reading was interrupted', async () => {
   const box = sandbox();
+  box.chooseToRead();
   const step = fc.record({ from: fc.option(fc.nat(), { freq: 2 }), read: fc.constantFrom('no', 'live', 'anew') });
   const property = fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 14 }), async (steps) => {
     const talk = conversation(box);
