@@ -54,6 +54,17 @@ export function byBranch(sessions: Work[]): [Work, ...Work[]][] {
   return [...branches.values()];
 }
 
+/** The latest that ran a check or changed a file, and so says how the branch's checks stand. */
+export function lastChecked(works: [Work, ...Work[]]): Work {
+  return works.find(({ lastCheck, files }) => lastCheck || files > 0) ?? works[0];
+}
+
+/** What an earlier session left, a later one on the same branch has usually seen to. */
+export function looseEndsOfBranch(works: [Work, ...Work[]]): LooseEnd[] {
+  const failing = lastChecked(works).looseEnds.filter(({ kind }) => kind === 'failing');
+  return [...new Set([...failing, ...works[0].looseEnds])];
+}
+
 export interface StoryTurn {
   id: string;
   sessionId: string;

@@ -26,6 +26,7 @@ import { changeSettings, isMuted, muteForAnHour } from '../data/settings.ts';
 import { pageNames } from '../language/common.ts';
 import { newNoteAction } from '../pages/memory/note-dialogs.tsx';
 import { startActions } from '../pages/processes/start-actions.tsx';
+import { whyAction } from '../pages/sessions/why-dialog.tsx';
 import { type Action, applicable } from '../ui/actions.tsx';
 import { t } from './words.ts';
 
@@ -71,7 +72,7 @@ export function appActions(settings: Settings): Action[] {
 
 export function globalActions(settings: Settings): Action[] {
   return applicable([
-    ...[newNoteAction(), ...startActions()].map((action) => ({ ...action, keys: undefined })),
+    ...[newNoteAction(), whyAction(), ...startActions()].map((action) => ({ ...action, keys: undefined })),
     settings.theme !== 'light' && { label: t.lightTheme, icon: Sun, run: () => changeSettings({ theme: 'light' }) },
     settings.theme !== 'dark' && { label: t.darkTheme, icon: Moon, run: () => changeSettings({ theme: 'dark' }) },
     ...appActions(settings),

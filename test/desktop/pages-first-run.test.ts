@@ -26,7 +26,7 @@ describe.runIf(canRunDesktop('The first run'))('the first run', () => {
     await ui.see('3 turns from 2 transcripts');
     await ui.press('Open Mio');
 
-    await ui.see('Add partial refunds', ui.named('region', 'Recent sessions'));
+    await ui.see('Add partial refunds', ui.named('region', 'Recap'));
     const { hosts } = await box.invoke('hosts.list');
     expect(hosts.filter(({ installed }) => installed).map(({ host }) => host)).toEqual(['claude-code', 'codex']);
     expect(readFileSync(geminiSettings, 'utf8')).toBe('{}\n');

@@ -14,7 +14,7 @@ try {
   const page = await window();
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1120, 864));
   await page.getByText(/^localhost:\d+$/).waitFor();
-  await page.getByRole('region', { name: 'Recent sessions' }).waitFor();
+  await page.getByRole('region', { name: 'Recap' }).waitFor();
   await page.getByRole('button', { name: 'Observing' }).waitFor();
   if ((await page.locator('body').innerText()).includes(box.home)) throw new Error('The page shows a local path.');
   await page.mouse.move(0, 0);

@@ -1,7 +1,7 @@
 // A recap as text, for a terminal and for an agent. It says less of each task until the whole fits.
 
 import { clip, oneLine, plural } from '../../base/system/text.ts';
-import { byBranch, type LooseEnd, type Recap, type Work } from '../../contract/recap.ts';
+import { byBranch, lastChecked, looseEndsOfBranch, type LooseEnd, type Recap, type Work } from '../../contract/recap.ts';
 import type { Commit, PullRequest } from '../../contract/turns.ts';
 
 export const RECAP_LENGTH = 5800;
@@ -71,16 +71,13 @@ function branchText(works: [Work, ...Work[]], all: Work[], detail: Detail): stri
   const { tasks, ends, width } = detail;
   const varies = (field: 'host' | 'projectId') => all.some((work) => work[field] !== latest[field]);
   const pulls = works.flatMap(({ pullRequests }) => pullRequests);
-  // What an earlier session left, a later one on the same branch has usually seen to.
-  const checked = works.find(({ lastCheck, files }) => lastCheck || files > 0) ?? latest;
-  const failing = checked.looseEnds.filter(({ kind }) => kind === 'failing');
-  const open = [...new Set([...failing, ...latest.looseEnds])];
+  const open = looseEndsOfBranch(works);
   return [
     `${varies('projectId') ? `${latest.project ?? 'No project'}: ` : ''}${clip(latest.branch ?? '(no branch)', 100)}`,
     ...works.slice(0, tasks).flatMap((work) => taskLines(work, detail, varies('host'))),
     ...(works.length > tasks ? [`- and ${plural(works.length - tasks, 'earlier task')}`] : []),
     ...pulls.slice(0, tasks).map((pull) => `  ${clip(pullLine(pull, works), width)}`),
-    ...checkLine(checked, width),
+    ...checkLine(lastChecked(works), width),
     ...open.slice(0, ends).map(({ kind, text }) => `  ${LOOSE_END_LABELS[kind]}: ${clip(text, width)}`),
   ].join('\n');
 }

@@ -1,51 +1,22 @@
 import type { ReactNode } from 'react';
-import { hostLabel } from '../../../core/contract/host-names.ts';
 import { useScope } from '../../data/projects.ts';
 import { together, useQuery } from '../../data/query.ts';
-import { hrefOf } from '../../data/route.ts';
 import { changeSettings, useSettings } from '../../data/settings.ts';
 import { pageNames } from '../../language/common.ts';
 import { Button } from '../../ui/button.tsx';
-import { Card, CardRow, Column, Page, Section } from '../../ui/layout.tsx';
+import { Column, Page } from '../../ui/layout.tsx';
 import { ProjectFilter } from '../../ui/project-filter.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { Notice, StatusIcon, Time } from '../../ui/status.tsx';
+import { Notice } from '../../ui/status.tsx';
 import { useHosts } from '../hosts/status.ts';
 import { PORTS_POLL_MS } from '../processes/job-detail.tsx';
 import { isLooking } from '../processes/status.ts';
 import { driveItem, jobItem, watchItem } from '../processes/work-items.ts';
-import { resultStatus } from '../sessions/status.ts';
 import { Attention } from './attention.tsx';
-import { OneLine, ProjectBoards } from './board.tsx';
+import { ProjectBoards } from './board.tsx';
+import { Recap } from './recap.tsx';
 import { t } from './words.ts';
 import './overview.css';
-
-function RecentSessions(): ReactNode {
-  const sessions = useQuery('sessions.list', { ...useScope(), limit: 5 }, ['turns']).data?.sessions ?? [];
-  if (sessions.length === 0) return null;
-  const seeAll = (
-    <a className="link small" href={hrefOf('sessions')}>
-      {t.seeAll}
-    </a>
-  );
-  return (
-    <Section title={t.recent} tools={seeAll}>
-      <Card>
-        {sessions.map((session) => (
-          <CardRow
-            key={session.id}
-            icon={<StatusIcon {...resultStatus(session)} />}
-            title={<OneLine name={session.title}>{hostLabel(session.host)}</OneLine>}
-            href={hrefOf('sessions', session.id)}
-          >
-            {session.project}
-            <Time at={session.lastActiveAt} />
-          </CardRow>
-        ))}
-      </Card>
-    </Section>
-  );
-}
 
 export function OverviewPage(): ReactNode {
   const scope = useScope();
@@ -86,7 +57,7 @@ export function OverviewPage(): ReactNode {
               )}
               <Attention {...{ approvals, episodes, hosts, board }} />
               <ProjectBoards board={board} work={work} />
-              <RecentSessions />
+              <Recap />
             </Column>
           );
         }}

@@ -22,6 +22,18 @@ export const t = defineWords({
     'Open agent sessions, running jobs and watches appear here, by project.',
     '打开的智能体会话、运行中的任务和监视会按项目显示在这里。',
   ],
-  recent: ['Recent sessions', '最近的会话'],
-  seeAll: ['See all', '查看全部'],
+  recap: ['Recap', '工作回顾'],
+  lastWork: ['Nothing lately, so these are the last days with any work.', '近期没有工作，以下是最后有工作的那几天。'],
+  period: ['Period', '时间范围'],
+  days: [(count: number) => (count === 1 ? '24 hours' : `${count} days`), (count) => `${count} 天`],
+  commits: [(count: number) => (count === 1 ? '1 commit' : `${count} commits`), (count) => `${count} 个提交`],
+  files: [(count: number) => (count === 1 ? '1 file' : `${count} files`), (count) => `${count} 个文件`],
+  moreBranches: [(count: number) => `More branches (${count})`, (count) => `更多分支（${count}）`],
+});
+
+export const looseEndNames = defineWords({
+  failing: ['Still failing', '仍未通过'],
+  interrupted: ['Cut short', '被中断'],
+  left: ['Left', '待完成'],
+  question: ['Unanswered', '未回答'],
 });

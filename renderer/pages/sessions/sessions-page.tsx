@@ -15,6 +15,7 @@ import { Empty, Loaded, NoMatches } from '../../ui/states.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { SessionDetail } from './session-detail.tsx';
 import { resultStatus } from './status.ts';
+import { whyAction } from './why-dialog.tsx';
 import { t } from './words.ts';
 
 export function SessionsPage(): ReactNode {
@@ -43,6 +44,7 @@ export function SessionsPage(): ReactNode {
     narrow('');
   }
 
+  const why = whyAction();
   const tools = (
     <>
       <Select<string>
@@ -53,6 +55,7 @@ export function SessionsPage(): ReactNode {
         onChange={narrow}
       />
       <ProjectFilter />
+      <Button label={why.label} onPress={why.run} />
     </>
   );
   const list = (
@@ -71,7 +74,7 @@ export function SessionsPage(): ReactNode {
           title={session.title || t.untitled}
           end={<Time at={session.lastActiveAt} />}
         >
-          <Meta parts={[hostLabel(session.host), session.project, t.turns(session.turns)]} />
+          <Meta parts={[hostLabel(session.host), session.project, t.turns(session.turns), session.branch]} />
         </RowContent>
       )}
     </List>

@@ -8,15 +8,16 @@ import { Badge, Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { Folded, Prose } from '../../ui/text.tsx';
 import { Passages } from './passage-view.tsx';
 import { turnStatus } from './status.ts';
+import { WhyLink } from './why-dialog.tsx';
 import { t, turnStates } from './words.ts';
 import './sessions.css';
 
-function Step({ step }: { step: TurnStep }): ReactNode {
+function Step({ step, projectId }: { step: TurnStep; projectId: string | null }): ReactNode {
   if (step.type === 'edit') {
     return (
       <li className="step">
         <StatusIcon tone="plain" icon={FilePen} label={t.edit} />
-        <code className="verbatim">{step.path}</code>
+        <WhyLink about={step.path} projectId={projectId}>{step.path}</WhyLink>
       </li>
     );
   }
@@ -50,8 +51,8 @@ function Step({ step }: { step: TurnStep }): ReactNode {
   );
 }
 
-export function Steps({ steps }: { steps: TurnStep[] }): ReactNode {
-  const rows = steps.map((step, place) => <Step key={place} step={step} />);
+export function Steps({ steps, projectId = null }: { steps: TurnStep[]; projectId?: string | null }): ReactNode {
+  const rows = steps.map((step, place) => <Step key={place} step={step} projectId={projectId} />);
   return (
     <ol className="steps">
       <FirstRows rows={rows} count={6} />
@@ -59,7 +60,7 @@ export function Steps({ steps }: { steps: TurnStep[] }): ReactNode {
   );
 }
 
-function Products({ commits, pullRequests }: Pick<Turn, 'commits' | 'pullRequests'>): ReactNode {
+function Products({ turn: { commits, pullRequests, projectId } }: { turn: Turn }): ReactNode {
   const rows = [
     ...pullRequests.map(({ url, title }) => (
       <li key={url} className="step">
@@ -70,7 +71,7 @@ function Products({ commits, pullRequests }: Pick<Turn, 'commits' | 'pullRequest
     ...commits.map(({ hash, subject, amends }, place) => (
       <li key={place} className="step">
         <StatusIcon tone="plain" icon={GitCommitHorizontal} label={amends ? t.amended : t.committed} />
-        <code className="verbatim">{subject}</code>
+        <WhyLink about={hash} projectId={projectId}>{subject}</WhyLink>
         {hash && (
           <span className="toned small" data-tone="plain">
             {hash.slice(0, 10)}
@@ -97,8 +98,8 @@ export function TurnView({ turn }: { turn: Turn }): ReactNode {
   return (
     <article className="turn">
       <Passages passages={passagesOf({ prompt: prompt || turn.title, passages: turn.passages, answer: '' })} />
-      {steps.length > 0 && <Steps steps={steps} />}
-      <Products commits={turn.commits} pullRequests={turn.pullRequests} />
+      {steps.length > 0 && <Steps steps={steps} projectId={turn.projectId} />}
+      <Products turn={turn} />
       {answer && (
         <Folded text={answer}>
           <Prose text={answer} />
