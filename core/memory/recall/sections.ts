@@ -11,9 +11,17 @@ export interface Section {
   share?: number;
   /** Its lines already count as heard, so it takes its share before any other. */
   isOwed?: boolean;
+  /** The sections before it leave room for its shortest entry. */
+  isEssential?: boolean;
 }
 
 export const lineOf = (entry: Entry): string => (typeof entry === 'string' ? entry : entry.line);
+
+function keptFor(later: Section[]): number {
+  return later
+    .filter(({ isEssential, entries }) => isEssential && entries.length > 0)
+    .reduce((sum, { entries }) => sum + Math.min(...entries.map((entry) => lineBytes(lineOf(entry)))), 0);
+}
 
 /** The whole entries that fit, in the order given. Each section takes its share, and then they take what is left in turn. */
 export function fitSections(sections: Section[], bytes: number, told: ReadonlySet<string>): Entry[] {
@@ -32,7 +40,10 @@ export function fitSections(sections: Section[], bytes: number, told: ReadonlySe
   }
   const owed = sections.filter(({ isOwed }) => isOwed);
   const others = sections.filter(({ isOwed }) => !isOwed);
-  for (const { entries, share } of [...owed, ...others]) take(entries, share);
+  for (const { entries, share } of owed) take(entries, share);
+  for (const [at, { entries, share = room }] of others.entries()) {
+    take(entries, Math.min(share, room - keptFor(others.slice(at + 1))));
+  }
   for (const { entries } of others) take(entries);
   return sections.flatMap(({ entries }) => entries.filter((entry) => chosen.delete(entry)));
 }

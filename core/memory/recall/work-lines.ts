@@ -20,6 +20,7 @@ const LATEST_TURNS = 2000;
 const LATEST_SESSIONS = 6;
 const OTHER_TASKS = 3;
 const TASK_BYTES = 620;
+const SHORT_TASK_BYTES = 220;
 
 interface Told {
   work: Work;
@@ -63,7 +64,8 @@ function products({ title, commits, pullRequests }: Work): string[] {
   ];
 }
 
-function taskItem(store: Store, { work, stretch }: Told, label: string): Item[] {
+/** The task in full and in short. Both have one id, so the first that fits is told. */
+function taskItems(store: Store, { work, stretch }: Told, label: string): Item[] {
   const turn = standingTurn(store, stretch.turns) ?? stretch.turns.findLast(isByUser);
   if (!turn) return [];
   const roots = projectRoots(store, work.projectId);
@@ -87,9 +89,10 @@ function taskItem(store: Store, { work, stretch }: Told, label: string): Item[] 
     turn.outcome !== 'success' && turn.outcome,
     work.verification !== 'unchecked' && `checks ${work.verification}`,
   ];
-  const text = clipBytes(parts.filter(Boolean).join(' · '), TASK_BYTES);
+  const text = parts.filter(Boolean).join(' · ');
   const changed = changedEdits(roots, null, turn.files, stretch.turns.at(-1)?.endedAt ?? turn.endedAt);
-  return [{ id: turn.id, type: 'turn', reason: label, line: itemLine(facts, text, changed) }];
+  const lines = [itemLine(facts, clipBytes(text, TASK_BYTES), changed), itemLine(facts, clipBytes(text, SHORT_TASK_BYTES), [])];
+  return lines.map((line) => ({ id: turn.id, type: 'turn', reason: label, line }));
 }
 
 /** It names the session and no turn, so that a prompt can still recall any of them in full. */
@@ -112,7 +115,7 @@ export function workLines(store: Store, { projectId, sessionId, place }: Listene
   if (!lead) return { task: [], others: [] };
   const others = rest.filter(({ stretch }) => !isUnattended(stretch)).slice(0, OTHER_TASKS);
   return {
-    task: taskItem(store, lead, own ? 'last task on this branch' : 'where the last session stopped'),
+    task: taskItems(store, lead, own ? 'last task on this branch' : 'where the last session stopped'),
     others: others.map(otherLine),
   };
 }

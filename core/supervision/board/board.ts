@@ -1,3 +1,4 @@
+import { isRoutine } from '../../agents/turns/requests.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { projectById, projectOf } from '../../base/projects/identity.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
@@ -35,7 +36,10 @@ function toLiveSession(mio: Mio, seen: Seen): LiveSession {
   const { store, machine } = mio;
   const id = seen.session_id;
   const tracked = findSession(store, id);
-  const latest = 'SELECT title FROM turns WHERE session_id = ? AND origin = ? ORDER BY started_at DESC';
+  const latest = store.all<{ title: string }>(
+    "SELECT title FROM turns WHERE session_id = ? AND origin = 'user' AND NOT undone ORDER BY started_at DESC LIMIT 10",
+    id,
+  );
   const files = store.all<{ path: string }>(
     `SELECT path FROM session_edits WHERE session_id = @id AND edited_at > @since UNION
      SELECT value FROM turns, json_each(files) WHERE session_id = @id AND coalesce(ended_at, started_at) > @since`,
@@ -46,7 +50,7 @@ function toLiveSession(mio: Mio, seen: Seen): LiveSession {
     sessionId: id,
     state: seen.state,
     since: isoTime(seen.state_since),
-    title: store.get<{ title: string }>(latest, id, 'user')?.title ?? null,
+    title: (latest.find(({ title }) => !isRoutine(title)) ?? latest[0])?.title ?? null,
     project: (seen.project_id && projectById(store, seen.project_id)?.name) || null,
     projectId: seen.project_id,
     worktree: seen.worktree,

@@ -118,4 +118,6 @@ test('each section gets its share before any gets more, and what is owed comes b
   ];
   const fitted = (bytes) => fitSections(sections, bytes, new Set()).join('').replaceAll(' ', '');
   expect([fitted(20), fitted(40), fitted(50)]).toEqual(['c1c2', 'a1b1c1c2', 'a1a2b1c1c2']);
+  sections[1].isEssential = true;
+  expect(fitted(30)).toBe('b1c1c2');
 });

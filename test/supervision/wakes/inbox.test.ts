@@ -143,6 +143,16 @@ describe('when the owner does not hear', () => {
     expect(context).not.toContain('typed-by-the-user');
   });
 
+  test('a new session hears nothing of a job that was stopped', () => {
+    const box = sandbox();
+    const owner = idleAgent(box, 'claude-code', 'a');
+    const server = job(box, owner, 'server');
+    owner.end();
+    server.exit(null, '', { status: 'stopped' });
+    box.mio.store.write('jobs', () => box.mio.store.run("UPDATE jobs SET status = 'stopped'"));
+    expect(agent(box, 'gemini', 'b').start()).toBe('');
+  });
+
   test("an open session's events are not shown to a new one", () => {
     const box = sandbox();
     const owner = idleAgent(box, 'gemini', 'a');
