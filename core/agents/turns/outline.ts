@@ -47,6 +47,11 @@ export function outlineOf(store: Store, sessionId: string): TurnOutline[] {
     sessionId,
   );
   const branches = new Set(['main', 'master', ...rows.map(({ branch }) => branch)]);
+  function branchOf(row: Row): string | null {
+    const branch = branchWorkedOn(JSON.parse(row.steps), branches) ?? row.branch;
+    branches.add(branch);
+    return branch;
+  }
   return rows.map((row) => ({
     id: row.id,
     sessionId,
@@ -55,7 +60,7 @@ export function outlineOf(store: Store, sessionId: string): TurnOutline[] {
     origin: row.origin,
     isDelegated: row.agent_id !== null,
     headless: row.headless === 1,
-    branch: branchWorkedOn(JSON.parse(row.steps), branches) ?? row.branch,
+    branch: branchOf(row),
     title: row.title,
     hostTitle: row.host_title,
     renamed: row.renamed === 1,

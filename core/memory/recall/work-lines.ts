@@ -91,7 +91,10 @@ function taskItems(store: Store, { work, stretch }: Told, label: string): Item[]
   ];
   const text = parts.filter(Boolean).join(' · ');
   const changed = changedEdits(roots, null, turn.files, stretch.turns.at(-1)?.endedAt ?? turn.endedAt);
-  const lines = [itemLine(facts, clipBytes(text, TASK_BYTES), changed), itemLine(facts, clipBytes(text, SHORT_TASK_BYTES), [])];
+  const lines = [
+    itemLine(facts, clipBytes(text, TASK_BYTES), changed),
+    itemLine(facts, clipBytes(text, SHORT_TASK_BYTES), []),
+  ];
   return lines.map((line) => ({ id: turn.id, type: 'turn', reason: label, line }));
 }
 

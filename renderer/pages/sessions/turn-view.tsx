@@ -17,7 +17,9 @@ function Step({ step, projectId }: { step: TurnStep; projectId: string | null })
     return (
       <li className="step">
         <StatusIcon tone="plain" icon={FilePen} label={t.edit} />
-        <WhyLink about={step.path} projectId={projectId}>{step.path}</WhyLink>
+        <WhyLink about={step.path} projectId={projectId}>
+          {step.path}
+        </WhyLink>
       </li>
     );
   }
@@ -71,7 +73,9 @@ function Products({ turn: { commits, pullRequests, projectId } }: { turn: Turn }
     ...commits.map(({ hash, subject, amends }, place) => (
       <li key={place} className="step">
         <StatusIcon tone="plain" icon={GitCommitHorizontal} label={amends ? t.amended : t.committed} />
-        <WhyLink about={hash} projectId={projectId}>{subject}</WhyLink>
+        <WhyLink about={hash} projectId={projectId}>
+          {subject}
+        </WhyLink>
         {hash && (
           <span className="toned small" data-tone="plain">
             {hash.slice(0, 10)}

@@ -96,7 +96,11 @@ function WhyDialog({ about, projectId }: { about: string; projectId: string }): 
 }
 
 export function whyAction(): Action {
-  return { label: t.why, icon: FileSearch, run: () => openDialog(<WhyDialog about="" projectId={chosenProject.get()} />) };
+  return {
+    label: t.why,
+    icon: FileSearch,
+    run: () => openDialog(<WhyDialog about="" projectId={chosenProject.get()} />),
+  };
 }
 
 /** A file or commit whose story a click opens. */

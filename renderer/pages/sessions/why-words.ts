@@ -16,7 +16,10 @@ export const roleNames = defineWords({
 });
 
 export const matchNames = defineWords({
-  subject: ['Found by its subject: the session saw another hash, or none.', '按标题找到：会话中的哈希不同，或没有显示。'],
+  subject: [
+    'Found by its subject: the session saw another hash, or none.',
+    '按标题找到：会话中的哈希不同，或没有显示。',
+  ],
   time: ['Found by its time and files: it was reworded since.', '按时间和文件找到：它的说明后来被改写过。'],
   'pull-request': ['Found by its pull request.', '按拉取请求找到。'],
   files: [

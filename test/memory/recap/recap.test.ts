@@ -47,6 +47,7 @@ test.each([
 
 test.each([
   [[ran('git checkout -b tax && git commit -m x && git checkout main')], 'tax'],
+  [[ran('git switch -c tax'), ran('gh pr create')], 'tax'],
   [[ran('git switch main'), edited('a.js')], 'main'],
   [[ran('git checkout a.js'), ran('git checkout -b tax', 128), edited('a.js')], undefined],
 ])('the branch that %j worked on', (steps, branch) => expect(branchWorkedOn(steps, new Set(['main']))).toBe(branch));
