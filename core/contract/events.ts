@@ -16,6 +16,7 @@ export type EventType =
   | 'reminder'
   | 'stalled'
   | 'degraded'
+  | 'unhealthy'
   | 'approval'
   | 'agent-waiting'
   | 'agent-finished'
@@ -82,7 +83,8 @@ export interface Waited {
   status: string;
 }
 
-export type EpisodeKind = 'succeeded' | 'failed' | 'outcome-unknown' | 'deadline' | 'stalled' | 'degraded';
+export type EpisodeKind =
+  'succeeded' | 'failed' | 'outcome-unknown' | 'deadline' | 'stalled' | 'degraded' | 'unhealthy';
 
 export const EPISODE_STATES = ['open', 'acknowledged', 'snoozed', 'resolved', 'superseded'] as const;
 export type EpisodeState = (typeof EPISODE_STATES)[number];

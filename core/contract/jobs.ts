@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Health, healthSchema, readySchema } from './health.ts';
 import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
 
 export type JobStatus = 'running' | 'exited' | 'stopped' | 'timed-out' | 'lost';
@@ -40,6 +41,11 @@ export interface Job {
   startedAt: string;
   endedAt: string | null;
   timeoutAt: string | null;
+  /** Null for a job without checks. A finished job keeps its last. */
+  health: Health | null;
+  /** Where it serves, as its `ready` check found. */
+  url: string | null;
+  stackId: string | null;
   /** Listening TCP ports. Present only where they were asked for. */
   ports?: number[];
 }
@@ -51,12 +57,19 @@ export interface StartedJob extends Job {
   hint?: string | undefined;
 }
 
+export interface RestartedJob extends Job {
+  /** `caller` when that was asked for, or when the job's own variables are no longer kept. */
+  environment: 'kept' | 'caller';
+}
+
 export interface LogLine {
   /** Counts from 1, and carries on across restarts. */
   n: number;
   text: string;
   /** With `marks`: the job's pattern matches this line. */
   matched?: true;
+  /** With `times`: when Mio read it. */
+  at?: string;
 }
 
 export interface LogPage {
@@ -128,6 +141,8 @@ const startInput = () =>
     restartOnFailure: z.boolean().optional(),
     /** How many failures in a row are restarted. */
     maxRestarts: z.number().int().min(1).max(1000).optional(),
+    ready: readySchema().optional(),
+    health: healthSchema().or(z.literal(false)).optional(),
     /** The agent session to wake, when it is not the caller's. */
     session: idField().optional(),
     /** The caller will call `jobs.wait` and report the result itself. */
@@ -141,6 +156,12 @@ export type StartJobInput = z.output<ReturnType<typeof startInput>>;
 /** A job's id, the beginning of one, or its name. */
 const jobInput = () => z.strictObject({ id: idField() });
 
+const restartInput = () =>
+  jobInput().extend({
+    /** Takes the caller's variables instead of those that the job was started with. */
+    freshEnv: z.boolean().optional(),
+  });
+
 const lineNumber = () => z.number().int().min(0);
 
 export const jobOperations = {
@@ -150,11 +171,11 @@ export const jobOperations = {
     doors: DOORS,
     input: startInput,
   }),
-  'jobs.restart': operation<Job>()({
-    summary: 'Stop a job if it runs, and start it again with the same id and log.',
+  'jobs.restart': operation<RestartedJob>()({
+    summary: 'Stop a job if it runs, and start it again with the same id, log and variables.',
     effect: 'command',
     doors: DOORS,
-    input: jobInput,
+    input: restartInput,
   }),
   'jobs.stop': operation<Job>()({
     summary: "End a job's whole process tree.",
@@ -209,6 +230,7 @@ export const jobOperations = {
         /** Keeps colour codes. Other control codes never pass. */
         ansi: z.boolean().optional(),
         marks: z.boolean().optional(),
+        times: z.boolean().optional(),
         /** With `since`: waits this long for a later line, or for the job's end. */
         waitSeconds: z.number().min(0).max(50).optional(),
       }),
@@ -216,6 +238,13 @@ export const jobOperations = {
   'jobs.wait': operation<Job>()({
     summary:
       'Wait for a foreground job to end. With a timeout, one that outlasts it or asks a question becomes a background job.',
+    effect: 'read',
+    doors: DOORS,
+    inRuntime: true,
+    input: () => jobInput().extend({ timeoutSeconds: z.number().min(0).max(86_400).optional() }),
+  }),
+  'jobs.ready': operation<Job>()({
+    summary: 'Wait until a job is ready, has failed to become so in time, or has ended.',
     effect: 'read',
     doors: DOORS,
     inRuntime: true,
@@ -242,12 +271,12 @@ export const jobOperations = {
     inRuntime: true,
     input: startInput,
   }),
-  'jobs.prepareRestart': operation<Job>()({
+  'jobs.prepareRestart': operation<RestartedJob>()({
     summary: 'Check a restart and end the present run.',
     effect: 'command',
     doors: DOORS,
     inRuntime: true,
-    input: jobInput,
+    input: restartInput,
   }),
   'jobs.launch': operation<Job>()({
     summary: 'Spawn a prepared job, or take note of what came of spawning it.',

@@ -15,6 +15,7 @@ import { recapOperations } from './recap.ts';
 import { runtimeOperations } from './runtime.ts';
 import { settingsOperations } from './settings.ts';
 import { terminalOperations } from './terminals.ts';
+import { stackOperations } from './stacks.ts';
 import { turnOperations } from './turns.ts';
 import { wakeOperations } from './wakes.ts';
 import { watchOperations } from './watches.ts';
@@ -32,6 +33,7 @@ export const operations = {
   ...hostOperations,
   ...jobOperations,
   ...terminalOperations,
+  ...stackOperations,
   ...watchOperations,
   ...eventOperations,
   ...wakeOperations,

@@ -28,7 +28,7 @@ function bound(origin: string, relation: string, limit: number | bigint): string
 }
 
 /** Undefined leaves zod's own wording. */
-function wording(issue: z.core.$ZodRawIssue): string | undefined {
+export function wording(issue: z.core.$ZodRawIssue): string | undefined {
   switch (issue.code) {
     case 'invalid_type':
       return issue.input === undefined ? 'is required' : undefined;

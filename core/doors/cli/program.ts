@@ -15,6 +15,7 @@ import { addProjectCommands } from './commands/projects.ts';
 import { addRecapCommands } from './commands/recap.ts';
 import { addRuntimeCommands } from './commands/runtime.ts';
 import { addSettingsCommands } from './commands/settings.ts';
+import { addStackCommands } from './commands/stacks.ts';
 import { addWakeCommands } from './commands/wakes.ts';
 import { addWatchCommands } from './commands/watches.ts';
 import { examples } from './options.ts';
@@ -22,7 +23,7 @@ import { examples } from './options.ts';
 const GROUPS: Record<string, AddCommands[]> = {
   'Set up:': [addHostCommands],
   'Memory:': [addMemoryCommands, addObserverCommands, addProjectCommands],
-  'Jobs and watches:': [addJobCommands, addWatchCommands],
+  'Jobs and watches:': [addJobCommands, addStackCommands, addWatchCommands],
   'Sessions:': [addRecapCommands, addContinueCommand, addWakeCommands],
   'Insights:': [addInsightCommands],
   'Your data:': [addDataCommands, addLegacyCommands],

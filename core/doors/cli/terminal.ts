@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import type { Progress } from '../../base/operations/handlers.ts';
 import { oneLine } from '../../base/system/text.ts';
 
-export type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red' | 'cyan';
+export type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red' | 'cyan' | 'magenta' | 'blue';
 export type Cell = string | number | null | undefined | { text: string; style: Style };
 
 const GAP = '  ';

@@ -18,6 +18,7 @@ import { commandHandlers } from '../../supervision/approvals/handlers.ts';
 import { wakeHandlers } from '../../supervision/board/handlers.ts';
 import { continuationHandlers } from '../../supervision/continuing/handlers.ts';
 import { jobHandlers } from '../../supervision/jobs/handlers.ts';
+import { stackHandlers } from '../../supervision/stacks/handlers.ts';
 import { eventHandlers } from '../../supervision/waits/handlers.ts';
 import { watchHandlers } from '../../supervision/watches/handlers.ts';
 
@@ -34,6 +35,7 @@ export const localHandlers = {
   ...observerHandlers,
   ...hostHandlers,
   ...jobHandlers,
+  ...stackHandlers,
   ...commandHandlers,
   ...watchHandlers,
   ...eventHandlers,

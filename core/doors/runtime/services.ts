@@ -4,7 +4,7 @@ import { startHostWatch } from '../../manage/install/service.ts';
 import { startOldProjectMatching } from '../../manage/legacy/service.ts';
 import { startObserver } from '../../memory/observer/service.ts';
 import { startWriteBack } from '../../memory/write-back/service.ts';
-import { startJobs } from '../../supervision/jobs/service.ts';
+import { startJobsAndStacks } from '../../supervision/stacks/service.ts';
 import { startWakes } from '../../supervision/wakes/service.ts';
 import { startWatches } from '../../supervision/watches/service.ts';
 import { startDashboard } from '../dashboard/service.ts';
@@ -22,7 +22,7 @@ export function startServices(context: RuntimeContext) {
     handlers: {
       ...start(startHostWatch),
       ...start(startObserver),
-      ...start(startJobs),
+      ...start(startJobsAndStacks),
       ...start(startWatches),
       ...start(startWakes),
       ...start(startOldProjectMatching),

@@ -17,6 +17,7 @@ export const MACHINE_TABLES = [
   'host_files',
   'host_sightings',
   'jobs',
+  'stacks',
   'command_requests',
   'watches',
   'watch_requests',

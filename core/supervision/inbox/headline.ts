@@ -28,6 +28,7 @@ const PHRASES: Partial<Record<EventType, string>> = {
   expired: 'expired without a verdict',
   stalled: 'seems to be stuck',
   degraded: 'cannot see its target properly',
+  unhealthy: 'is running but fails its check',
   warning: 'failed and was restarted',
   reminder: 'still needs an answer',
 };

@@ -3,6 +3,7 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
+import type { HealthCheck, ReadyCheck } from '../../contract/health.ts';
 
 export interface JobFiles {
   /** Also holds the log's segments. */
@@ -30,11 +31,26 @@ export interface Recipe {
   isDefaultTimeout?: boolean | undefined;
 }
 
-/** All that a live job needs, secrets included. It is deleted when the job closes. */
+/** A job's place in a stack. */
+export interface Membership {
+  id: string;
+  after: string[];
+  /** What the stack's files add to the environment. */
+  variables: Record<string, string>;
+  /** Of the process's whole description, to tell when that has changed. */
+  digest: string;
+  restartsAlways: boolean;
+  port?: number | undefined;
+}
+
+/** All that a job needs to run, secrets included. It stays out of the database, and is deleted with the job's log. */
 export interface Spec extends Recipe {
   id: string;
   cwd: string;
   env: Record<string, string>;
+  ready?: ReadyCheck | undefined;
+  health?: HealthCheck | false | undefined;
+  stack?: Membership | undefined;
   /** Whether the settings for agents' commands apply to its automatic restarts. */
   governed: boolean;
   /** The process whose end stops the job, unless its session has handed the job on. */

@@ -6,6 +6,7 @@ import { MioError, messageOf } from '../../contract/errors.ts';
 import type { Job, LogLine } from '../../contract/jobs.ts';
 import { jobFiles, readSpec } from './files.ts';
 import { processControl } from './launch/platform.ts';
+import { withTimes } from './line-times.ts';
 import { readLog } from './output/read.ts';
 import { backgroundInput } from './pipelines.ts';
 import { removeJobs } from './retention.ts';
@@ -13,7 +14,7 @@ import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
 import { terminalHandlers } from './typing.ts';
 
 /** The CLI spawns its job itself, so that a command typed inside a host's sandbox stays inside it. */
-async function launch({ mio, caller, invoke }: Call, id: string, foreground = false): Promise<Job> {
+export async function launch({ mio, caller, invoke }: Call, id: string, foreground = false): Promise<Job> {
   const spec = caller.door === 'cli' && readSpec(jobFiles(mio.machine, id));
   if (!spec) return invoke('jobs.launch', { id });
   const spawned = await processControl(mio.machine)
@@ -49,7 +50,10 @@ export const jobHandlers = {
       : { ...(await launch(call, prepared.id, input.foreground)), existing: false, hint: prepared.hint };
   },
 
-  'jobs.restart': async (input, call) => launch(call, (await call.invoke('jobs.prepareRestart', input)).id),
+  async 'jobs.restart'(input, call) {
+    const { id, environment } = await call.invoke('jobs.prepareRestart', input);
+    return { ...(await launch(call, id)), environment };
+  },
 
   async 'jobs.list'({ running, limit, ports, ...scope }, call) {
     const { store } = call.mio;
@@ -72,16 +76,18 @@ export const jobHandlers = {
     return { ...toJob(findJobRow(call, row.id)), ports: ports[row.id] ?? [] };
   },
 
-  async 'jobs.logs'({ id: reference, marks, waitSeconds, ...query }, call) {
+  async 'jobs.logs'({ id: reference, marks, times, waitSeconds, ...query }, call) {
     const before = findJobRow(call, reference);
     const { id } = before;
     const wait = waitSeconds && query.since !== undefined ? { since: query.since, seconds: waitSeconds } : undefined;
     if (isLive(before)) await call.invoke('jobs.sync', { ids: [id], wait });
     // Read before the log, so that a page that says the job is over holds its last line.
     const row = findJobRow(call, id);
-    const { raw, ...page } = await readLog(jobFiles(call.mio.machine, id).folder, query);
+    const { folder } = jobFiles(call.mio.machine, id);
+    const { raw, ...page } = await readLog(folder, query);
     if (marks) await mark(call, row, page.lines, raw);
-    return { ...page, live: isLive(row) };
+    const lines = times ? withTimes(folder, page.lines, row.ended_at ?? call.mio.machine.now()) : page.lines;
+    return { ...page, lines, live: isLive(row) };
   },
 
   'jobs.remove'({ id: reference }, call) {

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { matchLines } from '../../base/matching/matcher.ts';
+import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { ensureProject } from '../../base/projects/identity.ts';
 import { redact } from '../../base/redaction/redact.ts';
@@ -7,13 +8,16 @@ import { homeIdentity } from '../../base/system/home-identity.ts';
 import { newId } from '../../base/system/ids.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
-import type { Job, StartedJob, StartJobInput } from '../../contract/jobs.ts';
+import type { RestartedJob, StartedJob, StartJobInput } from '../../contract/jobs.ts';
+import type { ParsedInput } from '../../contract/operations.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { endEpisodes } from '../events/episodes.ts';
 import { namedOwner } from '../sessions/choose.ts';
+import { specOfFinished, withCallersEnv } from './again.ts';
 import { commandText, shownCommand } from './command-line.ts';
 import { commandEnv } from './environment.ts';
-import { jobFiles, type Recipe, type Spec, writeSpec } from './files.ts';
+import { jobFiles, type Membership, type Recipe, type Spec, writeSpec } from './files.ts';
+import { refuseBusyPort } from './health/holder.ts';
 import { isLongRunning } from './long-running.ts';
 import { isOfOtherHome } from './other-home.ts';
 import { withNewSpool } from './output/output.ts';
@@ -37,7 +41,7 @@ const timeoutAt = (now: number, { timeoutSeconds }: Recipe) =>
 function timeLimit(input: StartJobInput, isAgents: boolean): Pick<Recipe, 'timeoutSeconds' | 'isDefaultTimeout'> {
   const { timeoutSeconds, restartOnFailure, maxRestarts } = input;
   if (timeoutSeconds !== undefined) return { timeoutSeconds };
-  if (!isAgents || restartOnFailure || maxRestarts || isLongRunning(commandText(input))) return { timeoutSeconds: 0 };
+  if (!isAgents || restartOnFailure || maxRestarts || input.ready || isLongRunning(commandText(input))) return { timeoutSeconds: 0 };
   return { timeoutSeconds: AGENT_TIMEOUT_SECONDS, isDefaultTimeout: true };
 }
 
@@ -58,17 +62,24 @@ function checkRoom(supervisor: Supervisor): void {
   throw new MioError('limit_exceeded', `${MOST_LIVE_JOBS} jobs are running already. Stop some first.`);
 }
 
-/** Checks and records a job. Nothing runs until it is launched. */
-export async function prepareJob(supervisor: Supervisor, input: StartJobInput, call: Call): Promise<StartedJob> {
+/** Checks and records a job. Nothing runs until it is launched. A stack's process has been approved with its stack. */
+export async function prepareJob(
+  supervisor: Supervisor,
+  input: StartJobInput,
+  call: Call,
+  stack?: Membership,
+): Promise<StartedJob> {
   const { mio, caller } = call;
   const { store, machine } = mio;
-  const { argv, command, match, lifetime = 'persistent' } = input;
+  const { argv, command, match, ready, health, lifetime = 'persistent' } = input;
   const isAgents = caller.door === 'mcp' || caller.host !== undefined || input.session !== undefined;
   const recipe: Recipe = { argv, command, match, tty: input.tty, ...timeLimit(input, isAgents) };
   const id = newId('job');
   const cwd = workingFolder(call, input.cwd);
-  const spec: Spec = { ...recipe, id, cwd, env: commandEnv(caller.env, cwd, id), governed: !isPerson(caller) };
+  const env = commandEnv({ ...caller.env, ...stack?.variables }, cwd, id);
+  const spec: Spec = { ...recipe, id, cwd, env, ready, health, stack, governed: !isPerson(caller) };
   preflight(machine, recipe, cwd, spec.env);
+  if (ready?.line !== undefined) checkPattern('ready.line', ready.line);
   if (lifetime === 'session') {
     if (caller.door !== 'mcp' || caller.pid === undefined) {
       throw new MioError('invalid_input', 'lifetime: only a job started over MCP has a session to end with.');
@@ -82,7 +93,8 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   const shown = shownCommand(recipe);
   if (!namesake(supervisor, input.name, spec)) {
     checkRoom(supervisor);
-    await authorizeCommand(call, { command: commandText(recipe), shown, cwd, purpose: 'job' });
+    await refuseBusyPort(mio, supervisor.control, input.name ?? 'The job', spec);
+    if (!stack) await authorizeCommand(call, { command: commandText(recipe), shown, cwd, purpose: 'job' });
     // Starts the worker now, so that the first line does not wait for it.
     if (match !== undefined) await matchLines(machine, '^', '');
   }
@@ -107,6 +119,7 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
     lifetime,
     max_restarts: input.maxRestarts ?? (input.restartOnFailure ? DEFAULT_MAX_RESTARTS : 0),
     home: homeIdentity(machine),
+    stack_id: stack?.id ?? null,
     owner_host: caller.host ?? null,
     owner_session: input.session ? namedOwner(mio, input.session) : (caller.sessionId ?? null),
     started_at: now,
@@ -124,44 +137,33 @@ export async function prepareJob(supervisor: Supervisor, input: StartJobInput, c
   if (input.foreground && input.session === undefined) job.attend(caller.pid ?? process.pid, caller.door === 'cli');
   const isListenedTo = match !== undefined || input.wake === true;
   return {
-    ...toJob(row),
+    ...toJob(job.row),
     existing: false,
     hint: input.tty ? undefined : bufferingHint(commandText(spec), isListenedTo),
   };
 }
 
-/** A finished job's environment is gone, so it gets the caller's. */
-function specFromRow(row: JobRow, call: Call): Spec {
-  const { caller } = call;
-  if (row.recipe === null) {
-    throw new MioError(
-      'unsupported',
-      `The command of ${row.id} held a secret and was not kept. Start it again instead.`,
-    );
-  }
-  const cwd = workingFolder(call, row.cwd);
-  return {
-    ...JSON.parse(row.recipe),
-    id: row.id,
-    cwd,
-    env: commandEnv(caller.env, cwd, row.id),
-    governed: !isPerson(caller),
-  };
-}
-
-export async function prepareRestart(supervisor: Supervisor, reference: string, call: Call): Promise<Job> {
+export async function prepareRestart(
+  supervisor: Supervisor,
+  { id: reference, freshEnv }: ParsedInput<'jobs.prepareRestart'>,
+  call: Call,
+): Promise<RestartedJob> {
   const { mio, caller } = call;
   const { store, machine } = mio;
   const found = findJobRow(call, reference);
   const { id } = found;
-  const spec = supervisor.get(id)?.spec ?? specFromRow(found, call);
+  const live = supervisor.get(id)?.spec;
+  const earlier = live ? { spec: live, isWhole: true } : specOfFinished(found, call);
+  const spec = freshEnv ? withCallersEnv(earlier.spec, call) : earlier.spec;
   if (isOfOtherHome(mio, found)) {
     // Processes are found by their job's id, which the other home may be using too.
-    const { argv, command, match, timeoutSeconds, cwd } = spec;
+    const { argv, command, match, timeoutSeconds, cwd, ready, health } = spec;
     const kept = { name: found.name, tty: spec.tty, wake: found.wake === 1, maxRestarts: found.max_restarts };
-    return prepareJob(supervisor, { argv, command, match, timeoutSeconds, cwd, ...kept }, call);
+    const input = { argv, command, match, timeoutSeconds, cwd, ready, health, ...kept };
+    return { ...(await prepareJob(supervisor, input, call)), environment: 'caller' };
   }
   preflight(machine, spec, workingFolder(call, spec.cwd), spec.env);
+  if (!live && !namesake(supervisor, found.name, spec)) await refuseBusyPort(mio, supervisor.control, found.name, spec);
   await authorizeCommand(call, {
     command: commandText(spec),
     shown: shownCommand(spec),
@@ -180,7 +182,7 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
     timeout_at: timeoutAt(machine.now(), spec),
     ...(caller.sessionId !== undefined && { owner_host: caller.host ?? null, owner_session: caller.sessionId }),
   });
-  if (!(await supervisor.get(id)?.prepareRestart(freshRun))) {
+  if (!(await supervisor.get(id)?.prepareRestart(spec, freshRun))) {
     if (supervisor.get(id)) throw new MioError('conflict', `${found.name} is already being restarted.`);
     const twin = namesake(supervisor, found.name, spec);
     if (twin) throw new MioError('conflict', `${found.name} is already running as ${twin.row.id}.`);
@@ -203,5 +205,5 @@ export async function prepareRestart(supervisor: Supervisor, reference: string, 
     supervisor.add(row, spec);
   }
   endEpisodes(mio, id, 'superseded');
-  return toJob(findJobRow(call, id));
+  return { ...toJob(findJobRow(call, id)), environment: earlier.isWhole && !freshEnv ? 'kept' : 'caller' };
 }

@@ -51,6 +51,8 @@ export function questionReport({ id, name, question }: JobRow, isHeard: boolean)
 interface ExitDetails {
   /** The run's output, or both ends of a long one, redacted. */
   output: string[];
+  /** A sentence on who holds the port that it could not have. */
+  portHolder: string | undefined;
   /** Failed runs before this one that no event has reported. */
   crashes: number;
   /** Someone is waiting for the job, and sees the outcome without being told. */
@@ -59,7 +61,8 @@ interface ExitDetails {
   expected: boolean;
 }
 
-export function exitReport(mio: Mio, row: JobRow, { output, crashes, foreground, expected }: ExitDetails): Report {
+export function exitReport(mio: Mio, row: JobRow, details: ExitDetails): Report {
+  const { output, portHolder, crashes, foreground, expected } = details;
   const { status, exit_code: exitCode, signal } = row;
   const failed = status !== 'stopped' && (status !== 'exited' || exitCode !== 0);
   const fix =
@@ -70,9 +73,10 @@ export function exitReport(mio: Mio, row: JobRow, { output, crashes, foreground,
   return {
     type: 'exit',
     count: status === 'exited' && failed ? crashes + 1 : 1,
-    text: `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.`,
+    text: `${row.name} ${describeOutcome(toJob(row))}${crashes > 0 ? ` after ${plural(crashes, 'restart')}` : ''}.${portHolder ? ` ${portHolder}` : ''}`,
     data: {
       status,
+      ...(portHolder && { portHolder }),
       exitCode,
       signal,
       lines: briefLines(cause ?? printed.slice(-room)),

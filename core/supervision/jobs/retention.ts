@@ -41,9 +41,7 @@ export function pruneJobs(mio: Mio, isSupervised: (id: string) => boolean): void
   const known = new Set(store.all<{ id: string }>('SELECT id FROM jobs').map(({ id }) => id));
   const root = jobsFolder(machine);
   for (const id of existsSync(root) ? readdirSync(root) : []) {
-    if (isSupervised(id) || !id.startsWith('job_')) continue;
-    const { folder, spec } = jobFiles(machine, id);
-    // A runtime that died while closing a job leaves its spec, which holds the environment.
-    rmSync(known.has(id) ? spec : folder, { recursive: true, force: true });
+    if (isSupervised(id) || known.has(id) || !id.startsWith('job_')) continue;
+    rmSync(jobFiles(machine, id).folder, { recursive: true, force: true });
   }
 }

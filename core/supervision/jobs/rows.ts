@@ -1,8 +1,10 @@
 import type { Call } from '../../base/operations/handlers.ts';
+import { locate } from '../../base/projects/locate.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import type { Health } from '../../contract/health.ts';
 import type { Job, JobStatus } from '../../contract/jobs.ts';
 import type { Scope } from '../../contract/operation.ts';
 
@@ -38,6 +40,9 @@ export interface JobRow {
   checkpoint: string | null;
   /** The identity of the `MIO_HOME` that ran it. */
   home: string | null;
+  stack_id: string | null;
+  health: Health | null;
+  url: string | null;
   owner_host: string | null;
   owner_session: string | null;
   started_at: number;
@@ -81,6 +86,9 @@ export function toJob(row: JobRow): Job {
     startedAt: isoTime(row.started_at),
     endedAt: isoTime(row.ended_at),
     timeoutAt: isoTime(row.timeout_at),
+    health: row.health,
+    url: row.url,
+    stackId: row.stack_id,
   };
 }
 
@@ -94,6 +102,17 @@ export function updateJobRow(store: Store, id: string, changes: Partial<JobRow>)
   store.run(`UPDATE jobs SET ${assignments.join(', ')} WHERE id = @id`, { ...changes, id });
 }
 
+/** Those in the caller's folder, else in its worktree, else all. */
+function nearestTo({ mio, caller }: Pick<Call, 'mio' | 'caller'>, rows: JobRow[]): JobRow[] {
+  const here = rows.filter(({ cwd }) => cwd === caller.cwd);
+  if (here.length > 0) return here;
+  if (!caller.cwd || rows.length < 2) return rows;
+  const worktreeOf = (folder: string) => locate(folder, mio.machine.home).root;
+  const own = worktreeOf(caller.cwd);
+  const inWorktree = rows.filter(({ cwd }) => worktreeOf(cwd) === own);
+  return inWorktree.length > 0 ? inWorktree : rows;
+}
+
 /** By id, by name within the scope, or by the beginning of an id. */
 export function findJobRow(call: Pick<Call, 'mio' | 'caller'>, reference: string, scope: Scope = {}): JobRow {
   const { store } = call.mio;
@@ -104,8 +123,7 @@ export function findJobRow(call: Pick<Call, 'mio' | 'caller'>, reference: string
      ORDER BY ${LIVE} DESC, started_at DESC`,
     { reference, project: scopedProject(call, scope)?.id ?? null },
   );
-  const here = named.filter(({ cwd }) => cwd === call.caller.cwd);
-  const nearest = here.length > 0 ? here : named;
+  const nearest = nearestTo(call, named);
   const candidates =
     nearest.length > 0
       ? nearest.filter((row, index) => index === 0 || isLive(row))

@@ -73,7 +73,7 @@ export const startJobs = ((context) => {
   const handlers = {
     ...approvals.handlers,
     'jobs.prepare': (input, call) => prepareJob(supervisor, input, call),
-    'jobs.prepareRestart': ({ id }, call) => prepareRestart(supervisor, id, call),
+    'jobs.prepareRestart': (input, call) => prepareRestart(supervisor, input, call),
     async 'jobs.launch'({ id, ...spawned }, call) {
       if (spawned.pid && call.caller.door !== 'cli') throw new MioError('denied', 'Only the CLI spawns its own jobs.');
       const job = await withJob(call, id, (live) => {
@@ -111,6 +111,10 @@ export const startJobs = ((context) => {
         await job.pacer.whileWaiting(until(job, isOver, timeoutSeconds, call.signal));
         job.detach();
       }),
+    'jobs.ready': ({ id, timeoutSeconds }, call) =>
+      withJob(call, id, (job) =>
+        until(job, () => job.row.status !== 'running' || job.row.health !== 'starting', timeoutSeconds, call.signal),
+      ),
     async 'jobs.sync'({ ids, ports, wait }, { signal }) {
       const jobs = ids.flatMap((id) => supervisor.get(id) ?? []);
       await Promise.all(
@@ -134,6 +138,7 @@ export const startJobs = ((context) => {
   });
   return {
     handlers,
+    supervisor,
     async dispose() {
       unsubscribe();
       await approvals.dispose();

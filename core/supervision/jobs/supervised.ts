@@ -11,6 +11,7 @@ import type { StopOptions, Tree } from '../processes/tree.ts';
 import { isHandedOn } from '../sessions/handed-on.ts';
 import { commandText } from './command-line.ts';
 import { type Ending, type JobFiles, jobFiles, readCommandPid, readEnding, type Spec, writeSpec } from './files.ts';
+import { explainBusyPort } from './health/holder.ts';
 import { Journal } from './journal.ts';
 import type { ProcessControl } from './launch/control.ts';
 import { readRun } from './output/read.ts';
@@ -50,7 +51,7 @@ const NEVER = Number.POSITIVE_INFINITY;
  */
 export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   readonly journal: Journal;
-  readonly spec: Spec;
+  spec: Spec;
   readonly pacer: Pacer;
   readonly #mio: Mio;
   readonly #control: ProcessControl;
@@ -135,7 +136,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   /** Ends the present run without an event, and leaves the job prepared. False when it had closed meanwhile. */
-  async prepareRestart(changes: () => Partial<JobRow>): Promise<boolean> {
+  async prepareRestart(spec: Spec, changes: () => Partial<JobRow>): Promise<boolean> {
     if (this.#isRestarting) throw new MioError('conflict', `${this.row.name} is already being restarted.`);
     this.#isRestarting = true;
     try {
@@ -145,6 +146,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       return await this.#inTurn(async () => {
         if (this.#isClosed) return false;
         await this.#endRun('Restarted.');
+        this.spec = spec;
         this.#prepareRun(changes());
         return true;
       });
@@ -324,7 +326,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   async #conclude(ending: Ending | undefined): Promise<void> {
     await this.#run.findLeftovers(ending !== undefined && this.#mio.machine.now() - ending.at < JUST_ENDED_MS);
     const { crashes, max_restarts } = this.row;
-    if (ending && ending.exitCode !== 0 && crashes < max_restarts) {
+    const isUnwanted = ending?.exitCode !== 0 || this.spec.stack?.restartsAlways;
+    if (ending && isUnwanted && crashes < max_restarts) {
       // What the failed run left behind may hold the port that the next one needs.
       await this.#run.stop(DEFAULT_STOP);
       const delay = Math.min(FIRST_BACKOFF_MS * 2 ** crashes, LONGEST_BACKOFF_MS);
@@ -399,8 +402,10 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   async #finish(status: JobStatus, ending: Ending | undefined, expected: boolean): Promise<void> {
     const hasPassed = status === 'stopped' || (status === 'exited' && ending?.exitCode === 0);
+    const output = hasPassed ? [] : await readRun(this.#files.folder, this.row.first_line);
     const details = {
-      output: hasPassed ? [] : await readRun(this.#files.folder, this.row.first_line),
+      output,
+      portHolder: await explainBusyPort(this.#mio, this.#control, this.spec, output),
       crashes: this.row.crashes,
       foreground: this.#attendant !== undefined,
       expected,
@@ -436,7 +441,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#pump.dispose();
     this.pacer.dispose();
     this.emit('closed');
-    for (const path of [this.#files.spec, this.#files.spool, this.#files.exit, this.#files.input])
+    for (const path of [this.#files.spool, this.#files.exit, this.#files.input])
       rmSync(path, { force: true, maxRetries: 3 });
   }
 }

@@ -1,6 +1,9 @@
 import type { Mio } from '../../base/store/mio.ts';
 import { ensureFiles, jobFiles, readSpec, type Spec } from './files.ts';
+import { targetOf } from './health/readiness.ts';
+import { Vitals } from './health/vitals.ts';
 import type { ProcessControl } from './launch/control.ts';
+import { markTime } from './line-times.ts';
 import { disownOtherHomesJobs } from './other-home.ts';
 import { getJobRow, type JobRow, LIVE } from './rows.ts';
 import { Supervised } from './supervised.ts';
@@ -14,6 +17,7 @@ export class Supervisor {
   readonly #mio: Mio;
   readonly #onClosed: () => void;
   readonly #jobs = new Map<string, Supervised>();
+  readonly #vitals = new Map<string, Vitals>();
   #sweeper: NodeJS.Timeout | undefined;
   #dismissGuard: (() => void) | undefined;
 
@@ -34,12 +38,16 @@ export class Supervisor {
   add(row: JobRow, spec: Spec): Supervised {
     const job = new Supervised(this.#mio, this.control, row, spec);
     this.#jobs.set(row.id, job);
+    this.#timeLines(job);
+    const ready = spec.ready ?? (spec.health ? targetOf(spec.health) : undefined);
+    if (ready) this.#vitals.set(row.id, new Vitals(this.#mio, this.control, job, ready));
     this.#sweeper ??= setInterval(() => {
       for (const each of this.#jobs.values()) this.#logFailure(each.sweep());
     }, SWEEP_MS);
     this.#dismissGuard ??= this.control.guardSpools((error) => this.#mio.log.error('Guarding spools failed', error));
     job.once('closed', () => {
       this.#jobs.delete(row.id);
+      this.#vitals.delete(row.id);
       if (this.#jobs.size === 0) this.#rest();
       this.#onClosed();
     });
@@ -71,7 +79,22 @@ export class Supervisor {
 
   async dispose(): Promise<void> {
     this.#stopSweeping();
+    for (const vitals of this.#vitals.values()) vitals.dispose();
     await Promise.all(this.all().map((job) => job.release()));
+  }
+
+  #timeLines(job: Supervised): void {
+    const { machine } = this.#mio;
+    let timed = job.journal.lines;
+    job.on('progress', () => {
+      if (job.journal.lines === timed) return;
+      timed = job.journal.lines;
+      try {
+        markTime(jobFiles(machine, job.row.id).folder, { line: timed, at: machine.now() });
+      } catch {
+        // On a full disk these lines get the next mark's time.
+      }
+    });
   }
 
   #rest(): void {

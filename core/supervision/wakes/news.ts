@@ -19,7 +19,7 @@ export const bytesOf = (lines: string[]): number => lines.reduce((sum, line) => 
 function quotations(store: Store, { event_id }: InboxRow): string[] {
   const [event] = selectEvents(store, 'id = @event_id', { event_id });
   if (!event) return [];
-  const { fix, lines = [], leadsWithCause } = event.data;
+  const { fix, portHolder, lines = [], leadsWithCause } = event.data;
   // The headline gives an exit's outcome, and a cause that was not recognised is usually in its last lines.
   const detail =
     (event.data.about ?? event.type) === 'exit'
@@ -30,6 +30,7 @@ function quotations(store: Store, { event_id }: InboxRow): string[] {
       : event.text.replaceAll('\n', ' | ');
   return [
     ...(fix ? [`Earlier fix: ${label(fix, QUOTE_CHARACTERS)}`] : []),
+    ...(typeof portHolder === 'string' ? [`Cause: ${label(portHolder, QUOTE_CHARACTERS)}`] : []),
     ...(detail ? [`Detail: ${label(detail, QUOTE_CHARACTERS)}`] : []),
   ];
 }

@@ -16,6 +16,7 @@ export const eventNames = defineWords<Record<EventType, string>>({
   reminder: ['Reminder', '提醒'],
   stalled: ['Stalled', '已停滞'],
   degraded: ['Watch degraded', '监视不稳定'],
+  unhealthy: ['Job unhealthy', '任务不健康'],
   approval: ['Approval needed', '需要批准'],
   'agent-waiting': ['Agent is waiting for you', '智能体在等你'],
   'agent-finished': ['Agent finished', '智能体已完成'],

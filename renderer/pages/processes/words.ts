@@ -43,6 +43,7 @@ export const episodeNames = defineWords<Record<EpisodeKind | EpisodeState, strin
   deadline: ['Deadline passed', '已过截止时间'],
   stalled: ['Stalled', '已停滞'],
   degraded: ['Degraded', '不稳定'],
+  unhealthy: ['Unhealthy', '不健康'],
   open: ['Open', '待处理'],
   acknowledged: ['Acknowledged', '已知悉'],
   snoozed: ['Snoozed', '稍后提醒'],

@@ -1,7 +1,9 @@
 import { EPISODE_STATES, type Episode, type MioEvent, type Waited } from '../../../contract/events.ts';
+import { getJobRow, toJob } from '../../../supervision/jobs/rows.ts';
 import { idOrSourceId } from '../../../supervision/watches/sources.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
+import { exitCodeOf } from '../jobs/follow.ts';
 import { collect, examples, toNumber, toSeconds } from '../options.ts';
 import { sourceId } from '../references.ts';
 import { plain } from '../terminal.ts';
@@ -27,6 +29,37 @@ function describeEpisodes(cli: Cli, episodes: Episode[]): string {
   );
 }
 
+interface WaitOptions {
+  since?: number | undefined;
+  timeout?: number | undefined;
+  exitStatus?: true;
+}
+
+/** As the `timeout` command has it. */
+const EXIT_STILL_RUNNING = 124;
+
+function exitStatusOf(cli: Cli, id: string, { ended, status }: Waited): number {
+  const job = getJobRow(cli.mio.store, id);
+  if (job && job.status !== 'running') return exitCodeOf(toJob(job));
+  if (!ended) return EXIT_STILL_RUNNING;
+  return status === 'succeeded' ? 0 : 1;
+}
+
+async function waitForEnd(cli: Cli, reference: string, { since, timeout }: WaitOptions): Promise<void> {
+  const id = sourceId(cli, reference);
+  const endsAt = timeout === undefined ? undefined : performance.now() + timeout * 1000;
+  const secondsLeft = () => (endsAt === undefined ? undefined : Math.max(0, endsAt - performance.now()) / 1000);
+  const events: MioEvent[] = [];
+  let waited: Waited | undefined;
+  do {
+    waited = await cli.invoke('wait', { id, since: waited?.next ?? since, timeoutSeconds: secondsLeft() });
+    events.push(...waited.events);
+  } while (waited.more || (!waited.ended && secondsLeft() !== 0));
+  const exitStatus = exitStatusOf(cli, id, waited);
+  cli.print({ ...waited, events, exitStatus }, (all) => plain(describeWaited(reference, all)));
+  process.exitCode = exitStatus;
+}
+
 interface EventOptions {
   since?: number;
   source?: string;
@@ -42,8 +75,13 @@ export const addEventCommands: AddCommands = (program, cli) => {
     .description("wait for a job's or watch's next events")
     .option('--since <cursor>', 'only events after this one: the "next" of the last wait', toNumber)
     .option('--timeout <span>', 'return with no events after this long (default: never)', toSeconds)
-    .addHelpText('after', examples('mio wait build', 'mio wait job_0a1b2c3d4e5f --since 12 --timeout 5m --json'))
-    .action(async (id: string, { since, timeout }: { since?: number; timeout?: number }) => {
+    .option('--exit-status', "wait for the end, and exit with the job's code; 124 after --timeout")
+    .addHelpText(
+      'after',
+      examples('mio wait build --exit-status', 'mio wait job_0a1b2c3d4e5f --since 12 --timeout 5m --json'),
+    )
+    .action(async (id: string, { since, timeout, exitStatus }: WaitOptions) => {
+      if (exitStatus) return waitForEnd(cli, id, { since, timeout });
       const waited = await cli.invoke('wait', { id: sourceId(cli, id), since, timeoutSeconds: timeout });
       cli.print(waited, () => plain(describeWaited(id, waited)));
     });

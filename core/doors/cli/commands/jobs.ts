@@ -1,16 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MioError } from '../../../contract/errors.ts';
+import { type ReadyCheck, toReadyCheck } from '../../../contract/health.ts';
 import type { Job } from '../../../contract/jobs.ts';
 import { isPerson } from '../../../supervision/approvals/authorize.ts';
 import { commandText } from '../../../supervision/jobs/command-line.ts';
 import { isLongRunning } from '../../../supervision/jobs/long-running.ts';
 import { describeOutcome } from '../../../supervision/jobs/reports.ts';
+import { findJobRow } from '../../../supervision/jobs/rows.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { failedWith } from '../failed-with.ts';
 import { addApprovalCommands } from '../jobs/approvals.ts';
 import { attach } from '../jobs/attach.ts';
 import { attend, exitCodeOf, printLog } from '../jobs/follow.ts';
 import { addTerminalCommands, noteDetached } from '../jobs/terminals.ts';
+import { printInterleaved, readInterleaved } from '../jobs/interleave.ts';
+import { awaitReady, printStarted } from '../jobs/ready.ts';
 import { examples, toNumber, toSeconds } from '../options.ts';
 import { jobId, projectFolder } from '../references.ts';
 import { type Cell, plain, relativeTime } from '../terminal.ts';
@@ -32,6 +36,7 @@ interface RunOptions {
   cwd?: string;
   restartOnFailure?: boolean;
   maxRestarts?: number;
+  ready?: ReadyCheck;
 }
 
 interface LogOptions {
@@ -39,12 +44,15 @@ interface LogOptions {
   tail?: number;
   search?: string;
   follow?: boolean;
+  times?: boolean;
 }
 
 const outcome = (job: Job) => plain(`${job.name} (${job.id}) ${describeOutcome(job)}.`);
 
-function statusCell({ status, exitCode, signal, leftovers, question }: Job): Cell {
+function statusCell({ status, exitCode, signal, leftovers, question, health }: Job): Cell {
   if (question !== null) return { text: 'needs input', style: 'yellow' };
+  if (status === 'running' && health === 'starting') return { text: health, style: 'yellow' };
+  if (status === 'running' && health === 'unhealthy') return { text: health, style: 'red' };
   const text =
     (status === 'exited' ? `exited ${signal ?? exitCode}` : status) + (leftovers > 0 ? `, ${leftovers} left` : '');
   if (status === 'running') return { text, style: 'green' };
@@ -62,11 +70,12 @@ function checkIsWhole(words: string[], { shell }: RunOptions): void {
 
 async function run(cli: Cli, words: string[], options: RunOptions): Promise<void> {
   checkIsWhole(words, options);
-  const { name, match, wake, tty, cwd = projectFolder(cli), restartOnFailure, maxRestarts } = options;
+  const { name, match, wake, tty, cwd = projectFolder(cli), restartOnFailure, maxRestarts, ready } = options;
   const command = options.shell ? { command: words.join(' ') } : { argv: words };
   // A person can press Ctrl-C, but an agent would hang on a server until its host gave up.
   const background =
-    options.background ?? (!options.foreground && !isPerson(cli.caller) && isLongRunning(commandText(command)));
+    options.background ??
+    (ready !== undefined || (!options.foreground && !isPerson(cli.caller) && isLongRunning(commandText(command))));
   const { interrupted } = cli;
   const joins = tty && !background && !cli.json() && isPerson(cli.caller) && process.stdout.isTTY;
   const started = await cli.invoke('jobs.start', {
@@ -78,6 +87,7 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
     cwd,
     restartOnFailure,
     maxRestarts,
+    ready,
     timeoutSeconds: options.timeout,
     session: options.session,
     foreground: !background,
@@ -87,6 +97,7 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
   if ((restartOnFailure || maxRestarts) && !started.restartOnFailure && !started.existing) {
     cli.terminal.note('mio: this job will not be restarted on failure, since that would take it out of this sandbox.');
   }
+  if (ready) return awaitReady(cli, started);
   if (background) {
     const how = started.existing
       ? 'Already running:'
@@ -114,6 +125,28 @@ async function run(cli: Cli, words: string[], options: RunOptions): Promise<void
   if (job.leftovers > 0 || job.exitCode === null || job.status !== 'exited') cli.terminal.note(`mio: ${outcome(job)}`);
 }
 
+async function logsTogether(
+  cli: Cli,
+  references: string[],
+  { since, tail, search, follow }: LogOptions,
+): Promise<void> {
+  if (since !== undefined) throw new MioError('usage', '--since is for one job without --times. Use --tail instead.');
+  const rows = references.map((reference) => findJobRow(cli, reference, cli.scope()));
+  const jobs = [...new Map(rows.map((row) => [row.id, row])).values()];
+  if (cli.json()) return cli.print(await readInterleaved(cli, jobs, { tail, search }), () => '');
+  const { isTTY } = process.stdout;
+  const query = { tail: tail ?? (follow && isTTY ? FOLLOW_FROM_LINES : undefined), search, ansi: isTTY };
+  await printInterleaved(cli, jobs, query, follow ? cli.interrupted : undefined);
+}
+
+async function restartLost(cli: Cli): Promise<void> {
+  const started = await cli.invoke('jobs.restartLost', cli.scope());
+  printStarted(cli, started, 'No job was lost.');
+  if (started.elsewhere > 0 && !cli.json()) {
+    cli.terminal.note(`mio: other projects have lost jobs (${started.elsewhere}). Add --all to bring those back.`);
+  }
+}
+
 export const addJobCommands: AddCommands = (program, cli) => {
   const { terminal } = cli;
 
@@ -136,6 +169,11 @@ export const addJobCommands: AddCommands = (program, cli) => {
     )
     .option('--session <id>', 'the agent session to wake')
     .option('--cwd <dir>', 'run in this folder')
+    .option(
+      '--ready <port|url|regex|any-port>',
+      'run in the background, and return once that answers or is printed',
+      toReadyCheck,
+    )
     .option('--restart-on-failure', 'start it again, with growing pauses, when it fails')
     .option('--max-restarts <n>', 'give up after this many restarts in a row (default: 5)', toNumber)
     .addHelpText(
@@ -174,17 +212,20 @@ export const addJobCommands: AddCommands = (program, cli) => {
     });
 
   program
-    .command('logs <job>')
-    .description("print a job's output, with secrets redacted")
+    .command('logs <job...>')
+    .description("print a job's output, with secrets redacted; several jobs' are interleaved, with times")
     .option('--since <n>', 'only the lines after this one', toNumber)
     .option('-n, --tail <n>', 'only the last lines', toNumber)
     .option('--search <text>', 'only lines that hold this text, whatever its case')
+    .option('-t, --times', 'show when each line came')
     .option('-f, --follow', 'keep printing until the job ends')
-    .addHelpText('after', examples('mio logs web --tail 50', 'mio logs -f web', 'mio logs web --search timeout'))
-    .action(async (reference: string, { follow, ...options }: LogOptions) => {
+    .addHelpText('after', examples('mio logs web --tail 50', 'mio logs -f api web', 'mio logs web --search timeout'))
+    .action(async (references: string[], { follow, ...options }: LogOptions) => {
       const isUnbounded = options.since === undefined && options.tail === undefined;
       if (cli.json() && follow) program.error('--follow cannot be used with --json. Pass "next" as --since instead.');
-      const id = jobId(cli, reference);
+      if (references.length > 1 || (options.times && !cli.json()))
+        return logsTogether(cli, references, { follow, ...options });
+      const id = jobId(cli, references[0] ?? '');
       if (cli.json()) {
         const query = { id, ...options, ...(isUnbounded && { since: 0 }), limit: 10_000 };
         return cli.print(await cli.invoke('jobs.logs', query), () => '');
@@ -214,13 +255,19 @@ export const addJobCommands: AddCommands = (program, cli) => {
     });
 
   program
-    .command('restart <job>')
-    .description('stop a job if it runs, and start it again with the same id and log')
-    .addHelpText('after', examples('mio restart web'))
-    .action(async (id: string) => {
-      cli.print(await cli.invoke('jobs.restart', { id: jobId(cli, id) }), (job) =>
-        plain(`Restarted ${job.name} (${job.id}, pid ${job.pid}).`),
-      );
+    .command('restart [job]')
+    .description('stop a job if it runs, and start it again with the same id, log and variables')
+    .option('--fresh-env', "give it this shell's variables instead")
+    .option('--lost', 'instead of one job, bring back in order those that a reboot ended')
+    .addHelpText('after', examples('mio restart web', 'mio restart --lost --all'))
+    .action(async (id: string | undefined, { freshEnv, lost }: { freshEnv?: true; lost?: true }) => {
+      if (lost && id === undefined && !freshEnv) return restartLost(cli);
+      if (lost || id === undefined) throw new MioError('usage', 'Name a job, or give --lost alone.');
+      const job = await cli.invoke('jobs.restart', { id: jobId(cli, id), freshEnv });
+      if (job.environment === 'caller' && !freshEnv) {
+        terminal.note("mio: its own variables are no longer kept, so it has this shell's.");
+      }
+      cli.print(job, () => plain(`Restarted ${job.name} (${job.id}, pid ${job.pid}).`));
     });
 
   addTerminalCommands(program, cli);

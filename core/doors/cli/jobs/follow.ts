@@ -12,8 +12,8 @@ import { moveReader } from '../../../supervision/jobs/output/reader.ts';
 import type { Cli } from '../cli.ts';
 
 const STREAM_POLL_MS = 25;
-const PAGE_LINES = 10_000;
-const WAIT_SECONDS = 30;
+export const PAGE_LINES = 10_000;
+export const WAIT_SECONDS = 30;
 
 /** A command that is told to stop by Ctrl-C may take its time, as it could in a shell. */
 const INTERRUPT_GRACE_SECONDS = 10;
@@ -22,7 +22,7 @@ const INTERRUPT_GRACE_SECONDS = 10;
 const EXIT_TIMED_OUT = 124;
 
 /** A job outlives its runtime, so a call that was cut off is made again, which starts the next runtime. */
-async function acrossRuntimes<Result>(cli: Cli, call: () => Promise<Result>): Promise<Result> {
+export async function acrossRuntimes<Result>(cli: Cli, call: () => Promise<Result>): Promise<Result> {
   for (let failures = 0; ; failures++) {
     const began = performance.now();
     try {
@@ -37,7 +37,7 @@ async function acrossRuntimes<Result>(cli: Cli, call: () => Promise<Result>): Pr
   }
 }
 
-function write(data: Buffer | string): Promise<unknown> {
+export function write(data: Buffer | string): Promise<unknown> {
   return new Promise((resolve) => process.stdout.write(data, resolve));
 }
 

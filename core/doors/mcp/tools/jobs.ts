@@ -2,11 +2,14 @@ import { z } from 'zod';
 import type { Call } from '../../../base/operations/handlers.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { MioEvent } from '../../../contract/events.ts';
+import { toReadyCheck } from '../../../contract/health.ts';
 import type { Job } from '../../../contract/jobs.ts';
+import type { Input } from '../../../contract/operations.ts';
 import { BRIEF_LINES, briefLines } from '../../../supervision/events/brief.ts';
 import { recordReceipts } from '../../../supervision/events/receipts.ts';
 import { selectEvents } from '../../../supervision/events/rows.ts';
 import { commandText } from '../../../supervision/jobs/command-line.ts';
+import { cameUp, startFailure } from '../../../supervision/jobs/health/report.ts';
 import { isLongRunning } from '../../../supervision/jobs/long-running.ts';
 import { whatToExpect } from '../../../supervision/wakes/expectation.ts';
 import { defineTool, type Tool } from '../tool.ts';
@@ -39,6 +42,9 @@ function brief({ id, name, pid, status, exitCode, signal, ...job }: Job) {
   return {
     ...{ id, name, pid, status, exitCode, signal },
     question: job.question ?? undefined,
+    health: (status === 'running' && job.health) || undefined,
+    url: (status === 'running' && job.url) || undefined,
+    stack: job.stackId ?? undefined,
     timeoutAt: (status === 'running' && job.timeoutAt) || undefined,
     ports: job.ports?.length ? job.ports : undefined,
     matches: job.match === null ? undefined : job.matches,
@@ -114,18 +120,59 @@ const startInput = () =>
     lifetime: z.enum(['persistent', 'session']).optional(),
     restartOnFailure: z.boolean().optional(),
     tty: z.boolean().optional(),
+    ready: z
+      .string()
+      .optional()
+      .describe('Wait until ready, and get its URL: a port, a URL, a regex for a line, or "any-port"'),
+    stack: z
+      .string()
+      .optional()
+      .describe('Instead of a command: start mio.yaml or the Procfile. "all", or process names'),
     id: z.string().optional().describe('Alone: restart that job'),
     input: z.string().optional().describe('With id: type this line'),
   });
 
+/** What an agent needs of a job that it has waited for. */
+async function readiness(call: Call, id: string, timeoutSeconds: number) {
+  const job = await call.invoke('jobs.ready', { id, timeoutSeconds });
+  const expect = whatToExpect(call.mio, call.caller);
+  if (cameUp(job)) return { ...brief(job), expect };
+  const { message, lines } = await startFailure(call, job);
+  return {
+    ...brief(job),
+    problem: message,
+    lines,
+    note: QUOTED,
+    expect: job.status === 'running' ? expect : undefined,
+  };
+}
+
+async function stackUp(call: Call, input: Input<'stacks.up'>) {
+  const { id, jobs, failures, waiting } = await call.invoke('stacks.up', input);
+  const started = {
+    stack: id,
+    jobs: jobs.map((job) => brief({ ...job, stackId: null })),
+    notReady: waiting.length > 0 ? waiting : undefined,
+  };
+  if (failures.length > 0) return { ...started, failures, note: QUOTED };
+  const onward = waiting.length > 0 ? 'It is still starting. Send this again to keep waiting. ' : '';
+  return { ...started, expect: onward + whatToExpect(call.mio, call.caller) };
+}
+
 async function start(input: z.output<ReturnType<typeof startInput>>, call: Call) {
   const began = performance.now();
-  const { background: asked, wait_s, timeout_s, id, input: text, ...fields } = input;
+  const { background: asked, wait_s, timeout_s, id, input: text, stack, ready, ...fields } = input;
   const arrival = () => whatToExpect(call.mio, call.caller);
   if (text !== undefined) {
     if (id === undefined || Object.keys(fields).length > 0)
       throw new MioError('invalid_input', 'input is typed into a running job, so give it with id alone.');
     return type(call, id, text, wait_s && Math.min(wait_s, LONGEST_ANSWER_SECONDS));
+  }
+  if (stack !== undefined) {
+    const surplus = Object.entries({ ...fields, id, ready, timeout_s, cwd: undefined }).find(([, value]) => value);
+    if (surplus) throw new MioError('invalid_input', `stack cannot have ${surplus[0]}: its file says how it runs.`);
+    const names = stack === 'all' ? [] : stack.split(/[\s,]+/).filter(Boolean);
+    return stackUp(call, { names, cwd: input.cwd, waitSeconds: Math.min(wait_s ?? CALL_SECONDS, CALL_SECONDS) });
   }
   if (id !== undefined) {
     if (Object.keys(input).length > 1)
@@ -133,12 +180,16 @@ async function start(input: z.output<ReturnType<typeof startInput>>, call: Call)
     return { ...brief(await call.invoke('jobs.restart', { id })), expect: arrival() };
   }
   const isMonitor = fields.match !== undefined || fields.wake || fields.restartOnFailure;
-  const background = asked ?? (wait_s === undefined && (isMonitor || isLongRunning(commandText(fields))));
+  const isServer = wait_s === undefined && (isMonitor || isLongRunning(commandText(fields)));
+  const background = ready !== undefined || (asked ?? isServer);
   const started = await call.invoke('jobs.start', {
     ...fields,
+    ready: ready === undefined ? undefined : toReadyCheck(ready),
     timeoutSeconds: timeout_s,
     foreground: !background,
   });
+  const left = Math.max(0, CALL_SECONDS - (performance.now() - began) / 1000);
+  if (ready !== undefined && started.health) return readiness(call, started.id, Math.min(wait_s ?? left, left));
   if (started.existing) {
     const isOwn = started.sessionId === (call.caller.sessionId ?? null);
     const expect = `It was already running, and keeps its own match and timeout. ${isOwn ? arrival() : 'Call wait to hear of its events.'}`;
@@ -146,7 +197,6 @@ async function start(input: z.output<ReturnType<typeof startInput>>, call: Call)
   }
   if (background) return { ...brief(started), hint: started.hint, expect: arrival() };
 
-  const left = Math.max(0, CALL_SECONDS - (performance.now() - began) / 1000);
   const job = await call.invoke('jobs.wait', {
     id: started.id,
     timeoutSeconds: Math.min(wait_s ?? FOREGROUND_SECONDS, left),
@@ -198,10 +248,15 @@ export const jobsTools: Tool[] = [
   defineTool({
     name: 'monitor_stop',
     byDefault: true,
-    description: 'Stop a job and its whole process tree.',
+    description: 'Stop a job and its whole process tree, or a stack.',
     effect: 'write',
     input: () => z.strictObject({ id: z.string() }),
     async run({ id }, call) {
+      if (id.startsWith('stack_')) {
+        const { jobs } = await call.invoke('stacks.down', { id });
+        for (const job of jobs) acknowledgeEnd(call, job, ['exit']);
+        return { jobs: jobs.map(brief) };
+      }
       const job = await call.invoke('jobs.stop', { id });
       acknowledgeEnd(call, job, ['exit']);
       return brief(job);

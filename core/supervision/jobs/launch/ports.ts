@@ -36,9 +36,10 @@ export function procListeners(pids: number[]): Listener[] {
   });
 }
 
-export async function lsofListeners(run: RunTool, pids: number[]): Promise<Listener[]> {
-  if (pids.length === 0) return [];
-  const listing = await run('/usr/sbin/lsof', ['-nP', '-a', '-iTCP', '-sTCP:LISTEN', '-p', pids.join(','), '-Fpn']);
+export async function lsofListeners(run: RunTool, pids?: number[]): Promise<Listener[]> {
+  if (pids?.length === 0) return [];
+  const only = pids ? ['-p', pids.join(',')] : [];
+  const listing = await run('/usr/sbin/lsof', ['-nP', '-a', '-iTCP', '-sTCP:LISTEN', ...only, '-Fpn']);
   let pid = 0;
   return listing.split('\n').flatMap((line) => {
     if (line.startsWith('p')) pid = Number(line.slice(1));

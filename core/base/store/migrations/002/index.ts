@@ -6,6 +6,7 @@ import { upgradeNotes } from './notes.ts';
 import { upgradeOutcomes } from './outcomes.ts';
 import { upgradeProjects } from './projects.ts';
 import { upgradeRedaction } from './redaction.ts';
+import { upgradeStacks } from './stacks.ts';
 import { upgradeSupervision } from './supervision.ts';
 import { upgradeTurns } from './turns.ts';
 
@@ -20,6 +21,7 @@ export const secondSchema: Migration = {
     upgradeOutcomes(db);
     upgradeSupervision(db);
     upgradeHomes(db);
+    upgradeStacks(db);
     upgradeData(db);
     upgradeRedaction(db);
   },
