@@ -34,6 +34,7 @@ export function startApp(machine: Machine, log: Log): void {
   lockDownSession(machine);
   let env = machine.env;
   let snapshot: Snapshot | undefined;
+  let loginStacksAreDue = false;
   const words = () => wordsFor(snapshot?.settings.language ?? 'system', app.getLocale());
   const window = createMainWindow(machine);
   const login = ownLoginItem(machine);
@@ -52,6 +53,9 @@ export function startApp(machine: Machine, log: Log): void {
       follower.refresh();
       // Stays open until the connection ends, which is how the runtime knows that someone can answer approvals.
       runtime.invoke('approvals.attend', {}).catch(() => {});
+      if (!loginStacksAreDue) return;
+      loginStacksAreDue = false;
+      runtime.invoke('stacks.login', {}).catch((error) => log.error('Starting stacks at login failed', error));
     },
   });
   const follower = followRuntime(runtime.invoke, {
@@ -73,12 +77,22 @@ export function startApp(machine: Machine, log: Log): void {
     return quitting;
   }
 
+  /** A job that failed has raised its own notification. */
+  async function startStack(id: string): Promise<void> {
+    const unstarted = (await runtime.invoke('stacks.up', { id })).failures.find(({ jobId }) => jobId === null);
+    if (unstarted) throw new Error(unstarted.message);
+  }
+
   async function perform(action: TrayAction): Promise<unknown> {
     switch (action.type) {
       case 'open':
         return window.show(action.route);
       case 'job':
         return runtime.invoke(action.operation, { id: action.id });
+      case 'stack':
+        return action.operation === 'stacks.up'
+          ? startStack(action.id)
+          : runtime.invoke('stacks.down', { id: action.id });
       case 'settings':
         return runtime.invoke('settings.update', action.changes);
       case 'mute':
@@ -134,6 +148,7 @@ export function startApp(machine: Machine, log: Log): void {
   const atLogin =
     process.argv.includes(HIDDEN_FLAG) ||
     (machine.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin);
+  loginStacksAreDue = atLogin;
   if (atLogin) app.dock?.hide();
   else window.show();
 }

@@ -25,9 +25,10 @@ export function followRuntime(invoke: Invoke, { onRead, onError }: Listeners): F
   let stale = false;
 
   async function read(): Promise<void> {
-    const [settings, { jobs }, watches, { episodes }, { approvals }, page] = await Promise.all([
+    const [settings, { jobs }, { stacks }, watches, { episodes }, { approvals }, page] = await Promise.all([
       invoke('settings.get', {}),
       invoke('jobs.list', { running: true }),
+      invoke('stacks.list', {}),
       invoke('watches.summary', {}),
       invoke('episodes.list', { states: ['open'], limit: 10 }),
       invoke('approvals.list', {}),
@@ -36,7 +37,7 @@ export function followRuntime(invoke: Invoke, { onRead, onError }: Listeners): F
     const events = cursor === undefined ? [] : page.events;
     stale ||= cursor !== undefined && page.more;
     cursor = page.next;
-    onRead({ settings, jobs, watches, episodes, approvals }, events);
+    onRead({ settings, jobs, stacks, watches, episodes, approvals }, events);
   }
 
   function refresh(topics?: Topic[]): void {

@@ -2,10 +2,20 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { App } from 'electron';
 import { readTextIfPresent } from '../core/base/system/home.ts';
-import type { Machine } from '../core/base/system/machine.ts';
+import { derivedId } from '../core/base/system/ids.ts';
+import { launchAgentPath, launchAgentText, plistString } from '../core/base/system/launch-agent.ts';
+import { hasCustomHome, type Machine } from '../core/base/system/machine.ts';
 import type { DesktopState } from '../core/contract/bridge.ts';
 
 export const HIDDEN_FLAG = '--hidden';
+
+/** A Windows login entry can carry arguments, but no variables. */
+const HOME_FLAG = '--mio-home=';
+
+export function homeFromArguments(argv: string[]): { MIO_HOME?: string } {
+  const home = argv.find((word) => word.startsWith(HOME_FLAG))?.slice(HOME_FLAG.length);
+  return home ? { MIO_HOME: home } : {};
+}
 
 export interface LoginItem {
   state(): DesktopState['launchAtLogin'];
@@ -23,6 +33,12 @@ function desktopEntryWord(word: string): string {
   return quoted.replaceAll('\\', '\\\\').replaceAll('%', '%%').replaceAll('\n', '\\n');
 }
 
+function writeOrRemove(file: string, text: string | false): void {
+  if (text === false) return void rmSync(file, { force: true });
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
 function autostartEntry({ env, home, mioHome }: Machine, command: Command): LoginItem {
   const file = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'autostart', 'mio.desktop');
   const exec = ['env', `MIO_HOME=${mioHome}`, ...command, HIDDEN_FLAG].map(desktopEntryWord).join(' ');
@@ -34,20 +50,37 @@ function autostartEntry({ env, home, mioHome }: Machine, command: Command): Logi
       // Desktops switch an entry off by adding one of these lines.
       return /^(Hidden=true|X-GNOME-Autostart-enabled=false)/m.test(entry) ? 'off' : 'on';
     },
-    set(enabled) {
-      if (!enabled) return rmSync(file, { force: true });
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, `[Desktop Entry]\nType=Application\nName=Mio\nIcon=mio\nExec=${exec}\nTerminal=false\n`);
-    },
+    set: (enabled) =>
+      writeOrRemove(
+        file,
+        enabled && `[Desktop Entry]\nType=Application\nName=Mio\nIcon=mio\nExec=${exec}\nTerminal=false\n`,
+      ),
   };
+}
+
+/** macOS starts a registered app with no arguments or variables, which suits neither a clone nor another home. */
+function launchAgent(machine: Machine, command: Command): LoginItem {
+  const label = `mio.${derivedId('app', machine.mioHome)}`;
+  const file = launchAgentPath(machine, label);
+  const agent = { label, command: [...command, HIDDEN_FLAG], env: { MIO_HOME: machine.mioHome }, restarts: false };
+  return {
+    state: () => (readTextIfPresent(file)?.includes(plistString(command[0])) ? 'on' : 'off'),
+    set: (enabled) => writeOrRemove(file, enabled && launchAgentText(agent)),
+  };
+}
+
+/** Windows finds the entry again only by the same path and arguments. Electron quotes the arguments, but not the path. */
+function windowsEntry(machine: Machine, [path, ...words]: Command) {
+  const home = hasCustomHome(machine) ? [HOME_FLAG + machine.mioHome] : [];
+  return { path: `"${path}"`, args: [...words, ...home, HIDDEN_FLAG] };
 }
 
 /** Electron's API does not cover Linux. */
 export function loginItem(machine: Machine, api: LoginApi, command: Command): LoginItem {
   if (machine.platform === 'linux') return autostartEntry(machine, command);
-  const [path, ...words] = command;
-  // Windows finds the entry again only by the same path and arguments.
-  const entry = machine.platform === 'win32' ? { path, args: [...words.map((word) => `"${word}"`), HIDDEN_FLAG] } : {};
+  if (machine.platform === 'darwin' && (command.length > 1 || hasCustomHome(machine)))
+    return launchAgent(machine, command);
+  const entry = machine.platform === 'win32' ? windowsEntry(machine, command) : {};
   return {
     state() {
       const { openAtLogin, status, launchItems = [] } = api.getLoginItemSettings(entry);

@@ -5,10 +5,13 @@ import { currentMachine } from '../core/base/system/machine.ts';
 import { messageOf } from '../core/contract/errors.ts';
 import { startApp } from './app.ts';
 import { APP_ID } from './app-id.ts';
+import { homeFromArguments } from './login-item.ts';
 import { offerMoveToApplications } from './move-app.ts';
 import { registerAppScheme } from './session.ts';
 import { wordsFor } from './words.ts';
 
+// Before the machine is read, and inherited by the runtime.
+Object.assign(process.env, homeFromArguments(process.argv));
 // In a package only this file lies inside the archive.
 const machine = currentMachine(__dirname.replace(/app\.asar(?=[\\/]dist)/, 'app.asar.unpacked'));
 const log = openLog(machine, 'app');

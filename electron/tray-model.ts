@@ -4,11 +4,13 @@ import type { Episode } from '../core/contract/events.ts';
 import type { CommandRequest, Job } from '../core/contract/jobs.ts';
 import { routeTo } from '../core/contract/routes.ts';
 import { awaitsChoice, type Settings } from '../core/contract/settings.ts';
+import type { Stack } from '../core/contract/stacks.ts';
 import type { WatchSummary } from '../core/contract/watches.ts';
 import type { TrayState } from './icon-files.ts';
 import type { Words } from './words.ts';
 
 const MAX_JOBS = 10;
+const MAX_STOPPED_STACKS = 3;
 const MAX_EPISODES = 5;
 const HOUR_MS = 3_600_000;
 
@@ -16,6 +18,7 @@ const HOUR_MS = 3_600_000;
 export interface Snapshot {
   settings: Settings;
   jobs: Job[];
+  stacks: Stack[];
   watches: WatchSummary;
   episodes: Episode[];
   approvals: CommandRequest[];
@@ -24,6 +27,7 @@ export interface Snapshot {
 export type TrayAction =
   | { type: 'open'; route?: Route }
   | { type: 'job'; operation: 'jobs.stop' | 'jobs.restart'; id: string }
+  | { type: 'stack'; operation: 'stacks.up' | 'stacks.down'; id: string }
   | { type: 'settings'; changes: Partial<Settings> }
   | { type: 'mute'; forMs: number }
   | { type: 'launch-at-login'; enabled: boolean }
@@ -86,7 +90,28 @@ function capped(words: Words, items: TrayItem[], limit: number, total: number, r
   return total > limit ? [...items.slice(0, limit), more] : items;
 }
 
-function workSections({ words }: TrayFacts, { approvals, episodes, jobs, watches }: Snapshot): TrayItem[][] {
+function stackItem(words: Words, { id, name, status, jobs }: Stack): TrayItem {
+  const start: TrayItem = { label: words.start, action: { type: 'stack', operation: 'stacks.up', id } };
+  const stop: TrayItem = { label: words.stop, action: { type: 'stack', operation: 'stacks.down', id } };
+  const isWhole = jobs.every((job) => job.status === 'running' || job.exitCode === 0);
+  const isRunning = jobs.some((job) => job.status === 'running');
+  return {
+    label: `${short(name)} · ${words.stack[status]}`,
+    items: [
+      { label: words.showStack, action: { type: 'open', route: { page: 'processes', id } } },
+      ...(isRunning && isWhole ? [] : [start]),
+      ...(isRunning ? [stop] : []),
+    ],
+  };
+}
+
+/** Those that run, and then the latest few that do not. */
+function shownStacks(stacks: Stack[]): Stack[] {
+  const stopped = stacks.filter(({ status }) => status === 'stopped');
+  return [...stacks.filter((stack) => !stopped.includes(stack)), ...stopped.slice(0, MAX_STOPPED_STACKS)];
+}
+
+function workSections({ words }: TrayFacts, { approvals, episodes, jobs, stacks, watches }: Snapshot): TrayItem[][] {
   const open = (route: Route): TrayAction => ({ type: 'open', route });
   const requests = approvals.map(({ id, command }) => ({
     label: words.approve(short(command)),
@@ -96,7 +121,8 @@ function workSections({ words }: TrayFacts, { approvals, episodes, jobs, watches
     label: `${short(episode.sourceName)} ${words.events[episode.kind === 'outcome-unknown' ? 'exit' : episode.kind]}`,
     action: open(routeTo(episode)),
   }));
-  const running = jobs.map(
+  const alone = jobs.filter(({ stackId }) => !stacks.some(({ id }) => id === stackId));
+  const running = alone.map(
     ({ id, name }): TrayItem => ({
       label: short(name),
       items: [
@@ -110,7 +136,8 @@ function workSections({ words }: TrayFacts, { approvals, episodes, jobs, watches
     capped(words, [...requests, ...problems], MAX_EPISODES, requests.length + watches.openEpisodes, {
       page: 'overview',
     }),
-    capped(words, running, MAX_JOBS, jobs.length, { page: 'processes' }),
+    shownStacks(stacks).map((stack) => stackItem(words, stack)),
+    capped(words, running, MAX_JOBS, alone.length, { page: 'processes' }),
   ];
 }
 

@@ -14,6 +14,7 @@ const SPEED = {
   following: {},
   'recall-speed': {},
   jobs: { linux: true },
+  stacks: { linux: true },
   watches: {},
   wakes: {},
   insights: {},

@@ -196,6 +196,24 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     expect(await selectedRow().innerText()).toContain('Counter');
   });
 
+  test('Processes shows a stack as one thing, to stop and start', async () => {
+    const process = "{command: 'node -e \"console.log(1); setInterval(() => {}, 1000)\"', ready: {line: '1'}}";
+    box.write('storefront/mio.yaml', `processes:\n  catalog: ${process}\n  mailer: ${process}\n`);
+    await box.invoke('stacks.up', { cwd: join(box.home, 'storefront') });
+    await ui.go('Processes');
+    await ui.row('2 of 2 processes running').click();
+    expect(await ui.row('mailer').count()).toBe(0);
+    await ui.expectAccessible();
+    await ui.named('link', 'mailer').click();
+    await ui.named('link', 'Show its stack').click();
+    await ui.press('Stop');
+    await ui.see('0 of 2 processes running');
+    await ui.press('Start', ui.details);
+    await ui.see('2 of 2 processes running');
+    await ui.press('Stop');
+    await ui.see('0 of 2 processes running');
+  });
+
   test('Processes starts a watch, edits it and shows its verdict', async () => {
     await ui.go('Processes');
     await ui.press('New watch');

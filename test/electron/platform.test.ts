@@ -1,8 +1,8 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isTrustedSender } from '../../electron/channels.ts';
-import { loginItem } from '../../electron/login-item.ts';
+import { homeFromArguments, loginItem } from '../../electron/login-item.ts';
 import { offerMoveToApplications } from '../../electron/move-app.ts';
 import { userEnv } from '../../electron/shell-env.ts';
 import { wordsFor } from '../../electron/words.ts';
@@ -41,6 +41,8 @@ test('an autostart entry that names the app where it used to be counts as off', 
   expect(loginItem(machine, undefined, ['/apps/Mio.AppImage']).state()).toBe('off');
 });
 
+const on = (platform, mioHome = join('/ada', '.mio-intelligence')) => ({ platform, home: '/ada', mioHome });
+
 test('Windows reads its login entry back by the same path and arguments, and macOS can want approval', () => {
   const entries = new Map();
   const api = {
@@ -50,15 +52,36 @@ test('Windows reads its login entry back by the same path and arguments, and mac
       status: !path && 'requires-approval',
     }),
   };
-  const windows = loginItem({ platform: 'win32' }, api, ['C:\\Mio\\Mio.exe']);
+  const windows = loginItem(on('win32'), api, ['C:\\Mio\\Mio.exe']);
   windows.set(true);
-  expect([windows.state(), ...entries.keys()]).toEqual(['on', 'C:\\Mio\\Mio.exe --hidden']);
-  expect(loginItem({ platform: 'darwin' }, api, ['/Applications/Mio.app']).state()).toBe('needs-approval');
+  expect([windows.state(), ...entries.keys()]).toEqual(['on', '"C:\\Mio\\Mio.exe" --hidden']);
+  expect(loginItem(on('darwin'), api, ['/Applications/Mio.app']).state()).toBe('needs-approval');
+});
+
+test('a login item keeps a custom home', () => {
+  const entries = [];
+  const api = { setLoginItemSettings: (entry) => entries.push(entry) };
+  loginItem(on('win32', 'D:\\My data'), api, ['electron.exe', 'C:\\My clone']).set(true);
+  expect(entries[0].args).toEqual(['C:\\My clone', '--mio-home=D:\\My data', '--hidden']);
+  expect(homeFromArguments(entries[0].args)).toEqual({ MIO_HOME: 'D:\\My data' });
+
+  const { home } = sandbox();
+  const agents = join(home, 'Library/LaunchAgents');
+  const mac = loginItem({ ...on('darwin', '/data/mio'), home }, undefined, [
+    '/Applications/Mio.app/Contents/MacOS/Mio',
+  ]);
+  mac.set(true);
+  expect(readFileSync(join(agents, readdirSync(agents)[0]), 'utf8')).toContain(
+    '<key>MIO_HOME</key><string>/data/mio</string>',
+  );
+  expect(mac.state()).toBe('on');
+  mac.set(false);
+  expect(mac.state()).toBe('off');
 });
 
 test('a login entry that Task Manager has switched off counts as off', () => {
   const api = { getLoginItemSettings: () => ({ openAtLogin: true, launchItems: [{ enabled: false }] }) };
-  expect(loginItem({ platform: 'win32' }, api, ['C:\\Mio\\Mio.exe']).state()).toBe('off');
+  expect(loginItem(on('win32'), api, ['C:\\Mio\\Mio.exe']).state()).toBe('off');
 });
 
 test.each([

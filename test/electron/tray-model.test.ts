@@ -14,6 +14,7 @@ function view({ settings, watches, connection = 'connected', ...lists } = {}) {
   const quiet = { active: 0, degraded: 0, openEpisodes: 0, needsAttention: 0, nearestDeadline: null };
   const snapshot = {
     jobs: [],
+    stacks: [],
     episodes: [],
     approvals: [],
     ...lists,
@@ -38,6 +39,22 @@ test('the status line counts jobs, watches, episodes and degraded watches, and g
   const nearestDeadline = { at: new Date('2026-03-14T14:30').toISOString(), overdue: false };
   const { status } = view({ jobs: jobs(2), watches: { active: 3, openEpisodes: 1, degraded: 1, nearestDeadline } });
   expect(status).toMatch(/^2 jobs · 3 watches · 1 open episode · 1 degraded · deadline 2:30\sPM$/);
+});
+
+test('a stack is one entry, to stop or to start', () => {
+  const members = jobs(2).map((job) => ({ ...job, status: 'running', stackId: 'stack_1' }));
+  const stacks = [
+    { id: 'stack_2', name: 'blog', status: 'stopped', jobs: [{ status: 'stopped' }] },
+    { id: 'stack_1', name: 'shop', status: 'running', jobs: members },
+  ];
+  const { sections } = view({ jobs: members, stacks });
+  expect(
+    sections[1].map(({ label, items }) => [label, ...items.slice(1).map(({ action }) => action.operation)]),
+  ).toEqual([
+    ['shop · running', 'stacks.down'],
+    ['blog · stopped', 'stacks.up'],
+  ]);
+  expect(JSON.stringify(sections)).not.toContain('job 0');
 });
 
 test('an open episode leads to its source, and a long list of jobs is cut', () => {

@@ -26,6 +26,10 @@ export function expandTilde(path: string, home: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => home);
 }
 
+const defaultMioHome = (home: string) => join(home, '.mio-intelligence');
+
+export const hasCustomHome = ({ home, mioHome }: Machine): boolean => mioHome !== defaultMioHome(home);
+
 export function currentMachine(programs: string): Machine {
   const { env } = process;
   const home = homedir();
@@ -35,7 +39,7 @@ export function currentMachine(programs: string): Machine {
     env,
     home,
     // Hosts pass the value from their config without a shell, so nobody else expands the tilde.
-    mioHome: chosen ? resolve(expandTilde(chosen, home)) : join(home, '.mio-intelligence'),
+    mioHome: chosen ? resolve(expandTilde(chosen, home)) : defaultMioHome(home),
     executable: process.execPath,
     isElectron: 'electron' in process.versions,
     programs,

@@ -85,8 +85,14 @@ mio settings prune excludedHosts cursor --dry-run
 mio settings catch-up excludedHosts cursor
 mio pause
 mio resume
+mio stacks list --all
+mio stacks login on
+mio stacks remove
 mio runtime start
 mio runtime stop
+mio runtime enable
+mio runtime disable
+mio runtime keep
 mio runtime status --json
 mio mcp --tools all
 mio hook claude-code < payload.json

@@ -41,7 +41,8 @@ const timeoutAt = (now: number, { timeoutSeconds }: Recipe) =>
 function timeLimit(input: StartJobInput, isAgents: boolean): Pick<Recipe, 'timeoutSeconds' | 'isDefaultTimeout'> {
   const { timeoutSeconds, restartOnFailure, maxRestarts } = input;
   if (timeoutSeconds !== undefined) return { timeoutSeconds };
-  if (!isAgents || restartOnFailure || maxRestarts || input.ready || isLongRunning(commandText(input))) return { timeoutSeconds: 0 };
+  if (!isAgents || restartOnFailure || maxRestarts || input.ready || isLongRunning(commandText(input)))
+    return { timeoutSeconds: 0 };
   return { timeoutSeconds: AGENT_TIMEOUT_SECONDS, isDefaultTimeout: true };
 }
 

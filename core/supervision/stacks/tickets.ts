@@ -51,7 +51,17 @@ export function ticketHandlers(supervisor: Supervisor) {
     if (isCurrent(live, process)) return { ...toJob(live.row), existing: true };
     await liveJob(id, name)?.stop('stopped', DEFAULT_STOP, true);
     const earlier = latestJobs(call.mio.store, id).find((job) => job.name === name);
-    const input = { name, command, cwd, ready, health, match, tty, timeoutSeconds: 0, restartOnFailure: restart !== 'no' };
+    const input = {
+      name,
+      command,
+      cwd,
+      ready,
+      health,
+      match,
+      tty,
+      timeoutSeconds: 0,
+      restartOnFailure: restart !== 'no',
+    };
     const membership = { id, after, variables, port, digest: digestOf(process), restartsAlways: restart === 'always' };
     const job = await prepareJob(supervisor, input, call, membership);
     if (job.stackId !== id) {
@@ -63,6 +73,8 @@ export function ticketHandlers(supervisor: Supervisor) {
 
   return {
     async 'stacks.authorize'({ id, file, processes }, call) {
+      // After a reboot its jobs pass for running until they have been looked at.
+      await Promise.all(processes.map(({ name }) => liveJob(id, name)?.sync()));
       const absent = processes.filter((process) => !isCurrent(liveJob(id, process.name), process));
       const toStart = withoutDoneTasks(call.mio.store, id, processes, absent);
       const ticket = newId('ticket');

@@ -4,6 +4,7 @@ import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { call } from '../../data/bridge.ts';
 import { useQuery } from '../../data/query.ts';
+import { hrefOf } from '../../data/route.ts';
 import { formatDuration, secondsBetween } from '../../language/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
 import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
@@ -73,6 +74,11 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
         </div>
         <Meta
           parts={[
+            job.stackId && (
+              <a key="stack" className="link" href={hrefOf('processes', job.stackId)}>
+                {t.wholeStack}
+              </a>
+            ),
             job.cwd,
             job.host && hostLabel(job.host),
             formatDuration(secondsBetween(job.startedAt, job.endedAt ?? now)),

@@ -10,6 +10,7 @@ import { Page } from '../../ui/layout.tsx';
 import { ProjectFilter } from '../../ui/project-filter.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Audit } from './audit.tsx';
+import { runningIn } from './stack-detail.tsx';
 import { startActions } from './start-actions.tsx';
 import { t } from './words.ts';
 import { Work } from './work.tsx';
@@ -20,7 +21,10 @@ export function ProcessesPage(): ReactNode {
   const tabs = useSubpage('processes', ['work', 'audit'], t);
   const scope = useScope();
   const query = useWorkItems();
-  const running = query.data?.filter(({ group }) => group === 'groupJobs').length ?? 0;
+  const running = (query.data ?? []).reduce(
+    (count, item) => count + ('stack' in item ? runningIn(item.stack) : Number(item.group === 'groupJobs')),
+    0,
+  );
   const stopAll = () => confirmFirst(t.stopAllTitle(running), t.stopAllHint, t.stop, () => call('jobs.stopAll', scope));
   const tools = (
     <>

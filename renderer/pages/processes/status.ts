@@ -2,6 +2,7 @@ import {
   Circle,
   CircleAlert,
   CircleCheck,
+  CircleDashed,
   CircleHelp,
   CirclePause,
   CirclePlay,
@@ -28,6 +29,9 @@ const OVER: Look = { tone: 'plain', icon: CircleStop };
 
 const LOOKS: Record<keyof typeof stateNames, Look> = {
   running: BUSY,
+  starting: { tone: 'accent', icon: CircleDashed },
+  unhealthy: TROUBLED,
+  troubled: TROUBLED,
   active: BUSY,
   watching: { tone: 'accent', icon: Eye },
   exited: GOOD,
@@ -63,8 +67,9 @@ export function statusOf(state: keyof typeof stateNames): Status {
   return { ...LOOKS[state], label: stateNames[state] };
 }
 
-export function jobStatus({ status, exitCode, signal, question }: Job): Status {
+export function jobStatus({ status, exitCode, signal, question, health }: Job): Status {
   if (question !== null) return { tone: 'warn', icon: CircleHelp, label: t.needsInput };
+  if (status === 'running' && (health === 'starting' || health === 'unhealthy')) return statusOf(health);
   if (status !== 'exited' || exitCode === 0) return statusOf(status);
   return { ...BAD, label: signal ?? t.exitCode(exitCode ?? '?') };
 }

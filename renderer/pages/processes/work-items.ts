@@ -1,5 +1,6 @@
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { CommandRequest, Job } from '../../../core/contract/jobs.ts';
+import type { Stack } from '../../../core/contract/stacks.ts';
 import type { Watch } from '../../../core/contract/watches.ts';
 import { useScope } from '../../data/projects.ts';
 import { type Query, together, useQuery } from '../../data/query.ts';
@@ -7,22 +8,35 @@ import type { Status } from '../../ui/status.tsx';
 import { type Drive, driveName, driveText, isDriving } from './drive-detail.tsx';
 import { formWords } from './form-words.ts';
 import { requestTitle, spelledOut } from './request-detail.tsx';
+import { runningIn } from './stack-detail.tsx';
 import { isLooking, jobStatus, requestStatus, statusOf, watchStatus } from './status.ts';
+import { t } from './words.ts';
 
 const ENDED_JOBS = 200;
 
-type Subject = { job: Job } | { watch: Watch } | { drive: Drive } | { request: CommandRequest };
+type Subject = { stack: Stack } | { job: Job } | { watch: Watch } | { drive: Drive } | { request: CommandRequest };
 
 /** One row of the list, whatever it stands for. */
 export type WorkItem = Subject & {
   id: string;
-  group: 'groupApprovals' | 'groupJobs' | 'groupWatches' | 'groupDrives' | 'groupEnded';
+  group: 'groupApprovals' | 'groupStacks' | 'groupJobs' | 'groupWatches' | 'groupDrives' | 'groupEnded';
   projectId: string | null;
   status: Status;
   title: string;
   hint: string;
   at: string;
 };
+
+const stackItem = (stack: Stack): WorkItem => ({
+  stack,
+  id: stack.id,
+  group: 'groupStacks',
+  projectId: stack.projectId,
+  status: statusOf(stack.status),
+  title: stack.name,
+  hint: t.stackRunning(runningIn(stack), stack.jobs.length),
+  at: stack.usedAt,
+});
 
 export const jobItem = (job: Job): WorkItem => ({
   job,
@@ -73,16 +87,18 @@ export function useWorkItems(): Query<WorkItem[]> {
   const scope = useScope();
   const query = together(
     useQuery('approvals.list', {}, ['approvals']),
+    useQuery('stacks.list', scope, ['jobs', 'events']),
     useQuery('jobs.list', { ...scope, limit: ENDED_JOBS }, ['jobs']),
     useQuery('watches.list', { ...scope, includeClosed: true }, ['watches', 'events']),
     useQuery('loops.list', { ...scope, includeEnded: true }, ['wakes']),
     useQuery('goals.list', { ...scope, includeEnded: true }, ['wakes']),
   );
   if (!query.data) return { ...query, data: undefined };
-  const [{ approvals }, { jobs }, { watches }, { loops }, { goals }] = query.data;
+  const [{ approvals }, { stacks }, { jobs }, { watches }, { loops }, { goals }] = query.data;
   const items = [
     ...approvals.map(requestItem),
-    ...jobs.map(jobItem),
+    ...stacks.map(stackItem),
+    ...jobs.filter(({ stackId }) => !stacks.some(({ id }) => id === stackId)).map(jobItem),
     ...watches.map(watchItem),
     ...[...goals, ...loops].map(driveItem),
   ];

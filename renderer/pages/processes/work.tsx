@@ -10,6 +10,7 @@ import { StatusIcon, Time } from '../../ui/status.tsx';
 import { DriveDetail } from './drive-detail.tsx';
 import { JobDetail } from './job-detail.tsx';
 import { RequestDetail } from './request-detail.tsx';
+import { StackDetail } from './stack-detail.tsx';
 import { newJobAction } from './start-actions.tsx';
 import { WatchDetail } from './watch-detail.tsx';
 import { t } from './words.ts';
@@ -30,8 +31,15 @@ function Detail({ id, items }: { id: string; items: WorkItem[] }): ReactNode {
   if (!item) return <Unlisted id={id} otherwise={<Gone />} />;
   if ('job' in item)
     return <JobDetail job={item.job} onRemoved={() => navigate('processes', neighbourOf(items, [id]))} />;
+  if ('stack' in item)
+    return <StackDetail stack={item.stack} onRemoved={() => navigate('processes', neighbourOf(items, [id]))} />;
   if ('watch' in item) return <WatchDetail watch={item.watch} />;
   return 'drive' in item ? <DriveDetail drive={item.drive} /> : <RequestDetail request={item.request} />;
+}
+
+/** A stack's row stands for its processes. */
+function stackOf(id: string, items: WorkItem[]): string | undefined {
+  return items.find((item) => 'stack' in item && item.stack.jobs.some((job) => job.id === id))?.id;
 }
 
 export function Work({ items }: { items: WorkItem[] }): ReactNode {
@@ -48,7 +56,7 @@ export function Work({ items }: { items: WorkItem[] }): ReactNode {
     <List
       label={t.work}
       items={items}
-      selected={selected}
+      selected={stackOf(selected, items) ?? selected}
       onSelect={(id) => navigate('processes', id)}
       rowHeight={ROW_HEIGHT}
       heading={({ group }) => t[group]}

@@ -6,7 +6,7 @@ import { planStack } from '../../../core/supervision/stacks/plan.ts';
 import { findStack } from '../../../core/supervision/stacks/rows.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 
-let box;
+let box: ReturnType<typeof createSandbox>;
 beforeAll(() => {
   box = createSandbox();
 });

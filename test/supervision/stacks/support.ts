@@ -39,13 +39,12 @@ export function stackBox(files = {}) {
   const write = (name, text) => box.write(join(box.project, name), text);
   for (const [name, text] of Object.entries({ 'server.cjs': SERVER, ...files })) write(name, text);
   const changes = startChangeFeed(box.mio.store, box.mio.log);
-  let service;
-  let dispatch;
+  const dispatch = (request) => createDispatcher(box.mio, { ...localHandlers, ...service.handlers })(request);
+  const newService = () => startJobsAndStacks({ mio: box.mio, changes, dispatch });
+  let service = newService();
   function startRuntime() {
-    service = startJobsAndStacks({ mio: box.mio, changes, dispatch: (request) => dispatch(request) });
-    dispatch = createDispatcher(box.mio, { ...localHandlers, ...service.handlers });
+    service = newService();
   }
-  startRuntime();
   const invoke = (name, input = {}, caller = {}, signal = undefined) =>
     invoker(dispatch, { caller: { door: 'cli', cwd: box.project, env: box.env, ...caller }, signal })(name, input);
   box.onDispose(async () => {

@@ -1,9 +1,11 @@
 import { Option } from 'commander';
 import { runtimeState, stopRuntime } from '../../../base/socket/control.ts';
 import type { DashboardState, RuntimeState } from '../../../contract/runtime.ts';
+import { disableService, enableService } from '../../../manage/service/service.ts';
 import { openInBrowser } from '../../dashboard/browser.ts';
 import type { AddCommands } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
+import { keepRuntime } from '../keep-runtime.ts';
 import { examples } from '../options.ts';
 
 const describeRuntime = ({ running, pid }: RuntimeState) =>
@@ -24,6 +26,24 @@ export const addRuntimeCommands: AddCommands = (program, cli) => {
       await stopRuntime(machine, cli.caller);
       cli.print({ running: false, pid: null }, describeRuntime);
     });
+  runtime
+    .command('enable')
+    .description('have systemd or launchd start it at login and keep it going, for a machine with no tray')
+    .action(async () =>
+      cli.print({ enabled: true, file: await enableService(machine) }, ({ file }) => `It starts at login, by ${file}.`),
+    );
+  runtime
+    .command('disable')
+    .description('undo "enable"; it and its jobs keep running')
+    .action(async () =>
+      cli.print({ enabled: false, file: await disableService(machine) }, ({ file }) =>
+        file ? `Removed ${file}.` : 'It was not enabled.',
+      ),
+    );
+  runtime
+    .command('keep')
+    .description('for a service manager: start it with the stacks of a login, and again whenever it dies')
+    .action(() => keepRuntime(cli));
   defaultCommand(runtime, 'status')
     .description('say whether it is running')
     .action(async () => cli.print(await runtimeState(machine), describeRuntime));

@@ -57,13 +57,15 @@ export const addStackCommands: AddCommands = (program, cli) => {
   const stacks = program.command('stacks').description('list stacks, or have one start at login');
   defaultCommand(stacks, 'list')
     .description('list the stacks that have been started')
-    .action(async () =>
+    .action(async () => {
+      // Looks at the processes, which may have gone while no runtime ran.
+      await cli.invoke('jobs.list', { ...cli.scope(), running: true, ports: true });
       cli.print(await cli.invoke('stacks.list', cli.scope()), (found) =>
         found.stacks.length === 0
           ? 'No stacks. Start one with "mio up".'
           : cli.terminal.table(['NAME', 'STATUS', 'RUNNING', 'AT LOGIN', 'FILE'], found.stacks.map(stackRow)),
-      ),
-    );
+      );
+    });
   stacks
     .command('login')
     .description("have this folder's stack start at login, as its files now describe it")

@@ -29,7 +29,10 @@ export async function startFailure(
   const last = events.at(-1);
   const early = job.exitCode === 0 ? ' It had not become ready.' : '';
   const message = (last?.summary ?? `${job.name} is not ready yet.`) + early;
-  const tail = async () => (await invoke('jobs.logs', { id: job.id, since: job.firstLine - 1, tail: BRIEF_LINES })).lines.map(({ text }) => text);
+  const tail = async () =>
+    (await invoke('jobs.logs', { id: job.id, since: job.firstLine - 1, tail: BRIEF_LINES })).lines.map(
+      ({ text }) => text,
+    );
   const lines = last?.data.lines?.length ? last.data.lines : briefLines(await tail());
   return { name: job.name, jobId: job.id, message, lines };
 }

@@ -123,7 +123,11 @@ export class Vitals {
     const job = this.#job;
     if (job.row.health === 'unhealthy' || job.row.stopping) return;
     const { folder } = jobFiles(this.#mio.machine, job.row.id);
-    const { lines } = await readLog(folder, { since: job.row.first_line - 1, tail: BRIEF_LINES - 1, limit: BRIEF_LINES });
+    const { lines } = await readLog(folder, {
+      since: job.row.first_line - 1,
+      tail: BRIEF_LINES - 1,
+      limit: BRIEF_LINES,
+    });
     signal.throwIfAborted();
     job.journal.save({ health: 'unhealthy' }, ({ name }) => ({
       type: 'unhealthy',
