@@ -15,14 +15,24 @@ export function isPerson({ door, terminal, host }: Caller): boolean {
   return door === 'window' || (door === 'cli' && terminal === true && host === undefined);
 }
 
+/** Each program that a shell would call, on a line of its own, without its quotes or its folder. */
+async function callsIn(command: string): Promise<string[]> {
+  const { readShell } = await import('../../base/shell/shell.ts');
+  return readShell(command)
+    .commands.flatMap(({ wrappers, program, args }) => [...wrappers, [program, ...args]])
+    .map((words) => words.join(' ').replace(/\s/g, ' '));
+}
+
 /** Why the settings forbid agents this command, if they do. Also for rechecking a command that runs again unasked. */
 export async function commandRefusal({ store, machine }: Mio, command: string): Promise<string | undefined> {
   const { commands, denyPatterns } = readSettings(store);
   if (commands === 'off') return 'The user has turned off running commands through Mio (the "commands" setting).';
+  if (denyPatterns.length === 0) return undefined;
+  // Each line and call is also tried alone, so that an anchored pattern sees every command of a script.
+  const lines = [command, ...(await callsIn(command))].join('\n');
   for (const pattern of denyPatterns) {
-    // Each line is also tried alone, so that an anchored pattern sees every command of a script.
     for (const whole of [true, false]) {
-      const { count, timedOut } = await matchLines(machine, pattern, command, { whole });
+      const { count, timedOut } = await matchLines(machine, pattern, whole ? command : lines, { whole });
       if (timedOut) return `The deny pattern /${pattern}/ took too long on this command.`;
       if (count > 0) return `The command matches the user's deny pattern /${pattern}/.`;
     }

@@ -26,7 +26,7 @@ function SecretsDialog(): ReactNode {
         {notes.map(({ id, content, project }) => (
           <CardRow key={id} title={content} hint={project ?? t.global}>
             <Button label={t.keepSecret} onPress={() => decide('memory.keepSecrets', id)} />
-            <Button label={t.redactNote} variant="danger" onPress={() => decide('memory.redact', id)} />
+            <Button label={t.redactNote} onPress={() => decide('memory.redact', id)} />
           </CardRow>
         ))}
       </Card>

@@ -51,6 +51,9 @@ describe.runIf(isPosix)('the commands setting', () => {
     for (const input of [
       touch,
       { command: 'true\ntouch made' },
+      { command: 'cd . && env A=1 /usr/bin/touch "made"' },
+      { command: 'echo "$(touch made)"' },
+      { argv: ['sh', '-c', 'touch made'] },
       { command: `true ${'x'.repeat(9000)}; mkdir secret` },
     ]) {
       await expect(box.launch(input, AGENT)).rejects.toThrow('deny pattern');
