@@ -57,6 +57,8 @@ export interface DatabaseTranscripts extends Whereabouts {
   kind: 'database';
   /** The most recently active first. */
   sessions(query: Query): StoredSession[];
+  /** For an older store of plain files that the layout takes in too. Undefined for a path that is a database. */
+  sessionsInFile?(path: string): StoredSession[] | undefined;
   /** Arguments with which the host's own command prints a query's rows as JSON, for when the file stays locked. */
   queryArguments?(path: string, sql: string): { args: string[]; env: Record<string, string> };
 }

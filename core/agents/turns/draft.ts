@@ -1,5 +1,6 @@
-import type { Passage } from '../../contract/passages.ts';
+import type { Passage, PassageKind } from '../../contract/passages.ts';
 import type { Origin, Outcome, Turn } from '../../contract/turns.ts';
+import { Dialogue } from './dialogue.ts';
 import { titleOf } from './excerpts.ts';
 import { WAKE_MARK, withoutOwnText, withoutWakes } from './markup.ts';
 import { Speech } from './speech.ts';
@@ -12,6 +13,8 @@ const LONG_TURN_CALLS = 200;
 export interface TurnStart {
   /** The same wherever the host repeats this turn, and unique among the host's turns. */
   key: string;
+  /** The key that an earlier version of Mio gave it. A turn that was stored under that one keeps its id. */
+  formerKey?: string;
   sessionId: string;
   agentId?: string;
   cwd?: string;
@@ -24,6 +27,8 @@ export interface TurnStart {
   headless?: boolean;
   /** Set when this transcript only repeats the turn, as a fork does. */
   isCopy?: boolean;
+  /** Set when it was copied from another host: the id of the session there, or '' if that is not known. */
+  importedFrom?: string;
 }
 
 type Said = 'title' | 'prompt' | 'answer' | 'passages' | 'outcome' | 'toolCalls' | 'tokens';
@@ -53,6 +58,7 @@ export class TurnDraft {
   readonly #usage = new Map<string, [input: number, output: number]>();
   readonly #tokens = { input: 0, output: 0 };
   readonly #speech = new Speech();
+  readonly #dialogue = new Dialogue(this.#speech);
   #lastActiveAt: number;
   #wasAsked = false;
   #outcome: Outcome = 'unfinished';
@@ -119,14 +125,18 @@ export class TurnDraft {
     this.resume();
   }
 
+  /** What was said last is an answer, though a hook may yet have the agent go on. */
+  conclude(): void {
+    this.#speech.conclude();
+  }
+
+  has(kind: PassageKind): boolean {
+    return this.#speech.has(kind);
+  }
+
   /** A reply, feedback, plan, report or summary. It is redacted and cut here, and a repeat is kept once. */
   keep(passage: Passage): void {
     this.#speech.keep({ ...passage, text: withoutWakes(passage.text) });
-  }
-
-  /** The user's verdict on the plan that was kept last. */
-  judgePlan(isApproved: boolean): void {
-    this.#speech.judgePlan(isApproved);
   }
 
   hasCall(id: string): boolean {
@@ -137,13 +147,23 @@ export class TurnDraft {
     return this.#calls.useOf(id);
   }
 
-  call(id: string, use: ToolUse): void {
+  /** With `result`, this also keeps the plans, replies, feedback and reports that pass through tools. */
+  call(id: string, { speaking, ...use }: ToolUse): void {
     this.#calls.add(id, use);
+    this.#dialogue.call(id, speaking);
     this.resume();
   }
 
   result(id: string, result: ToolResult): void {
+    const use = this.useOf(id);
+    if (use) this.#dialogue.result(id, use, result);
     if (this.#calls.settle(id, result)) this.#touch();
+  }
+
+  /** For a call that is counted and judged by other records, so that only its words are wanted. */
+  overhear(use: ToolUse, result: ToolResult): void {
+    this.#dialogue.call(use.name, use.speaking);
+    this.#dialogue.result(use.name, use, result);
   }
 
   /** Tokens of one model response. Hosts repeat them, so the last for an id stands. */

@@ -40,7 +40,7 @@ export class Lineage {
     return this.#byRecord.get(recordId)?.turn;
   }
 
-  /** This and the next two answer false when they would have to know turns from before the reading began. */
+  /** This and the next answer false when they would have to know turns from before the reading began. */
   begin(turn: TurnName, mayRewind: boolean): boolean {
     const current = this.#current;
     const isKnown = !mayRewind || this.#returnTo(current?.follows ?? this.#head);
@@ -48,14 +48,6 @@ export class Lineage {
     if (current?.id) this.#byRecord.set(current.id, this.#head);
     this.#current = undefined;
     return isKnown;
-  }
-
-  undoLast(count: number): boolean {
-    let node: Node | undefined = this.#head;
-    for (let left = count; left > 0 && node; left--) node = node.parent;
-    if (!node && this.#isPartial) return false;
-    this.#moveHead(node ?? this.#root);
-    return true;
   }
 
   undoFrom(key: string): boolean {

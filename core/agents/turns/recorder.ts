@@ -14,7 +14,14 @@ const ABANDONED_MS = 15 * 60_000;
 const UNANSWERED_TO_WARN = 3;
 const MAX_TITLE = 200;
 
+/** In epoch milliseconds. `until` is not part of it. */
+export interface Stretch {
+  from: number;
+  until: number;
+}
+
 type Change =
+  | ({ type: 'reverted'; except: number[] } & Stretch)
   | { type: 'undone'; isUndone: boolean }
   /** A `summary` titles the conversation as far as this turn; the others title the session. */
   | { type: 'title'; title: string; by: 'host' | 'user' | 'summary' }
@@ -101,11 +108,6 @@ export class TurnRecorder {
     return true;
   }
 
-  /** A rollback of so many turns, the open one first. */
-  undoLast(count: number): void {
-    if (!this.#lineage.undoLast(count)) this.readFromStart();
-  }
-
   /** A rewind to just before the turn with this key. */
   undoFrom(key: string): void {
     if (!this.#lineage.undoFrom(key)) this.readFromStart();
@@ -114,6 +116,14 @@ export class TurnRecorder {
   /** For a host that flags what was undone. */
   setUndone(turn: TurnName, isUndone: boolean): void {
     this.#amend(turn, { type: 'undone', isUndone });
+  }
+
+  /**
+   * For a host that drops what was undone, so that it is known only by its time. Of the session's turns that began in
+   * the stretch, those that began at a time in `except` stand, and the others are undone.
+   */
+  undoDuring(sessionId: string, stretch: Stretch, except: number[] = []): void {
+    this.#amend({ key: this.#open?.start.key ?? '', sessionId }, { type: 'reverted', ...stretch, except });
   }
 
   /** Deletes what an earlier version of Mio stored under this key, wrongly or twice. */
@@ -179,7 +189,8 @@ export class TurnRecorder {
   }
 
   #amend({ key, sessionId }: TurnName, change: Change): void {
-    const name = change.type === 'title' && change.by !== 'summary' ? change.by : `${change.type} ${key}`;
+    const subject = change.type === 'reverted' ? change.from : key;
+    const name = change.type === 'title' && change.by !== 'summary' ? change.by : `${change.type} ${subject}`;
     this.#amendments.delete(name);
     this.#amendments.set(name, { key, sessionId, ...change });
   }

@@ -20,6 +20,8 @@ export interface ToolResult {
   exitCode?: number | null;
   /** Also of a call that worked: it shows commits, and how a piped check went. */
   output?: string;
+  /** What the host records beside the output, such as the answers to a question. */
+  details?: unknown;
 }
 
 /** What a turn's tool calls did: redacted and cut to size. */

@@ -1,6 +1,12 @@
 import { patchedPaths } from '../outcomes/written-files.ts';
 import { type Fields, fields, parseFields, text } from './fields.ts';
 
+/** A call whose arguments or result are somebody's words. */
+export interface Speaking {
+  kind: 'question' | 'plan' | 'plan file' | 'steps' | 'delegation' | 'waiting';
+  input: Fields;
+}
+
 export interface ToolUse {
   name: string;
   command?: string;
@@ -16,6 +22,7 @@ export interface ToolUse {
   restarts?: string;
   /** The title of the pull request that it opens. */
   pullRequest?: string;
+  speaking?: Speaking;
 }
 
 // Hosts borrow each other's tool names, so one list serves them all.
@@ -26,6 +33,14 @@ const EDIT_TOOL =
 const JOB_TOOL =
   /^(?:(?:mcp_{1,2})?mio(?:_{1,2}|[.-])(?:monitor_(?:start|read)|wait|status)|monitor_(?:start|read)|(?:Task|Bash)Output)$/;
 const PULL_REQUEST_TOOL = /create_(?:pull|merge)_request$/;
+const SPEAKING_TOOLS: [Speaking['kind'], RegExp][] = [
+  ['question', /^(?:ask_?user(?:_?question)?|ask_?question|question(?:naire)?|request_user_input|clarify)$/i],
+  ['plan', /^(?:exit_?plan_?mode|plan_exit|create_?plan)$/i],
+  ['steps', /^update_plan$/],
+  ['delegation', /^(?:task|agent|subagent|(?:invoke|delegate_to)_agent|codebase_investigator|delegate_task)$/i],
+  ['waiting', /^(?:(?:\w+__)?wait_agent|wait|TaskOutput|AgentOutputTool)$/],
+];
+const PLAN_FILE = /[\\/]plans[\\/][^\\/]+\.md$/;
 
 /** Takes the script out of `['/bin/bash', '-lc', script]`. */
 export function commandLine(command: unknown): string {
@@ -44,8 +59,7 @@ function jobUse(name: string, given: Fields): ToolUse {
   return { name, command, ...(text(given.cwd) && { folder: text(given.cwd) }), isBackground: true };
 }
 
-/** `input` is the call's arguments: an object, its JSON, or the bare text of a patch. */
-export function toolUse(name: string, input: unknown): ToolUse {
+function actionOf(name: string, input: unknown): ToolUse {
   if (SHELL_TOOL.test(name)) {
     const given = fields(parseFields(input));
     const command = commandLine(given.command ?? given.cmd);
@@ -65,6 +79,14 @@ export function toolUse(name: string, input: unknown): ToolUse {
   const given = fields(parseFields(input));
   const path = text(given.file_path ?? given.filePath ?? given.path ?? given.notebook_path ?? given.target_file);
   return { name, paths: path ? [path] : patchedPaths(text(given.patchText ?? given.patch ?? given.input ?? input)) };
+}
+
+/** `input` is the call's arguments: an object, its JSON, or the bare text of a patch. */
+export function toolUse(name: string, input: unknown): ToolUse {
+  const use = actionOf(name, input);
+  const isPlanFile = /^write/i.test(name) && PLAN_FILE.test(use.paths?.[0] ?? '');
+  const kind = isPlanFile ? 'plan file' : SPEAKING_TOOLS.find(([, names]) => names.test(name))?.[0];
+  return kind ? { ...use, speaking: { kind, input: fields(parseFields(input)) } } : use;
 }
 
 /** Whether the result is Mio's own words, by MCP or from its command line. */

@@ -5,6 +5,9 @@ import { derivedId } from '../../base/system/ids.ts';
 import { hasGap } from './gaps.ts';
 import { digestTurn, unindexTurn } from './turn-indexing.ts';
 
+/** Puts every known copy behind every original. Among equals the older file wins, since a fork comes after its parent. */
+export const COPY_RANK = 2 ** 50;
+
 interface Amended {
   id: string;
   sessionId: string;
@@ -47,7 +50,9 @@ function setUndone(mio: Mio, turn: Amended, isUndone: boolean): void {
 
 function setTitle(mio: Mio, { id, sessionId }: Amended, { title, by }: Extract<Amendment, { type: 'title' }>): void {
   if (hasGap(mio.store, sessionId)) return;
-  const first = `(SELECT id FROM turns WHERE session_id = @sessionId AND agent_id IS NULL ORDER BY started_at, seq LIMIT 1)`;
+  // A copy may yet go to the session that it came from.
+  const first = `(SELECT id FROM turns WHERE session_id = @sessionId AND agent_id IS NULL
+    ORDER BY source_rank >= ${COPY_RANK}, started_at, seq LIMIT 1)`;
   change(
     mio,
     'host_title = @title, renamed = @renamed',
@@ -57,19 +62,38 @@ function setTitle(mio: Mio, { id, sessionId }: Amended, { title, by }: Extract<A
   );
 }
 
-function discard(mio: Mio, turn: Amended, condition: string): void {
-  const { store } = mio;
-  if (!store.get(`SELECT 1 FROM turns WHERE id = @id AND session_id = @sessionId AND ${condition}`, turn)) return;
-  store.write(['turns', 'memory'], () => {
-    unindexTurn(mio, turn.id);
-    store.run('DELETE FROM turns WHERE id = ?', turn.id);
+function revert(mio: Mio, { sessionId, from, until, except }: Extract<Amendment, { type: 'reverted' }>): void {
+  const standing = new Set(except);
+  const turns = mio.store.all<{ id: string; started_at: number; undone: number }>(
+    'SELECT id, started_at, undone FROM turns WHERE session_id = ? AND agent_id IS NULL AND started_at >= ? AND started_at < ?',
+    sessionId,
+    from,
+    until,
+  );
+  for (const { id, started_at, undone } of turns) {
+    const isUndone = !standing.has(started_at);
+    if (isUndone !== Boolean(undone)) setUndone(mio, { id, sessionId }, isUndone);
+  }
+}
+
+/** Unlike forgetting, this leaves no tombstone. */
+export function discardTurn(mio: Mio, id: string): void {
+  mio.store.write(['turns', 'memory'], () => {
+    unindexTurn(mio, id);
+    mio.store.run('DELETE FROM turns WHERE id = ?', id);
   });
+}
+
+function discard(mio: Mio, turn: Amended, condition: string): void {
+  const sql = `SELECT 1 FROM turns WHERE id = @id AND session_id = @sessionId AND ${condition}`;
+  if (mio.store.get(sql, turn)) discardTurn(mio, turn.id);
 }
 
 /** Call inside a write. Only a turn of the amendment's own session changes: a fork says nothing of the original. */
 export function amendTurn(mio: Mio, host: string, amendment: Amendment): void {
   const turn = { id: derivedId('turn', host, amendment.key), sessionId: amendment.sessionId };
   if (amendment.type === 'undone') setUndone(mio, turn, amendment.isUndone);
+  else if (amendment.type === 'reverted') revert(mio, amendment);
   else if (amendment.type === 'title') setTitle(mio, turn, amendment);
   else discard(mio, turn, amendment.type === 'discarded' ? 'true' : "answer = '' AND tool_calls = 0");
 }

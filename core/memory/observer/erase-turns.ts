@@ -9,7 +9,6 @@ export function eraseTurns(mio: Mio, ids: readonly string[]): void {
     unindexTurn(mio, id);
     return store.all<MissingTurn>('DELETE FROM turns WHERE id = ? RETURNING id, session_id, agent_id', id);
   });
-  for (const turn of erased) {
-    if (store.get('SELECT 1 FROM turns WHERE session_id = ?', turn.session_id)) leaveGap(mio, turn);
-  }
+  // Even of a session that has no turn left, since another host may hold a copy of it.
+  for (const turn of erased) leaveGap(mio, turn);
 }

@@ -73,14 +73,25 @@ export function databaseVersion(source: Source, rules: Rules): string {
   return `${source.version}:${rules.filterId}`;
 }
 
+async function openSessions(mio: Mio, source: Source, transcripts: DatabaseTranscripts) {
+  const inFile = transcripts.sessionsInFile?.(source.path);
+  if (inFile) return { sessions: inFile, close() {} };
+  const { query, close } = await openHostDatabase(mio, source, transcripts);
+  try {
+    // A host that starts for the first time creates the file before its tables.
+    return { sessions: tableNames(query).size === 0 ? [] : transcripts.sessions(query), close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
 /** Reads only the sessions that have changed, each from the start of its last turn. */
 export async function* readDatabase(mio: Mio, read: DatabaseRead): AsyncGenerator<Checkpoint> {
   const { source, transcripts, rules } = read;
-  const { query, close } = await openHostDatabase(mio, source, transcripts);
+  const { sessions, close } = await openSessions(mio, source, transcripts);
   let isSettling = false;
   try {
-    // A host that starts for the first time creates the file before its tables.
-    const sessions = tableNames(query).size === 0 ? [] : transcripts.sessions(query);
     for (const [index, session] of sessions.entries()) {
       const bookmark = bookmarkOf(mio.store, source, session.id);
       const fromStart = read.fromStart || mustReadAgain(bookmark, rules);

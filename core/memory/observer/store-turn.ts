@@ -6,20 +6,19 @@ import { type Attribution, FolderPast } from '../../base/projects/past.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import type { Tombstones } from '../../base/tombstones/tombstones.ts';
-import { beganInUndoneTurn } from './amend-turn.ts';
+import { beganInUndoneTurn, COPY_RANK, discardTurn } from './amend-turn.ts';
 import type { Checkpoint } from './cursors.ts';
 import { closeGap, withoutRetelling } from './gaps.ts';
+import { discardImportsOf, knowsOriginal } from './host-imports.ts';
 import { type Rules, wasPaused } from './rules.ts';
 import { digestTurn, leaveGap } from './turn-indexing.ts';
 
-/** Puts every known copy behind every original. Among equals the older file wins, since a fork comes after its parent. */
-const COPY_RANK = 2 ** 50;
 /** For a turn this recent, the branch that is checked out now is taken to be its own. */
 const RECENT_MS = 10 * 60_000;
 const MAX_PATH = 4096;
 const MAX_ID = 200;
 
-type Stored = Omit<TurnRow, 'project'> & { source_rank: number; renamed: number };
+type Stored = Omit<TurnRow, 'project'> & { source_rank: number; renamed: number; imported_from: string | null };
 type Row = Omit<Stored, 'seq' | 'updated_at'>;
 
 type Folder = Attribution & { real: string };
@@ -37,7 +36,8 @@ export interface TurnContext {
 
 const COLUMNS = `id, project_id, host, session_id, agent_id, origin, title, prompt, answer, outcome, verification,
   tool_calls, tool_errors, steps, files, model, input_tokens, output_tokens, cwd, branch, started_at, ended_at,
-  updated_at, source_rank, passages, headless, undone, commits, pull_requests, checks, host_title, renamed`;
+  updated_at, source_rank, passages, headless, undone, commits, pull_requests, checks, host_title, renamed,
+  imported_from`;
 const NAMES = COLUMNS.split(/,\s*/) as (keyof Row | 'updated_at')[];
 // By position, which binds several times faster than by name.
 const VALUES = NAMES.map(() => '?').join(', ');
@@ -92,6 +92,7 @@ function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folde
     undone: 0,
     host_title: null,
     renamed: 0,
+    imported_from: turn.importedFrom || null,
     outcome: turn.outcome,
     verification: turn.verification,
     tool_calls: turn.toolCalls,
@@ -123,6 +124,16 @@ function replaces(row: Row, stored: Stored, turn: ObservedTurn): boolean {
   return turn.lastActiveAt >= (stored.ended_at ?? 0);
 }
 
+/** A turn that was stored or forgotten under a former key keeps that id. */
+function idOf({ mio, tombstones }: TurnContext, host: string, { key, formerKey, sessionId }: ObservedTurn): string {
+  const id = derivedId('turn', host, key);
+  if (!formerKey || mio.store.get('SELECT 1 FROM turns WHERE id = ?', id)) return id;
+  const former = derivedId('turn', host, formerKey);
+  const wasForgotten = tombstones.covers({ id: former, sessionId: null, projectId: null, time: mio.machine.now() });
+  const isStored = mio.store.get('SELECT 1 FROM turns WHERE id = ? AND session_id = ?', former, sessionId);
+  return wasForgotten || isStored ? former : id;
+}
+
 /** Call inside a write. `filtered` means left out by a setting that may change. */
 export function storeTurn(
   context: TurnContext,
@@ -131,7 +142,11 @@ export function storeTurn(
 ): 'stored' | 'filtered' | 'passed' {
   const { mio, rules, tombstones } = context;
   const { store, machine } = mio;
-  const id = derivedId('turn', point.source.host, turn.key);
+  const id = idOf(context, point.source.host, turn);
+  if (knowsOriginal(store, tombstones, point.source.host, turn)) {
+    if (store.get('SELECT 1 FROM turns WHERE id = ?', id)) discardTurn(mio, id);
+    return 'passed';
+  }
   const keepOut = (fate: 'filtered' | 'passed') => {
     if (fate === 'filtered' && store.get('SELECT 1 FROM turns WHERE id = ?', id)) return fate;
     leaveGap(mio, { id, session_id: turn.sessionId.slice(0, MAX_ID), agent_id: turn.agentId ?? null });
@@ -149,6 +164,7 @@ export function storeTurn(
   if (isExcluded(context, turn, point, folder, stored)) return keepOut('filtered');
   if (stored && !replaces(row, stored, turn)) return 'passed';
   if (!stored) closeGap(store, id);
+  discardImportsOf(mio, row.session_id);
   const passages = withoutRetelling(store, row.session_id, turn.passages);
   if (passages.length < turn.passages.length) row.passages = JSON.stringify(passages);
   // Later records set these, by `amendTurn`.

@@ -40,7 +40,9 @@ describe.each(SAMPLES)('$host $name', (one) => {
     expect(await observeOnce(box)).toMatchObject({ files: 1, warnings: [] });
     const turns = await storedTurns(box);
     // A fork read alone also keeps the turn that it copied.
-    const own = one.name === 'forked-2.jsonl' ? turns.slice(1) : turns;
+    const uncopied = one.name === 'forked-2.jsonl' ? turns.slice(1) : turns;
+    // OpenCode's sub-agents share their parent's database.
+    const own = uncopied.filter(({ agentId }) => one.host !== 'opencode' || !agentId);
     expect(own).toMatchObject(one.turns.map((turn) => expectedTurn(one.host, turn)));
     expect(await observeOnce(box)).toMatchObject({ files: 0, lines: 0, outcomes: 0 });
     expect(await observeOnce(box, { rescan: true })).toMatchObject({ files: 1, turns: 0 });

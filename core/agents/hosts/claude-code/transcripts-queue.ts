@@ -1,6 +1,6 @@
+import { askTyped, keepReports, originOf } from '../../adapter/claude-prompts.ts';
 import type { TurnDraft } from '../../turns/draft.ts';
 import { contentText, type Fields } from '../../turns/fields.ts';
-import { askTyped, keepReports, originOf } from './transcripts-prompts.ts';
 
 const MAX_WAITING = 50;
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;

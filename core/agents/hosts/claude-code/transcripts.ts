@@ -1,13 +1,5 @@
 import { basename } from 'node:path';
 import type { Origin } from '../../../contract/turns.ts';
-import type { FileTranscripts } from '../../adapter/transcripts.ts';
-import { expectStep, expectWord, warnOfWord } from '../../adapter/transcripts-drift.ts';
-import type { TurnDraft } from '../../turns/draft.ts';
-import { contentText, type Fields, fields, items, numberIn, sum, text } from '../../turns/fields.ts';
-import { elementText } from '../../turns/markup.ts';
-import type { TurnRecorder } from '../../turns/recorder.ts';
-import { toolUse } from '../../turns/tool-use.ts';
-import { Dialogue, keepFeedback, REFUSAL } from './transcripts-dialogue.ts';
 import {
   askPrompt,
   compactionSummary,
@@ -15,7 +7,14 @@ import {
   keepReports,
   originOf,
   withoutWrappers,
-} from './transcripts-prompts.ts';
+} from '../../adapter/claude-prompts.ts';
+import type { FileTranscripts } from '../../adapter/transcripts.ts';
+import { expectStep, expectWord, warnOfWord } from '../../adapter/transcripts-drift.ts';
+import type { TurnDraft } from '../../turns/draft.ts';
+import { contentText, type Fields, fields, items, numberIn, sum, text } from '../../turns/fields.ts';
+import { elementText } from '../../turns/markup.ts';
+import type { TurnRecorder } from '../../turns/recorder.ts';
+import { toolUse } from '../../turns/tool-use.ts';
 import { MessageQueue } from './transcripts-queue.ts';
 
 const BOOKKEEPING = new Set(
@@ -24,6 +23,7 @@ const BOOKKEEPING = new Set(
    api-request-blob api-request-route api-request-shape`.split(/\s+/),
 );
 const NOT_A_PROMPT = /^(?:<(?:local-command-|bash-(?:input|stdout|stderr))|Caveat: The messages below|Warmup$)/;
+const REFUSAL = /^(?:The user doesn't want to|\[Request interrupted by user|Permission for this tool use was denied)/;
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]?/;
 /** The host's own errands, which it files as sub-agents. */
 const INTERNAL_AGENT = /^a?(?:prompt_suggestion|compact)-/;
@@ -41,13 +41,12 @@ function takeResults(turns: TurnRecorder, turn: TurnDraft, line: Fields, results
       if (results.length === 1 && (structuredPatch || (stdout && interrupted === false))) expectStep(turns, id);
       // The host reports no error for a command that it moved to the background, or whose exit code it excused.
       const exitCode = backgroundTaskId || interrupted || returnCodeInterpretation ? null : 0;
-      turn.result(id, { exitCode, output: contentText(result.content) });
+      turn.result(id, { exitCode, output: contentText(result.content), details: line.toolUseResult });
       continue;
     }
     const output = contentText(result.content);
     const exitCode = numberIn(output, /^Exit code (-?\d+)/);
     const cancelled = Boolean(line.toolDenialKind) || REFUSAL.test(output);
-    if (cancelled) keepFeedback(turn, turn.useOf(id)?.name, output);
     if (exitCode) expectStep(turns, id);
     turn.result(id, {
       failed: true,
@@ -71,7 +70,7 @@ function takeUsage(turn: TurnDraft, line: Fields): void {
   turn.spend(text(message.id ?? line.uuid), sum(...input), sum(...parts.map((part) => part.output_tokens)));
 }
 
-function takeReply(turn: TurnDraft, line: Fields, dialogue: Dialogue): void {
+function takeReply(turn: TurnDraft, line: Fields): void {
   const message = fields(line.message);
   if (line.isApiErrorMessage === true) {
     turn.end('failure', contentText(message.content));
@@ -86,7 +85,6 @@ function takeReply(turn: TurnDraft, line: Fields, dialogue: Dialogue): void {
   const calls = items(message.content).filter(({ type }) => type === 'tool_use');
   for (const { id, name, input } of calls.filter((call) => !turn.hasCall(text(call.id)))) {
     turn.call(text(id), { folder: text(line.cwd) || undefined, ...toolUse(text(name), input) });
-    dialogue.call(turn, text(id), text(name), fields(input));
   }
   for (const { type, content } of items(message.content)) {
     if (type === 'advisor_tool_result') turn.keep({ kind: 'report', about: 'Adviser', text: contentText(content) });
@@ -126,7 +124,6 @@ class SessionReader {
   readonly #turns: TurnRecorder;
   readonly #name: string;
   readonly #agentId: string | undefined;
-  readonly #dialogue = new Dialogue();
   readonly #queue = new MessageQueue();
   #hasSeenLink = false;
   /** Set from the notice that a timer fired until its prompt. */
@@ -161,7 +158,7 @@ class SessionReader {
       const turn = turns.replying();
       if (!turn) return true;
       this.#queue.replied(turn);
-      takeReply(turn, line, this.#dialogue);
+      takeReply(turn, line);
     }
     return true;
   }
@@ -187,7 +184,6 @@ class SessionReader {
     const whole = contentText(content);
     const said = whole.replace(INTERRUPTION, '');
     if (results.length > 0 && turn) {
-      for (const result of results) this.#dialogue.result(turn, result, fields(line.toolUseResult));
       takeResults(this.#turns, turn, line, results);
       // The user can add words to an approval. The host's own are tagged, bracketed or say that a tool was loaded.
       const words = withoutWrappers(said).trim();

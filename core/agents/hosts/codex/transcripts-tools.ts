@@ -47,6 +47,27 @@ export function takeToolItem(turn: TurnDraft, item: Fields): void {
   }
 }
 
+/** The current format has no item for a question, a list of steps or a wait for a sub-agent. */
+export class SpokenCalls {
+  readonly #turn: TurnDraft;
+  readonly #waiting = new Map<unknown, ToolUse>();
+
+  constructor(turn: TurnDraft) {
+    this.#turn = turn;
+  }
+
+  call(payload: Fields): void {
+    const use = toolUse(text(payload.name), payload.arguments);
+    if (use.speaking) this.#waiting.set(payload.call_id, use);
+  }
+
+  output(payload: Fields): void {
+    const use = this.#waiting.get(payload.call_id);
+    if (use) this.#turn.overhear(use, { output: contentText(payload.output) });
+    this.#waiting.delete(payload.call_id);
+  }
+}
+
 /** The legacy format: calls and their outputs as the model saw them. */
 export class DirectCalls {
   readonly #turn: TurnDraft;

@@ -2,35 +2,43 @@ import { basename } from 'node:path';
 import { isObject } from '../../../base/system/objects.ts';
 import type { FileTranscripts } from '../../adapter/transcripts.ts';
 import { expectWord, warnOfWord } from '../../adapter/transcripts-drift.ts';
-import type { TurnDraft } from '../../turns/draft.ts';
-import { contentText, type Fields, fields, integer, items, parseFields, sum, text } from '../../turns/fields.ts';
-import { type TurnRecorder, UNKNOWN_FORMAT } from '../../turns/recorder.ts';
-import { DirectCalls, takeToolItem } from './transcripts-tools.ts';
+import type { TurnDraft, TurnStart } from '../../turns/draft.ts';
+import { contentText, type Fields, fields, integer, parseFields, sum, text, timeOf } from '../../turns/fields.ts';
+import { elementText, withoutElements } from '../../turns/markup.ts';
+import { type Stretch, type TurnRecorder, UNKNOWN_FORMAT } from '../../turns/recorder.ts';
+import { idsIn, importedSession, revertedStretches, threadName } from './transcripts-home.ts';
+import {
+  agentPayload,
+  askTyped,
+  compactionSummary,
+  keepNotification,
+  senderOf,
+  threadOrigin,
+  triggerOrigin,
+} from './transcripts-prompts.ts';
+import { DirectCalls, SpokenCalls, takeToolItem } from './transcripts-tools.ts';
 
 const LINE_TYPES = /^(?:session_meta|turn_context|event_msg|response_item|compacted|world_state|token_usage_record)$/;
-const EDITOR_REQUEST = '## My request for Codex:\n';
+const IMPORTED_TURN = /^external-import-turn-/;
+const IMPORT_MARK = '<EXTERNAL SESSION IMPORTED>';
+/** An automation's thread begins with its run. What comes later is the user's follow-up. */
+const FIRST_TURN_MS = 30_000;
 
 interface OpenTurn {
   draft: TurnDraft;
   /** Empty in rollouts from before turns had ids and edges. */
   id: string;
   direct: DirectCalls;
+  spoken: SpokenCalls;
   hasPrompt: boolean;
   /** Whether the model was given something that reads like a prompt. */
   wasAsked: boolean;
   hasReplied: boolean;
 }
 
-/** The editor extension puts the open files before what was typed. */
-function typedText(message: string): string {
-  const at = message.startsWith('# ') ? message.indexOf(EDITOR_REQUEST) : -1;
-  return at < 0 ? message : message.slice(at + EDITOR_REQUEST.length);
-}
-
-/** A real provider encrypts the task, which leaves only its heading to keep. */
-function delegatedTask(content: unknown): string {
-  const task = text(items(content).find(({ type }) => type === 'encrypted_content')?.encrypted_content);
-  return task.includes(' ') ? task : contentText(content).replace(/\nPayload:\n$/, '');
+function sayWithPlan(turn: TurnDraft, message: string): void {
+  turn.keep({ kind: 'plan', text: elementText(message, 'proposed_plan') ?? '' });
+  turn.say(withoutElements(message, 'proposed_plan', 'oai-mem-citation').replace(IMPORT_MARK, ''));
 }
 
 function checkWords(turns: TurnRecorder, event: Fields): void {
@@ -49,12 +57,17 @@ function checkWords(turns: TurnRecorder, event: Fields): void {
 class RolloutReader {
   readonly #turns: TurnRecorder;
   readonly #fileId: string;
+  readonly #path: string;
+  /** The turn's key for each of the user's messages that still stands, since a rollback counts those. */
+  readonly #asked: string[] = [];
+  #reverted: Stretch[] | undefined;
   #meta: Fields | undefined;
   #open: OpenTurn | undefined;
 
   constructor(turns: TurnRecorder, path: string) {
     this.#turns = turns;
-    this.#fileId = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/.exec(basename(path))?.[0] ?? basename(path);
+    this.#path = path;
+    this.#fileId = idsIn(path)[0] ?? basename(path);
   }
 
   take(line: Fields): boolean {
@@ -71,27 +84,50 @@ class RolloutReader {
     this.#turns.at(line.timestamp);
     if (type === 'turn_context') this.#takeContext(payload);
     else if (type === 'event_msg') this.#takeEvent(payload, line);
+    else if (type === 'compacted')
+      this.#open?.draft.keep({ kind: 'summary', text: compactionSummary(text(payload.message)) });
     else if (type === 'response_item') this.#takeResponseItem(payload, line);
     return true;
   }
 
-  #begin(id: string, key: string): OpenTurn {
+  get #threadId(): string {
+    return text(this.#meta?.id) || this.#fileId;
+  }
+
+  #begin(id: string, key: string, line: Fields): OpenTurn {
     const meta = fields(this.#meta);
-    const threadId = text(meta.id) || this.#fileId;
+    const threadId = this.#threadId;
     const spawn = fields(fields(fields(meta.source).subagent).thread_spawn);
-    const isSubagent = meta.thread_source === 'subagent' || 'subagent' in fields(meta.source);
+    const origin = threadOrigin(meta);
+    const isSubagent = meta.thread_source === 'subagent' || 'subagent' in fields(meta.source) || origin === 'internal';
+    const sessionId =
+      (isSubagent && text(meta.session_id ?? meta.parent_thread_id ?? spawn.parent_thread_id)) || threadId;
+    const trigger = text(fields(fields(line.payload).turn_attribution).turn_trigger);
+    const isFirst = (timeOf(line.timestamp) ?? 0) - (timeOf(meta.timestamp) ?? 0) < FIRST_TURN_MS;
     const draft = this.#turns.begin({
       key,
-      sessionId: (isSubagent && text(meta.session_id ?? spawn.parent_thread_id)) || threadId,
+      sessionId,
       agentId: isSubagent ? threadId : undefined,
       cwd: text(meta.cwd),
       branch: text(fields(meta.git).branch),
       repositoryUrl: text(fields(meta.git).repository_url),
+      origin: origin ?? (isSubagent ? undefined : triggerOrigin(trigger || (isFirst ? text(meta.thread_source) : ''))),
+      headless: trigger ? trigger === 'exec' : meta.source === 'exec' || meta.originator === 'codex_exec',
       // Both ids begin with their time, so a turn older than its thread came from the thread it was forked from.
       isCopy: Boolean(meta.forked_from_id) && id < threadId,
+      // Every imported thread numbers its turns alike. A fork of one repeats them.
+      ...(IMPORTED_TURN.test(id) && this.#imported(key, text(meta.forked_from_id) || threadId)),
     });
-    this.#open = { draft, id, direct: new DirectCalls(draft), hasPrompt: false, wasAsked: false, hasReplied: false };
+    this.#reverted ??= revertedStretches(this.#path);
+    if (!isSubagent) for (const stretch of this.#reverted) this.#turns.undoDuring(sessionId, stretch);
+    const calls = { direct: new DirectCalls(draft), spoken: new SpokenCalls(draft) };
+    this.#open = { draft, id, ...calls, hasPrompt: false, wasAsked: false, hasReplied: false };
     return this.#open;
+  }
+
+  #imported(key: string, threadId: string): Partial<TurnStart> {
+    const importedFrom = importedSession(this.#path, threadId);
+    return { key: `${threadId}:${key}`, formerKey: key, importedFrom, isCopy: threadId !== this.#threadId };
   }
 
   #takeContext(context: Fields): void {
@@ -106,10 +142,35 @@ class RolloutReader {
   #ask(message: string, line: Fields): void {
     let open = this.#open;
     if (!open?.id || open.draft.hasEnded) {
-      open = this.#begin('', `${text(line.timestamp) || this.#fileId}:${message}`);
+      open = this.#begin('', `${text(line.timestamp) || this.#fileId}:${message}`, line);
     }
+    if (!this.#takeOthersWords(open, message.trim())) askTyped(open.draft, message.trim());
     open.hasPrompt = true;
-    open.draft.ask(typedText(message));
+    this.#asked.push(open.draft.start.key);
+  }
+
+  /** False for a message that is the user's. */
+  #takeOthersWords({ draft, hasPrompt }: OpenTurn, message: string): boolean {
+    const sender = senderOf(message);
+    if (!sender) return false;
+    if (!hasPrompt && !draft.hasReply && !draft.hasEnded) {
+      if (!draft.start.agentId) draft.start.origin ??= sender.origin;
+      draft.ask(sender.words);
+    } else if (sender.origin === 'teammate') draft.keep({ kind: 'report', text: sender.words });
+    keepNotification(draft, message);
+    return true;
+  }
+
+  #rollBack(count: number): void {
+    if (count > this.#asked.length) this.#turns.readFromStart();
+    const dropped = count > 0 ? this.#asked.splice(-count) : [];
+    // A turn that lost only a message typed meanwhile stands.
+    const first = dropped.find((key) => key !== this.#asked.at(-1));
+    if (first) this.#turns.undoFrom(first);
+  }
+
+  #takeTitle(title: string): void {
+    if (!this.#open?.draft.start.agentId) this.#turns.title(title);
   }
 
   #takeEvent(event: Fields, line: Fields): void {
@@ -118,18 +179,20 @@ class RolloutReader {
     if (event.type === 'task_started' || event.type === 'turn_started') {
       const position = `${this.#fileId}:${this.#turns.position}`;
       // Early versions numbered turns within a session.
-      const { draft } = this.#begin(turnId || position, turnId.length > 12 ? turnId : `${position}:${turnId}`);
-      if (fields(event.turn_attribution).turn_trigger === 'queue') draft.start.origin = 'wake';
+      this.#begin(turnId || position, turnId.length > 12 ? turnId : `${position}:${turnId}`, line);
       return;
     }
     const item = event.type === 'item_completed' ? fields(event.item) : undefined;
     if (event.type === 'user_message') this.#ask(text(event.message), line);
     else if (item?.type === 'UserMessage') this.#ask(contentText(item.content), line);
-    else if (event.type === 'agent_message') this.#say(text(event.message));
-    else if (item?.type === 'AgentMessage') this.#say(contentText(item.content));
+    else if (event.type === 'agent_message') this.#say(text(event.message), event.phase);
+    else if (item?.type === 'AgentMessage') this.#say(contentText(item.content), item.phase);
+    else if (event.type === 'thread_rolled_back') this.#rollBack(sum(event.num_turns));
+    else if (event.type === 'thread_name_updated') this.#takeTitle(text(event.thread_name));
     const open = this.#open;
     if (!open || (turnId && open.id && turnId !== open.id)) return;
-    if (item) takeToolItem(open.draft, item);
+    if (item?.type === 'Plan') open.draft.keep({ kind: 'plan', text: text(item.text) });
+    else if (item) takeToolItem(open.draft, item);
     else if (event.type === 'turn_aborted') open.draft.end('aborted');
     else if (event.type === 'task_complete' || event.type === 'turn_complete') this.#complete(open, event);
     // A count that comes before the turn's first reply repeats the last of the turn before.
@@ -140,21 +203,27 @@ class RolloutReader {
     }
   }
 
-  #say(message: string): void {
+  #say(message: string, phase: unknown): void {
     const turn = this.#turns.replying();
     if (!turn || !this.#open) return;
     this.#open.hasReplied = true;
-    turn.say(message);
+    sayWithPlan(turn, message);
     if (!this.#open.id) turn.mayEnd();
+    else if (phase === 'final_answer') turn.conclude();
   }
 
   #complete({ draft, hasPrompt, wasAsked }: OpenTurn, event: Fields): void {
     if (wasAsked && !hasPrompt) this.#turns.warning = UNKNOWN_FORMAT;
     const answer = text(event.last_agent_message);
-    draft.say(answer);
+    sayWithPlan(draft, answer);
+    // Nobody asked, so Codex went on by itself.
+    if (!hasPrompt && !wasAsked && !draft.start.agentId) draft.start.origin ??= 'host';
+    this.#takeTitle(threadName(this.#path, this.#threadId));
     const error = text(fields(event.error).message ?? event.error);
     // The legacy format tells of a provider's error only by the missing answer.
-    const failed = Boolean(event.error) || (!answer && this.#meta?.history_mode !== 'paginated');
+    const isOtherWork = draft.has('plan') || (!hasPrompt && draft.has('summary')) || 'importedFrom' in draft.start;
+    const mustAnswer = this.#meta?.history_mode !== 'paginated' && !isOtherWork;
+    const failed = Boolean(event.error) || (!answer && mustAnswer);
     draft.end(failed ? 'failure' : 'success', text(fields(parseFields(error)?.error).message) || error);
   }
 
@@ -168,12 +237,21 @@ class RolloutReader {
     if (type.endsWith('_call')) {
       open.hasReplied = true;
       open.draft.callsMade++;
-      if (!hasItems && item.call_id) open.direct.call(item);
-    } else if (type.endsWith('_call_output') && !hasItems) open.direct.output(item);
-    else if (type === 'message' && item.role === 'user') open.wasAsked ||= /^[^<#]/.test(contentText(item.content));
-    else if (type === 'agent_message' && open.draft.start.agentId && !open.hasPrompt) {
-      this.#ask(delegatedTask(item.content), line);
-    }
+      if (hasItems) open.spoken.call(item);
+      else if (item.call_id) open.direct.call(item);
+    } else if (type.endsWith('_call_output')) (hasItems ? open.spoken : open.direct).output(item);
+    else if (type === 'message' && item.role === 'user') {
+      const message = contentText(item.content).trim();
+      // A message that only looks like the user's is recorded here alone, or here first.
+      if (!this.#takeOthersWords(open, message)) open.wasAsked ||= /^[^<#]/.test(message);
+    } else if (type === 'agent_message') this.#takeAgentMessage(open, item, line);
+  }
+
+  #takeAgentMessage({ draft, hasPrompt }: OpenTurn, { author, content }: Fields, line: Fields): void {
+    const payload = agentPayload(content);
+    if (draft.start.agentId && !hasPrompt)
+      this.#ask(payload || contentText(content).replace(/\nPayload:\n$/, ''), line);
+    else draft.keep({ kind: 'report', about: text(author), text: payload });
   }
 }
 

@@ -7,23 +7,38 @@ import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 import { findWorkspace } from './transcripts-workspace.ts';
 
+/** Cursor asks these in the user's name when something ends in the background. */
+const FOLLOW_UP =
+  /^(?:Briefly inform the user about the task result|Perform any necessary follow-up actions|The beginning of the above subagent result)/;
+const SUMMARY = /^\s*\[Previous conversation summary\]:?/;
+
 function reader(turns: TurnRecorder, path: string): RecordReader {
-  const sessionId = basename(path, '.jsonl');
+  const ownId = basename(path, '.jsonl');
   const folders = path.split(sep);
+  const agentId = folders.at(-2) === 'subagents' ? ownId : undefined;
+  const sessionId = (agentId && folders.at(-3)) || ownId;
   const cwd = findWorkspace(folders[folders.lastIndexOf('agent-transcripts') - 1] ?? '', parse(path).root);
 
   return (record) => {
     const { content } = fields(record.message);
-    const said = contentText(content);
+    // The mark stands for the model's thoughts.
+    const said = contentText(content).replace(/^\[REDACTED\]$/gm, '');
+    // Records have no ids, so a turn is known by where it begins.
+    const key = `${ownId}:${turns.position}`;
     if (record.type === 'turn_ended') {
       expectWord(turns, 'status', record.status, /^(?:success|error|aborted)$/);
       const error = text(record.error);
       const isAborted = record.status === 'aborted' || error.startsWith('User aborted');
       turns.open?.end(record.status === 'success' ? 'success' : isAborted ? 'aborted' : 'failure', error);
+    } else if (record.role === 'user' && SUMMARY.test(said)) {
+      turns.open?.keep({ kind: 'summary', text: said.replace(SUMMARY, '') });
+      turns.discard({ key, sessionId });
     } else if (record.role === 'user') {
       const prompt = elementText(said, 'user_query') ?? (said.startsWith('<') ? '' : said);
-      // Records have no ids, so a turn is known by where it begins.
-      if (prompt) turns.begin({ key: `${sessionId}:${turns.position}`, sessionId, cwd }).ask(prompt);
+      const origin = FOLLOW_UP.test(prompt.trim()) ? 'wake' : undefined;
+      const notice = origin && elementText(said, 'system_notification');
+      if (prompt)
+        turns.begin({ key, sessionId, agentId, cwd, origin }).ask(/^title: (.*)/m.exec(notice ?? '')?.[1] ?? prompt);
     } else if (record.role === 'assistant') {
       const turn = turns.replying();
       turn?.say(said);
@@ -48,8 +63,8 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
 export const transcripts: FileTranscripts = {
   kind: 'files',
   layout: {
-    folders: /^projects(?:\/[^/]+(?:\/agent-transcripts(?:\/[^/]+)?)?)?$/,
-    files: /^projects\/[^/]+\/agent-transcripts\/(?:[^/]+\/)?[^/]+\.jsonl$/,
+    folders: /^projects(?:\/[^/]+(?:\/agent-transcripts(?:\/[^/]+(?:\/subagents)?)?)?)?$/,
+    files: /^projects\/[^/]+\/agent-transcripts\/(?:[^/]+\/(?:subagents\/)?)?[^/]+\.jsonl$/,
   },
   untimed: true,
   reader,

@@ -18,6 +18,7 @@ import {
 import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
+import { hintIn, isSummary, promptOf, replyText, typedText } from './transcripts-prompts.ts';
 
 /** Compression writes its summary and the kept turns in one go. */
 const REPLAY_MS = 50;
@@ -25,6 +26,8 @@ const REPLAY_MS = 50;
 const CALL_STATES = /^(?:success|error|cancelled|scheduled|validating|executing|awaiting_approval)$/;
 /** Stands in for the answer of a turn that was cut short, once the session goes on. */
 const INTERRUPTED = '[The previous response was interrupted';
+/** Put in the model's mouth after a summary. */
+const SUMMARY_TAKEN = 'Got it. Thanks for the additional context!';
 /** One short sentence that says what is about to be done. */
 const ANNOUNCEMENT =
   /^(?:(?:(?:Okay|Now|First|Next),? )?(?:I will|I'll|I am going to|I'm going to|[Ll]et me(?! know)) |[A-Z][a-z]+ing the )(?:(?! is | are |[.!?] )[^\n?]){1,200}$/;
@@ -70,10 +73,10 @@ function takeReply(turns: TurnRecorder, turn: TurnDraft, message: Fields, hidesO
   const tokens = fields(message.tokens);
   turn.spend(text(message.id), sum(tokens.input, tokens.tool), sum(tokens.output, tokens.thoughts));
   // A cancelled call's message is written once more after the notice that ended the turn.
-  if (!turn.hasEnded) turn.say(text(message.content));
+  const said = replyText(message).trim();
+  if (!turn.hasEnded) turn.say(said);
   const calls = items(message.toolCalls);
   for (const call of calls) takeCall(turns, turn, call);
-  const said = text(message.content).trim();
   if (calls.length === 0 && said && !(hidesOpenCalls && ANNOUNCEMENT.test(said))) turn.mayEnd();
   else if (calls.length > 0 && !turn.hasEnded) turn.resume();
 }
@@ -84,34 +87,71 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
   // Up to 0.38 a call is written only once it has ended, so the words before it are all that shows of an open one.
   const hidesOpenCalls = path.endsWith('.json');
   const seen = new Set<string>();
+  /** The turn that a prompt's id stands for, and the latest turn of each prompt, which compression repeats under a new id. */
+  const keys = { byId: new Map<string, string>(), byText: new Map<string, string>() };
   let header: Fields | undefined;
   /** Set from a resume or a compression until the history that follows it has been repeated. */
   let replay: { since?: number; prompt?: { message: Fields; position: number } } | undefined;
 
   function takePrompt(message: Fields): void {
-    const typed = contentText(message.displayContent) || contentText(message.content);
-    const prompt = withoutElements(typed, 'hook_context', 'session_context').trim();
+    const typed = typedText(message);
+    if (items(message.content).some((part) => 'functionResponse' in part)) {
+      for (const part of items(message.content)) turns.open?.ask(hintIn(text(part.text)));
+      return;
+    }
     // A message with no text at all is a prompt too: an image, say.
-    if ((typed && !prompt) || items(message.content).some((part) => 'functionResponse' in part)) return;
+    if (!typed && contentText(message.content)) return;
     const ownId = text(header?.sessionId) || basename(path);
-    const turn = turns.begin({
-      key: `${ownId}:${text(message.id)}`,
-      sessionId: isNested ? basename(dirname(path)) : ownId,
-      agentId: isNested || header?.kind === 'subagent' ? ownId : undefined,
-      cwd,
-      origin: prompt.startsWith('User steering update:') ? 'wake' : undefined,
-    });
-    turn.ask(prompt);
+    const name = { key: `${ownId}:${text(message.id)}`, sessionId: isNested ? basename(dirname(path)) : ownId };
+    if (isSummary(typed)) {
+      keepSummary(typed);
+      turns.discard(name);
+      return;
+    }
+    const { prompt, origin } = promptOf(typed);
+    const turn = turns.begin({ ...name, agentId: isSubagent() ? ownId : undefined, cwd, origin });
+    turn.ask(prompt).needsReply = origin === 'host';
+    keys.byId.set(text(message.id), name.key);
+    keys.byText.set(hash('sha256', contentText(message.content)), name.key);
+  }
+
+  const isSubagent = () => isNested || header?.kind === 'subagent';
+
+  function keepSummary(summary: string): void {
+    turns.open?.keep({ kind: 'summary', text: elementText(summary, 'state_snapshot') ?? summary });
+  }
+
+  function takeRepeat(message: Fields, before: Fields | undefined): void {
+    const content = contentText(message.content);
+    if (before && content.startsWith(SUMMARY_TAKEN)) keepSummary(contentText(before.content));
+    const key = message.type === 'user' && keys.byText.get(hash('sha256', content));
+    if (key) keys.byId.set(text(message.id), key);
+  }
+
+  function rewindTo(id: string): void {
+    const key = keys.byId.get(id);
+    // The same is written when an answer is interrupted, which undoes nothing.
+    const isInterruption = key === turns.open?.start.key && !turns.open?.hasReply;
+    if (key && !isInterruption) turns.undoFrom(key);
+    else if (!key && !seen.has(id)) turns.readFromStart();
+  }
+
+  function takeTitle(summary: unknown): void {
+    if (!isSubagent()) turns.title(text(summary));
   }
 
   function takeMessage(message: Fields): void {
     const time = timeOf(message.timestamp) ?? 0;
-    const isReply = message.type === 'gemini' && typeof message.content === 'string';
+    // A list of parts is mostly a copy or a filler, and a real answer only if it is new and names its model.
+    const isNew = !replay && Boolean(message.model) && time >= (turns.open?.lastActiveAt ?? 0);
+    const isReply =
+      message.type === 'gemini' && (typeof message.content === 'string' || (isNew && replyText(message) !== ''));
     expectWord(turns, 'message type', message.type, /^(?:user|gemini|info|warning|error)$/);
     for (const { status } of items(message.toolCalls)) expectWord(turns, 'status', status, CALL_STATES);
     if (replay) {
       replay.since ??= time;
       if (!isReply && time - replay.since <= REPLAY_MS) {
+        takeRepeat(message, replay.prompt?.message);
         replay.prompt = message.type === 'user' ? { message, position: turns.position } : undefined;
         return;
       }
@@ -143,16 +183,18 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
   return (record) => {
     if (typeof record.id === 'string' && typeof record.type === 'string') takeMessage(record);
     else if (record.$set) {
-      const { sessionId, messages } = fields(record.$set);
+      const { sessionId, messages, summary } = fields(record.$set);
+      takeTitle(summary);
       if (sessionId) replay = {};
       // Some versions write snapshots, whose earlier messages are turns that have been read.
       const since = turns.open?.lastActiveAt ?? 0;
       for (const message of items(messages)) if ((timeOf(message.timestamp) ?? 0) >= since) takeMessage(message);
     } else if (record.$patch) replay = undefined;
-    else if (record.$rewindTo) return true;
+    else if (record.$rewindTo) rewindTo(text(record.$rewindTo));
     else if (typeof record.sessionId === 'string') {
       header ??= record;
       for (const message of items(record.messages)) takeMessage(message);
+      takeTitle(record.summary);
     } else return false;
     return true;
   };

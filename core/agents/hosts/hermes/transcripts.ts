@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import { sqlString } from '../../adapter/sql-text.ts';
+import { knownColumns, sqlString } from '../../adapter/sql-text.ts';
 import type { DatabaseTranscripts, Query, StoredSession } from '../../adapter/transcripts.ts';
 import { expectStep, expectWord } from '../../adapter/transcripts-drift.ts';
-import type { TurnDraft } from '../../turns/draft.ts';
+import type { TurnDraft, TurnStart } from '../../turns/draft.ts';
 import {
   contentText,
   type Fields,
@@ -16,9 +16,13 @@ import {
 } from '../../turns/fields.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
+import { promptOf, SUMMARY, splitSteering } from './transcripts-prompts.ts';
 
 const PAGE_ROWS = 200;
+const SESSION_COLUMNS =
+  'id source title model model_config parent_session_id started_at cwd git_branch git_repo_root'.split(' ');
 const FAILED_TURN = /^(?:Your request was not processed\.|This turn did not complete\.)/;
+const DENIED = /^BLOCKED: (?:User denied|(?:Command|Action) denied by user)/;
 const JSON_MARK = '\0json:';
 
 const parsedValue = (json: string) => parseFields(`{"value":${json}}`)?.value;
@@ -30,19 +34,25 @@ function contentOf({ content }: Fields): string {
 }
 
 function takeResult(turns: TurnRecorder, turn: TurnDraft, row: Fields): void {
-  let content = contentOf(row);
+  const [whole, typed] = splitSteering(contentOf(row));
+  let content = whole;
   if (content.startsWith('<untrusted_tool_result')) {
     content = content.slice(content.indexOf('\n\n') + 2, content.lastIndexOf('</untrusted_tool_result>'));
   }
   const { output, result, error, success, exit_code, files_modified } = fields(parseFields(content));
   const id = text(row.tool_call_id);
   if ((output && exit_code !== undefined) || files_modified) expectStep(turns, id);
+  const isDenied = DENIED.test(text(error));
   turn.result(id, {
     failed: Boolean(error) || success === false,
-    cancelled: exit_code === 130 && text(output).includes('[Command interrupted'),
+    cancelled: isDenied || (exit_code === 130 && text(output).includes('[Command interrupted')),
     exitCode: integer(exit_code),
-    output: [text(output ?? result), text(error)].filter(Boolean).join('\n'),
+    // A reply or a report is the whole result.
+    output: [text(output ?? result), text(error)].filter(Boolean).join('\n') || (output === undefined ? content : ''),
   });
+  const reason = isDenied ? /Reason given by the user: "(.*)"/s.exec(text(error))?.[1] : undefined;
+  turn.keep({ kind: 'feedback', about: turn.useOf(id)?.name, text: reason ?? '' });
+  turn.ask(typed);
 }
 
 function takeReply(turn: TurnDraft, row: Fields): void {
@@ -67,15 +77,47 @@ function withPredecessors(session: Fields, all: Map<unknown, Fields>): Set<Field
   const chain = new Set([session]);
   for (const link of chain) {
     const parent = all.get(link.parent_session_id);
-    if (parent && !startedBy(link, '_branched_from', '_reset_from')) chain.add(parent);
+    if (parent && !startedBy(link, '_branched_from', '_reset_from', '_delegate_from')) chain.add(parent);
   }
   return chain;
+}
+
+/** For a sub-agent's session, the session that it works for. */
+function delegatorOf(session: Fields, all: Map<unknown, Fields>): string | undefined {
+  const first = [...withPredecessors(session, all)].at(-1) ?? session;
+  if (!startedBy(first, '_delegate_from')) return undefined;
+  return text(parseFields(first.model_config)?._delegate_from) || text(first.parent_session_id) || undefined;
+}
+
+function takePrompt(turns: TurnRecorder, row: Fields, owner: Fields, start: TurnStart): void {
+  const [content, typed] = splitSteering(contentOf(row));
+  const { prompt, origin } = promptOf(content || typed, row, owner);
+  const isBusy = turns.open && !turns.open.hasEnded && turns.open.hasReply;
+  if (isBusy && ((typed && !content) || origin === 'host')) {
+    turns.open?.ask(typed);
+    turns.discard(start);
+    return;
+  }
+  const turn = turns.begin({
+    ...start,
+    cwd: text(owner.cwd ?? owner.git_repo_root),
+    branch: text(owner.git_branch),
+    origin,
+    headless: owner.source === 'oneshot' || origin === 'program',
+    isCopy: startedBy(owner, '_branched_from') && Number(row.timestamp) < Number(owner.started_at),
+  });
+  turn.ask(prompt).model = text(owner.model);
+  turn.needsReply = origin === 'host';
+  if (!start.agentId) turns.title(text(owner.title));
 }
 
 /** Always from the start, since only the earlier rows show which of the later ones are repeats. */
 function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, turns: TurnRecorder): Iterable<void> {
   const ids = [...withPredecessors(session, all)].map(({ id }) => sqlString(text(id))).join(', ');
+  const delegator = delegatorOf(session, all);
   const seen = new Set<string>();
+  /** Each prompt's turn, under all that tells a copy of it. */
+  const begun = new Map<string, TurnStart>();
   for (let after = 0, isLastPage = false; !isLastPage; ) {
     const rows = query(
       `SELECT * FROM messages WHERE session_id IN (${ids}) AND id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`,
@@ -86,20 +128,27 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
       const key = hash('sha256', `${row.role}:${row.timestamp}:${row.tool_call_id}:${row.content}:${row.tool_calls}`);
       const isRepeat = seen.has(key) || seen.has(text(row.message_uid) || key);
       seen.add(key).add(text(row.message_uid) || key);
-      if (isRepeat || row._compressed_summary || row.display_kind === 'hidden') continue;
       const owner = all.get(row.session_id) ?? session;
+      const uid = text(row.message_uid) || key;
+      const start = begun.get(uid) ??
+        begun.get(key) ?? { key: uid, sessionId: delegator ?? text(owner.id), agentId: delegator && text(owner.id) };
+      if (row.role === 'user') {
+        begun.set(uid, start).set(key, start);
+        // A rewrite sets the old rows aside and inserts them again, so the latest copy decides.
+        if (!delegator) turns.setUndone(start, row.active === 0 && !row.compacted);
+      }
+      if (isRepeat) continue;
+      const content = contentOf(row);
+      if (row._compressed_summary || (row.role !== 'tool' && SUMMARY.test(content))) {
+        turns.open?.keep({ kind: 'summary', text: content.replace(SUMMARY, '') });
+        if (row.role === 'user' && !row._compressed_summary) turns.discard(start);
+        continue;
+      }
+      if (row.display_kind === 'hidden') continue;
       turns.at(row.timestamp);
       expectWord(turns, 'role', row.role, /^(?:user|assistant|tool|system|session_meta)$/);
-      if (row.role === 'user') {
-        const turn = turns.begin({
-          key: text(row.message_uid) || key,
-          sessionId: text(owner.id),
-          cwd: text(owner.cwd ?? owner.git_repo_root),
-          branch: text(owner.git_branch),
-          isCopy: startedBy(owner, '_branched_from') && Number(row.timestamp) < Number(owner.started_at),
-        });
-        turn.ask(contentOf(row)).model = text(owner.model);
-      } else if (row.role === 'tool' && turns.open) takeResult(turns, turns.open, row);
+      if (row.role === 'user') takePrompt(turns, row, owner, start);
+      else if (row.role === 'tool' && turns.open) takeResult(turns, turns.open, row);
       else if (row.role === 'assistant') {
         const turn = turns.replying();
         if (turn) takeReply(turn, row);
@@ -110,22 +159,27 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
 }
 
 function sessions(query: Query): StoredSession[] {
-  const columns = query("SELECT name FROM pragma_table_info('sessions')")
-    .map(({ name }) => text(name))
-    .filter((name) =>
-      /^(?:id|model|model_config|parent_session_id|started_at|cwd|git_branch|git_repo_root)$/.test(name),
-    );
-  const all = new Map(query(`SELECT ${columns.join(', ') || 'id'} FROM sessions`).map((row) => [row.id, row]));
+  const columns = knownColumns(query, 'sessions', SESSION_COLUMNS);
+  const all = new Map(query(`SELECT ${columns || 'id'} FROM sessions`).map((row) => [row.id, row]));
+  // An undo adds no row.
+  const size = knownColumns(query, 'messages', ['active']) ? "count(*) || ':' || total(active)" : 'count(*)';
   const latest = query(
     `SELECT messages.session_id, timestamp, id || ':' || size || ':' || coalesce(length(content), 0) AS version
-     FROM (SELECT max(id) AS last, count(*) AS size FROM messages GROUP BY session_id)
+     FROM (SELECT max(id) AS last, ${size} AS size FROM messages GROUP BY session_id)
      JOIN messages ON id = last ORDER BY id DESC`,
   );
   return latest.flatMap(({ session_id, timestamp, version }): StoredSession[] => {
     const session = all.get(session_id);
-    if (!session || startedBy(session, '_delegate_from')) return [];
+    if (!session) return [];
     const read = (turns: TurnRecorder) => readSession(query, session, all, turns);
-    return [{ id: text(session_id), version: text(version), activeAt: timeOf(timestamp) ?? 0, read }];
+    return [
+      {
+        id: text(session_id),
+        version: `${version}:${hash('sha256', text(session.title)).slice(0, 8)}`,
+        activeAt: timeOf(timestamp) ?? 0,
+        read,
+      },
+    ];
   });
 }
 

@@ -1,6 +1,17 @@
 import { expectStep, expectWord } from '../../adapter/transcripts-drift.ts';
+import { unwrappedReport } from '../../turns/dialogue-reports.ts';
 import type { TurnDraft } from '../../turns/draft.ts';
-import { contentText, type Fields, fields, integer, sum, text } from '../../turns/fields.ts';
+import {
+  contentText,
+  type Fields,
+  fields,
+  integer,
+  items,
+  parseFields,
+  sum,
+  text,
+  timeOf,
+} from '../../turns/fields.ts';
 import { withoutOwnText } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
@@ -14,7 +25,39 @@ export interface Message {
   parts: Fields[];
 }
 
-const REFUSED = /^The user (?:rejected|dismissed)/;
+export interface Session {
+  id: string;
+  /** Differs from `id` in a sub-agent's session. */
+  rootId: string;
+  directory: string;
+  title: string;
+  createdAt: number;
+  headless: boolean;
+}
+
+export function toMessage(row: Fields, parts?: Fields[]): Message {
+  const data = fields(parseFields(row.data));
+  return {
+    id: text(row.id),
+    type: text(row.type ?? data.role),
+    createdAt: timeOf(fields(data.time).created) ?? timeOf(row.time_created) ?? 0,
+    data,
+    parts: parts ?? items(data.content),
+  };
+}
+
+const REFUSED = /^(?:Error: )?The user (?:rejected|dismissed)/;
+const PLACEHOLDER_TITLE = /^(?:New|Child) session - \d{4}-/;
+/** A skill that is run as a command becomes the message, followed by these two lines and by what was typed. */
+const SKILL_END = /\nBase directory for this skill: [^\n]*?([^\\/\n]+)[\\/]?\nRelative paths in this skill[^\n]*/;
+const SUBAGENT_NOTICE = /^You are a subagent spawned by another session\.\n/;
+/** Plugins can only speak as the user, and mark their messages so. */
+const PLUGIN_MESSAGE = /^\[SYSTEM DIRECTIVE\b|<!-- OMO_INTERNAL_INITIATOR -->/;
+
+function withoutWrappers(prompt: string): string {
+  const end = SKILL_END.exec(prompt);
+  return end ? `/${end[1]} ${prompt.slice(end.index + end[0].length).trim()}` : prompt.replace(SUBAGENT_NOTICE, '');
+}
 
 const errorText = (error: unknown) =>
   text(error) || text(fields(error).message) || text(fields(fields(error).data).message) || text(fields(error).name);
@@ -32,7 +75,9 @@ function takeCall(turns: TurnRecorder, turn: TurnDraft, part: Fields): boolean {
   const exitCode = integer(fields(state.metadata).exit);
   if (exitCode !== null || (!error && fields(state.input).oldString)) expectStep(turns, id);
   turn.result(id, {
-    failed: state.status === 'error',
+    // A call of a tool that does not exist is recorded as one of `invalid`, which completes.
+    failed: state.status === 'error' || (part.tool ?? part.name) === 'invalid',
+    details: state.metadata,
     cancelled: isAbort(state.error) || REFUSED.test(error) || error === 'Tool execution aborted',
     exitCode,
     output: error || text(state.output) || contentText(state.content).replace(/\nExited with code \d+$/, ''),
@@ -40,13 +85,26 @@ function takeCall(turns: TurnRecorder, turn: TurnDraft, part: Fields): boolean {
   return REFUSED.test(error);
 }
 
-function takeReply(turns: TurnRecorder, turn: TurnDraft, { id, data, parts }: Message): void {
+function spend(turn: TurnDraft, { id, data }: Message): void {
   const tokens = fields(data.tokens);
   const cache = fields(tokens.cache);
   turn.spend(id, sum(tokens.input, cache.read, cache.write), sum(tokens.output, tokens.reasoning));
+}
+
+const saidIn = ({ parts }: Message) => contentText(parts.filter(({ type }) => type === 'text'));
+
+function takeCompaction(turn: TurnDraft, message: Message): void {
+  const { error, finish, summary } = message.data;
+  spend(turn, message);
+  if (!error) turn.keep({ kind: 'summary', text: text(summary) || (finish ? saidIn(message) : '') });
+}
+
+function takeReply(turns: TurnRecorder, turn: TurnDraft, message: Message): void {
+  const { data, parts } = message;
+  spend(turn, message);
   turn.model = text(data.modelID ?? fields(data.model).id);
   turn.resume();
-  turn.say(contentText(parts.filter(({ type }) => type === 'text')));
+  turn.say(saidIn(message));
   const refusals = parts.filter(({ type }) => type === 'tool').map((part) => takeCall(turns, turn, part));
   if (data.error) turn.end(isAbort(data.error) ? 'aborted' : 'failure', errorText(data.error));
   else if (data.finish === 'stop' || (!data.finish && fields(data.time).completed && refusals.length === 0)) {
@@ -67,30 +125,45 @@ function checkWords(turns: TurnRecorder, { type, data, parts }: Message): void {
 }
 
 /** Gives the function that takes a session's messages in order. */
-export function messageReader(turns: TurnRecorder, session: Fields): (message: Message) => void {
+export function messageReader(turns: TurnRecorder, session: Session): (message: Message) => void {
   /** When the latest reply stopped being worked on; a message sent before that joins its turn. */
   let busyUntil = 0;
   let isCompacting = false;
+  const agentId = session.id === session.rootId ? undefined : session.id;
 
   function takePrompt({ type, createdAt, data, parts }: Message): void {
     const typed = parts.filter((part) => part.type === 'text' && !part.synthetic && !part.ignored);
     const prompt = text(data.text) || contentText(typed);
     isCompacting = parts.some((part) => part.type === 'compaction');
-    if (!withoutOwnText(prompt).trim()) return;
     const isWake = type === 'synthetic' || typed.some(({ metadata }) => fields(metadata).source === 'mio');
+    // A sub-agent in the background reports by a message.
+    const notices = [
+      type === 'synthetic' ? prompt : '',
+      ...parts.map((part) => (part.synthetic ? text(part.text) : '')),
+    ];
+    const reports = notices.filter((notice) => /^<(?:task|subagent) /.test(notice)).map(unwrappedReport);
+    if (withoutOwnText(prompt).trim()) ask(prompt, createdAt, isWake);
+    for (const report of reports) turns.open?.keep({ kind: 'report', text: report });
+  }
+
+  function ask(prompt: string, createdAt: number, isWake: boolean): void {
+    const origin = isWake ? 'wake' : PLUGIN_MESSAGE.test(prompt) ? 'host' : undefined;
     if (turns.open && !turns.open.hasEnded && createdAt <= busyUntil) {
-      if (!isWake) turns.open.ask(prompt);
+      if (!origin) turns.open.ask(withoutWrappers(prompt));
       return;
     }
     const turn = turns.begin({
       // A fork gives its copies new ids, but keeps their times.
-      key: `${createdAt}:${prompt.trim().slice(0, 200).split('\n', 1)[0]}`,
-      sessionId: text(session.id),
-      cwd: text(session.directory),
-      origin: isWake ? 'wake' : undefined,
-      isCopy: createdAt < Number(session.time_created),
+      key: `${agentId ?? ''}${createdAt}:${prompt.trim().slice(0, 200).split('\n', 1)[0]}`,
+      sessionId: session.rootId,
+      agentId,
+      cwd: session.directory,
+      origin,
+      headless: session.headless,
+      isCopy: createdAt < session.createdAt,
     });
-    turn.ask(prompt).needsReply = isWake;
+    turn.ask(withoutWrappers(prompt)).needsReply = origin !== undefined;
+    if (!agentId && !PLACEHOLDER_TITLE.test(session.title)) turns.title(session.title);
     busyUntil = 0;
   }
 
@@ -99,7 +172,9 @@ export function messageReader(turns: TurnRecorder, session: Fields): (message: M
     turns.at(message.createdAt);
     checkWords(turns, message);
     if (type === 'user' || type === 'synthetic') takePrompt(message);
-    else if (type === 'assistant' && !data.summary && !isCompacting) {
+    else if (type === 'compaction' || (type === 'assistant' && (data.summary || isCompacting))) {
+      if (turns.open) takeCompaction(turns.open, message);
+    } else if (type === 'assistant') {
       const turn = turns.replying();
       const completed = integer(fields(data.time).completed);
       turns.at(completed);

@@ -1,22 +1,42 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { askPrompt, askTyped, keepReports, originOf, withoutWrappers } from '../../adapter/claude-prompts.ts';
 import type { FileTranscripts, RecordReader } from '../../adapter/transcripts.ts';
 import { expectStep, expectWord, warnOfWord } from '../../adapter/transcripts-drift.ts';
-import type { TurnDraft } from '../../turns/draft.ts';
+import type { TurnDraft, TurnStart } from '../../turns/draft.ts';
 import { closingExitCode, contentText, type Fields, fields, parseFields, sum, text } from '../../turns/fields.ts';
-import { elementText, withoutElements } from '../../turns/markup.ts';
+import { elementText } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
 
-const BOOKKEEPING = /^(?:reasoning|ai-title|custom-title|topic|file-history-snapshot|summary|session-meta)$/;
+const BOOKKEEPING = /^(?:reasoning|topic|file-history-snapshot|summary|session-meta)$/;
 const STATES = /^(?:completed|incomplete|in_progress|success|failed|error|cancell?ed|rejected)$/;
-/** Summaries quote old prompts, tags and all. */
-const NOT_A_PROMPT = /^\s*<(?:cb_summary|conversation_history_summary|task-notification|command-name|local-command-)/;
+const SUMMARY = /^\s*<(cb_summary|conversation_history_summary)>/;
+const NOT_A_PROMPT = /^<(?:local-command-|bash-(?:input|stdout|stderr))/;
+const REFUSAL = /^(?:Error: )?(?:The u|U)ser (?:doesn't want to|rejected)/;
 
-function promptOf(record: Fields): string {
-  const { isCompacted, isSummary } = fields(record.providerData);
-  const content = contentText(record.content);
-  if (isCompacted || isSummary || NOT_A_PROMPT.test(content)) return '';
-  return (elementText(content, 'user_query') ?? withoutElements(content, 'system-reminder')).trim();
+function takeUserMessage(turns: TurnRecorder, record: Fields, start: TurnStart): void {
+  const { isCompacted, isSummary, isMeta } = fields(record.providerData);
+  const whole = contentText(record.content);
+  const { open } = turns;
+  // A summary quotes old prompts, tags and all.
+  const summaryTag = SUMMARY.exec(whole)?.[1];
+  if (summaryTag || isCompacted || isSummary) {
+    if (summaryTag || isSummary) open?.keep({ kind: 'summary', text: elementText(whole, summaryTag ?? '') ?? whole });
+    return;
+  }
+  const query = whole.trimStart().startsWith('<task-notification') ? undefined : elementText(whole, 'user_query');
+  const content = (query ?? withoutWrappers(whole)).trim();
+  if (!content || NOT_A_PROMPT.test(content)) return;
+  const origin = originOf({ isMeta }, content);
+  const isBusy = open && !open.hasEnded && !open.seemsDone;
+  if (origin !== 'user' && origin !== 'schedule' && isBusy) {
+    keepReports(open, origin, content);
+    turns.discard(start);
+    return;
+  }
+  const turn = turns.begin({ ...start, origin: origin === 'user' ? undefined : origin });
+  if (query !== undefined && origin === 'user') askTyped(turn, content);
+  else askPrompt(turn, origin, content);
 }
 
 function takeReply(turn: TurnDraft, record: Fields): void {
@@ -50,7 +70,8 @@ function takeResult(turns: TurnRecorder, turn: TurnDraft, record: Fields): void 
   turn.result(id, {
     failed: !worked || (!isShell && output.startsWith('Error: ')),
     cancelled:
-      !worked && /interrupted by user|cancell?ed|rejected/i.test(`${text(record.status)} ${output.slice(0, 200)}`),
+      REFUSAL.test(output) ||
+      (!worked && /interrupted by user|cancell?ed|rejected/i.test(`${text(record.status)} ${output.slice(0, 200)}`)),
     // PowerShell leaves the line out on success.
     exitCode: isShell ? (closingExitCode(output) ?? (worked && record.name === 'PowerShell' ? 0 : null)) : null,
     output: output
@@ -60,14 +81,21 @@ function takeResult(turns: TurnRecorder, turn: TurnDraft, record: Fields): void 
 }
 
 function reader(turns: TurnRecorder, path: string): RecordReader {
+  const name = basename(path, '.jsonl');
+  const agentId = basename(dirname(path)) === 'subagents' ? name.replace(/^agent-/, '') : undefined;
+  const parent = agentId && basename(dirname(dirname(path)));
+
   return (record) => {
     turns.at(record.timestamp);
+    // Only what the user sends can start a branch.
+    if (record.id) turns.link(text(record.id), (record.role === 'user' && text(record.parentId)) || undefined);
     if (record.role || record.callId) expectWord(turns, 'status', record.status, STATES);
     if (record.type === 'message' && record.role === 'user') {
-      const prompt = promptOf(record);
-      const sessionId = text(record.sessionId) || basename(path, '.jsonl');
-      const key = text(record.id) || `${sessionId}:${turns.position}`;
-      if (prompt) turns.begin({ key, sessionId, cwd: text(record.cwd) }).ask(prompt);
+      const sessionId = parent || text(record.sessionId) || name;
+      const key = text(record.id) || `${agentId ?? sessionId}:${turns.position}`;
+      takeUserMessage(turns, record, { key, sessionId, agentId, cwd: text(record.cwd) });
+    } else if (record.type === 'ai-title' || record.type === 'custom-title') {
+      if (!agentId) turns.title(text(record.aiTitle ?? record.customTitle), record.aiTitle ? 'host' : 'user');
     } else if (record.type === 'function_call' || (record.type === 'message' && record.role === 'assistant')) {
       const turn = turns.replying();
       if (turn) takeReply(turn, record);
@@ -88,6 +116,9 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
 
 export const transcripts: FileTranscripts = {
   kind: 'files',
-  layout: { folders: /^projects(?:\/[^/]+)?$/, files: /^projects\/[^/]+\/[^/]+\.jsonl$/ },
+  layout: {
+    folders: /^projects(?:\/[^/]+(?:\/[^/]+(?:\/subagents)?)?)?$/,
+    files: /^projects\/[^/]+\/(?:[^/]+|[^/]+\/subagents\/agent-[^/]+)\.jsonl$/,
+  },
   reader,
 };

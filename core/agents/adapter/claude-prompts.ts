@@ -1,9 +1,10 @@
 // Much that Claude Code writes as the user's message is not. This tells who spoke, and takes off the wrapping.
+// Hosts that are modelled on it use the same tags.
 
-import type { Origin } from '../../../contract/turns.ts';
-import type { TurnDraft } from '../../turns/draft.ts';
-import { type Fields, fields, parseFields, text } from '../../turns/fields.ts';
-import { elementText, withoutElements } from '../../turns/markup.ts';
+import type { Origin } from '../../contract/turns.ts';
+import type { TurnDraft } from '../turns/draft.ts';
+import { type Fields, fields, parseFields, text } from '../turns/fields.ts';
+import { elementText, withoutElements } from '../turns/markup.ts';
 
 const PEER_HEADING = /^Another Claude session sent a message[^\n]*:\n/;
 const NOTIFICATION = /^<(?:task|agent|bash)-notification>|^\{"task_id":/;

@@ -1,0 +1,63 @@
+// Before 1.2, OpenCode kept each session, message and part in a JSON file of its own.
+
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readTextIfPresent } from '../../../base/system/home.ts';
+import { codeOf } from '../../../contract/errors.ts';
+import type { StoredSession } from '../../adapter/transcripts.ts';
+import { type Fields, fields, parseFields, text, timeOf } from '../../turns/fields.ts';
+import type { TurnRecorder } from '../../turns/recorder.ts';
+import { messageReader, type Session, toMessage } from './transcripts-messages.ts';
+
+const DAMAGED = 'One of its files is incomplete or not valid JSON, so a turn may be incomplete.';
+
+/** In the order of their names, which is that of their making. */
+function recordsIn(folder: string, turns: TurnRecorder): Fields[] {
+  let names: string[] = [];
+  try {
+    names = readdirSync(folder).filter((name) => name.endsWith('.json'));
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+  return names.sort().flatMap((name) => {
+    const record = parseFields(readTextIfPresent(join(folder, name)));
+    if (!record) turns.warning = DAMAGED;
+    return record ? [{ ...record, id: basename(name, '.json') }] : [];
+  });
+}
+
+function* read(storage: string, session: Session, turns: TurnRecorder, from: number): Iterable<void> {
+  const take = messageReader(turns, session);
+  const messages = recordsIn(join(storage, 'message', session.id), turns).map((data) =>
+    toMessage({ id: data.id, data }),
+  );
+  for (const message of messages.sort((a, b) => a.createdAt - b.createdAt)) {
+    if (message.createdAt < from) continue;
+    turns.position = message.createdAt;
+    take({ ...message, parts: recordsIn(join(storage, 'part', message.id), turns) });
+    yield;
+  }
+}
+
+/** `path` is `storage/session/<project>/<session>.json`. */
+export function sessionInFile(path: string): StoredSession {
+  const info = parseFields(readTextIfPresent(path));
+  const { created, updated } = fields(info?.time);
+  const session: Session = {
+    id: basename(path, '.json'),
+    rootId: text(info?.parentID) || basename(path, '.json'),
+    directory: text(info?.directory),
+    title: text(info?.title),
+    createdAt: timeOf(created) ?? 0,
+    headless: false,
+  };
+  return {
+    id: session.id,
+    version: `${updated}`,
+    activeAt: timeOf(updated) ?? Date.now(),
+    read(turns, position) {
+      if (!info) turns.warning = DAMAGED;
+      return read(join(path, '..', '..', '..'), session, turns, position);
+    },
+  };
+}
