@@ -15,6 +15,7 @@ test('wrappers are taken off, and only what a person sends is the user’s', asy
   const box = sandbox();
   const thread = rollout(box, 1);
   for (const [message] of messages) thread.turn(message);
+  thread.begin().inject('<subagent_notification>{}</subagent_notification>').ask('And now?').answer();
   thread.begin().inject('<codex_internal_context source="goal"><objective>Ship</objective>').answer().save();
   rollout(box, 2, { source: { subagent: { other: 'guardian' } }, session_id: threadId(1) })
     .turn('Judge this')
@@ -23,6 +24,7 @@ test('wrappers are taken off, and only what a person sends is the user’s', asy
   const turns = await read(box);
   expect(turns.map(({ origin, prompt }) => [origin, prompt])).toEqual([
     ...messages.map((message) => message.slice(1)),
+    ['user', 'And now?'],
     ['host', 'Ship'],
     ['internal', ''],
     ['program', 'Label this'],

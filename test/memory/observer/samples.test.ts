@@ -53,6 +53,7 @@ describe.each(SAMPLES)('$host $name', (one) => {
 describe.each(SAMPLES.filter(({ name }) => !name.endsWith('.sql')))('$host $name', (one) => {
   test('gives the same turns when it arrives in pieces', async () => {
     const box = laterSandbox();
+    box.chooseToRead();
     const file = install(box, one);
     const read = async (live) => void (await observe(box.mio, { targets: [{ host: one.host, path: file }], live }));
     // Cursor's turns have only their file's time.
@@ -60,6 +61,7 @@ describe.each(SAMPLES.filter(({ name }) => !name.endsWith('.sql')))('$host $name
       (await storedTurns(box)).map((turn) => (one.host === 'cursor' ? { ...turn, startedAt: 0, endedAt: 0 } : turn));
     await read();
     const whole = await comparable();
+    expect(whole).not.toEqual([]);
     const cuts = fc.array(fc.tuple(fc.nat(one.bytes.length), fc.boolean()), {
       minLength: 3,
       maxLength: 25,

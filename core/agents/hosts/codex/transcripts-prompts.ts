@@ -23,7 +23,13 @@ const SENDERS: [opening: RegExp, origin: Origin, ...tags: string[]][] = [
   [/^<subagent_notification>/, 'wake'],
 ];
 
-export function senderOf(message: string): { origin: Origin; words: string } | undefined {
+export interface Sender {
+  origin: Origin;
+  words: string;
+}
+
+/** Undefined for the user. */
+export function senderOf(message: string): Sender | undefined {
   const [, origin, ...tags] = SENDERS.find(([opening]) => opening.test(message)) ?? [];
   if (!origin) return undefined;
   const inner = tags.map((tag) => elementText(message, tag)).find(Boolean);

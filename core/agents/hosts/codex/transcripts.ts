@@ -12,6 +12,7 @@ import {
   askTyped,
   compactionSummary,
   keepNotification,
+  type Sender,
   senderOf,
   threadOrigin,
   triggerOrigin,
@@ -34,6 +35,20 @@ interface OpenTurn {
   /** Whether the model was given something that reads like a prompt. */
   wasAsked: boolean;
   hasReplied: boolean;
+  /** Who else wrote before the first reply. They began the turn, unless a prompt follows. */
+  sender?: Sender;
+}
+
+function askAs(turn: TurnDraft, { origin, words }: Sender): void {
+  if (!turn.start.agentId) turn.start.origin ??= origin;
+  turn.ask(words);
+}
+
+/** If nobody asked, Codex went on by itself. */
+function noteReply(open: OpenTurn): void {
+  if (!open.hasReplied && !open.hasPrompt && !open.wasAsked)
+    askAs(open.draft, open.sender ?? { origin: 'host', words: '' });
+  open.hasReplied = true;
 }
 
 function sayWithPlan(turn: TurnDraft, message: string): void {
@@ -144,21 +159,13 @@ class RolloutReader {
     if (!open?.id || open.draft.hasEnded) {
       open = this.#begin('', `${text(line.timestamp) || this.#fileId}:${message}`, line);
     }
-    if (!this.#takeOthersWords(open, message.trim())) askTyped(open.draft, message.trim());
+    const sender = senderOf(message.trim());
+    if (!sender) askTyped(open.draft, message.trim());
+    else if (!open.hasPrompt && !open.hasReplied) askAs(open.draft, sender);
+    else if (sender.origin === 'teammate') open.draft.keep({ kind: 'report', text: sender.words });
+    if (sender) keepNotification(open.draft, message);
     open.hasPrompt = true;
     this.#asked.push(open.draft.start.key);
-  }
-
-  /** False for a message that is the user's. */
-  #takeOthersWords({ draft, hasPrompt }: OpenTurn, message: string): boolean {
-    const sender = senderOf(message);
-    if (!sender) return false;
-    if (!hasPrompt && !draft.hasReply && !draft.hasEnded) {
-      if (!draft.start.agentId) draft.start.origin ??= sender.origin;
-      draft.ask(sender.words);
-    } else if (sender.origin === 'teammate') draft.keep({ kind: 'report', text: sender.words });
-    keepNotification(draft, message);
-    return true;
   }
 
   #rollBack(count: number): void {
@@ -206,18 +213,19 @@ class RolloutReader {
   #say(message: string, phase: unknown): void {
     const turn = this.#turns.replying();
     if (!turn || !this.#open) return;
-    this.#open.hasReplied = true;
+    noteReply(this.#open);
     sayWithPlan(turn, message);
     if (!this.#open.id) turn.mayEnd();
     else if (phase === 'final_answer') turn.conclude();
   }
 
-  #complete({ draft, hasPrompt, wasAsked }: OpenTurn, event: Fields): void {
+  #complete(open: OpenTurn, event: Fields): void {
+    const { draft, hasPrompt, wasAsked } = open;
     if (wasAsked && !hasPrompt) this.#turns.warning = UNKNOWN_FORMAT;
     const answer = text(event.last_agent_message);
+    if (answer) noteReply(open);
+    else if (!hasPrompt && draft.has('summary')) askAs(draft, { origin: 'host', words: '' });
     sayWithPlan(draft, answer);
-    // Nobody asked, so Codex went on by itself.
-    if (!hasPrompt && !wasAsked && !draft.start.agentId) draft.start.origin ??= 'host';
     this.#takeTitle(threadName(this.#path, this.#threadId));
     const error = text(fields(event.error).message ?? event.error);
     // The legacy format tells of a provider's error only by the missing answer.
@@ -235,15 +243,17 @@ class RolloutReader {
     if (!open || open.draft.hasEnded) return;
     const hasItems = this.#meta?.history_mode === 'paginated' || 'ordinal' in line;
     if (type.endsWith('_call')) {
-      open.hasReplied = true;
+      noteReply(open);
       open.draft.callsMade++;
       if (hasItems) open.spoken.call(item);
       else if (item.call_id) open.direct.call(item);
     } else if (type.endsWith('_call_output')) (hasItems ? open.spoken : open.direct).output(item);
     else if (type === 'message' && item.role === 'user') {
       const message = contentText(item.content).trim();
-      // A message that only looks like the user's is recorded here alone, or here first.
-      if (!this.#takeOthersWords(open, message)) open.wasAsked ||= /^[^<#]/.test(message);
+      const sender = senderOf(message);
+      open.sender ??= sender;
+      if (sender) keepNotification(open.draft, message);
+      else open.wasAsked ||= /^[^<#]/.test(message);
     } else if (type === 'agent_message') this.#takeAgentMessage(open, item, line);
   }
 
