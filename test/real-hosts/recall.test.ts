@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { APPROVAL, installed, until } from './rig/installed.ts';
-import { HOST_BUILDS, hostSandbox } from './rig/rig.ts';
+import { HOST_BUILDS, hostSandbox, SPECS } from './rig/rig.ts';
 
 describe.each([
   ['codex', 'claude-code'],
@@ -55,6 +55,7 @@ test.each(HOST_BUILDS)(
     await other.prompt('Start afresh');
     expect(other.model.heard()).toMatch(/<mio-context>[^<]*earlier fix[^<]*cp settings\.example\.json/);
 
+    if (!SPECS[build].interactive) return;
     const { id } = (await box.json(['sessions'])).sessions.find(({ host }) => host === fixer.host);
     const { command } = await box.json(['continue', id, '--print']);
     await fixer.interactive(command.slice(1), /Show the local settings/);

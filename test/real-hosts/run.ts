@@ -1,31 +1,17 @@
 // `npm run test:hosts`: fetches the pinned hosts, then runs their tests where nothing but loopback can be reached.
-// `--fetch` only fetches.
-import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// `--fetch` only fetches. Other words go to Vitest.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
+import { BUILDS, fetchProgram } from './rig/programs.ts';
 
 const root = resolve(import.meta.dirname, '../..');
+const words = process.argv.slice(2);
+const fetchAll = () => Promise.all(BUILDS.map(fetchProgram));
 
-function fetchHosts() {
-  const folder = join(root, '.cache', 'hosts');
-  const stamp = join(folder, 'installed-lock.json');
-  const lock = readFileSync(join(import.meta.dirname, 'package-lock.json'), 'utf8');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return folder;
-  console.error('Fetching the pinned agent hosts (2 GB)...');
-  mkdirSync(folder, { recursive: true });
-  for (const name of ['package.json', 'package-lock.json'])
-    copyFileSync(join(import.meta.dirname, name), join(folder, name));
-  // No host's code runs outside the namespace, not even an install script. Both OpenCodes want the same link.
-  const flags = ['--ignore-scripts', '--no-bin-links', '--no-audit', '--no-fund', '--loglevel=error'];
-  // Not `npm ci`, which refuses a lock file that lacks some other systems' optional binaries.
-  if (spawnSync('npm', ['install', '--prefix', folder, ...flags], { cwd: folder, stdio: 'inherit' }).status !== 0)
-    process.exit(1);
-  writeFileSync(stamp, lock);
-  return folder;
-}
-
-if (process.argv.includes('--fetch')) {
-  fetchHosts();
+if (words.includes('--fetch')) {
+  await fetchAll();
   process.exit(0);
 }
 
@@ -41,13 +27,17 @@ if (spawnSync('unshare', [...namespaces, 'ip', 'link', 'set', 'lo', 'up'], { env
   process.exit(process.env.MIO_TEST_NO_SKIP ? 1 : 0);
 }
 
-const hosts = resolve(process.env.MIO_TEST_HOSTS ?? fetchHosts());
-// One file at a time, since OpenCode 2's service has a fixed port. The shell stays, to reap orphans.
-const vitest = [join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--project=hosts', '--no-file-parallelism'];
-const inside = ['sh', '-c', 'ip link set lo up && "$@"; exit $?', 'sh', process.execPath, ...vitest];
-const { status } = spawnSync('unshare', [...namespaces, ...inside, ...process.argv.slice(2)], {
-  cwd: root,
-  env: { ...env, MIO_TEST_HOSTS: hosts },
-  stdio: 'inherit',
-});
-process.exit(status ?? 1);
+/** Runs test files one at a time, since OpenCode 2's service has a fixed port. The shell stays, to reap orphans. */
+async function runLane(selection) {
+  const vitest = [join(root, 'node_modules/vitest/vitest.mjs'), 'run', '--project=hosts', '--no-file-parallelism'];
+  const inside = ['sh', '-c', 'ip link set lo up && "$@"; exit $?', 'sh', process.execPath, ...vitest, ...selection];
+  const [code] = await once(spawn('unshare', [...namespaces, ...inside], { cwd: root, env, stdio: 'inherit' }), 'exit');
+  return code;
+}
+
+await fetchAll();
+// A whole run is dealt out to lanes, each with its own network.
+const count = Math.min(availableParallelism(), 3);
+const lanes = words.length > 0 ? [words] : Array.from({ length: count }, (_, lane) => [`--shard=${lane + 1}/${count}`]);
+const codes = await Promise.all(lanes.map(runLane));
+process.exit(codes.every((code) => code === 0) ? 0 : 1);

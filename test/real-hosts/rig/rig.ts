@@ -7,11 +7,16 @@ import { createInterface } from 'node:readline';
 import { expect, onTestFinished, vi } from 'vitest';
 import { shellWord } from '../../../core/agents/adapter/launcher-scripts.ts';
 import { createSandbox, isAlive } from '../../support/sandbox.ts';
-import { REAL_HOSTS } from './hosts.ts';
 import { startModel } from './model.ts';
+import { BUILDS, programFolder } from './programs.ts';
 
 /** The names that `realHost` takes. */
-export const HOST_BUILDS = Object.keys(REAL_HOSTS);
+export const HOST_BUILDS = BUILDS;
+
+/** Each as `spec.ts` describes it. */
+export const SPECS = Object.fromEntries(
+  await Promise.all(BUILDS.map(async (build) => [build, (await import(`../hosts/${build}/spec.ts`)).spec])),
+);
 
 /** Hosts start slowly on a busy machine. */
 export const PATIENCE = { timeout: 60_000, interval: 200 };
@@ -19,7 +24,7 @@ export const PATIENCE = { timeout: 60_000, interval: 200 };
 function checkIsolation() {
   const isLoopbackOnly = Object.keys(networkInterfaces()).join() === 'lo';
   const hasOwnProcesses = readFileSync('/proc/1/cmdline', 'utf8').includes('ip link set lo up');
-  if (isLoopbackOnly && hasOwnProcesses && process.env.MIO_TEST_HOSTS) return;
+  if (isLoopbackOnly && hasOwnProcesses) return;
   throw new Error('Real hosts run only through "npm run test:hosts", which cuts them off from the network.');
 }
 
@@ -63,22 +68,22 @@ export function hostSandbox() {
 
 /** One real host, set up to talk to its own scripted model. Mio is not installed in it until `install`. */
 export async function realHost(build, box = hostSandbox()) {
-  const spec = REAL_HOSTS[build];
+  const spec = SPECS[build];
   const model = await startModel(spec);
   onTestFinished(model.close);
   for (const [path, content] of Object.entries(spec.files(model.url, box.project))) box.write(path, content);
-  const program = join(process.env.MIO_TEST_HOSTS, 'node_modules', spec.program);
-  const words = [...(program.endsWith('.js') ? [process.execPath] : []), program].map(shellWord).join(' ');
+  const program = join(programFolder(build), 'node_modules', spec.program);
+  const words = [...(/\.[cm]?js$/.test(program) ? [process.execPath] : []), program].map(shellWord).join(' ');
   const executable = box.write(`bin/${spec.command}`, `#!/bin/sh\nexec ${words} "$@"\n`);
   chmodSync(executable, 0o755);
-  const env = { ...box.env, ...spec.env(model.url), PWD: box.project };
+  const env = { ...box.env, ...spec.env(model.url, box.home), PWD: box.project };
   // Hosts must find Mio's home through the launcher.
   delete env.MIO_HOME;
-  const start = (args) => spawn(executable, args, { cwd: box.project, env });
+  const start = (args, more = {}) => spawn(executable, args, { cwd: box.project, env: { ...env, ...more } });
 
   /** Runs the host's command to its end. A daemon may keep its pipes open, so this does not wait for those. */
-  async function run(args, input) {
-    const child = start(args);
+  async function run(args, input, variables) {
+    const child = start(args, variables);
     const output = { stdout: '', stderr: '' };
     for (const name of Object.keys(output))
       child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
@@ -114,6 +119,7 @@ export async function realHost(build, box = hostSandbox()) {
     box,
     model,
     env,
+    start,
     run,
     trustCodexHooks,
 
@@ -133,9 +139,9 @@ export async function realHost(build, box = hostSandbox()) {
     },
 
     /** One headless turn, in a new session unless `resume`. */
-    prompt(text, { resume = false, words: more = [] } = {}) {
+    prompt(text, { resume = false, words: more = [], variables = {} } = {}) {
       const { words, input } = spec.headless(text, resume);
-      return run([...words, ...more], input);
+      return run([...words, ...more], input, variables);
     },
 
     /** The host's own interface in a terminal (tmux), ready for a prompt. */
