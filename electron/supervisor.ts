@@ -1,5 +1,6 @@
 import { connectToRuntime, type RuntimeConnection } from '../core/base/socket/connection.ts';
-import { ensureRuntime, wasStoppedOnPurpose } from '../core/base/socket/launch.ts';
+import { ensureRuntime } from '../core/base/socket/launch.ts';
+import { wasStoppedOnPurpose } from '../core/base/socket/stopped.ts';
 import type { Machine } from '../core/base/system/machine.ts';
 import type { Connection } from '../core/contract/bridge.ts';
 import type { Caller } from '../core/contract/caller.ts';

@@ -106,7 +106,7 @@ async function quietWork(box) {
 async function waitingHook(box) {
   const input = JSON.stringify({ session_id: 'idle', cwd: box.project, hook_event_name: 'Stop' });
   await box.run(['hook', 'claude-code'], { input });
-  const waiter = box.start(['hook', 'claude-code', '--wait']);
+  const waiter = box.start(['hook', 'claude-code', '--wait'], { env: { CLAUDE_CODE_ENTRYPOINT: 'cli' } });
   waiter.stdin.end(input);
   show('A hook that waits for a wake', (await idleCost(() => [waiter.pid], 60)).text);
 }

@@ -6,7 +6,7 @@ await inSandbox(async (box) => {
   for (const session of ['a', 'b', 'c', 'd', 'e']) {
     const input = JSON.stringify({ session_id: session, cwd: box.project, hook_event_name: 'Stop' });
     await box.run(['hook', 'claude-code'], { input });
-    const woken = box.run(['hook', 'claude-code', '--wait'], { input });
+    const woken = box.run(['hook', 'claude-code', '--wait'], { input, env: { CLAUDE_CODE_ENTRYPOINT: 'cli' } });
     const job = [process.execPath, '-e', 'setTimeout(() => {}, 1000)'];
     const { id } = await box.json(['run', '--background', '--session', session, '--', ...job]);
     await woken;

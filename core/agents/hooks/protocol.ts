@@ -25,15 +25,18 @@ export type Moment =
   /** `failure` is what a failed command printed. */
   | { type: 'tool'; read?: string[]; edited?: string[]; failure?: string | undefined }
   | { type: 'waiting' }
-  | { type: 'stop'; ending: TurnEnding }
+  /** The agent has stopped, and a later call will say how. */
+  | { type: 'stopping' }
+  /** After an `isFinal` stop no hook can continue the turn. */
+  | { type: 'stop'; ending: TurnEnding; isFinal?: true }
   | { type: 'end' };
 
 export interface HookCall {
   sessionId: string;
   cwd: string | undefined;
   moment: Moment;
-  /** Whether the host passes on what the hook prints at this moment. */
-  heard: boolean;
+  /** Whether the host passes on what the hook prints at this moment. With `perhaps` it is told nothing that is told only once. */
+  heard: boolean | 'perhaps';
   /** Undefined where this call does not show the mode. */
   planning?: boolean | undefined;
   /** A sub-agent shares its parent's session id, but must not take its messages. */
@@ -46,12 +49,27 @@ export interface HookCall {
 
 export type Payload = Record<string, unknown>;
 
+/** The host's process, as far as the system shows it. */
+export interface HostRun {
+  words: string[];
+  hasTerminal: boolean;
+}
+
+/** For a host with a hook that waits for a wake. Any other kind of run would not end until that hook had. */
+export interface Waiting {
+  /** The variable that gives a hook the host's process id. */
+  pidVariable: string;
+  /** Where further prompts will come from. Undefined without evidence that any will. */
+  promptSource(env: Env, run: HostRun): 'terminal' | 'stream' | undefined;
+}
+
 /** How one host talks to `mio hook`. */
 export interface HookProtocol {
   /** Empty for a host that has a plugin instead. */
   events: readonly HookEvent[];
   /** Matches the command line of a run that ends with its turn, where the payload does not tell. */
   headlessCommand?: RegExp;
+  waiting?: Waiting;
   /** Undefined for a call that is of no use to Mio. */
   read(payload: Payload, env: Env): HookCall | undefined;
   /** What to print so that `context`, which may be empty, reaches the model. */

@@ -1,6 +1,7 @@
+import { clearStoppedMark } from './stopped.ts';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -23,21 +24,11 @@ const INHERITED =
 /** Electron's main process keeps about 30 descriptors that a child would inherit, and pass on to every job. */
 const DESCRIPTORS_TO_COVER = 256;
 
-const stoppedMarker = (machine: Machine) => join(machine.mioHome, 'run', 'stopped');
 const failureFile = (machine: Machine) => join(machine.mioHome, 'run', 'start-failure');
 
 export function currentBuild(machine: Machine): Build {
   const builtAt = statSync(programPath(machine, 'runtime'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return { version: VERSION, builtAt };
-}
-
-/** Whether the user stopped the runtime, which the app must not undo. The next start clears it. */
-export function wasStoppedOnPurpose(machine: Machine): boolean {
-  return existsSync(stoppedMarker(machine));
-}
-
-export function markStoppedOnPurpose(machine: Machine): void {
-  writeFileSync(stoppedMarker(machine), '');
 }
 
 /** The runtime has no pipe to whoever started it, so it leaves its reason in a file. */
@@ -82,7 +73,7 @@ function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => 
   privateFolder(machine, 'run');
   // Fails here, where someone can be told, if the runtime could not even leave its reason.
   leaveStartFailure(machine, '\n');
-  rmSync(stoppedMarker(machine), { force: true });
+  clearStoppedMark(machine);
   const inherited = Object.entries(machine.env).filter(([name]) => INHERITED.test(name));
   const nothing = openSync(devNull, 'r+');
   try {

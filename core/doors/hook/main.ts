@@ -60,9 +60,8 @@ async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): P
     return 0;
   }
   const call = protocol.read(await readPayload(), machine.env);
-  // A headless run would not start, or not end, until this hook had.
-  if (!call || call.headless || call.subagent || readSettings(mio.store).paused) return 0;
-  const text = await waitForOneWake(mio, host, call.sessionId);
+  if (!call || call.subagent || !protocol.waiting) return 0;
+  const text = await waitForOneWake(mio, host, protocol.waiting, call.sessionId);
   if (!text) return 0;
   await write(process.stderr, text);
   return EXIT_WAKE;

@@ -1,3 +1,5 @@
+import { leaveCall, recordLateCalls } from '../../supervision/tracking/late-calls.ts';
+import { noteHookGaveUp } from '../../manage/install/gave-up.ts';
 import type { HookCall, HookProtocol, Moment, Payload } from '../../agents/hooks/protocol.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -11,7 +13,7 @@ import { logInjection } from '../../memory/recall-log/log.ts';
 import { takeHandoff } from '../../supervision/handoffs/handoffs.ts';
 import { collectEvents } from '../../supervision/inbox/inbox.ts';
 import { findSession, type SessionRow, updateSession } from '../../supervision/sessions/sessions.ts';
-import { trackSession, trackWhilePaused } from '../../supervision/tracking/track.ts';
+import { trackSession, trackWhilePaused, withHostProcess } from '../../supervision/tracking/track.ts';
 import { claimNudge } from '../../supervision/wakes/claim.ts';
 import { confirmContinuation } from '../../supervision/wakes/evidence.ts';
 import { bytesOf, runningWork, takeMissedNews, takeNews } from '../../supervision/wakes/news.ts';
@@ -82,7 +84,7 @@ function news(mio: Mio, session: SessionRow, moment: Moment): string | null {
 function contextFor(mio: Mio, run: HookRun, call: HookCall, session: SessionRow | undefined, attempt: Attempt): string {
   const { moment } = call;
   const cwd = call.cwd ?? session?.cwd;
-  const own = call.subagent ? undefined : session;
+  const own = call.subagent || call.heard === 'perhaps' ? undefined : session;
   return [
     own && cwd && !own.greeted && attempt(() => opening(mio, run, own, cwd, moment)),
     own && moment.type !== 'start' && attempt(() => news(mio, own, moment)),
@@ -92,34 +94,64 @@ function contextFor(mio: Mio, run: HookRun, call: HookCall, session: SessionRow 
     .join('\n');
 }
 
-/** Does all that one call of a hook asks for, and returns what to print. */
-export function respond(mio: Mio, run: HookRun): object | undefined {
-  const { host, protocol, payload, deadline } = run;
-  const attempt: Attempt = (step) => {
-    try {
-      return process.uptime() < deadline ? step() : undefined;
-    } catch (error) {
-      if (!codeOf(error)?.startsWith('SQLITE_BUSY')) mio.log.error(`A step of the ${host} hook failed`, error);
-      return undefined;
-    }
-  };
-  const call = protocol.read(payload, mio.machine.env);
-  const paused = call && attempt(() => readSettings(mio.store).paused);
-  if (call && paused) attempt(() => trackWhilePaused(mio, call));
-  if (!call || paused !== false) return protocol.answer('', payload);
-  const { moment } = call;
-  const session = attempt(() =>
-    mio.store.write('sessions', () => {
-      const isWorkingOn = protocol.continueWith && (moment.type === 'tool' || moment.type === 'stop');
-      const before = isWorkingOn && findSession(mio.store, call.sessionId);
-      if (before) confirmContinuation(mio, before);
-      noteHookRan(mio, host);
-      return trackSession(mio, host, call, protocol.headlessCommand);
-    }),
-  );
-  if (session && protocol.continueWith && moment.type === 'stop') {
+const canContinue = (moment: Moment) => moment.type === 'stopping' || (moment.type === 'stop' && !moment.isFinal);
+
+function trackPaused(mio: Mio, call: HookCall): true {
+  recordLateCalls(mio);
+  trackWhilePaused(mio, call);
+  return true;
+}
+
+function track(mio: Mio, { host, protocol }: HookRun, call: HookCall): SessionRow {
+  return mio.store.write('sessions', () => {
+    recordLateCalls(mio);
+    const isWorkingOn = protocol.continueWith && (call.moment.type === 'tool' || canContinue(call.moment));
+    const before = isWorkingOn && findSession(mio.store, call.sessionId);
+    if (before) confirmContinuation(mio, before);
+    noteHookRan(mio, host);
+    return trackSession(mio, host, call, protocol.headlessCommand);
+  });
+}
+
+function leaveForLater({ machine, log }: Mio, { host, protocol }: HookRun, call: HookCall): void {
+  try {
+    leaveCall(machine, host, withHostProcess(machine, call, protocol.headlessCommand));
+  } catch (error) {
+    log.error(`A call of the ${host} hook is lost`, error);
+  }
+}
+
+function answerCall(mio: Mio, run: HookRun, call: HookCall, attempt: Attempt): object | undefined {
+  const { protocol, payload } = run;
+  const paused = attempt(() => readSettings(mio.store).paused);
+  const session = paused === false ? attempt(() => track(mio, run, call)) : undefined;
+  const isRecorded = paused ? attempt(() => trackPaused(mio, call)) : session !== undefined;
+  if (!isRecorded) leaveForLater(mio, run, call);
+  if (paused !== false) return protocol.answer('', payload);
+  if (session && protocol.continueWith && canContinue(call.moment)) {
     const nudge = attempt(() => claimNudge(mio, session));
     if (nudge) return protocol.continueWith(nudge.text);
   }
   return protocol.answer(call.heard ? contextFor(mio, run, call, session, attempt) : '', payload);
+}
+
+/** Does all that one call of a hook asks for, and returns what to print. */
+export function respond(mio: Mio, run: HookRun): object | undefined {
+  const { host, protocol, payload, deadline } = run;
+  let obstacle: string | undefined;
+  const attempt: Attempt = (step) => {
+    try {
+      if (process.uptime() < deadline) return step();
+      obstacle ??= 'its time ran out.';
+    } catch (error) {
+      const isBusy = codeOf(error)?.startsWith('SQLITE_BUSY');
+      if (!isBusy) mio.log.error(`A step of the ${host} hook failed`, error);
+      obstacle ??= isBusy ? 'the database was busy.' : 'a step failed.';
+    }
+    return undefined;
+  };
+  const call = protocol.read(payload, mio.machine.env);
+  const answer = call ? answerCall(mio, run, call, attempt) : protocol.answer('', payload);
+  if (obstacle) noteHookGaveUp(mio, host, obstacle);
+  return answer;
 }

@@ -1,6 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readSettings } from '../../base/settings/settings.ts';
+import { hasSidecar } from '../../supervision/processes/sidecars.ts';
+import { hasLateCalls } from '../../supervision/tracking/late-calls.ts';
+import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
+import { codeOf } from '../../contract/errors.ts';
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { parsePayload, textOf } from '../../agents/hooks/payload.ts';
+import type { Waiting } from '../../agents/hooks/protocol.ts';
+import { hostRun } from '../../supervision/processes/host-run.ts';
 import { startChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { HostName } from '../../contract/host-names.ts';
@@ -14,19 +22,32 @@ const HOST_CHECK_MS = 2000;
 /** A resumed session still reads as gone until the hook that started beside this one has run. */
 const STARTING_MS = 5000;
 
+const SIDECAR_START_MS = 4000;
+const SIDECAR_CHECK_MS = 500;
+
 /** The newest waiter takes the session, and the one before it leaves. */
 function enlist(mio: Mio, host: HostName, sessionId: string): void {
   if (findSession(mio.store, sessionId)?.waiter_pid === process.pid) return;
-  mio.store.write('sessions', () => {
-    ensureSession(mio, host, sessionId);
-    updateSession(mio.store, sessionId, { waiter_pid: process.pid });
-  });
+  const parent = process.ppid;
+  for (;;) {
+    try {
+      mio.store.write('sessions', () => {
+        if (!findSession(mio.store, sessionId)) ensureSession(mio, host, sessionId);
+        updateSession(mio.store, sessionId, { waiter_pid: process.pid });
+      });
+      return;
+    } catch (error) {
+      // Each try waits for the other writer, and nobody waits for this process.
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || process.ppid !== parent) throw error;
+    }
+  }
 }
 
 /** Runs a waker for the sessions that this process holds, until `ended` settles or the host or Mio's data is gone. */
 async function wait(mio: Mio, send: (wake: WakeRow) => void, ended: Promise<unknown>, check = () => {}): Promise<void> {
   const [parent, hostPid] = [process.ppid, hostProcess(mio.machine.platform) ?? process.ppid];
   const orphaned = Promise.withResolvers<void>();
+  keepRuntimeForWakes(mio);
   const changes = startChangeFeed(mio.store, mio.log);
   const held = "SELECT session_id AS id FROM agent_sessions WHERE state != 'gone' AND waiter_pid = ?";
   const waker = startWaker(mio, changes, {
@@ -36,6 +57,7 @@ async function wait(mio: Mio, send: (wake: WakeRow) => void, ended: Promise<unkn
   });
   const hostCheck = setInterval(() => {
     if (process.ppid !== parent || !processExists(hostPid) || !existsSync(mio.store.db.name)) orphaned.resolve();
+    else if (hasLateCalls(mio.machine)) waker.look();
     else check();
   }, HOST_CHECK_MS);
   await Promise.race([ended, orphaned.promise]);
@@ -44,12 +66,29 @@ async function wait(mio: Mio, send: (wake: WakeRow) => void, ended: Promise<unkn
   changes.dispose();
 }
 
-/** For Claude Code: resolves to the text of one wake, or to nothing when this waiter is no longer wanted. */
-export async function waitForOneWake(mio: Mio, host: HostName, sessionId: string): Promise<string | undefined> {
+/** Resolves once the host's stream of prompts has ended, or has given no sign of being open. */
+async function streamEnd({ machine }: Mio, hostPid: number): Promise<void> {
+  const patientUntil = performance.now() + SIDECAR_START_MS;
+  while (!hasSidecar(machine, hostPid) && performance.now() < patientUntil) await sleep(SIDECAR_CHECK_MS);
+  while (hasSidecar(machine, hostPid)) await sleep(SIDECAR_CHECK_MS);
+}
+
+/** For Claude Code: resolves to the text of one wake, or to nothing when this waiter is not, or no longer, wanted. */
+export async function waitForOneWake(
+  mio: Mio,
+  host: HostName,
+  { pidVariable, promptSource }: Waiting,
+  sessionId: string,
+): Promise<string | undefined> {
+  const { machine } = mio;
+  const run = hostRun(machine, machine.env[pidVariable]);
+  const source = run && promptSource(machine.env, run);
+  if (!source || readSettings(mio.store).paused) return undefined;
   const { promise: ended, resolve: end } = Promise.withResolvers<void>();
   const started = performance.now();
   let text: string | undefined;
   enlist(mio, host, sessionId);
+  if (source === 'stream') streamEnd(mio, run.pid).then(end, () => end());
   await wait(
     mio,
     (wake) => {

@@ -1,3 +1,4 @@
+import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
 import { parseArgs } from 'node:util';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
@@ -30,6 +31,8 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, exit);
 const host = process.ppid;
 // On Windows the parent's id never changes.
 setInterval(() => (process.ppid === host && processExists(host)) || exit(), PARENT_CHECK_MS).unref();
+
+keepRuntimeForWakes(mio);
 
 server.oninitialized = () => noteSidecarStarted(mio, server.getClientVersion()?.name);
 server.onerror = (error) => mio.log.error('A message from the host could not be handled', error);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { HandlersFor } from '../../base/operations/handlers.ts';
 import type { RuntimeContext } from '../../base/operations/service.ts';
-import { markStoppedOnPurpose } from '../../base/socket/launch.ts';
+import { markStoppedOnPurpose } from '../../base/socket/stopped.ts';
 import { startChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { noticeCopy } from '../../base/system/home-identity.ts';

@@ -1,3 +1,4 @@
+import { hookLogPath, hooksThatGaveUp } from './gave-up.ts';
 import type { Launch } from '../../agents/adapter/launcher.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -39,6 +40,17 @@ function hookVerdict({ host, hookSeenAt, suggestWriteBack, writeBack }: HostStat
   );
 }
 
+function gaveUpVerdict({ machine }: Mio, { host }: HostStatus): Verdict | undefined {
+  const all = hooksThatGaveUp(machine, host);
+  const last = all.at(-1);
+  if (!last) return undefined;
+  return fault(
+    'warning',
+    `Its hook gave up ${plural(all.length, 'time')} in the last day, and may have left out context. At ${last.time}, ${last.reason}`,
+    `If it keeps happening, raise MIO_HOOK_TIMEOUT_MS. Each time is in ${hookLogPath(machine)}.`,
+  );
+}
+
 function wakeVerdict({ host, wake }: HostStatus): Verdict {
   if (!wake.canWake) return fine(wake.expectation);
   const proof = wake.confirmedAt ? `Last confirmed at ${wake.confirmedAt}.` : `"mio wake test ${host}" tries it.`;
@@ -47,10 +59,12 @@ function wakeVerdict({ host, wake }: HostStatus): Verdict {
 
 export async function hostFindings(mio: Mio, status: HostStatus, inspection: Inspection): Promise<Finding[]> {
   const { host, label, installed, state, approval, warnings } = status;
-  if (state === 'not-found') return [];
   const findings: Finding[] = [];
   const add = (topic: string, verdict: Verdict) =>
     findings.push({ id: `${host}:${topic}`, host, title: label, ...verdict });
+  const gaveUp = gaveUpVerdict(mio, status);
+  if (gaveUp) add('gave-up', gaveUp);
+  if (state === 'not-found') return findings;
   const repair = `Run "mio install ${host}".`;
   for (const obstacle of inspection.obstacles) {
     add(

@@ -1,6 +1,9 @@
+import { HOSTS } from '../../agents/hosts/registry.ts';
+import { announceSidecar } from '../../supervision/processes/sidecars.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
-import { ensureRuntime, wasStoppedOnPurpose } from '../../base/socket/launch.ts';
+import { ensureRuntime } from '../../base/socket/launch.ts';
+import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { type HostName, toHostName } from '../../contract/host-names.ts';
 
@@ -9,6 +12,7 @@ export async function greetHost(mio: Mio, noteSeen: (host: HostName) => void): P
   const { machine } = mio;
   const host = toHostName(machine.env.MIO_HOST);
   if (!host) return;
+  if (HOSTS[host].reach.route === 'waiter') announceSidecar(machine);
   noteSeen(host);
   findHomes(mio, host);
   findExecutable(mio, host);

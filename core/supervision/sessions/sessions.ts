@@ -52,11 +52,21 @@ function hasWaiter({ waiter_pid }: SessionRow): boolean {
   return waiter_pid !== null && processExists(waiter_pid);
 }
 
+/** Whether work of the session's is running, or has news that has yet to wake it. */
+export function awaitsWake(store: Store, sessionId: string): boolean {
+  const sql = `SELECT 1 FROM jobs WHERE status = 'running' AND owner_session = @sessionId
+    UNION ALL SELECT 1 FROM watches WHERE lifecycle = 'active' AND owner_session = @sessionId
+    UNION ALL SELECT 1 FROM inbox WHERE status IN ('pending', 'sent') AND session_id = @sessionId AND urgency != 'quiet'`;
+  return store.get(sql, { sessionId }) !== undefined;
+}
+
 /** A host that crashes or is killed sends no farewell, so the stored state alone does not tell. */
-export function isOpen({ machine }: Mio, session: SessionRow): boolean {
+export function isOpen({ machine, store }: Mio, session: SessionRow): boolean {
   if (session.state === 'gone' || (session.host_pid !== null && !processExists(session.host_pid))) return false;
   const { silenceHours, shared } = reachOf(session.host);
-  return machine.now() - session.seen_at < silenceHours * 3_600_000 || (!shared && hasWaiter(session));
+  if (machine.now() - session.seen_at < silenceHours * 3_600_000 || (!shared && hasWaiter(session))) return true;
+  // Silence says nothing of a session that is waiting, and a clock that steps or a night's sleep looks like silence.
+  return session.host_pid !== null && isWakeable(session) && awaitsWake(store, session.session_id);
 }
 
 export function isWakeable(session: SessionRow): boolean {

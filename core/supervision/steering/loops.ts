@@ -59,6 +59,13 @@ export function passTick({ store, machine }: Mio, loop: LoopRow, { ran }: { ran:
   );
 }
 
+/** A tick is never more than one interval away, unless the clock has been set back. */
+export function followClockBack({ store, machine }: Mio, loop: LoopRow): void {
+  const latest = machine.now() + loop.interval_ms;
+  if (loop.next_at <= latest) return;
+  store.write('wakes', () => store.run('UPDATE loops SET next_at = ? WHERE id = ?', latest, loop.id));
+}
+
 export function loopBody({ id, prompt, runs, max_runs }: LoopRow): string {
   return `Loop ${id}, run ${runs + 1} of at most ${max_runs}:\n${prompt}`;
 }

@@ -5,12 +5,15 @@ import { hostLabel } from '../../contract/host-names.ts';
 import type { SessionState } from '../../contract/wakes.ts';
 import { markRead } from '../events/mark-read.ts';
 import { recordEvent } from '../events/record-event.ts';
-import { isOpen, type SessionRow, updateSession } from '../sessions/sessions.ts';
+import { isOpen, isWakeable, type SessionRow, updateSession } from '../sessions/sessions.ts';
 import { activeGoal, haltGoals } from '../steering/goals.ts';
 import { haltLoops } from '../steering/loops.ts';
 
 /** After a shorter turn the user is probably still looking. */
 const LONG_TURN_MS = 60_000;
+
+/** Longer than a host lets a hook run. */
+const HOOK_GRACE_MS = 15_000;
 
 /** Once the user has answered a session, its calls for attention no longer count as unread. */
 function markAnswered(mio: Mio, { session_id }: SessionRow): void {
@@ -48,6 +51,11 @@ function tellUser(
 
 export function becomeIdle(mio: Mio, session: SessionRow): void {
   enter(mio, session, 'idle', null);
+}
+
+/** Keeps the turn's start for the call that says how it ended. */
+export function awaitEnding(mio: Mio, session: SessionRow): void {
+  enter(mio, session, 'idle', session.turn_started_at);
 }
 
 export function beginTurn(mio: Mio, session: SessionRow): void {
@@ -90,32 +98,40 @@ export function endSession(mio: Mio, session: SessionRow): void {
   });
 }
 
+/** The end of the session's turn as its transcript shows it, and from when that counts though no hook has reported it. */
+function unreportedEnd({ store }: Mio, session: SessionRow): { outcome: TurnEnding; dueAt: number } | undefined {
+  if (session.turn_started_at === null) return undefined;
+  const turn = store.get<{ outcome: TurnEnding; ended_at: number }>(
+    `SELECT * FROM (SELECT outcome, ended_at FROM turns WHERE session_id = ? AND agent_id IS NULL
+       ORDER BY started_at DESC LIMIT 1)
+     WHERE outcome IN ('success', 'failure', 'aborted') AND ended_at >= ?`,
+    session.session_id,
+    session.seen_at,
+  );
+  if (!turn) return undefined;
+  if (turn.outcome !== 'success') return { outcome: turn.outcome, dueAt: 0 };
+  // The hook knows better, so this is only for one that was killed, and only where a wake hangs on it.
+  const isNeeded = session.state === 'working' && isWakeable(session);
+  return isNeeded ? { outcome: turn.outcome, dueAt: turn.ended_at + HOOK_GRACE_MS } : undefined;
+}
+
 /**
  * Catches up with what no hook reported: a host that was killed, or a turn whose end shows only in the transcript, as
- * after an API error in Codex or a cancel in Gemini.
+ * after an API error in Codex or a cancel in Gemini. Returns when to do so again.
  */
-export function reconcileSessions(mio: Mio): void {
-  const { store } = mio;
-  const unreportedEnd = ({ session_id, turn_started_at, seen_at }: SessionRow) =>
-    turn_started_at === null
-      ? undefined
-      : store.get<{ outcome: TurnEnding }>(
-          `SELECT outcome FROM (SELECT outcome, ended_at FROM turns WHERE session_id = ? AND agent_id IS NULL
-             ORDER BY started_at DESC LIMIT 1)
-           WHERE outcome IN ('failure', 'aborted') AND ended_at >= ?`,
-          session_id,
-          seen_at,
-        )?.outcome;
-  const stale = () =>
-    store
-      .all<SessionRow>("SELECT * FROM agent_sessions WHERE state != 'gone'")
-      .filter((session) => !isOpen(mio, session) || unreportedEnd(session));
-  if (stale().length === 0) return;
+export function reconcileSessions(mio: Mio): number {
+  const { store, machine } = mio;
+  const live = () => store.all<SessionRow>("SELECT * FROM agent_sessions WHERE state != 'gone'");
+  const dueAt = (session: SessionRow) => (isOpen(mio, session) ? (unreportedEnd(mio, session)?.dueAt ?? Infinity) : 0);
+  const next = Math.min(...live().map(dueAt));
+  if (next > machine.now()) return next;
   store.write('sessions', () => {
-    for (const session of stale()) {
-      const ending = isOpen(mio, session) && unreportedEnd(session);
-      if (ending) endTurn(mio, session, ending, { notify: !session.headless });
+    for (const session of live().filter((one) => dueAt(one) <= machine.now())) {
+      const ending = isOpen(mio, session) && unreportedEnd(mio, session);
+      if (ending) endTurn(mio, session, ending.outcome, { notify: !session.headless });
       else endSession(mio, session);
     }
   });
+  // Its own write brings the next look.
+  return Infinity;
 }

@@ -1,3 +1,4 @@
+import type { Machine } from '../../base/system/machine.ts';
 import type { HookCall } from '../../agents/hooks/protocol.ts';
 import { isExcluded } from '../../base/kept-out/exclusions.ts';
 import { ensureProject, repositoryPath } from '../../base/projects/identity.ts';
@@ -8,7 +9,7 @@ import { transferWork } from '../inbox/work.ts';
 import { hostProcess, processExists, processReader } from '../processes/host-process.ts';
 import { deleteHistoryIn, type History } from '../sessions/history.ts';
 import { CLEAR_WINDOW_MS, ensureSession, findSession, type SessionRow, updateSession } from '../sessions/sessions.ts';
-import { awaitUser, becomeIdle, beginTurn, carryOn, endSession, endTurn } from './session-states.ts';
+import { awaitEnding, awaitUser, becomeIdle, beginTurn, carryOn, endSession, endTurn } from './session-states.ts';
 
 /** Claude Code's /clear gives the same terminal a new session id. What ran there stays its own. */
 function succeedCleared(mio: Mio, session: SessionRow): void {
@@ -62,6 +63,9 @@ function apply(mio: Mio, session: SessionRow, { moment, subagent = false }: Hook
     case 'waiting':
       if (!headless) awaitUser(mio, session);
       return;
+    case 'stopping':
+      if (!subagent) awaitEnding(mio, session);
+      return;
     case 'stop':
       if (!subagent) endTurn(mio, session, moment.ending, { notify: !headless });
       return;
@@ -70,14 +74,26 @@ function apply(mio: Mio, session: SessionRow, { moment, subagent = false }: Hook
   }
 }
 
-/** Records what a hook's call says about its session, and returns the session as it then stands. */
+/** Adds what the host's process shows. Only the hook itself can, as it finds that process above its own. */
+export function withHostProcess({ platform }: Machine, call: HookCall, headlessCommand?: RegExp): HookCall {
+  const hostPid = call.hostPid ?? hostProcess(platform);
+  const command = headlessCommand && !call.headless && hostPid && processReader(platform)(hostPid)?.command;
+  return { ...call, hostPid, headless: command ? headlessCommand.test(command) : call.headless };
+}
+
+/** For the hook itself. Records its call, and returns the session as it then stands. */
 export function trackSession(mio: Mio, host: string, call: HookCall, headlessCommand?: RegExp): SessionRow {
-  const { store, machine } = mio;
-  const known = findSession(store, call.sessionId)?.host_pid;
-  const sameProcess = known && call.moment.type !== 'start' && processExists(known);
-  const hostPid = call.hostPid ?? (sameProcess ? known : hostProcess(machine.platform));
-  const command = headlessCommand && !sameProcess && hostPid && processReader(machine.platform)(hostPid)?.command;
-  const headless = command ? headlessCommand.test(command) : call.headless;
+  const known = findSession(mio.store, call.sessionId)?.host_pid;
+  const isSameProcess = known && call.moment.type !== 'start' && processExists(known);
+  const described = isSameProcess
+    ? { ...call, hostPid: call.hostPid ?? known }
+    : withHostProcess(mio.machine, call, headlessCommand);
+  return recordCall(mio, host, described);
+}
+
+export function recordCall(mio: Mio, host: string, call: HookCall): SessionRow {
+  const { store } = mio;
+  const { headless, hostPid } = call;
   return store.write('sessions', () => {
     const before = ensureSession(mio, host, call.sessionId);
     // A sub-agent may work in a worktree of its own.

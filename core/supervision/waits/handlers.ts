@@ -2,7 +2,7 @@ import { parseMoment } from '../../base/dates/moment.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
-import { wasStoppedOnPurpose } from '../../base/socket/launch.ts';
+import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
 import { type Answer, answerEpisodes } from '../events/episodes.ts';
 import { markRead } from '../events/mark-read.ts';
 import { countUnread, selectEpisodes, selectEvents } from '../events/rows.ts';

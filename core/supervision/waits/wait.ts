@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../base/operations/handlers.ts';
-import { wasStoppedOnPurpose } from '../../base/socket/launch.ts';
+import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { Waited } from '../../contract/events.ts';
 import type { ParsedInput } from '../../contract/operations.ts';

@@ -2,7 +2,7 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Wake, WakeReason } from '../../contract/wakes.ts';
-import { type InboxRow, markSent, pendingFor } from '../inbox/inbox.ts';
+import { collectEvents, type InboxRow, markSent, pendingFor } from '../inbox/inbox.ts';
 import { findSession, isOpen, type SessionRow } from '../sessions/sessions.ts';
 import { activeGoal, nudge } from '../steering/goals.ts';
 import { activeLoops, type LoopRow, latestTick, loopBody, passTick } from '../steering/loops.ts';
@@ -43,20 +43,27 @@ interface Plan {
   compose(wakeId: string): { reason: WakeReason; body: string | undefined };
 }
 
+/** When a pause that began at `start` ends. One that has yet to begin is from before the clock was set back, and over. */
+function after({ machine }: Mio, start: number | null | undefined, pause: number): number {
+  return start && start <= machine.now() ? start + pause : 0;
+}
+
 /** When the limits next allow a wake that carries this message. */
-function allowedAt({ store }: Mio, message: InboxRow, sentTimes: number[]): number {
+function allowedAt(mio: Mio, message: InboxRow, sentTimes: number[]): number {
   if (message.reason === 'test') return 0;
-  const { time } = store.get<{ time: number | null }>(
-    `SELECT max(sent_at) AS time FROM inbox JOIN wakes ON wakes.id = wake_id WHERE source_id = ? AND urgency = 'paced'`,
+  const { time } = mio.store.get<{ time: number | null }>(
+    `SELECT max(sent_at) AS time FROM inbox JOIN wakes ON wakes.id = wake_id
+     WHERE source_id = ? AND urgency = 'paced' AND sent_at <= ?`,
     message.source_id,
+    mio.machine.now(),
   ) ?? { time: null };
   // Output may use only half of the hour's wakes, which leaves the rest for verdicts.
   const [pause, limit] = message.urgency === 'paced' ? [PACE_MS, HOURLY_LIMIT / 2] : [0, HOURLY_LIMIT];
   return Math.max(
-    message.created_at + BATCH_MS,
-    (sentTimes[0] ?? 0) + COOLDOWN_MS,
-    (sentTimes[limit - 1] ?? 0) + HOUR_MS,
-    (time ?? 0) + pause,
+    after(mio, message.created_at, BATCH_MS),
+    after(mio, sentTimes[0], COOLDOWN_MS),
+    after(mio, sentTimes[limit - 1], HOUR_MS),
+    after(mio, time, pause),
   );
 }
 
@@ -65,10 +72,11 @@ function planMessages(mio: Mio, { session_id: id, state_since }: SessionRow): Pl
   const messages = pendingFor(mio, id);
   const urgent = messages.filter(({ urgency }) => urgency !== 'quiet');
   if (urgent.length === 0) return undefined;
-  const sql = "SELECT sent_at FROM wakes WHERE session_id = ? AND reason = 'event' ORDER BY sent_at DESC LIMIT ?";
-  const sentTimes = store.all<WakeRow>(sql, id, HOURLY_LIMIT).map(({ sent_at }) => sent_at);
+  const sql = `SELECT sent_at FROM wakes WHERE session_id = ? AND reason = 'event' AND sent_at <= ?
+     ORDER BY sent_at DESC LIMIT ?`;
+  const sentTimes = store.all<WakeRow>(sql, id, mio.machine.now(), HOURLY_LIMIT).map(({ sent_at }) => sent_at);
   return {
-    at: Math.max(state_since + BATCH_MS, Math.min(...urgent.map((message) => allowedAt(mio, message, sentTimes)))),
+    at: Math.max(after(mio, state_since, BATCH_MS), Math.min(...urgent.map((message) => allowedAt(mio, message, sentTimes)))),
     compose(wakeId) {
       markSent(store, messages, wakeId);
       const texts = messages.map(({ text }) => text);
@@ -80,14 +88,15 @@ function planMessages(mio: Mio, { session_id: id, state_since }: SessionRow): Pl
 
 function planGoal(mio: Mio, session: SessionRow): Plan | undefined {
   const goal = session.planning ? undefined : activeGoal(mio.store, session.session_id);
-  return goal && { at: session.state_since + BATCH_MS, compose: () => ({ reason: 'goal', body: nudge(mio, goal) }) };
+  return goal && { at: after(mio, session.state_since, BATCH_MS), compose: () => ({ reason: 'goal', body: nudge(mio, goal) }) };
 }
 
 /** Whether the session was free when a due loop's latest tick fell, and still is. */
-export function takesTick({ store, machine }: Mio, session: SessionRow, loop: LoopRow): boolean {
+export function takesTick(mio: Mio, session: SessionRow, loop: LoopRow): boolean {
+  const { store, machine } = mio;
   const tick = latestTick(loop, machine.now());
   const isFree = session.state === 'idle' && !session.planning && !activeGoal(store, session.session_id);
-  return isFree && session.state_since <= tick && machine.now() - tick < TICK_GRACE_MS;
+  return isFree && after(mio, session.state_since, 0) <= tick && machine.now() - tick < TICK_GRACE_MS;
 }
 
 function planLoop(mio: Mio, session: SessionRow, loop: LoopRow): Plan {
@@ -104,6 +113,8 @@ function planLoop(mio: Mio, session: SessionRow, loop: LoopRow): Plan {
 
 function planWake(mio: Mio, sessionId: string): (Plan & { session: SessionRow }) | undefined {
   const { store, machine } = mio;
+  // First, since news that is waiting keeps a silent session open.
+  collectEvents(mio);
   const session = findSession(store, sessionId);
   if (session?.state !== 'idle' || !isOpen(mio, session) || readSettings(store).paused) return undefined;
   if (store.get("SELECT 1 FROM wakes WHERE session_id = ? AND status = 'sent'", sessionId)) return undefined;

@@ -69,7 +69,8 @@ export function reviewWakes(mio: Mio): number | undefined {
   );
   for (const wake of unconfirmed) {
     if (showsInTranscript(mio, wake)) confirmWake(mio, wake.session_id, wake.id);
-    else if (wake.status === 'sent' && now >= wake.sent_at + PATIENCE_MS) loseWake(mio, wake, null);
+    // In either direction, since the clock may have been set back.
+    else if (wake.status === 'sent' && Math.abs(now - wake.sent_at) >= PATIENCE_MS) loseWake(mio, wake, null);
     else if (wake.status === 'sent') deadlines.push(wake.sent_at + PATIENCE_MS);
   }
   return deadlines.length > 0 ? Math.min(...deadlines) : undefined;

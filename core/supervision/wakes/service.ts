@@ -1,10 +1,12 @@
+import { type FSWatcher, watch } from 'node:fs';
+import { lateCallsFolder } from '../tracking/late-calls.ts';
 import type { StartService } from '../../base/operations/service.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { collectEvents, siftInbox } from '../inbox/inbox.ts';
 import { findSession } from '../sessions/sessions.ts';
 import { dropEndedChecks } from '../steering/goal-checks.ts';
-import { type LoopRow, passTick } from '../steering/loops.ts';
+import { followClockBack, type LoopRow, passTick } from '../steering/loops.ts';
 import { reconcileSessions } from '../tracking/session-states.ts';
 import { takesTick, type WakeRow } from './claim.ts';
 import { deleteHistory } from './erase.ts';
@@ -22,6 +24,7 @@ const TAKING_MS = 1000;
 function skipTicks(mio: Mio): number | undefined {
   const { store, machine } = mio;
   const active = () => store.all<LoopRow>("SELECT * FROM loops WHERE status = 'active' ORDER BY next_at");
+  for (const loop of active()) followClockBack(mio, loop);
   const missed = () =>
     active().filter((loop) => {
       const session = findSession(store, loop.session_id);
@@ -43,6 +46,17 @@ function deleteOldHistory(mio: Mio): void {
   dropEndedChecks(mio);
 }
 
+/** Without this watch, a late call is recorded at the next change, such as a job's end. */
+function onLateCall({ machine, log }: Mio, listener: () => void): FSWatcher | undefined {
+  const complain = (error: unknown) => log.error("Hooks' late calls cannot be watched for", error);
+  try {
+    return watch(lateCallsFolder(machine), listener).on('error', complain);
+  } catch (error) {
+    complain(error);
+    return undefined;
+  }
+}
+
 /** Wakes the sessions that hold no process of Mio's, and keeps sessions, loops and wakes up to date. */
 export const startWakes = (({ mio, changes }) => {
   let tidiedAt = 0;
@@ -62,16 +76,17 @@ export const startWakes = (({ mio, changes }) => {
         tidiedAt = mio.machine.now();
       }
       collectEvents(mio);
-      reconcileSessions(mio);
-      return skipTicks(mio);
+      return Math.min(reconcileSessions(mio), skipTicks(mio) ?? Infinity);
     },
   });
+  const lateCalls = onLateCall(mio, waker.look);
   // Forgetting a project deletes its goals.
   const unsubscribe = changes.subscribe((topics) => topics.includes('projects') && dropEndedChecks(mio));
   return {
     handlers: { 'wakes.test': testWake },
     dispose() {
       unsubscribe();
+      lateCalls?.close();
       stopped = true;
       waker.dispose();
     },

@@ -1,3 +1,4 @@
+import { recordLateCalls } from '../tracking/late-calls.ts';
 import type { ChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Topic } from '../../contract/topics.ts';
@@ -37,6 +38,7 @@ export function startWaker(mio: Mio, changes: ChangeFeed, route: Route): { look(
   function look(): void {
     clearTimeout(timer);
     try {
+      recordLateCalls(mio);
       const times = [route.upkeep?.(), reviewWakes(mio), ...route.sessions().map(serve)];
       const next = Math.min(...times.filter((time) => time !== undefined));
       if (next < Infinity) timer = setTimeout(look, Math.min(Math.max(next - machine.now(), 10), LONGEST_SLEEP_MS));

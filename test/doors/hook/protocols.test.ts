@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { asArgument } from '../../../core/agents/hosts/codex/wake.ts';
 import { HOST_NAMES } from '../../../core/contract/host-names.ts';
 import { wakeIdsIn, wakeText } from '../../../core/supervision/wakes/wording.ts';
-import { ROOT } from '../../support/sandbox.ts';
+import Database from 'better-sqlite3';
+import { ROOT, sandbox } from '../../support/sandbox.ts';
 
 const hookOf = async (host) => (await import(`../../../core/agents/hosts/${host}/hook.ts`)).hook;
 const recorded = (host) =>
@@ -52,7 +53,9 @@ test.each([
   ['hermes', 'on_session_finalize', {}, { type: 'end' }],
   ['workbuddy', 'PreToolUse', deferred('mcp__mio__monitor_start'), { type: 'mio-call' }],
   ['workbuddy', 'PreToolUse', deferred('mcp__other__search'), undefined],
-  ['workbuddy', 'StopFailure', {}, { type: 'stop', ending: 'failure' }],
+  ['workbuddy', 'Stop', {}, { type: 'stopping' }],
+  ['workbuddy', 'FinalStop', { final_stop_reason: 'failed' }, { type: 'stop', ending: 'failure', isFinal: true }],
+  ['workbuddy', 'FinalStop', { final_stop_reason: 'cancelled' }, { ...ABORTED, isFinal: true }],
   ['cursor', 'postToolUse', cursorShell({ exitCode: 1, stderr: 'boom' }), { type: 'tool', failure: 'boom' }],
   ['cursor', 'postToolUse', cursorShell({ exitCode: 0, stdout: '0 errors' }), { type: 'tool' }],
   ['cursor', 'postToolUseFailure', { tool_name: 'Shell', is_interrupt: true }, undefined],
@@ -77,6 +80,7 @@ describe('a failed command', () => {
     expect(await failureIn('gemini', gemini('<untrusted_context>\nOutput: boom\nExit Code: 2\n'))).toBe('boom\n');
     expect(await failureIn('gemini', gemini('Output: 0 errors'))).toBeUndefined();
     expect(await failureIn('workbuddy', after({ type: 'text', text: 'boom\nExit Code: 1' }))).toContain('boom');
+    expect(await failureIn('workbuddy', after({ exitCode: 1, is_error: true, error: 'boom' }))).toBe('boom');
     expect(await failureIn('workbuddy', after('fine\nExit Code: 0'))).toBeUndefined();
     expect(await failureIn('codex', after('cart.js\n'))).toBeUndefined();
     expect(await failureIn('cursor', { hook_event_name: 'postToolUseFailure', error_message: 'boom' })).toBe('boom');
@@ -116,4 +120,40 @@ test('a wake for Codex on Windows is one line without quotes, and keeps its id',
   expect(argument.length).toBeLessThan(4000);
   expect(wakeIdsIn(argument)).toEqual(['wake_0123456789ab']);
   expect(asArgument(text, 'linux')).toBe(text);
+});
+
+const STREAMED = 'claude -p --input-format stream-json --output-format stream-json';
+
+test.each([
+  ['cli', 'claude', false, 'terminal'],
+  ['cli', 'claude -p hi', true, undefined],
+  ['claude-desktop', STREAMED, false, 'stream'],
+  ['claude-vscode', 'claude --input-format=stream-json', false, 'stream'],
+  ['claude-vscode', 'claude', true, 'terminal'],
+  ['claude-vscode', 'claude', false, undefined],
+  ['claude-desktop', 'claude --print hi', true, undefined],
+  ['claude-desktop', '', false, undefined],
+  ['claude-code-github-action', STREAMED, false, undefined],
+  ['sdk-ts', STREAMED, false, undefined],
+  [undefined, 'claude', true, undefined],
+])('Claude Code entered by %s as "%s", with a terminal: %s, is prompted from: %s', async (entry, line, hasTerminal, is) => {
+  const { waiting } = await hookOf('claude-code');
+  expect(waiting.promptSource({ CLAUDE_CODE_ENTRYPOINT: entry }, { words: line.split(' '), hasTerminal })).toBe(is);
+});
+
+test("Hermes's own database tells a session's folder, and whose sub-agent it is", async () => {
+  const box = sandbox();
+  box.env.HERMES_HOME = join(box.home, '.hermes');
+  const db = new Database(box.write('.hermes/state.db', ''));
+  db.exec(`CREATE TABLE sessions (id, cwd, model_config);
+    INSERT INTO sessions VALUES ('main', '/code/shop', NULL), ('child', NULL, '{"_delegate_from": "main"}')`);
+  db.close();
+  const hook = await hookOf('hermes');
+  const read = (session_id, env = {}, extra = {}) =>
+    hook.read({ session_id, hook_event_name: 'pre_llm_call', cwd: '/opt/hermes', extra }, { ...box.env, ...env });
+  expect(read('main', { TERMINAL_CWD: '/other' })).toMatchObject({ cwd: '/code/shop', subagent: false });
+  expect(read('new', { TERMINAL_CWD: '/other' }).cwd).toBe('/other');
+  expect(read('new', { TERMINAL_CWD: '.' }).cwd).toBe('/opt/hermes');
+  expect(read('child')).toMatchObject({ sessionId: 'main', subagent: true });
+  expect(read('new', {}, { platform: 'subagent' }).subagent).toBe(true);
 });

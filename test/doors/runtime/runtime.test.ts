@@ -6,7 +6,8 @@ import { getPriority } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readEndpoint, socketAddress } from '../../../core/base/socket/address.ts';
-import { ensureRuntime, wasStoppedOnPurpose } from '../../../core/base/socket/launch.ts';
+import { ensureRuntime } from '../../../core/base/socket/launch.ts';
+import { wasStoppedOnPurpose } from '../../../core/base/socket/stopped.ts';
 import { isAlive, MIO, sandbox } from '../../support/sandbox.ts';
 
 test('callers that start together share one runtime, which stops on request', async () => {

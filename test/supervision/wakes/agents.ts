@@ -19,6 +19,8 @@ const HOSTS = {
 /** For hooks that run as processes, which would otherwise give up on a busy machine. */
 export const PATIENT = { MIO_HOOK_TIMEOUT_MS: '60000' };
 
+export const IN_TERMINAL = { CLAUDE_CODE_ENTRYPOINT: 'cli' };
+
 export function agent(box, host, sessionId, cwd = box.project) {
   const { protocol, ...names } = HOSTS[host];
   function send(event, more = {}) {

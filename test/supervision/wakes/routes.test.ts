@@ -10,7 +10,7 @@ import { pluginSource as opencodePlugin } from '../../../core/agents/hosts/openc
 import { pluginSource as piPlugin } from '../../../core/agents/hosts/pi/plugin.ts';
 import { findSession } from '../../../core/supervision/sessions/sessions.ts';
 import { isAlive, MIO, sandbox } from '../../support/sandbox.ts';
-import { agent, idleAgent, job, PATIENT } from './agents.ts';
+import { agent, idleAgent, IN_TERMINAL, job, PATIENT } from './agents.ts';
 
 const FAILING = [process.execPath, '-e', 'console.log("linker " + 6 * 7); process.exit(3)'];
 const runFor = (box, session) =>
@@ -20,7 +20,7 @@ const stopPayload = (box, session_id) => JSON.stringify({ session_id, cwd: box.p
 
 describe("Claude Code's waiter", () => {
   async function waiter(box, sessionId) {
-    const child = box.start(['hook', 'claude-code', '--wait'], { env: PATIENT });
+    const child = box.start(['hook', 'claude-code', '--wait'], { env: { ...PATIENT, ...IN_TERMINAL } });
     const ended = Promise.all([once(child, 'exit'), text(child.stderr)]).then(([[code], stderr]) => ({ code, stderr }));
     child.stdin.end(stopPayload(box, sessionId));
     await expect.poll(() => findSession(box.mio.store, sessionId).waiter_pid).toBe(child.pid);
@@ -52,9 +52,36 @@ describe("Claude Code's waiter", () => {
     expect(await last.ended).toEqual({ code: 0, stderr: '' });
   });
 
-  test('does not wait in a headless run', async () => {
+  test('starts another runtime when the one that it depends on is killed', async () => {
     const box = sandbox();
-    const env = { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' };
+    idleAgent(box, 'claude-code', 'a');
+    const { ended } = await waiter(box, 'a');
+    const untilGo = "setInterval(() => require('fs').existsSync('go') && process.exit(3), 50)";
+    await box.json(['run', '--background', '--session', 'a', '--', process.execPath, '-e', untilGo]);
+    process.kill((await box.json(['runtime', 'status'])).pid, 'SIGKILL');
+    box.write(join(box.project, 'go'), '');
+    expect(await ended).toEqual({ code: 2, stderr: expect.stringContaining('exited with code 3') });
+  });
+
+  test.runIf(process.platform !== 'win32')("stays with a streamed session for as long as its host's sidecar", async () => {
+    const box = sandbox();
+    const streamed = ['-e', 'setInterval(() => {}, 1000)', '--', '--input-format', 'stream-json'];
+    const [host, sidecar] = [spawn(process.execPath, streamed), spawn(process.execPath, streamed)];
+    onTestFinished(() => [host, sidecar].forEach((child) => void child.kill('SIGKILL')));
+    box.write(join(box.mioHome, 'run/sidecars', `${host.pid}`), `${sidecar.pid}`);
+    idleAgent(box, 'claude-code', 'a');
+    const env = { CLAUDE_CODE_ENTRYPOINT: 'claude-desktop', CLAUDE_PID: `${host.pid}` };
+    const ended = box.run(['hook', 'claude-code', '--wait'], { input: stopPayload(box, 'a'), env });
+    await expect.poll(() => findSession(box.mio.store, 'a').waiter_pid).not.toBeNull();
+    sidecar.kill('SIGKILL');
+    expect(await ended).toEqual({ code: 0, stdout: '', stderr: '' });
+  });
+
+  test.each([
+    ['a headless run', { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' }],
+    ['a program that is not Claude Code', {}],
+  ])('does not wait in %s', async (_, env) => {
+    const box = sandbox();
     const result = await box.run(['hook', 'claude-code', '--wait'], { input: stopPayload(box, 'a'), env });
     expect(result).toEqual({ code: 0, stdout: '', stderr: '' });
   });
@@ -64,7 +91,7 @@ describe("Claude Code's waiter", () => {
     async () => {
       const box = sandbox();
       const script = `for (const more of [[], ['--wait']]) child_process.spawnSync(process.execPath, [process.env.SCRIPT, 'hook', 'claude-code', ...more], { input: process.env.INPUT })`;
-      const env = { ...box.env, ...PATIENT, SCRIPT: MIO, INPUT: stopPayload(box, 'a') };
+      const env = { ...box.env, ...PATIENT, ...IN_TERMINAL, SCRIPT: MIO, INPUT: stopPayload(box, 'a') };
       const host = spawn(process.execPath, ['-e', script], { env });
       onTestFinished(() => void host.kill('SIGKILL'));
       const waiterPid = await vi.waitUntil(() => findSession(box.mio.store, 'a')?.waiter_pid, 30_000);

@@ -1,6 +1,7 @@
 import { commonMoment } from '../../hooks/common-moment.ts';
 import { commonAnswer, commonCall, hookEvent, SESSION_TOOLS } from '../../hooks/payload.ts';
-import type { HookEvent, HookProtocol } from '../../hooks/protocol.ts';
+import type { Env } from '../../../base/system/machine.ts';
+import type { HookEvent, HookProtocol, HostRun } from '../../hooks/protocol.ts';
 
 /** A waiter wakes nothing after its timeout, and the host's timers overflow at 24 days. */
 const WAITER_SECONDS = 20 * 86_400;
@@ -11,6 +12,21 @@ const waiter = (name: string): HookEvent => ({
   asyncRewake: true,
   args: ['--wait'],
 });
+
+/** Stream and print mode keep an entry point that they inherit, unless it is `cli`. */
+const isProgramDriven = (env: Env) => /^sdk|github-action/.test(env.CLAUDE_CODE_ENTRYPOINT ?? '');
+
+function streams(words: string[], option: string): boolean {
+  return words.some((word, index) => word === `${option}=stream-json` || (word === option && words[index + 1] === 'stream-json'));
+}
+
+function promptSource(env: Env, { words, hasTerminal }: HostRun): 'terminal' | 'stream' | undefined {
+  if (!env.CLAUDE_CODE_ENTRYPOINT || isProgramDriven(env)) return undefined;
+  // The desktop app and the editors hold a session open this way.
+  if (streams(words, '--input-format')) return 'stream';
+  const prints = words.includes('-p') || words.includes('--print');
+  return !prints && (env.CLAUDE_CODE_ENTRYPOINT === 'cli' || hasTerminal) ? 'terminal' : undefined;
+}
 
 export const hook: HookProtocol = {
   events: [
@@ -29,11 +45,15 @@ export const hook: HookProtocol = {
     hookEvent('Interrupt'),
     hookEvent('SessionEnd'),
   ],
+  headlessCommand: /^(?!.* --input-format[ =]stream-json).*claude\S* (.* )?(-p|--print)( |$)/s,
+  waiting: { pidVariable: 'CLAUDE_PID', promptSource },
   read(payload, env) {
     // Cursor also runs the hooks in Claude Code's settings.
     if ('cursor_version' in payload) return undefined;
     const call = commonCall(payload, commonMoment(payload));
-    return call && { ...call, headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ?? false };
+    if (isProgramDriven(env)) return call && { ...call, headless: true };
+    // What the command line showed at the start holds for the calls after it.
+    return call?.moment.type === 'start' ? { ...call, headless: false } : call;
   },
   answer: commonAnswer,
 };

@@ -50,12 +50,13 @@ export const hook: HookProtocol = {
       // On Windows a root is written as in a URL: /c:/code/shop.
       cwd: root?.replace(/^\/(?=[a-z]:)/i, '') ?? textOf(payload.cwd),
       moment: now,
-      heard: now.type === 'start' || now.type === 'tool',
+      // The editor passes on what a prompt's hook adds, and its local runner drops it.
+      heard: now.type === 'prompt' ? 'perhaps' : now.type === 'start' || now.type === 'tool',
     };
   },
   answer(context, payload) {
-    if (payload.hook_event_name === 'beforeSubmitPrompt') return { continue: true };
-    return context ? { additional_context: context } : {};
+    const added = context ? { additional_context: context } : {};
+    return payload.hook_event_name === 'beforeSubmitPrompt' ? { continue: true, ...added } : added;
   },
   continueWith: (text) => ({ followup_message: text }),
 };

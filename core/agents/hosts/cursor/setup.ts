@@ -29,7 +29,12 @@ export const setup: Setup = {
     versionPart(site),
     hooksPart(hooksFile(site), hook.events, {
       grouped: false,
-      handler: (event) => ({ command: hookCommand(site, event, 'unknown'), timeout: event.timeoutSeconds }),
+      handler: (event) => ({
+        command: hookCommand(site, event, 'unknown'),
+        timeout: event.timeoutSeconds,
+        // Otherwise Cursor skips this hook after five follow-ups. A goal has a limit of its own.
+        ...(event.name === 'stop' && { loop_limit: null }),
+      }),
     }),
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),

@@ -1,3 +1,5 @@
+import { isAbsolute } from 'node:path';
+import { storedSession } from './stored-session.ts';
 import { commonCall, fieldsOf, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 
@@ -28,9 +30,20 @@ export const hook: HookProtocol = {
     hookEvent('on_session_end'),
     hookEvent('on_session_finalize'),
   ],
-  read(payload) {
+  read(payload, env) {
     const call = commonCall(payload, moment(payload));
-    return call && { ...call, heard: call.moment.type === 'prompt' };
+    if (!call) return undefined;
+    const stored = storedSession(env, call.sessionId);
+    // A sub-agent's end is not that of the session which it works for.
+    if (stored.delegatedBy && call.moment.type === 'end') return undefined;
+    return {
+      ...call,
+      sessionId: stored.delegatedBy ?? call.sessionId,
+      // The payload has the process's folder, which in the desktop app and the gateway is not the session's.
+      cwd: stored.cwd ?? [env.TERMINAL_CWD].find((folder) => folder && isAbsolute(folder)) ?? call.cwd,
+      heard: call.moment.type === 'prompt',
+      subagent: stored.delegatedBy !== undefined || fieldsOf(payload.extra).platform === 'subagent',
+    };
   },
   answer: (context) => (context ? { context } : undefined),
 };

@@ -1,6 +1,7 @@
+import { mainFolder } from './folder.ts';
 import { existsSync, globSync } from 'node:fs';
 import { join } from 'node:path';
-import { inOneFolder, namedFolder } from '../../adapter/home.ts';
+import { inOneFolder } from '../../adapter/home.ts';
 import type { Host } from '../../adapter/host.ts';
 import { firstExisting } from '../../adapter/write-back.ts';
 
@@ -10,10 +11,8 @@ export const hermes: Host = {
   rank: 70,
   command: 'hermes',
   tried: false,
-  homes: ({ home, env, platform }) => {
-    const usual =
-      platform === 'win32' ? join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'hermes') : join(home, '.hermes');
-    const main = namedFolder(env.HERMES_HOME, home) ?? usual;
+  homes: (surroundings) => {
+    const main = mainFolder(surroundings);
     const profiles = globSync('profiles/*/', { cwd: main }).map((profile) => join(main, profile));
     return [main, ...profiles.sort()].map(inOneFolder);
   },

@@ -1,17 +1,29 @@
 import { commonMoment } from '../../hooks/common-moment.ts';
 import { commonAnswer, commonCall, fieldsOf, hookEvent, isLike, textOf } from '../../hooks/payload.ts';
-import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import type { HookProtocol, Moment, Payload, TurnEnding } from '../../hooks/protocol.ts';
+
+const ENDINGS: Record<string, TurnEnding> = { failed: 'failure', cancelled: 'aborted', interrupted: 'aborted' };
+
+/** A failed command counts as a completed call here. Its exit code is in a field, or in some releases in the text. */
+function shellFailure(response: unknown): string | undefined {
+  const { exitCode, interrupted, error, text } = fieldsOf(response);
+  if (exitCode) return interrupted ? undefined : textOf(error);
+  const output = textOf(response) ?? textOf(text);
+  return isLike(output, /^Exit Code: -?[1-9]/m) ? output : undefined;
+}
 
 function moment(payload: Payload): Moment | undefined {
   // A deferred tool is called through this one.
   if (payload.tool_name === 'DeferExecuteTool' && !isLike(fieldsOf(payload.tool_input).toolName, /^mcp__mio__/)) {
     return undefined;
   }
-  // A failed command counts as a completed call here, with its exit code in the text.
-  const response = payload.tool_response;
-  const output = textOf(response) ?? textOf(fieldsOf(response).text) ?? '';
-  const failed = isLike(payload.tool_name, /^(Bash|PowerShell)$/) && /^Exit Code: -?[1-9]/m.test(output);
-  return failed ? { type: 'tool', failure: output } : commonMoment(payload);
+  // It also follows a provider's error and a cancel.
+  if (payload.hook_event_name === 'Stop') return { type: 'stopping' };
+  if (payload.hook_event_name === 'FinalStop') {
+    return { type: 'stop', ending: ENDINGS[textOf(payload.final_stop_reason) ?? ''] ?? 'success', isFinal: true };
+  }
+  const failure = isLike(payload.tool_name, /^(Bash|PowerShell)$/) && shellFailure(payload.tool_response);
+  return failure ? { type: 'tool', failure } : commonMoment(payload);
 }
 
 export const hook: HookProtocol = {
@@ -23,13 +35,14 @@ export const hook: HookProtocol = {
     hookEvent('PostToolUseFailure', 'Bash|PowerShell'),
     hookEvent('Notification', 'permission_prompt'),
     hookEvent('Stop'),
-    hookEvent('StopFailure'),
+    hookEvent('FinalStop'),
     hookEvent('SessionEnd'),
   ],
   read(payload) {
     const call = commonCall(payload, moment(payload));
-    // Reports conflict on whether a start hook is heard, so the opening context waits for the first prompt.
+    // A start names no folder, so the opening context waits for the first prompt.
     return call && { ...call, heard: call.heard && call.moment.type !== 'start' };
   },
   answer: commonAnswer,
+  continueWith: (text) => ({ decision: 'block', reason: text }),
 };

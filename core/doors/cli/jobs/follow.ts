@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invoker } from '../../../base/operations/request.ts';
-import { wasStoppedOnPurpose } from '../../../base/socket/launch.ts';
+import { wasStoppedOnPurpose } from '../../../base/socket/stopped.ts';
 import { plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Job, LogPage } from '../../../contract/jobs.ts';

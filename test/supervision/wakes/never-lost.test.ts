@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openMio } from '../../../core/base/store/mio.ts';
+import { findSession } from '../../../core/supervision/sessions/sessions.ts';
+import { lateCallsFolder, recordLateCalls } from '../../../core/supervision/tracking/late-calls.ts';
+import { reconcileSessions } from '../../../core/supervision/tracking/session-states.ts';
+import { sandbox } from '../../support/sandbox.ts';
+import { agent, idleAgent, job, turn } from './agents.ts';
+
+const HOUR = 3600;
+const stateOf = (box) => findSession(box.mio.store, 'a').state;
+
+/** Lets `act` play a session whose hooks find another writer in the database. */
+function whileBusy(box, act) {
+  const mio = openMio(box.machine, 'hook', { busyTimeoutMs: 1 });
+  mio.store.get('SELECT 1');
+  box.mio.store.write([], () => act(agent({ ...box, mio }, 'codex', 'a')));
+  mio.close();
+}
+
+test('a turn that ends while the database is busy is recorded afterwards, and the doctor tells of it', async () => {
+  const box = sandbox();
+  const session = idleAgent(box, 'codex', 'a');
+  whileBusy(box, (busy) => {
+    busy.prompt('a private word');
+    busy.stop();
+  });
+  const folder = lateCallsFolder(box.machine);
+  expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8')).join()).not.toContain('private');
+  session.prompt();
+  expect([stateOf(box), readdirSync(folder)]).toEqual(['working', []]);
+
+  whileBusy(box, (busy) => busy.stop());
+  job(box, session).exit(3);
+  recordLateCalls(box.mio);
+  expect(session.wakeAfter(2)).toContain('exited with code 3');
+  expect((await box.invoke('hosts.doctor')).findings).toContainEqual(
+    expect.objectContaining({ id: 'codex:gave-up', detail: expect.stringMatching(/3 times.*database was busy/) }),
+  );
+});
+
+test('the runtime takes up a late call by itself', async () => {
+  const box = sandbox();
+  idleAgent(box, 'codex', 'a').prompt();
+  await box.invoke('runtime.info');
+  whileBusy(box, (busy) => busy.stop());
+  await expect.poll(() => stateOf(box)).toBe('idle');
+});
+
+test('the transcript ends a turn whose hook was killed', () => {
+  const box = sandbox();
+  const session = idleAgent(box, 'codex', 'a');
+  session.prompt();
+  turn(box, session);
+  expect(reconcileSessions(box.mio)).toBeLessThan(Infinity);
+  expect(stateOf(box)).toBe('working');
+  box.clock.offset += 20_000;
+  reconcileSessions(box.mio);
+  expect(stateOf(box)).toBe('idle');
+});
+
+test.each([-HOUR, -48 * HOUR, 48 * HOUR])('a clock that steps by %i seconds loses no wake', (step) => {
+  const box = sandbox();
+  const session = idleAgent(box, 'codex', 'a');
+  const [first, second] = [job(box, session), job(box, session, 'deploy')];
+  first.exit(1);
+  expect(session.turnAfter(2)).toContain('build');
+  box.clock.offset += step * 1000;
+  reconcileSessions(box.mio);
+  second.exit(2);
+  expect(session.wakeAfter(2)).toContain('deploy');
+});
