@@ -1,4 +1,3 @@
-import { clearStoppedMark } from './stopped.ts';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
@@ -11,6 +10,7 @@ import { type Machine, nodeModeEnv, ownAppImage, programPath } from '../system/m
 import { compareVersions, VERSION } from '../system/version.ts';
 import { connectToRuntime, type RuntimeConnection } from './connection.ts';
 import type { Build } from './frames.ts';
+import { clearStoppedMark } from './stopped.ts';
 
 const START_TIMEOUT_MS = 30_000;
 

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connectToRuntime } from '../../base/socket/connection.ts';
-import { ensureRuntime, wasStoppedOnPurpose } from '../../base/socket/launch.ts';
+import { ensureRuntime } from '../../base/socket/launch.ts';
+import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
 import { messageOf } from '../../contract/errors.ts';
 import type { Cli } from './cli.ts';
 

@@ -1,20 +1,20 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { readSettings } from '../../base/settings/settings.ts';
-import { hasSidecar } from '../../supervision/processes/sidecars.ts';
-import { hasLateCalls } from '../../supervision/tracking/late-calls.ts';
-import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
-import { codeOf } from '../../contract/errors.ts';
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parsePayload, textOf } from '../../agents/hooks/payload.ts';
 import type { Waiting } from '../../agents/hooks/protocol.ts';
-import { hostRun } from '../../supervision/processes/host-run.ts';
+import { readSettings } from '../../base/settings/settings.ts';
 import { startChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { codeOf } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import { hostProcess, processExists } from '../../supervision/processes/host-process.ts';
+import { hostRun } from '../../supervision/processes/host-run.ts';
+import { hasSidecar } from '../../supervision/processes/sidecars.ts';
 import { ensureSession, findSession, updateSession } from '../../supervision/sessions/sessions.ts';
+import { hasLateCalls } from '../../supervision/tracking/late-calls.ts';
 import type { WakeRow } from '../../supervision/wakes/claim.ts';
+import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
 import { startWaker } from '../../supervision/wakes/waker.ts';
 
 const HOST_CHECK_MS = 2000;

@@ -1,9 +1,9 @@
-import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
 import { parseArgs } from 'node:util';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { noteSidecarStarted } from '../../manage/install/sightings.ts';
 import { processExists } from '../../supervision/processes/host-process.ts';
+import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
 import { openClient } from '../dispatch/client.ts';
 import { createMcpServer } from './server.ts';
 import { stdioTransport } from './stdio.ts';

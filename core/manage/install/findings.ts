@@ -1,10 +1,10 @@
-import { hookLogPath, hooksThatGaveUp } from './gave-up.ts';
 import type { Launch } from '../../agents/adapter/launcher.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { plural } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import type { Finding, HostStatus } from '../../contract/hosts.ts';
+import { hookLogPath, hooksThatGaveUp } from './gave-up.ts';
 import { shakeHands } from './handshake.ts';
 import type { Inspection } from './inspect.ts';
 

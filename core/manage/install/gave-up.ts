@@ -14,7 +14,9 @@ export function noteHookGaveUp({ log }: Mio, host: HostName, reason: string): vo
 
 /** Those of the last day, oldest first. */
 export function hooksThatGaveUp(machine: Machine, host: HostName): { time: string; reason: string }[] {
-  const lines = (readTextIfPresent(hookLogPath(machine)) ?? '').matchAll(/^(\S+) error \S+ The (\S+) hook gave up: (.*)$/gm);
+  const lines = (readTextIfPresent(hookLogPath(machine)) ?? '').matchAll(
+    /^(\S+) error \S+ The (\S+) hook gave up: (.*)$/gm,
+  );
   return [...lines].flatMap(([, time = '', name, reason = '']) =>
     name === host && machine.now() - Date.parse(time) < DAY_MS ? { time, reason } : [],
   );

@@ -1,11 +1,11 @@
-import { HOSTS } from '../../agents/hosts/registry.ts';
-import { announceSidecar } from '../../supervision/processes/sidecars.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import { ensureRuntime } from '../../base/socket/launch.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { type HostName, toHostName } from '../../contract/host-names.ts';
+import { announceSidecar } from '../../supervision/processes/sidecars.ts';
 
 /** Learns from a sidecar's environment, which is the host's own, and brings observation back after a reboot. */
 export async function greetHost(mio: Mio, noteSeen: (host: HostName) => void): Promise<void> {

@@ -8,14 +8,25 @@ import { processReader, programsAbove } from './host-process.ts';
 const UNSEEN: HostRun = { words: [], hasTerminal: false };
 
 const ask = (program: string, words: string[]) =>
-  execFileSync(program, words, { encoding: 'utf8', timeout: 5000, windowsHide: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  execFileSync(program, words, {
+    encoding: 'utf8',
+    timeout: 5000,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
 
 function runOf({ platform, env }: Machine, pid: number): HostRun {
   if (platform === 'linux') {
     const isTerminal = (descriptor: number) => /^\/dev\/(pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/${descriptor}`));
     return { words: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'), hasTerminal: [0, 1].every(isTerminal) };
   }
-  if (platform !== 'win32') return { ...UNSEEN, words: ask('/bin/ps', ['-ww', '-o', 'args=', '-p', `${pid}`]).trim().split(' ') };
+  if (platform !== 'win32')
+    return {
+      ...UNSEEN,
+      words: ask('/bin/ps', ['-ww', '-o', 'args=', '-p', `${pid}`])
+        .trim()
+        .split(' '),
+    };
   const query = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CommandLine`;
   const line = ask(windowsTool(env, 'powershell'), ['-NoProfile', '-NonInteractive', '-Command', query]);
   const words = line.match(/"(?:\\.|[^"\\])*"|\S+/g) ?? [];

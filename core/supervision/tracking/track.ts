@@ -1,10 +1,10 @@
-import type { Machine } from '../../base/system/machine.ts';
 import type { HookCall } from '../../agents/hooks/protocol.ts';
 import { isExcluded } from '../../base/kept-out/exclusions.ts';
 import { ensureProject, repositoryPath } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import type { Machine } from '../../base/system/machine.ts';
 import { transferWork } from '../inbox/work.ts';
 import { hostProcess, processExists, processReader } from '../processes/host-process.ts';
 import { deleteHistoryIn, type History } from '../sessions/history.ts';

@@ -76,7 +76,10 @@ function planMessages(mio: Mio, { session_id: id, state_since }: SessionRow): Pl
      ORDER BY sent_at DESC LIMIT ?`;
   const sentTimes = store.all<WakeRow>(sql, id, mio.machine.now(), HOURLY_LIMIT).map(({ sent_at }) => sent_at);
   return {
-    at: Math.max(after(mio, state_since, BATCH_MS), Math.min(...urgent.map((message) => allowedAt(mio, message, sentTimes)))),
+    at: Math.max(
+      after(mio, state_since, BATCH_MS),
+      Math.min(...urgent.map((message) => allowedAt(mio, message, sentTimes))),
+    ),
     compose(wakeId) {
       markSent(store, messages, wakeId);
       const texts = messages.map(({ text }) => text);
@@ -88,7 +91,12 @@ function planMessages(mio: Mio, { session_id: id, state_since }: SessionRow): Pl
 
 function planGoal(mio: Mio, session: SessionRow): Plan | undefined {
   const goal = session.planning ? undefined : activeGoal(mio.store, session.session_id);
-  return goal && { at: after(mio, session.state_since, BATCH_MS), compose: () => ({ reason: 'goal', body: nudge(mio, goal) }) };
+  return (
+    goal && {
+      at: after(mio, session.state_since, BATCH_MS),
+      compose: () => ({ reason: 'goal', body: nudge(mio, goal) }),
+    }
+  );
 }
 
 /** Whether the session was free when a due loop's latest tick fell, and still is. */

@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
-import { databasePath } from '../../base/store/open.ts';
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { promisify } from 'node:util';
 import { readEndpoint } from '../../base/socket/address.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
-import { type Machine, nodeModeEnv, programPath } from '../../base/system/machine.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { databasePath } from '../../base/store/open.ts';
+import { type Machine, nodeModeEnv, programPath } from '../../base/system/machine.ts';
 import { awaitsWake, openSessions } from '../sessions/sessions.ts';
 import { activeGoal } from '../steering/goals.ts';
 import { activeLoops } from '../steering/loops.ts';

@@ -1,5 +1,4 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { lateCallsFolder } from '../tracking/late-calls.ts';
 import type { StartService } from '../../base/operations/service.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
@@ -7,6 +6,7 @@ import { collectEvents, siftInbox } from '../inbox/inbox.ts';
 import { findSession } from '../sessions/sessions.ts';
 import { dropEndedChecks } from '../steering/goal-checks.ts';
 import { followClockBack, type LoopRow, passTick } from '../steering/loops.ts';
+import { lateCallsFolder } from '../tracking/late-calls.ts';
 import { reconcileSessions } from '../tracking/session-states.ts';
 import { takesTick, type WakeRow } from './claim.ts';
 import { deleteHistory } from './erase.ts';

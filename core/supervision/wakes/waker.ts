@@ -1,7 +1,7 @@
-import { recordLateCalls } from '../tracking/late-calls.ts';
 import type { ChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Topic } from '../../contract/topics.ts';
+import { recordLateCalls } from '../tracking/late-calls.ts';
 import { claimWake, nextWakeAt, type WakeRow } from './claim.ts';
 import { reviewWakes } from './evidence.ts';
 

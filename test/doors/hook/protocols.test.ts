@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { asArgument } from '../../../core/agents/hosts/codex/wake.ts';
 import { HOST_NAMES } from '../../../core/contract/host-names.ts';
 import { wakeIdsIn, wakeText } from '../../../core/supervision/wakes/wording.ts';
-import Database from 'better-sqlite3';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
 
 const hookOf = async (host) => (await import(`../../../core/agents/hosts/${host}/hook.ts`)).hook;
@@ -136,10 +136,13 @@ test.each([
   ['claude-code-github-action', STREAMED, false, undefined],
   ['sdk-ts', STREAMED, false, undefined],
   [undefined, 'claude', true, undefined],
-])('Claude Code entered by %s as "%s", with a terminal: %s, is prompted from: %s', async (entry, line, hasTerminal, is) => {
-  const { waiting } = await hookOf('claude-code');
-  expect(waiting.promptSource({ CLAUDE_CODE_ENTRYPOINT: entry }, { words: line.split(' '), hasTerminal })).toBe(is);
-});
+])(
+  'Claude Code entered by %s as "%s", with a terminal: %s, is prompted from: %s',
+  async (entry, line, hasTerminal, is) => {
+    const { waiting } = await hookOf('claude-code');
+    expect(waiting.promptSource({ CLAUDE_CODE_ENTRYPOINT: entry }, { words: line.split(' '), hasTerminal })).toBe(is);
+  },
+);
 
 test("Hermes's own database tells a session's folder, and whose sub-agent it is", async () => {
   const box = sandbox();

@@ -1,7 +1,16 @@
 // Each pinned host is fetched by itself, into a folder named after its lock file, so a new pin disturbs no other.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 
@@ -20,7 +29,9 @@ const npmInstall = (folder, ...more) =>
   promisify(execFile)('npm', ['install', '--prefix', folder, ...FLAGS, ...more], { cwd: folder });
 
 export function programFolder(build) {
-  const hash = createHash('sha256').update(readFileSync(lockFile(build))).digest('hex');
+  const hash = createHash('sha256')
+    .update(readFileSync(lockFile(build)))
+    .digest('hex');
   return join(CACHE, `${build}-${hash.slice(0, 12)}`);
 }
 

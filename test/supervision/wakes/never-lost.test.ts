@@ -27,7 +27,11 @@ test('a turn that ends while the database is busy is recorded afterwards, and th
     busy.stop();
   });
   const folder = lateCallsFolder(box.machine);
-  expect(readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8')).join()).not.toContain('private');
+  expect(
+    readdirSync(folder)
+      .map((name) => readFileSync(join(folder, name), 'utf8'))
+      .join(),
+  ).not.toContain('private');
   session.prompt();
   expect([stateOf(box), readdirSync(folder)]).toEqual(['working', []]);
 

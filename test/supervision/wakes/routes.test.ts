@@ -10,7 +10,7 @@ import { pluginSource as opencodePlugin } from '../../../core/agents/hosts/openc
 import { pluginSource as piPlugin } from '../../../core/agents/hosts/pi/plugin.ts';
 import { findSession } from '../../../core/supervision/sessions/sessions.ts';
 import { isAlive, MIO, sandbox } from '../../support/sandbox.ts';
-import { agent, idleAgent, IN_TERMINAL, job, PATIENT } from './agents.ts';
+import { agent, IN_TERMINAL, idleAgent, job, PATIENT } from './agents.ts';
 
 const FAILING = [process.execPath, '-e', 'console.log("linker " + 6 * 7); process.exit(3)'];
 const runFor = (box, session) =>
@@ -63,19 +63,22 @@ describe("Claude Code's waiter", () => {
     expect(await ended).toEqual({ code: 2, stderr: expect.stringContaining('exited with code 3') });
   });
 
-  test.runIf(process.platform !== 'win32')("stays with a streamed session for as long as its host's sidecar", async () => {
-    const box = sandbox();
-    const streamed = ['-e', 'setInterval(() => {}, 1000)', '--', '--input-format', 'stream-json'];
-    const [host, sidecar] = [spawn(process.execPath, streamed), spawn(process.execPath, streamed)];
-    onTestFinished(() => [host, sidecar].forEach((child) => void child.kill('SIGKILL')));
-    box.write(join(box.mioHome, 'run/sidecars', `${host.pid}`), `${sidecar.pid}`);
-    idleAgent(box, 'claude-code', 'a');
-    const env = { CLAUDE_CODE_ENTRYPOINT: 'claude-desktop', CLAUDE_PID: `${host.pid}` };
-    const ended = box.run(['hook', 'claude-code', '--wait'], { input: stopPayload(box, 'a'), env });
-    await expect.poll(() => findSession(box.mio.store, 'a').waiter_pid).not.toBeNull();
-    sidecar.kill('SIGKILL');
-    expect(await ended).toEqual({ code: 0, stdout: '', stderr: '' });
-  });
+  test.runIf(process.platform !== 'win32')(
+    "stays with a streamed session for as long as its host's sidecar",
+    async () => {
+      const box = sandbox();
+      const streamed = ['-e', 'setInterval(() => {}, 1000)', '--', '--input-format', 'stream-json'];
+      const [host, sidecar] = [spawn(process.execPath, streamed), spawn(process.execPath, streamed)];
+      onTestFinished(() => [host, sidecar].forEach((child) => void child.kill('SIGKILL')));
+      box.write(join(box.mioHome, 'run/sidecars', `${host.pid}`), `${sidecar.pid}`);
+      idleAgent(box, 'claude-code', 'a');
+      const env = { CLAUDE_CODE_ENTRYPOINT: 'claude-desktop', CLAUDE_PID: `${host.pid}` };
+      const ended = box.run(['hook', 'claude-code', '--wait'], { input: stopPayload(box, 'a'), env });
+      await expect.poll(() => findSession(box.mio.store, 'a').waiter_pid).not.toBeNull();
+      sidecar.kill('SIGKILL');
+      expect(await ended).toEqual({ code: 0, stdout: '', stderr: '' });
+    },
+  );
 
   test.each([
     ['a headless run', { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' }],

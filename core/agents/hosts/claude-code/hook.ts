@@ -1,6 +1,6 @@
+import type { Env } from '../../../base/system/machine.ts';
 import { commonMoment } from '../../hooks/common-moment.ts';
 import { commonAnswer, commonCall, hookEvent, SESSION_TOOLS } from '../../hooks/payload.ts';
-import type { Env } from '../../../base/system/machine.ts';
 import type { HookEvent, HookProtocol, HostRun } from '../../hooks/protocol.ts';
 
 /** A waiter wakes nothing after its timeout, and the host's timers overflow at 24 days. */
@@ -17,7 +17,9 @@ const waiter = (name: string): HookEvent => ({
 const isProgramDriven = (env: Env) => /^sdk|github-action/.test(env.CLAUDE_CODE_ENTRYPOINT ?? '');
 
 function streams(words: string[], option: string): boolean {
-  return words.some((word, index) => word === `${option}=stream-json` || (word === option && words[index + 1] === 'stream-json'));
+  return words.some(
+    (word, index) => word === `${option}=stream-json` || (word === option && words[index + 1] === 'stream-json'),
+  );
 }
 
 function promptSource(env: Env, { words, hasTerminal }: HostRun): 'terminal' | 'stream' | undefined {

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
-import { storedSession } from './stored-session.ts';
 import { commonCall, fieldsOf, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { storedSession } from './stored-session.ts';
 
 function moment(payload: Payload): Moment | undefined {
   const extra = fieldsOf(payload.extra);

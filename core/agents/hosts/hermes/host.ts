@@ -1,9 +1,9 @@
-import { mainFolder } from './folder.ts';
 import { existsSync, globSync } from 'node:fs';
 import { join } from 'node:path';
 import { inOneFolder } from '../../adapter/home.ts';
 import type { Host } from '../../adapter/host.ts';
 import { firstExisting } from '../../adapter/write-back.ts';
+import { mainFolder } from './folder.ts';
 
 export const hermes: Host = {
   label: 'Hermes',

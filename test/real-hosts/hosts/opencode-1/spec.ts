@@ -37,6 +37,6 @@ export function opencode(program, shellCall) {
 }
 
 export const spec = opencode(`opencode-linux-${process.arch}/bin/opencode`, (command) => ({
-    name: 'bash',
-    input: { command, description: 'Run a command' },
-  }));
+  name: 'bash',
+  input: { command, description: 'Run a command' },
+}));

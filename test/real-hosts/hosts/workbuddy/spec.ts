@@ -16,7 +16,9 @@ export const spec = {
   }),
   files: (url) => ({
     '.workbuddy/models.json': pretty({
-      models: [{ id: 'mock-1', name: 'mock-1', url: `${url}/v1/chat/completions`, apiKey: KEY, supportsToolCall: true }],
+      models: [
+        { id: 'mock-1', name: 'mock-1', url: `${url}/v1/chat/completions`, apiKey: KEY, supportsToolCall: true },
+      ],
     }),
     '.workbuddy/settings.json': pretty({ model: 'mock-1' }),
   }),
