@@ -1,14 +1,8 @@
 // A recap as text, for a terminal and for an agent. It says less of each task until the whole fits.
 
 import { clip, oneLine, plural } from '../../base/system/text.ts';
-import {
-  byBranch,
-  type LooseEnd,
-  lastChecked,
-  looseEndsOfBranch,
-  type Recap,
-  type Work,
-} from '../../contract/recap.ts';
+import { byBranch, lastChecked, looseEndsOfBranch } from '../../contract/branches.ts';
+import type { LooseEnd, Recap, Work } from '../../contract/recap.ts';
 import type { Commit, PullRequest } from '../../contract/turns.ts';
 
 export const RECAP_LENGTH = 5800;

@@ -1,7 +1,8 @@
 import { GitBranch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { byBranch, looseEndsOfBranch } from '../../../core/contract/branches.ts';
 import { hostLabel } from '../../../core/contract/host-names.ts';
-import { byBranch, looseEndsOfBranch, type Work } from '../../../core/contract/recap.ts';
+import type { Work } from '../../../core/contract/recap.ts';
 import { useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
 import { hrefOf } from '../../data/route.ts';
