@@ -124,6 +124,22 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     expect(await search('migrate', { types: ['note'] })).toHaveLength(1);
   });
 
+  test('Memory asks about an older note that holds a secret', async () => {
+    const { id } = await box.invoke('memory.record', { content: 'Older', scope: 'global' });
+    const { store } = box.mio;
+    store.write('memory', () => {
+      store.run("UPDATE notes SET content = 'Open the shop with mysql -pjw7rt3yh9' WHERE id = ?", id);
+      store.run('INSERT INTO notes_to_review VALUES (?)', id);
+    });
+    await ui.go('Memory');
+    await ui.press('Secrets in notes');
+    await ui.see('Open the shop with mysql -p[redacted]', ui.dialog);
+    await ui.expectAccessible();
+    await ui.press('Redact', ui.dialog);
+    await ui.dialog.waitFor({ state: 'detached' });
+    expect((await box.invoke('memory.get', { id })).note.content).toBe('Open the shop with mysql -p[redacted]');
+  });
+
   test('Memory loads more as the list is walked to its end', async () => {
     const oldest = (await search('', { limit: 500 })).at(-1);
     await ui.go('Memory');
