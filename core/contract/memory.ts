@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Evidence } from './learning.ts';
 import { MAX_CUES } from './note-limits.ts';
 import { DOORS, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 import type { Outcome, Turn, TurnStep, Verification } from './turns.ts';
@@ -95,7 +96,7 @@ export interface SearchPage {
 }
 
 export type OpenedRecord =
-  | { type: 'note'; note: Note; supersedes: string[]; changedFiles: string[] }
+  | { type: 'note'; note: Note; supersedes: string[]; evidence: Evidence[]; changedFiles: string[] }
   | { type: 'turn'; turn: Turn; previous: string | null; next: string | null; changedFiles: string[] }
   | { type: 'fix'; fix: Fix; changedFiles: string[] }
   | { type: 'session'; sessionId: string; turns: Turn[]; total: number };

@@ -5,6 +5,7 @@ import { eventOperations } from './events.ts';
 import { hostOperations } from './hosts.ts';
 import { insightOperations } from './insights.ts';
 import { jobOperations } from './jobs.ts';
+import { learningOperations } from './learning.ts';
 import { legacyOperations } from './legacy.ts';
 import { memoryOperations } from './memory.ts';
 import { observerOperations } from './observer.ts';
@@ -27,6 +28,7 @@ export const operations = {
   ...projectOperations,
   ...memoryOperations,
   ...recallOperations,
+  ...learningOperations,
   ...turnOperations,
   ...recapOperations,
   ...observerOperations,

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Fix, RecordType, SearchResult } from './memory.ts';
 import { DOORS, idField, operation, scopeFields } from './operation.ts';
 
-export type InjectionTrigger = 'session-start' | 'prompt' | 'failure' | 'file' | 'news' | 'handoff';
+export type InjectionTrigger =
+  'session-start' | 'prompt' | 'failure' | 'file' | 'command' | 'correction' | 'news' | 'handoff';
 
 export interface InjectedItem {
   id: string;

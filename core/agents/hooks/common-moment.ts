@@ -1,4 +1,4 @@
-import { filesOf, isLike, textOf } from './payload.ts';
+import { commandOf, filesOf, isLike, textOf } from './payload.ts';
 import type { Moment, Payload } from './protocol.ts';
 
 /** Reads the events and tool names that Claude Code began and other hosts adopted. */
@@ -10,6 +10,7 @@ export function commonMoment(payload: Payload): Moment | undefined {
     case 'UserPromptSubmit':
       return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
     case 'PreToolUse':
+      if (/^(?:Bash|PowerShell)$/.test(tool)) return { type: 'command', command: commandOf(payload.tool_input) ?? '' };
       return { type: 'mio-call' };
     case 'PostToolUse':
       if (tool === 'Read') return { type: 'tool', read: filesOf(payload.tool_input) };

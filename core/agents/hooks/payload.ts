@@ -40,6 +40,10 @@ export function filesOf(input: unknown): string[] {
   return Array.from(patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm), ([, path = '']) => path);
 }
 
+export function commandOf(input: unknown): string | undefined {
+  return textOf(fieldsOf(input).command);
+}
+
 /** A call in the shape that Claude Code began and other hosts adopted. */
 export function commonCall(payload: Payload, moment: Moment | undefined): HookCall | undefined {
   const sessionId = textOf(payload.session_id);
@@ -49,7 +53,7 @@ export function commonCall(payload: Payload, moment: Moment | undefined): HookCa
     sessionId,
     cwd: textOf(payload.cwd),
     moment,
-    heard: moment.type === 'start' || moment.type === 'prompt' || moment.type === 'tool',
+    heard: ['start', 'prompt', 'command', 'tool'].includes(moment.type),
     planning: mode === undefined ? undefined : mode === 'plan',
     subagent: textOf(payload.agent_id) !== undefined,
   };

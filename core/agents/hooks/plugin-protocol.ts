@@ -1,4 +1,4 @@
-import { commonCall, filesOf, isLike, textOf } from './payload.ts';
+import { commandOf, commonCall, filesOf, isLike, textOf } from './payload.ts';
 import type { HookProtocol, Moment, Payload } from './protocol.ts';
 
 function moment(payload: Payload): Moment | undefined {
@@ -8,7 +8,8 @@ function moment(payload: Payload): Moment | undefined {
     case 'prompt':
       return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
     case 'tool':
-      if (payload.error) return { type: 'tool', failure: textOf(payload.error) };
+      if (payload.error || commandOf(payload.input))
+        return { type: 'tool', command: commandOf(payload.input), failure: textOf(payload.error) };
       if (payload.tool === 'read') return { type: 'tool', read: filesOf(payload.input) };
       return { type: 'tool', edited: isLike(payload.tool, /edit|write|patch/) ? filesOf(payload.input) : [] };
     case 'waiting':

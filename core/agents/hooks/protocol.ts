@@ -22,8 +22,10 @@ export type Moment =
   | { type: 'start'; cause?: string | undefined }
   | { type: 'prompt'; prompt: string }
   | { type: 'mio-call' }
-  /** `failure` is what a failed command printed. */
-  | { type: 'tool'; read?: string[]; edited?: string[]; failure?: string | undefined }
+  /** A shell command is about to run. */
+  | { type: 'command'; command: string }
+  /** `command` is for a host that may not have announced it. `failure` is what a failed command printed. */
+  | { type: 'tool'; read?: string[]; edited?: string[]; command?: string | undefined; failure?: string | undefined }
   | { type: 'waiting' }
   /** The agent has stopped, and a later call will say how. */
   | { type: 'stopping' }

@@ -15,6 +15,13 @@ mio note move mem_3f9c --global
 mio note archive mem_3f9c mem_81d2
 mio note restore mem_3f9c
 mio note secrets --redact
+mio learn list --all
+mio learn review
+mio learn accept mem_3f9c Dates go through luxon
+mio learn dismiss mem_3f9c
+mio learn next
+mio learn submit - < findings.json
+mio learn promote mem_3f9c --dry-run
 mio projects list
 mio projects rename api shop-api
 mio projects merge shop-old shop-api

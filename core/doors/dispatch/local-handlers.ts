@@ -13,6 +13,7 @@ import { observerHandlers } from '../../memory/observer/handlers.ts';
 import { policyHandlers } from '../../memory/policy/handlers.ts';
 import { recallHandlers } from '../../memory/recall/handlers.ts';
 import { recapHandlers } from '../../memory/recap/handlers.ts';
+import { learningHandlers } from '../../memory/rules/handlers.ts';
 import { whyHandlers } from '../../memory/why/handlers.ts';
 import { commandHandlers } from '../../supervision/approvals/handlers.ts';
 import { wakeHandlers } from '../../supervision/board/handlers.ts';
@@ -28,6 +29,7 @@ export const localHandlers = {
   ...projectHandlers,
   ...noteHandlers,
   ...recallHandlers,
+  ...learningHandlers,
   ...policyHandlers,
   ...turnHandlers,
   ...recapHandlers,

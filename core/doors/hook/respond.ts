@@ -6,6 +6,7 @@ import type { HostName } from '../../contract/host-names.ts';
 import { noteHookGaveUp } from '../../manage/install/gave-up.ts';
 import { noteHookRan } from '../../manage/install/sightings.ts';
 import { sessionStartContext } from '../../memory/recall/opening.ts';
+import { commandContext, correctionContext } from '../../memory/recall/rules.ts';
 import { failureContext, fileContext, promptContext } from '../../memory/recall/unasked.ts';
 import { wrap } from '../../memory/recall/wrap.ts';
 import { logInjection } from '../../memory/recall-log/log.ts';
@@ -74,6 +75,12 @@ function recalled(mio: Mio, host: HostName, { sessionId, moment }: HookCall, cwd
   return touched.length > 0 ? fileContext(mio, audience, touched) : null;
 }
 
+function aboutRules(mio: Mio, host: HostName, { sessionId, moment }: HookCall, cwd: string): string | null {
+  const audience = { host, sessionId, cwd };
+  if (moment.type === 'prompt') return correctionContext(mio, audience, moment.prompt);
+  return 'command' in moment && moment.command ? commandContext(mio, audience, moment.command) : null;
+}
+
 function news(mio: Mio, session: SessionRow, moment: Moment): string | null {
   return mio.store.write([], () => {
     const lines = takeNews(mio, session, NEWS_BYTES, moment.type === 'prompt' ? moment.prompt : '');
@@ -89,6 +96,7 @@ function contextFor(mio: Mio, run: HookRun, call: HookCall, session: SessionRow 
     own && cwd && !own.greeted && attempt(() => opening(mio, run, own, cwd, moment)),
     own && moment.type !== 'start' && attempt(() => news(mio, own, moment)),
     cwd && attempt(() => recalled(mio, run.host, call, cwd)),
+    cwd && attempt(() => aboutRules(mio, run.host, call, cwd)),
   ]
     .filter(Boolean)
     .join('\n');
@@ -123,6 +131,11 @@ function leaveForLater({ machine, log }: Mio, { host, protocol }: HookRun, call:
 
 function answerCall(mio: Mio, run: HookRun, call: HookCall, attempt: Attempt): object | undefined {
   const { protocol, payload } = run;
+  if (call.moment.type === 'command') {
+    // Every command waits for this, so all else is left to the call that follows it.
+    const { cwd } = call;
+    return protocol.answer((cwd && attempt(() => aboutRules(mio, run.host, call, cwd))) || '', payload);
+  }
   const paused = attempt(() => readSettings(mio.store).paused);
   const session = paused === false ? attempt(() => track(mio, run, call)) : undefined;
   const isRecorded = paused ? attempt(() => trackPaused(mio, call)) : session !== undefined;

@@ -2,6 +2,7 @@ import type { Tool } from './tool.ts';
 import { dashboardTools } from './tools/dashboard.ts';
 import { insightsTools } from './tools/insights.ts';
 import { jobsTools } from './tools/jobs.ts';
+import { learningTools } from './tools/learning.ts';
 import { legacyTools } from './tools/legacy.ts';
 import { memoryTools } from './tools/memory.ts';
 import { moreTool } from './tools/more.ts';
@@ -13,6 +14,7 @@ const tools = [
   ...jobsTools,
   ...watchesTools,
   ...wakesTools,
+  ...learningTools,
   ...insightsTools,
   ...legacyTools,
   ...dashboardTools,

@@ -1,5 +1,10 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { reportFailure } from '../../base/operations/failure.ts';
 import type { Progress } from '../../base/operations/handlers.ts';
 import { type Dispatch, invoker } from '../../base/operations/request.ts';
@@ -8,6 +13,7 @@ import { VERSION } from '../../base/system/version.ts';
 import { toolCaller } from './caller.ts';
 import { TOOLS } from './catalog.ts';
 import { describeTool, findTool, toolInput } from './listing.ts';
+import { getPrompt, PROMPTS } from './prompts.ts';
 
 /** Codex shows the first 250 characters, and repeats the whole text in every tool's description. */
 const INSTRUCTIONS =
@@ -20,12 +26,15 @@ const textResult = (value: unknown) => ({
 export function createMcpServer(mio: Mio, dispatch: Dispatch, listAll: boolean): Server {
   const server = new Server(
     { name: 'mio', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, prompts: {} }, instructions: INSTRUCTIONS },
   );
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: TOOLS.filter((tool) => listAll || tool.byDefault).map(describeTool),
   }));
+
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts: PROMPTS }));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => getPrompt(params.name));
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     let notified = 0;

@@ -1,4 +1,5 @@
 // Carries tombstones out in one database: the store, or a copy of it.
+
 import { eraseProject } from '../../base/projects/erase.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
@@ -13,6 +14,7 @@ import type { Topic } from '../../contract/topics.ts';
 import { scrubIndex } from '../../memory/index/upkeep.ts';
 import { eraseNotes } from '../../memory/notes/erase.ts';
 import { eraseTurns } from '../../memory/observer/erase-turns.ts';
+import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
 import { dropQuotations, eraseSession } from '../../supervision/wakes/erase.ts';
 import { eraseSessionTraces } from '../insights/erase.ts';
 
@@ -71,6 +73,7 @@ export function allCovered(mio: Mio, tombstones: readonly Tombstone[]): Records 
 /** Deletes records with all that was derived from them or quotes them. Call it inside a write. */
 export function deleteRecords(mio: Mio, records: Records): void {
   eraseNotes(mio, records.notes);
+  dismissForgotten(mio, records.notes);
   eraseTurns(mio, records.turns);
   dropQuotations(mio.store, records);
 }
@@ -103,6 +106,7 @@ export function erase(mio: Mio, database: Database): void {
     store.write([...RECORD_TOPICS, 'jobs', 'watches', 'events', 'sessions'], () => {
       const records = allCovered(mio, pending);
       deleteRecords(mio, records);
+      dropStraySayings(mio);
       // A handoff may quote a record that a restore has taken away.
       const named = pending.filter(({ type }) => type === 'record').map(({ id }) => id);
       dropQuotations(store, { notes: named, turns: named });

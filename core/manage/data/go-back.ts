@@ -1,4 +1,5 @@
 // Takes a sound store back to a backup by changing only the rows that differ, so that agents can go on writing.
+
 import { hash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { keptOut, takeKeptOut } from '../../base/kept-out/snapshot.ts';
@@ -10,6 +11,8 @@ import { scrubIndex } from '../../memory/index/upkeep.ts';
 import { unindexNote } from '../../memory/notes/indexing.ts';
 import { eraseTurns } from '../../memory/observer/erase-turns.ts';
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
+import { dropStraySayings } from '../../memory/rules/forget.ts';
+import { hearAllAgain } from '../../memory/rules/hear.ts';
 import { erase, RECORD_TOPICS } from './erase.ts';
 import { redactedRow } from './export-line.ts';
 import { createMerger, type Merger } from './merge-rows.ts';
@@ -110,6 +113,8 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
   for (const id of imported) yield eraseTurns(mio, [id]);
   if (imported.length > 0) rewindBookmarks(store, backup.store);
   redoMerges(mio, backup.store);
+  if (dropStraySayings(mio)) hasDeleted = true;
+  hearAllAgain(store);
   if (hasDeleted || imported.length > 0) scrubIndex(store);
 }
 

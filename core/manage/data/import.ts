@@ -15,6 +15,7 @@ import { scrubIndex } from '../../memory/index/upkeep.ts';
 import { eraseNotes } from '../../memory/notes/erase.ts';
 import { closeGap } from '../../memory/observer/gaps.ts';
 import { leaveGap } from '../../memory/observer/turn-indexing.ts';
+import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
 import { adoptTombstones, RECORD_TOPICS, recordsCovered } from './erase.ts';
 import { batchesOf } from './export-file.ts';
 import { exportLineReader } from './export-line.ts';
@@ -77,7 +78,9 @@ class Import {
     // Other notes of the export may name these as their successor, or have inherited from them.
     const absent = (id: string) => !mio.store.get('SELECT 1 FROM notes WHERE id = ?', id);
     eraseNotes(mio, this.#forgottenNotes.filter(absent));
-    if (this.#forgottenNotes.length > 0 && this.report.imported > 0) scrubIndex(mio.store);
+    dismissForgotten(mio, this.#forgottenNotes.filter(absent));
+    const hadStrays = dropStraySayings(mio);
+    if ((hadStrays || this.#forgottenNotes.length > 0) && this.report.imported > 0) scrubIndex(mio.store);
     const known = Map.groupBy(readTombstones(mio.machine).all, ({ type, id }) => `${type}:${id}`);
     const isNew = ([key, { at }]: [string, Tombstone]) => !known.get(key)?.some((ours) => ours.at >= at);
     // An import never deletes, so what this store holds is not forgotten on another's word.
@@ -104,7 +107,8 @@ class Import {
   #takeRecord(table: string, row: Row): boolean {
     const id = String(row.id);
     const projectId = row.project_id ? (this.#merger.localProject(row.project_id) ?? null) : null;
-    const isForgotten = this.#isForgotten(table, row, projectId);
+    // A saying of a forgotten turn comes in, so that in leaving again it takes its rule along.
+    const isForgotten = table !== 'sayings' && this.#isForgotten(table, row, projectId);
     if (table === 'turns') return this.#takeTurn(row, projectId, isForgotten);
     if (isForgotten && table === 'notes') this.#forgottenNotes.push(id);
     return !isForgotten && this.#merger.merge(table, row);

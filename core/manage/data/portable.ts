@@ -10,6 +10,8 @@ export const EXPORT_HEADER = { mio: 'export', format: 1 } as const;
 export const RECORD_TABLES: readonly string[] = [
   'notes',
   'turns',
+  'sayings',
+  'studied_turns',
   'traces',
   'subscriptions',
   'digested_events',
@@ -74,6 +76,8 @@ export function markImported(store: Store, turnId: string): void {
 const IS_LATER_VERSION: Partial<Record<string, string>> = {
   notes: 'excluded.updated_at > updated_at',
   turns: 'excluded.updated_at > updated_at',
+  sayings: 'excluded.updated_at > updated_at',
+  studied_turns: 'excluded.messages > messages',
   subscriptions: 'excluded.updated_at > updated_at',
   registered_agents: 'excluded.last_seen_at > last_seen_at',
   reuses: `max(coalesce(excluded.confirmed_at, 0), coalesce(excluded.dismissed_at, 0))

@@ -10,6 +10,7 @@ import type { Env } from '../../base/system/machine.ts';
 import { codeOf, messageOf } from '../../contract/errors.ts';
 import { type HostName, hostLabel } from '../../contract/host-names.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
+import { hearNewTurns } from '../rules/hear.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
 import { isLocked } from './host-database.ts';
 import type { LiveReadings } from './live-readings.ts';
@@ -87,6 +88,7 @@ class Pass {
       work = work.filter(({ source }) => contested.has(source));
       contested.clear();
     }
+    await hearNewTurns(this.#mio, this.#options.signal);
     return { ...result, files: changed.size, paused: this.#rules.paused, later: this.#later };
   }
 

@@ -8,6 +8,8 @@ import type { TurnStep } from '../../contract/turns.ts';
 import { dropFixes, type FixSource, learnFixes } from '../fixes/learn.ts';
 import { putEntry, removeEntry, shelfOf } from '../index/entries.ts';
 import { forgetRecalls } from '../recall-log/log.ts';
+import { unhearTurn } from '../rules/forget.ts';
+import { queueForHearing } from '../rules/hear.ts';
 import { type SaidTerms, saidTerms, stepLines, storedTerms } from '../terms/text.ts';
 import { hasGap, type MissingTurn, noteGap, withoutRetelling } from './gaps.ts';
 
@@ -44,6 +46,7 @@ export function digestTurn({ store }: Mio, id: string, said?: SaidTerms): void {
     const { own, asides } = said ?? saidTerms(spoken);
     putEntry(store, 'turn', turn.seq, shelfOf(turn.project_id), own + storedTerms(stepLines(steps)), asides);
   }
+  if (turn.agent_id === null) queueForHearing(store, id, turn.started_at);
   if (turn.undone) dropFixes(store, id);
   else learnFixes(store, turn, steps);
 }
@@ -57,10 +60,12 @@ export function leaveGap(mio: Mio, missing: MissingTurn): void {
     store.write('turns', () => digestTurn(mio, id));
 }
 
-/** Before a turn is deleted. Also drops the fixes that quote it. */
-export function unindexTurn({ store }: Mio, id: string): void {
+/** Before a turn is deleted. Also drops the fixes and rules that quote it. */
+export function unindexTurn(mio: Mio, id: string): void {
+  const { store } = mio;
   const turn = store.get<{ seq: number }>('SELECT seq FROM turns WHERE id = ?', id);
   if (turn) removeEntry(store, 'turn', turn.seq);
   forgetRecalls(store, id);
+  unhearTurn(mio, id);
   dropFixes(store, id);
 }

@@ -22,7 +22,7 @@ export interface Listener extends Recipient {
   around: ProjectPlace[];
 }
 
-const BUDGETS = { 'session-start': 2000, prompt: 1500, failure: 1500, file: 1500 };
+const BUDGETS = { 'session-start': 2000, prompt: 1500, failure: 1500, file: 1500, command: 1000 };
 
 /** Undefined when the settings keep Mio silent for this audience. */
 export function listenerOf(mio: Mio, { host, sessionId, cwd }: Audience): Listener | undefined {

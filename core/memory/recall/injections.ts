@@ -23,6 +23,8 @@ const REASONS = {
   failure: 'A command failed with a known error',
   file: 'The agent touched a file that has a note',
   news: 'One of its jobs or watches had news',
+  command: 'It ran a command',
+  correction: 'It was asked to record a correction',
   handoff: 'Work was handed to it',
 };
 

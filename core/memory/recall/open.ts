@@ -6,6 +6,7 @@ import type { OpenedRecord } from '../../contract/memory.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { editedFiles, type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { noteRow, toNote } from '../notes/rows.ts';
+import { evidenceOf } from '../rules/sayings.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
 
 function openNote(store: Store, id: string): OpenedRecord | undefined {
@@ -16,6 +17,7 @@ function openNote(store: Store, id: string): OpenedRecord | undefined {
     type: 'note',
     note: toNote(row),
     supersedes,
+    evidence: evidenceOf(store, id),
     changedFiles: changedMentions(projectRoots(store, row.project_id), row),
   };
 }

@@ -18,6 +18,7 @@ import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts
 import { covers } from './globs.ts';
 import { fixItem, type Item, noteItem, turnItem } from './items.ts';
 import { type Relevant, relevantRecords } from './relevance.ts';
+import { heedingRules } from './rules.ts';
 
 export type { Audience };
 
@@ -77,7 +78,12 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string):
   const history = relevant.filter(({ entry }) => entry.type !== 'note' && entry.session !== to.sessionId).slice(0, 3);
   const fixes = knownFixItems(mio, to, prompt);
   const earlier = fixes.length > 0 ? fixes : history.flatMap((match) => historyItem(store, match, prompt) ?? []);
-  return deliver(mio, to, 'prompt', [...relevantNoteItems(store, to, notes), ...earlier.slice(0, 1)]);
+  return deliver(
+    mio,
+    to,
+    'prompt',
+    heedingRules(store, to, [...relevantNoteItems(store, to, notes), ...earlier.slice(0, 1)]),
+  );
 }
 
 /** `output` is what the failed command printed. */
@@ -101,5 +107,5 @@ export function fileContext(mio: Mio, audience: Audience, paths: string[]): stri
     const glob = globs.find((candidate) => touched.some((path) => covers(candidate, path)));
     return glob ? [noteItem(mio.store, note, `tied to ${glob}`)] : [];
   });
-  return deliver(mio, to, 'file', items);
+  return deliver(mio, to, 'file', heedingRules(mio.store, to, items));
 }

@@ -29,6 +29,8 @@ export const triggerNames = defineWords<Record<InjectionTrigger, string>>({
   failure: ['Mio recalled this after a failed command', 'Mio 在命令失败后回忆起'],
   file: ['Mio recalled this as a file was touched', 'Mio 在接触文件时回忆起'],
   news: ['Mio passed on news of its jobs', 'Mio 转告了任务的新消息'],
+  command: ['Mio told it the rules for a command', 'Mio 告知了与命令有关的规则'],
+  correction: ['Mio asked it to record a correction', 'Mio 请它记下你的纠正'],
   handoff: ['Mio handed work to it', 'Mio 向它交接了工作'],
 });
 

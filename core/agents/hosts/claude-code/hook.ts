@@ -38,6 +38,7 @@ export const hook: HookProtocol = {
     // For a turn that ends without a Stop: the host ignores a waiter that Interrupt or StopFailure starts.
     waiter('UserPromptSubmit'),
     hookEvent('PreToolUse', `mcp__mio__${SESSION_TOOLS}`),
+    hookEvent('PreToolUse', 'Bash|PowerShell'),
     hookEvent('PostToolUse', 'Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit|AskUserQuestion|ExitPlanMode'),
     hookEvent('PostToolUseFailure', 'Bash|PowerShell'),
     hookEvent('Notification', 'permission_prompt|elicitation_dialog'),

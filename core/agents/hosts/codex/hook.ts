@@ -1,4 +1,4 @@
-import { commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
+import { commandOf, commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 import { soundsFailed } from '../../turns/error-signature.ts';
 
@@ -8,11 +8,19 @@ function moment(payload: Payload): Moment | undefined {
       return { type: 'start', cause: textOf(payload.source) };
     case 'UserPromptSubmit':
       return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
+    case 'PreToolUse':
+      return payload.tool_name === 'Bash'
+        ? { type: 'command', command: commandOf(payload.tool_input) ?? '' }
+        : undefined;
     case 'PostToolUse': {
       if (payload.tool_name !== 'Bash') return { type: 'tool', edited: filesOf(payload.tool_input) };
       // Codex gives no exit code, so output that reads like an error is looked up. Only a known error gets an answer.
       const output = textOf(payload.tool_response) ?? '';
-      return { type: 'tool', failure: soundsFailed(output) ? output : undefined };
+      return {
+        type: 'tool',
+        command: commandOf(payload.tool_input),
+        failure: soundsFailed(output) ? output : undefined,
+      };
     }
     case 'PermissionRequest':
       return { type: 'waiting' };
@@ -31,6 +39,7 @@ export const hook: HookProtocol = {
   events: [
     hookEvent('SessionStart'),
     hookEvent('UserPromptSubmit'),
+    hookEvent('PreToolUse', 'Bash'),
     hookEvent('PostToolUse', 'Bash|apply_patch'),
     hookEvent('PermissionRequest'),
     hookEvent('Stop'),

@@ -1,4 +1,4 @@
-import { filesOf, hookEvent, parsePayload, textOf } from '../../hooks/payload.ts';
+import { commandOf, filesOf, hookEvent, parsePayload, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 
 /** A command that exits with an error can count as a completed call, whose result is JSON inside a string. */
@@ -14,7 +14,8 @@ function moment(payload: Payload): Moment | undefined {
     case 'beforeSubmitPrompt':
       return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
     case 'postToolUse':
-      if (payload.tool_name === 'Shell') return { type: 'tool', failure: shellFailure(payload.tool_output) };
+      if (payload.tool_name === 'Shell')
+        return { type: 'tool', command: commandOf(payload.tool_input), failure: shellFailure(payload.tool_output) };
       if (payload.tool_name === 'Read') return { type: 'tool', read: filesOf(payload.tool_input) };
       return { type: 'tool', edited: payload.tool_name === 'Write' ? filesOf(payload.tool_input) : [] };
     case 'postToolUseFailure':

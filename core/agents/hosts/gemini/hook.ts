@@ -1,4 +1,13 @@
-import { commonAnswer, commonCall, fieldsOf, filesOf, hookEvent, SESSION_TOOLS, textOf } from '../../hooks/payload.ts';
+import {
+  commandOf,
+  commonAnswer,
+  commonCall,
+  fieldsOf,
+  filesOf,
+  hookEvent,
+  SESSION_TOOLS,
+  textOf,
+} from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 
 function toolMoment({ tool_name: tool, tool_input: input, tool_response: response }: Payload): Moment {
@@ -12,7 +21,7 @@ function toolMoment({ tool_name: tool, tool_input: input, tool_response: respons
     : (textOf(content) ?? '');
   const exit = text.search(/^Exit Code: -?[1-9]/m);
   const output = text.slice(0, Math.max(exit, 0)).replace(/^(<untrusted_context>\s*)?(Output: )?/, '');
-  return { type: 'tool', failure: textOf(output) };
+  return { type: 'tool', command: commandOf(input), failure: textOf(output) };
 }
 
 function moment(payload: Payload): Moment | undefined {

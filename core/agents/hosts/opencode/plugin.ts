@@ -33,8 +33,8 @@ function sessionsIn(cwd, wake, headless) {
     },
     tool(id, tool, input, exit, output) {
       if (!/^(bash|shell|read|edit|write|patch|apply_patch)$/.test(tool)) return '';
-      const { filePath, path, patchText } = input ?? {};
-      return report(id, { event: 'tool', tool, input: { filePath, path, patchText }, error: exit ? output : undefined });
+      const { filePath, path, patchText, command } = input ?? {};
+      return report(id, { event: 'tool', tool, input: { filePath, path, patchText, command }, error: exit ? output : undefined });
     },
     // Events of other folders' sessions arrive here too, and one end can be announced several times.
     asks: (id) => busy.has(rootOf(id)) && report(id, { event: 'waiting' }),

@@ -59,7 +59,7 @@ export default function (pi) {
   on('tool_result', async ({ toolName: tool, input, content, isError }, session) => {
     if (!/^(bash|read|edit|write)$/.test(tool) || (isError && tool !== 'bash')) return undefined;
     const error = isError ? textOf(content) : undefined;
-    const context = await tell({ ...session, event: 'tool', tool, input: { path: input.path }, error });
+    const context = await tell({ ...session, event: 'tool', tool, input: { path: input.path, command: input.command }, error });
     return context ? { content: [...content, { type: 'text', text: context }] } : undefined;
   });
 

@@ -1,8 +1,9 @@
 import type { AddCommands } from '../cli.ts';
+import { addLearnCommands } from './learn.ts';
 import { addNoteCommands } from './notes.ts';
 import { addRecallCommands } from './recall.ts';
 import { addSearchCommands } from './search.ts';
 
 export const addMemoryCommands: AddCommands = (program, cli) => {
-  for (const add of [addSearchCommands, addNoteCommands, addRecallCommands]) add(program, cli);
+  for (const add of [addSearchCommands, addNoteCommands, addLearnCommands, addRecallCommands]) add(program, cli);
 };

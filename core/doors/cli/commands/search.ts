@@ -4,6 +4,7 @@ import type { AddCommands, Cli } from '../cli.ts';
 import { collect, examples, toNumber } from '../options.ts';
 import { plain, relativeTime } from '../terminal.ts';
 import { failureMark, productLines } from '../turn-products.ts';
+import { describeEvidence } from './learn-review.ts';
 import { describePassages } from './passages.ts';
 
 interface SearchOptions {
@@ -112,7 +113,8 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
     Supersedes: list(record.supersedes),
     'Superseded by': note.supersededBy,
   };
-  return page(fields, note.content);
+  const evidence = record.evidence.length > 0 ? `\n\nYou said:\n${describeEvidence(record.evidence)}` : '';
+  return page(fields, note.content) + evidence;
 }
 
 export const addSearchCommands: AddCommands = (program, cli) => {

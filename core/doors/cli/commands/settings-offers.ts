@@ -1,7 +1,7 @@
 // What follows a change of what is read: stored turns that lie outside it, and the time for which something was kept out.
-import { createInterface } from 'node:readline/promises';
 import { plural } from '../../../base/system/text.ts';
 import { type Narrowing, narrowings, type Outside, type Settings, widenings } from '../../../contract/settings.ts';
+import { agrees } from '../asking.ts';
 import type { Cli } from '../cli.ts';
 import { plain } from '../terminal.ts';
 
@@ -11,17 +11,6 @@ export function describeOutside({ turns, sessions, parts }: Outside): string {
 }
 
 export const CAUGHT_UP = 'It is read as soon as Mio observes; "mio observe --once" reads it now.';
-
-/** False without asking when nobody is at a terminal. */
-async function agrees(cli: Cli, question: string): Promise<boolean> {
-  if (!cli.caller.terminal || cli.json()) return false;
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const over = new AbortController();
-  prompt.once('close', () => over.abort());
-  const answer = await prompt.question(`${question} [y/N] `, { signal: over.signal }).catch(() => '');
-  prompt.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
 
 const command = (verb: string, setting: Narrowing, names: string[] = []) =>
   `"${['mio settings', verb, setting, ...names].join(' ')}"`;

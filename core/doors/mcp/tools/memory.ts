@@ -119,7 +119,7 @@ export const memoryTools: Tool[] = [
         cues: words().describe(
           '5-10 short phrases that should bring this note up: tasks, symptoms and errors as a user who does not know it would put them. Vary the words.',
         ),
-        kind: text().describe('decision, problem, preference or note'),
+        kind: text().describe('rule, decision, problem or note'),
         tags: words(),
         scope: z.enum(['project', 'global']).optional(),
         project: text(),

@@ -9,7 +9,7 @@ export function moreTool(tools: readonly Tool[]): Tool {
     name: 'more',
     byDefault: true,
     description:
-      "Mio's other tools: goals, reports, routing, ideas, archiving. No arguments lists them; `tool` alone describes one; with `arguments` it is called.",
+      "Mio's other tools: learning, goals, reports, routing, ideas, archiving. No arguments lists them; `tool` alone describes one; with `arguments` it is called.",
     effect: 'write',
     input: () =>
       z.strictObject({ tool: z.string().optional(), arguments: z.record(z.string(), z.unknown()).optional() }),

@@ -6,6 +6,7 @@ import { upgradeNotes } from './notes.ts';
 import { upgradeOutcomes } from './outcomes.ts';
 import { upgradeProjects } from './projects.ts';
 import { upgradeRedaction } from './redaction.ts';
+import { upgradeRules } from './rules.ts';
 import { upgradeStacks } from './stacks.ts';
 import { upgradeSupervision } from './supervision.ts';
 import { upgradeTurns } from './turns.ts';
@@ -19,6 +20,7 @@ export const secondSchema: Migration = {
     upgradeNotes(db);
     upgradeTurns(db);
     upgradeOutcomes(db);
+    upgradeRules(db);
     upgradeSupervision(db);
     upgradeHomes(db);
     upgradeStacks(db);

@@ -1,0 +1,23 @@
+import type { Handlers } from '../../base/operations/handlers.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
+import { hearNewTurns } from './hear.ts';
+import { acceptProposal, dismiss, listLearned } from './review.ts';
+import { backlogOf, nextBatch } from './study/batch.ts';
+import { submitFindings } from './study/submit.ts';
+
+export const learningHandlers = {
+  'learn.list': listLearned,
+  'learn.accept': ({ id, content }, { mio }) => acceptProposal(mio, id, content),
+  'learn.dismiss': ({ id, dismissed }, { mio }) => {
+    dismiss(mio, id, dismissed);
+    return { id, dismissed };
+  },
+  'learn.promote': async (input, call) => (await import('./promote.ts')).promoteRule(input, call),
+  'learn.backlog': (scope, call) => backlogOf(call.mio.store, scopedProject(call, scope)?.id ?? null),
+  'learn.next': async (scope, call) => {
+    // So that the agent is shown what Mio can find by itself.
+    await hearNewTurns(call.mio, call.signal);
+    return { batch: nextBatch(call.mio.store, scopedProject(call, scope)?.id ?? null) };
+  },
+  'learn.submit': (input, { mio }) => submitFindings(mio, input),
+} satisfies Handlers;

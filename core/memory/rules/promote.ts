@@ -1,0 +1,67 @@
+// Adds a rule to the file in which its project instructs agents.
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { safeDiff } from '../../base/config-files/diff.ts';
+import { lineEnding } from '../../base/config-files/syntax.ts';
+import {
+  bytesOf,
+  checkTakesBlock,
+  NEW_FILE,
+  readable,
+  readRulesFile,
+  spliceable,
+} from '../../base/config-files/text-file.ts';
+import { checkWritable, writeFile } from '../../base/config-files/write-file.ts';
+import type { Call } from '../../base/operations/handlers.ts';
+import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
+import { oneLine, withoutHidden } from '../../base/system/text.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Promotion } from '../../contract/learning.ts';
+import type { ParsedInput } from '../../contract/operations.ts';
+import { requireNote } from '../notes/changes.ts';
+import type { NoteRow } from '../notes/rows.ts';
+
+const HEADING = '## Rules';
+
+/** The caller's own checkout of the rule's project, if they are in one. */
+function rootFor(call: Call, note: NoteRow): string {
+  const here = scopedProject(call, {});
+  const place = note.project_id === null || here?.id === note.project_id ? here : resolveProject(call, note.project_id);
+  if (place?.root && existsSync(place.root)) return place.root;
+  throw new MioError(
+    'not_found',
+    `${note.id} has no project folder on this machine. Run this in the repository that should get it.`,
+  );
+}
+
+/** Most hosts read AGENTS.md, so CLAUDE.md is taken only where it is the project's one file. */
+function defaultFile(root: string): string {
+  return existsSync(join(root, 'CLAUDE.md')) && !existsSync(join(root, 'AGENTS.md')) ? 'CLAUDE.md' : 'AGENTS.md';
+}
+
+/** At the top of the list under the heading, which is added at the end if the file has none. */
+function withItem(text: string, item: string): string {
+  const eol = lineEnding(text);
+  const heading = new RegExp(`^${HEADING}[ \\t]*(?:\\r?\\n)+(?=[-*] )`, 'm').exec(text);
+  if (heading) {
+    const at = heading.index + heading[0].length;
+    return `${text.slice(0, at)}${item}${eol}${text.slice(at)}`;
+  }
+  const gap = text === '' ? '' : text.endsWith('\n') ? eol : eol + eol;
+  return `${text}${gap}${HEADING}${eol}${eol}${item}${eol}`;
+}
+
+export function promoteRule({ id, file: name, dryRun }: ParsedInput<'learn.promote'>, call: Call): Promotion {
+  const note = requireNote(call.mio.store, id);
+  if (note.superseded_by) throw new MioError('conflict', `${id} was superseded by ${note.superseded_by}.`);
+  const root = rootFor(call, note);
+  const path = join(root, name ?? defaultFile(root));
+  const file = readRulesFile(path) ?? NEW_FILE;
+  checkTakesBlock(path, file);
+  const item = spliceable(`- ${oneLine(withoutHidden(note.content)).replaceAll('<!--', '<! --')}`, file);
+  if (file.text.split(/\r?\n/).includes(item)) return { path, diff: '', written: false };
+  const text = withItem(file.text, item);
+  checkWritable(path);
+  if (!dryRun) writeFile(call.mio.machine, path, bytesOf({ ...file, text }));
+  return { path, diff: safeDiff(basename(path), readable(file.text, file), readable(text, file)), written: !dryRun };
+}

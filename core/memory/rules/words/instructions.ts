@@ -1,0 +1,85 @@
+// Finds the sentences of a typed message that may be lasting instructions.
+import { oneLine } from '../../../base/system/text.ts';
+import { gistOf } from './gist.ts';
+import * as marks from './markers.ts';
+
+/**
+ * - `stated`: meant to last, beyond doubt.
+ * - `general`: sounds like it, and is worth the user's look.
+ * - `firm`: an order, which may be for one task alone.
+ * - `plain`: says how to do something, or how something is.
+ */
+export type Force = 'stated' | 'general' | 'firm' | 'plain';
+
+export interface Instruction {
+  /** As it was typed, on one line. */
+  quote: string;
+  force: Force;
+}
+
+const LONGEST_SENTENCE = 300;
+/** A longer message specifies a task, whose "always" and "never" are about what is being built. */
+const LONGEST_REMARK = 400;
+const MAX_PER_MESSAGE = 8;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=[。！？])|\s*\n\s*/;
+
+const straight = (text: string) => text.replaceAll('’', "'");
+
+/** Without "no,", "ok and" and the like. */
+export function wordingOf(quote: string): string {
+  const rest = quote.replace(marks.LEAD_IN, '') || quote;
+  return /^[a-z]+(?:'[a-z]+)?[ ,:]/.test(rest) ? rest.charAt(0).toUpperCase() + rest.slice(1) : rest;
+}
+
+function forceOf(sentence: string, message: string): Force | undefined {
+  // What stands in quotation marks is someone else's wording.
+  const own = straight(sentence).replace(/"[^"]*"|“[^”]*”|`[^`]*`/g, 'that');
+  const bare = own.replace(marks.LEAD_IN, '');
+  const request = bare.replace(marks.POLITE, '');
+  if (marks.FOR_NOW.test(bare) || marks.REMARK.test(bare)) return undefined;
+  const isAsked = marks.QUESTION.test(bare);
+  if (isAsked && request === bare && !marks.SAID_BEFORE.test(bare)) return undefined;
+  if (marks.FOR_GOOD.test(request) || marks.SAID_BEFORE.test(bare)) return 'stated';
+  const isRemark = message.length <= LONGEST_REMARK;
+  if (marks.ABSOLUTE.test(request)) return isRemark ? 'stated' : 'general';
+  if (marks.GENERAL.test(bare)) return isRemark && !isAsked ? 'general' : 'plain';
+  const isFirm = marks.FIRM.test(request);
+  if (!isFirm && !marks.DIRECTIVE.test(request)) return undefined;
+  if (!isRemark || isAsked) return 'plain';
+  if (objects(message)) return 'general';
+  return isFirm ? 'firm' : 'plain';
+}
+
+export function instructionsIn(message: string): Instruction[] {
+  const sentences = message.split(SENTENCE_END).map(oneLine);
+  return sentences
+    .flatMap((sentence, at) => {
+      const force = forceOf(sentence, message);
+      if (!force || /[:：]$/.test(sentence)) return [];
+      // "Never do that again" takes its meaning from the sentence before, and "from now on" from the next.
+      const isBare = force === 'stated' && gistOf(sentence).terms.size === 0;
+      const quote = isBare ? sentences.slice(Math.max(0, at - 1), Math.max(2, at + 1)).join(' ') : sentence;
+      const saysEnough = gistOf(quote).terms.size >= (force === 'stated' || force === 'general' ? 1 : 2);
+      return saysEnough && quote.length <= LONGEST_SENTENCE ? [{ quote, force }] : [];
+    })
+    .slice(0, MAX_PER_MESSAGE);
+}
+
+export function isQuestion(quote: string): boolean {
+  return marks.QUESTION.test(quote.replace(marks.LEAD_IN, ''));
+}
+
+/** Whether a message objects to what the agent just did. */
+export function objects(message: string): boolean {
+  const text = straight(message.trim().slice(0, LONGEST_REMARK));
+  return marks.OBJECTION.test(text) || marks.SAID_BEFORE.test(text);
+}
+
+/** Whether a prompt looks like a correction. */
+export function mayTeach(prompt: string): boolean {
+  if (prompt.length > 4 * LONGEST_REMARK || /^\s*[</]/.test(prompt)) return false;
+  if (objects(prompt)) return !marks.FOR_NOW.test(prompt);
+  const opening = straight(prompt).replace(marks.LEAD_IN, '');
+  const forbids = opening.search(marks.NEGATION) === 0;
+  return instructionsIn(prompt).some(({ force }) => force === 'stated' || (forbids && force !== 'plain'));
+}

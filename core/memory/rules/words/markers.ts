@@ -1,0 +1,113 @@
+// The turns of phrase by which people give an instruction, in English, Chinese, Japanese, Korean, German, French,
+// Spanish, Portuguese and Russian. Other languages are left to `mio learn`.
+
+/** `\b` knows only ASCII, and Unicode classes are slow to compile, which a hook would pay for. */
+const LETTER = "[\\w'À-ɏЀ-ӿ]";
+const options = (list: string) => list.trim().split(/,\s+/).join('|');
+const words = (list: string) => `(?<!${LETTER})(?:${options(list)})(?!${LETTER})`;
+const opening = (list: string) => `^(?:${options(list)})(?!${LETTER})`;
+const anyOf = (...sources: string[]) => new RegExp(sources.join('|'), 'i');
+
+/** What a sentence opens with before it says anything. */
+export const LEAD_IN = new RegExp(
+  `^(?:[-*•\\s]+|\\d+[.)] |${words(
+    'ok(?:ay)?, yes, yeah, yep, h+m+, oh, ah, wait, and, but, so, also, btw, actually, please, pls, hey, thanks, great, good, bitte, пожалуйста',
+  )}[,.:;!\\s]+|${words('no+, nope, nein, non, não, нет, again, note, important')}\\s*[,.:;!—–-]+\\s*|(?:不对|不是|不|好的?|另外|还有|对了)[，。！,]\\s*|请)+`,
+  'i',
+);
+
+/** The user says that it is to hold. */
+export const FOR_GOOD = anyOf(
+  words(`from now on, from here on, going forward, henceforth, (?:in|for) (?:all )?future (?:sessions|tasks|tickets|changes|work|commits|prs), as a (?:general )?rule,
+    ab jetzt, ab sofort, von nun an, merk dir, désormais, dorénavant, à partir de maintenant, de ahora en adelante,
+    a partir de ahora, recuerda que, de agora em diante, a partir de agora, lembre-se, с этого момента, впредь, запомни`),
+  opening(`remember(?! (?:when|what|how|the|if|where|why|me)\\b), never forget, (?:new |general )?rule(?=:),
+    in (?:the )?future,? (?:please|always|never|don't|do not|use|make sure), for (?:the )?future(?: reference)?(?=[,:])`),
+  '^记住|^記住|从现在(?:开始|起)|从今(?:以后|往后)|(?:^|[，,])(?:以后|今后|以後|往后).{0,20}(?:都|一律|不要|别|不许|必须|请|要|用)',
+  '今後は|これからは|覚えておいて|앞으로는|기억해',
+);
+
+/** The user says that they have said it before. */
+export const SAID_BEFORE = anyOf(
+  words(`i(?:'ve| have)? (?:already |just )?(?:told|asked) you (?:before|already|not|never|to (?:always|never)),
+    i(?:'ve| have) (?:already )?told you, how many times (?:do|have|must) i, i keep (?:telling|saying|asking), you keep \\w+ing,
+    we(?:'ve| have| not| already)* (?:been|gone|went|go) (?:over|through) this`),
+  '说过(?:多少|很多|好几)[次遍]|(?:跟|和)你说过|何度も言',
+);
+
+/** An order that opens with "always" or "never". */
+export const ABSOLUTE = anyOf(
+  `^(?:(?:you|we) (?:should|must|need to|have to) )?(?:always|never(?: ever)?|(?:don't|do not) ever) (?!mind|been|seen|had|got|the |an? |\\w+(?:[^e]ed|[^su]s|ing)\\b)\\w`,
+  words(`(?:must|should) never, (?:must|should)(?: not|n't) [^.,;]{0,40}ever`),
+  opening('niemals, ne jamais, никогда не'),
+  '^(?:永远|千万|绝对)(?:不要|别|不能)|^(?:禁止|严禁|一律|始终)',
+);
+
+/** It may be meant for more than the task in hand. */
+export const GENERAL = anyOf(
+  words(`(?:^|[,;:] |(?:should|must|to|and|please|we|you) )(?:always|never), (?:every|each) time (?:you|we), whenever (?:you|we),
+    (?:don't|dont|do not) forget, keep in mind, better not, before (?:making|committing|pushing|merging|starting|opening),
+    (?:i|we)(?:'d| would)? prefer, convention, on purpose,
+    we (?:don't|do not|only|just) (?:use|do|want|commit|allow), we use, (?:i|we) (?:don't|do not) (?:want|like), stop \\w+ing, (?<!to )avoid,
+    (?:in|for) this (?:repo|repository|project|codebase),
+    immer, nie, niemals, toujours, jamais, siempre, nunca, sempre, всегда, никогда`),
+  '总是|永远|每次|一律|统一|禁止|都要|都用|必ず|常に|絶対に|항상|절대',
+);
+
+/** It forbids, insists, or puts one thing in another's place. */
+export const FIRM = anyOf(
+  opening(
+    "don't, dont, do not, no(?= \\w), only, use(?=(?: \\S+){1,6}$), make sure (?:to|you), keine?n?, no uses, não use, не",
+  ),
+  words('(?<=[,;] )not, instead of, rather than, must, ha(?:s|ve) to, statt, nicht mit, plutôt que, en vez de, вместо'),
+  '不要|不许|别用|必须|而不是|只能|要用|请用|ないで|지 ?마',
+);
+
+/** It tells the agent how, and not only what. */
+export const DIRECTIVE = anyOf(
+  words(`don't, dont, do not, should(?:n't)?, must(?:n't)?, ha(?:s|ve) to, needs? to, no need, make sure, ensure, instead, rather than,
+    only, without, not, no, use, keep, prefer, belongs?, here(?=\\W*$), before \\w+ing, after \\w+ing,
+    nicht, keine?n?, statt, muss, soll(?:te)?, pas, doit, plutôt, utilise, debe, usa, en vez de, não, deve, не, вместо, нужно, используй`),
+  '不要|别|不能|不许|不用|必须|应该|一定|而不是|只能|要用|请用|使用|ないで|ください|べき|지 ?마|세요|해야',
+);
+
+/** It is meant for the task in hand alone. */
+export const FOR_NOW = anyOf(
+  words(`for now, right now, this time, (?:just )?yet, today, for the moment, at the moment, temporarily, for this (?:one|task|pr|change|run),
+    in this case, just (?:tell|let|show|explain|answer), erstmal, pour l'instant, por ahora, por enquanto, пока`),
+  '暂时|这次|先不|先别|今回|とりあえず|일단|이번',
+);
+
+export const QUESTION = anyOf(
+  '[?？]\\W*$|[吗呢]\\W*$',
+  opening(`what, why, how(?! many times), where, which, who, is, are, does, did, do (?:we|you|i), i wonder, wondering,
+    (?:can|could|should|would) (?:we|you|i)`),
+);
+
+/** A request that is only put as a question. */
+export const POLITE = /^(?:can|could|would|will) (?:you|we)(?: please| also| just| maybe)* /i;
+
+/** It reports or muses, and orders nothing. */
+export const REMARK = anyOf(
+  words(`i (?:still )?(?:don't|dont|do not|can't|cannot) (?:see|know|understand|remember|recall|think|get|have), not sure, maybe, perhaps,
+    (?:is|are|was|still|it's) not (?:working|showing), (?:doesn't|does not|didn't|did not|don't|do not) (?:work|seem|show|appear)`),
+);
+
+/** What follows it, up to the end of the clause, is unwanted. */
+export const NEGATION = anyOf(
+  words(`never, not(?! go| been), no(?! longer), no longer, \\w+n't, dont, stop, avoid, without, instead of, rather than,
+    nicht, nie, niemals, keine?n?, statt, jamais, pas, nunca, en vez de, não, не, никогда, вместо`),
+  '而不是|不要|不能|不许|不用|不再|禁止|严禁|(?<![分区特级类识性])别',
+);
+
+/** In these languages the negation closes its clause. */
+export const CLOSING_NEGATION = /ないで|禁止です|지 ?마|금지/;
+
+/** How a message opens that objects to what the agent just did. */
+export const OBJECTION = anyOf(
+  `^(?:(?:h+m+|wait|oh|ugh)[,.!\\s]+)*(?:(?:no+|nope|nein|non|não|нет)(?:\\s*[,.!—–-]| (?:don't|do not|not|we|i|you|use|that)\\b))(?!\\s*(?:thanks|problem|worries|that's (?:fine|all|it)|it's fine))`,
+  opening(`stop(?=[,.!]| \\w+ing), wrong, that(?:'s| is) (?:wrong|not (?:right|correct|what|how)), not like that,
+    why did you, you (?:should(?:n't| not)? have|forgot|were not supposed), (?:undo|revert) (?:that|this)`),
+  words("i (?:didn't|did not|never) (?:say|ask|tell|want), i (?:already )?(?:told you|said)"),
+  '^(?:不对|不是这样|错了|不[，,]|不要这样|谁让你|违う|違う|違います|いや、|아니[,요 ])',
+);

@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { contradicts, gistOf, sameness } from '../../../core/memory/rules/words/gist.ts';
+import { instructionsIn, mayTeach } from '../../../core/memory/rules/words/instructions.ts';
+import { commandsIn, isRunBy, pathsIn } from '../../../core/memory/rules/words/subjects.ts';
+
+const isStated = (message) => instructionsIn(message).some(({ force }) => force === 'stated');
+
+test.each([
+  'From now on, write amounts in cents.',
+  'remember that the worker has no network',
+  'Never edit vendor/ by hand',
+  'no. Don’t ever force-push to release',
+  'The lockfile must never be edited by hand.',
+  'You rewrote the snapshot. Never do that again.',
+  'how many times do I have to say that we indent with tabs?',
+  'Can you always sign the tags?',
+  '以后提交信息都用中文',
+  '记住，金额一律用分表示',
+  'Ab sofort bitte nur noch pnpm verwenden',
+  "Désormais, écris les messages d'erreur en anglais",
+  '今後はテストを先に書いてください',
+])('unmistakable: %s', (message) => expect(isStated(message)).toBe(true));
+
+test.each([
+  'never mind the footer',
+  'The callback is never called.',
+  'Always returns null on Windows',
+  'Do you remember which port we chose?',
+  'remember when the cart broke last week',
+  'Should we always retry from now on?',
+  'Always use the cache for now',
+  'The banner should read "From now on, shipping is free"',
+  'Never do that again',
+  'run the tests please',
+  '以后再说',
+  '以后要不要换成 Postgres？',
+])('not unmistakable: %s', (message) => expect(isStated(message)).toBe(false));
+
+test.each([
+  ['use pnpm, not npm', "don't use npm, we use pnpm", 'same'],
+  ['no emojis in commit messages', "please don't put emojis in the commit message", 'same'],
+  ['提交信息必须用中文', '提交信息要用中文写', 'same'],
+  ['always run the linter before a commit', 'always run the tests before a commit', 'other'],
+  ['never push to main', 'always push to develop', 'other'],
+  ['never log tokens', 'never log in as root', 'other'],
+  ['always use npm', 'from now on use pnpm instead of npm', 'opposed'],
+  ['target develop, not main', 'from now on target main', 'opposed'],
+  ['never squash merges', 'always squash merges', 'opposed'],
+  ['永远不要压缩提交', '以后都要压缩提交', 'opposed'],
+])('%s / %s: %s', (one, other, relation) => {
+  const [left, right] = [gistOf(one), gistOf(other)];
+  expect(contradicts(left, right) ? 'opposed' : sameness(left, right) > 0 ? 'same' : 'other').toBe(relation);
+});
+
+test('a correction is told from a request', () => {
+  const corrections = ['no, we use pnpm here', "Don't mock the database", 'I told you to leave it', '不对，应该用分'];
+  const others = [
+    'no thanks',
+    'Add a refund button',
+    "no, don't commit yet",
+    'notify the team',
+    "I don't see the banner",
+  ];
+  expect([...corrections, ...others].filter(mayTeach)).toEqual(corrections);
+});
+
+test('an instruction names its files and commands', () => {
+  expect(pathsIn('Leave db/schema.sql, .env and vendor/ alone, e.g. on example.com with Node.js 1.2')).toEqual([
+    'db/schema.sql',
+    '**/.env',
+    'vendor/**',
+  ]);
+  expect(commandsIn('Run `make check` before you push, with pnpm')).toEqual(['make check', 'pnpm', 'git push']);
+  const lines = [
+    'cd api && git -C . push -f',
+    'CI=1 /usr/bin/git push',
+    'echo git push',
+    'git commit -m "then; git push"',
+  ];
+  expect(lines.map((line) => isRunBy(line, 'git push'))).toEqual([true, true, false, false]);
+});
