@@ -3,7 +3,6 @@ import { z } from 'zod';
 /** Of a job that has a `ready` or `health` check. One that is not ready in time is `unhealthy` too. */
 export type Health = 'starting' | 'ready' | 'unhealthy';
 
-export const READY_SECONDS = 60;
 const DAY_SECONDS = 86_400;
 
 /** `localhost` and its subdomains, 127.0.0.0/8 and ::1, and the "any" addresses that servers print for them. */

@@ -113,6 +113,13 @@ export const stackOperations = {
   }),
 
   // The runtime's half of `stacks.up`. The caller reads the files, so a sandbox that hides them still does.
+  'stacks.ports': operation<{ ports: Record<string, number> }>()({
+    summary: 'Choose a port for each of these processes.',
+    effect: 'read',
+    doors: DOORS,
+    inRuntime: true,
+    input: () => z.strictObject({ id: idField(), names: namesField() }),
+  }),
   'stacks.authorize': operation<{ ticket: string; toStart: string[] }>()({
     summary: 'Check these processes and have them approved as one. The ticket starts exactly those, once each.',
     effect: 'command',

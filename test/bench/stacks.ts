@@ -1,7 +1,7 @@
 // How much a ten-process stack takes beyond its longest chain of readiness.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inSandbox, judge, median, show, spread } from './measure.ts';
+import { cpuSeconds, inSandbox, judge, median, show, spread } from './measure.ts';
 
 const ROUNDS = 7;
 const DELAY_MS = 300;
@@ -47,17 +47,20 @@ async function timeCommand(box, words) {
 await inSandbox(async (box) => {
   box.write('shop-api/server.cjs', SERVER);
   box.write('shop-api/mio.yaml', `processes:\n${Object.entries(AFTER).map(describe).join('\n')}\n`);
-  await box.run(['runtime', 'start']);
+  const { pid } = await box.json(['runtime', 'start']);
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
+    const before = cpuSeconds(pid);
     const up = await timeCommand(box, ['up']);
+    const cpu = (cpuSeconds(pid) - before) * 1000;
     const down = await timeCommand(box, ['down']);
-    rounds.push({ up, down, chain: longestChain(box), bare: await timeCommand(box, ['stacks']) });
+    rounds.push({ up, cpu, down, chain: longestChain(box), bare: await timeCommand(box, ['stacks']) });
   }
   const all = (field) => rounds.map((round) => round[field]);
   show('`mio up` of ten processes, four deep', spread(all('up')));
   show('Its longest chain of readiness', spread(all('chain')));
   show('`mio stacks`, which starts nothing', spread(all('bare')));
   judge('`mio up` beyond the chain', median(rounds.map(({ up, chain }) => up - chain)), 300, ' ms');
+  show("The runtime's CPU time meanwhile", spread(all('cpu')));
   show('`mio down`', spread(all('down')));
 });

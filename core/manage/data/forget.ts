@@ -8,6 +8,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
 import type { Forgotten } from '../../contract/data.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import { pruneLoginFiles } from '../../supervision/stacks/login-file.ts';
 import { withCopy } from './backup.ts';
 import { allCovered, recordsCovered } from './erase.ts';
 import { carryOut } from './forgetting.ts';
@@ -114,6 +115,7 @@ export async function forget(references: string[], call: Call): Promise<Forgotte
     JSON.stringify(allCovered(mio, tombstones).notes),
   );
   const { notes, turns, unreached } = await carryOut(mio, tombstones);
+  pruneLoginFiles(mio);
   const isArchived = (id: string) => store.get('SELECT 1 FROM notes WHERE id = ? AND archived_at IS NOT NULL', id);
   return {
     notes: notes.length,

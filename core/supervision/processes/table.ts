@@ -19,6 +19,7 @@ export interface ProcessInfo {
 /** The living processes of a POSIX system. Zombies are left out. */
 export interface ProcessTable {
   all(): Promise<ProcessInfo[]>;
+  one(pid: number): Promise<ProcessInfo | undefined>;
   identityOf(pid: number): Promise<string | undefined>;
 }
 
@@ -57,12 +58,14 @@ function procTable(): ProcessTable {
     return { pid, parent: Number(parent), group: Number(group), session: Number(session), identity };
   }
 
+  function readWithTag(pid: number): ProcessInfo | undefined {
+    const info = read(pid);
+    return info && { ...info, tag: tagEntry.exec(readProc(`${pid}/environ`))?.[1] };
+  }
+
   return {
-    all: async () =>
-      readdirSync('/proc').flatMap((name) => {
-        const info = /^\d+$/.test(name) && read(Number(name));
-        return info ? [{ ...info, tag: tagEntry.exec(readProc(`${name}/environ`))?.[1] }] : [];
-      }),
+    all: async () => readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && readWithTag(Number(name))) || []),
+    one: async (pid) => readWithTag(pid),
     identityOf: async (pid) => read(pid)?.identity,
   };
 }
@@ -85,6 +88,7 @@ export function psTable(run: RunTool): ProcessTable {
 
   return {
     all: () => list(['-A']),
+    one: async (pid) => (await list(['-p', `${pid}`]))[0],
     identityOf: async (pid) => (await list(['-p', `${pid}`]))[0]?.identity,
   };
 }

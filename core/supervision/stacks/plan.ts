@@ -11,7 +11,7 @@ import type { StackProcess } from '../../contract/stacks.ts';
 import { statOf } from '../jobs/paths.ts';
 import type { Declared, Definition } from './files/definition.ts';
 import { readDefinition, readEnvFile } from './files/read.ts';
-import { assignPorts, type Ports } from './ports.ts';
+import type { Ports } from './ports.ts';
 import { expand, expandInOrder, portVariable } from './variables.ts';
 
 export interface Plan {
@@ -113,7 +113,7 @@ function fillIn(process: Declared, port: number | undefined, around: Surrounding
 }
 
 export async function planStack(
-  { mio, caller }: Call,
+  { mio, caller, invoke }: Call,
   { id, file }: { id: string; file: string },
   names: string[],
 ): Promise<Plan> {
@@ -122,7 +122,7 @@ export async function planStack(
   const definition = { ...read, processes: withGivenPort(read, envFile.PORT ?? caller.env.PORT) };
   const { processes } = definition;
   const automatic = processes.filter(({ port }) => port === 'auto').map(({ name }) => name);
-  const ports = await assignPorts(mio.store, id, automatic);
+  const ports = automatic.length > 0 ? (await invoke('stacks.ports', { id, names: automatic })).ports : {};
   const portOf = ({ name, port }: Declared) => (port === 'auto' ? ports[name] : port);
   // A Procfile's `redis` has not asked for a port, and REDIS_PORT would send its clients astray.
   const listening = definition.isProcfile ? [] : processes.filter(({ port }) => port !== undefined);

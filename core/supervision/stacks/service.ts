@@ -9,6 +9,7 @@ import { recordEvent } from '../events/record-event.ts';
 import { inThisLogin } from '../jobs/again.ts';
 import { startJobs } from '../jobs/service.ts';
 import { pruneLoginFiles, savedForLogin } from './login-file.ts';
+import { assignPorts } from './ports.ts';
 import { latestJobs, type StackRow } from './rows.ts';
 import { joined } from './starting.ts';
 import { ticketHandlers } from './tickets.ts';
@@ -49,11 +50,12 @@ async function startAtLogin(context: RuntimeContext, call: Call, row: StackRow):
 }
 
 export const startJobsAndStacks = ((context) => {
-  const { mio, changes } = context;
+  const { mio } = context;
   const { supervisor, ...jobs } = startJobs(context);
   const handlers = {
     ...jobs.handlers,
     ...ticketHandlers(supervisor),
+    'stacks.ports': async ({ id, names }) => ({ ports: await assignPorts(mio.store, id, names) }),
     async 'stacks.login'(_, call) {
       // Until they have been looked at, the jobs of before the reboot pass for running.
       await Promise.all(supervisor.all().map((job) => job.sync()));
@@ -63,12 +65,5 @@ export const startJobsAndStacks = ((context) => {
     },
   } satisfies Handlers;
   pruneLoginFiles(mio);
-  const unsubscribe = changes.subscribe((topics) => topics.includes('projects') && pruneLoginFiles(mio));
-  return {
-    handlers,
-    dispose() {
-      unsubscribe();
-      return jobs.dispose();
-    },
-  };
+  return { handlers, dispose: jobs.dispose };
 }) satisfies StartService;

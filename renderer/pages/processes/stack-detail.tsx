@@ -43,7 +43,7 @@ export function StackDetail({ stack, onRemoved }: { stack: Stack; onRemoved(): v
         <ActionBar
           actions={[
             isRunning && { label: t.stop, icon: Square, keys: 'mod+.', run: () => call('stacks.down', { id }) },
-            { label: isRunning ? t.startMissing : t.startStack, icon: Play, keys: 'mod+enter', run: start },
+            { label: isRunning ? t.updateStack : t.startStack, icon: Play, keys: 'mod+enter', run: start },
             !isRunning && {
               label: t.removeStack,
               icon: Trash2,

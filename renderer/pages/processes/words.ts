@@ -77,7 +77,7 @@ export const t = defineWords({
   stopAllHint: ['Every process they started ends with them.', '它们启动的所有进程都会一并结束。'],
   stop: ['Stop', '停止'],
   startStack: ['Start', '启动'],
-  startMissing: ['Start what is missing', '启动缺少的进程'],
+  updateStack: ['Bring up to date', '按文件更新'],
   stackProcesses: ['Processes', '进程'],
   stackFile: ['File', '文件'],
   stackRunning: [

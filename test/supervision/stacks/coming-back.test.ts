@@ -91,6 +91,13 @@ describe.runIf(isPosix)('coming back', () => {
     expect((await box.invoke('stacks.login')).jobs).toEqual([]);
   });
 
+  test('forgetting its project takes a marked stack with it', async () => {
+    const box = stackBox({ Procfile: 'web: true' });
+    const { projectId } = await box.invoke('stacks.setAtLogin', { atLogin: true }, PERSON);
+    expect((await box.run(['forget', projectId])).stderr).toBe('');
+    expect([await box.stack(), readdirSync(join(box.mioHome, 'stacks'))]).toEqual([undefined, []]);
+  });
+
   test('a stack that cannot start at login is an event', async () => {
     const box = stackBox({ Procfile: 'web: no-such-server' });
     const { id } = await box.invoke('stacks.setAtLogin', { atLogin: true }, PERSON);

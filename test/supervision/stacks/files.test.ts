@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { planStack } from '../../../core/supervision/stacks/plan.ts';
+import { assignPorts } from '../../../core/supervision/stacks/ports.ts';
 import { findStack } from '../../../core/supervision/stacks/rows.ts';
 import { createSandbox } from '../../support/sandbox.ts';
 
@@ -15,7 +16,8 @@ afterAll(() => box.dispose());
 async function plan(files, { names = [], env = {} } = {}) {
   const paths = Object.entries(files).map(([name, text]) => box.write(join(box.project, name), text));
   try {
-    const call = { mio: box.mio, caller: { door: 'cli', cwd: box.project, env } };
+    const invoke = async (_, input) => ({ ports: await assignPorts(box.mio.store, input.id, input.names) });
+    const call = { mio: box.mio, invoke, caller: { door: 'cli', cwd: box.project, env } };
     return (await planStack(call, findStack(call, {}), names)).processes;
   } finally {
     for (const path of paths) rmSync(path);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mio } from '../../../base/store/mio.ts';
-import { type HealthCheck, READY_SECONDS, type ReadyCheck } from '../../../contract/health.ts';
+import type { HealthCheck, ReadyCheck } from '../../../contract/health.ts';
 import { BRIEF_LINES, briefLines } from '../../events/brief.ts';
 import { endEpisodes } from '../../events/episodes.ts';
 import { jobFiles } from '../files.ts';
@@ -10,6 +10,11 @@ import type { JobRow } from '../rows.ts';
 import type { Supervised } from '../supervised.ts';
 import { probe, type Target } from './probes.ts';
 import { readinessOf, targetOf, urlOf } from './readiness.ts';
+
+const READY_SECONDS = 60;
+
+/** A task may be an install or a migration. */
+const TASK_SECONDS = 600;
 
 const HEALTH = { intervalSeconds: 5, timeoutSeconds: 5, failures: 3 };
 
@@ -81,7 +86,7 @@ export class Vitals {
 
   async #awaitReadiness(signal: AbortSignal): Promise<void> {
     const { look, pauseMs } = readinessOf(this.#mio.machine, this.#control, this.#job, this.#ready);
-    const seconds = this.#ready.timeoutSeconds ?? READY_SECONDS;
+    const seconds = this.#ready.timeoutSeconds ?? (this.#ready.exit === undefined ? READY_SECONDS : TASK_SECONDS);
     const began = performance.now();
     const overdue = AbortSignal.timeout(Math.ceil(seconds * 1000));
     let lacks: string | undefined;

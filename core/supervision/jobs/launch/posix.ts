@@ -69,10 +69,10 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
     isBlockedOnInput: ({ pid }) => isLinux && pid !== null && isBlockedOnInput(pid),
 
     async findRoot(tag, pid) {
-      const leaders = (await table.all()).filter((info) => info.pid === info.group);
-      const tagged = leaders.filter((info) => info.tag === tag);
+      const spawned = pid === null ? undefined : await table.one(pid);
       // macOS can hide a process's environment, and has no pid namespaces.
-      return (isLinux ? tagged : leaders).find((info) => info.pid === pid) ?? tagged[0];
+      if (spawned?.group === pid && (spawned.tag === tag || !isLinux)) return spawned;
+      return (await table.all()).find((info) => info.pid === info.group && info.tag === tag);
     },
 
     identityOf: async (pid) => (isLinux && (await table.identityOf(pid))) || null,

@@ -5,7 +5,7 @@ const ENTRY = /^([^\s:]+)\s*:\s*(\S.*)$/;
 export function parseProcfile(file: string, source: string): Definition {
   const lineOf = new Map<PropertyKey | undefined, number>();
   const processes: Declared[] = [];
-  for (const [index, line] of source.split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of source.split('\n').entries()) {
     if (/^\s*(?:#|$)/.test(line)) continue;
     const [, name, command] = ENTRY.exec(line.trim()) ?? [];
     if (!name || !command) throw refusalAt(file, index + 1, 'expected "name: command".');

@@ -30,7 +30,7 @@ function readText(path: string): string {
   if (Number(statOf(path)?.size) > LARGEST_FILE_KB * 1024) {
     throw new MioError('limit_exceeded', `${path} is larger than ${LARGEST_FILE_KB} KB.`);
   }
-  return decodeText(readFileSync(path), path);
+  return decodeText(readFileSync(path), path).replace(/\r\n?/g, '\n');
 }
 
 export async function readDefinition(file: string): Promise<Definition> {
