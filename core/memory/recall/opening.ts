@@ -50,7 +50,7 @@ export function sessionStartContext(mio: Mio, audience: Audience, { lines, reset
     newsSection(lines?.(to.projectId) ?? []),
     { entries: pinned, share: 700 },
     { entries: startingRules(store, to), share: 750 },
-    { entries: task, share: 1000 },
+    { entries: task, share: 1000, isEssential: true },
     { entries: decisions, share: 650 },
     { entries: task.some(({ id }) => known.has(id)) ? [] : others, share: 200 },
   ]);
