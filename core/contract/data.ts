@@ -60,11 +60,16 @@ export const dataOperations = {
       }),
   }),
   'data.import': operation<ImportReport>()({
-    summary: 'Merge in an export, or the home folder of mio-agent-runtime. Without a path, MIO_HOME is read.',
+    summary:
+      'Merge in an export, the notes of a Markdown file, or the home folder of mio-agent-runtime. Without a path, MIO_HOME is read.',
     effect: 'write',
     doors: USER_DOORS,
     storeAsFound: 'always',
-    input: () => z.strictObject({ path: path().optional() }),
+    input: () =>
+      z.strictObject({
+        path: path().optional(),
+        scope: z.enum(['project', 'global']).optional().describe('For the notes of a Markdown file.'),
+      }),
   }),
   'data.backups': operation<{ backups: Backup[] }>()({
     summary: 'List the backups in MIO_HOME, newest first.',

@@ -19,6 +19,8 @@ export interface Note {
   branch: string | null;
   host: string | null;
   sessionId: string | null;
+  /** The file that it was read from, such as a host's own memory. */
+  file?: string;
   pinned: boolean;
   archived: boolean;
   supersededBy: string | null;

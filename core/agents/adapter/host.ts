@@ -1,6 +1,7 @@
 import type { Env } from '../../base/system/machine.ts';
 import type { HookProtocol, Payload } from '../hooks/protocol.ts';
 import type { HostHome, Surroundings } from './home.ts';
+import type { HostMemories } from './memories.ts';
 import type { Reach } from './reach.ts';
 import type { Setup } from './setup.ts';
 import type { TerminalUse } from './terminal.ts';
@@ -45,6 +46,7 @@ export interface Host {
   writeBack: WriteBackTarget;
   /** Null for an app that has only a window. */
   terminal: TerminalUse | null;
+  memories?: HostMemories;
   loadHook(): Promise<HookProtocol>;
   loadSetup(): Promise<Setup>;
   loadTranscripts(): Promise<HostTranscripts>;

@@ -3,7 +3,7 @@ import type { TurnRecorder } from '../turns/recorder.ts';
 import type { HostHome, Surroundings } from './home.ts';
 
 /** Both patterns are matched against paths below a root, written with forward slashes. */
-interface Layout {
+export interface Layout {
   /** The folders worth entering. */
   folders: RegExp;
   files: RegExp;

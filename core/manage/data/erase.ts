@@ -37,6 +37,11 @@ export const scopeValues = (scope: TurnScope) => ({
 /** A stamp that is still to come was made by a clock that ran ahead, and so is older than it says. */
 const predates = (column: string) => `(${column} <= @at OR ${column} > @now)`;
 
+/** Such a note was read as turns are, and goes with them: but not for its age, since its file still says it. */
+const FROM_HOST_MEMORY = 'EXISTS (SELECT 1 FROM followed_facts WHERE note_id = notes.id AND owner = notes.host)';
+const OF_HOST_OR_PROJECT = `@before IS NULL AND (@host IS NULL OR host = @host)
+  AND (@projectId IS NULL OR project_id = @projectId)`;
+
 export function recordsCovered({ store, machine }: Mio, tombstone: Tombstone): Records {
   const { id, at } = tombstone;
   const values = { id, at, now: machine.now(), ...scopeValues('scope' in tombstone ? tombstone.scope : {}) };
@@ -46,7 +51,10 @@ export function recordsCovered({ store, machine }: Mio, tombstone: Tombstone): R
     case 'record':
       return { notes: ids('notes', 'id = @id'), turns: ids('turns', 'id = @id') };
     case 'session':
-      return { notes: [], turns: ids('turns', 'session_id = @id') };
+      return {
+        notes: ids('notes', `session_id = @id AND ${FROM_HOST_MEMORY}`),
+        turns: ids('turns', 'session_id = @id'),
+      };
     case 'project':
       return {
         notes: ids('notes', `project_id = @id AND ${predates('created_at')}`),
@@ -55,7 +63,10 @@ export function recordsCovered({ store, machine }: Mio, tombstone: Tombstone): R
     case 'expired':
       return { notes: [], turns: ids('turns', 'started_at <= @at') };
     case 'deleted':
-      return { notes: [], turns: ids('turns', `${IN_SCOPE} AND ${predates('updated_at')}`) };
+      return {
+        notes: ids('notes', `${FROM_HOST_MEMORY} AND ${OF_HOST_OR_PROJECT} AND ${predates('created_at')}`),
+        turns: ids('turns', `${IN_SCOPE} AND ${predates('updated_at')}`),
+      };
     default:
       // Written by a newer Mio.
       return { notes: [], turns: [] };

@@ -11,25 +11,31 @@ import { redactNotesEverywhere } from './redact-anew.ts';
 import { restore } from './restore.ts';
 
 const STANDARD_INPUT = 'Standard input';
+const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
 
 export const dataHandlers = {
   'data.forget': ({ ids }, call) => forget(ids, call),
   'memory.redact': ({ ids }, { mio }) => redactNotesEverywhere(mio, ids),
   'data.export': async (input, call) => {
-    const format = input.format ?? (/\.(md|markdown)$/i.test(input.path) ? 'markdown' : 'jsonl');
+    const format = input.format ?? (MARKDOWN_FILE.test(input.path) ? 'markdown' : 'jsonl');
     if (isStandardStream(call, input.path)) {
       return { exported: await exportToStream(call.mio, format, process.stdout), path: '-' };
     }
     const path = toWrite(call, input.path);
     return { exported: exportToFile(call.mio, format, path, input.overwrite), path };
   },
-  'data.import': (input, call) => {
+  'data.import': async (input, call) => {
     if (isStandardStream(call, input.path)) {
       return fromStandardInput(call, (path) => importExport(path, call, STANDARD_INPUT));
     }
     const path = located(call, input.path ?? call.mio.machine.mioHome);
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found && input.path) throw new MioError('not_found', `There is no file or folder ${path}.`);
+    if (found?.isFile() && MARKDOWN_FILE.test(path)) {
+      const { importMarkdown } = await import('../../memory/note-files/import.ts');
+      return importMarkdown(path, input.scope ?? 'project', call);
+    }
+    if (input.scope) throw new MioError('invalid_input', 'Only the notes of a Markdown file can be given a scope.');
     if (found && !found.isDirectory()) return importExport(path, call);
     return call.invoke('legacy.import', input.path ? { folder: path } : {});
   },

@@ -1,3 +1,4 @@
+import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Note } from '../../contract/memory.ts';
@@ -49,6 +50,7 @@ export function successors(store: Store, note: NoteRow): NoteRow[] {
 }
 
 export function toNote(row: NoteRow): Note {
+  const { file } = extraFields(row.extra);
   return {
     id: row.id,
     content: row.content,
@@ -61,6 +63,7 @@ export function toNote(row: NoteRow): Note {
     branch: row.branch,
     host: row.host,
     sessionId: row.session_id,
+    ...(typeof file === 'string' && { file }),
     pinned: row.pinned === 1,
     archived: row.archived_at !== null,
     supersededBy: row.superseded_by,

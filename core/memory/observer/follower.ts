@@ -7,7 +7,7 @@ import { HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { BackfillProgress } from '../../contract/observer.ts';
 import { Lane } from './lane.ts';
 import type { PassOptions, Target } from './pass.ts';
-import { filesIn, placesOf, sourceAt, statOf } from './places.ts';
+import { filesIn, memoryPlaces, placesOf, sourceAt, statOf } from './places.ts';
 import { ReaderProcess } from './reader-process.ts';
 import { readRules } from './rules.ts';
 import { watchPlace } from './watch-place.ts';
@@ -37,6 +37,8 @@ interface Watched {
   host: HostName;
   place: Place;
   kind: HostTranscripts['kind'];
+  /** The host's own memory, whose files are read together. */
+  isMemory: boolean;
   close: Disposer;
   /** Sums up its files as of the last sweep. */
   fingerprint?: number;
@@ -82,13 +84,15 @@ export class Follower {
       const { excludedHosts } = readRules(this.#mio);
       const gone = new Map(this.#watched);
       for (const { host, transcripts } of all.filter(({ host }) => !excludedHosts.includes(host))) {
-        for (const place of placesOf(this.#mio, host, transcripts, env)) {
+        const memories = memoryPlaces(this.#mio, host, env);
+        for (const place of [...placesOf(this.#mio, host, transcripts, env), ...memories]) {
           const root = statOf(place.root);
           if (!root) continue;
           // A folder that was deleted and made again needs a new watch.
           const key = `${host} ${place.root} ${place.files} ${root.ino} ${root.birthtimeMs}`;
           gone.delete(key);
-          if (!this.#watched.has(key)) this.#watched.set(key, this.#watch(host, place, transcripts.kind));
+          if (!this.#watched.has(key))
+            this.#watched.set(key, this.#watch(host, place, transcripts.kind, memories.includes(place)));
         }
       }
       for (const key of gone.keys()) this.#watched.delete(key);
@@ -111,16 +115,20 @@ export class Follower {
     await Promise.all([this.#reader.stop(), ...[...this.#watched.values()].map(({ close }) => close())]);
   }
 
-  #watch(host: HostName, place: Place, kind: Watched['kind']): Watched {
+  #watch(host: HostName, place: Place, kind: Watched['kind'], isMemory: boolean): Watched {
     let hasFailed = false;
     const watched: Watched = {
       host,
       place,
       kind,
+      isMemory,
       close: watchPlace(place, {
         changed: (path) => {
-          this.#noteRecent(watched, path);
-          this.#live.add(path, { host, path });
+          if (isMemory) this.#history.add(host, host);
+          else {
+            this.#noteRecent(watched, path);
+            this.#live.add(path, { host, path });
+          }
         },
         ready: () => this.#sweepPlace(watched, false),
         failed: (error) => {
@@ -139,7 +147,7 @@ export class Follower {
     for (const path of filesIn(watched.place)) {
       const source = sourceAt(watched.host, watched.kind, path);
       if (source) fingerprint = (fingerprint + source.size + source.modifiedAt + path.length) % 2 ** 50;
-      if (source && !this.#recent.has(path)) this.#noteRecent(watched, path, source);
+      if (source && !watched.isMemory && !this.#recent.has(path)) this.#noteRecent(watched, path, source);
       if (++count % 500 === 0) await breathe();
     }
     if (always || fingerprint !== (watched.fingerprint ?? 0)) this.#history.add(watched.host, watched.host);

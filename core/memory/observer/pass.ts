@@ -13,6 +13,7 @@ import type { ObserveResult } from '../../contract/observer.ts';
 import { hearNewTurns } from '../rules/hear.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
 import { isLocked } from './host-database.ts';
+import { readMemories } from './host-memories.ts';
 import type { LiveReadings } from './live-readings.ts';
 import { filesIn, placesOf, type Source, sourceAt } from './places.ts';
 import { type PlannedRead, ReadAhead } from './read-ahead.ts';
@@ -89,7 +90,18 @@ class Pass {
       contested.clear();
     }
     await hearNewTurns(this.#mio, this.#options.signal);
+    await this.#readMemories();
     return { ...result, files: changed.size, paused: this.#rules.paused, later: this.#later };
+  }
+
+  /** After the transcripts, from which the projects are known. */
+  async #readMemories(): Promise<void> {
+    const { hosts = [], env = this.#mio.machine.env } = this.#options;
+    for (const host of hosts) {
+      this.#rules = readRules(this.#mio);
+      if (!this.#mayRead(host)) continue;
+      await readMemories(this.#mio, host, env, (path, message) => this.#report({ host, path }, message));
+    }
   }
 
   #mayRead(host: HostName): boolean {

@@ -2,6 +2,7 @@ import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { HostTranscripts, Place } from '../../agents/adapter/transcripts.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
+import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import type { HostName } from '../../contract/host-names.ts';
@@ -31,6 +32,12 @@ export function placesOf(mio: Mio, host: HostName, { layout, moved }: HostTransc
     paths.add(path);
   }
   return [...places, ...Array.from(paths, moved.place)];
+}
+
+/** Where a host keeps a memory of its own. */
+export function memoryPlaces(mio: Mio, host: HostName, env: Env): Place[] {
+  const layout = HOSTS[host].memories?.layout;
+  return layout ? findHomes(mio, host, env).map(({ data }) => ({ root: data, ...layout })) : [];
 }
 
 export function statOf(path: string): Stats | undefined {

@@ -61,9 +61,12 @@ export function logInjection(
 
 const IN_CONTEXT = 'session_id = @sessionId AND host IS @host AND in_context';
 
-/** What a session has been given, by injection or by its own searches, and still has in its context. */
+/** What a session has in its context: from injections, its own searches, or its host's own memory. */
 export function alreadyTold(store: Store, to: Recipient): { ids: Set<string>; bytes: number } {
-  const rows = store.all<{ id: string }>(`SELECT record_id AS id FROM recalls WHERE ${IN_CONTEXT}`, to);
+  const rows = store.all<{ id: string }>(
+    `SELECT record_id AS id FROM recalls WHERE ${IN_CONTEXT} UNION ALL SELECT note_id FROM followed_facts WHERE owner = @host`,
+    to,
+  );
   const sent = store.get<{ bytes: number }>(
     `SELECT total(bytes) AS bytes FROM injections WHERE ${IN_CONTEXT} AND trigger NOT IN ('news', 'handoff')`,
     to,

@@ -24,6 +24,10 @@ export const claudeCode: Host = {
     begin: (prompt) => [prompt],
     variablesFor: ({ config }) => ({ CLAUDE_CONFIG_DIR: config }),
   },
+  memories: {
+    layout: { folders: /^projects(?:\/[^/]+(?:\/memory)?)?$/, files: /^projects\/[^/]+\/memory\/[^/]+\.md$/ },
+    loadReader: async () => (await import('./memories.ts')).readMemory,
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

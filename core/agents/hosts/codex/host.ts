@@ -37,6 +37,13 @@ export const codex: Host = {
     begin: (prompt) => [prompt],
     variablesFor: ({ config }) => ({ CODEX_HOME: config }),
   },
+  memories: {
+    layout: {
+      folders: /^memories(?:\/extensions(?:\/ad_hoc(?:\/notes)?)?)?$/,
+      files: /^memories\/(?:MEMORY|memory_summary|extensions\/ad_hoc\/notes\/[^/]+)\.md$/,
+    },
+    loadReader: async () => (await import('./memories.ts')).readMemory,
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -18,6 +18,10 @@ export const gemini: Host = {
     variablesFor: ({ config }) => ({ GEMINI_CLI_HOME: dirname(config) }),
     inTranscriptPath: (id) => `-${id.slice(0, 8)}.json`,
   },
+  memories: {
+    layout: { folders: /^tmp(?:\/[^/]+(?:\/memory)?)?$/, files: /^(?:GEMINI|tmp\/[^/]+\/memory\/[^/.][^/]*)\.md$/ },
+    loadReader: async () => (await import('./memories.ts')).readMemory,
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

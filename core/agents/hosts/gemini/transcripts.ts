@@ -1,23 +1,13 @@
 import { hash } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { readTextIfPresent } from '../../../base/system/home.ts';
 import type { FileTranscripts, RecordReader } from '../../adapter/transcripts.ts';
 import { expectStep, expectWord } from '../../adapter/transcripts-drift.ts';
 import type { TurnDraft } from '../../turns/draft.ts';
-import {
-  closingExitCode,
-  contentText,
-  type Fields,
-  fields,
-  items,
-  parseFields,
-  sum,
-  text,
-  timeOf,
-} from '../../turns/fields.ts';
+import { closingExitCode, contentText, type Fields, fields, items, sum, text, timeOf } from '../../turns/fields.ts';
 import { elementText, withoutElements } from '../../turns/markup.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { toolUse } from '../../turns/tool-use.ts';
+import { projectRoot } from './project-root.ts';
 import { hintIn, isSummary, promptOf, replyText, typedText } from './transcripts-prompts.ts';
 
 /** Compression writes its summary and the kept turns in one go. */
@@ -31,16 +21,6 @@ const SUMMARY_TAKEN = 'Got it. Thanks for the additional context!';
 /** One short sentence that says what is about to be done. */
 const ANNOUNCEMENT =
   /^(?:(?:(?:Okay|Now|First|Next),? )?(?:I will|I'll|I am going to|I'm going to|[Ll]et me(?! know)) |[A-Z][a-z]+ing the )(?:(?! is | are |[.!?] )[^\n?]){1,200}$/;
-
-/** `folder` is `tmp/<name>`; older versions named it by the hash of the path. */
-function projectRoot(folder: string): string | undefined {
-  const marked = readTextIfPresent(join(folder, '.project_root'))?.trim();
-  if (marked) return marked;
-  const registry = parseFields(readTextIfPresent(join(folder, '..', '..', 'projects.json')));
-  return Object.entries(fields(registry?.projects)).find(([root, name]) =>
-    [name, hash('sha256', root)].includes(basename(folder)),
-  )?.[0];
-}
 
 function takeCall(turns: TurnRecorder, turn: TurnDraft, call: Fields): void {
   const id = text(call.id);

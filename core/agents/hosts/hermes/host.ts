@@ -37,6 +37,10 @@ export const hermes: Host = {
     begin: (prompt) => ['chat', '--query', prompt],
     variablesFor: ({ config }) => ({ HERMES_HOME: config }),
   },
+  memories: {
+    layout: { folders: /^memories$/, files: /^memories\/(?:MEMORY|USER)\.md$/ },
+    loadReader: async () => (await import('./memories.ts')).readMemory,
+  },
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -43,24 +43,33 @@ export const addDataCommands: AddCommands = (program, cli) => {
 
   program
     .command('import [path]')
-    .description("merge in an export, or mio-agent-runtime's home folder (MIO_HOME by default); - is stdin")
-    .addHelpText('after', examples('mio import mio.jsonl', 'mio import ~/code/shop/.mio-intelligence'))
-    .action(async (path?: string) => {
-      cli.print(await cli.invoke('data.import', { path }), ({ imported, skipped, problems, keptOut, settings = [] }) =>
-        [
-          ...problems.map(({ file, line, message }) => plain(`${file}:${line}: ${message}`)),
-          `Imported ${plural(imported, 'record')}, skipped ${skipped}.`,
-          ...(keptOut
-            ? [
-                `Your pauses, exclusions, history limit or retention kept out ${plural(keptOut, 'turn')}. To have them, widen those and import again.`,
-              ]
-            : []),
-          ...settings.map(({ name, exported, taken }) =>
-            taken
-              ? `Set ${name} to ${exported}, as in the export.`
-              : `Left ${name} as it is. In the export it is ${exported}.`,
-          ),
-        ].join('\n'),
+    .description(
+      "merge in an export, a Markdown file of notes, or mio-agent-runtime's home folder (MIO_HOME by default); - is stdin",
+    )
+    .option('--global', "keep a Markdown file's notes for every project")
+    .addHelpText(
+      'after',
+      examples('mio import mio.jsonl', 'mio import NOTES.md', 'mio import ~/code/shop/.mio-intelligence'),
+    )
+    .action(async (path: string | undefined, options: { global?: boolean }) => {
+      const scope = options.global ? 'global' : undefined;
+      cli.print(
+        await cli.invoke('data.import', { path, scope }),
+        ({ imported, skipped, problems, keptOut, settings = [] }) =>
+          [
+            ...problems.map(({ file, line, message }) => plain(`${file}:${line}: ${message}`)),
+            `Imported ${plural(imported, 'record')}, skipped ${skipped}.`,
+            ...(keptOut
+              ? [
+                  `Your pauses, exclusions, history limit or retention kept out ${plural(keptOut, 'turn')}. To have them, widen those and import again.`,
+                ]
+              : []),
+            ...settings.map(({ name, exported, taken }) =>
+              taken
+                ? `Set ${name} to ${exported}, as in the export.`
+                : `Left ${name} as it is. In the export it is ${exported}.`,
+            ),
+          ].join('\n'),
       );
     });
 

@@ -107,6 +107,7 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
     ...origin,
     Project: note.project ?? 'global',
     Written: note.timestamp,
+    From: note.file ?? null,
     Tags: list(note.tags),
     Paths: list(note.paths),
     Cues: note.cues.join('; ') || null,

@@ -2,6 +2,7 @@ import type { Migration } from '../../migrate.ts';
 import { upgradeData } from './data.ts';
 import { upgradeHomes } from './homes.ts';
 import { upgradeHosts } from './hosts.ts';
+import { upgradeNoteFiles } from './note-files.ts';
 import { upgradeNotes } from './notes.ts';
 import { upgradeOutcomes } from './outcomes.ts';
 import { upgradeProjects } from './projects.ts';
@@ -18,6 +19,7 @@ export const secondSchema: Migration = {
     upgradeProjects(db);
     upgradeHosts(db);
     upgradeNotes(db);
+    upgradeNoteFiles(db);
     upgradeTurns(db);
     upgradeOutcomes(db);
     upgradeRules(db);

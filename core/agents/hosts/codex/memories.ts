@@ -1,0 +1,28 @@
+import { basename, isAbsolute } from 'node:path';
+import { factsIn } from '../../../base/markdown/facts.ts';
+import { type HostFact, listedFacts, type MemoryReader } from '../../adapter/memories.ts';
+
+/** The other sections list sessions and keywords for Codex's own search. */
+const LESSONS = /^(?:user (?:profile|preferences)|general tips|reusable knowledge|failures\b)/i;
+const TASK_MARKS = /(?: *\[Task \d+\])+$/;
+
+function lessonsIn(markdown: string, folder: string | null): HostFact[] {
+  return factsIn(markdown)
+    .filter(({ headings }) => headings.some((heading) => LESSONS.test(heading)))
+    .map(({ text }) => ({ content: text.replace(TASK_MARKS, ''), folder }));
+}
+
+/** A model writes `cwd`, and may describe the place instead of naming it. */
+function groupFacts(group: string, knownFolders: string[]): HostFact[] {
+  const place = /^applies_to:.*?\bcwd=([^;\n]*)/m.exec(group)?.[1]?.replaceAll('`', '').trim() ?? '';
+  const named = knownFolders.filter((folder) => place.includes(folder) || place === basename(folder));
+  const longest = named.sort((left, right) => right.length - left.length)[0];
+  const isOnePath = isAbsolute(place) && !/,| (?:and|or) |\*| \(/.test(place);
+  return lessonsIn(group, isOnePath ? place : (longest ?? null));
+}
+
+export const readMemory: MemoryReader = ({ path, text, knownFolders }) => {
+  if (basename(path) === 'memory_summary.md') return lessonsIn(text, null);
+  if (basename(path) !== 'MEMORY.md') return listedFacts(text, null);
+  return text.split(/^(?=# Task Group\b)/m).flatMap((group) => groupFacts(group, knownFolders));
+};

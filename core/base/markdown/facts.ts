@@ -1,0 +1,81 @@
+// Splits Markdown that people and agents keep notes in into statements that can stand alone.
+
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { parseDocument } from 'yaml';
+import { isObject } from '../system/objects.ts';
+
+type Block = ReturnType<typeof fromMarkdown>['children'][number];
+
+export interface MarkdownFact {
+  /** As written, without its bullet. */
+  text: string;
+  /** The headings above it, outermost first. */
+  headings: string[];
+}
+
+const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
+const OWN_BLOCK = /^[ \t]*<!--[ \t]*MIO_\w*BEGIN\b.*?(?:<!--[ \t]*MIO_\w*END\b.*?-->|(?![\s\S]))/gms;
+const BULLET = /^(?:[-*+]|\d+[.)])[ \t]*/;
+/** An index's entry, or a host's import of another file. */
+const ONLY_POINTS = /^(?:\[[^\]\n]*\]\((?!\w+:)[^)\n]*\.md\)(?: *[:—–-][^\n]*)?|@\S+)$/;
+
+/** Front matter that does not parse still gives the fields before its fault. */
+export function withoutFrontMatter(markdown: string): { fields: Record<string, unknown>; body: string } {
+  const text = markdown.replace(/\r\n?/g, '\n');
+  const found = FRONT_MATTER.exec(text);
+  if (!found || !/^[\w-]+:/m.test(found[1] ?? '')) return { fields: {}, body: text };
+  const fields: unknown = parseDocument(found[1] ?? '').toJS();
+  return { fields: isObject(fields) ? fields : {}, body: text.slice(found[0].length) };
+}
+
+function sourceOf(body: string, { position }: Pick<Block, 'position'>): string {
+  return body.slice(position?.start.offset, position?.end.offset);
+}
+
+function itemText(source: string): string {
+  const bullet = BULLET.exec(source)?.[0] ?? '';
+  return source.slice(bullet.length).replaceAll(`\n${' '.repeat(bullet.length)}`, '\n');
+}
+
+function headingText(source: string): string {
+  return source.replace(/^#+[ \t]*|[ \t]+#+$|\n[-=]+$/g, '').trim();
+}
+
+/** Code, steps in order, and whatever a colon announces mean little without the paragraph before them. */
+function continues(block: Block, before: Block | undefined, body: string): boolean {
+  if (before?.type !== 'paragraph') return false;
+  const isAnnounced = /[:：]\**$/.test(sourceOf(body, before));
+  return block.type === 'code' || (block.type === 'list' && block.ordered === true) || isAnnounced;
+}
+
+/** One fact for each paragraph and each item of a list. Mio's own blocks and comments are left out. */
+export function factsIn(markdown: string): MarkdownFact[] {
+  const body = withoutFrontMatter(markdown).body.replace(OWN_BLOCK, '');
+  const blocks = fromMarkdown(body).children;
+  const facts: MarkdownFact[] = [];
+  let above: { depth: number; text: string }[] = [];
+  for (const [at, block] of blocks.entries()) {
+    const source = sourceOf(body, block);
+    const headings = above.map(({ text }) => text);
+    const last = facts.at(-1);
+    if (block.type === 'heading') {
+      above = [...above.filter(({ depth }) => depth < block.depth), { depth: block.depth, text: headingText(source) }];
+    } else if (block.type === 'definition' || source.startsWith('<!--')) continue;
+    else if (last && continues(block, blocks[at - 1], body)) last.text += `\n${source}`;
+    else if (block.type === 'list' && !block.ordered) {
+      for (const item of block.children) facts.push({ text: itemText(sourceOf(body, item)), headings });
+    } else if (block.type === 'list') {
+      const isProcedure = /^(?:how to|steps?|setup|to )\b/i.test(headings.at(-1) ?? '');
+      const texts = isProcedure ? [source] : block.children.map((item) => itemText(sourceOf(body, item)));
+      for (const text of texts) facts.push({ text, headings });
+    } else facts.push({ text: source, headings });
+  }
+  return facts.filter(({ text }) => /[\p{L}\p{N}]/u.test(text) && !ONLY_POINTS.test(text));
+}
+
+/** "Port 8025" needs its heading, unless that only says that notes follow. */
+export function withSubject({ text, headings }: MarkdownFact): string {
+  const subject = headings.at(-1)?.replace(/[:：]$/, '') ?? '';
+  const saysNothing = /\b(?:notes?|memory|memories|facts|misc|general|readme)\b|\.md$/i.test(subject);
+  return saysNothing || text.toLowerCase().includes(subject.toLowerCase()) ? text : `${subject}: ${text}`;
+}
