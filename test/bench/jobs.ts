@@ -1,4 +1,4 @@
-// A flood of output beside pm2, which is installed into a temporary folder, and how soon a line is seen.
+// A flood of output beside pm2, which is installed into a temporary folder, how soon a line is seen, and what a job costs.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { processTable } from '../../core/supervision/processes/table.ts';
 import { cpuSeconds, inSandbox, judge, medians, megabytesOf, show, spread } from './measure.ts';
 
 const PM2 = 'pm2@7.0.4';
@@ -98,7 +99,7 @@ async function flood() {
       `${seconds.toFixed(2)} s, ${cpu.toFixed(2)} s CPU, peak ${megabytes.toFixed(0)} MB`;
     show(`5 million lines: ${PM2}'s daemon (baseline)`, figures(pm2));
     show("5 million lines: Mio's runtime", figures(mio));
-    judge("Time against pm2's", mio.seconds / pm2.seconds, 0.5, 'x');
+    judge("Time against pm2's", mio.seconds / pm2.seconds, 0.4, 'x');
     judge("Peak memory against pm2's", mio.megabytes / pm2.megabytes, 0.2, 'x');
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -145,6 +146,26 @@ async function reading(box) {
   show('At 50,000 lines a second: search of the whole log', await time({ search: 'no such text' }, 5));
 }
 
+/** The processes that carry the job's tag, less its command. */
+async function residents(box) {
+  await box.invoke('jobs.wait', { id: (await box.invoke('jobs.start', { argv: ['true'] })).id });
+  for (const tty of [false, true]) {
+    const began = performance.now();
+    const { id, pid } = await box.invoke('jobs.start', { argv: ['sleep', '300'], tty });
+    const start = performance.now() - began;
+    await sleep(2000);
+    const own = (await processTable('linux').all()).filter((info) => info.tag === id && info.pid !== pid);
+    const names = own.map((info) => readFileSync(`/proc/${info.pid}/comm`, 'utf8').trim());
+    const total = (field) => own.reduce((sum, info) => sum + megabytesOf(info.pid, field), 0).toFixed(1);
+    show(
+      tty ? "A terminal's job" : 'A plain job (target: a shell alone)',
+      `${names.join(' + ')}: ${total('Private_Dirty')} MB private, ${total('VmRSS')} MB RSS, started in ${start.toFixed(0)} ms`,
+    );
+    await box.invoke('jobs.stop', { id });
+  }
+}
+
 await inSandbox(delay);
+await inSandbox(residents);
 await inSandbox(reading);
 await flood();

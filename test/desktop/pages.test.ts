@@ -230,6 +230,25 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.see('0 of 2 processes running');
   });
 
+  test('Processes shows a terminal in its colours, types into it and answers its question', async () => {
+    const command = `printf '\\033[38;2;250;160;60mName\\033[0m? '; read a; printf "Hello $a. Go on? [y/N] "; read b; exit 7`;
+    const { id } = await box.invoke('jobs.start', { command, name: 'Greeter', tty: true });
+    await ui.go('Processes');
+    await ui.row('Greeter').click();
+    const terminal = ui.named('region', 'Terminal');
+    const colour = () => terminal.getByText('Name').evaluate((word) => getComputedStyle(word).color);
+    await expect.poll(colour).toBe('rgb(250, 160, 60)');
+    await terminal.click();
+    await ui.page.keyboard.type('Ada\n');
+    await ui.see('Hello Ada', terminal);
+    await expect.poll(async () => (await box.invoke('jobs.get', { id })).question).toContain('Go on?');
+    await ui.named('button', 'Answer').waitFor();
+    await ui.expectAccessible();
+    await ui.press('Answer');
+    await ui.submit('Send');
+    expect(await box.invoke('jobs.wait', { id })).toMatchObject({ exitCode: 7 });
+  });
+
   test('Processes starts a watch, edits it and shows its verdict', async () => {
     await ui.go('Processes');
     await ui.press('New watch');

@@ -70,11 +70,12 @@ describe.runIf(canRunDesktop('The Linux package'))('the Linux package', () => {
     return { ...display, stop };
   }
 
-  test('has its fuses set, and one SQLite binding', async () => {
+  test('has its fuses set, and only its own bindings', async () => {
     const wire = await getCurrentFuseWire(join(built, 'mio-desktop'));
     const on = Object.keys(FuseV1Options).filter((name) => wire[FuseV1Options[name]] === '1'.charCodeAt(0));
     expect(on).toEqual(['RunAsNode', 'EnableEmbeddedAsarIntegrityValidation', 'OnlyLoadAppFromAsar']);
     expect(readdirSync(join(built, SCRIPT, '../../prebuilds'))).toEqual([`linux-${process.arch}.node`]);
+    expect(readdirSync(join(built, SCRIPT, '../../pty'))).toEqual([`linux-${process.arch}`]);
   });
 
   test('installs into a host, and serves a handshake, a hook and a notification, also after a move', async () => {
@@ -122,6 +123,10 @@ rm -rf "$APPDIR"; exit $code\n`,
     chmodSync(image, 0o755);
     const installed = await json(image, ['install', 'claude-code'], { ELECTRON_RUN_AS_NODE: '1', INSIDE: SCRIPT });
     expect(installed.observer.running).toBe(true);
+    const inside = { ELECTRON_RUN_AS_NODE: '1', INSIDE: SCRIPT };
+    const { id } = await json(image, ['run', '-b', '--tty', '-c', 'read word; [ -t 0 ] && exit $word'], inside);
+    await json(image, ['send', id, '6'], inside);
+    await expect.poll(() => box.invoke('jobs.list')).toMatchObject({ jobs: [{ exitCode: 6, leftovers: 0 }] });
     const client = await asHost();
     await client.callTool({
       name: 'memory_record',

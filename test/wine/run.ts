@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { fetchAllPtyBindings } from '../../build/pty-bindings.ts';
 import { findProgram, requires } from '../support/requires.ts';
 
 /** Node 24 crashes under Wine 8. */
@@ -59,5 +60,6 @@ const hasWine = process.arch === 'x64' && findProgram('wine') && findProgram('wi
 if (process.argv.includes('--fetch')) {
   fetchWindowsNode();
 } else if (requires('Windows Node', { 'wine and wine64 (on x64)': hasWine })) {
+  fetchAllPtyBindings();
   process.exitCode = runChecks(fetchWindowsNode()) ? 0 : 1;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { clip } from '../../base/system/text.ts';
 import type { JobFiles } from './files.ts';
+import type { Reading } from './launch/control.ts';
 import { questionIn } from './output/question.ts';
 import { readLog } from './output/read.ts';
 
@@ -12,15 +13,17 @@ const MENU_LINES = 20;
 /** Notices that a job waits for input: by the prompt that ends its output, or by a process that is blocked on reading. */
 export class Questions {
   readonly #files: JobFiles;
-  readonly #isBlocked: () => boolean;
+  readonly #reading: () => Reading;
   #pause = QUIET_MS;
   #dueAt = performance.now() + QUIET_MS;
   #isOutputJudged = false;
   #firstUnanswered = 1;
+  /** Some servers always have a process that reads their input, so a block counts once between answers. */
+  #isBlockTold = false;
 
-  constructor(files: JobFiles, isBlocked: () => boolean) {
+  constructor(files: JobFiles, reading: () => Reading) {
     this.#files = files;
-    this.#isBlocked = isBlocked;
+    this.#reading = reading;
   }
 
   get dueIn(): number {
@@ -37,6 +40,7 @@ export class Questions {
   /** The lines before `line` ask nothing any more. */
   answered(line: number): void {
     this.#firstUnanswered = line;
+    this.#isBlockTold = false;
     this.startOver();
   }
 
@@ -46,8 +50,10 @@ export class Questions {
     this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE_MS);
     this.#dueAt = performance.now() + this.#pause;
     if (!existsSync(this.#files.input)) return undefined;
-    const isBlocked = this.#isBlocked();
-    if (this.#isOutputJudged && !isBlocked) return undefined;
+    const reading = this.#reading();
+    const isBlocked = reading === 'blocked' && !this.#isBlockTold;
+    if (reading === 'no' || (this.#isOutputJudged && !isBlocked)) return undefined;
+    this.#isBlockTold ||= isBlocked;
     this.#isOutputJudged = true;
     const since = Math.max(firstLine, this.#firstUnanswered) - 1;
     const { lines, partial } = await readLog(this.#files.folder, { since, tail: MENU_LINES, limit: MENU_LINES });

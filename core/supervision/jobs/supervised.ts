@@ -79,7 +79,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.spec = spec;
     this.journal = new Journal(mio, row, this.#files, spec.match, () => control.hold(this.tree));
     this.pacer = new Pacer(this.#files.folder, () => control.hold(this.tree));
-    this.#questions = new Questions(this.#files, () => !spec.tty && control.isBlockedOnInput(this.tree));
+    this.#questions = new Questions(this.#files, () => control.reading(this.tree));
     this.#lastQuestion = row.question;
     this.#awakeAt = mio.machine.now();
     this.#pump = new Pump([this.#files.spool, this.#files.exit], () =>
@@ -366,6 +366,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     const run = { restarts: this.row.restarts + 1, first_line: this.journal.lines + 1, question: null };
     this.journal.save({ ...NO_PROCESS, restart_at: null, ...run, ...changes });
     this.#lastQuestion = null;
+    this.#questions.answered(this.row.first_line);
     this.#run = new Run(this.#control, this.#files, this.row, this.#mio.machine.now());
   }
 

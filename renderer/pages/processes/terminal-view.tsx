@@ -6,7 +6,7 @@ import { messageOf } from '../../../core/contract/errors.ts';
 import type { Input } from '../../../core/contract/operations.ts';
 import { call } from '../../data/bridge.ts';
 import { Notice } from '../../ui/status.tsx';
-import { terminalDocument } from './terminal-document.ts';
+import { allowTerminalStyles } from './terminal-styles.ts';
 import { t } from './words.ts';
 
 /** Short, since a call cannot be taken back when the view closes. */
@@ -18,10 +18,10 @@ const isLeaveKey = ({ ctrlKey, key }: KeyboardEvent) => ctrlKey && key === ']';
 
 /** Shows a job's terminal in `frame` and passes on what is typed. Returns how to end that. */
 function join(id: string, frame: HTMLElement, onFailure: (message: string | undefined) => void): () => void {
-  const { documentOverride, dispose } = terminalDocument();
+  const dropStyles = allowTerminalStyles();
   const { fontFamily, color, backgroundColor } = getComputedStyle(frame);
   const theme = { foreground: color, background: backgroundColor };
-  const terminal = new Terminal({ documentOverride, fontFamily, fontSize: 12, theme });
+  const terminal = new Terminal({ fontFamily, fontSize: 12, theme });
   const fitter = new FitAddon();
   let isOpen = true;
   let sending: Promise<unknown> = Promise.resolve();
@@ -71,7 +71,7 @@ function join(id: string, frame: HTMLElement, onFailure: (message: string | unde
     isOpen = false;
     resizing.disconnect();
     terminal.dispose();
-    dispose();
+    dropStyles();
   };
 }
 

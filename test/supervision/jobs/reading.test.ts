@@ -65,9 +65,9 @@ a.c:4:3: error: 'z' undeclared
   'a crash': `!Error: connect ECONNREFUSED 127.0.0.1:5432
     at TCPConnectWrap.afterConnect (node:net:1611:16)
 !    at connect (/app/db.js:8:3)
-  port: 5432
-!}
-!Node.js v24.1.0`,
+!  port: 5432
+}
+Node.js v24.1.0`,
 };
 
 test.each(Object.entries(FAILURES))('a failure of %s leads with its cause', (_, sample) => {
@@ -90,6 +90,7 @@ test.each([
   [['Drop the table? [y/N] y', 'dropped'], null, undefined],
   [['press h + enter to show help'], null, undefined],
   [[], 'Downloading 45% [====>    ]', undefined],
+  [[], '######', undefined],
   [[], 'Compiling...', undefined],
 ])('after %j and %j the question is %j', (lines, partial, question) => {
   expect(questionIn(lines, partial)).toBe(question);

@@ -10,13 +10,15 @@ export interface Root {
 /** An `open` input never ends, and can be typed into. A terminal's always is. */
 export type Stdin = 'ignore' | 'inherit' | 'open';
 
+/** Whether a job reads its input. It is `perhaps` where the system does not tell. */
+export type Reading = 'blocked' | 'perhaps' | 'no';
+
 /** All that differs between systems in running a job. */
 export interface ProcessControl {
   /** Starts the root, which outlives this process, and returns its pid. */
   spawn(spec: Spec, stdin: Stdin): Promise<number>;
   type(spec: Spec, keys: string): Promise<void>;
-  /** False also where the system does not tell. */
-  isBlockedOnInput(tree: Tree): boolean;
+  reading(tree: Tree): Reading;
   /** Finds the root of a job. `pid` is what its spawner saw, which inside a sandbox may mean nothing here. */
   findRoot(tag: string, pid: number | null): Promise<Root | undefined>;
   /** Null where `isRunning` would not use it. */

@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Machine } from '../../../base/system/machine.ts';
 import { codeOf, MioError } from '../../../contract/errors.ts';
-import { type JobFiles, jobsFolder } from '../files.ts';
+import { commandText } from '../command-line.ts';
+import { type JobFiles, jobsFolder, type Spec } from '../files.ts';
 
 const TYPING_MS = 2000;
 
@@ -58,11 +59,14 @@ export async function openPipes(machine: Machine, files: JobFiles, takesInput: b
 }
 
 /** The variables of a job whose output is a pipe. */
-export function withPatientNode(machine: Machine, env: Record<string, string>): Record<string, string> {
+export function withPatientNode(machine: Machine, spec: Spec): Record<string, string> {
+  const { env } = spec;
+  const given = env.NODE_OPTIONS ?? '';
+  // Node's permission model would refuse to read the script.
+  if (/--(?:experimental-)?permission\b(?!-)/.test(`${given} ${commandText(spec)}`)) return env;
   const script = join(jobsFolder(machine), 'patient-node.cjs');
   if (!existsSync(script)) writeFileSync(script, PATIENT_NODE);
   const option = `--require ${/[\s"\\]/.test(script) ? JSON.stringify(script) : script}`;
-  const given = env.NODE_OPTIONS ?? '';
   return given.includes(option) ? env : { ...env, NODE_OPTIONS: `${given} ${option}`.trim() };
 }
 

@@ -3,17 +3,17 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Machine } from '../../../base/system/machine.ts';
-import { type ProcessInfo, type ProcessTable, readProc, runTool } from '../../processes/table.ts';
+import { type ProcessInfo, type ProcessTable, runTool } from '../../processes/table.ts';
 import { membersOf, sendSignal, stopTree } from '../../processes/tree.ts';
 import { isRelayed, jobFiles, type Spec } from '../files.ts';
 import type { ProcessControl, Stdin } from './control.ts';
 import { typeThroughKeeper } from './keeper-link.ts';
 import { openPipes, withPatientNode, writeToInput } from './pipes.ts';
 import { lsofListeners, portsOf, procListeners } from './ports.ts';
-import { isBlockedOnInput } from './reading.ts';
+import { isRelay, readingUnder } from './reading.ts';
 import { startSpoolGuard } from './spool-guard.ts';
 import { terminalKeeper } from './terminals.ts';
-import { RELAY_VARIABLE, wrapperCommand } from './wrapper.ts';
+import { wrapperCommand } from './wrapper.ts';
 
 /** Lets a write that was under way finish. */
 const HOLD_SETTLE_MS = 2;
@@ -39,15 +39,13 @@ async function spawnPlain(machine: Machine, spec: Spec, stdin: Stdin): Promise<n
   try {
     return await spawnRoot(wrapperCommand(machine.platform, spec, output !== undefined).flat(), {
       cwd: spec.cwd,
-      env: output ? withPatientNode(machine, spec.env) : spec.env,
+      env: output ? withPatientNode(machine, spec) : spec.env,
       stdio: [stdin === 'open' ? (input ?? 'ignore') : stdin, ...outputs],
     });
   } finally {
     for (const descriptor of [input, ...outputs]) if (descriptor !== undefined) closeSync(descriptor);
   }
 }
-
-const isRelay = ({ pid }: ProcessInfo) => readProc(`${pid}/environ`).includes(`${RELAY_VARIABLE}=`);
 
 export function posixControl(machine: Machine, table: ProcessTable): ProcessControl {
   const isLinux = machine.platform === 'linux';
@@ -66,7 +64,7 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
 
     type: ({ id, tty }, keys) => (tty ? typeThroughKeeper : writeToInput)(jobFiles(machine, id), keys),
 
-    isBlockedOnInput: ({ pid }) => isLinux && pid !== null && isBlockedOnInput(pid),
+    reading: ({ pid }) => (isLinux && pid !== null ? readingUnder(pid) : 'perhaps'),
 
     async findRoot(tag, pid) {
       const spawned = pid === null ? undefined : await table.one(pid);
@@ -85,7 +83,7 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
 
     async members(tree) {
       const all = membersOf(tree, await table.all()).filter(({ pid }) => pid !== tree.pid);
-      const relays = isLinux ? all.filter(isRelay) : [];
+      const relays = isLinux ? all.filter(({ pid }) => isRelay(pid)) : [];
       // The job's last lines may still be on their way.
       if (relays.length === all.length) await Promise.all(relays.map(untilDrained));
       return all.filter((info) => !relays.includes(info));

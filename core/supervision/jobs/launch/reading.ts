@@ -1,10 +1,16 @@
+// What Linux tells of whether a job reads its input.
 import { readlinkSync } from 'node:fs';
 import { readProc } from '../../processes/table.ts';
+import type { Reading } from './control.ts';
+import { RELAY_VARIABLE } from './wrapper.ts';
 
 const MOST_PROCESSES = 50;
 
-/** Where the kernel keeps a process that waits in `read` on a pipe. */
+/** Where the kernel keeps a process that waits in `read` on a pipe, and one that waits for a child or a timer. */
 const READING = /pipe_(?:read|wait)/;
+const WAITING_ELSEWHERE = /do_wait|nanosleep/;
+
+export const isRelay = (pid: number): boolean => readProc(`${pid}/environ`).includes(`${RELAY_VARIABLE}=`);
 
 function standardInput(pid: number): string | undefined {
   try {
@@ -14,15 +20,21 @@ function standardInput(pid: number): string | undefined {
   }
 }
 
-/** Linux only. Whether a process under `root` is blocked on the input that it shares with the root. */
-export function isBlockedOnInput(root: number): boolean {
+const childrenOf = (pid: number) => readProc(`${pid}/task/${pid}/children`).split(' ').filter(Boolean).map(Number);
+
+function readingOf(pid: number, input: string | undefined): Reading {
+  const place = readProc(`${pid}/wchan`);
+  if (WAITING_ELSEWHERE.test(place) || /\) [RD] /.test(readProc(`${pid}/stat`))) return 'no';
+  // One with children is more likely to be reading from them.
+  return READING.test(place) && childrenOf(pid).length === 0 && standardInput(pid) === input ? 'blocked' : 'perhaps';
+}
+
+/** A plain job's root shares its input with the command. */
+export function readingUnder(root: number): Reading {
+  const pids = childrenOf(root).filter((pid) => !isRelay(pid));
+  for (const pid of pids) if (pids.length < MOST_PROCESSES) pids.push(...childrenOf(pid));
   const input = standardInput(root);
-  const pids = [root];
-  for (const pid of pids) {
-    const children = readProc(`${pid}/task/${pid}/children`).split(' ').filter(Boolean).map(Number);
-    if (pids.length < MOST_PROCESSES) pids.push(...children);
-    // One with children is more likely to be reading from them.
-    if (children.length === 0 && READING.test(readProc(`${pid}/wchan`)) && standardInput(pid) === input) return true;
-  }
-  return false;
+  const readings = pids.map((pid) => readingOf(pid, input));
+  if (readings.includes('blocked')) return 'blocked';
+  return readings.length === 0 || readings.includes('perhaps') ? 'perhaps' : 'no';
 }

@@ -54,7 +54,7 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
 
     type: ({ id }, keys) => typeThroughKeeper(jobFiles(machine, id), keys),
 
-    isBlockedOnInput: () => false,
+    reading: () => 'perhaps',
 
     async findRoot(tag) {
       const pid = await keeperPid(tag);

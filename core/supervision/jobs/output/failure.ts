@@ -40,6 +40,8 @@ const LIBRARY = /node_modules|node:|site-packages|\/rustc\/|\/lib\/python|at (?:
 const TOTALS =
   /^(?:[#ℹ] (?:pass|fail) \d|Test(?:s| Files| Suites):? +\d|Tests run: |test result: |Found \d+ error|FAILED \(|Failed! |Ran \d+ test)|^(?:=+ |✖ )?[1-9]\d* (?:failed|passed|failing|passing|fail$|pass$|errors?|problems?|examples?|tests?)\b|could not compile .* due to/;
 
+const FILLER = /^(?:at |Node\.js v\d|[\p{P}\p{S} ]+$)/u;
+
 /** Runners of several tasks put the task's name before each line. */
 const TASK_PREFIX = /^(?:[\w@/.-]+:[\w-]+: |[\w.-]+ +\| |#\d+ [\d.]+ )(?<!:\d+: )/;
 
@@ -118,7 +120,7 @@ export function failureLines(output: string[], room: number): string[] | undefin
     .filter(({ bare }) => bare !== '');
   const found = failedTest(lines) ?? compilerError(lines) ?? crash(lines);
   if (!found) return undefined;
-  const rest = lines.slice(-LAST_LINES).filter((line) => !found.includes(line));
+  const rest = lines.slice(-LAST_LINES).filter((line) => !found.includes(line) && !FILLER.test(line.bare));
   const totals = rest.filter(({ bare }) => TOTALS.test(bare)).slice(-2);
   const closing = totals.length > 0 ? totals : rest.slice(-2);
   const cause = found.slice(0, room - closing.length);

@@ -3,7 +3,7 @@ import { clip } from '../../../base/system/text.ts';
 const QUESTION_CHARACTERS = 300;
 
 /** How an unfinished line ends when it is a prompt, and no progress report. */
-const PROMPT_END = /(?:[?？:：>›»❯$#]|[?？:：] *[[(][^\])]*[\])]|\((?:Pdb|gdb|lldb)\)|\w: \(.*\))$/;
+const PROMPT_END = /(?:[?？:：›»❯]|(?<![#=-])[>$#]|[?？:：] *[[(][^\])]*[\])]|\((?:Pdb|gdb|lldb)\)|\w: \(.*\))$/;
 
 /** These ask, wherever the cursor is. */
 const CHOICE =
