@@ -161,6 +161,19 @@ const steps = {
     assert.ok(mio('events').events.some(({ sourceId, type }) => sourceId === id && type === 'match'));
   },
 
+  async 'a job that asks is answered'() {
+    const script = `process.stdout.write('Go on? '); process.stdin.once('data', () => process.exit(3))`;
+    const { id } = mio('run', '--background', '--', node, '-e', script);
+    await until('the job asks', () => jobOf(id).question === 'Go on?');
+    mio('send', id, 'y');
+    await until('the job ends', () => jobOf(id).exitCode === 3);
+  },
+
+  // Under Wine, nothing passes through the terminal in either direction.
+  'a job with a terminal gives its exit code'() {
+    assert.equal(run(['run', '--tty', '--shell', 'exit 5']).status, 5);
+  },
+
   async 'a job outlives a killed runtime, and can then be stopped'() {
     const { id } = mio(
       'run',

@@ -37,10 +37,12 @@ function append(path: string, data: Buffer | string): void {
 
 function finish(): void {
   if (held || !outcome) return;
-  if (isClosed) server.close();
   if (!isReported) append(files.exit, `${outcome}\n`);
   isReported = true;
-  if (isClosed) process.exit();
+  if (!isClosed) return;
+  // Only now, since a keeper that neither answers nor has reported counts as lost.
+  server.close();
+  process.exit();
 }
 
 function hold(socket: Socket): void {

@@ -15,6 +15,8 @@ const FIRST_SIZE = { cols: 120, rows: 30 };
 /** The command is slowed while the screen has this much left to draw. */
 const MOST_UNDRAWN = 256 << 10;
 
+const PID_POLL_MS = 10;
+
 /** They describe the caller's terminal. */
 const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERMCAP|TMUX|TMUX_PANE|STY|WINDOWID|TERM_PROGRAM\w*)$/;
 
@@ -56,8 +58,15 @@ export function runInTerminal(spec: Spec, files: JobFiles, events: KeptEvents): 
   let isHeld = false;
   let hasEnded = false;
   const regulate = () => (isHeld || undrawn > MOST_UNDRAWN ? pty.pause() : pty.resume());
-  // Windows tells the pid only once the console is up.
-  events.started(pty.pid || process.pid);
+  let isAnnounced = false;
+  // Windows has a pid only once the console is up, and until then this process may be too busy to answer.
+  function announce(): void {
+    if (isAnnounced) return;
+    isAnnounced = pty.pid > 0 || hasEnded;
+    if (isAnnounced) events.started(pty.pid || process.pid);
+    else setTimeout(announce, PID_POLL_MS);
+  }
+  announce();
   pty.onData((text) => {
     events.output(Buffer.from(text));
     undrawn += text.length;
@@ -69,6 +78,7 @@ export function runInTerminal(spec: Spec, files: JobFiles, events: KeptEvents): 
   });
   pty.onExit((ending) => {
     hasEnded = true;
+    announce();
     screen.end();
     events.ended(outcomeOf(ending));
     // After the viewers have had their last answer.
