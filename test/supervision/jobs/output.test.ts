@@ -3,6 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobFiles } from '../../../core/supervision/jobs/files.ts';
+import { listSegments } from '../../../core/supervision/jobs/output/segments.ts';
 import { addTurn, ran } from '../../memory/recall/history.ts';
 import { MIO } from '../../support/sandbox.ts';
 import { gate, isPosix, jobBox, node } from './support.ts';
@@ -159,6 +160,6 @@ describe.runIf(isPosix)("a job's output", () => {
     const { id } = await box.launch({ argv: node('const b = Buffer.alloc(65536, 120); for (;;) fs.writeSync(1, b)') });
     await expect.poll(async () => (await box.get(id)).droppedLines).toBeGreaterThan(0);
     expect(await box.invoke('jobs.stop', { id })).toMatchObject({ status: 'stopped', leftovers: 0 });
-    expect(readdirSync(jobFiles(box.machine, id).folder).length).toBeLessThanOrEqual(33);
+    expect(listSegments(jobFiles(box.machine, id).folder).length).toBeLessThanOrEqual(33);
   });
 });
