@@ -114,7 +114,7 @@ function failToStart(error: unknown): void {
 async function start(): Promise<void> {
   if (takesInput) writeFileSync(files.input, address);
   kept = spec.tty
-    ? (await import('./keeper/terminal.ts')).runInTerminal(spec, files, events)
+    ? await (await import('./keeper/terminal.ts')).runInTerminal(spec, files, events)
     : runOnPipes(spec, takesInput, events);
 }
 

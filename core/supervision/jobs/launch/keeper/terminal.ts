@@ -1,4 +1,5 @@
-import { constants, cpSync, existsSync, openSync } from 'node:fs';
+import { constants, existsSync, openSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { constants as system } from 'node:os';
 import { join } from 'node:path';
@@ -20,11 +21,12 @@ const PID_POLL_MS = 10;
 /** They describe the caller's terminal. */
 const OUTER_TERMINAL = /^(?:COLUMNS|LINES|TERMCAP|TMUX|TMUX_PANE|STY|WINDOWID|TERM_PROGRAM\w*)$/;
 
-function loadBinding(files: JobFiles): typeof NodePty {
+async function loadBinding(files: JobFiles): Promise<typeof NodePty> {
   const installed = bindingFolder(__dirname);
   // Windows locks a loaded library, which would keep an upgrade from replacing it.
   const folder = process.platform === 'win32' ? join(files.folder, 'pty') : installed;
-  if (!existsSync(folder)) cpSync(installed, folder, { recursive: true });
+  // cpSync can crash there on a path that is not ASCII.
+  if (!existsSync(folder)) await cp(installed, folder, { recursive: true });
   return createRequire(__filename)(join(folder, 'lib', 'index.js'));
 }
 
@@ -42,9 +44,9 @@ function outcomeOf({ exitCode, signal }: { exitCode: number; signal?: number }):
   return name ? `signal ${name}` : `exit ${exitCode}`;
 }
 
-export function runInTerminal(spec: Spec, files: JobFiles, events: KeptEvents): Kept {
+export async function runInTerminal(spec: Spec, files: JobFiles, events: KeptEvents): Promise<Kept> {
   const env = Object.fromEntries(Object.entries(spec.env).filter(([name]) => !OUTER_TERMINAL.test(name)));
-  const pty = loadBinding(files).spawn(...commandOf(spec), {
+  const pty = (await loadBinding(files)).spawn(...commandOf(spec), {
     ...FIRST_SIZE,
     name: 'xterm-256color',
     cwd: spec.cwd,
