@@ -128,7 +128,7 @@ describe.runIf(isPosix)("a job's output", () => {
     expect(box.events(id)[0].text).toMatch(/exited with code 1\.\n.*line 50000$/s);
   });
 
-  test("a Node program under the permission model is given nothing that it may not read", async () => {
+  test('a Node program under the permission model is given nothing that it may not read', async () => {
     const box = jobBox();
     const { id } = await box.launch({ argv: [process.execPath, '--permission', '-p', '1'] });
     expect(await box.ended(id)).toMatchObject({ exitCode: 0 });

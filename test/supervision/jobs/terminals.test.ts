@@ -41,12 +41,15 @@ describe.runIf(isPosix)('a job that reads its input', () => {
     await expect.poll(() => box.invoke('jobs.get', { id })).toMatchObject({ question: 'Name the database' });
   });
 
-  test.runIf(process.platform === 'linux')('is not one that is busy after a line that looks like a prompt', async () => {
-    const box = jobsInProcess();
-    const { id } = await box.invoke('jobs.start', { command: 'printf "Building: "; sleep 1.2; echo done' });
-    await box.invoke('jobs.wait', { id });
-    expect(box.events(id).map(({ type }) => type)).toEqual(['exit']);
-  });
+  test.runIf(process.platform === 'linux')(
+    'is not one that is busy after a line that looks like a prompt',
+    async () => {
+      const box = jobsInProcess();
+      const { id } = await box.invoke('jobs.start', { command: 'printf "Building: "; sleep 1.2; echo done' });
+      await box.invoke('jobs.wait', { id });
+      expect(box.events(id).map(({ type }) => type)).toEqual(['exit']);
+    },
+  );
 
   test('never meets its end, unless it is a filter that would wait for that', async () => {
     const box = jobsInProcess();
