@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { validate } from '../../base/operations/validate.ts';
-import { isObject } from '../../base/system/objects.ts';
+import { meantArguments, suitEveryProvider } from './providers.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Effect } from '../../contract/operation.ts';
 import type { Tool } from './tool.ts';
@@ -31,6 +31,7 @@ export function describeTool(tool: Tool) {
     unrepresentable: 'any',
     override({ jsonSchema }) {
       for (const keyword of UNLISTED_KEYWORDS) delete jsonSchema[keyword];
+      suitEveryProvider(jsonSchema);
     },
   });
   return {
@@ -47,16 +48,5 @@ export function findTool(tools: readonly Tool[], name: string): Tool {
   return tool;
 }
 
-const isFiller = (value: unknown) => value === null || value === '' || (Array.isArray(value) && value.length === 0);
-
-/** Some models fill in every optional argument, with null or an empty value where they mean none. */
-export function toolInput(tool: Tool, given: Record<string, unknown>): unknown {
-  if (!Object.values(given).some(isFiller)) return validate(tool.input(), given);
-  const { properties = {}, required = [] } = describeTool(tool).inputSchema;
-  // Where any JSON is taken, an empty value is a value.
-  const isTyped = (field: unknown) => isObject(field) && ('type' in field || 'anyOf' in field);
-  const meant = Object.entries(given).filter(
-    ([name, value]) => !isFiller(value) || required.includes(name) || !isTyped(properties[name]),
-  );
-  return validate(tool.input(), Object.fromEntries(meant));
-}
+export const toolInput = (tool: Tool, given: Record<string, unknown>): unknown =>
+  validate(tool.input(), meantArguments(tool.input(), given));

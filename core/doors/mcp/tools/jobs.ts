@@ -229,7 +229,7 @@ export const jobsTools: Tool[] = [
     input: () =>
       z.strictObject({
         id: z.string().optional(),
-        since: z.number().optional(),
+        since: z.number().min(0).optional(),
         tail: z.number().optional(),
         search: z.string().optional(),
       }),

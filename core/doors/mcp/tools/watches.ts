@@ -40,6 +40,7 @@ const ACTIONS = [
 
 const text = () => z.string().optional();
 const number = () => z.number().optional();
+const zeroOrMore = () => z.number().min(0).optional();
 
 const watchFields = () => ({
   ok: text(),
@@ -47,8 +48,8 @@ const watchFields = () => ({
   name: text(),
   objective: text(),
   deadline: text().describe('30m, 2h or ISO time'),
-  silence_s: number(),
-  expire_s: number(),
+  silence_s: zeroOrMore(),
+  expire_s: zeroOrMore(),
   semanticMode: z.enum(SEMANTIC_MODES).optional(),
   requestId: text(),
 });
@@ -232,8 +233,8 @@ export const watchesTools: Tool[] = [
     input: () =>
       z.strictObject({
         id: z.string(),
-        since: number(),
-        timeout_s: number(),
+        since: zeroOrMore(),
+        timeout_s: zeroOrMore(),
         lines: z.number().int().min(1).max(MAX_OUTPUT_LINES).optional(),
       }),
     async run({ lines = BRIEF_LINES, ...input }, call) {
