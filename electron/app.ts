@@ -9,7 +9,7 @@ import { serveIpc } from './ipc.ts';
 import { HIDDEN_FLAG, type LoginItem, loginItem } from './login-item.ts';
 import { deservesNotice } from './notices.ts';
 import { startNotifier } from './notifications.ts';
-import { quitApp } from './quit.ts';
+import { askBeforeDockQuits, quitApp } from './quit.ts';
 import { lockDownSession } from './session.ts';
 import { userEnv } from './shell-env.ts';
 import { superviseRuntime } from './supervisor.ts';
@@ -139,6 +139,7 @@ export function startApp(machine: Machine, log: Log): void {
   app.on('activate', () => window.show());
   // Without a tray, nothing would show that Mio is still there. At login, the tray can come up after Mio.
   app.on('window-all-closed', async () => (await hasTrayHost(machine)) || quit());
+  if (machine.platform === 'darwin') askBeforeDockQuits(quit);
   app.on('will-quit', () => {
     clearInterval(redraw);
     notifier.dispose();

@@ -35,8 +35,17 @@ function headline(words: Words, event: Pick<MioEvent, 'type' | 'sourceName' | 'd
   return `${clip(oneLine(event.sourceName), 48)} ${crashed ? words.crashed : (words.events[event.type] ?? '')}`.trim();
 }
 
-/** Linux notification daemons read the body as markup. */
+const MACOS_BODY_BYTES = 256;
+
+function clipToBytes(text: string, limit: number): string {
+  if (Buffer.byteLength(text) <= limit) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(limit - Buffer.byteLength('…')));
+  return `${text.slice(0, read)}…`;
+}
+
+/** Linux notification daemons read the body as markup, and macOS cuts it without a mark. */
 export function notificationBody(platform: NodeJS.Platform, text: string): string {
+  if (platform === 'darwin') return clipToBytes(text, MACOS_BODY_BYTES);
   return platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text;
 }
 

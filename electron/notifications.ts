@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Notification } from 'electron';
 import type { Log } from '../core/base/system/log.ts';
 import type { Machine } from '../core/base/system/machine.ts';
@@ -21,9 +22,17 @@ export function startNotifier(machine: Machine, log: Log, words: () => Words, op
   const queue = new NoticeQueue();
   let kept: Notification[] = [];
   let timer: NodeJS.Timeout | undefined;
+  const run = randomUUID();
+  let count = 0;
+
+  // A toast from before a restart has no object here to report its click. Its event is in the inbox.
+  if (machine.platform === 'win32') {
+    Notification.handleActivation((details) => details.arguments.includes(run) || open({ page: 'inbox' }));
+  }
 
   function show({ title, body, route }: Notice): void {
     const notification = new Notification({
+      id: `${run}-${++count}`,
       title,
       body: notificationBody(machine.platform, body),
       ...(machine.platform !== 'darwin' && { icon: iconPath(machine, 'app.png') }),

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { app, dialog } from 'electron';
+import { app, dialog, powerMonitor } from 'electron';
 import { connectToRuntime } from '../core/base/socket/connection.ts';
 import type { Machine } from '../core/base/system/machine.ts';
 import type { Invoke } from '../core/contract/operations.ts';
@@ -43,6 +43,20 @@ async function settleJobs(invoke: Invoke, words: Words): Promise<boolean> {
   return buttons[response] !== words.cancel;
 }
 
+let mayQuit = false;
+
+/** The Dock's Quit goes past every menu. A shutdown must not be held up by a question. */
+export function askBeforeDockQuits(quit: () => void): void {
+  powerMonitor.on('shutdown', () => {
+    mayQuit = true;
+  });
+  app.on('before-quit', (event) => {
+    if (mayQuit) return;
+    event.preventDefault();
+    quit();
+  });
+}
+
 /** Asks about running jobs, and takes the runtime along unless it still has work. */
 export async function quitApp(machine: Machine, runtime: Supervisor, words: Words): Promise<void> {
   try {
@@ -54,5 +68,6 @@ export async function quitApp(machine: Machine, runtime: Supervisor, words: Word
   } catch {
     // A runtime that is down or does not answer is no reason to refuse quitting.
   }
+  mayQuit = true;
   app.quit();
 }

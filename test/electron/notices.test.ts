@@ -64,3 +64,7 @@ test('only Linux reads the body as markup', () => {
     '<b>&',
   ]);
 });
+
+test('a body for macOS fits its 256 bytes', () => {
+  expect(notificationBody('darwin', '构'.repeat(200))).toBe(`${'构'.repeat(84)}…`);
+});

@@ -1,3 +1,6 @@
+import { isatty } from 'node:tty';
+import { windowsTool } from '../system/windows.ts';
+import { NODE_RELAY, THROUGH_WMI } from './windows-relay.ts';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
@@ -46,21 +49,23 @@ export function mountedCommand(machine: Machine, name: string): [string, string[
   return [appImage, ['-e', load, '--', relative(machine.executable, program), '--no-sandbox']];
 }
 
-const NODE_RELAY = `const [program, ...words] = process.argv.slice(1);
-  require('node:child_process').spawn(program, words, { detached: true, stdio: 'ignore', windowsHide: true })
-    .on('exit', (code) => process.exit(code ?? 1));`;
+/** The tray app and a person's terminal are in no job that a host will close, and are spared PowerShell's start. */
+function mayRunInsideHost({ isElectron, env }: Machine): boolean {
+  const isTrayApp = isElectron && !env.ELECTRON_RUN_AS_NODE;
+  return !isTrayApp && !isatty(1);
+}
 
 /**
  * Some hosts end every descendant of their MCP server. So the runtime is the child of a relay, which passes on its exit
  * code if it fails to start, and is killed once it has started.
  */
 export function throughRelay(
-  { platform, executable }: Machine,
+  machine: Machine,
   [program, words]: [string, string[]],
 ): [string, string[]] {
-  return platform === 'win32'
-    ? [executable, ['-e', NODE_RELAY.replaceAll('\n', ''), '--', program, ...words]]
-    : ['/bin/sh', ['-c', '"$@"; exit $?', 'mio-relay', program, ...words]];
+  if (machine.platform !== 'win32') return ['/bin/sh', ['-c', '"$@"; exit $?', 'mio-relay', program, ...words]];
+  const powershell = mayRunInsideHost(machine) ? windowsTool(machine.env, 'powershell') : '-';
+  return [machine.executable, ['-e', NODE_RELAY, '--', powershell, THROUGH_WMI, program, ...words]];
 }
 
 async function dismiss(relay: ChildProcess): Promise<void> {
