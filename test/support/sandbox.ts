@@ -46,6 +46,8 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     LANG: 'C.UTF-8',
     HOME: home,
     USERPROFILE: home,
+    CLAUDE_CODE_MANAGED_SETTINGS_PATH: join(home, 'managed'),
+    GEMINI_CLI_SYSTEM_SETTINGS_PATH: join(home, 'managed', 'gemini.json'),
     ...extraEnv,
     MIO_HOME: mioHome,
   };

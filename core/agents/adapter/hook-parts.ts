@@ -1,10 +1,10 @@
 import type { ConfigDocument } from '../../base/config-files/document.ts';
-import type { Path, Table } from '../../base/config-files/syntax.ts';
+import { type Path, type Table, valueAt } from '../../base/config-files/syntax.ts';
 import { isObject } from '../../base/system/objects.ts';
 import type { HookEvent } from '../hooks/protocol.ts';
 import { launcherPath } from './launcher.ts';
 import { shellWord } from './launcher-scripts.ts';
-import { type ConfigFile, configPart } from './parts.ts';
+import { BRACED_HOME, type ConfigFile, configPart } from './parts.ts';
 import type { Part, Site } from './setup.ts';
 
 /** What runs a host's hook command on Windows. Elsewhere it is a POSIX shell. */
@@ -25,6 +25,20 @@ export function hookCommand(site: Site, event: HookEvent, windowsShell: WindowsS
   return `cmd /d /c call "${launcher}" ${words}`;
 }
 
+/**
+ * The launcher on Windows, as one word that Git Bash and PowerShell both run. PowerShell takes a word that begins with a
+ * quote for a string, so only the folders that need it are quoted. Each shell then finds its own kind of script.
+ */
+export function launcherForEitherShell({ machine }: Site): string {
+  const quoted = (name: string) =>
+    /^[\p{L}\p{N}_.:-]*$/u.test(name) ? name : /[$`]/.test(name) ? `'${name}'` : `"${name}"`;
+  return launcherPath(machine)
+    .replace(/\.cmd$/, '')
+    .split(/[\\/]/)
+    .map(quoted)
+    .join('/');
+}
+
 /** Also knows the hooks of a Mio in another home, and those written by hand. */
 export function isMioHook(handler: unknown): boolean {
   if (!isObject(handler)) return false;
@@ -35,6 +49,8 @@ interface HookLayout {
   /** Whether handlers stand in groups, `{matcher, hooks: [...]}`, or directly in an event's list. */
   grouped: boolean;
   handler(event: HookEvent): Table;
+  /** What stands for the home folder in a command, if no shell runs it. */
+  homeVariables?: string[];
 }
 
 function mioHandlers(document: ConfigDocument, event: string, grouped: boolean): Path[] {
@@ -44,13 +60,43 @@ function mioHandlers(document: ConfigDocument, event: string, grouped: boolean):
   return handlers.filter((path) => isMioHook(document.get(path)));
 }
 
-/** Codex keys trust by position, so Mio's hooks are added last and from then on changed only in place. */
-function arrange(document: ConfigDocument, events: readonly HookEvent[], { grouped, handler }: HookLayout): void {
+/** The ways to name the launcher in settings that several machines share. */
+function portableLaunchers({ machine }: Site, variables = ['~', '$HOME', BRACED_HOME]): string[] {
+  const launcher = launcherPath(machine);
+  if (!launcher.startsWith(`${machine.home}/`)) return [];
+  const rest = launcher.slice(machine.home.length);
+  return variables.flatMap((home) =>
+    home === '~' ? home + rest : [home + rest, `"${home}${rest}"`, `"${home}"${rest}`],
+  );
+}
+
+/** Gives `handler` the user's own spelling of the launcher, if one of `models` has one. */
+function respelled(site: Site, layout: HookLayout, handler: Table, models: unknown[]): Table {
+  const words = models.flatMap((model) => `${valueAt(model, ['command'])}`.split(' '));
+  const spelling = portableLaunchers(site, layout.homeVariables).find((launcher) => words.includes(launcher));
+  if (!spelling || typeof handler.command !== 'string') return handler;
+  return { ...handler, command: handler.command.replaceAll(shellWord(launcherPath(site.machine)), () => spelling) };
+}
+
+function eventNames(document: ConfigDocument): string[] {
   const present = document.get(['hooks']);
-  for (const name of new Set([
-    ...events.map((event) => event.name),
-    ...Object.keys(isObject(present) ? present : {}),
-  ])) {
+  return Object.keys(isObject(present) ? present : {});
+}
+
+/** Every handler in a file whose hooks stand in groups. */
+export function groupedHandlers(document: ConfigDocument): unknown[] {
+  return eventNames(document).flatMap((name) =>
+    document.list(['hooks', name]).flatMap((_, index) => document.list(['hooks', name, index, 'hooks'])),
+  );
+}
+
+/** Codex keys trust by position, so Mio's hooks are added last and from then on changed only in place. */
+function arrange(site: Site, document: ConfigDocument, events: readonly HookEvent[], layout: HookLayout): void {
+  const { grouped } = layout;
+  const before = eventNames(document).flatMap((name) =>
+    mioHandlers(document, name, grouped).map((path) => document.get(path)),
+  );
+  for (const name of new Set([...events.map((event) => event.name), ...eventNames(document)])) {
     const wanted = events.filter((event) => event.name === name);
     const found = mioHandlers(document, name, grouped);
     const entryOf = (path: Path) =>
@@ -58,23 +104,25 @@ function arrange(document: ConfigDocument, events: readonly HookEvent[], { group
     wanted.forEach((event, index) => {
       const matcher = event.matcher ? { matcher: event.matcher } : {};
       const path = found[index];
+      const handler = respelled(site, layout, layout.handler(event), path ? [document.get(path)] : before);
       if (path) {
-        document.merge(path, handler(event));
+        document.merge(path, handler);
+        if (!('args' in handler)) document.remove([...path, 'args']);
         if (!grouped || entryOf(path) !== path) document.merge(entryOf(path), matcher);
       } else {
-        document.append(['hooks', name], { ...matcher, ...(grouped ? { hooks: [handler(event)] } : handler(event)) });
+        document.append(['hooks', name], { ...matcher, ...(grouped ? { hooks: [handler] } : handler) });
       }
     });
     for (const path of found.slice(wanted.length).reverse()) document.remove(entryOf(path));
   }
 }
 
-export function hooksPart(file: ConfigFile, events: readonly HookEvent[], layout: HookLayout): Part {
+export function hooksPart(site: Site, file: ConfigFile, events: readonly HookEvent[], layout: HookLayout): Part {
   return configPart(
     'hooks',
     file,
-    (document) => arrange(document, events, layout),
-    (document) => arrange(document, [], layout),
+    (document) => arrange(site, document, events, layout),
+    (document) => arrange(site, document, [], layout),
   );
 }
 
@@ -85,7 +133,7 @@ export function commandHooksPart(
   events: readonly HookEvent[],
   { windowsShell, perSecond = 1 }: { windowsShell: WindowsShell; perSecond?: number },
 ): Part {
-  return hooksPart(file, events, {
+  return hooksPart(site, file, events, {
     grouped: true,
     handler: (event) => ({
       type: 'command',

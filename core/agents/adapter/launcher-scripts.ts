@@ -38,6 +38,26 @@ export function filesOf({ executable, script, kind }: Copy): string[] {
   return kind === 'appimage' ? [executable] : [executable, script.replace(/(?<=\.asar)[\\/].*/, '')];
 }
 
+/** Passes on the versions that `hasUsableNode` accepts, and a few that go on to say what Mio needs. */
+const NEW_ENOUGH = 'process.exit(Number(parseInt(process.versions.node) < 22))';
+
+/** After a version manager has replaced a copy's Node: tries the versions beside it, then the Node on the PATH. */
+function withAnotherNode({ executable, script }: Copy): string[] {
+  const [, before, after] = /^(.*\/)v?\d[^/]*(\/.*)$/.exec(executable) ?? [];
+  const beside = before && after ? [`${shellWord(before)}*${shellWord(after)}`] : [];
+  const prefix = executable.replace(/bin\/node$/, '');
+  // A global package lies under its Node, and is installed again under the next.
+  const moved = script.startsWith(prefix) ? [`"\${node%bin/node}"${shellWord(script.slice(prefix.length))}`] : [];
+  return [
+    `for node in ${[...beside, '"$(command -v node)"'].join(' ')}; do`,
+    '  case $node in /*) ;; *) continue;; esac',
+    `  for script in ${[shellWord(script), ...moved].join(' ')}; do`,
+    `    [ -e "$script" ] && "$node" -e ${shellWord(NEW_ENOUGH)} </dev/null >/dev/null 2>&1 && exec "$node" "$script" "$@"`,
+    '  done',
+    'done',
+  ];
+}
+
 /** Uses only the shell's built-in commands, so that it works on any PATH. The first copy that exists runs. */
 export function shellLauncher(mioHome: string, copies: Copy[], appImageStarter: string): string {
   const attempts = copies.flatMap((copy) => {
@@ -59,6 +79,7 @@ export function shellLauncher(mioHome: string, copies: Copy[], appImageStarter: 
     // The same home may be mounted elsewhere, and a copy of it must not lead back to the original.
     `case $0 in /*/bin/mio) [ -e "\${0%mio}copies.json" ] && ! [ "$0" -ef "$MIO_HOME/bin/mio" ] && MIO_HOME=\${0%/bin/mio};; esac`,
     ...attempts,
+    ...copies.filter(({ kind }) => kind === 'node').flatMap(withAnotherNode),
     '[ "$1" = hook ] && exit 0',
     `echo ${shellWord(GONE)} >&2`,
     'exit 127',
@@ -88,6 +109,14 @@ export function batchLauncher(home: string, copies: Copy[]): string {
       'exit /b %errorlevel%',
       `:after${index}`,
     ]),
+    // After a version manager has replaced Node. Not by its bare name, which would be sought in the working folder first.
+    'for %%N in (node.exe) do set "MIO_NODE=%%~$PATH:N"',
+    ...copies
+      .filter(({ kind }) => kind === 'node')
+      .map(
+        ({ script }) =>
+          `if defined MIO_NODE if exist ${quoted(script)} "%MIO_NODE%" ${quoted(script)} %* & call exit /b %%errorlevel%%`,
+      ),
     'if "%~1"=="hook" exit /b 0',
     `echo ${GONE} 1>&2`,
     'exit /b 1',

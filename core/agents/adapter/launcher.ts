@@ -72,6 +72,12 @@ export function launchableCopies(machine: Machine): Copy[] {
   return savedCopies(machine).filter((copy) => filesOf(copy).every((file) => existsSync(file)));
 }
 
+/** Whether the launcher leads to a Mio, if need be by finding another Node for it. */
+export function canLaunch(machine: Machine): boolean {
+  const lostOnlyNode = ({ kind, script }: Copy) => kind === 'node' && !machine.isElectron && existsSync(script);
+  return launchableCopies(machine).length > 0 || savedCopies(machine).some(lostOnlyNode);
+}
+
 /** Newest first. Of two equal builds Node goes first, as it starts four times as fast as Electron. */
 function copiesWithThisOne(machine: Machine): Copy[] {
   const own = thisCopy(machine);

@@ -9,6 +9,9 @@ import type { Part, PartKind, Site } from './setup.ts';
 export const SERVER = 'mio';
 export const OLD_SERVER = 'mio-intelligence';
 
+// biome-ignore lint/suspicious/noTemplateCurlyInString: a shell's variable
+export const BRACED_HOME = '${HOME}';
+
 /** Every session pays for these words, and they must stay ASCII to fit into a file of any encoding. */
 export const USAGE_RULES = `## Mio
 Mio (MCP server \`mio\`) is the memory shared by every coding agent on this machine.
@@ -27,6 +30,15 @@ export const jsonFile = (path: string): ConfigFile => ({ path, syntax: json });
 
 export function openConfig(site: Site, { path, syntax }: ConfigFile): ConfigDocument {
   return new ConfigDocument(path, syntax, site.read(path));
+}
+
+/** For a file that Mio only looks into: one that cannot be read or parsed counts as empty. */
+export function peekConfig(site: Site, file: ConfigFile): ConfigDocument {
+  try {
+    return openConfig(site, file);
+  } catch {
+    return new ConfigDocument(file.path, file.syntax, '');
+  }
 }
 
 /** A file that never mentions Mio has nothing to remove, and need not even parse. */
@@ -70,8 +82,12 @@ export function entryPart(kind: PartKind, file: ConfigFile, path: Path, value: T
 
 export const clearedEntry = (file: ConfigFile, path: Path): Part => cleared(entryPart('old', file, path, {}));
 
-export function serverEntry({ launch, host }: Site): Launch {
-  return { command: launch.command, args: [...launch.args, 'mcp'], env: { ...launch.env, MIO_HOST: host } };
+export function serverEntry({ launch, host, portableCommand }: Site): Launch {
+  return {
+    command: portableCommand ?? launch.command,
+    args: [...launch.args, 'mcp'],
+    env: { ...launch.env, MIO_HOST: host },
+  };
 }
 
 /** The MCP entry in the shape that most hosts share, in place of mio-agent-runtime's. */

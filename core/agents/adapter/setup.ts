@@ -3,7 +3,7 @@ import type { HostName } from '../../contract/host-names.ts';
 import type { Launch } from './launcher.ts';
 
 /** `old` is whatever an install clears away: mio-agent-runtime's entries, or Mio's own in a file no longer used. */
-export type PartKind = 'server' | 'hooks' | 'plugin' | 'rules' | 'approvals' | 'old';
+export type PartKind = 'server' | 'hooks' | 'plugin' | 'rules' | 'approvals' | 'variables' | 'old';
 
 /** One thing that Mio keeps in one of a host's files. A missing file is an empty text. */
 export interface Part {
@@ -26,6 +26,10 @@ export interface Site {
   /** The configuration folder. */
   folder: string;
   launch: Launch;
+  /** The MCP entry's command, where the user has spelled it with a variable for their home folder. */
+  portableCommand?: string;
+  /** The host's own version, where its files show it. */
+  hostVersion: string | undefined;
   /** Tools that may be approved beforehand. None of them runs a command. */
   safeTools: readonly string[];
   /** Those that the last install approved. */
@@ -43,12 +47,16 @@ export interface Setup {
   parts(site: Site): Part[];
   /** The command in the MCP entry as it stands now. */
   server(site: Site): Launch | undefined;
+  /** What the host replaces with the home folder in that command. */
+  homeVariables?: string[];
   /** What makes a change take effect. */
   restart: string;
   /** The trust step that the user has yet to take. */
   approval?(site: Site, hookSeen: boolean): string | undefined;
-  /** Settings of the user's that keep the host from using Mio, each with its fix. A repair leaves them alone. */
+  /** Settings of the user's or of their organisation's that keep the host from using Mio, each with its fix. A repair leaves them alone. */
   obstacles?(site: Site): (string | false | undefined)[];
+  /** As obstacles, for what costs only a part of Mio, or costs it only in `project`. */
+  cautions?(site: Site, project?: string): (string | false | undefined)[];
   /** Said after an uninstall, judged on the files before it. */
   parting?(site: Site): string | undefined;
 }

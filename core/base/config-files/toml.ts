@@ -17,9 +17,9 @@ import {
 /** A `[header]` or a `key = value`, with its place in the text. No TOML library in common use gives positions. */
 interface Statement {
   /** From the root. */
-  path: string[];
+  path: Path;
   /** The path of the header that it stands under; null for a header. */
-  section: string[] | null;
+  section: Path | null;
   from: number;
   valueFrom: number;
   to: number;
@@ -45,10 +45,25 @@ function keyPath(key: string): string[] {
   return path;
 }
 
+/** A `[[header]]` adds an element to its list, and the headers below it mean the last one. `lengths` counts them. */
+function headerPath(header: string, lengths: Map<string, number>): Path {
+  const keys = keyPath(header.replace(/^\[+|\]+$/g, ''));
+  const path: (string | number)[] = [];
+  for (const [index, key] of keys.entries()) {
+    path.push(key);
+    const list = JSON.stringify(path);
+    if (header.startsWith('[[') && index === keys.length - 1) lengths.set(list, (lengths.get(list) ?? 0) + 1);
+    const length = lengths.get(list);
+    if (length) path.push(length - 1);
+  }
+  return path;
+}
+
 /** `text` is valid TOML, so a statement is whatever lies between two line breaks outside brackets. */
 function statements(text: string): Statement[] {
   const found: Statement[] = [];
-  let section: string[] = [];
+  const lengths = new Map<string, number>();
+  let section: Path = [];
   let tokens: RegExpExecArray[] = [];
   let depth = 0;
   for (const token of `${text}\n`.matchAll(TOKEN)) {
@@ -61,7 +76,7 @@ function statements(text: string): Statement[] {
     const span = { from: first.index, to: last.index + last[0].length };
     const equals = tokens.findIndex(([other]) => other === '=');
     if (equals < 0) {
-      section = keyPath(text.slice(span.from, span.to).replace(/^\[+|\]+$/g, ''));
+      section = headerPath(text.slice(span.from, span.to), lengths);
       found.push({ ...span, path: section, section: null, valueFrom: span.to });
     } else {
       const path = [...section, ...keyPath(text.slice(span.from, tokens[equals]?.index))];
@@ -92,6 +107,17 @@ function sectionLines(path: Path, table: object): string[] {
   return [`[${dotted(path)}]`, ...assignments(table)];
 }
 
+const isListOfTables = (value: unknown): value is object[] =>
+  Array.isArray(value) && value.length > 0 && value.every(isObject);
+
+/** Not inline, since the user could then add no `[[header]]` of their own to the list. */
+function appendTables(text: string, list: Path, tables: object[]): string {
+  return tables.reduce(
+    (all: string, table) => appendParagraph(all, [`[[${dotted(list)}]]`, ...assignments(table)]),
+    text,
+  );
+}
+
 /** Undefined unless `path` is, or lies inside, the value of one statement. */
 function rewriteValue(text: string, all: Statement[], path: Path, value: unknown): string | undefined {
   const holder = all.find((statement) => statement.section && startsWith(path, statement.path));
@@ -105,8 +131,12 @@ function set(text: string, path: Path, value: unknown): string {
   const rewritten = rewriteValue(text, all, path, value);
   if (rewritten !== undefined) return rewritten;
   if (all.some((statement) => startsWith(statement.path, path))) return set(remove(text, path), path, value);
-  if (isObject(value)) return appendParagraph(text, sectionLines(path, value));
   const parent = path.slice(0, -1);
+  if (!parent.some((key) => typeof key === 'number')) {
+    if (isListOfTables(value)) return appendTables(text, path, value);
+    if (isObject(value) && typeof path.at(-1) === 'number') return appendTables(text, parent, [value]);
+    if (isObject(value)) return appendParagraph(text, sectionLines(path, value));
+  }
   const sibling = all.findLast(
     (statement) => startsWith(statement.path, parent) && (statement.section ?? statement.path).length <= parent.length,
   );

@@ -1,19 +1,19 @@
-import { isatty } from 'node:tty';
-import { windowsTool } from '../system/windows.ts';
-import { NODE_RELAY, THROUGH_WMI } from './windows-relay.ts';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isatty } from 'node:tty';
 import { MioError, messageOf } from '../../contract/errors.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import { type Machine, nodeModeEnv, ownAppImage, programPath } from '../system/machine.ts';
 import { compareVersions, VERSION } from '../system/version.ts';
+import { windowsTool } from '../system/windows.ts';
 import { connectToRuntime, type RuntimeConnection } from './connection.ts';
 import type { Build } from './frames.ts';
 import { clearStoppedMark } from './stopped.ts';
+import { NODE_RELAY, THROUGH_WMI } from './windows-relay.ts';
 
 const START_TIMEOUT_MS = 30_000;
 
@@ -59,10 +59,7 @@ function mayRunInsideHost({ isElectron, env }: Machine): boolean {
  * Some hosts end every descendant of their MCP server. So the runtime is the child of a relay, which passes on its exit
  * code if it fails to start, and is killed once it has started.
  */
-export function throughRelay(
-  machine: Machine,
-  [program, words]: [string, string[]],
-): [string, string[]] {
+export function throughRelay(machine: Machine, [program, words]: [string, string[]]): [string, string[]] {
   if (machine.platform !== 'win32') return ['/bin/sh', ['-c', '"$@"; exit $?', 'mio-relay', program, ...words]];
   const powershell = mayRunInsideHost(machine) ? windowsTool(machine.env, 'powershell') : '-';
   return [machine.executable, ['-e', NODE_RELAY, '--', powershell, THROUGH_WMI, program, ...words]];

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { validate } from '../../base/operations/validate.ts';
-import { meantArguments, suitEveryProvider } from './providers.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Effect } from '../../contract/operation.ts';
+import { meantArguments, suitEveryProvider } from './providers.ts';
 import type { Tool } from './tool.ts';
 
 /** Codex asks the user before any tool that is not read-only, or else both harmless and closed. */

@@ -14,7 +14,8 @@ export function suitEveryProvider(field: Field): void {
   Object.assign(field, { ...(forms.find(({ type }) => type === 'array') ?? forms[0]), ...field });
 }
 
-const isBlank = (value: unknown): boolean => value === null || value === '' || (Array.isArray(value) && value.every(isBlank));
+const isBlank = (value: unknown): boolean =>
+  value === null || value === '' || (Array.isArray(value) && value.every(isBlank));
 
 /** Zero has a sense of its own only where the schema says `.min(0)`. Where any JSON is taken, an empty value is a value. */
 function isFiller(value: unknown, field: Field): boolean {
@@ -28,7 +29,8 @@ export function meantArguments(schema: z.ZodType, given: Record<string, unknown>
   const entries = Object.entries(given).flatMap(([name, value]) => {
     const field = isObject(properties[name]) ? properties[name] : undefined;
     if (field && !required.includes(name) && isFiller(value, field)) return [];
-    const isSpelledOut = field?.type === 'object' && typeof value === 'string' && Object.keys(parsePayload(value)).length > 0;
+    const isSpelledOut =
+      field?.type === 'object' && typeof value === 'string' && Object.keys(parsePayload(value)).length > 0;
     return [[name, isSpelledOut ? parsePayload(value) : value]];
   });
   return Object.fromEntries(entries);

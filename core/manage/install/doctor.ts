@@ -1,5 +1,6 @@
 import { launcherPath } from '../../agents/adapter/launcher.ts';
 import type { Call } from '../../base/operations/handlers.ts';
+import { locate } from '../../base/projects/locate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { connectToRuntime } from '../../base/socket/connection.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
@@ -123,11 +124,12 @@ export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): 
     return { ...about, ok: false, hosts: [], observer: { running: false, pid: null }, findings: [store], fixed: [] };
   }
   const { fixed, failures } = await mend(call, input);
+  const project = caller.cwd ? locate(caller.cwd, mio.machine.home).root : undefined;
   const hosts: HostStatus[] = [];
   const ofHosts: Finding[] = [];
   for (const [done, host] of HOST_NAMES.entries()) {
     call.progress({ message: `Checking ${host}`, done, total: HOST_NAMES.length });
-    const inspection = await inspectHost(mio, host, caller.env);
+    const inspection = await inspectHost(mio, host, caller.env, project);
     const status = hostStatus(mio, host, caller.env, inspection);
     hosts.push(status);
     ofHosts.push(...(await hostFindings(mio, status, inspection)));

@@ -10,6 +10,8 @@ import type { Inspection } from './inspect.ts';
 
 export type Verdict = Pick<Finding, 'level' | 'detail' | 'fix' | 'action'>;
 
+const LEFT_ALONE = 'Mio leaves such settings alone, so a repair does not change this.';
+
 export const fine = (detail: string): Verdict => ({ level: 'ok', detail, fix: null, action: null });
 
 export function fault(
@@ -67,10 +69,7 @@ export async function hostFindings(mio: Mio, status: HostStatus, inspection: Ins
   if (state === 'not-found') return findings;
   const repair = `Run "mio install ${host}".`;
   for (const obstacle of inspection.obstacles) {
-    add(
-      'obstacle',
-      fault(installed ? 'error' : 'warning', obstacle, 'Edit the file yourself: Mio leaves your settings alone.'),
-    );
+    add('obstacle', fault(installed ? 'error' : 'warning', obstacle, LEFT_ALONE));
   }
   for (const warning of warnings) {
     add('transcripts', fault('warning', warning, 'Upgrade Mio, then run "mio observe --rescan".'));
@@ -82,6 +81,7 @@ export async function hostFindings(mio: Mio, status: HostStatus, inspection: Ins
     add('install', { ...fine('Found, and Mio is not installed in it.'), fix: repair, action: 'install' });
     return findings;
   }
+  for (const caution of inspection.cautions) add('caution', fault('warning', caution, LEFT_ALONE));
   for (const problem of inspection.faults) add('config', fault('error', problem, repair, 'repair'));
   for (const server of new Map(inspection.servers.map((launch) => [JSON.stringify(launch), launch])).values()) {
     add('handshake', await handshake(mio, server, repair));

@@ -19,6 +19,7 @@ export interface Inspection {
   faults: string[];
   /** What only the user can put right. */
   obstacles: string[];
+  cautions: string[];
   approval: string | null;
 }
 
@@ -34,11 +35,19 @@ function faultOf(site: Site, part: Part): string[] {
 }
 
 /** Never throws for a bad file, which becomes an obstacle. */
-export async function inspectHost(mio: Mio, host: HostName, env: Env): Promise<Inspection> {
+export async function inspectHost(mio: Mio, host: HostName, env: Env, project?: string): Promise<Inspection> {
   const setup = await HOSTS[host].loadSetup();
   const sites = sitesOf(mio, host, setup, env);
   const hookSeen = lastSeen(mio.store, host, 'hook') !== null;
-  const found: Inspection = { configPath: '', homes: [], servers: [], faults: [], obstacles: [], approval: null };
+  const found: Inspection = {
+    configPath: '',
+    homes: [],
+    servers: [],
+    faults: [],
+    obstacles: [],
+    cautions: [],
+    approval: null,
+  };
   for (const site of sites) {
     found.homes.push(site.folder);
     try {
@@ -46,10 +55,12 @@ export async function inspectHost(mio: Mio, host: HostName, env: Env): Promise<I
       found.configPath ||= parts[0]?.file ?? '';
       const server = setup.server(site);
       // The launcher by the path that it has here, which inside a container is another.
-      const command = server?.command === launcherPath(site.machine) ? launcherPath(mio.machine) : undefined;
+      const isLauncher = [launcherPath(site.machine), site.portableCommand].includes(server?.command);
+      const command = isLauncher ? launcherPath(mio.machine) : undefined;
       if (server) found.servers.push({ ...server, command: command ?? server.command });
       found.faults.push(...new Set(parts.flatMap((part) => faultOf(site, part))));
       found.obstacles.push(...(setup.obstacles?.(site) ?? []).filter((text) => typeof text === 'string'));
+      found.cautions.push(...(setup.cautions?.(site, project) ?? []).filter((text) => typeof text === 'string'));
       found.approval ??= setup.approval?.(site, hookSeen) ?? null;
     } catch (error) {
       if (!(error instanceof MioError)) throw error;

@@ -122,7 +122,7 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
     !wasFound && `${label} was not found on this machine. It will use Mio once you install it.`,
     change.changed && wasFound && setup.restart,
     ...sites.map((site) => !(dryRun && approve && hasApprovals(plans)) && setup.approval?.(site, hookSeen)),
-    ...sites.flatMap((site) => setup.obstacles?.(site) ?? []),
+    ...sites.flatMap((site) => [...(setup.obstacles?.(site) ?? []), ...(setup.cautions?.(site) ?? [])]),
     ...replaced.map((plan) => importAdvice(machine, plan)),
   ];
   const outcome = dryRun ? 'would be' : 'is now';

@@ -110,7 +110,8 @@ export async function repair(call: Call, choices: InstallChoices): Promise<HostI
     throw new MioError('not_found', `Mio is not installed in ${HOST_LABELS[host]}. Run "mio install ${host}".`);
   }
   const change = await installHost(call.mio, call.caller.env, choices);
-  return { ...change, observer: await observerState(call) };
+  const unchanged = [`Nothing was changed in ${HOST_LABELS[host]}.`, ...change.nextSteps].join(' ');
+  return { ...change, message: change.changed ? change.message : unchanged, observer: await observerState(call) };
 }
 
 export async function uninstall({ mio, caller }: Call, choices: InstallChoices): Promise<HostChange> {

@@ -2,15 +2,18 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { launchWithoutShell } from '../../agents/adapter/launcher.ts';
 import type { Setup, Site } from '../../agents/adapter/setup.ts';
+import { savedExecutable } from '../../agents/hosts/executables.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import { isSameFile } from '../../base/config-files/links.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { databasePath } from '../../base/store/open.ts';
 import type { Env } from '../../base/system/machine.ts';
+import { findProgram } from '../../base/system/programs.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import { APPROVED_TOOLS } from './approved-tools.ts';
 import { readHostFile } from './host-file.ts';
+import { versionOf } from './host-version.ts';
 import { asItKnowsMio, configuredHome } from './known-home.ts';
 import { installRecord, writtenFiles } from './records.ts';
 
@@ -28,11 +31,13 @@ export function sitesOf(mio: Mio, host: HostName, setup: Setup, env: Env, keepsR
   const isNamedOnly = expected[0] !== usual && !expected.some((folder) => existing.includes(folder));
   const fallback = (isNamedOnly ? undefined : written[0]?.home) ?? expected[0] ?? machine.home;
   const [first = fallback, ...others] = new Set(isNamedOnly ? [fallback, ...existing] : existing);
+  const { command } = HOSTS[host];
   const common = {
     host,
     machine,
     env,
     launch: launchWithoutShell(machine),
+    hostVersion: versionOf((command && findProgram(command, env)) || savedExecutable(mio, host)?.executable),
     offeredTools: JSON.parse(installRecord(store, host)?.offeredTools ?? '[]'),
     safeTools: APPROVED_TOOLS,
     keepsRefusals,

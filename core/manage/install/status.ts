@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { launchableCopies, launcherPath } from '../../agents/adapter/launcher.ts';
+import { canLaunch, launcherPath } from '../../agents/adapter/launcher.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
 import { findHomes } from '../../agents/hosts/homes.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
@@ -21,7 +21,7 @@ const SESSIONS_BEFORE_SUGGESTING = 3;
 export function launcherFault({ machine }: Mio): string | undefined {
   const path = launcherPath(machine);
   if (!existsSync(path)) return `The launcher ${path} is missing.`;
-  return launchableCopies(machine).length === 0 ? `The launcher ${path} leads to a Mio that is gone.` : undefined;
+  return canLaunch(machine) ? undefined : `The launcher ${path} leads to a Mio that is gone.`;
 }
 
 type Facts = Pick<HostStatus, 'host' | 'label' | 'installed' | 'problems' | 'approval' | 'seenAt'>;

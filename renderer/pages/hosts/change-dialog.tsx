@@ -39,9 +39,9 @@ function ChangeDialog({ host: { host, label }, change }: { host: HostStatus; cha
   const planned = change === 'install' && preview.data && 'approve' in preview.data && { ...preview.data, ...choices };
 
   async function apply(): Promise<void> {
-    const { nextSteps } = await call(OPERATIONS[change], { host, ...choices });
+    const { changed, nextSteps } = await call(OPERATIONS[change], { host, ...choices });
     refresh(['hosts']);
-    showResult(t[`${change}Done`](label), nextSteps);
+    showResult(changed || change !== 'repair' ? t[`${change}Done`](label) : t.repairUnchanged(label), nextSteps);
   }
 
   return (

@@ -50,6 +50,7 @@ export const t = defineWords({
   removeTitle: [(host: string) => `Remove Mio from ${host}`, (host) => `从 ${host} 中移除 Mio`],
   installDone: [(host: string) => `Mio is installed in ${host}`, (host) => `已在 ${host} 中安装 Mio`],
   repairDone: [(host: string) => `Repaired Mio in ${host}`, (host) => `已修复 ${host} 中的 Mio`],
+  repairUnchanged: [(host: string) => `Nothing was changed in ${host}`, (host) => `未改动 ${host} 的任何设置`],
   removeDone: [(host: string) => `Removed Mio from ${host}`, (host) => `已从 ${host} 中移除 Mio`],
   preview: ['Only these lines change, and each file is backed up first.', '只会改动以下内容，每个文件都会先备份。'],
   nothingChanges: ['No file needs to change.', '无需改动任何文件。'],

@@ -24,10 +24,22 @@ describe.each(TOOLS.map((tool) => [tool.name, tool]))('%s', (_, tool) => {
   });
 
   test('takes a filled-in optional argument as not given', () => {
-    const optional = Object.entries(inputSchema.properties).filter(([name, { type }]) => type && !inputSchema.required?.includes(name));
+    const optional = Object.entries(inputSchema.properties).filter(
+      ([name, { type }]) => type && !inputSchema.required?.includes(name),
+    );
     const filled = (fill) => Object.fromEntries(optional.map(([name, { type }]) => [name, fill(type)]));
-    expect(meantArguments(tool.input(), filled(() => null))).toEqual({});
-    const kept = Object.keys(meantArguments(tool.input(), filled((type) => FILLERS[type] ?? null)));
+    expect(
+      meantArguments(
+        tool.input(),
+        filled(() => null),
+      ),
+    ).toEqual({});
+    const kept = Object.keys(
+      meantArguments(
+        tool.input(),
+        filled((type) => FILLERS[type] ?? null),
+      ),
+    );
     expect(ZERO_HAS_SENSE).toEqual(expect.arrayContaining(kept));
   });
 });

@@ -19,7 +19,10 @@ test.runIf(pwsh).each([
   ['spawn', ''],
 ])('the runtime is started once, by %s', (way, prelude) => {
   const box = sandbox();
-  const runtime = box.write('my runtime.cjs', "require('fs').appendFileSync('ran', process.env.BY ?? 'spawn'); process.exit(3)");
+  const runtime = box.write(
+    'my runtime.cjs',
+    "require('fs').appendFileSync('ran', process.env.BY ?? 'spawn'); process.exit(3)",
+  );
   const words = ['-e', NODE_RELAY, '--', pwsh, prelude + THROUGH_WMI, process.execPath, runtime];
   const env = { ...box.env, POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' };
   expect(spawnSync(process.execPath, words, { cwd: box.home, env }).status).toBe(3);

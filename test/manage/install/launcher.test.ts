@@ -160,7 +160,11 @@ describe('on Windows', () => {
     for (const host of hosts) await install(box, host);
     const launcher = join(box.mioHome, 'bin/mio.cmd');
     const first = (file) => readJson(box, file).hooks.SessionStart[0].hooks[0];
-    expect(first('.claude/settings.json').args).toEqual(['/d', '/c', 'call', launcher, 'hook', 'claude-code']);
+    expect(first('.claude/settings.json')).toEqual({
+      type: 'command',
+      command: `${box.home}/"100% 商店"/bin/mio hook claude-code ; exit 0`,
+      timeout: 10,
+    });
     expect(first('.codex/hooks.json').command).toBe(`cmd /d /c call "${launcher}" hook codex`);
     expect(first('.gemini/settings.json').command).toBe(`try { & '${launcher}' hook gemini } catch {}; exit 0`);
     expect(first('.workbuddy/settings.json').command).toBe(

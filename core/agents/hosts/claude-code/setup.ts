@@ -1,11 +1,13 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { isSameFile } from '../../../base/config-files/links.ts';
 import type { Table } from '../../../base/config-files/syntax.ts';
+import { compareVersions } from '../../../base/system/version.ts';
 import { namedFolder } from '../../adapter/home.ts';
-import { hookCommand, hooksPart, hookWords } from '../../adapter/hook-parts.ts';
+import { hookCommand, hooksPart, hookWords, launcherForEitherShell } from '../../adapter/hook-parts.ts';
 import { launcherPath } from '../../adapter/launcher.ts';
 import { shellWord } from '../../adapter/launcher-scripts.ts';
 import {
+  BRACED_HOME,
   type ConfigFile,
   clearedOldRules,
   jsonFile,
@@ -15,13 +17,13 @@ import {
   SERVER,
   serverParts,
   strictJsonObstacle,
-  switchedOff,
   toLaunch,
   toolsToApprove,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import type { HookEvent } from '../../hooks/protocol.ts';
 import { hook } from './hook.ts';
+import { switchedOffBy, switchedOffIn } from './setup-switches.ts';
 
 /** It lies beside the usual folder, but inside one that CLAUDE_CONFIG_DIR names, even the usual one. */
 function serversFile({ folder, machine, env, hasWritten }: Site): ConfigFile {
@@ -33,11 +35,18 @@ function serversFile({ folder, machine, env, hasWritten }: Site): ConfigFile {
 
 const settingsFile = ({ folder }: Site) => jsonFile(join(folder, 'settings.json'));
 
+/** Earlier versions drop a settings file that names an event which they do not know. */
+const isTooOld = ({ hostVersion }: Site) => hostVersion !== undefined && compareVersions(hostVersion, '2.1.101') < 0;
+
 function command(site: Site, event: HookEvent): Table {
   const launcher = launcherPath(site.machine);
   const words = hookWords(site, event);
-  // Git Bash, which would run a command line, may be missing, and mangles Windows paths.
-  if (site.machine.platform === 'win32') return { command: 'cmd.exe', args: ['/d', '/c', 'call', launcher, ...words] };
+  if (site.machine.platform === 'win32') {
+    // Never an interpreter with `args`: a reader that drops those would feed it the payload as commands.
+    // To Bash the variable is empty, which passes on the same exit code.
+    const exit = event.asyncRewake ? 'exit $LASTEXITCODE' : 'exit 0';
+    return { command: `${launcherForEitherShell(site)} ${words.join(' ')} ; ${exit}` };
+  }
   if (!event.asyncRewake) return { command: hookCommand(site, event, 'git-bash') };
   // A waiter speaks through its exit code and stderr.
   return { command: `[ ! -x ${shellWord(launcher)} ] || exec ${[launcher, ...words].map(shellWord).join(' ')}` };
@@ -61,7 +70,7 @@ function approvalsPart(site: Site): Part {
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, serversFile(site), 'mcpServers', { type: 'stdio' }),
-    hooksPart(settingsFile(site), hook.events, {
+    hooksPart(site, settingsFile(site), isTooOld(site) ? [] : hook.events, {
       grouped: true,
       handler: (event) => ({
         type: 'command',
@@ -75,9 +84,13 @@ export const setup: Setup = {
     clearedOldRules(join(site.folder, 'CLAUDE.md')),
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  homeVariables: [BRACED_HOME],
   restart: 'Start a new Claude Code session.',
   obstacles: (site) => [
     strictJsonObstacle(site, settingsFile(site)),
-    switchedOff(site, settingsFile(site), ['disableAllHooks'], true),
+    isTooOld(site) &&
+      `Claude Code ${site.hostVersion} would ignore all of your settings if they held Mio's hooks. Update it, then run "mio install claude-code".`,
+    ...switchedOffBy(site, settingsFile(site)),
   ],
+  cautions: (site, project) => (project ? switchedOffIn(site, project, serversFile(site)) : []),
 };

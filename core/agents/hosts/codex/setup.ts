@@ -2,24 +2,49 @@ import { join } from 'node:path';
 import { valueAt } from '../../../base/config-files/syntax.ts';
 import { toml } from '../../../base/config-files/toml.ts';
 import { isObject } from '../../../base/system/objects.ts';
-import { commandHooksPart, isMioHook } from '../../adapter/hook-parts.ts';
+import { commandHooksPart, groupedHandlers, isMioHook } from '../../adapter/hook-parts.ts';
 import {
+  type ConfigFile,
   cleared,
   clearedOldRules,
   jsonFile,
   openConfig,
+  peekConfig,
   rulesPart,
   SERVER,
   serverParts,
   strictJsonObstacle,
-  switchedOff,
   toLaunch,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import { hook } from './hook.ts';
+import { switchedOffBy, switchedOffIn } from './setup-switches.ts';
+import { variablesPart } from './setup-variables.ts';
 
 const configFile = ({ folder }: Site) => ({ path: join(folder, 'config.toml'), syntax: toml });
-const hooksFile = ({ folder }: Site) => jsonFile(join(folder, 'hooks.json'));
+const jsonHooksFile = ({ folder }: Site) => jsonFile(join(folder, 'hooks.json'));
+
+const handlersIn = (site: Site, file: ConfigFile) => groupedHandlers(peekConfig(site, file));
+
+/**
+ * Codex warns at each start when both files have hooks, so Mio's join the user's. Once they stand somewhere they stay,
+ * since trust is tied to the file.
+ */
+function hooksFile(site: Site): ConfigFile {
+  const files = [jsonHooksFile(site), configFile(site)];
+  const holding = (isWanted: (handler: unknown) => boolean) =>
+    files.find((file) => handlersIn(site, file).some(isWanted));
+  return holding(isMioHook) ?? holding(isObject) ?? jsonHooksFile(site);
+}
+
+function splitHooksCaution(site: Site): string | false {
+  const files = [jsonHooksFile(site), configFile(site)];
+  return (
+    files.every((file) => handlersIn(site, file).length > 0) &&
+    handlersIn(site, hooksFile(site)).every(isMioHook) &&
+    `Codex warns at each start, since both hooks.json and config.toml have hooks. "mio uninstall codex" and then "mio install codex" put Mio's beside yours, and Codex asks you to trust them again.`
+  );
+}
 
 /** Codex reads only the override once that has any text, so Mio must never be what fills it. */
 function rulesParts(site: Site): Part[] {
@@ -39,6 +64,7 @@ function isMioGroup(group: unknown): boolean {
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, configFile(site), 'mcp_servers'),
+    variablesPart(configFile(site)),
     commandHooksPart(site, hooksFile(site), hook.events, { windowsShell: 'unknown' }),
     ...rulesParts(site),
   ],
@@ -48,9 +74,10 @@ export const setup: Setup = {
   approval: (_, hookSeen) =>
     hookSeen ? undefined : `Trust Mio's hooks when Codex shows "Hooks need review" at its start, then send a prompt.`,
   obstacles: (site) => [
-    strictJsonObstacle(site, hooksFile(site)),
-    switchedOff(site, configFile(site), ['mcp_servers', SERVER, 'enabled'], false),
+    strictJsonObstacle(site, jsonHooksFile(site)),
+    ...switchedOffBy(site, configFile(site), hooksFile(site)),
   ],
+  cautions: (site, project) => [splitHooksCaution(site), ...(project ? switchedOffIn(site, project) : [])],
   parting(site) {
     const events = openConfig(site, hooksFile(site)).get(['hooks']);
     const lists = Object.values(isObject(events) ? events : {}).filter((groups) => Array.isArray(groups));

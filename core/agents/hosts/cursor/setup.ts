@@ -27,7 +27,7 @@ export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, serversFile(site), 'mcpServers'),
     versionPart(site),
-    hooksPart(hooksFile(site), hook.events, {
+    hooksPart(site, hooksFile(site), hook.events, {
       grouped: false,
       handler: (event) => ({
         command: hookCommand(site, event, 'unknown'),
@@ -38,5 +38,7 @@ export const setup: Setup = {
     }),
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor's variables
+  homeVariables: ['${userHome}', '${env:HOME}'],
   restart: 'Restart Cursor. Its command line asks once in each workspace whether to use Mio.',
 };

@@ -1,7 +1,8 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { readTextFile } from '../../../base/config-files/text-file.ts';
-import { commandHooksPart } from '../../adapter/hook-parts.ts';
+import { commandHooksPart, isMioHook } from '../../adapter/hook-parts.ts';
 import {
+  BRACED_HOME,
   clearedOldRules,
   jsonFile,
   openConfig,
@@ -15,6 +16,15 @@ import {
   toolsToApprove,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
+import {
+  offByPolicy,
+  offBySetting,
+  programData,
+  type Switch,
+  systemFolder,
+  whenListed,
+  whenSet,
+} from '../../adapter/switches.ts';
 import { hook } from './hook.ts';
 
 const settingsFile = ({ folder }: Site) => jsonFile(join(folder, 'settings.json'));
@@ -36,16 +46,30 @@ function policyPart(site: Site): Part {
   return ownFilePart('approvals', file, rules.length > 0 ? [notice, ...rules].join('\n') : '');
 }
 
-function serverListObstacle(site: Site): string | false {
-  const file = settingsFile(site);
-  const settings = openConfig(site, file);
-  const allowed = settings.list(['mcp', 'allowed']);
-  if (allowed.length > 0 && !allowed.includes(SERVER)) {
-    return `${file.path} allows only the servers in mcp.allowed. Add "${SERVER}" to that list.`;
-  }
-  return (
-    settings.list(['mcp', 'excluded']).includes(SERVER) && `${file.path} has "${SERVER}" in mcp.excluded. Remove it.`
-  );
+const SWITCHES: Switch[] = [
+  whenSet('hooks', ['hooksConfig', 'enabled'], false),
+  whenListed('hooks', ['hooksConfig', 'disabled'], (command) => isMioHook({ command })),
+  whenSet('tools', ['admin', 'mcp', 'enabled'], false),
+  whenListed('tools', ['mcp', 'excluded'], (name) => name === SERVER),
+  {
+    stops: 'tools',
+    path: ['mcp', 'allowed'],
+    fix: `Add "${SERVER}" to that list.`,
+    isOff: (names) => Array.isArray(names) && names.length > 0 && !names.includes(SERVER),
+  },
+];
+
+function systemObstacles(site: Site): string[] {
+  const { env } = site;
+  const folder = systemFolder(site, {
+    darwin: '/Library/Application Support/GeminiCli',
+    win32: join(programData(site), 'gemini-cli'),
+    linux: '/etc/gemini-cli',
+  });
+  const overrides = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(folder, 'settings.json');
+  const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH ?? join(dirname(overrides), 'system-defaults.json');
+  const unset = SWITCHES.filter(({ path }) => openConfig(site, settingsFile(site)).get(path) === undefined);
+  return [...offByPolicy(site, [jsonFile(overrides)], SWITCHES), ...offBySetting(site, [jsonFile(defaults)], unset)];
 }
 
 export const setup: Setup = {
@@ -57,6 +81,7 @@ export const setup: Setup = {
     clearedOldRules(join(site.folder, 'GEMINI.md')),
   ],
   server: (site) => toLaunch(openConfig(site, settingsFile(site)).get(['mcpServers', SERVER])),
+  homeVariables: ['$HOME', BRACED_HOME],
   restart: 'Restart Gemini CLI. It uses Mio only in folders that you have trusted.',
   obstacles(site) {
     const file = settingsFile(site);
@@ -64,8 +89,16 @@ export const setup: Setup = {
       strictJsonObstacle(site, file, true),
       readTextFile(file.path)?.mark === 'utf-8' &&
         `${file.path} starts with a byte order mark, which Gemini rejects. Remove it.`,
-      serverListObstacle(site),
-      switchedOff(site, file, ['hooksConfig', 'enabled'], false),
+      ...offBySetting(site, [file], SWITCHES),
+      // Written by "gemini mcp disable".
+      switchedOff(site, jsonFile(join(site.folder, 'mcp-server-enablement.json')), [SERVER, 'enabled'], false),
+      ...systemObstacles(site),
     ];
+  },
+  cautions(site, project) {
+    const folder = project && join(project, '.gemini');
+    return folder && folder !== site.folder
+      ? offBySetting(site, [jsonFile(join(folder, 'settings.json'))], SWITCHES)
+      : [];
   },
 };

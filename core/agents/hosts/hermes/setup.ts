@@ -4,7 +4,7 @@ import { yaml } from '../../../base/config-files/yaml.ts';
 import { hookCommand, hooksPart, hookWords } from '../../adapter/hook-parts.ts';
 import { launcherPath } from '../../adapter/launcher.ts';
 import { shellWord } from '../../adapter/launcher-scripts.ts';
-import { jsonFile, openConfig, SERVER, serverParts, switchedOff, toLaunch } from '../../adapter/parts.ts';
+import { BRACED_HOME, jsonFile, openConfig, SERVER, serverParts, switchedOff, toLaunch } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import type { HookEvent } from '../../hooks/protocol.ts';
 import { hook } from './hook.ts';
@@ -29,12 +29,14 @@ function hasConsent(site: Site): boolean {
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, configFile(site), 'mcp_servers'),
-    hooksPart(configFile(site), hook.events, {
+    hooksPart(site, configFile(site), hook.events, {
       grouped: false,
+      homeVariables: ['~', BRACED_HOME],
       handler: (event) => ({ command: command(site, event), timeout: event.timeoutSeconds }),
     }),
   ],
   server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),
+  homeVariables: [BRACED_HOME],
   restart: 'Restart Hermes.',
   approval: (site, hookSeen) =>
     hookSeen || hasConsent(site) ? undefined : "Accept Mio's hooks when Hermes asks, which it does only in a terminal.",

@@ -13,7 +13,7 @@ export const workbuddy: Host = {
     return (chosen ? [chosen] : [join(home, '.workbuddy'), join(home, '.workbuddy-ai')]).map(inOneFolder);
   },
   signs: { client: /^(work|code)buddy/i, session: 'CODEBUDDY_SESSION_ID' },
-  reach: { route: 'next-prompt', silenceHours: 1, shared: true },
+  reach: { route: 'next-prompt', continues: true, silenceHours: 1, shared: true },
   writeBack: {
     file: ({ day }) => `.workbuddy/memory/${day}.md`,
     dailyHeading: '## Mio 自动摘要',

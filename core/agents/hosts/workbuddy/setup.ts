@@ -4,6 +4,7 @@ import { ConfigDocument } from '../../../base/config-files/document.ts';
 import { commandHooksPart } from '../../adapter/hook-parts.ts';
 import type { Launch } from '../../adapter/launcher.ts';
 import {
+  BRACED_HOME,
   cleared,
   clearedOldRules,
   configPart,
@@ -63,6 +64,7 @@ export const setup: Setup = {
     ...['CODEBUDDY.md', 'AGENTS.md', 'MEMORY.md'].map((name) => clearedOldRules(join(site.folder, name))),
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  homeVariables: [BRACED_HOME],
   restart: 'Quit WorkBuddy fully and start it again.',
   approval: (site) =>
     openConfig(site, approvalsFile(site)).get([currentKey(site)]) === undefined

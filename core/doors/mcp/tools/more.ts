@@ -1,7 +1,7 @@
-import { meantArguments } from '../providers.ts';
 import { z } from 'zod';
 import { MioError } from '../../../contract/errors.ts';
 import { describeTool, findTool, toolInput } from '../listing.ts';
+import { meantArguments } from '../providers.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 /** Some providers refuse an object without properties, or fill in only those listed. These are what a goal's report needs. */
@@ -18,8 +18,7 @@ export function moreTool(tools: readonly Tool[]): Tool {
     description:
       "Mio's other tools: learning, goals, reports, routing, ideas, archiving. No arguments lists them; `tool` alone describes one; with `arguments` it is called.",
     effect: 'write',
-    input: () =>
-      z.strictObject({ tool: z.string().optional(), arguments: anyArguments().optional() }),
+    input: () => z.strictObject({ tool: z.string().optional(), arguments: anyArguments().optional() }),
     run(input, call) {
       if (!input.tool) {
         const others = tools.filter(({ byDefault, effect }) => !byDefault && effect !== 'command');
@@ -33,7 +32,9 @@ export function moreTool(tools: readonly Tool[]): Tool {
       if (tool.byDefault && input.arguments) {
         throw new MioError('denied', `${tool.name} is in your list of tools, so it must be called directly.`);
       }
-      return input.arguments ? tool.run(toolInput(tool, meantArguments(anyArguments(), input.arguments)), call) : describeTool(tool);
+      return input.arguments
+        ? tool.run(toolInput(tool, meantArguments(anyArguments(), input.arguments)), call)
+        : describeTool(tool);
     },
   });
 }

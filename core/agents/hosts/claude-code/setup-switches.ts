@@ -1,0 +1,79 @@
+import { globSync } from 'node:fs';
+import { join } from 'node:path';
+import { valueAt } from '../../../base/config-files/syntax.ts';
+import { type ConfigFile, jsonFile, peekConfig, SERVER, serverEntry } from '../../adapter/parts.ts';
+import type { Site } from '../../adapter/setup.ts';
+import { offByPolicy, offBySetting, type Switch, systemFolder, whenListed, whenSet } from '../../adapter/switches.ts';
+
+const ALL_TOOLS = [`mcp__${SERVER}`, `mcp__${SERVER}__*`, 'mcp__*'];
+
+function serverSwitches(site: Site): Switch[] {
+  const { command, args } = serverEntry(site);
+  const hasName = (entry: unknown) => valueAt(entry, ['serverName']) === SERVER;
+  const commandOf = (entry: unknown) => valueAt(entry, ['serverCommand']);
+  const hasCommand = (entry: unknown) => `${commandOf(entry)}` === `${[command, ...args]}`;
+  // Once the list names any command, a name no longer admits a server that is run by one.
+  const admits = (list: unknown[]) => list.some(list.some(commandOf) ? hasCommand : hasName);
+  return [
+    whenListed('tools', ['deniedMcpServers'], (entry) => hasName(entry) || hasCommand(entry)),
+    {
+      stops: 'tools',
+      path: ['allowedMcpServers'],
+      fix: 'Add Mio to that list.',
+      isOff: (list) => Array.isArray(list) && !admits(list),
+    },
+  ];
+}
+
+const anywhere = (site: Site): Switch[] => [
+  whenSet('hooks', ['disableAllHooks'], true),
+  whenListed('tools', ['permissions', 'deny'], (rule) => ALL_TOOLS.includes(`${rule}`)),
+  ...serverSwitches(site),
+];
+
+const pluginsOnly = (stops: Switch['stops'], surface: string): Switch => ({
+  stops,
+  path: ['strictPluginOnlyCustomization'],
+  isOff: (value) => value === true || (Array.isArray(value) && value.includes(surface)),
+});
+
+const POLICY_ONLY = [
+  whenSet('hooks', ['allowManagedHooksOnly'], true),
+  pluginsOnly('hooks', 'hooks'),
+  pluginsOnly('tools', 'mcp'),
+];
+
+/** A managed list of servers is the only one that counts. */
+const EXCLUSIVE: Switch = { stops: 'tools', path: ['mcpServers'], isOff: (servers) => !valueAt(servers, [SERVER]) };
+
+export function switchedOffBy(site: Site, settings: ConfigFile): string[] {
+  const folder =
+    site.env.CLAUDE_CODE_MANAGED_SETTINGS_PATH ??
+    systemFolder(site, {
+      darwin: '/Library/Application Support/ClaudeCode',
+      win32: 'C:\\Program Files\\ClaudeCode',
+      linux: '/etc/claude-code',
+    });
+  const managed = ['managed-settings.json', ...globSync('managed-settings.d/*.json', { cwd: folder })];
+  // The last is the host's copy of what the organisation sets on the server.
+  const policies = [...managed.map((name) => join(folder, name)), join(site.folder, 'remote-settings.json')];
+  return [
+    ...offBySetting(site, [settings], anywhere(site)),
+    ...offByPolicy(site, policies.map(jsonFile), [...anywhere(site), ...POLICY_ONLY]),
+    ...offByPolicy(site, [jsonFile(join(folder, 'managed-mcp.json'))], [EXCLUSIVE]),
+  ];
+}
+
+export function switchedOffIn(site: Site, project: string, servers: ConfigFile): (string | false)[] {
+  const folder = join(project, '.claude');
+  const files = folder === site.folder ? [] : ['settings.json', 'settings.local.json'];
+  return [
+    ...offBySetting(
+      site,
+      files.map((name) => jsonFile(join(folder, name))),
+      anywhere(site),
+    ),
+    peekConfig(site, servers).list(['projects', project, 'disabledMcpServers']).includes(SERVER) &&
+      `${servers.path} switches Mio's tools off in ${project} with disabledMcpServers. Enable it again under /mcp.`,
+  ];
+}
