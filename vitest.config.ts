@@ -16,6 +16,7 @@ export default defineConfig({
         test: {
           ...common,
           name: 'core',
+          globalSetup: 'test/support/fetch-model.ts',
           include: ['test/**/*.test.ts'],
           exclude: ['test/{desktop,real-hosts,packaged}/**', ...POSIX_ONLY],
         },

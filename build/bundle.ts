@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
 import { LEAN_IMPORTS, withoutHostParts } from './lean-imports.ts';
+import { copyEngine, engineBinding } from './model-engine.ts';
 import { licenceNotices } from './notices.ts';
 import { copyOwnPtyBinding } from './pty-bindings.ts';
 
@@ -51,7 +52,7 @@ async function bundlePrograms(): Promise<void> {
     external: ['electron'],
     // core/doors/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
     supported: { 'dynamic-import': false },
-    plugins: LEAN_IMPORTS,
+    plugins: [engineBinding, ...LEAN_IMPORTS],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
@@ -102,6 +103,7 @@ async function bundleRenderer(): Promise<void> {
 }
 
 copySqliteBindings();
+copyEngine(process.platform, process.arch);
 copyOwnPtyBinding();
 writeIcons(join(dist, 'icons'));
 await Promise.all([bundlePrograms(), process.argv.includes('--no-renderer') || bundleRenderer()]);

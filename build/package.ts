@@ -1,9 +1,12 @@
 // `npm run package [-- --linux dir]`: the desktop packages, for this system unless others are named.
+
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build, type Configuration } from 'electron-builder';
 import { APP_ID } from '../electron/app-id.ts';
 import { obtainElectron, STAND_IN } from './electron-runtime.ts';
+import { fetchModel, MODEL_CACHE } from './fetch-model.ts';
+import { copyAllEngines } from './model-engine.ts';
 import { fetchAllPtyBindings } from './pty-bindings.ts';
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: electron-builder's own macro
@@ -17,6 +20,8 @@ const filesFor = (platform: string) => [
   `dist/prebuilds/${platform}-${ARCH}.node`,
   '!dist/pty/*/**',
   `dist/pty/${platform}-${ARCH}/**`,
+  '!dist/onnx/*/**',
+  `dist/onnx/${platform}-${ARCH}/**`,
 ];
 
 /** macOS shows it when a project lies in one of the folders that it guards. */
@@ -32,6 +37,7 @@ const configuration: Configuration = {
   publish: null,
   // Hosts, workers and job keepers start from these files, and an archive can be no target of a spawn.
   asarUnpack: ['dist/**', '!dist/bin/electron-main.cjs'],
+  extraResources: [{ from: MODEL_CACHE, to: 'app.asar.unpacked/dist/model' }],
   electronFuses: {
     runAsNode: true,
     enableCookieEncryption: false,
@@ -83,7 +89,11 @@ if (values.linux?.join() === 'dir' && !values.mac && !values.win) {
   if (electron.executable === null) throw new Error(electron.reason);
   const version = electron.isStandIn ? { electronVersion: STAND_IN.electronVersion } : {};
   Object.assign(configuration, { electronDist: dirname(electron.executable), ...version });
-} else fetchAllPtyBindings();
+} else {
+  fetchAllPtyBindings();
+  copyAllEngines();
+}
+await fetchModel();
 
 const { linux, mac, win } = values;
 await build({ projectDir: join(import.meta.dirname, '..'), config: configuration, publish: 'never', linux, mac, win });

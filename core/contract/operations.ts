@@ -8,6 +8,7 @@ import { jobOperations } from './jobs.ts';
 import { learningOperations } from './learning.ts';
 import { legacyOperations } from './legacy.ts';
 import { memoryOperations } from './memory.ts';
+import { modelOperations } from './model.ts';
 import { observerOperations } from './observer.ts';
 import { packageOperations } from './package.ts';
 import { projectOperations } from './projects.ts';
@@ -29,6 +30,7 @@ export const operations = {
   ...memoryOperations,
   ...recallOperations,
   ...learningOperations,
+  ...modelOperations,
   ...turnOperations,
   ...recapOperations,
   ...observerOperations,

@@ -6,6 +6,8 @@ export type Topic =
   | 'observer'
   /** The positions in transcripts were moved back, so files that have not changed hold something to read. */
   | 'bookmarks'
+  /** The model was installed or removed, or has read more records. */
+  | 'model'
   | 'hosts'
   | 'injections'
   | 'jobs'

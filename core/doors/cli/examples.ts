@@ -7,6 +7,10 @@ const LINES = `
 mio init
 mio status --json
 mio agents
+mio model status
+mio model wait
+mio model remove
+mio model install --from ~/Downloads/all-MiniLM-L6-v2
 mio note edit mem_3f9c --text "Refunds round half to even" --tag billing
 mio note pin mem_3f9c
 mio note unpin mem_3f9c

@@ -9,6 +9,7 @@ import { addInsightCommands } from './commands/insights.ts';
 import { addJobCommands } from './commands/jobs.ts';
 import { addLegacyCommands } from './commands/legacy.ts';
 import { addMemoryCommands } from './commands/memory.ts';
+import { addModelCommands } from './commands/model.ts';
 import { addObserverCommands } from './commands/observer.ts';
 import { addPackageCommands } from './commands/package.ts';
 import { addProjectCommands } from './commands/projects.ts';
@@ -21,7 +22,7 @@ import { addWatchCommands } from './commands/watches.ts';
 import { examples } from './options.ts';
 
 const GROUPS: Record<string, AddCommands[]> = {
-  'Set up:': [addHostCommands],
+  'Set up:': [addHostCommands, addModelCommands],
   'Memory:': [addMemoryCommands, addObserverCommands, addProjectCommands],
   'Jobs and watches:': [addJobCommands, addStackCommands, addWatchCommands],
   'Sessions:': [addRecapCommands, addContinueCommand, addWakeCommands],

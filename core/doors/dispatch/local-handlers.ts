@@ -8,6 +8,7 @@ import { legacyHandlers } from '../../manage/legacy/handlers.ts';
 import { packageHandlers } from '../../manage/package/handlers.ts';
 import { projectHandlers } from '../../manage/projects/handlers.ts';
 import { settingsHandlers } from '../../manage/settings/handlers.ts';
+import { modelHandlers } from '../../memory/model-host/handlers.ts';
 import { noteHandlers } from '../../memory/notes/handlers.ts';
 import { observerHandlers } from '../../memory/observer/handlers.ts';
 import { policyHandlers } from '../../memory/policy/handlers.ts';
@@ -30,6 +31,7 @@ export const localHandlers = {
   ...noteHandlers,
   ...recallHandlers,
   ...learningHandlers,
+  ...modelHandlers,
   ...policyHandlers,
   ...turnHandlers,
   ...recapHandlers,

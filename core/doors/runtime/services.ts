@@ -2,6 +2,7 @@ import type { RuntimeContext, Service } from '../../base/operations/service.ts';
 import { startUpkeep } from '../../manage/data/service.ts';
 import { startHostWatch } from '../../manage/install/service.ts';
 import { startOldProjectMatching } from '../../manage/legacy/service.ts';
+import { startModelHost } from '../../memory/model-host/service.ts';
 import { startObserver } from '../../memory/observer/service.ts';
 import { startWriteBack } from '../../memory/write-back/service.ts';
 import { startJobsAndStacks } from '../../supervision/stacks/service.ts';
@@ -22,6 +23,7 @@ export function startServices(context: RuntimeContext) {
     handlers: {
       ...start(startHostWatch),
       ...start(startObserver),
+      ...start(startModelHost),
       ...start(startJobsAndStacks),
       ...start(startWatches),
       ...start(startWakes),

@@ -73,6 +73,15 @@ function pathVerdict({ mio, caller }: Call): Verdict {
   };
 }
 
+async function modelVerdict({ invoke }: Call): Promise<Verdict> {
+  const { state, detail, embedded, records } = await invoke('model.status', {});
+  const install = 'Run "mio model install".';
+  if (state === 'damaged') return fault('warning', detail, install);
+  if (state === 'installed') return fine(`${detail} It has read ${embedded} of ${plural(records, 'record')}.`);
+  // To go without is the user's choice.
+  return { ...fine(detail), fix: state === 'missing' ? install : null };
+}
+
 function secretFindings({ store }: Mio): Finding[] {
   const { length } = notesWithSecrets(store);
   if (length === 0) return [];
@@ -138,6 +147,7 @@ export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): 
     store,
     ...(hosts.some(({ installed }) => installed) ? [general('launcher', 'Launcher', launcherVerdict(mio))] : []),
     general('observer', 'Observer', await observerVerdict(mio)),
+    general('model', 'Model', await modelVerdict(call)),
     general('path', 'Command', pathVerdict(call)),
     ...ofHosts,
     ...secretFindings(mio),

@@ -10,6 +10,7 @@ export interface Corpus {
   averageLength: number;
   /** Ends a full-text expression, to confine it to this corpus. */
   confinement: string;
+  shelves: string[];
 }
 
 interface Shelf {
@@ -42,6 +43,7 @@ export function corporaOf(store: Store, filter: Filter): Corpus[] {
     if (records === 0) return [];
     const [operator, named] = records <= sum(outside, 'records') ? ['AND', inside] : ['NOT', outside];
     const confinement = named.length > 0 ? ` ${operator} (${named.map(({ shelf }) => `"${shelf}"`).join(' OR ')})` : '';
-    return [{ type, records, averageLength: sum(inside, 'length') / records || 1, confinement }];
+    const averageLength = sum(inside, 'length') / records || 1;
+    return [{ type, records, averageLength, confinement, shelves: inside.map(({ shelf }) => shelf) }];
   });
 }

@@ -10,7 +10,7 @@ import type { NoteRow } from '../notes/rows.ts';
 import type { Recalled } from '../recall-log/log.ts';
 import { excerpt, type Matcher } from '../search/excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
-import { tellingPassage } from '../search/passages.ts';
+import { tellingPassage } from '../search/telling.ts';
 import { clipBytes, quoted } from './wrap.ts';
 
 export interface Item extends Recalled {

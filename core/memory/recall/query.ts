@@ -5,6 +5,7 @@ import { toHostName } from '../../contract/host-names.ts';
 import type { Facet, SearchPage } from '../../contract/memory.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 import { readTimeFilter } from '../index/time-filter.ts';
+import { queryVector } from '../meaning/ask.ts';
 import { logQuery } from '../recall-log/log.ts';
 import { search } from '../search/search.ts';
 
@@ -15,6 +16,7 @@ export async function searchMemory(input: ParsedInput<'memory.search'>, call: Ca
     ...input,
     ...noteScope(mio, place),
     branch: place?.branch,
+    vector: input.query.trim() ? await queryVector(mio, input.query) : undefined,
     host: toHostName(input.host) ?? input.host,
     ...(await readTimeFilter(input, mio.machine.now())),
   });

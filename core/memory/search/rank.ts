@@ -17,6 +17,8 @@ export interface Hit {
   seq: number;
   time: number;
   score: number;
+  /** How well each of its pieces answers, for the best hits. */
+  pieces?: number[];
 }
 
 export interface Entry extends Hit {
@@ -185,7 +187,7 @@ export function rank(
   filter: Filter,
   circumstances: Circumstances,
   wanted: number,
-): Hit[] {
+): Entry[] {
   const best = rankPool(store, corpora, concepts, filter, circumstances, POOL);
   if (best.length >= wanted || best.length < POOL.fix) return best;
   const taken = new Set(best.map(({ type, seq }) => `${type}${seq}`));

@@ -8,7 +8,7 @@ import { type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
 import { stepLines } from '../terms/text.ts';
 import { excerpt, type Matcher } from './excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from './freshness.ts';
-import { tellingPassage } from './passages.ts';
+import { labelled, quotesOf } from './passages.ts';
 import type { Hit } from './rank.ts';
 
 interface Source {
@@ -21,8 +21,10 @@ interface Source {
 }
 
 const NOTE_SIZE = 600;
-const PROMPT_SIZE = 160;
-const ANSWER_SIZE = 320;
+const PROMPT_SIZE = 100;
+/** The first results of a search are quoted at length, so that they seldom need opening. */
+const FULL_RESULTS = 5;
+const TURN_SIZE = { full: 1200, brief: 500 };
 const STEP_SIZE = 160;
 
 const ifAny = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
@@ -56,22 +58,27 @@ export function noteResult(store: Store, note: NoteRow, match: Matcher, score = 
   });
 }
 
-/** The prompt, the answer, and the passage, command, error or file that matched if they do not show it. */
-function turnContent(turn: TurnRow, match: Matcher, roots: string[]): string {
-  const part = (text: string, size: number) => excerpt(withoutRoots(text, roots), match, size);
-  let said = [part(turn.prompt, PROMPT_SIZE), part(turn.answer, ANSWER_SIZE)].filter(Boolean).join('\n→ ');
-  const passage = tellingPassage(turn, match, said, (text) => part(text, ANSWER_SIZE));
-  if (passage) said += `${said && '\n'}· ${passage}`;
+/** What was asked, the passages that answer, and the command, error or file that matched if they do not show it. */
+function turnContent(turn: TurnRow, { pieces }: Hit, match: Matcher, roots: string[], size: number): string {
+  const shorten = (text: string) => withoutRoots(text, roots);
+  const opening = excerpt(shorten(turn.prompt), match, PROMPT_SIZE);
+  const quotes = quotesOf(turn, { match, scores: pieces, size: size - opening.length, shorten });
+  const asked = quotes.find(({ kind }) => kind === 'prompt');
+  const lines = quotes
+    .filter((quote) => quote !== asked && quote.kind !== 'title')
+    .map((quote) => (quote.kind === 'answer' ? `→ ${quote.text}` : `· ${labelled(quote)}`));
+  const said = [asked?.text ?? opening, ...lines].filter(Boolean).join('\n');
   const shown = new Set(match(said).map(({ term }) => term));
   const step = stepLines(JSON.parse(turn.steps)).find((line) => match(line).some(({ term }) => !shown.has(term)));
-  return `${turn.undone ? '(undone) ' : ''}${said}${step ? `\n· ${part(step, STEP_SIZE)}` : ''}`;
+  return `${turn.undone ? '(undone) ' : ''}${said}${step ? `\n· ${excerpt(shorten(step), match, STEP_SIZE)}` : ''}`;
 }
 
-function turnResult(store: Store, hit: Hit, match: Matcher): SearchResult | undefined {
+function turnResult(store: Store, hit: Hit, match: Matcher, place: number): SearchResult | undefined {
   const turn = store.get<TurnRow>(`${SELECT_TURNS} WHERE seq = ?`, hit.seq);
   if (!turn) return undefined;
   const roots = projectRoots(store, turn.project_id);
-  return result(hit, turn, turnContent(turn, match, roots), {
+  const size = hit.pieces && place < FULL_RESULTS ? TURN_SIZE.full : TURN_SIZE.brief;
+  return result(hit, turn, turnContent(turn, hit, match, roots, size), {
     outcome: turn.outcome,
     verification: turn.verification,
     undone: turn.undone ? true : undefined,
@@ -90,8 +97,10 @@ function fixResult(store: Store, hit: Hit, match: Matcher): SearchResult | undef
   });
 }
 
-export function toResult(store: Store, hit: Hit, match: Matcher): SearchResult | undefined {
-  if (hit.type !== 'note') return (hit.type === 'turn' ? turnResult : fixResult)(store, hit, match);
+/** `place` counts from the first result of the first page. */
+export function toResult(store: Store, hit: Hit, match: Matcher, place: number): SearchResult | undefined {
+  if (hit.type === 'turn') return turnResult(store, hit, match, place);
+  if (hit.type === 'fix') return fixResult(store, hit, match);
   const note = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ?`, hit.seq);
   return note && noteResult(store, note, match, hit.score);
 }

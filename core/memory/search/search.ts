@@ -6,14 +6,19 @@ import { corporaOf } from '../index/corpus.ts';
 import { findPeriod, mayNameTime } from '../index/dates.ts';
 import { conditions, type Filter, seesNotesOf, within } from '../index/filter.ts';
 import { type Concept, parseQuery } from '../index/query.ts';
+import type { Vector } from '../model/vector.ts';
 import type { NoteRow } from '../notes/rows.ts';
 import { isChatter } from '../terms/chatter.ts';
+import { foreignFunctionWords } from '../terms/languages.ts';
+import { termsOf } from '../terms/terms.ts';
 import { browse } from './browse.ts';
 import { highlights, matcherOf } from './excerpt.ts';
+import { fuse } from './fuse.ts';
 import { rank } from './rank.ts';
 import { toResult } from './results.ts';
 import { type OrderedHit, successorsFirst } from './succession.ts';
 import { weighWithCorrections } from './typos.ts';
+import { wordMatcher } from './word-match.ts';
 
 export interface SearchRequest extends Filter {
   query: string;
@@ -24,6 +29,8 @@ export interface SearchRequest extends Filter {
   /** The last word is still being typed. */
   prefix?: boolean;
   highlight?: boolean;
+  /** The query's meaning. Without it, words alone find. */
+  vector?: Vector | undefined;
 }
 
 /** What is left of "what did we work on yesterday" is no subject. */
@@ -32,8 +39,25 @@ const DATE_WORD_WEIGHT = 0.25;
 /** "Do you remember what kind of ..." is rare in a coding history, and still not what is asked for. */
 const CHATTER_WEIGHT = 0.5;
 
+const FUNCTION_WORD_WEIGHT = 0.1;
+/** Not an identifier, a path, a number or a hash. */
+const PLAIN_WORD = /^(?:\p{L}[\p{Ll}'’-]*|\p{Lu}+s?)$/u;
+
 function fainter(concept: Concept, factor: number): Concept {
   return { ...concept, forms: concept.forms.map((form) => ({ ...form, weight: form.weight * factor })) };
+}
+
+function withFaintFillers(concepts: Concept[], query: string): Concept[] {
+  const functionTerms = new Set(termsOf(foreignFunctionWords(query).join(' ')));
+  return concepts.map((concept) => {
+    if (functionTerms.has(concept.term)) return fainter(concept, FUNCTION_WORD_WEIGHT);
+    return isChatter(concept.term) ? fainter(concept, CHATTER_WEIGHT) : concept;
+  });
+}
+
+function plainShare(concepts: Concept[]): number {
+  const words = [...new Set(concepts.map(({ word }) => word))];
+  return words.filter((word) => PLAIN_WORD.test(word)).length / words.length;
 }
 
 /** The words of a date say when, and only seldom stand in the record. */
@@ -70,10 +94,18 @@ function find(
     concepts = [...subject, ...date];
   }
   const corpora = corporaOf(store, request);
-  const asked = concepts.map((concept) => (isChatter(concept.term) ? fainter(concept, CHATTER_WEIGHT) : concept));
-  const weighed = weighWithCorrections(store, corpora, asked, request);
+  const weighed = weighWithCorrections(store, corpora, withFaintFillers(concepts, query), request);
   const circumstances = { now, branch, period: dated?.period, text: query };
-  const entries = rank(store, corpora, weighed, request, circumstances, count);
+  const words = concepts.filter(({ joined }) => !joined);
+  const plainness = plainShare(words);
+  const entries = fuse(store, rank(store, corpora, weighed, request, circumstances, count), {
+    corpora,
+    filter: request,
+    circumstances,
+    matchWords: wordMatcher(weighed, words.length),
+    vector: plainness > 0 ? request.vector : undefined,
+    plainness,
+  });
   const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
   const admits = (note: NoteRow) => unfiltered && note.archived_at === null && seesNotesOf(request, note.project_id);
   return { hits: successorsFirst(store, entries, count, admits), concepts: weighed };
@@ -88,8 +120,8 @@ export function search(mio: Mio, request: SearchRequest): SearchPage {
   return store.db.transaction(() => {
     const { hits, concepts } = find(mio, request, end + 1);
     const match = matcherOf(concepts);
-    const results = hits.slice(offset, end).flatMap((hit) => {
-      const result = toResult(store, hit, match);
+    const results = hits.slice(offset, end).flatMap((hit, at) => {
+      const result = toResult(store, hit, match, offset + at);
       if (!result) return [];
       if (hit.outdatedBy) result.outdatedBy = hit.outdatedBy;
       if (request.highlight) result.highlights = highlights(result.content, match);

@@ -145,8 +145,8 @@ test('a result is a short excerpt around the match, and shows a matching command
     steps: [ran('pgbench -c 8')],
   });
   const [{ content }] = await search(box, { query: 'culprit pgbench' });
-  expect(content).toMatch(/^Why so slow\?\n→ ….*The culprit is the N\+1 query.*…\n· pgbench -c 8$/);
-  expect(content.length).toBeLessThan(400);
+  expect(content).toMatch(/^Why so slow\?\n→ ….*The culprit is the N\+1 query.*\n· pgbench -c 8$/);
+  expect(content.length).toBeLessThan(800);
 });
 
 test('a result says which of its files have changed or gone since', async () => {

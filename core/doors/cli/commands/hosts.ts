@@ -12,6 +12,7 @@ import {
 } from '../host-views.ts';
 import { examples } from '../options.ts';
 import { refuseProject } from '../references.ts';
+import { offerModel } from './model.ts';
 
 interface InstallFlags {
   dryRun?: boolean;
@@ -74,6 +75,7 @@ export const addHostCommands: AddCommands = (program, cli) => {
       refuseProject(cli, 'An install covers every project.');
       const result = await cli.invoke('hosts.install', { host: hostNamed(command, word), ...flags });
       cli.print(result, () => describeInstall(cli, result));
+      if (!flags.dryRun) await offerModel(cli);
     });
 
   program

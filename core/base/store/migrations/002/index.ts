@@ -11,6 +11,7 @@ import { upgradeRules } from './rules.ts';
 import { upgradeStacks } from './stacks.ts';
 import { upgradeSupervision } from './supervision.ts';
 import { upgradeTurns } from './turns.ts';
+import { upgradeVectors } from './vectors.ts';
 
 export const secondSchema: Migration = {
   // An older sidecar would store what this version redacts or keeps out.
@@ -21,6 +22,7 @@ export const secondSchema: Migration = {
     upgradeNotes(db);
     upgradeNoteFiles(db);
     upgradeTurns(db);
+    upgradeVectors(db);
     upgradeOutcomes(db);
     upgradeRules(db);
     upgradeSupervision(db);

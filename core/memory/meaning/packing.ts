@@ -1,0 +1,62 @@
+// How vectors are stored: a byte for each number, and a sketch with a bit for each, by which a search shortlists.
+import { MODEL } from '../model/files.ts';
+import { similarity, type Vector } from '../model/vector.ts';
+
+const SIZE = MODEL.dimensions;
+const SIGN_WORDS = SIZE / 32;
+/** A sketch is its entry's id and then the signs, so that the sketches of many rows can be read as one blob. */
+const SKETCH_WORDS = 1 + SIGN_WORDS;
+/** No number of a unit vector of this size comes near 0.5. */
+const SCALE = 254;
+
+const bytesOf = ({ buffer }: Int8Array | Uint32Array) => Buffer.from(buffer);
+
+function signsOf(vector: Vector): Uint32Array {
+  const signs = new Uint32Array(SIGN_WORDS);
+  vector.forEach((number, at) => {
+    if (number > 0) signs[at >> 5] = (signs[at >> 5] ?? 0) | (1 << (at & 31));
+  });
+  return signs;
+}
+
+/** A piece without a vector is stored as zeros, and has no sketch. */
+export function pack(id: number, pieces: (Vector | undefined)[]): { sketches: Buffer; vectors: Buffer } {
+  const vectors = new Int8Array(pieces.length * SIZE);
+  pieces.forEach((vector, at) => {
+    vectors.set(vector?.map((number) => Math.max(-127, Math.min(127, Math.round(number * SCALE)))) ?? [], at * SIZE);
+  });
+  const sketches = Uint32Array.from(pieces.flatMap((vector) => (vector ? [id, ...signsOf(vector)] : [])));
+  return { sketches: bytesOf(sketches), vectors: bytesOf(vectors) };
+}
+
+/** How like `query` each piece is. Undefined for one that the model could not read. */
+export function likenesses(query: Vector, vectors: Buffer): (number | undefined)[] {
+  return Array.from({ length: vectors.length / SIZE }, (_, at) => {
+    const piece = new Int8Array(vectors.buffer, vectors.byteOffset + at * SIZE, SIZE);
+    return similarity(query, piece) / SCALE || undefined;
+  });
+}
+
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/** The ids of about `count` entries: those with a sketch that differs from the query's in the fewest signs. */
+export function closestSketches(query: Vector, sketches: Buffer, count: number): number[] {
+  const aligned = sketches.byteOffset % 4 === 0 ? sketches : new Uint8Array(sketches);
+  const words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
+  const signs = new Int32Array(signsOf(query).buffer);
+  const byDistance: number[][] = Array.from({ length: SIZE + 1 }, () => []);
+  let [limit, held] = [SIZE, 0];
+  for (let start = 0; start < words.length; start += SKETCH_WORDS) {
+    let distance = 0;
+    for (let at = 0; at < SIGN_WORDS; at++) distance += countBits((words[start + 1 + at] ?? 0) ^ (signs[at] ?? 0));
+    if (distance > limit) continue;
+    byDistance[distance]?.push((words[start] ?? 0) >>> 0);
+    held++;
+    while (held - (byDistance[limit]?.length ?? 0) >= count) held -= byDistance[limit--]?.length ?? 0;
+  }
+  return [...new Set(byDistance.slice(0, limit + 1).flat())].slice(0, count);
+}

@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { privateFolder } from '../../base/system/home.ts';
+import { expandTilde, type Machine } from '../../base/system/machine.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { ModelStatus } from '../../contract/model.ts';
+import { countEmbedded, dropVectors } from '../meaning/vectors.ts';
+import {
+  bundledFolder,
+  chosenFolder,
+  findModel,
+  flawedFiles,
+  hasEngine,
+  installFolder,
+  MODEL,
+} from '../model/files.ts';
+import { installModel, removeModel } from '../model/install.ts';
+
+const BY_WORDS = 'Mio finds by words alone';
+
+/** The runtime answers the window, and does not have all of the user's variables. */
+function machineOf({ mio: { machine }, caller }: Call): Machine {
+  const env = { ...machine.env, ...caller.env };
+  return { ...machine, env: { ...env, MIO_MODEL_DIR: chosenFolder({ ...machine, env }, caller.cwd ?? '') } };
+}
+
+function conditionOf(machine: Machine, folder: string): Pick<ModelStatus, 'state' | 'detail'> {
+  if (!hasEngine(machine)) {
+    const system = `${machine.platform} on ${process.arch}`;
+    return { state: 'unsupported', detail: `${BY_WORDS}: this copy cannot run a model on ${system}.` };
+  }
+  const flawed = flawedFiles(folder).map(({ name }) => join(folder, name));
+  if (flawed.length === 0) return { state: 'installed', detail: `Mio finds by meaning too, with ${MODEL.name}.` };
+  const damaged = flawed.find((path) => existsSync(path));
+  if (damaged) return { state: 'damaged', detail: `${BY_WORDS}: ${damaged} is damaged.` };
+  return { state: 'missing', detail: `${BY_WORDS}: the model for meaning is not installed.` };
+}
+
+function modelStatus(call: Call): ModelStatus {
+  const machine = machineOf(call);
+  const folder = findModel(machine) ?? installFolder(machine);
+  return {
+    name: MODEL.name,
+    ...conditionOf(machine, folder),
+    folder,
+    bytes: MODEL.bytes,
+    bundled: folder === bundledFolder(machine),
+    ...countEmbedded(call.mio.store),
+  };
+}
+
+export const modelHandlers = {
+  'model.status': (_, call) => modelStatus(call),
+  async 'model.install'({ from }, call) {
+    const { mio, caller, signal, progress } = call;
+    const before = modelStatus(call);
+    if (before.state === 'unsupported') throw new MioError('unsupported', before.detail);
+    if (before.state === 'installed') return before;
+    const machine = machineOf(call);
+    privateFolder(machine);
+    const source = from && resolve(caller.cwd ?? '', expandTilde(from, machine.home));
+    await installModel(installFolder(machine), { from: source, env: machine.env, signal, progress });
+    mio.store.write('model', () => {});
+    return modelStatus(call);
+  },
+  'model.remove'(_, call) {
+    if (modelStatus(call).bundled) throw new MioError('unsupported', 'The model is part of the app, and goes with it.');
+    removeModel(installFolder(machineOf(call)));
+    dropVectors(call.mio.store);
+    return modelStatus(call);
+  },
+} satisfies Handlers;

@@ -1,0 +1,51 @@
+import type { Machine } from '../../base/system/machine.ts';
+import { ModelProcess, type ModelRequest } from '../model/model-process.ts';
+
+/** Long enough to span a person's reading of an answer. */
+const IDLE_MS = 10 * 60_000;
+
+/** Keeps the model loaded while it is in use. */
+export class WarmModel {
+  readonly #machine: Machine;
+  #process: ModelProcess | undefined;
+  #loaded: ModelProcess | undefined;
+  #idle: NodeJS.Timeout | undefined;
+
+  constructor(machine: Machine) {
+    this.#machine = machine;
+  }
+
+  get isLoaded(): boolean {
+    return this.#process !== undefined && this.#process === this.#loaded;
+  }
+
+  async ask(folder: string, request: ModelRequest): Promise<number[] | null> {
+    clearTimeout(this.#idle);
+    this.#idle = setTimeout(() => this.stop(), IDLE_MS);
+    this.#process ??= this.#start(folder);
+    const running = this.#process;
+    try {
+      const answer = await running.ask(request);
+      this.#loaded = running;
+      return answer;
+    } catch (error) {
+      if (running === this.#process && !this.isLoaded) await this.stop();
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    const running = this.#process;
+    this.#process = undefined;
+    clearTimeout(this.#idle);
+    await running?.stop();
+  }
+
+  #start(folder: string): ModelProcess {
+    const started = new ModelProcess(this.#machine, folder);
+    void started.ended.then(() => {
+      if (this.#process === started) this.#process = undefined;
+    });
+    return started;
+  }
+}
