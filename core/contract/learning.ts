@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { hostField } from './host-field.ts';
+import type { HostName } from './host-names.ts';
 import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
 
 /** One time that the user said it. */
@@ -13,7 +15,7 @@ export interface Evidence {
 /** Mio found it in the user's words, an agent did for `mio learn`, or the user accepted a proposal. */
 export type LearnedBy = 'words' | 'agent' | 'review';
 
-/** A rule, a decision or a proposal. A proposal keeps its id when it becomes a rule. */
+/** A rule, a decision, a pitfall or a proposal. A proposal keeps its id when it becomes a rule. */
 export interface Lesson {
   id: string;
   content: string;
@@ -37,6 +39,8 @@ export interface Learned {
   rules: Lesson[];
   decisions: Lesson[];
   proposals: Lesson[];
+  /** Errors and what cured them. `memory.get` opens each with its evidence. */
+  pitfalls: Lesson[];
 }
 
 export interface Batch {
@@ -87,7 +91,7 @@ const finding = () =>
 
 export const learningOperations = {
   'learn.list': operation<Learned>()({
-    summary: "List rules, decisions and proposals, with the user's words behind each.",
+    summary: "List rules, decisions, pitfalls and proposals, with the user's words behind each.",
     effect: 'read',
     doors: USER_DOORS,
     input: () => z.strictObject(scopeFields()),
@@ -111,8 +115,8 @@ export const learningOperations = {
     input: () =>
       z.strictObject({ id: idField(), file: z.enum(INSTRUCTION_FILES).optional(), dryRun: z.boolean().default(false) }),
   }),
-  'learn.backlog': operation<Backlog>()({
-    summary: "Measure the user's messages that no agent has read for rules yet.",
+  'learn.backlog': operation<Backlog & { hosts: HostName[] }>()({
+    summary: "Measure the user's messages that no agent has read for rules yet, and name the hosts that could.",
     effect: 'read',
     doors: DOORS,
     input: () => z.strictObject(scopeFields()),
@@ -122,6 +126,12 @@ export const learningOperations = {
     effect: 'read',
     doors: DOORS,
     input: () => z.strictObject(scopeFields()),
+  }),
+  'learn.run': operation<{ result: Submitted | null }>()({
+    summary: "Have an installed host read the next batch, which sends it to the host's provider.",
+    effect: 'command',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ ...scopeFields(), host: hostField() }),
   }),
   'learn.submit': operation<Submitted>()({
     summary: 'Hand in the rules and decisions that were found in a batch.',

@@ -53,13 +53,14 @@ export function usePage(): Page {
   return useSyncExternalStore(route.subscribe, () => route.get().page);
 }
 
-/** The id in the address. Without one, the first item is selected, and once the list has settled it stays so. */
-export function useSelected(page: Page, firstId: string | undefined, settled = true): string | undefined {
-  const { id } = useAtom(route);
+/** The id in the address, other than the name of its `tab`. Without one, the first item is selected, and once the list has settled it stays so. */
+export function useSelected(page: Page, firstId: string | undefined, settled = true, tab?: string): string | undefined {
+  const named = useAtom(route).id;
+  const id = named === tab ? undefined : named;
   useEffect(() => {
     if (!id && firstId && settled && route.get().page === page) navigate(page, firstId);
   }, [page, id, firstId, settled]);
-  useEffect(() => chosenProject.subscribe(() => navigate(page)), [page]);
+  useEffect(() => chosenProject.subscribe(() => navigate(page, tab)), [page, tab]);
   return id ?? firstId;
 }
 
@@ -76,13 +77,17 @@ export interface Subpages<Name extends string> {
   onChange(name: Name): void;
 }
 
-/** A page's tabs. Each but the first has its name as the id in the address; the first has every other id. */
+/** A page's tabs. Each but the first has its name as the id in the address; `holder` has every other id. */
 export function useSubpage<const Name extends string>(
   page: Page,
   names: readonly [Name, ...Name[]],
   labels: NoInfer<Record<Name, string>>,
+  holder: NoInfer<Name> = names[0],
 ): Subpages<Name> {
-  const value = useSyncExternalStore(route.subscribe, () => names.find((name) => name === route.get().id) ?? names[0]);
+  const value = useSyncExternalStore(route.subscribe, () => {
+    const { id } = route.get();
+    return id ? (names.find((name) => name === id) ?? holder) : names[0];
+  });
   return {
     options: names.map((name) => [name, labels[name]]),
     value,

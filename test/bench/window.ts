@@ -73,7 +73,7 @@ async function repeated(work) {
 }
 
 async function measureOpening(desktop) {
-  for (const route of ['overview', 'sessions', 'memory']) {
+  for (const route of ['overview', 'sessions', 'memory/browse']) {
     await (await desktop.window()).evaluate(`location.hash = '#/${route}'`);
     console.log(
       `  open on ${route}, until its rows are drawn (target 1000 ms): ${await repeated(() => openAgain(desktop))}`,

@@ -9,7 +9,7 @@ describe.runIf(canRunDashboard('The dashboard'))('the dashboard in Chromium', ()
     const box = sandbox();
     await box.invoke('settings.update', { onboarded: true });
     const ui = await openDashboard(box);
-    await ui.go('Memory');
+    await ui.go('Memory', 'Browse');
     await ui.see('Nothing remembered yet');
     await ui.expectAccessible();
     expect(ui.page.url()).not.toContain('token');
@@ -51,7 +51,8 @@ describe.runIf(canRunDashboard('The dashboard'))('the dashboard in Chromium', ()
     const contents = {
       overview: 'End-to-end tests 已退出，退出码 1。',
       inbox: 'Claude Code 在 storefront 中等你处理。',
-      memory: '记录者',
+      memory: '已学到',
+      'memory/browse': '记录者',
       sessions: '检查通过',
       [`processes/${server.id}`]: 'has no signature',
       'processes/audit': 'node server.js',

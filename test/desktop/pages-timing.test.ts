@@ -16,7 +16,7 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
 
   async function openNewNote(content, more = {}) {
     const { id } = await box.invoke('memory.record', { content, ...more });
-    await ui.go('Memory');
+    await ui.go('Memory', 'Browse');
     await ui.row(content).click();
     await ui.see(content, ui.details);
     return id;

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { rules, said } from '../memory/rules/support.ts';
 import { canRunDesktop, launchApp } from '../support/desktop.ts';
 import { createSandbox, isAlive } from '../support/sandbox.ts';
 import { addDemoData } from './demo-data.ts';
@@ -48,8 +49,34 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.see('1 failed, 41 passed', ui.page.getByRole('log'));
   });
 
+  test('Memory opens on what was learned, and a proposal takes one key', async () => {
+    await said(box, 'Always sign tags', 'I prefer table-driven tests', 'we use luxon for dates');
+    await ui.go('Memory');
+    await ui.row('Always sign tags').click();
+    await ui.see('You said', ui.details);
+    await ui.row('luxon').click();
+    await ui.see('Proposed rule', ui.details);
+    await ui.expectAccessible();
+    await ui.page.keyboard.press('y');
+    await ui.see('table-driven', ui.details);
+    await ui.page.keyboard.press('d');
+    await ui.row('table-driven').waitFor({ state: 'detached' });
+    expect(await rules(box)).toEqual(['We use luxon for dates', 'Always sign tags']);
+
+    await ui.row('Always sign tags').click();
+    await ui.see('Always sign tags', ui.details);
+    await ui.choose('Add to AGENTS.md or CLAUDE.md…');
+    await ui.see('Always sign tags', ui.dialog);
+    await ui.submit('Add');
+    expect(readFileSync(join(box.project, 'AGENTS.md'), 'utf8')).toContain('- Always sign tags');
+    await ui.press('Learn from history…');
+    await ui.see(/To send: \d+ messages, about [\d,]+ tokens/, ui.dialog);
+  });
+
   test('Memory searches as you type, and a new record never moves the selection', async () => {
     await ui.go('Memory');
+    await ui.page.getByRole('listbox', { name: 'Learned' }).press('ControlOrMeta+f');
+    await ui.page.getByRole('searchbox').waitFor();
     await ui.page.keyboard.type('idempot');
     await ui.page.locator('mark', { hasText: 'idempotent' }).waitFor();
     await ui.see('src/billing/webhooks.ts', ui.details);
@@ -64,7 +91,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
   });
 
   test('Memory adds, edits, pins, supersedes, moves, archives with Undo and forgets a note', async () => {
-    await ui.go('Memory');
+    await ui.go('Memory', 'Browse');
     await ui.press('New note');
     await ui.fill('Note', 'Zeppelin builds run on Tuesdays.');
     await ui.fill('Files', 'ci/*.{yml,sh}, Makefile');
@@ -109,7 +136,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
   });
 
   test('Memory acts on many notes at once, and merges duplicates', async () => {
-    await ui.go('Memory');
+    await ui.go('Memory', 'Browse');
     await ui.row('Refund webhooks must').click();
     await ui.page.keyboard.press('Shift+ArrowDown');
     await ui.see('2 records selected');
@@ -131,7 +158,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
       store.run("UPDATE notes SET content = 'Open the shop with mysql -pjw7rt3yh9' WHERE id = ?", id);
       store.run('INSERT INTO notes_to_review VALUES (?)', id);
     });
-    await ui.go('Memory');
+    await ui.go('Memory', 'Browse');
     await ui.press('Secrets in notes');
     await ui.see('Open the shop with mysql -p[redacted]', ui.dialog);
     await ui.expectAccessible();
@@ -142,7 +169,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
 
   test('Memory loads more as the list is walked to its end', async () => {
     const oldest = (await search('', { limit: 500 })).at(-1);
-    await ui.go('Memory');
+    await ui.go('Memory', 'Browse');
     await ui.page.getByRole('listbox').press('End');
     await expect
       .poll(
@@ -407,7 +434,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
       match: 'img',
     });
     for (const name of ['Memory', 'Sessions', 'Processes', 'Inbox']) {
-      await ui.go(name);
+      await ui.go(name, name === 'Memory' && 'Browse');
       await ui.row('Quoted:').click();
       await ui.see(/<b>bold<\/b>/, ui.details);
       if (name === 'Sessions') await ui.details.locator('em').waitFor();

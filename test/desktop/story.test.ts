@@ -99,6 +99,7 @@ describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
     expect(readFileSync(codexConfig, 'utf8')).toBe('# mine\nmodel = "gpt"\n');
 
     await go('Memory');
+    await page.getByRole('tab', { name: 'Browse' }).click();
     await page.getByRole('option', { name: /refunds round down/ }).waitFor();
     const [opening, ending] = readFileSync(
       join(ROOT, 'test/fixtures/transcripts/codex/tool-error.jsonl'),

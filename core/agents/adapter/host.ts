@@ -1,5 +1,6 @@
 import type { Env } from '../../base/system/machine.ts';
 import type { HookProtocol, Payload } from '../hooks/protocol.ts';
+import type { BareRun } from './bare-run.ts';
 import type { HostHome, Surroundings } from './home.ts';
 import type { HostMemories } from './memories.ts';
 import type { Reach } from './reach.ts';
@@ -47,6 +48,8 @@ export interface Host {
   /** Null for an app that has only a window. */
   terminal: TerminalUse | null;
   memories?: HostMemories;
+  /** Missing for a host that cannot be run headless without its tools. */
+  loadBareRun?(): Promise<BareRun>;
   loadHook(): Promise<HookProtocol>;
   loadSetup(): Promise<Setup>;
   loadTranscripts(): Promise<HostTranscripts>;

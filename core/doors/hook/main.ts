@@ -1,5 +1,6 @@
 // `mio hook HOST`. Whatever goes wrong, it exits 0 and the host carries on.
 
+import { BARE_RUN_VARIABLE } from '../../agents/adapter/bare-run.ts';
 import { parsePayload } from '../../agents/hooks/payload.ts';
 import type { HookProtocol, Payload } from '../../agents/hooks/protocol.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
@@ -68,6 +69,7 @@ async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): P
 }
 
 async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
+  if (machine.env[BARE_RUN_VARIABLE]) return 0;
   const hook = await HOSTS[host].loadHook();
   if (waits) return waitForWakes(mio, host, hook);
   const payload = await readPayload();

@@ -1,3 +1,4 @@
+import { isBareRunFolder } from '../../agents/adapter/bare-run.ts';
 import type { ObservedTurn } from '../../agents/turns/draft.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { ExcludedUntil } from '../../base/kept-out/gate.ts';
@@ -155,6 +156,7 @@ export function storeTurn(
   if (turn.startedAt < rules.oldest) return keepOut('filtered');
   if (!point.untimed && wasPaused(rules, turn.startedAt, turn.lastActiveAt)) return keepOut('passed');
   const cwd = turn.cwd && turn.cwd.length <= MAX_PATH && !turn.cwd.includes('\0') ? turn.cwd : null;
+  if (cwd && isBareRunFolder(machine, cwd)) return 'passed';
   const folder = cwd ? folderOf(context, cwd, turn, point) : undefined;
   const row = toRow(id, turn, cwd, folder, point);
   if (tombstones.covers({ id, sessionId: row.session_id, projectId: row.project_id, time: turn.startedAt }))

@@ -52,3 +52,8 @@ export function covers(glob: string, path: string): boolean {
   }
   return [...places].some((at) => (path[at] ?? '/') === '/');
 }
+
+/** Whether one of a note's globs, as they are stored, covers the path. */
+export function isTiedTo(note: { paths: string }, path: string): boolean {
+  return JSON.parse(note.paths).some((glob: string) => covers(glob, path));
+}

@@ -1,11 +1,15 @@
 import type { Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
+import { correctionsFirst } from './corrected-results.ts';
 import { listInjections } from './injections.ts';
 import { openRecord } from './open.ts';
 import { countFacets, searchMemory } from './query.ts';
 
 export const recallHandlers = {
-  'memory.search': searchMemory,
+  'memory.search': async (input, call) => {
+    const page = await searchMemory(input, call);
+    return input.query.trim() ? correctionsFirst(call.mio.store, page) : page;
+  },
   'memory.get': openRecord,
   'memory.facets': (scope, call) => countFacets(call.mio.store, scopedProject(call, scope)?.id ?? null),
   'injections.list': (input, call) =>

@@ -16,7 +16,7 @@ import { mayTeach } from '../rules/words/instructions.ts';
 import { isRunBy } from '../rules/words/subjects.ts';
 import { currentNotes } from './current-notes.ts';
 import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
-import { covers } from './globs.ts';
+import { isTiedTo } from './globs.ts';
 import { type Item, itemLine } from './items.ts';
 import { clipBytes, quoted } from './wrap.ts';
 
@@ -68,8 +68,6 @@ export function startingRules(store: Store, to: Listener): Item[] {
     )
     .toArray();
 }
-
-const isTiedTo = (rule: NoteRow, path: string) => JSON.parse(rule.paths).some((glob: string) => covers(glob, path));
 
 function correctionsOf(store: Store, item: Item, isNeeded: (rule: NoteRow) => boolean): Item[] {
   const turn = store.get<TurnRow>(

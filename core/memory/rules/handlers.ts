@@ -13,7 +13,14 @@ export const learningHandlers = {
     return { id, dismissed };
   },
   'learn.promote': async (input, call) => (await import('./promote.ts')).promoteRule(input, call),
-  'learn.backlog': (scope, call) => backlogOf(call.mio.store, scopedProject(call, scope)?.id ?? null),
+  'learn.backlog': async (scope, call) => {
+    const { askableHosts } = await import('../../agents/hosts/ask.ts');
+    const hosts = askableHosts(call.mio, { ...call.mio.machine.env, ...call.caller.env });
+    return { ...backlogOf(call.mio.store, scopedProject(call, scope)?.id ?? null), hosts };
+  },
+  'learn.run': async (input, call) => ({
+    result: await (await import('./study/with-host.ts')).studyWithHost(input, call),
+  }),
   'learn.next': async (scope, call) => {
     // So that the agent is shown what Mio can find by itself.
     await hearNewTurns(call.mio, call.signal);

@@ -13,21 +13,24 @@ import {
 } from '../../base/config-files/text-file.ts';
 import { checkWritable, writeFile } from '../../base/config-files/write-file.ts';
 import type { Call } from '../../base/operations/handlers.ts';
-import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
 import { oneLine, withoutHidden } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Promotion } from '../../contract/learning.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { requireNote } from '../notes/changes.ts';
 import type { NoteRow } from '../notes/rows.ts';
+import { projectRoots } from '../search/freshness.ts';
 
 const HEADING = '## Rules';
 
 /** The caller's own checkout of the rule's project, if they are in one. */
 function rootFor(call: Call, note: NoteRow): string {
   const here = scopedProject(call, {});
-  const place = note.project_id === null || here?.id === note.project_id ? here : resolveProject(call, note.project_id);
-  if (place?.root && existsSync(place.root)) return place.root;
+  const isHere = note.project_id === null || here?.id === note.project_id;
+  const roots = isHere ? [here?.root] : projectRoots(call.mio.store, note.project_id);
+  const root = roots.find((folder) => folder && existsSync(folder));
+  if (root) return root;
   throw new MioError(
     'not_found',
     `${note.id} has no project folder on this machine. Run this in the repository that should get it.`,

@@ -59,10 +59,10 @@ export function wordSuggestion({
       return {
         title: t.unverified(hostLabel(values.host), values.count, values.total),
         hint: t.unverifiedHint,
-        href: hrefOf('memory'),
+        href: hrefOf('memory', 'browse'),
       };
     case 'memory-quality':
-      return { title: t.quality(values.count, values.total), hint: t.qualityHint, href: hrefOf('memory') };
+      return { title: t.quality(values.count, values.total), hint: t.qualityHint, href: hrefOf('memory', 'browse') };
     case 'no-reuse':
       return { title: t.noReuse, hint: t.noReuseHint, href: hrefOf('hosts') };
     case 'idle-agent':

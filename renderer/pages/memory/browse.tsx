@@ -50,7 +50,7 @@ export function Browse(): ReactNode {
     ({ results, next }) => [results, next !== null && { offset: next, limit: LATER_PAGES }],
   );
   const items = query.data?.items ?? [];
-  const selected = useSelected('memory', items[0]?.id, !query.outdated);
+  const selected = useSelected('memory', items[0]?.id, !query.outdated, 'browse');
   // A link, the palette or a new note can take the selection away from the marked rows, or out of the list.
   const marked = selected && lastMarked.has(selected) ? lastMarked : NONE;
   const opened = items.find(({ id }) => id === selected);
@@ -59,7 +59,7 @@ export function Browse(): ReactNode {
 
   function select(id?: string): void {
     setMarked(NONE);
-    navigate('memory', id);
+    navigate('memory', id ?? 'browse');
   }
 
   function change(changes: Partial<Filters>): void {

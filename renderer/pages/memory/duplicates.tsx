@@ -44,7 +44,7 @@ export function Duplicates(): ReactNode {
       {({ duplicates }) =>
         duplicates.length === 0 ? (
           <Empty icon={CopyCheck} title={t.noDuplicates} hint={t.noDuplicatesHint}>
-            <Button label={t.browse} onPress={() => navigate('memory')} />
+            <Button label={t.browse} onPress={() => navigate('memory', 'browse')} />
           </Empty>
         ) : (
           <Column width="narrow">

@@ -6,23 +6,28 @@ import { Page } from '../../ui/layout.tsx';
 import { ProjectFilter } from '../../ui/project-filter.tsx';
 import { Browse } from './browse.tsx';
 import { Duplicates } from './duplicates.tsx';
+import { learnAction } from './learn-dialogs.tsx';
+import { Learned } from './learned.tsx';
 import { newNoteAction } from './note-dialogs.tsx';
 import { NotesWithSecrets } from './secrets.tsx';
 import { t } from './words.ts';
 import './memory.css';
 
+const TABS = { learned: Learned, browse: Browse, duplicates: Duplicates };
+
 export function MemoryPage(): ReactNode {
-  const tabs = useSubpage('memory', ['browse', 'duplicates'], t);
+  const tabs = useSubpage('memory', ['learned', 'browse', 'duplicates'], t, 'browse');
+  const Tab = TABS[tabs.value];
   const tools = (
     <>
       <NotesWithSecrets />
       <ProjectFilter />
-      <ActionBar actions={[newNoteAction()]} />
+      <ActionBar actions={[tabs.value === 'learned' && learnAction(), newNoteAction()]} />
     </>
   );
   return (
     <Page title={pageNames.memory} tabs={tabs} tools={tools}>
-      {tabs.value === 'duplicates' ? <Duplicates /> : <Browse />}
+      <Tab />
     </Page>
   );
 }

@@ -12,7 +12,7 @@ import { projectOptions } from '../../ui/project-filter.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { t } from './words.ts';
 
-const KINDS = ['note', 'decision', 'preference', 'context', 'problem'];
+const KINDS = ['note', 'rule', 'decision', 'preference', 'context', 'problem'];
 
 /** A comma inside braces belongs to a glob, as in `*.{ts,tsx}`. */
 const splitList = (text: string) =>

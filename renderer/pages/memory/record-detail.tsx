@@ -19,6 +19,8 @@ import { Badge, Notice } from '../../ui/status.tsx';
 import { Prose } from '../../ui/text.tsx';
 import { copyText } from '../../ui/toast.tsx';
 import { Steps, TurnView } from '../sessions/turn-view.tsx';
+import { EvidenceSection } from './evidence.tsx';
+import { promoteAction } from './learn-dialogs.tsx';
 import { NoteDialog } from './note-dialogs.tsx';
 import { forgetAction, noteActions, type OnLeave } from './record-actions.tsx';
 import { kindNames, t } from './words.ts';
@@ -54,7 +56,7 @@ function ChangedFiles({ files }: { files: string[] }): ReactNode {
   return files.length > 0 && <Notice tone="warn">{t.changedSince(files.join(', '))}</Notice>;
 }
 
-function NoteDetail({ record: { note, supersedes, changedFiles }, onLeave }: Props<'note'>): ReactNode {
+function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLeave }: Props<'note'>): ReactNode {
   const { id, supersededBy } = note;
   const tags = note.tags.map((tag) => <Badge key={tag} label={tag} />);
   const older = supersedes.map((other) => (
@@ -73,6 +75,7 @@ function NoteDetail({ record: { note, supersedes, changedFiles }, onLeave }: Pro
             supersededBy
               ? { label: t.reinstate, icon: RotateCcw, run: () => call('memory.supersede', { ids: [id], by: null }) }
               : { label: t.supersede, icon: Replace, run: () => openDialog(<NoteDialog note={note} supersede />) },
+            note.kind === 'rule' && !supersededBy && promoteAction(id),
             ...copyActions(id, note.content),
             forgetAction([id], onLeave),
           ]}
@@ -86,6 +89,7 @@ function NoteDetail({ record: { note, supersedes, changedFiles }, onLeave }: Pro
           </Notice>
         )}
         <Prose text={note.content} />
+        <EvidenceSection evidence={evidence} />
         <ChangedFiles files={changedFiles} />
         <Facts
           facts={[

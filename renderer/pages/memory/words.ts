@@ -4,6 +4,7 @@ import { defineWords } from '../../language/language.ts';
 /** The usual kinds of note, and the other types of record. A note's kind can be any word. */
 export const kindNames = defineWords({
   note: ['Note', '笔记'],
+  rule: ['Rule', '规则'],
   decision: ['Decision', '决定'],
   preference: ['Preference', '偏好'],
   context: ['Context', '背景'],
@@ -14,6 +15,7 @@ export const kindNames = defineWords({
 });
 
 export const t = defineWords({
+  learned: ['Learned', '已学到'],
   browse: ['Browse', '浏览'],
   duplicates: ['Duplicates', '重复项'],
   search: ['Search memory', '搜索记忆'],

@@ -34,7 +34,7 @@ test('only what the person typed counts, and a task that is sent again counts on
     .read();
   await conversation(box, { entrypoint: 'sdk-cli' }).turn(order).read();
   for (const _ of [1, 2]) await conversation(box).turn("Restyle the cart. Don't touch the checkout footer.").read();
-  expect(await learned(box)).toEqual({ rules: [], decisions: [], proposals: [] });
+  expect(await learned(box)).toEqual({ rules: [], decisions: [], pitfalls: [], proposals: [] });
 });
 
 test('a proposal is hidden until it is accepted, and a dismissed one does not return', async () => {
@@ -99,6 +99,8 @@ test('a correction comes before the turn that it corrected, and a rule takes its
   const told = promptContext(box.mio, audience(box), prompt);
   expect(told).toContain('must never be edited');
   expect(told).not.toContain('Added the loyalty');
+  const results = await found(box, `${prompt} schema`);
+  expect(results.slice(0, 2)).toMatchObject([{ kind: 'rule' }, { content: expect.stringContaining(prompt) }]);
 });
 
 test('the agent is asked to record a correction twice a session, and its note gets the evidence', async () => {
@@ -130,7 +132,7 @@ test("a promoted rule keeps the file's bytes, and is no longer told to the host 
     diff: expect.stringContaining('+- Never'),
   });
   expect(readFileSync(path, 'utf8')).toBe(own);
-  await box.invoke('learn.promote', { id });
+  await box.invoke('learn.promote', { id }, { door: 'window', cwd: null });
   expect(await box.invoke('learn.promote', { id })).toEqual({ path, diff: '', written: false });
   expect(readFileSync(path, 'utf8')).toBe(`${own}\r\n## Rules\r\n\r\n- Never squash merges\r\n`);
   expect(opening(box)).not.toContain(id);

@@ -43,6 +43,8 @@ test.each([
   ['always run the linter before a commit', 'always run the tests before a commit', 'other'],
   ['never push to main', 'always push to develop', 'other'],
   ['never log tokens', 'never log in as root', 'other'],
+  ['never commit to main', 'always branch from main before you commit', 'other'],
+  ['never push without running the tests', 'always run the tests before you push', 'same'],
   ['always use npm', 'from now on use pnpm instead of npm', 'opposed'],
   ['target develop, not main', 'from now on target main', 'opposed'],
   ['never squash merges', 'always squash merges', 'opposed'],

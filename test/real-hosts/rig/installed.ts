@@ -9,8 +9,8 @@ export const APPROVAL = { 'claude-code': ['--allowedTools', 'mcp__mio'], gemini:
 
 export const until = (read) => expect.poll(read, PATIENCE);
 
-export async function installed(build, box) {
-  const agent = await realHost(build, box);
+export async function installed(build, box, changes) {
+  const agent = await realHost(build, box, changes);
   await agent.install();
   if (build === 'codex') approveInCodex(agent.box);
   return agent;

@@ -67,8 +67,8 @@ export function hostSandbox() {
 }
 
 /** One real host, set up to talk to its own scripted model. Mio is not installed in it until `install`. */
-export async function realHost(build, box = hostSandbox()) {
-  const spec = SPECS[build];
+export async function realHost(build, box = hostSandbox(), changes = {}) {
+  const spec = { ...SPECS[build], ...changes };
   const model = await startModel(spec);
   onTestFinished(model.close);
   for (const [path, content] of Object.entries(spec.files(model.url, box.project))) box.write(path, content);

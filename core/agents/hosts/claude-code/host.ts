@@ -28,6 +28,7 @@ export const claudeCode: Host = {
     layout: { folders: /^projects(?:\/[^/]+(?:\/memory)?)?$/, files: /^projects\/[^/]+\/memory\/[^/]+\.md$/ },
     loadReader: async () => (await import('./memories.ts')).readMemory,
   },
+  loadBareRun: async () => (await import('./bare-run.ts')).bareRun,
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -44,6 +44,7 @@ export const codex: Host = {
     },
     loadReader: async () => (await import('./memories.ts')).readMemory,
   },
+  loadBareRun: async () => (await import('./bare-run.ts')).bareRun,
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -22,6 +22,7 @@ export const gemini: Host = {
     layout: { folders: /^tmp(?:\/[^/]+(?:\/memory)?)?$/, files: /^(?:GEMINI|tmp\/[^/]+\/memory\/[^/.][^/]*)\.md$/ },
     loadReader: async () => (await import('./memories.ts')).readMemory,
   },
+  loadBareRun: async () => (await import('./bare-run.ts')).bareRun,
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

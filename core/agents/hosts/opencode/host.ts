@@ -31,6 +31,7 @@ export const opencode: Host = {
     begin: (prompt) => ['--prompt', prompt],
     variablesFor: ({ config, data }) => ({ XDG_CONFIG_HOME: dirname(config), XDG_DATA_HOME: dirname(data) }),
   },
+  loadBareRun: async () => (await import('./bare-run.ts')).bareRun,
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

@@ -20,6 +20,7 @@ export const pi: Host = {
     begin: (prompt) => [prompt],
     variablesFor: ({ config }) => ({ PI_CODING_AGENT_DIR: config }),
   },
+  loadBareRun: async () => (await import('./bare-run.ts')).bareRun,
   loadHook: async () => (await import('./hook.ts')).hook,
   loadSetup: async () => (await import('./setup.ts')).setup,
   loadTranscripts: async () => (await import('./transcripts.ts')).transcripts,

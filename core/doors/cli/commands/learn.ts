@@ -1,4 +1,6 @@
 import { plural } from '../../../base/system/text.ts';
+import { MioError } from '../../../contract/errors.ts';
+import { type HostName, hostLabel, toHostName } from '../../../contract/host-names.ts';
 import type { Backlog, Learned, Lesson, Submitted } from '../../../contract/learning.ts';
 import type { Input } from '../../../contract/operations.ts';
 import { objectIn } from '../../../memory/rules/study/answer.ts';
@@ -14,7 +16,7 @@ const NONE_LEFT = 'No message is left to learn from.';
 const HOW_TO_SUBMIT =
   'Give that JSON to "mio learn submit -" on standard input. Then run "mio learn next" again, until it says that none is left.';
 
-export function describeBacklog({ messages, batches, tokens }: Backlog): string {
+function describeBacklog({ messages, batches, tokens }: Backlog): string {
   return `${plural(messages, 'message')} of yours in ${plural(batches, 'batch', 'batches')}, about ${plural(tokens, 'token')}`;
 }
 
@@ -34,7 +36,7 @@ function describeLearned(
     .join('\n\n');
 }
 
-export function describeSubmitted({ added, merged, refused }: Submitted): string {
+function describeSubmitted({ added, merged, refused }: Submitted): string {
   const lines = [
     ...added.map(({ id, content }) => `Learned ${id}: ${content}`),
     ...merged.map(({ id, content }) => `Known as ${id}: ${content}`),
@@ -59,15 +61,59 @@ async function promote(
   });
 }
 
+async function agreedHost(
+  cli: Cli,
+  name: string,
+  backlog: Backlog & { hosts: HostName[] },
+  yes?: true,
+): Promise<HostName> {
+  const host = backlog.hosts.find((installed) => installed === toHostName(name));
+  if (!host) {
+    const choice = backlog.hosts.length > 0 ? `Choose one of ${backlog.hosts.join(', ')}, or tell` : 'Tell';
+    throw new MioError(
+      'not_found',
+      `"${name}" is no installed host that Mio can run headless. ${choice} your agent to follow "mio learn next".`,
+    );
+  }
+  if (backlog.batches === 0) return host;
+  const cost = `This sends ${describeBacklog(backlog)}, to the provider of ${hostLabel(host)}.`;
+  if (!yes && !(await agrees(cli, `${cost} Go on?`)))
+    throw new MioError('cancelled', `Nothing was sent. ${cost} Add --yes to agree.`);
+  if (yes) cli.terminal.note(cost);
+  return host;
+}
+
+async function learnWith(cli: Cli, name: string, yes?: true): Promise<void> {
+  const backlog = await cli.invoke('learn.backlog', cli.scope());
+  const host = await agreedHost(cli, name, backlog, yes);
+  const all: Submitted = { added: [], merged: [], refused: [] };
+  // No more than was agreed to, should the history grow meanwhile.
+  for (let done = 0; done < backlog.batches && !cli.interrupted.aborted; done++) {
+    cli.terminal.progress({ message: `${hostLabel(host)} is reading batch ${done + 1} of ${backlog.batches}` });
+    const { result } = await cli.invoke('learn.run', { ...cli.scope(), host });
+    if (!result) break;
+    if (!cli.json()) cli.terminal.line(describeSubmitted(result));
+    all.added.push(...result.added);
+    all.merged.push(...result.merged);
+    all.refused.push(...result.refused);
+  }
+  cli.print(all, ({ added }) =>
+    backlog.batches > 0 ? `Learned ${added.length} new. "mio learn" lists the rules.` : NONE_LEFT,
+  );
+}
+
 export const addLearnCommands: AddCommands = (program, cli) => {
   const learn = program
     .command('learn')
     .description('the rules that Mio has learned from what you told agents')
-    .addHelpText('after', examples('mio learn', 'mio learn review'));
+    .addHelpText('after', examples('mio learn review', 'mio learn --with codex', 'mio learn promote mem_3fa9c2d41b07'));
 
   defaultCommand(learn, 'list')
     .description('list the rules, and what is left to learn from')
-    .action(async () => {
+    .option('--with <host>', 'have this agent read your past messages, after showing how much is sent')
+    .option('-y, --yes', 'send without asking')
+    .action(async (options: { with?: string; yes?: true }) => {
+      if (options.with) return learnWith(cli, options.with, options.yes);
       const [learned, backlog] = [
         await cli.invoke('learn.list', cli.scope()),
         await cli.invoke('learn.backlog', cli.scope()),

@@ -13,13 +13,14 @@ export interface Gist {
 }
 
 /** Words of any request, which say nothing of what an instruction is about. */
-const EMPTY_WORDS = `add change check dont edit ensure file fix forget future implement make modify prefer run said start stop
+const EMPTY_WORDS = `add change check dont edit ensure file fix forget forgot future implement make modify prefer run said start stop
 told touch update work write yourself first again avoid
 der die das den dem ein eine und ist bitte mit für zu nicht immer le la les un une des du de et est ne pas toujours
 el los las en y que por para con siempre os um uma com sempre`;
 const EMPTY_CHARACTERS = /[的了是我你他们在有这那个就不也都要好吗呢吧啊请把和与给用别はをがのにでてくださいしますな]/;
 const CLAUSE_END =
   /[,;:.!?](?:\s|$)|[，；：。！、—–()]| - | (?:but|because|since|unless|so|and (?=use|always|just)) ?/i;
+const CONDITION = /\b(?:without|before|until)\b/i;
 const MARKERS = [FOR_GOOD, SAID_BEFORE].map(({ source }) => new RegExp(source, 'gi'));
 
 let emptyTerms: Set<string> | undefined;
@@ -36,6 +37,12 @@ function tellingTerms(text: string): string[] {
   return words.flatMap((word) => (isUnspaced(word) ? wordTerms(word) : wordTerms(word).slice(-1))).filter(isTelling);
 }
 
+/** Where the unwanted part of a clause begins, or -1. "Never push without tests" asks for tests, and allows pushing. */
+function refusalIn(clause: string): number {
+  const at = CLOSING_NEGATION.test(clause) ? 0 : clause.search(NEGATION);
+  return at >= 0 && CONDITION.test(clause.slice(at + 1)) ? -1 : at;
+}
+
 export function gistOf(text: string): Gist {
   const [refused, wanted] = [new Set<string>(), new Set<string>()];
   const bare = MARKERS.reduce(
@@ -45,7 +52,7 @@ export function gistOf(text: string): Gist {
   for (const clause of bare
     .replace(/\b(?:don'?t|do not|never) forget\b|记住|以后|今后|从现在(?:开始|起)/gi, ' ')
     .split(CLAUSE_END)) {
-    const at = CLOSING_NEGATION.test(clause) ? 0 : clause.search(NEGATION);
+    const at = refusalIn(clause);
     for (const term of tellingTerms(at < 0 ? clause : clause.slice(0, at))) wanted.add(term);
     for (const term of at < 0 ? [] : tellingTerms(clause.slice(at))) refused.add(term);
   }
@@ -66,7 +73,7 @@ export function shareIn(part: ReadonlySet<string>, whole: ReadonlySet<string>): 
 function refuses(one: Gist, other: Gist): boolean {
   const isAskedFor = shareIn(one.refused, other.wanted) >= 0.75;
   // "Never push to main" leaves "push to develop" alone, and "use uv, not pip" says nothing of "pip is on the image".
-  return isAskedFor && (shareIn(other.wanted, one.terms) >= 0.6 || shareIn(one.wanted, other.terms) >= 0.6);
+  return isAskedFor && (shareIn(other.wanted, one.terms) >= 0.75 || shareIn(one.wanted, other.terms) >= 0.6);
 }
 
 export function contradicts(left: Gist, right: Gist): boolean {
@@ -80,9 +87,14 @@ function differInOneWord(left: Gist, right: Gist): boolean {
   return eachHasItsOwn && left.words.length === right.words.length && differing.length === 1;
 }
 
+/** "Never commit to main" and "branch from main before you commit" agree, but one does not stand for the other. */
+function onlyOneRefuses(left: Gist, right: Gist): boolean {
+  return shareIn(left.refused, right.wanted) === 1 || shareIn(right.refused, left.wanted) === 1;
+}
+
 /** Whether two sentences give different instructions, however much alike they are. */
 export function standApart(left: Gist, right: Gist): boolean {
-  return contradicts(left, right) || differInOneWord(left, right);
+  return contradicts(left, right) || onlyOneRefuses(left, right) || differInOneWord(left, right);
 }
 
 /** From 0 to 1: how surely two sentences give the same instruction. Zero unless they probably do. */

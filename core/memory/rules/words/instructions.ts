@@ -47,7 +47,8 @@ function forceOf(sentence: string, message: string): Force | undefined {
   if (!isFirm && !marks.DIRECTIVE.test(request)) return undefined;
   if (!isRemark || isAsked) return 'plain';
   if (objects(message)) return 'general';
-  return isFirm ? 'firm' : 'plain';
+  // The items of a list describe a task.
+  return isFirm && !/^[-*•] /.test(sentence) ? 'firm' : 'plain';
 }
 
 export function instructionsIn(message: string): Instruction[] {
@@ -59,7 +60,7 @@ export function instructionsIn(message: string): Instruction[] {
       // "Never do that again" takes its meaning from the sentence before, and "from now on" from the next.
       const isBare = force === 'stated' && gistOf(sentence).terms.size === 0;
       const quote = isBare ? sentences.slice(Math.max(0, at - 1), Math.max(2, at + 1)).join(' ') : sentence;
-      const saysEnough = gistOf(quote).terms.size >= (force === 'stated' || force === 'general' ? 1 : 2);
+      const saysEnough = gistOf(quote).terms.size >= (force === 'plain' ? 2 : 1);
       return saysEnough && quote.length <= LONGEST_SENTENCE ? [{ quote, force }] : [];
     })
     .slice(0, MAX_PER_MESSAGE);

@@ -23,7 +23,7 @@ export const FOR_GOOD = anyOf(
     a partir de ahora, recuerda que, de agora em diante, a partir de agora, lembre-se, с этого момента, впредь, запомни`),
   opening(`remember(?! (?:when|what|how|the|if|where|why|me)\\b), never forget, (?:new |general )?rule(?=:),
     in (?:the )?future,? (?:please|always|never|don't|do not|use|make sure), for (?:the )?future(?: reference)?(?=[,:])`),
-  '^记住|^記住|从现在(?:开始|起)|从今(?:以后|往后)|(?:^|[，,])(?:以后|今后|以後|往后).{0,20}(?:都|一律|不要|别|不许|必须|请|要|用)',
+  '^记住|^記住|从现在(?:开始|起)|从今(?:以后|往后)|(?:^|[，,])(?:以后|今后|以後|往后)(?!.*(?:再说|再做|可能|也许)).{0,20}(?:都|一律|不要|别|不许|必须|请|要|用)',
   '今後は|これからは|覚えておいて|앞으로는|기억해',
 );
 
@@ -59,14 +59,16 @@ export const FIRM = anyOf(
   opening(
     "don't, dont, do not, no(?= \\w), only, use(?=(?: \\S+){1,6}$), make sure (?:to|you), keine?n?, no uses, não use, не",
   ),
-  words('(?<=[,;] )not, instead of, rather than, must, ha(?:s|ve) to, statt, nicht mit, plutôt que, en vez de, вместо'),
+  words(
+    '(?<=[,;] )not, instead of, rather than, you forgot, must, ha(?:s|ve) to, statt, nicht mit, plutôt que, en vez de, вместо',
+  ),
   '不要|不许|别用|必须|而不是|只能|要用|请用|ないで|지 ?마',
 );
 
 /** It tells the agent how, and not only what. */
 export const DIRECTIVE = anyOf(
   words(`don't, dont, do not, should(?:n't)?, must(?:n't)?, ha(?:s|ve) to, needs? to, no need, make sure, ensure, instead, rather than,
-    only, without, not, no, use, keep, prefer, belongs?, here(?=\\W*$), before \\w+ing, after \\w+ing,
+    only, without, not, no, use, keep, prefer, belongs?, here(?=\\W*$), before, after \\w+ing, follow, according to,
     nicht, keine?n?, statt, muss, soll(?:te)?, pas, doit, plutôt, utilise, debe, usa, en vez de, não, deve, не, вместо, нужно, используй`),
   '不要|别|不能|不许|不用|必须|应该|一定|而不是|只能|要用|请用|使用|ないで|ください|べき|지 ?마|세요|해야',
 );

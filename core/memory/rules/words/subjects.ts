@@ -7,7 +7,7 @@ const PATH = new RegExp(
 );
 const NO_PATH = /^(?:e\.g|i\.e|(?:node|next|vue|react)\.js)$|\.(?:com|org|net|io|dev|ai)$|\.\./i;
 
-/** As globs. A bare name stands for that file in any folder. */
+/** As globs. */
 export function pathsIn(text: string): string[] {
   const globs = (text.match(PATH) ?? [])
     .filter((path) => !NO_PATH.test(path))

@@ -1,0 +1,77 @@
+// Puts one question to an installed host, headless.
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { stripVTControlCharacters } from 'node:util';
+import spawn from 'cross-spawn';
+import { redact } from '../../base/redaction/redact.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { endTreeOn } from '../../base/system/end-tree.ts';
+import type { Env } from '../../base/system/machine.ts';
+import { oneLine } from '../../base/system/text.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { HostName } from '../../contract/host-names.ts';
+import { BARE_RUN_VARIABLE, type BareCommand, bareRunFolder } from '../adapter/bare-run.ts';
+import { envToRun, findExecutable } from './executables.ts';
+import { ALL_HOSTS, HOSTS } from './registry.ts';
+
+const TIME_LIMIT_MINUTES = 10;
+const SHOWN_OF_FAILURE = 400;
+
+/** The installed hosts that can be asked. */
+export function askableHosts(mio: Mio, env: Env): HostName[] {
+  return ALL_HOSTS.filter(({ name, loadBareRun }) => loadBareRun && findExecutable(mio, name, env)).map(
+    ({ name }) => name,
+  );
+}
+
+function bareCommand(label: string, executable: string, cwd: string, env: Env, cancelled: AbortSignal): BareCommand {
+  return {
+    write(path, content) {
+      mkdirSync(dirname(join(cwd, path)), { recursive: true });
+      writeFileSync(join(cwd, path), content);
+    },
+    async run(words, options = {}) {
+      const late = AbortSignal.timeout(TIME_LIMIT_MINUTES * 60_000);
+      const child = spawn(executable, words, { cwd, env: { ...env, ...options.env, PWD: cwd }, windowsHide: true });
+      endTreeOn(AbortSignal.any([cancelled, late]), child);
+      child.stdin?.on('error', () => {}).end(options.input);
+      const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => (stream ? text(stream) : ''));
+      const [[code], output = '', errors = ''] = await Promise.all([once(child, 'close'), stdout, stderr]);
+      cancelled.throwIfAborted();
+      if (late.aborted)
+        throw new MioError('timed_out', `${label} gave no answer within ${TIME_LIMIT_MINUTES} minutes.`);
+      if (code === 0) return output;
+      const said = [output, errors].map((stream) =>
+        oneLine(redact(stripVTControlCharacters(stream))).slice(-SHOWN_OF_FAILURE),
+      );
+      throw new MioError('spawn_failed', `${label} failed: ${said.join(' ').trim() || `exit code ${code}`}`);
+    },
+  };
+}
+
+export async function askHost(
+  mio: Mio,
+  host: HostName,
+  prompt: string,
+  env: Env,
+  signal: AbortSignal,
+): Promise<string> {
+  const { label, loadBareRun, signs } = HOSTS[host];
+  if (!loadBareRun)
+    throw new MioError(
+      'unsupported',
+      `${label} cannot be run without its tools. Tell it to follow "mio learn next" instead.`,
+    );
+  const found = findExecutable(mio, host, env);
+  if (!found) throw new MioError('not_found', `${label}'s command is not on the PATH.`);
+  const folder = bareRunFolder(mio.machine);
+  mkdirSync(folder, { recursive: true });
+  // Asked from inside one of its own sessions, it must not take itself for a part of that.
+  const inherited = Object.entries(envToRun(found, env)).filter(
+    ([name]) => name !== signs.marker && name !== signs.session,
+  );
+  const own = { ...Object.fromEntries(inherited), [BARE_RUN_VARIABLE]: '1' };
+  return (await loadBareRun())(bareCommand(label, found.executable, folder, own, signal), prompt);
+}
