@@ -31,6 +31,8 @@ export interface ImportReport {
   problems: { file: string; line: number; message: string }[];
   /** Of the skipped, the turns that this home's pauses, exclusions, history limit or retention keep out, if any. */
   keptOut?: number;
+  /** The ids of the notes whose text was edited both here and there, if any. Each has `otherTexts`. */
+  conflicts?: string[];
   /** The export's settings that decide what is read, where they differed from this home's. */
   settings?: ImportedSetting[];
 }

@@ -26,6 +26,10 @@ export interface Note {
   supersededBy: string | null;
   timestamp: string;
   updatedAt: string;
+  /** The name of the machine that it was synced from. */
+  machine?: string;
+  /** Edits of the text, made elsewhere, that lost to this one. They stay until the user chooses. */
+  otherTexts?: string[];
 }
 
 export interface RecordedNote extends Note {

@@ -58,6 +58,8 @@ export type Origin =
 export interface Turn {
   id: string;
   host: string;
+  /** The name of the machine that it was synced from. */
+  machine?: string;
   /** The host's own id. */
   sessionId: string;
   /** Set when a sub-agent of that session took the turn. */

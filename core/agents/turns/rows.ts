@@ -37,6 +37,7 @@ export interface TurnRow {
   started_at: number;
   ended_at: number | null;
   updated_at: number;
+  machine: string | null;
 }
 
 /** Gives `TurnRow`s; add a WHERE clause. */
@@ -71,6 +72,7 @@ export function toTurn(row: TurnRow): Turn {
     model: row.model,
     tokens: { input: row.input_tokens, output: row.output_tokens },
     cwd: row.cwd,
+    ...(row.machine && { machine: row.machine }),
     project: row.project,
     projectId: row.project_id,
     branch: row.branch,

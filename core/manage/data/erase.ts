@@ -49,7 +49,10 @@ export function recordsCovered({ store, machine }: Mio, tombstone: Tombstone): R
     store.all<{ id: string }>(`SELECT id FROM ${table} WHERE ${condition}`, values).map((row) => row.id);
   switch (tombstone.type) {
     case 'record':
-      return { notes: ids('notes', 'id = @id'), turns: ids('turns', 'id = @id') };
+      return {
+        notes: ids('notes', 'id IN (@id, (SELECT note_id FROM note_twins WHERE id = @id))'),
+        turns: ids('turns', 'id = @id'),
+      };
     case 'session':
       return {
         notes: ids('notes', `session_id = @id AND ${FROM_HOST_MEMORY}`),

@@ -7,6 +7,7 @@ import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import { PASSAGE_KINDS } from '../../contract/passages.ts';
 import { settingsSchema } from '../../contract/settings.ts';
+import { rivalsSchema, versionsSchema } from '../../memory/notes/versions.ts';
 import { EXPORTED_TABLES, PORTABLE_SETTINGS, type Row } from './portable.ts';
 
 /** What each column that holds JSON must hold, whichever its table. */
@@ -47,6 +48,9 @@ function jsonColumns(): Record<string, z.ZodType> {
       }),
     ),
     ...outcomeColumns(),
+    versions: versionsSchema(),
+    rivals: rivalsSchema(),
+    twins: z.array(z.string().min(1).max(200)),
     mark: markSchema(),
     payload: z.unknown(),
     steps: z.array(step),
@@ -61,7 +65,11 @@ export function redactedRow(row: Row): Row {
   const redacted = (name: string, text: string) =>
     jsonNames?.has(name) ? JSON.stringify(redactJson(JSON.parse(text))) : redact(text);
   return Object.fromEntries(
-    Object.entries(row).map(([name, field]) => [name, typeof field === 'string' ? redacted(name, field) : field]),
+    Object.entries(row).map(([name, field]) => [
+      name,
+      // Versions are hashes alone, which could be taken for keys.
+      typeof field === 'string' && name !== 'versions' ? redacted(name, field) : field,
+    ]),
   );
 }
 

@@ -4,13 +4,17 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { keptOut } from '../../base/kept-out/snapshot.ts';
 import { realFolder } from '../../base/projects/locate.ts';
+import { explainStoreError } from '../../base/store/failures.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { renameDurably } from '../../base/system/durable.ts';
 import { newId } from '../../base/system/ids.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ExportFormat } from '../../contract/data.ts';
-import { MioError } from '../../contract/errors.ts';
+import { codeOf, MioError } from '../../contract/errors.ts';
+import { hasUnstampedEdits, stampNote } from '../../memory/notes/meeting.ts';
+import { stamped } from '../../memory/notes/versions.ts';
 import { notesAsMarkdown } from './markdown.ts';
+import { asNote } from './merge-rows.ts';
 import { EXPORT_HEADER, portableRows, RECORD_TABLES } from './portable.ts';
 
 /** Returns the number of records. */
@@ -22,7 +26,8 @@ function* jsonLines(mio: Mio): Generator<string, number> {
   for (const row of readTombstones(mio.machine).all)
     if (row.type !== 'deleted') yield line({ table: 'forgotten', row });
   for (const entry of portableRows(mio.store)) {
-    yield line(entry);
+    // A note may have been edited since the others were stamped.
+    yield line(entry.table === 'notes' ? { ...entry, row: { ...entry.row, ...stamped(asNote(entry.row)) } } : entry);
     if (RECORD_TABLES.includes(entry.table)) records++;
   }
   if (Object.values(kept).some((list) => Array.isArray(list) && list.length > 0))
@@ -30,9 +35,27 @@ function* jsonLines(mio: Mio): Generator<string, number> {
   return records;
 }
 
+const NOTES_PER_WRITE = 500;
+
+/** So that an import can tell which edits this export has seen. */
+function stampNotes({ store, machine }: Mio): void {
+  const due = store.all<{ id: string }>('SELECT id FROM notes').filter(({ id }) => hasUnstampedEdits(store, id));
+  try {
+    while (due.length > 0) {
+      store.write([], () => {
+        for (const { id } of due.splice(-NOTES_PER_WRITE)) stampNote(store, id);
+      });
+    }
+  } catch (error) {
+    // An export is the way off a full disk. At worst, a later import takes an edit for a rival of its forerunner.
+    if (codeOf(explainStoreError(error, machine)) !== 'disk_full') throw error;
+  }
+}
+
 /** In one read transaction, so that every table is from the same moment. `tally` has the count at the end. */
 function* exportText(mio: Mio, format: ExportFormat, tally: { records: number }): Generator<string> {
   const { store } = mio;
+  if (format === 'jsonl') stampNotes(mio);
   store.db.exec('BEGIN');
   try {
     tally.records = yield* format === 'markdown' ? notesAsMarkdown(store) : jsonLines(mio);

@@ -16,10 +16,11 @@ import { RECORD_TABLES } from './portable.ts';
 
 const recordTombstones = (ids: string[], at: number) => ids.map((id): Tombstone => ({ type: 'record', id, at }));
 
-/** Forks replay turns under another session, so each record gets a tombstone of its own too. */
-function withRecords(mio: Mio, tombstone: Tombstone): Tombstone[] {
+/** Forks replay turns under another session, so each record gets a tombstone of its own too, as does each twin. */
+export function withRecords(mio: Mio, tombstone: Tombstone): Tombstone[] {
   const { notes, turns } = recordsCovered(mio, tombstone);
-  const others = [...notes, ...turns].filter((id) => id !== tombstone.id);
+  const twins = notes.flatMap((id) => mio.store.all<{ id: string }>('SELECT id FROM note_twins WHERE note_id = ?', id));
+  const others = [...notes, ...twins.map(({ id }) => id), ...turns].filter((id) => id !== tombstone.id);
   return [tombstone, ...recordTombstones(others, tombstone.at)];
 }
 

@@ -10,19 +10,15 @@ import type { Mio } from '../../base/store/mio.ts';
 import { type Line, parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
-import { codeOf, messageOf } from '../../contract/errors.ts';
-import { scrubIndex } from '../../memory/index/upkeep.ts';
-import { eraseNotes } from '../../memory/notes/erase.ts';
-import { closeGap } from '../../memory/observer/gaps.ts';
-import { leaveGap } from '../../memory/observer/turn-indexing.ts';
-import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
+import { messageOf } from '../../contract/errors.ts';
+import { notesWithRivals } from '../../memory/notes/rivals.ts';
 import { adoptTombstones, RECORD_TOPICS, recordsCovered } from './erase.ts';
 import { batchesOf } from './export-file.ts';
 import { exportLineReader } from './export-line.ts';
 import { giveWay } from './give-way.ts';
 import { takeSetting } from './import-settings.ts';
-import { createMerger, type Merger } from './merge-rows.ts';
-import { markImported, PORTABLE_SETTINGS, RECORD_TABLES, type Row } from './portable.ts';
+import { Intake, isFaultOfLine } from './intake.ts';
+import { markImported, PORTABLE_SETTINGS, RECORD_TABLES, type Row, twinsIn } from './portable.ts';
 
 const MAX_PROBLEMS_LISTED = 100;
 
@@ -32,30 +28,27 @@ const tombstoneSchema = () =>
     z.object({ type: z.literal('expired'), id: z.literal('turns'), at: z.number() }),
   ]);
 
-function isFaultOfLine(error: unknown): boolean {
-  return error instanceof SyntaxError || /^(invalid_input|limit_exceeded|SQLITE_CONSTRAINT)/.test(codeOf(error) ?? '');
-}
-
 /** One export on its way into the store. Call its methods inside a write. */
 class Import {
   readonly #mio: Mio;
   readonly #name: string;
   readonly #readLine: ReturnType<typeof exportLineReader>;
-  readonly #merger: Merger;
-  /** This home's choices as they were before the export added its own, which its records have already passed. */
-  readonly #keepsOut: ReturnType<typeof keepsOut>;
+  readonly #intake: Intake;
   readonly #isNewHome: boolean;
   readonly #tombstoneSchema = tombstoneSchema();
   readonly #tombstones = new Map<string, Tombstone>();
-  readonly #forgottenNotes: string[] = [];
+  readonly #changedNotes = new Set<string>();
   readonly report: ImportReport = { imported: 0, skipped: 0, problems: [] };
 
   constructor(mio: Mio, name: string) {
     this.#mio = mio;
     this.#name = name;
     this.#readLine = exportLineReader(mio.store);
-    this.#merger = createMerger(mio, 'export');
-    this.#keepsOut = keepsOut(mio);
+    this.#intake = new Intake(mio, 'export', {
+      // This home's choices as they were before the export added its own, which its records have already passed.
+      keepsOut: keepsOut(mio),
+      isForgotten: (table, row, projectId) => this.#isForgotten(table, row, projectId),
+    });
     this.#isNewHome = !mio.store.get('SELECT 1 FROM turns');
   }
 
@@ -75,12 +68,9 @@ class Import {
 
   finish(): ImportReport {
     const mio = this.#mio;
-    // Other notes of the export may name these as their successor, or have inherited from them.
-    const absent = (id: string) => !mio.store.get('SELECT 1 FROM notes WHERE id = ?', id);
-    eraseNotes(mio, this.#forgottenNotes.filter(absent));
-    dismissForgotten(mio, this.#forgottenNotes.filter(absent));
-    const hadStrays = dropStraySayings(mio);
-    if ((hadStrays || this.#forgottenNotes.length > 0) && this.report.imported > 0) scrubIndex(mio.store);
+    this.#intake.finish();
+    const conflicts = notesWithRivals(mio.store).flatMap(({ id }) => (this.#changedNotes.has(id) ? id : []));
+    if (conflicts.length > 0) this.report.conflicts = conflicts;
     const known = Map.groupBy(readTombstones(mio.machine).all, ({ type, id }) => `${type}:${id}`);
     const isNew = ([key, { at }]: [string, Tombstone]) => !known.get(key)?.some((ours) => ours.at >= at);
     // An import never deletes, so what this store holds is not forgotten on another's word.
@@ -100,45 +90,17 @@ class Import {
       const theirs = { ...DEFAULT_SETTINGS, [name]: JSON.parse(String(row.value)) };
       const setting = takeSetting(this.#mio, name, theirs, this.#isNewHome);
       if (setting) this.report.settings = [...(this.report.settings ?? []), setting];
-    } else if (RECORD_TABLES.includes(table)) this.report[this.#takeRecord(table, row) ? 'imported' : 'skipped']++;
-    else this.#merger.merge(table, row);
+    } else if (RECORD_TABLES.includes(table)) this.#takeRecord(table, row);
+    else this.#intake.merger.merge(table, row);
   }
 
-  #takeRecord(table: string, row: Row): boolean {
-    const id = String(row.id);
-    const projectId = row.project_id ? (this.#merger.localProject(row.project_id) ?? null) : null;
-    // A saying of a forgotten turn comes in, so that in leaving again it takes its rule along.
-    const isForgotten = table !== 'sayings' && this.#isForgotten(table, row, projectId);
-    if (table === 'turns') return this.#takeTurn(row, projectId, isForgotten);
-    if (isForgotten && table === 'notes') this.#forgottenNotes.push(id);
-    return !isForgotten && this.#merger.merge(table, row);
-  }
-
-  #takeTurn(row: Row, projectId: string | null, isForgotten: boolean): boolean {
-    const { store } = this.#mio;
-    const id = String(row.id);
-    const isStored = store.get('SELECT 1 FROM turns WHERE id = ?', id) !== undefined;
-    const isKeptOut = this.#keepsOut({
-      host: String(row.host),
-      project_id: projectId,
-      cwd: typeof row.cwd === 'string' ? row.cwd : null,
-      started_at: Number(row.started_at),
-      ended_at: Number(row.ended_at ?? row.started_at),
-    });
-    if (isStored) return !isForgotten && !isKeptOut && this.#merger.merge('turns', row);
-    if (isForgotten || isKeptOut) {
-      if (!isForgotten) this.report.keptOut = (this.report.keptOut ?? 0) + 1;
-      leaveGap(this.#mio, {
-        id,
-        session_id: String(row.session_id),
-        agent_id: row.agent_id ? String(row.agent_id) : null,
-      });
-      return false;
-    }
-    closeGap(store, id);
-    this.#merger.merge('turns', row);
-    markImported(store, id);
-    return true;
+  #takeRecord(table: string, row: Row): void {
+    const { report } = this;
+    const fate = this.#intake.take(table, row);
+    report[fate === 'added' || fate === 'changed' ? 'imported' : 'skipped']++;
+    if (fate === 'kept-out') report.keptOut = (report.keptOut ?? 0) + 1;
+    if (fate === 'added') markImported(this.#mio.store, String(row.id));
+    if (fate === 'changed' && table === 'notes') this.#changedNotes.add(String(row.id));
   }
 
   #isForgotten(table: string, row: Row, localProjectId: string | null): boolean {
@@ -147,6 +109,7 @@ class Import {
     if (this.#tombstones.has(`record:${id}`) || this.#tombstones.has(`session:${sessionId}`)) return true;
     const { covers } = readTombstones(this.#mio.machine);
     const time = Number(row.created_at ?? row.started_at);
+    if (twinsIn(row).some((twin) => covers({ id: twin, time }))) return true;
     return [String(row.project_id), localProjectId].some((projectId) => covers({ id, sessionId, projectId, time }));
   }
 }

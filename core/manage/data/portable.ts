@@ -67,6 +67,9 @@ export function* portableRows(store: Store): Generator<{ table: string; row: Row
   }
 }
 
+/** The other ids of a note. */
+export const twinsIn = (row: Row): string[] => JSON.parse(String(row.twins ?? '[]'));
+
 /** A restore takes such a turn back, and leaves those that were read on this machine. */
 export function markImported(store: Store, turnId: string): void {
   store.insertNew('imported_turns', { id: turnId });
@@ -84,12 +87,22 @@ const IS_LATER_VERSION: Partial<Record<string, string>> = {
     > max(coalesce(confirmed_at, 0), coalesce(dismissed_at, 0))`,
 };
 
+function laterVersion(table: string, row: Row): string | undefined {
+  if (table === 'turns' && 'revision' in row)
+    return '(excluded.revision, excluded.updated_at) > (revision, updated_at)';
+  return IS_LATER_VERSION[table];
+}
+
 /** Returns whether the row went in. It replaces an earlier version of itself, or if told to, any. */
 export function insertRow(store: Store, table: string, row: Row, mode?: 'replace'): boolean {
   const names = Object.keys(row);
-  const isLater = mode === 'replace' ? 'true' : IS_LATER_VERSION[table];
+  const isLater = mode === 'replace' ? 'true' : laterVersion(table, row);
   const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE ${isLater}`;
   const sql = `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
     ON CONFLICT DO ${isLater ? update : 'NOTHING'}`;
-  return store.run(sql, ...Object.values(row)).changes > 0;
+  const wentIn = store.run(sql, ...Object.values(row)).changes > 0;
+  // A trigger takes a change that leaves the revision as it is for one made here.
+  if (wentIn && table === 'turns' && 'revision' in row)
+    store.run('UPDATE turns SET revision = @revision WHERE id = @id AND revision != @revision', row);
+  return wentIn;
 }

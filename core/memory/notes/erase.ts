@@ -3,6 +3,7 @@ import { changeNotes } from './changes.ts';
 import { unindexNote } from './indexing.ts';
 import { takeBack } from './inheritance.ts';
 import { noteRow } from './rows.ts';
+import { twinsOf } from './versions.ts';
 
 /** What it superseded passes to its own successor. With none it is archived, since it is outdated all the same. */
 function releaseSuperseded(mio: Mio, id: string): void {
@@ -17,7 +18,8 @@ function releaseSuperseded(mio: Mio, id: string): void {
 
 /** Call it inside a write. */
 export function eraseNotes(mio: Mio, ids: readonly string[]): void {
-  takeBack(mio, ids);
+  const twins = ids.flatMap((id) => twinsOf(noteRow(mio.store, id) ?? { twins: null }));
+  takeBack(mio, [...ids, ...twins]);
   for (const id of ids) {
     releaseSuperseded(mio, id);
     unindexNote(mio, id);

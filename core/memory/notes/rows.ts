@@ -24,6 +24,10 @@ export interface NoteRow {
   fingerprint: string | null;
   extra: string | null;
   inherited: string | null;
+  versions: string | null;
+  rivals: string | null;
+  twins: string | null;
+  machine: string | null;
   created_at: number;
   updated_at: number;
 }
@@ -69,5 +73,7 @@ export function toNote(row: NoteRow): Note {
     supersededBy: row.superseded_by,
     timestamp: isoTime(row.created_at),
     updatedAt: isoTime(row.updated_at),
+    ...(row.machine && { machine: row.machine }),
+    ...(row.rivals && { otherTexts: JSON.parse(row.rivals).map(({ text }: { text: string }) => text) }),
   };
 }

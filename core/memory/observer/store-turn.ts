@@ -19,7 +19,11 @@ const RECENT_MS = 10 * 60_000;
 const MAX_PATH = 4096;
 const MAX_ID = 200;
 
-type Stored = Omit<TurnRow, 'project'> & { source_rank: number; renamed: number; imported_from: string | null };
+type Stored = Omit<TurnRow, 'project' | 'machine'> & {
+  source_rank: number;
+  renamed: number;
+  imported_from: string | null;
+};
 type Row = Omit<Stored, 'seq' | 'updated_at'>;
 
 type Folder = Attribution & { real: string };

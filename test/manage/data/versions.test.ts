@@ -51,3 +51,65 @@ test("forgetting a session takes the events that quote its goal, and leaves anot
   expect((await box.invoke('events.list')).events).toMatchObject([{ sourceId: 'goal_another' }]);
   expect((await box.invoke('episodes.list')).episodes).toMatchObject([{ sourceId: 'goal_another' }]);
 });
+
+async function twoHomes(...contents) {
+  const [laptop, desktop] = [sandbox(), sandbox()];
+  desktop.clock.offset = -400 * 86_400_000;
+  const ids = [];
+  for (const content of contents) ids.push((await laptop.invoke('memory.record', { content, scope: 'global' })).id);
+  await send(laptop, desktop);
+  async function exchange() {
+    await send(laptop, desktop);
+    await send(desktop, laptop);
+    const columns = 'id, content, tags, pinned, superseded_by, archived_at, rivals';
+    const [ours, theirs] = [laptop, desktop].map(({ mio }) =>
+      mio.store.all(`SELECT ${columns} FROM notes ORDER BY id`),
+    );
+    expect(ours).toEqual(theirs);
+    return ours;
+  }
+  return { laptop, desktop, ids, exchange };
+}
+
+test('the fields of a note merge separately, and its tags one by one, whatever the clocks say', async () => {
+  const { laptop, desktop, ids, exchange } = await twoHomes('Staging listens on 8080');
+  await laptop.invoke('memory.edit', { ids, tags: ['old'] });
+  await exchange();
+  await laptop.invoke('memory.pin', { ids, pinned: true });
+  await laptop.invoke('memory.edit', { ids, addTags: ['ports'] });
+  await desktop.invoke('memory.edit', { ids, content: 'Staging listens on 9090', tags: ['staging'] });
+  const [note] = await exchange();
+  expect(note).toMatchObject({ content: 'Staging listens on 9090', pinned: 1, rivals: null });
+  expect(JSON.parse(note.tags).sort()).toEqual(['ports', 'staging']);
+});
+
+test('of two edits of one text the loser is kept, through later edits too', async () => {
+  const { laptop, desktop, ids, exchange } = await twoHomes('Deploy on Monday');
+  await laptop.invoke('memory.edit', { ids, content: 'Deploy on Tuesday' });
+  await desktop.invoke('memory.edit', { ids, content: 'Deploy on Friday' });
+  const [{ content, rivals }] = await exchange();
+  expect([content, JSON.parse(rivals)[0].text].sort()).toEqual(['Deploy on Friday', 'Deploy on Tuesday']);
+  await laptop.invoke('memory.edit', { ids, content: 'Deploy daily' });
+  expect(await exchange()).toMatchObject([{ content: 'Deploy daily', rivals }]);
+});
+
+test('two notes never supersede each other', async () => {
+  const { laptop, desktop, ids, exchange } = await twoHomes('Indent with tabs', 'Indent with spaces');
+  await laptop.invoke('memory.supersede', { ids: [ids[0]], by: ids[1] });
+  await desktop.invoke('memory.supersede', { ids: [ids[1]], by: ids[0] });
+  expect((await exchange()).filter(({ superseded_by }) => superseded_by)).toHaveLength(1);
+});
+
+test('the same text recorded twice is one note, which either id forgets', async () => {
+  const { laptop, desktop, exchange } = await twoHomes();
+  const note = { content: 'Prices are in cents', scope: 'global' };
+  const recorded = [
+    await laptop.invoke('memory.record', { ...note, pinned: true }),
+    await desktop.invoke('memory.record', { ...note, tags: ['money'] }),
+  ];
+  const [first, second] = recorded.map(({ id }) => id).sort();
+  expect(await exchange()).toMatchObject([{ id: first, pinned: 1, tags: '["money"]', rivals: null }]);
+  expect(await laptop.invoke('data.forget', { ids: [second] })).toMatchObject({ notes: 1 });
+  await send(desktop, laptop);
+  expect(laptop.mio.store.all('SELECT id FROM notes')).toEqual([]);
+});

@@ -55,7 +55,7 @@ export const addDataCommands: AddCommands = (program, cli) => {
       const scope = options.global ? 'global' : undefined;
       cli.print(
         await cli.invoke('data.import', { path, scope }),
-        ({ imported, skipped, problems, keptOut, settings = [] }) =>
+        ({ imported, skipped, problems, keptOut, conflicts = [], settings = [] }) =>
           [
             ...problems.map(({ file, line, message }) => plain(`${file}:${line}: ${message}`)),
             `Imported ${plural(imported, 'record')}, skipped ${skipped}.`,
@@ -64,6 +64,7 @@ export const addDataCommands: AddCommands = (program, cli) => {
                   `Your pauses, exclusions, history limit or retention kept out ${plural(keptOut, 'turn')}. To have them, widen those and import again.`,
                 ]
               : []),
+            ...conflicts.map((id) => plain(`${id} was edited on both sides. "mio show ${id}" has both texts.`)),
             ...settings.map(({ name, exported, taken }) =>
               taken
                 ? `Set ${name} to ${exported}, as in the export.`

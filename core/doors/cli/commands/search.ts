@@ -115,7 +115,8 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
     'Superseded by': note.supersededBy,
   };
   const evidence = record.evidence.length > 0 ? `\n\nYou said:\n${describeEvidence(record.evidence)}` : '';
-  return page(fields, note.content) + evidence;
+  const others = (note.otherTexts ?? []).map((text) => `\n\nAlso edited elsewhere, to:\n${plain(text)}`);
+  return page(fields, note.content) + others.join('') + evidence;
 }
 
 export const addSearchCommands: AddCommands = (program, cli) => {

@@ -10,6 +10,7 @@ import { upgradeRedaction } from './redaction.ts';
 import { upgradeRules } from './rules.ts';
 import { upgradeStacks } from './stacks.ts';
 import { upgradeSupervision } from './supervision.ts';
+import { upgradeSync } from './sync.ts';
 import { upgradeTurns } from './turns.ts';
 import { upgradeVectors } from './vectors.ts';
 
@@ -30,5 +31,6 @@ export const secondSchema: Migration = {
     upgradeStacks(db);
     upgradeData(db);
     upgradeRedaction(db);
+    upgradeSync(db);
   },
 };

@@ -1,0 +1,110 @@
+// Another home's rows on their way into the store, by an import or a sync. Call the methods inside a write.
+import type { keepsOut } from '../../base/kept-out/gate.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { codeOf } from '../../contract/errors.ts';
+import { scrubIndex } from '../../memory/index/upkeep.ts';
+import { eraseNotes } from '../../memory/notes/erase.ts';
+import { breakRing, foldTwins, followTwins } from '../../memory/notes/meeting.ts';
+import type { StoredNote } from '../../memory/notes/versions.ts';
+import { closeGap } from '../../memory/observer/gaps.ts';
+import { leaveGap } from '../../memory/observer/turn-indexing.ts';
+import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
+import { followTwinRules } from '../../memory/rules/twins.ts';
+import { createMerger, type Merger, type Source } from './merge-rows.ts';
+import type { Row } from './portable.ts';
+
+/** `added` is for a turn that was not here; any other row that brings something new has `changed` the store. */
+export type Fate = 'added' | 'changed' | 'known' | 'forgotten' | 'kept-out';
+
+interface Gates {
+  keepsOut: ReturnType<typeof keepsOut>;
+  isForgotten(table: string, row: Row, localProjectId: string | null): boolean;
+}
+
+export function isFaultOfLine(error: unknown): boolean {
+  return error instanceof SyntaxError || /^(invalid_input|limit_exceeded|SQLITE_CONSTRAINT)/.test(codeOf(error) ?? '');
+}
+
+/** The notes that this one names as its successor, or has inherited from. */
+function notesNamedBy(row: Row): string[] {
+  const bequests: { from: string }[] = JSON.parse(String(row.inherited ?? '[]'));
+  return [...bequests.map(({ from }) => from), ...(row.superseded_by ? [String(row.superseded_by)] : [])];
+}
+
+export class Intake {
+  readonly #mio: Mio;
+  readonly #source: Source;
+  readonly #gates: Gates;
+  readonly #notes = new Set<string>();
+  readonly #forgottenNotes = new Set<string>();
+  #hasChanged = false;
+  readonly merger: Merger;
+
+  constructor(mio: Mio, source: Source, gates: Gates) {
+    this.#mio = mio;
+    this.#source = source;
+    this.#gates = gates;
+    this.merger = createMerger(mio, source);
+  }
+
+  take(table: string, row: Row): Fate {
+    const projectId = row.project_id ? (this.merger.localProject(row.project_id) ?? null) : null;
+    // A saying of a forgotten turn comes in, so that in leaving again it takes its rule along.
+    const isForgotten = table !== 'sayings' && this.#gates.isForgotten(table, row, projectId);
+    if (table === 'turns') return this.#takeTurn(row, projectId, isForgotten);
+    if (table === 'notes') this.#noteArrival(row, isForgotten);
+    return isForgotten ? 'forgotten' : this.#merge(table, row);
+  }
+
+  /** Puts right what only shows once all has arrived. An earlier version of a note would mislead it. */
+  finish(): void {
+    const mio = this.#mio;
+    const { store } = mio;
+    const absent = [...this.#forgottenNotes].filter((id) => !store.get('SELECT 1 FROM notes WHERE id = ?', id));
+    eraseNotes(mio, absent);
+    dismissForgotten(mio, absent);
+    const areStrangers = (note: StoredNote, other: StoredNote) =>
+      this.#source === 'sync' ? note.machine !== other.machine : !this.#notes.has(other.id);
+    for (const id of this.#notes) foldTwins(mio, id, areStrangers);
+    followTwins(mio);
+    followTwinRules(store);
+    for (const id of this.#notes) breakRing(mio, id);
+    const hadStrays = dropStraySayings(mio);
+    if ((hadStrays || absent.length > 0) && this.#hasChanged) scrubIndex(store);
+  }
+
+  #merge(table: string, row: Row): 'changed' | 'known' {
+    if (!this.merger.merge(table, row)) return 'known';
+    this.#hasChanged = true;
+    return 'changed';
+  }
+
+  #noteArrival(row: Row, isForgotten: boolean): void {
+    (isForgotten ? this.#forgottenNotes : this.#notes).add(String(row.id));
+    for (const id of notesNamedBy(row)) {
+      if (this.#gates.isForgotten('notes', { id }, null)) this.#forgottenNotes.add(id);
+    }
+  }
+
+  #takeTurn(row: Row, projectId: string | null, isForgotten: boolean): Fate {
+    const { store } = this.#mio;
+    const id = String(row.id);
+    const isKeptOut = this.#gates.keepsOut({
+      host: String(row.host),
+      project_id: projectId,
+      cwd: typeof row.cwd === 'string' ? row.cwd : null,
+      started_at: Number(row.started_at),
+      ended_at: Number(row.ended_at ?? row.started_at),
+    });
+    if (store.get('SELECT 1 FROM turns WHERE id = ?', id))
+      return isForgotten || isKeptOut ? 'known' : this.#merge('turns', row);
+    if (isForgotten || isKeptOut) {
+      const agentId = row.agent_id ? String(row.agent_id) : null;
+      leaveGap(this.#mio, { id, session_id: String(row.session_id), agent_id: agentId });
+      return isForgotten ? 'forgotten' : 'kept-out';
+    }
+    closeGap(store, id);
+    this.#merge('turns', row);
+    return 'added';
+  }
+}
