@@ -77,7 +77,7 @@ test.runIf(process.platform === 'linux')('the runtime is no descendant of the pr
 });
 
 test("the relay for Windows passes on its child's exit code", async () => {
-  const machine = { platform: 'win32', executable: process.execPath };
+  const machine = { platform: 'win32', env: {}, executable: process.execPath };
   const relay = spawn(...throughRelay(machine, [process.execPath, ['-e', 'process.exit(3)']]));
   expect(await once(relay, 'exit')).toEqual([3, null]);
 });

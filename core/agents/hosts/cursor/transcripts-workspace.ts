@@ -1,9 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 const flatten = (name: string) =>
   name
-    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/[^a-zA-Z0-9]+/g, '-')
     .replace(/^-|-$/g, '')
     .toLowerCase();
 
@@ -20,12 +20,17 @@ function matchesBelow(folder: string, rest: string): string[] {
   return foldersIn(folder).flatMap((name) => {
     const flat = flatten(name);
     if (flat === rest) return [join(folder, name)];
-    return flat && rest.startsWith(`${flat}-`) ? matchesBelow(join(folder, name), rest.slice(flat.length + 1)) : [];
+    // A name such as 项目 leaves no trace. Not through links, which could lead in a circle.
+    if (!flat)
+      return lstatSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory()
+        ? matchesBelow(join(folder, name), rest)
+        : [];
+    return rest.startsWith(`${flat}-`) ? matchesBelow(join(folder, name), rest.slice(flat.length + 1)) : [];
   });
 }
 
 /**
- * Cursor names a workspace by its path with dashes for all punctuation, so only the disk can tell which folder that
+ * Cursor names a workspace by its path with dashes for all but ASCII letters and digits, so only the disk can tell which folder that
  * was. Undefined when none fits, or several do.
  */
 export function findWorkspace(flattened: string, root: string): string | undefined {
