@@ -62,3 +62,17 @@ test('another machine derives the same ids, and an export brings it the decision
     proposals: [],
   });
 });
+
+test('a restore takes back what was decided since, and keeps what was said', async () => {
+  const box = sandbox();
+  await said(box, 'we use luxon for dates');
+  const { path } = await box.invoke('data.backup');
+  await box.invoke('learn.dismiss', { id: (await learned(box)).proposals[0].id });
+  await said(box, 'Always sign tags');
+  await box.invoke('data.restore', { path });
+  await observeOnce(box, { host: 'claude-code' });
+  expect(await learned(box)).toMatchObject({
+    rules: [{ content: 'Always sign tags' }],
+    proposals: [{ content: 'We use luxon for dates' }],
+  });
+});

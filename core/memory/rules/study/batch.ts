@@ -7,7 +7,7 @@ import { IS_CURRENT } from '../../notes/rows.ts';
 import { messagesOf, SELECT_SPOKEN, type SpokenTurn } from '../sayings.ts';
 import { briefing } from './briefing.ts';
 
-/** In bytes. With the briefing it stays below what hosts let a command or a tool return. */
+/** With the briefing it stays below the 30,000 characters that Claude Code lets a command print. */
 const BATCH_BYTES = 16_000;
 const KNOWN_BYTES = 5000;
 const LONGEST_MESSAGE = 1500;

@@ -25,6 +25,12 @@ CREATE INDEX sayings_by_turn ON sayings (turn_id);
 CREATE INDEX sayings_by_project ON sayings (project_id, created_at);
 CREATE INDEX notes_ruling ON notes (project_id, created_at) WHERE kind = 'rule';
 
+CREATE TABLE saying_vectors (
+  id TEXT PRIMARY KEY REFERENCES sayings ON DELETE CASCADE,
+  model TEXT NOT NULL,
+  vector BLOB                           -- null for a language that the model cannot read
+) STRICT;
+
 -- The turns that are still to be searched for sayings.
 CREATE TABLE unheard_turns (id TEXT PRIMARY KEY, started_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 CREATE INDEX unheard_turns_by_time ON unheard_turns (started_at);
