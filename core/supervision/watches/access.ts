@@ -44,7 +44,7 @@ export function accessFrom(machine: Machine, cwd: string | null): Access {
   return { folder: isTooWide(machine, root) ? realFolder(cwd) : root };
 }
 
-/** Whoever may read a log may read it after it has been renamed. `findRotated` proves that it is the same one. */
+/** Whoever may read a log may read it after it has been renamed. The caller proves that it is the same one. */
 export function withRotated(access: Access | undefined, realPath: string): Access | undefined {
   const isBeside = access?.file !== undefined && dirname(access.file) === dirname(realPath);
   return isBeside ? { ...access, file: realPath } : access;

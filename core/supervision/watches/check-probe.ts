@@ -12,6 +12,7 @@ import type { Observation, Probe } from './probe.ts';
 import type { WatchRow } from './rows.ts';
 import type { Spec } from './spec.ts';
 import { StallDetector } from './stalls.ts';
+import { withoutZeros } from './tail.ts';
 
 export const CHECK_DEFAULTS = { intervalSeconds: 30, timeoutSeconds: 10, silenceSeconds: 30 * 60 };
 
@@ -112,7 +113,7 @@ export class CheckProbe implements Probe {
       return { verdict: { taskState, detail: `exit code ${exitCode}${line && `: ${line}`}`, data: { exitCode } } };
     };
     if (exitCode !== null && settings.failCodes?.includes(exitCode)) return byCode('failed');
-    const judged = await judgeText(this.#mio.machine, this.#spec, output);
+    const judged = await judgeText(this.#mio.machine, this.#spec, withoutZeros(output));
     if (judged) return outcomeOf(judged);
     return this.#spec.ok === undefined && exitCode === 0 ? byCode('succeeded') : {};
   }

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { type FileHandle, open, readdir, readlink, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, parse } from 'node:path';
-import { realFolder } from '../../base/projects/locate.ts';
+import { type FileHandle, open, readlink, realpath, stat } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import { isLockedFile } from '../../base/store/locked-files.ts';
 import { decoderFor } from '../../base/system/decode.ts';
 import type { Machine } from '../../base/system/machine.ts';
@@ -10,7 +10,10 @@ import { type Access, refusalOf, withRotated } from './access.ts';
 
 const CHUNK_BYTES = 1 << 20;
 const FINGERPRINT_BYTES = 256;
-const MAX_ROTATED_CANDIDATES = 100;
+const MAX_UNZIPPED_BYTES = 128 << 20;
+
+/** No text ends with as many zeros, even in UTF-16. */
+const PADDING = Buffer.alloc(4);
 
 /** A carriage return ends a line too, since progress bars print nothing else. */
 type LineEnds = [Buffer, Buffer];
@@ -29,6 +32,8 @@ export interface Cursor {
   offset: number;
   /** Of the bytes at both ends of what was read. A recreated file often gets its old inode back. */
   fingerprint: string;
+  /** By the system's clock, as files' times are. */
+  readAt?: number;
   /** The file was seen to go. */
   vanished?: boolean;
 }
@@ -53,80 +58,151 @@ async function whereIs(handle: FileHandle, openedAs: string): Promise<string> {
   return told?.replace(/ \(deleted\)$/, '') ?? realpath(openedAs).catch(() => openedAs);
 }
 
+/** Throws unless the source's access covers the file. */
+function checkAccess({ machine, access }: LogSource, realPath: string, links?: number): void {
+  const refusal = refusalOf(machine, access, realPath, links);
+  if (refusal) throw new Error(`it ${refusal}, and needs the user's approval. Start the watch again to ask`);
+}
+
+/** A run of zeros is a hole, as a truncation leaves under a writer, and what follows it begins a line. */
+export function withoutZeros(text: string): string {
+  return text.includes('\0') ? text.replace(/\0+/g, (zeros) => (zeros.length > 1 ? '\n' : '')) : text;
+}
+
 /** An open log, as large as it was when it was opened. */
 export class LogFile {
   readonly stats: Stats;
+  /** Without the zeros at the end of a file whose room was claimed in advance. */
+  size: number;
   readonly #handle: FileHandle;
+  readonly #unzipped: Buffer | undefined;
 
-  private constructor(handle: FileHandle, stats: Stats) {
+  private constructor(handle: FileHandle, stats: Stats, unzipped?: Buffer) {
     this.#handle = handle;
+    this.#unzipped = unzipped;
     this.stats = stats;
+    this.size = unzipped?.length ?? stats.size;
   }
 
-  /** Throws unless `access` covers the file that the path leads to at this moment. */
-  static async with<Result>(
-    { machine, path, access }: LogSource,
-    work: (file: LogFile) => Promise<Result>,
-  ): Promise<Result> {
-    function check(realPath: string, links?: number): void {
-      const refusal = refusalOf(machine, access, realPath, links);
-      if (refusal) throw new Error(`it ${refusal}, and needs the user's approval. Start the watch again to ask`);
-    }
+  static async #of(handle: FileHandle): Promise<LogFile> {
+    const file = new LogFile(handle, await handle.stat());
+    file.size = await file.#writtenSize();
+    return file;
+  }
+
+  /** Throws unless the access covers the file that the path leads to at this moment. */
+  static async open(source: LogSource): Promise<LogFile> {
+    const { path, access } = source;
     // Opening a named pipe would block until somebody writes to it.
     if (!(await stat(path)).isFile()) throw new Error('it is not a regular file');
     // Some drives on Windows have no real paths.
     const realPath = await realpath(path).catch(() => path);
     if (isLockedFile(realPath)) throw new Error("it is one of Mio's databases");
-    check(realPath);
+    checkAccess(source, realPath);
     const handle = await open(realPath, 'r');
     try {
-      const stats = await handle.stat();
+      const file = await LogFile.#of(handle);
       // A link may have been put in the way since the first check.
-      if (access) check(await whereIs(handle, realPath), stats.nlink);
-      return await work(new LogFile(handle, stats));
-    } finally {
+      if (access) checkAccess(source, await whereIs(handle, realPath), file.stats.nlink);
+      return file;
+    } catch (error) {
       await handle.close();
+      throw error;
     }
+  }
+
+  static async with<Result>(source: LogSource, work: (file: LogFile) => Promise<Result>): Promise<Result> {
+    const file = await LogFile.open(source);
+    try {
+      return await work(file);
+    } finally {
+      await file.close();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#handle.close().catch(() => {});
+  }
+
+  /** The same open file, as it is now. */
+  again(): Promise<LogFile> {
+    return LogFile.#of(this.#handle);
+  }
+
+  /** Whether the access that opened it covers the place where it has been moved. */
+  async isStillAllowed({ machine, path, access }: LogSource): Promise<boolean> {
+    const place = await whereIs(this.#handle, path);
+    return !refusalOf(machine, withRotated(access, place), place, this.stats.nlink);
+  }
+
+  async unzipped(): Promise<LogFile> {
+    const packed = await this.#read(0, Math.min(this.stats.size, MAX_UNZIPPED_BYTES));
+    const bytes = await promisify(gunzip)(packed, { maxOutputLength: MAX_UNZIPPED_BYTES });
+    return new LogFile(this.#handle, this.stats, bytes);
   }
 
   async cursorAt(offset: number): Promise<Cursor> {
     const length = Math.min(offset, FINGERPRINT_BYTES);
     const ends = [await this.#read(0, length), await this.#read(offset - length, length)];
     const fingerprint = hash('sha256', Buffer.concat(ends)).slice(0, 16);
-    return { inode: this.stats.ino, modifiedAt: this.stats.mtimeMs, size: this.stats.size, offset, fingerprint };
+    const { ino: inode, mtimeMs: modifiedAt } = this.stats;
+    return { inode, modifiedAt, size: this.size, offset, fingerprint, readAt: Date.now() };
   }
 
   /** Whether the file still begins with what was read up to the cursor. */
   async continues({ offset, fingerprint }: Cursor): Promise<boolean> {
-    return this.stats.size >= offset && (await this.cursorAt(offset)).fingerprint === fingerprint;
+    return this.size >= offset && (await this.cursorAt(offset)).fingerprint === fingerprint;
   }
 
   /** The text from `offset` to the end, in pieces that end with a line. A line over a megabyte is split. */
-  async *chunks(offset: number, end = this.stats.size): AsyncGenerator<Chunk> {
+  async *chunks(offset: number, end = this.size): AsyncGenerator<Chunk> {
     // Windows PowerShell redirects output as UTF-16.
     const decoder = decoderFor(await this.#read(0, 3));
     const lineEnds = LINE_ENDS[decoder.encoding] ?? NARROW_LINE_ENDS;
     for (let at = offset - (offset % lineEnds[0].length); at < end; ) {
       const bytes = await this.#read(at, Math.min(CHUNK_BYTES, end - at));
-      const length = wholeLines(bytes, lineEnds) || (bytes.length === CHUNK_BYTES ? CHUNK_BYTES : 0);
-      if (length === 0) return yield { text: decoder.decode(bytes), offset: at, unfinished: true };
+      const length = wholeLines(bytes, lineEnds) || (bytes.length === CHUNK_BYTES ? afterHole(bytes, lineEnds) : 0);
+      if (length === 0) return yield { text: withoutZeros(decoder.decode(bytes)), offset: at, unfinished: true };
       at += length;
-      yield { text: decoder.decode(bytes.subarray(0, length), { stream: true }), offset: at, unfinished: false };
+      const text = withoutZeros(decoder.decode(bytes.subarray(0, length), { stream: true }));
+      yield { text, offset: at, unfinished: false };
     }
   }
 
   /** The text of about the last `bytes` before `end`, beginning with a whole line where there is one. */
-  async ending(bytes: number, end = this.stats.size): Promise<string> {
+  async ending(bytes: number, end = this.size): Promise<string> {
     const start = Math.max(0, end - bytes);
     let text = '';
     for await (const chunk of this.chunks(start, end)) text += chunk.text;
     return (start > 0 && text.slice(text.search(/[\r\n]/) + 1)) || text;
   }
 
+  async #writtenSize(): Promise<number> {
+    const { size } = this.stats;
+    if (size < PADDING.length || !PADDING.equals(await this.#read(size - PADDING.length, PADDING.length))) return size;
+    const zeros = Buffer.alloc(CHUNK_BYTES);
+    for (let end = size; end > 0; end -= CHUNK_BYTES) {
+      const start = Math.max(0, end - CHUNK_BYTES);
+      const bytes = await this.#read(start, end - start);
+      if (bytes.equals(zeros.subarray(0, bytes.length))) continue;
+      const written = start + bytes.findLastIndex((byte) => byte !== 0) + 1;
+      const isWide = decoderFor(await this.#read(0, 3)).encoding in LINE_ENDS;
+      return isWide ? written + (written % 2) : written;
+    }
+    return 0;
+  }
+
   async #read(position: number, length: number): Promise<Buffer> {
+    if (this.#unzipped) return this.#unzipped.subarray(position, position + length);
     const { buffer, bytesRead } = await this.#handle.read(Buffer.allocUnsafe(length), 0, length, position);
     return buffer.subarray(0, bytesRead);
   }
+}
+
+/** Where to cut bytes that hold no line's end, so that a line which begins after a hole stays whole. */
+function afterHole(bytes: Buffer, lineEnds: LineEnds): number {
+  const at = lineEnds === NARROW_LINE_ENDS ? bytes.lastIndexOf(0) : -1;
+  return at + 1 || bytes.length;
 }
 
 /** How many bytes make whole lines. */
@@ -138,27 +214,4 @@ function wholeLines(bytes: Buffer, lineEnds: LineEnds): number {
     return at === -1 ? 0 : at + ending.length;
   };
   return Math.max(...lineEnds.map(after));
-}
-
-/** Where a log went when it was renamed or copied aside, if that is beside it under a like name. */
-export async function findRotated(log: LogSource, cursor: Cursor): Promise<LogSource | undefined> {
-  const { path } = log;
-  const folder = dirname(path);
-  const names = await readdir(folder).catch(() => []);
-  const alike = names.filter((name) => name !== basename(path) && name.startsWith(parse(path).name));
-  const likeliestFirst = alike.sort((a, b) => a.length - b.length || b.localeCompare(a));
-  for (const name of likeliestFirst.slice(0, MAX_ROTATED_CANDIDATES)) {
-    const candidate = {
-      ...log,
-      path: join(folder, name),
-      access: withRotated(log.access, join(realFolder(folder), name)),
-    };
-    const isIt = await LogFile.with(candidate, async (file) => {
-      // An earlier run's log can begin with the same few lines, and must not be taken for a copy.
-      const couldBe = file.stats.ino === cursor.inode || (cursor.offset > 0 && file.stats.mtimeMs >= cursor.modifiedAt);
-      return couldBe && (await file.continues(cursor));
-    }).catch(() => false);
-    if (isIt) return candidate;
-  }
-  return undefined;
 }

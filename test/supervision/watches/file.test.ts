@@ -1,6 +1,10 @@
 import {
   copyFileSync,
   mkdirSync,
+  openSync,
+  closeSync,
+  writeSync,
+  readFileSync,
   renameSync,
   rmSync,
   symlinkSync,
@@ -9,6 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { FileProbe } from '../../../core/supervision/watches/file-probe.ts';
@@ -107,6 +112,66 @@ test.each([
   await box.becomes(watch, { taskState: 'succeeded' });
 });
 
+const add = (path, text) => writeFileSync(path, text, { flag: 'a' });
+const STALE = `ERROR of an earlier run\n${OLD}`;
+
+function writeAt(path, position, text) {
+  const file = openSync(path, 'r+');
+  writeSync(file, text, position);
+  closeSync(file);
+}
+
+function compress(from, to) {
+  writeFileSync(to, gzipSync(readFileSync(from)));
+}
+
+test.runIf(isPosix).each([
+  ['a longer copy is renamed over it', (log) => [add(`${log}~`, `${STALE}BUILD OK\n`), renameSync(`${log}~`, log)]],
+  ['it is deleted after the match', (log) => [add(log, 'BUILD OK\n'), rmSync(log)]],
+  [
+    'it is moved to another folder',
+    (log) => [add(log, 'BUILD OK\n'), renameSync(log, join(dirname(log), '..', 'old')), add(log, '')],
+  ],
+  [
+    'it is copied, truncated and compressed',
+    (log) => [add(log, 'BUILD OK\n'), compress(log, `${log}.1.gz`), truncateSync(log)],
+  ],
+  [
+    'it is rotated twice',
+    (log) => [renameSync(log, `${log}.2`), add(`${log}.1`, 'BUILD OK\n'), add(log, 'a third file\n')],
+  ],
+  ['it is truncated under its writer', (log) => [truncateSync(log), writeAt(log, STALE.length, 'BUILD OK\n')]],
+  ['the line straddles a megabyte of zeros', (log) => [truncateSync(log), writeAt(log, 2 ** 20 - 4, 'BUILD OK\n')]],
+])('the new line counts, and no old one, when %s', async (_, change) => {
+  const { box, watch } = await watching(STALE);
+  change(box.log);
+  await box.becomes(watch, { taskState: 'succeeded', detail: 'BUILD OK' });
+});
+
+test('a longer copy that is seen half written gives no verdict on an old line', async () => {
+  const { box, watch } = await watching(STALE);
+  box.freeze();
+  writeFileSync(box.log, 'ERROR of an earlier run\n');
+  await box.checkNow(watch);
+  box.append(`${OLD}BUILD OK\n`);
+  expect((await box.checkNow(watch)).taskState).toBe('succeeded');
+});
+
+test.runIf(isPosix)('a writer that goes on with the rotated file is heard', async () => {
+  const { box, watch } = await watching('');
+  renameSync(box.log, `${box.log}.1`);
+  add(box.log, '');
+  await box.checkNow(watch);
+  add(`${box.log}.1`, 'BUILD OK\n');
+  expect((await box.checkNow(watch)).taskState).toBe('succeeded');
+});
+
+test('a line that is written into room claimed in advance is read', async () => {
+  const { box, watch } = await watching(STALE + '\0'.repeat(3 << 20));
+  writeAt(box.log, STALE.length, 'BUILD OK\n');
+  await box.becomes(watch, { taskState: 'succeeded', detail: 'BUILD OK' });
+});
+
 test("an earlier run's log beside the file is not taken for its rotated copy", async () => {
   const { box, watch } = await watching(OLD);
   utimesSync(box.write('shop-api/build.log.1', `${OLD}ERROR long ago\n`), 1000, 1000);
@@ -124,10 +189,11 @@ test.runIf(isPosix)('a file that is removed with its folder is followed', async 
 });
 
 // It is told from a touch by its access time, which Windows need not keep apart.
-test.runIf(isPosix)('a status file that is written again with the same text counts', async () => {
-  const { box, watch } = await watching('BUILD OK\n');
+test.runIf(isPosix)('a log that is written again with the same text counts', async () => {
+  const text = `${OLD.repeat(1000)}BUILD OK\n`;
+  const { box, watch } = await watching(text);
   await box.restart(() => {
-    writeFileSync(box.log, 'BUILD OK\n');
+    writeFileSync(box.log, text);
     // The file system's clock is coarse, and the watch has only just read the file.
     utimesSync(box.log, new Date(Date.now() - 1000), new Date());
   });
@@ -195,7 +261,7 @@ test.each([
   const box = rig();
   const probe = new FileProbe({ ...box.mio, machine: { ...box.machine, platform } }, {}, box.log, () => {});
   box.onDispose(() => probe.dispose());
-  await probe.look({ progress: {} }, new AbortController().signal);
+  await probe.look({ progress: {}, settings: {} }, new AbortController().signal);
   expect(probe.nextLookAt({}, 0)).toBe(period);
 });
 
