@@ -30,6 +30,8 @@ export interface Job {
   restarts: number;
   /** Processes that outlived the command. Stopping the job ends them. */
   leftovers: number;
+  /** In the answer to a stop: the shared daemons that it started, and that were left running. */
+  spared?: string[];
   lines: number;
   /** The number of its latest run's first line. */
   firstLine: number;
@@ -330,6 +332,7 @@ export const jobOperations = {
       z.strictObject({
         command: z.string(),
         shown: z.string().optional(),
+        logged: z.string().optional(),
         cwd: z.string(),
         purpose: z.string().max(100),
       }),

@@ -3,6 +3,8 @@ import { DOORS, noInput, operation, USER_DOORS } from './operation.ts';
 export interface RuntimeState {
   running: boolean;
   pid: number | null;
+  /** Set when it lives but does not answer: why, and what to do. */
+  problem?: string;
 }
 
 export interface DashboardState {

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import { homeIdentity } from '../system/home-identity.ts';
 import type { Machine } from '../system/machine.ts';
+import { namespacesOf, type Whereabouts } from '../system/namespaces.ts';
 
 /** macOS allows 104 bytes and Linux 108. */
 export const MAX_SOCKET_PATH_BYTES = 100;
@@ -12,6 +13,8 @@ export const MAX_SOCKET_PATH_BYTES = 100;
 export interface Endpoint {
   address: string;
   secret: string;
+  /** The process that listens there. */
+  owner?: Whereabouts | undefined;
 }
 
 const endpointFile = (machine: Machine) => join(machine.mioHome, 'run', 'endpoint.json');
@@ -30,11 +33,12 @@ export function socketAddress(machine: Machine, unique: string): string {
 /** Undefined in a copy of a home, whose file names the original's runtime. */
 export function readEndpoint(machine: Machine): Endpoint | undefined {
   try {
-    const { address, secret, home } = JSON.parse(readTextIfPresent(endpointFile(machine)) ?? '{}');
+    const { address, secret, home, pid, namespaces } = JSON.parse(readTextIfPresent(endpointFile(machine)) ?? '{}');
     if (typeof address !== 'string' || typeof secret !== 'string') return undefined;
     if (home !== undefined && home !== homeIdentity(machine)) return undefined;
+    const owner = Number.isInteger(pid) && pid > 0 && typeof namespaces === 'string' ? { pid, namespaces } : undefined;
     // The runtime's own path to the home may not exist here, as in a container.
-    return { address: (address.endsWith('/run/runtime.sock') && socketInHome(machine)) || address, secret };
+    return { address: (address.endsWith('/run/runtime.sock') && socketInHome(machine)) || address, secret, owner };
   } catch {
     return undefined;
   }
@@ -48,7 +52,12 @@ export function claimEndpoint(machine: Machine): Endpoint {
   // Fails if the folder exists, so it cannot be another user's.
   if (machine.platform !== 'win32' && dirname(address) !== folder) mkdirSync(dirname(address), { mode: 0o700 });
   const endpoint = { address, secret: randomBytes(32).toString('hex') };
-  const saved = JSON.stringify({ ...endpoint, home: homeIdentity(machine) });
+  const saved = JSON.stringify({
+    ...endpoint,
+    home: homeIdentity(machine),
+    pid: process.pid,
+    namespaces: namespacesOf('self'),
+  });
   writeFileSync(`${endpointFile(machine)}.new`, saved, { mode: 0o600 });
   renameSync(`${endpointFile(machine)}.new`, endpointFile(machine));
   return endpoint;

@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { createConnection, type Socket } from 'node:net';
-import { MioError, type Reply, unwrap } from '../../contract/errors.ts';
+import { codeOf, type Reply, unwrap } from '../../contract/errors.ts';
 import type { Topic } from '../../contract/topics.ts';
 import type { Request } from '../operations/request.ts';
 import type { Machine } from '../system/machine.ts';
+import type { Whereabouts } from '../system/namespaces.ts';
 import { prove, readEndpoint, sameSecret } from './address.ts';
 import { type Build, MAX_FRAME_BYTES, type RuntimeFrame, readFrames, sendFrame, tooLong } from './frames.ts';
+import { FrozenRuntime } from './frozen.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 15_000;
 
@@ -20,6 +22,7 @@ const LOST: Reply = {
 export class RuntimeConnection {
   readonly pid: number;
   readonly build: Build;
+  readonly whereabouts: Whereabouts | undefined;
   /** Resolves when the connection ends, for whatever reason. */
   readonly closed: Promise<void>;
   readonly #socket: Socket;
@@ -27,7 +30,8 @@ export class RuntimeConnection {
   #onChange: ((topics: Topic[]) => void) | undefined;
   #lastId = 0;
 
-  constructor(socket: Socket, pid: number, build: Build) {
+  constructor(socket: Socket, pid: number, build: Build, whereabouts?: Whereabouts) {
+    this.whereabouts = whereabouts;
     this.#socket = socket;
     this.pid = pid;
     this.build = build;
@@ -78,18 +82,25 @@ export class RuntimeConnection {
 }
 
 /** Undefined when no runtime is running. Never starts one. */
-export function connectToRuntime(machine: Machine): Promise<RuntimeConnection | undefined> {
+export function connectToRuntime(
+  machine: Machine,
+  patienceMs = HANDSHAKE_TIMEOUT_MS,
+): Promise<RuntimeConnection | undefined> {
   const endpoint = readEndpoint(machine);
   if (!endpoint) return Promise.resolve(undefined);
   return new Promise((resolve, reject) => {
     const challenge = randomBytes(16).toString('hex');
     const socket = createConnection(endpoint.address, () => sendFrame(socket, { type: 'hello', challenge }));
     let connection: RuntimeConnection | undefined;
-    socket.setTimeout(HANDSHAKE_TIMEOUT_MS, () => {
-      reject(new MioError('runtime_unavailable', `Mio's runtime does not answer. See its log in ${machine.mioHome}.`));
+    socket.setTimeout(patienceMs, () => {
+      reject(new FrozenRuntime(machine, endpoint));
       socket.destroy();
     });
-    socket.on('error', () => socket.destroy());
+    socket.on('error', (error) => {
+      // So many have knocked in vain that the socket's queue is full.
+      if (codeOf(error) === 'EAGAIN') reject(new FrozenRuntime(machine, endpoint));
+      socket.destroy();
+    });
     socket.on('close', () => resolve(undefined));
     readFrames(
       socket,
@@ -103,7 +114,8 @@ export function connectToRuntime(machine: Machine): Promise<RuntimeConnection | 
         }
         socket.setTimeout(0);
         sendFrame(socket, { type: 'proof', proof: prove(endpoint.secret, 'client', frame.challenge) });
-        connection = new RuntimeConnection(socket, frame.pid, { version: frame.version, builtAt: frame.builtAt });
+        const build = { version: frame.version, builtAt: frame.builtAt };
+        connection = new RuntimeConnection(socket, frame.pid, build, endpoint.owner);
         resolve(connection);
       },
     );

@@ -8,6 +8,7 @@ import { isatty } from 'node:tty';
 import { MioError, messageOf } from '../../contract/errors.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import { type Machine, nodeModeEnv, ownAppImage, programPath } from '../system/machine.ts';
+import { isWalledIn } from '../system/namespaces.ts';
 import { compareVersions, VERSION } from '../system/version.ts';
 import { windowsTool } from '../system/windows.ts';
 import { connectToRuntime, type RuntimeConnection } from './connection.ts';
@@ -101,15 +102,25 @@ function isOlder(running: Build, own: Build): boolean {
   return (compareVersions(running.version, own.version) || running.builtAt - own.builtAt) < 0;
 }
 
-/** Connects to the runtime, first starting one or replacing an older one. */
+/** A runtime inside a sandbox can neither see nor stop the jobs outside it, while one outside serves both. */
+function isInnerTwin({ build, whereabouts }: RuntimeConnection, own: Build): boolean {
+  return whereabouts !== undefined && !isOlder(own, build) && isWalledIn(whereabouts);
+}
+
+/** Connects to the runtime, first starting one or replacing an older or sandboxed one. */
 export async function ensureRuntime(machine: Machine): Promise<RuntimeConnection> {
   const deadline = performance.now() + START_TIMEOUT_MS;
   let relay: ChildProcess | undefined;
   let problem: string | undefined;
+  let hasRetired = false;
   try {
     while (performance.now() < deadline) {
       const connection = await connectToRuntime(machine);
-      if (connection && !isOlder(connection.build, currentBuild(machine))) return connection;
+      const own = currentBuild(machine);
+      // Only once, since a service in the sandbox may be quicker to start the next.
+      const isWalled: boolean = connection !== undefined && !hasRetired && isInnerTwin(connection, own);
+      if (connection && !isWalled && !isOlder(connection.build, own)) return connection;
+      hasRetired ||= isWalled;
       if (connection) await connection.retire();
       else if (problem) break;
       else {

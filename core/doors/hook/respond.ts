@@ -57,7 +57,7 @@ function opening(mio: Mio, { prepareStore }: HookRun, session: SessionRow, cwd: 
       collectEvents(mio);
       const own = moment.type === 'start' ? takeNews(mio, session, NEWS_BYTES * 0.7) : [];
       const news = [...own, ...takeMissedNews(mio, projectId, NEWS_BYTES * 0.7 - bytesOf(own))];
-      return [...news, ...runningWork(store, projectId, session, NEWS_BYTES - bytesOf(news))];
+      return [...news, ...runningWork(mio, projectId, session, NEWS_BYTES - bytesOf(news))];
     }
     const audience = { host: session.host, sessionId: session.session_id, cwd };
     return sessionStartContext(mio, audience, { lines, reset: cause === 'compact' || cause === 'clear' });

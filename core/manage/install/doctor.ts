@@ -2,7 +2,8 @@ import { launcherPath } from '../../agents/adapter/launcher.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { locate } from '../../base/projects/locate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
-import { connectToRuntime } from '../../base/socket/connection.ts';
+import { reachRuntime } from '../../base/socket/control.ts';
+import { FrozenRuntime } from '../../base/socket/frozen.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { databasePath } from '../../base/store/open.ts';
@@ -46,7 +47,10 @@ function launcherVerdict(mio: Mio): Verdict {
 }
 
 async function observerVerdict({ machine, store }: Mio): Promise<Verdict> {
-  const connection = await connectToRuntime(machine);
+  const connection = await reachRuntime(machine);
+  if (connection instanceof FrozenRuntime) {
+    return fault('error', connection.message, 'Run "mio runtime stop", then "mio runtime start".');
+  }
   connection?.close();
   const settings = readSettings(store);
   const { observing, paused } = settings;

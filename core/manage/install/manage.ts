@@ -15,6 +15,7 @@ import type { HostChange, HostInstall, HostSweep, Overview } from '../../contrac
 import type { Output } from '../../contract/operations.ts';
 import { awaitsChoice } from '../../contract/settings.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
+import { disableService, enabledService } from '../service/service.ts';
 import { commandLinkPath, ownsCommandLink } from './command-link.ts';
 import { type InstallChoices, installHost, uninstallHost } from './install.ts';
 import { recordedHosts } from './records.ts';
@@ -194,10 +195,13 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
       }),
   );
   const isComplete = result.failures.length === 0;
+  const withCallersEnv = { ...machine, env: { ...machine.env, ...caller.env } };
   const { jobs } = await call.invoke('jobs.list', { all: true, running: true });
   if (!dryRun) changeChoices(mio, { chosenHosts: [], writeBackHosts: [], writeBackProjects: {} });
   const blocksLeft = dryRun ? [] : await syncWriteBack(mio);
   let kept: string[] = [];
+  // Before the runtime is stopped, which the service would start again.
+  const service = dryRun ? enabledService(withCallersEnv) : await disableService(withCallersEnv);
   // A host that still names the launcher keeps it.
   if (isComplete && !dryRun) {
     // The window's calls run in the runtime, and its Quit stops that.
@@ -210,6 +214,7 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
       : isComplete && 'Mio is not installed in any host.',
     ...result.failures.map(({ message }) => message),
     `It ${dryRun ? 'would read' : 'reads'} no more transcripts.`,
+    service && `It ${dryRun ? 'would no longer start' : 'no longer starts'} at login through ${service}.`,
     ...blocksLeft,
     jobs.length > 0 && `Mio leaves ${plural(jobs.length, 'job')} running: "mio stop all --all" ends them.`,
     kept.length > 0 && `Still in use, and safe to delete later: ${kept.join(', ')}.`,

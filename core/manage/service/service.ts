@@ -92,12 +92,18 @@ async function run({ env }: Machine, [program, ...words]: Command): Promise<void
   }
 }
 
+/** The file that `enableService` wrote, if it is there. */
+export function enabledService(machine: Machine): string | null {
+  const file = ['linux', 'darwin'].includes(machine.platform) && systemService(machine).file;
+  return file && existsSync(file) ? file : null;
+}
+
 /** Returns the file that it removed, if there was one. The runtime and its jobs go on. */
 export async function disableService(machine: Machine): Promise<string | null> {
-  const { file, unload } = systemService(machine);
-  if (!existsSync(file)) return null;
+  const file = enabledService(machine);
+  if (!file) return null;
   // It may not be loaded, and without its file it never will be again.
-  await run(machine, unload).catch(() => {});
+  await run(machine, systemService(machine).unload).catch(() => {});
   rmSync(file, { force: true });
   return file;
 }

@@ -10,6 +10,7 @@ import { type CommandDecision, type CommandRequest, READ_PURPOSE } from '../../c
 import { recordEvent } from '../events/record-event.ts';
 import { type CommandToRun, recordRequest, selectRequests } from './audit.ts';
 import { isPerson } from './authorize.ts';
+import { dropQuestions, keepQuestion } from './unlogged.ts';
 
 /** Within hosts' limit of a minute for a tool call. The question outlasts the call, and a second call takes it up. */
 const WAIT_MS = 40_000;
@@ -24,6 +25,7 @@ function getRequest(store: Store, id: string): CommandRequest | undefined {
 
 function decide({ store, machine }: Call['mio'], id: string | null, decision: CommandDecision, reason: string): void {
   const pending = "decision = 'pending' AND (@id IS NULL OR id = @id)";
+  dropQuestions(machine, id);
   if (selectRequests(store, pending, { id }).length === 0) return;
   store.write('approvals', () =>
     store.run(
@@ -69,6 +71,7 @@ export const startApprovals = (({ mio, changes }) => {
   function ask(call: Call, toRun: CommandToRun, key: string): string {
     const { id } = store.write('approvals', () => {
       const request = recordRequest(call, toRun, 'pending', null);
+      if (toRun.logged !== undefined) keepQuestion(mio.machine, request.id, toRun.shown ?? toRun.command);
       const sourceName = request.host ? hostLabel(request.host) : 'An agent';
       const detail = clip(request.command, 800);
       const text = `${sourceName} asks to ${request.purpose === READ_PURPOSE ? 'read' : 'run'}: ${detail}`;

@@ -14,6 +14,8 @@ export interface CommandToRun {
   command: string;
   /** The command for the user and the log, where redacting its text is not enough. */
   shown?: string | undefined;
+  /** For the log, where what the user is shown holds variables' values. */
+  logged?: string | undefined;
   cwd: string;
   /** One word for the user and the audit log: `job`, `restart`, `check`, `goal`. */
   purpose: string;
@@ -35,7 +37,7 @@ export function selectRequests(store: Store, clause: string, parameters: object 
 
 export function recordRequest(
   { mio, caller }: { mio: Mio; caller: Pick<Caller, 'host' | 'sessionId'> & { door: string } },
-  { command, shown = command, cwd, purpose }: CommandToRun,
+  { command, shown = command, logged = shown, cwd, purpose }: CommandToRun,
   decision: CommandDecision,
   reason: string | null,
 ): CommandRequest {
@@ -43,7 +45,7 @@ export function recordRequest(
   const now = machine.now();
   const row: RequestRow = {
     id: newId('cmd'),
-    command: redact(shown),
+    command: redact(logged),
     cwd,
     purpose,
     door: caller.door,

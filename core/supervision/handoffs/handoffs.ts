@@ -33,14 +33,14 @@ export const WORK_BYTES = 800;
 const partsOf = (row: Pick<HandoffRow, 'parts'>): Part[] => JSON.parse(row.parts);
 
 /** Jobs start and end while a handoff waits. */
-function withLiveWork(store: Store, row: HandoffRow): Part[] {
-  const work = liveWork(store, { sessionId: row.session_id }).map((one) => `- ${describeWork(one)}`);
+function withLiveWork(mio: Mio, row: HandoffRow): Part[] {
+  const work = liveWork(mio, { sessionId: row.session_id }).map((one) => `- ${describeWork(one)}`);
   const title = `Live jobs and watches, now yours (${work.length}):`;
   const text = ['', ...fitting([title, ...work], WORK_BYTES, lineBytes)].join('\n');
   return [...partsOf(row), ...(work.length > 0 ? [{ text }] : [])];
 }
 
-export function toHandoff({ store, machine }: Mio, row: HandoffRow): Handoff {
+export function toHandoff(mio: Mio, row: HandoffRow): Handoff {
   const isPending = row.status === 'pending';
   return {
     id: row.id,
@@ -49,8 +49,8 @@ export function toHandoff({ store, machine }: Mio, row: HandoffRow): Handoff {
     toHost: row.to_host,
     toSessionId: row.to_session_id,
     projectId: row.project_id,
-    text: handoffText(isPending ? withLiveWork(store, row) : partsOf(row)),
-    status: isPending && machine.now() - row.created_at > HANDOFF_LIFE_MS ? 'expired' : row.status,
+    text: handoffText(isPending ? withLiveWork(mio, row) : partsOf(row)),
+    status: isPending && mio.machine.now() - row.created_at > HANDOFF_LIFE_MS ? 'expired' : row.status,
     createdAt: isoTime(row.created_at),
     takenAt: isoTime(row.taken_at),
   };
@@ -75,7 +75,7 @@ export function takeHandoff(mio: Mio, session: SessionRow): string {
   return store.write('wakes', () => {
     const handoff = waiting();
     if (!handoff) return '';
-    const parts = withLiveWork(store, handoff);
+    const parts = withLiveWork(mio, handoff);
     const sql = "UPDATE handoffs SET status = 'taken', to_session_id = ?, taken_at = ?, parts = ? WHERE id = ?";
     store.run(sql, session.session_id, machine.now(), JSON.stringify(parts), handoff.id);
     transferWork(mio, handoff.session_id, session);

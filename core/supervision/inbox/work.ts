@@ -1,11 +1,12 @@
 import type { Mio } from '../../base/store/mio.ts';
-import type { Store } from '../../base/store/store.ts';
+import { hasEndedUnseen } from '../jobs/liveness.ts';
 import { transferJobs } from '../jobs/owner.ts';
+import type { JobRow } from '../jobs/rows.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
 import { transferWatches } from '../watches/owner.ts';
 import { label } from './quoting.ts';
 
-interface WorkRow {
+interface WorkRow extends Pick<JobRow, 'pid' | 'root_pid' | 'restart_at'> {
   kind: 'job' | 'watch';
   id: string;
   name: string;
@@ -14,17 +15,19 @@ interface WorkRow {
 }
 
 /** Running jobs and watches that are still looking, newest first. */
-export function liveWork(store: Store, of: { sessionId: string } | { projectId: string }): WorkRow[] {
-  return store.all(
+export function liveWork({ store, machine }: Mio, of: { sessionId: string } | { projectId: string }): WorkRow[] {
+  const rows = store.all<WorkRow>(
     `SELECT * FROM (
-       SELECT 'job' AS kind, id, name, command AS what, owner_session, project_id, started_at AS time
+       SELECT 'job' AS kind, id, name, command AS what, owner_session, project_id, started_at AS time,
+         pid, root_pid, restart_at
        FROM jobs WHERE status = 'running'
        UNION ALL
-       SELECT 'watch', id, name, target, owner_session, project_id, created_at
+       SELECT 'watch', id, name, target, owner_session, project_id, created_at, NULL, NULL, NULL
        FROM watches WHERE lifecycle IN ('active', 'paused') AND finished_at IS NULL)
      WHERE ${'sessionId' in of ? 'owner_session = @sessionId' : 'project_id = @projectId'} ORDER BY time DESC`,
     of,
   );
+  return rows.filter((row) => !hasEndedUnseen(machine, row));
 }
 
 export function describeWork({ kind, id, name, what }: WorkRow): string {

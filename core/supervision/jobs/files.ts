@@ -15,6 +15,8 @@ export interface JobFiles {
   exit: string;
   /** Exists while the job can be typed into: a FIFO, or a file with its keeper's address. */
   input: string;
+  /** On Linux, a FIFO that the root alone keeps open. */
+  lifeline: string;
 }
 
 /** In the exit file, it says that only the root's group writes to the spool. */
@@ -76,7 +78,14 @@ export function jobsFolder(machine: Machine): string {
 export function jobFiles(machine: Machine, id: string): JobFiles {
   const folder = join(jobsFolder(machine), id);
   const file = (name: string) => join(folder, name);
-  return { folder, spec: file('spec.json'), spool: file('spool'), exit: file('exit'), input: file('input') };
+  return {
+    folder,
+    spec: file('spec.json'),
+    spool: file('spool'),
+    exit: file('exit'),
+    input: file('input'),
+    lifeline: file('lifeline'),
+  };
 }
 
 /** Creates whichever of the folder, the spool and the exit file is missing. */
@@ -91,7 +100,7 @@ export function ensureFiles(machine: Machine, id: string): JobFiles {
 export function writeSpec(machine: Machine, spec: Spec): void {
   const files = ensureFiles(machine, spec.id);
   writeFileSync(files.exit, '');
-  rmSync(files.input, { force: true });
+  for (const path of [files.input, files.lifeline]) rmSync(path, { force: true });
   writeFileSync(`${files.spec}.new`, JSON.stringify(spec), { mode: 0o600 });
   renameSync(`${files.spec}.new`, files.spec);
 }

@@ -7,6 +7,7 @@ import type { Job, LogLine } from '../../contract/jobs.ts';
 import { jobFiles, readSpec } from './files.ts';
 import { processControl } from './launch/platform.ts';
 import { withTimes } from './line-times.ts';
+import { hasEndedUnseen } from './liveness.ts';
 import { readLog } from './output/read.ts';
 import { backgroundInput } from './pipelines.ts';
 import { removeJobs } from './retention.ts';
@@ -65,6 +66,10 @@ export const jobHandlers = {
       );
     const live = () => select(LIVE, 'started_at DESC');
     const found = ports ? await refresh(call, live()) : undefined;
+    const ended = ports
+      ? []
+      : live().filter((row) => row.status === 'running' && hasEndedUnseen(call.mio.machine, row));
+    if (ended.length > 0) await call.invoke('jobs.sync', { ids: ended.map(({ id }) => id) });
     // One snapshot, or a job that ends between the two queries would be listed twice.
     const rows = store.db.transaction(() => [...live(), ...select(`NOT ${LIVE}`, 'ended_at DESC LIMIT @limit')])();
     return { jobs: rows.map((row) => ({ ...toJob(row), ...(found && { ports: found[row.id] ?? [] }) })) };

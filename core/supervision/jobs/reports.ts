@@ -90,3 +90,7 @@ export function exitReport(mio: Mio, row: JobRow, details: ExitDetails): Report 
     episode: !failed || foreground ? undefined : status === 'lost' ? 'outcome-unknown' : 'failed',
   };
 }
+
+export function describeSpared(daemons: string[] = []): string | undefined {
+  return daemons.length > 0 ? `Left running, since other programs share them: ${daemons.join(', ')}.` : undefined;
+}

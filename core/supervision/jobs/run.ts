@@ -3,6 +3,7 @@ import type { ProcessInfo } from '../processes/table.ts';
 import type { StopOptions, Tree } from '../processes/tree.ts';
 import { type JobFiles, readCommandPid } from './files.ts';
 import type { ProcessControl } from './launch/control.ts';
+import { holdsLifeline } from './liveness.ts';
 import type { JobRow } from './rows.ts';
 
 /** How long a prepared job may take to show its process. */
@@ -24,6 +25,8 @@ export class Run {
   #root: Tree;
   readonly began: number;
   isRootGone = false;
+  /** The shared daemons that its stop left running. */
+  spared: string[] = [];
 
   constructor(control: ProcessControl, files: JobFiles, row: ProcessColumns & { id: string }, began: number) {
     this.#control = control;
@@ -50,7 +53,8 @@ export class Run {
     const root = await this.#control.findRoot(tag, spawned);
     this.#root = { tag, pid: root?.pid ?? null, identity: root?.identity ?? null };
     this.#isRootProven = root !== undefined;
-    this.isRootGone = root === undefined;
+    // A runtime in a sandbox does not see a root outside it.
+    this.isRootGone = root === undefined && !holdsLifeline(this.#files);
     // In another pid namespace, the pid that the command reports is not its pid here.
     const isSandboxed = root && spawned !== null && root.pid !== spawned;
     const pid = (isSandboxed ? undefined : readCommandPid(this.#files)) ?? this.#root.pid;
@@ -78,6 +82,7 @@ export class Run {
 
   /** Whatever survives counts as left over. */
   async stop(options: StopOptions): Promise<void> {
+    this.spared = await this.#control.spared(this.tree);
     const survivors = await this.#control.stop(this.tree, options);
     this.#leftovers = survivors.length > 0 ? await this.#control.members(this.tree) : [];
   }

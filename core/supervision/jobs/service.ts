@@ -43,6 +43,10 @@ function isOwner({ mio, caller }: Call, row: JobRow): boolean {
   return owner === null ? caller.door === 'mcp' : owner === caller.sessionId;
 }
 
+function stoppedJob(row: JobRow, spared: string[] = []): Job {
+  return { ...toJob(row), ...(spared.length > 0 && { spared }) };
+}
+
 export const startJobs = ((context) => {
   const { mio, changes } = context;
   const supervisor = new Supervisor(mio, processControl(mio.machine), pruneSoon);
@@ -86,11 +90,13 @@ export const startJobs = ((context) => {
         await supervisor.control.stop({ tag: job.id, pid: null, identity: null }, DEFAULT_STOP);
       return job;
     },
-    'jobs.stop': ({ id, signal = DEFAULT_STOP.signal, graceSeconds }, call) =>
-      withJob(call, id, (job) => {
-        const graceMs = graceSeconds === undefined ? DEFAULT_STOP.graceMs : graceSeconds * 1000;
-        return job.stop('stopped', { signal, graceMs }, isOwner(call, job.row));
-      }),
+    async 'jobs.stop'({ id: reference, signal = DEFAULT_STOP.signal, graceSeconds }, call) {
+      const { id } = findJobRow(call, reference);
+      const job = supervisor.get(id);
+      const graceMs = graceSeconds === undefined ? DEFAULT_STOP.graceMs : graceSeconds * 1000;
+      await job?.stop('stopped', { signal, graceMs }, isOwner(call, job.row));
+      return stoppedJob(findJobRow(call, id), job?.spared);
+    },
     async 'jobs.send'({ id: reference, text, enter }, call) {
       const row = findJobRow(call, reference);
       await authorizeTyping(call, row, text);
@@ -102,7 +108,7 @@ export const startJobs = ((context) => {
         .all()
         .filter(({ row }) => !project || getJobRow(mio.store, row.id)?.project_id === project.id);
       await Promise.all(jobs.map((job) => job.stop('stopped', DEFAULT_STOP, isOwner(call, job.row))));
-      return { jobs: jobs.map(({ row }) => toJob(row)) };
+      return { jobs: jobs.map(({ row, spared }) => stoppedJob(row, spared)) };
     },
     'jobs.wait': ({ id, timeoutSeconds }, call) =>
       withJob(call, id, async (job) => {

@@ -19,7 +19,7 @@ import { Pacer } from './pacer.ts';
 import { backgroundInput } from './pipelines.ts';
 import { type Look, Pump } from './pump.ts';
 import { Questions } from './questions.ts';
-import { describeOutcome, exitReport, questionReport, recoveryReport } from './reports.ts';
+import { describeOutcome, describeSpared, exitReport, questionReport, recoveryReport } from './reports.ts';
 import { isLive, type JobRow } from './rows.ts';
 import { NO_PROCESS, Run, START_MS } from './run.ts';
 
@@ -93,6 +93,10 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   get tree(): Tree {
     return this.#run.tree;
+  }
+
+  get spared(): string[] {
+    return this.#run.spared;
   }
 
   /** Takes over from an earlier runtime. */
@@ -390,7 +394,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     await this.#inTurn(async () => {
       if (this.#isClosed) return;
       if (this.row.status !== 'running') return this.#recountLeftovers({ timeout_at: null });
-      await this.#endRun();
+      await this.#endRun(describeSpared(this.spared));
       const killed = { exitCode: null, signal: 'SIGKILL', at: this.#mio.machine.now() };
       await this.#finish(status, readEnding(this.#files, options.signal) ?? killed, expected);
     });
@@ -442,7 +446,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#pump.dispose();
     this.pacer.dispose();
     this.emit('closed');
-    for (const path of [this.#files.spool, this.#files.exit, this.#files.input])
+    for (const path of [this.#files.spool, this.#files.exit, this.#files.input, this.#files.lifeline])
       rmSync(path, { force: true, maxRetries: 3 });
   }
 }

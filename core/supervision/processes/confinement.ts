@@ -1,23 +1,14 @@
-import { readlinkSync } from 'node:fs';
 import { sandboxInEnvironment } from '../../agents/hosts/identify.ts';
 import type { Machine } from '../../base/system/machine.ts';
+import { procLink, readProc } from '../../base/system/namespaces.ts';
 import type { Caller } from '../../contract/caller.ts';
-import { readProc } from './table.ts';
-
-function namespace(kind: string): string {
-  try {
-    return readlinkSync(`/proc/self/ns/${kind}`);
-  } catch {
-    return '';
-  }
-}
 
 /** Differs between two processes when one is in a sandbox that the other is not in. */
 export function confinement({ platform, env }: Machine): string {
   // Elsewhere there is only the word of the hosts' sandboxes.
   if (platform !== 'linux') return sandboxInEnvironment(env) ?? '';
   const filters = /^Seccomp_filters:.*/m.exec(readProc('self/status'))?.[0];
-  return [...['mnt', 'net', 'pid', 'user'].map(namespace), filters].join(' ');
+  return [...['mnt', 'net', 'pid', 'user'].map((kind) => procLink(`self/ns/${kind}`)), filters].join(' ');
 }
 
 /** Whether what this process runs for the caller would be outside the caller's sandbox. */

@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { readProc } from '../../base/system/namespaces.ts';
+import { sharedDaemon } from './daemons.ts';
 
 /** Every process of a job inherits it, which finds those that left the job's group and lost their parent. */
 export const TAG_VARIABLE = 'MIO_JOB_ID';
@@ -14,6 +16,8 @@ export interface ProcessInfo {
   identity: string;
   /** The job whose environment it inherited. */
   tag: string | undefined;
+  /** Its name, if it is a program that can be a shared daemon. */
+  daemon?: string | undefined;
 }
 
 /** The living processes of a POSIX system. Zombies are left out. */
@@ -34,15 +38,6 @@ export const runTool: RunTool = (program, args) =>
     );
   });
 
-/** Empty when the process has gone or belongs to another user. */
-export function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
 function procTable(): ProcessTable {
   const boot = readProc('sys/kernel/random/boot_id').trim();
   const tagEntry = new RegExp(`(?:^|\0)${TAG_VARIABLE}=(\\w+)`);
@@ -60,7 +55,12 @@ function procTable(): ProcessTable {
 
   function readWithTag(pid: number): ProcessInfo | undefined {
     const info = read(pid);
-    return info && { ...info, tag: tagEntry.exec(readProc(`${pid}/environ`))?.[1] };
+    if (!info) return undefined;
+    const tag = tagEntry.exec(readProc(`${pid}/environ`))?.[1];
+    // A daemon leads a session, unless it forked again after it took one.
+    const mayBeDaemon = tag !== undefined || info.session === pid;
+    const daemon = mayBeDaemon ? sharedDaemon(readProc(`${pid}/cmdline`).replaceAll('\0', ' ')) : undefined;
+    return { ...info, tag, daemon };
   }
 
   return {
@@ -77,12 +77,22 @@ export function psTable(run: RunTool): ProcessTable {
   async function list(selection: string[]): Promise<ProcessInfo[]> {
     const listing = await run('/bin/ps', [...selection, '-E', '-ww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command=']);
     return listing.split('\n').flatMap((line) => {
-      const [, pid, parent, group, state, started] =
-        /^ *(\d+) +(\d+) +(\d+) +(\S+) +((?:\S+ +){4}\d{4})/.exec(line) ?? [];
+      const [, pid, parent, group, state, started, command = ''] =
+        /^ *(\d+) +(\d+) +(\d+) +(\S+) +((?:\S+ +){4}\d{4}) *(.*)/.exec(line) ?? [];
       if (!started || state?.startsWith('Z')) return [];
       const identity = started.replace(/ +/g, ' ');
       const tag = tagEntry.exec(line)?.[1];
-      return [{ pid: Number(pid), parent: Number(parent), group: Number(group), session: null, identity, tag }];
+      return [
+        {
+          pid: Number(pid),
+          parent: Number(parent),
+          group: Number(group),
+          session: null,
+          identity,
+          tag,
+          daemon: sharedDaemon(command),
+        },
+      ];
     });
   }
 

@@ -12,6 +12,8 @@ export interface Tree {
   known?: ProcessInfo[];
   /** The root ended a moment ago, too lately for a stranger to have taken its pid and left a group behind. */
   justEnded?: boolean;
+  /** Pids that a stop leaves alone, though they may be in the root's group. */
+  exempt?: number[];
 }
 
 export interface StopOptions {
@@ -23,7 +25,7 @@ export interface StopOptions {
  * Starts from the processes that prove to be the tree's, by identity or by tag, and adds their descendants and the rest
  * of the root's group and session. A pid alone proves nothing, since it may have been reused.
  */
-export function membersOf(tree: Tree, all: ProcessInfo[]): ProcessInfo[] {
+function descendantsOf(tree: Tree, all: ProcessInfo[]): ProcessInfo[] {
   const identities = new Map([...(tree.known ?? []), tree].map(({ pid, identity }) => [pid, identity]));
   // A job may have started the runtime, whose other jobs are not this one's.
   const others = all.filter(({ pid }) => pid !== process.pid);
@@ -39,6 +41,30 @@ export function membersOf(tree: Tree, all: ProcessInfo[]): ProcessInfo[] {
   return [...members];
 }
 
+const sessionOf = ({ session, group }: ProcessInfo) => session ?? group;
+
+/** The shared daemons that went off on their own. One that the job runs in its foreground is the job. */
+function daemonsAmong(tree: Tree, processes: ProcessInfo[]): ProcessInfo[] {
+  // The command of a job with a terminal leads a session of its own.
+  const ownSessions = new Set([tree.pid, ...processes.filter(({ parent }) => parent === tree.pid).map(sessionOf)]);
+  return processes.filter((info) => info.daemon !== undefined && !ownSessions.has(sessionOf(info)));
+}
+
+/** The tree's processes, without the shared daemons that it started and all that runs in those. */
+export function membersOf(tree: Tree, all: ProcessInfo[]): ProcessInfo[] {
+  const processes = descendantsOf(tree, all);
+  const spared = new Set(daemonsAmong(tree, processes));
+  for (const one of spared) {
+    for (const info of processes) if (info.parent === one.pid || sessionOf(info) === sessionOf(one)) spared.add(info);
+  }
+  return processes.filter((info) => !spared.has(info) && !tree.exempt?.includes(info.pid));
+}
+
+/** The names of the shared daemons that stopping the tree leaves running. */
+export function sparedBy(tree: Tree, all: ProcessInfo[]): string[] {
+  return [...new Set(daemonsAmong(tree, descendantsOf(tree, all)).flatMap(({ daemon }) => daemon ?? []))];
+}
+
 /** False when the process has gone or may not be signalled. A negative pid means a group. */
 export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
@@ -50,8 +76,9 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
 
 /** One signal for each process. The group gets its own at once, which also reaches children forked since the listing. */
 function signalMembers(tree: Tree, members: ProcessInfo[], signal: NodeJS.Signals): void {
-  if (tree.pid !== null && members.some(({ group }) => group === tree.pid)) sendSignal(-tree.pid, signal);
-  for (const { pid, group } of members) if (group !== tree.pid) sendSignal(pid, signal);
+  const whole = tree.exempt?.length ? null : tree.pid;
+  if (whole !== null && members.some(({ group }) => group === whole)) sendSignal(-whole, signal);
+  for (const { pid, group } of members) if (group !== whole) sendSignal(pid, signal);
 }
 
 /** Asks the tree to end, kills what is left after the grace period, and returns the pids that survived even that. */

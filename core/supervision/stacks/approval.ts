@@ -9,20 +9,22 @@ const LOADS_CODE =
 
 export const digestOf = (value: StackProcess | StackProcess[]): string => hash('sha256', JSON.stringify(value));
 
-function describe({ name, command, cwd, variables }: StackProcess, root: string): string {
+function describe({ name, command, cwd, variables }: StackProcess, root: string, withValues: boolean): string {
   const names = Object.keys(variables);
-  const plain = names.filter((variable) => !LOADS_CODE.test(variable));
+  const spelledOut = withValues ? names.filter((variable) => LOADS_CODE.test(variable)) : [];
+  const plain = names.filter((variable) => !spelledOut.includes(variable));
   const heading = [name, cwd !== root && `in ${relative(root, cwd)}`, plain.length > 0 && `with ${plain.join(' ')}`];
-  const loaders = names.filter((variable) => LOADS_CODE.test(variable)).map((each) => `${each}=${variables[each]}`);
+  const loaders = spelledOut.map((each) => `${each}=${variables[each]}`);
   return [`# ${heading.filter(Boolean).join(', ')}`, ...loaders, command].join('\n');
 }
 
 /**
  * One question for several processes. Each command has its own lines, for deny patterns. Other variables are only named,
- * as their values stay out of the database, but the digest makes any change to them a new question.
+ * as all are in the log, but the digest makes any change to them a new question.
  */
 export function asOneCommand(file: string, processes: StackProcess[]): CommandToRun {
   const cwd = dirname(file);
-  const shown = processes.map((process) => describe(process, cwd)).join('\n');
-  return { command: `# ${digestOf(processes)} ${shown}`, shown, cwd, purpose: 'stack' };
+  const shown = processes.map((process) => describe(process, cwd, true)).join('\n');
+  const logged = processes.map((process) => describe(process, cwd, false)).join('\n');
+  return { command: `# ${digestOf(processes)} ${shown}`, shown, logged, cwd, purpose: 'stack' };
 }

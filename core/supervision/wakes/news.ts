@@ -69,8 +69,8 @@ export function takeMissedNews(mio: Mio, projectId: string, bytes: number): stri
   });
 }
 
-export function runningWork(store: Store, projectId: string, session: SessionRow, bytes: number): string[] {
-  const lines = liveWork(store, { projectId }).map(
+export function runningWork(mio: Mio, projectId: string, session: SessionRow, bytes: number): string[] {
+  const lines = liveWork(mio, { projectId }).map(
     (work) => `${work.owner_session === session.session_id ? 'Your running' : 'Running'} ${describeWork(work)}`,
   );
   if (bytesOf(lines) <= bytes) return lines;

@@ -110,7 +110,8 @@ export class FileProbe implements Probe {
   nextLookAt(_: WatchRow, now: number): number {
     const isActive = this.#unsettled || now - this.#activeAt < ACTIVE_FOR_MS;
     // macOS and Windows may tell a folder's watcher of appends only once the writer closes the file.
-    const hearsAppends = this.#watcher !== undefined && this.#mio.machine.platform === 'linux' && !this.#rotation.isFollowing;
+    const hearsAppends =
+      this.#watcher !== undefined && this.#mio.machine.platform === 'linux' && !this.#rotation.isFollowing;
     const period = POLL_MS[isActive ? 'active' : hearsAppends ? 'quiet' : 'unwatched'];
     // All files are polled on the same beat, so that the process wakes once for them.
     return now + period - (now % period);

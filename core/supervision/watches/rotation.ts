@@ -76,7 +76,8 @@ export async function wasRenamed(log: LogSource, cursor: Cursor): Promise<boolea
 
 /** An empty log has no text to know its copy by, so only a numbered one that was made since will do. */
 export async function readCopiesOfEmpty(log: LogSource, { readAt = Infinity }: Cursor, read: ReadOn): Promise<void> {
-  const isNumbered = ({ path }: LogSource) => path.startsWith(log.path) && /^[._-][\d._-]+$/.test(path.slice(log.path.length));
+  const isNumbered = ({ path }: LogSource) =>
+    path.startsWith(log.path) && /^[._-][\d._-]+$/.test(path.slice(log.path.length));
   const isNew = ({ stats }: LogFile) => Math.min(stats.birthtimeMs, stats.mtimeMs) > readAt;
   for (const { source } of await relativesThat((await relativesOf(log)).filter(isNumbered), isNew)) {
     await readRelative(source, 0, read);
@@ -116,13 +117,15 @@ export class Rotation {
     } else if (rotated) await readRelative(rotated.source, cursor.offset, read);
     if (!rotated) return;
     // The log may have been rotated more than once.
-    const series = relatives.filter((other) => other !== rotated.source && seriesOf(other) === seriesOf(rotated.source));
+    const series = relatives.filter(
+      (other) => other !== rotated.source && seriesOf(other) === seriesOf(rotated.source),
+    );
     const isLater = async (file: LogFile, source: LogSource) =>
       // Compressing an older file can give it a new time.
       (isZipped(rotated.source) || !isZipped(source)) &&
       file.stats.ino !== inode &&
       file.stats.mtimeMs >= rotated.modifiedAt &&
- file.stats.mtimeMs > cursor.modifiedAt &&
+      file.stats.mtimeMs > cursor.modifiedAt &&
       !(await holdsWhatWasRead(file, source, cursor));
     for (const { source } of await relativesThat(series, isLater)) await readRelative(source, 0, read);
   }

@@ -14,7 +14,7 @@ function machineOn(platform, ending = '') {
     chmodSync(box.write(`bin/${name}`, `#!/bin/sh\necho "$*" >> "$HOME/calls"\n${ending}`), 0o755);
   }
   const machine = { ...box.machine, platform, env: { ...box.env, PATH: join(box.home, 'bin') } };
-  return { machine, home: box.home, calls: () => readFileSync(join(box.home, 'calls'), 'utf8') };
+  return { box, machine, home: box.home, calls: () => readFileSync(join(box.home, 'calls'), 'utf8') };
 }
 
 describe.runIf(isPosix)("the runtime's service", () => {
@@ -33,6 +33,15 @@ describe.runIf(isPosix)("the runtime's service", () => {
     expect(calls()).toMatch(
       /^--user daemon-reload\n--user enable --now (mio-runtime_\w+\.service)\n--user disable --now \1\n$/,
     );
+  });
+
+  test.runIf(process.platform === 'linux')('goes when Mio is removed', async () => {
+    const { machine, box, calls } = machineOn('linux');
+    const file = await enableService(machine);
+    const uninstall = (dryRun) => box.invoke('hosts.uninstallAll', { dryRun }, { env: machine.env });
+    expect([(await uninstall(true)).message, existsSync(file)]).toEqual([expect.stringContaining(file), true]);
+    await uninstall(false);
+    expect([existsSync(file), calls()]).toEqual([false, expect.stringContaining('disable --now')]);
   });
 
   test('is a LaunchAgent on macOS', async () => {

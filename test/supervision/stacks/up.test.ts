@@ -172,8 +172,25 @@ describe.runIf(isPosix)("an agent's up", () => {
     await starting;
     expect([box.has('a'), box.has('swapped'), box.read('b')]).toEqual([true, false, 'approved-value\n']);
     expect(box.mio.store.db.serialize().includes('approved-value')).toBe(false);
+    expect(box.mio.store.db.serialize().includes('--no-warnings')).toBe(false);
     await expect(box.invoke('stacks.prepare', { ticket: 'ticket_1', name: 'a' }, AGENT)).rejects.toMatchObject({
       code: 'denied',
     });
   });
+});
+
+test.runIf(process.platform !== 'win32')('a process with a terminal gets ready, and can be typed into', async () => {
+  const box = stackBox({
+    'mio.yaml': `processes:
+  console:
+    command: test -t 0 && echo "up in $MODE" && read word && echo $word > typed && sleep 60
+    env: {MODE: colour}
+    tty: true
+    ready: {line: ^up in colour$}
+`,
+  });
+  expect((await box.up()).jobs).toMatchObject([{ tty: true, status: 'running' }]);
+  await box.invoke('jobs.send', { id: 'console', text: 'hello' });
+  await expect.poll(() => box.has('typed') && box.read('typed')).toBe('hello\n');
+  expect((await box.invoke('stacks.down')).jobs).toMatchObject([{ status: 'stopped', leftovers: 0 }]);
 });

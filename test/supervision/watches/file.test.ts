@@ -1,9 +1,8 @@
 import {
+  closeSync,
   copyFileSync,
   mkdirSync,
   openSync,
-  closeSync,
-  writeSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -11,6 +10,7 @@ import {
   truncateSync,
   utimesSync,
   writeFileSync,
+  writeSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';

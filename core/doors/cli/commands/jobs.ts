@@ -5,7 +5,7 @@ import type { Job } from '../../../contract/jobs.ts';
 import { isPerson } from '../../../supervision/approvals/authorize.ts';
 import { commandText } from '../../../supervision/jobs/command-line.ts';
 import { isLongRunning } from '../../../supervision/jobs/long-running.ts';
-import { describeOutcome } from '../../../supervision/jobs/reports.ts';
+import { describeOutcome, describeSpared } from '../../../supervision/jobs/reports.ts';
 import { findJobRow } from '../../../supervision/jobs/rows.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { failedWith } from '../failed-with.ts';
@@ -47,7 +47,8 @@ interface LogOptions {
   times?: boolean;
 }
 
-const outcome = (job: Job) => plain(`${job.name} (${job.id}) ${describeOutcome(job)}.`);
+const outcome = (job: Job) =>
+  plain(`${job.name} (${job.id}) ${describeOutcome(job)}. ${describeSpared(job.spared) ?? ''}`.trimEnd());
 
 function statusCell({ status, exitCode, signal, leftovers, question, health }: Job): Cell {
   if (question !== null) return { text: 'needs input', style: 'yellow' };

@@ -4,12 +4,13 @@ import type { DashboardState, RuntimeState } from '../../../contract/runtime.ts'
 import { disableService, enableService } from '../../../manage/service/service.ts';
 import { openInBrowser } from '../../dashboard/browser.ts';
 import type { AddCommands } from '../cli.ts';
+import { failedWith } from '../failed-with.ts';
 import { defaultCommand } from '../groups.ts';
 import { keepRuntime } from '../keep-runtime.ts';
 import { examples } from '../options.ts';
 
-const describeRuntime = ({ running, pid }: RuntimeState) =>
-  running ? `The runtime is running (pid ${pid}).` : 'The runtime is not running.';
+const describeRuntime = ({ running, pid, problem }: RuntimeState) =>
+  problem ?? (running ? `The runtime is running (pid ${pid}).` : 'The runtime is not running.');
 
 export const addRuntimeCommands: AddCommands = (program, cli) => {
   const { machine } = cli.mio;
@@ -21,7 +22,7 @@ export const addRuntimeCommands: AddCommands = (program, cli) => {
     .action(async () => cli.print({ running: true, pid: (await cli.invoke('runtime.info', {})).pid }, describeRuntime));
   runtime
     .command('stop')
-    .description('stop it; jobs keep running')
+    .description('stop it, by force if it does not answer; jobs keep running')
     .action(async () => {
       await stopRuntime(machine, cli.caller);
       cli.print({ running: false, pid: null }, describeRuntime);
@@ -46,7 +47,10 @@ export const addRuntimeCommands: AddCommands = (program, cli) => {
     .action(() => keepRuntime(cli));
   defaultCommand(runtime, 'status')
     .description('say whether it is running')
-    .action(async () => cli.print(await runtimeState(machine), describeRuntime));
+    .action(async () => {
+      const state = await runtimeState(machine);
+      cli.print(failedWith(state, 'runtime_unavailable', state.problem), () => describeRuntime(state));
+    });
 
   program
     .command('dashboard')

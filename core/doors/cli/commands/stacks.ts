@@ -2,7 +2,7 @@ import { Argument } from 'commander';
 import { plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Stack } from '../../../contract/stacks.ts';
-import { describeOutcome } from '../../../supervision/jobs/reports.ts';
+import { describeOutcome, describeSpared } from '../../../supervision/jobs/reports.ts';
 import type { AddCommands } from '../cli.ts';
 import { failedWith } from '../failed-with.ts';
 import { defaultCommand } from '../groups.ts';
@@ -48,7 +48,9 @@ export const addStackCommands: AddCommands = (program, cli) => {
     .addHelpText('after', examples('mio down', 'mio down worker'))
     .action(async (names: string[]) => {
       const result = await cli.invoke('stacks.down', { ...here(), names });
-      const outcomes = result.jobs.map((job) => plain(`${job.name} ${describeOutcome(job)}.`));
+      const outcomes = result.jobs.map((job) =>
+        plain(`${job.name} ${describeOutcome(job)}. ${describeSpared(job.spared) ?? ''}`.trimEnd()),
+      );
       const survivors = result.jobs.reduce((count, { leftovers }) => count + leftovers, 0);
       const problem = survivors > 0 ? `${plural(survivors, 'process', 'processes')} could not be ended.` : undefined;
       cli.print(failedWith(result, 'conflict', problem), () => outcomes.join('\n') || 'Nothing was running.');

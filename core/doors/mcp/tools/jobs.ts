@@ -51,6 +51,7 @@ function brief({ id, name, pid, status, exitCode, signal, ...job }: Job) {
     patternTimedOut: job.patternTimedOut || undefined,
     restarts: job.restarts || undefined,
     leftovers: job.leftovers || undefined,
+    sparedDaemons: job.spared,
   };
 }
 

@@ -35,6 +35,8 @@ export interface ProcessControl {
   guardSpools(onError: (error: Error) => void): () => void;
   /** Returns the pids that could not be ended. */
   stop(tree: Tree, options: StopOptions): Promise<number[]>;
+  /** The names of the shared daemons that the tree started, which a stop leaves running. */
+  spared(tree: Tree): Promise<string[]>;
   /** The listening TCP ports of each tree. */
   ports(trees: Tree[]): Promise<number[][]>;
 }

@@ -21,10 +21,14 @@ try {
 } catch {}
 `;
 
+/** Programs that take the job's variables where that script is not, or keep them for longer than it lasts. */
+const CARRIES_VARIABLES_AWAY =
+  /(?:^|[\s;&|(/'"])(?:tmux|screen|zellij|pm2|docker|podman|nerdctl|distrobox|toolbox|apptainer|singularity|bwrap|chroot|flatpak|bazel)(?:-compose)?(?:\s|$)/;
+
 export interface Pipes {
   /** Open for writing too, so that it never ends. */
   input?: number;
-  output?: { reader: number; writer: number };
+  output?: { reader: number; writer: number; lifeline: number };
 }
 
 /** False on a file system that has no FIFOs. */
@@ -53,9 +57,17 @@ function openBothEnds(path: string): { reader: number; writer: number } {
  */
 export async function openPipes(machine: Machine, files: JobFiles, takesInput: boolean): Promise<Pipes> {
   const output = machine.platform === 'linux' ? join(files.folder, 'output') : undefined;
-  const paths = [...(takesInput ? [files.input] : []), ...(output ? [output] : [])];
+  const paths = [...(takesInput ? [files.input] : []), ...(output ? [output, files.lifeline] : [])];
   if (paths.length === 0 || !(await makeFifos(machine, paths))) return {};
-  return { ...(takesInput && { input: openSync(files.input, 'r+') }), ...(output && { output: openBothEnds(output) }) };
+  return {
+    ...(takesInput && { input: openSync(files.input, 'r+') }),
+    ...(output && { output: { ...openBothEnds(output), lifeline: openSync(files.lifeline, 'r+') } }),
+  };
+}
+
+/** For a root that has no other pipes. */
+export async function openLifeline(machine: Machine, { lifeline }: JobFiles): Promise<number | undefined> {
+  return machine.platform === 'linux' && (await makeFifos(machine, [lifeline])) ? openSync(lifeline, 'r+') : undefined;
 }
 
 /** The variables of a job whose output is a pipe. */
@@ -64,6 +76,7 @@ export function withPatientNode(machine: Machine, spec: Spec): Record<string, st
   const given = env.NODE_OPTIONS ?? '';
   // Node's permission model would refuse to read the script.
   if (/--(?:experimental-)?permission\b(?!-)/.test(`${given} ${commandText(spec)}`)) return env;
+  if (CARRIES_VARIABLES_AWAY.test(commandText(spec))) return env;
   const script = join(jobsFolder(machine), 'patient-node.cjs');
   if (!existsSync(script)) writeFileSync(script, PATIENT_NODE);
   const option = `--require ${/[\s"\\]/.test(script) ? JSON.stringify(script) : script}`;

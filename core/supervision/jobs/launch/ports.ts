@@ -1,7 +1,8 @@
 import { readdirSync, readlinkSync } from 'node:fs';
 import type { Env } from '../../../base/system/machine.ts';
+import { readProc } from '../../../base/system/namespaces.ts';
 import { windowsTool } from '../../../base/system/windows.ts';
-import { type RunTool, readProc } from '../../processes/table.ts';
+import type { RunTool } from '../../processes/table.ts';
 
 export interface Listener {
   pid: number;

@@ -3,12 +3,14 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Machine } from '../../../base/system/machine.ts';
+import { MioError } from '../../../contract/errors.ts';
 import { type ProcessInfo, type ProcessTable, runTool } from '../../processes/table.ts';
-import { membersOf, sendSignal, stopTree } from '../../processes/tree.ts';
-import { isRelayed, jobFiles, type Spec } from '../files.ts';
+import { membersOf, sendSignal, sparedBy, stopTree, type Tree } from '../../processes/tree.ts';
+import { isRelayed, jobFiles, readEnding, type Spec } from '../files.ts';
+import { holdsLifeline } from '../liveness.ts';
 import type { ProcessControl, Stdin } from './control.ts';
 import { typeThroughKeeper } from './keeper-link.ts';
-import { openPipes, withPatientNode, writeToInput } from './pipes.ts';
+import { openLifeline, openPipes, withPatientNode, writeToInput } from './pipes.ts';
 import { lsofListeners, portsOf, procListeners } from './ports.ts';
 import { isRelay, readingUnder } from './reading.ts';
 import { startSpoolGuard } from './spool-guard.ts';
@@ -24,6 +26,9 @@ const GUARD = 'read _ || kill -s CONT -- "$@"';
 /** A relay whose writers have gone ends at once. One that takes this long still has a writer somewhere. */
 const RELAY_DRAIN_MS = 2000;
 
+const OUT_OF_REACH =
+  'The job is still running: Mio\'s runtime is in a container or sandbox, and cannot reach it. Stop it from where it was started, after "mio runtime stop".';
+
 async function spawnRoot([program = '', ...words]: string[], options: SpawnOptions): Promise<number> {
   const child = spawn(program, words, { ...options, detached: true });
   await once(child, 'spawn');
@@ -35,7 +40,7 @@ async function spawnPlain(machine: Machine, spec: Spec, stdin: Stdin): Promise<n
   const files = jobFiles(machine, spec.id);
   const { input, output } = await openPipes(machine, files, stdin === 'open');
   const [spool, exit] = [openSync(files.spool, 'a'), openSync(files.exit, 'a')];
-  const outputs = output ? [output.writer, exit, output.reader, spool] : [spool, exit];
+  const outputs = output ? [output.writer, exit, output.reader, spool, output.lifeline] : [spool, exit];
   try {
     return await spawnRoot(wrapperCommand(machine.platform, spec, output !== undefined).flat(), {
       cwd: spec.cwd,
@@ -47,6 +52,16 @@ async function spawnPlain(machine: Machine, spec: Spec, stdin: Stdin): Promise<n
   }
 }
 
+async function spawnInTerminal(machine: Machine, { id }: Spec): Promise<number> {
+  const { argv, env } = terminalKeeper(machine, id);
+  const lifeline = await openLifeline(machine, jobFiles(machine, id));
+  try {
+    return await spawnRoot(argv, { cwd: machine.mioHome, env, stdio: ['ignore', 'ignore', 'ignore', lifeline] });
+  } finally {
+    if (lifeline !== undefined) closeSync(lifeline);
+  }
+}
+
 export function posixControl(machine: Machine, table: ProcessTable): ProcessControl {
   const isLinux = machine.platform === 'linux';
 
@@ -55,12 +70,15 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
     while ((await table.identityOf(pid)) === identity && performance.now() < deadline) await sleep(2);
   }
 
+  /** A spared daemon may still write to the job's output, and would meet a broken pipe. A relay ends with its last writer. */
+  async function relaysToKeep(tree: Tree): Promise<ProcessInfo[]> {
+    const all = isLinux ? await table.all() : [];
+    if (sparedBy(tree, all).length === 0) return [];
+    return membersOf(tree, all).filter(({ pid }) => isRelay(pid));
+  }
+
   return {
-    spawn(spec, stdin) {
-      if (!spec.tty) return spawnPlain(machine, spec, stdin);
-      const { argv, env } = terminalKeeper(machine, spec.id);
-      return spawnRoot(argv, { cwd: machine.mioHome, env, stdio: 'ignore' });
-    },
+    spawn: (spec, stdin) => (spec.tty ? spawnInTerminal(machine, spec) : spawnPlain(machine, spec, stdin)),
 
     type: ({ id, tty }, keys) => (tty ? typeThroughKeeper : writeToInput)(jobFiles(machine, id), keys),
 
@@ -78,8 +96,11 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
     isRunning: async ({ pid, identity }) =>
       isLinux && identity !== null ? (await table.identityOf(pid)) === identity : sendSignal(pid, 0),
 
-    isRootAlive: async ({ pid, identity }, wasProven) =>
-      pid !== null && (wasProven && !isLinux ? sendSignal(pid, 0) : (await table.identityOf(pid)) === identity),
+    async isRootAlive({ tag, pid, identity }, wasProven) {
+      // The pid may be another namespace's.
+      if (holdsLifeline(jobFiles(machine, tag))) return true;
+      return pid !== null && (wasProven && !isLinux ? sendSignal(pid, 0) : (await table.identityOf(pid)) === identity);
+    },
 
     async members(tree) {
       const all = membersOf(tree, await table.all()).filter(({ pid }) => pid !== tree.pid);
@@ -124,7 +145,17 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
 
     guardSpools: (onError) => startSpoolGuard(machine, onError),
 
-    stop: (tree, options) => stopTree(table, tree, options),
+    async stop(tree, options) {
+      const relays = await relaysToKeep(tree);
+      const survivors = await stopTree(table, { ...tree, exempt: relays.map(({ pid }) => pid) }, options);
+      await Promise.all(relays.map(untilDrained));
+      const files = jobFiles(machine, tree.tag);
+      if (survivors.length === 0 && !readEnding(files) && holdsLifeline(files))
+        throw new MioError('conflict', OUT_OF_REACH);
+      return survivors;
+    },
+
+    spared: async (tree) => sparedBy(tree, await table.all()),
 
     async ports(trees) {
       const all = await table.all();

@@ -1,6 +1,6 @@
 // What Linux tells of whether a job reads its input.
 import { readlinkSync } from 'node:fs';
-import { readProc } from '../../processes/table.ts';
+import { readProc } from '../../../base/system/namespaces.ts';
 import type { Reading } from './control.ts';
 import { RELAY_VARIABLE } from './wrapper.ts';
 

@@ -7,7 +7,7 @@ import { TAG_VARIABLE } from '../../processes/table.ts';
 import { jobFiles } from '../files.ts';
 
 /** The process that mounts an AppImage must not pass for one of the job's. */
-const UNTAGGED = `trap : HUP INT TERM; (unset ${TAG_VARIABLE}; exec "$@"); :`;
+const UNTAGGED = `trap : HUP INT TERM; (unset ${TAG_VARIABLE}; exec "$@" 3<&-); :`;
 
 /** The build copies node-pty's package for each system beside the programs. */
 export function bindingFolder(programs: string): string {

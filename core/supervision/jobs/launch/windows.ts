@@ -91,6 +91,8 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
       return [pid];
     },
 
+    spared: async () => [],
+
     async ports(trees) {
       const [listeners, listing] = await Promise.all([
         netstatListeners(machine.env, run),

@@ -11,8 +11,8 @@ export const RELAY_VARIABLE = 'MIO_RELAY';
  */
 const RUN = `trap : HUP INT TERM; "$@"; set -- $?; exec >&-; echo "exit $1" >&2`;
 
-/** Copies the pipe on descriptor 3 to the spool on 4, until the last writer has gone. */
-const RELAY = `(trap '' HUP INT TERM; PATH=/usr/bin:/bin:$PATH; export ${RELAY_VARIABLE}=1; exec cat <&3 >&4 2>/dev/null 3<&- 4>&-) & exec 3<&- 4>&-`;
+/** Copies the pipe on descriptor 3 to the spool on 4, until the last writer has gone. 5 is the lifeline, which only the root keeps. */
+const RELAY = `(trap '' HUP INT TERM; PATH=/usr/bin:/bin:$PATH; export ${RELAY_VARIABLE}=1; exec cat <&3 >&4 2>/dev/null 3<&- 4>&- 5<&-) & exec 3<&- 4>&-`;
 
 /**
  * dash drops every variable that it cannot name, such as `discovery.type` or an exported function. bash passes them on,
@@ -27,7 +27,7 @@ function wrapperShell(platform: NodeJS.Platform, env: Env): [string, ...string[]
 /** The program and arguments of a plain job's root. */
 export function wrapperCommand(platform: NodeJS.Platform, spec: Spec, isRelayed: boolean): [string, string[]] {
   const run = isRelayed ? `${RELAY}; ${RUN}` : RUN;
-  const start = `echo "pid $$" >&2; ${isRelayed ? `echo ${RELAYED} >&2; ` : ''}exec "$@" 2>&1`;
+  const start = `echo "pid $$" >&2; ${isRelayed ? `echo ${RELAYED} >&2; ` : ''}exec "$@" 2>&1${isRelayed ? ' 5<&-' : ''}`;
   const [shell, ...flags] = wrapperShell(platform, spec.env);
   const argv = spec.argv ?? [shellFor(platform, spec.env), '-c', spec.command ?? ''];
   return [shell, [...flags, '-c', run, 'mio-job', shell, ...flags, '-c', start, 'mio', ...argv]];
