@@ -41,15 +41,21 @@ export interface RecordedNote extends Note {
   similar: { id: string; content: string }[];
 }
 
-/** A command that failed, what was done next, and the same command passing. */
+/** A command that failed, and what got rid of the error. */
 export interface Fix {
   id: string;
   command: string;
   error: string;
   /** The edits and commands between the failure and the pass. */
   steps: TurnStep[];
-  /** One line on those steps, such as "edited src/db.ts; ran npm install". */
+  /** The command that worked in its place. */
+  instead: string | null;
+  /** The agent's own sentences on the cause and the change. */
+  remarks: string[];
+  /** One line on the cure, such as "edited src/db.ts; ran `npm install pg`. It said: The driver was missing." */
   summary: string;
+  /** False when no more is known than which files were edited. Such a fix is not given unasked. */
+  saysCure: boolean;
   /** The turn in which the command passed. */
   turnId: string;
   project: string | null;
@@ -58,6 +64,17 @@ export interface Fix {
   host: string;
   sessionId: string;
   timestamp: string;
+}
+
+/** All the times that one error was cured, or that one command was worked around. */
+export interface Pitfall {
+  /** How the command that keeps failing begins, and the one that works. Null once the first has worked again. */
+  workaround: { plain: string; instead: string } | null;
+  /** Oldest first. A quote is the command and its error. */
+  evidence: Evidence[];
+  sessions: number;
+  /** How many sessions it was given to. */
+  given: number;
 }
 
 export const RECORD_TYPES = ['note', 'turn', 'fix'] as const;
@@ -104,7 +121,7 @@ export interface SearchPage {
 export type OpenedRecord =
   | { type: 'note'; note: Note; supersedes: string[]; evidence: Evidence[]; changedFiles: string[] }
   | { type: 'turn'; turn: Turn; previous: string | null; next: string | null; changedFiles: string[] }
-  | { type: 'fix'; fix: Fix; changedFiles: string[] }
+  | { type: 'fix'; fix: Fix; pitfall: Pitfall; changedFiles: string[] }
   | { type: 'session'; sessionId: string; turns: Turn[]; total: number };
 
 export interface NoteChanges {

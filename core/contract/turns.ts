@@ -14,9 +14,12 @@ export interface CommandStep {
   type: 'command';
   command: string;
   exitCode: number | null;
+  /** Also set with an exit code of 0, where a pipe hid a failure that the output shows. */
   error?: string;
   /** How a check went whose exit code is hidden, as by `| tail`, going by its runner's summary. */
   verdict?: 'passed' | 'failed';
+  /** Soon after a failure: the agent's sentences on a cause or a change, up to the next command. */
+  said?: string[];
 }
 
 export interface Commit {

@@ -1,5 +1,13 @@
-import { commandOf, filesOf, isLike, textOf } from './payload.ts';
+import { hidesFailure } from '../turns/command-calls.ts';
+import { commandOf, fieldsOf, filesOf, isLike, textOf } from './payload.ts';
 import type { Moment, Payload } from './protocol.ts';
+
+/** A command that is piped into `tail` ends well, whatever it printed. */
+function hiddenFailure({ tool_input, tool_response }: Payload): { failure: string } | undefined {
+  const { stdout, stderr } = fieldsOf(tool_response);
+  const output = [stdout, stderr].filter(textOf).join('\n');
+  return hidesFailure(commandOf(tool_input) ?? '', output) ? { failure: output } : undefined;
+}
 
 /** Reads the events and tool names that Claude Code began and other hosts adopted. */
 export function commonMoment(payload: Payload): Moment | undefined {
@@ -13,6 +21,7 @@ export function commonMoment(payload: Payload): Moment | undefined {
       if (/^(?:Bash|PowerShell)$/.test(tool)) return { type: 'command', command: commandOf(payload.tool_input) ?? '' };
       return { type: 'mio-call' };
     case 'PostToolUse':
+      if (/^(?:Bash|PowerShell)$/.test(tool)) return { type: 'tool', edited: [], ...hiddenFailure(payload) };
       if (tool === 'Read') return { type: 'tool', read: filesOf(payload.tool_input) };
       return { type: 'tool', edited: /Edit$|^Write$/.test(tool) ? filesOf(payload.tool_input) : [] };
     case 'PostToolUseFailure':

@@ -122,6 +122,7 @@ export class TurnDraft {
     if (!message.trim()) return;
     if (this.#seemsDone) this.#speech.conclude();
     this.#speech.say(message);
+    this.#calls.remark(message);
     this.resume();
   }
 

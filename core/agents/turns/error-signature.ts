@@ -1,19 +1,13 @@
 import { hash } from 'node:crypto';
-import { stripVTControlCharacters } from 'node:util';
-import type { CommandStep } from '../../contract/turns.ts';
+import { type ErrorLine, errorLines } from './error-lines.ts';
 
-const LONGEST_LINE = 400;
-const MAX_OUTPUT = 64_000;
+export interface Signed extends ErrorLine {
+  /** A hash that is the same when the error recurs. */
+  signature: string;
+}
+
 const MAX_SIGNATURES = 12;
 
-const COMPLAINT =
-  /error|exception|fatal|panic|fail|cannot|can't|could not|couldn't|unable|not found|no such|not defined|undefined|denied|refused|missing|invalid|unknown|unexpected|unresolved|timed out|in use|not recognized|does not|violat|no module|no rule|no space|not permitted|not allowed|not used|unsupported|incompatible|already exists|conflict|rejected|segmentation|out of memory|exceeded|must use|requires|错误|失败|找不到|无法/i;
-const ERROR_CODE = /\b(?:E[A-Z]{4,}|ERR_[A-Z_]+)\b/;
-/** Stack frames, quoted source, passing tests and warnings. */
-const ASIDE = /^(?:at |File "|\d+ *[|│]|[|│✓✔]|>(?! (?:Could|Failed) )|ok |PASS\b|(?:npm )?warn|raise |throw )/i;
-/** What tools print after any failure. */
-const CLOSING_REMARK =
-  /^make(?:\[\d+\])?: \*\*\* \[|could not compile .* due to|ELIFECYCLE|complete log of this run|^(?:FAIL|FAILED) +\S+$/;
 /** Words that any failure prints. A line needs others to tell one error from the next. */
 const BOILERPLATE = new Set(
   `a aborting above an and assertion assertionerror at be build can check code command compilation compile complete could
@@ -23,9 +17,8 @@ const BOILERPLATE = new Set(
   this to total true values warning warnings with yarn zero`.split(/\s+/),
 );
 
-/** Timestamps, and the names that Compose, BuildKit, pytest and parallel runners put before each line. */
-const LOG_PREFIX =
-  /^(?:(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,+Z-]+\]?|\[(?!errno|rejected)[\w@/:. -]{1,30}\]|[a-z][\w.-]* +\||#\d+ [\d.]+|E(?= {2})) +)+/i;
+/** Many tests fail with the same comparison, so it tells only together with the test's name. */
+const COMPARES = /\b(?:expect\w*|assert\w*|want|got|equal)\b/i;
 const PATH = /(?<![\w@./\\~-])(?:(?:[A-Za-z]:|\.{1,2}|~)?[\\/][^\s'"`:,()]+|(?:[\w@.-]+[\\/])+[\w.-]+\.\w+)/g;
 /** These numbers are the error: which answer came, or which service is down. Higher ports are random. */
 const TELLING_NUMBER =
@@ -38,7 +31,7 @@ function generalise(line: string): string {
       // Whatever leads up to an exception's name is a logger's or a user's.
       .replace(/^.*?(?=\b(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: \S+ \S)/, '')
       // Each shell has its own wording.
-      .replace(/^(?:\S*\/)?(?:ba|z|da)?sh: ?(?:(?:line )?\d+: )?/, '')
+      .replace(/^(?:(?:\S*\/)?(?:ba|z|da)?sh|\(eval\)): ?(?:(?:line )?\d+: )?/, '')
       .replace(/^command not found: (\S+)$|^(\S+): not found$/, '$1$2: command not found')
       .replace(TELLING_NUMBER, (number) => `N${number}`)
       // A file's own name tells which is missing. With a line number it only says where the error struck.
@@ -50,49 +43,46 @@ function generalise(line: string): string {
   );
 }
 
-export function soundsFailed(output: string): boolean {
-  return COMPLAINT.test(output) || ERROR_CODE.test(output);
+const wordsOf = (text: string): string[] => text.match(/[\w\u0080-\uffff]+/g) ?? [];
+
+/** In lower case, without those that any failure prints. */
+export function tellingWords(text: string): string[] {
+  return wordsOf(text.toLowerCase()).filter((word) => !BOILERPLATE.has(word) && /[a-z\u2e80-\uffff]/.test(word));
 }
 
-/** The lines of a command's output that say what went wrong, each with a hash that is the same when it recurs. */
-export function errorSignatures(output: string): { line: string; signature: string }[] {
-  const half = MAX_OUTPUT / 2;
-  const bounded = output.length > MAX_OUTPUT ? `${output.slice(0, half)}\n${output.slice(-half)}` : output;
-  const found = new Map<string, string>();
-  for (const whole of stripVTControlCharacters(bounded).split(/[\r\n]+/)) {
-    const line = whole.trim().slice(0, LONGEST_LINE).replace(LOG_PREFIX, '');
-    if (ASIDE.test(line) || CLOSING_REMARK.test(line) || !soundsFailed(line)) continue;
-    const general = generalise(line);
-    const words = general.match(/[\w\u0080-\uffff]+/g) ?? [];
-    const telling = words.filter((word) => !BOILERPLATE.has(word) && /[a-z\u2e80-\uffff]/.test(word));
-    if (telling.length === 0 && !general.includes('command not found')) continue;
-    const signature = hash('sha256', words.join(' ')).slice(0, 16);
-    if (!found.has(signature)) found.set(signature, line);
+/** What is the same each time that the error occurs. Undefined if that is too little to know it by. */
+function essence({ line, rule, test, kind }: ErrorLine): string | undefined {
+  if (rule) return `rule ${rule}`;
+  const general = generalise(line);
+  const isVague = tellingWords(general).length === 0 && kind !== 'missing command';
+  if (test && (isVague || COMPARES.test(line))) return `${generalise(test)} ${general}`;
+  return isVague ? undefined : general;
+}
+
+/** Here the name is the error: no cure for one file or module helps with another. */
+const ABOUT_ONE_THING = /no such|cannot find|no module|not found|denied|\w(?:Error|Exception)\b/i;
+
+/** A signature of the message alone, without the names that it quotes. For errors in how a command was called. */
+export function shapeOf(errors: Signed[]): string | undefined {
+  const last = errors.at(-1);
+  if (!last || last.kind || ABOUT_ONE_THING.test(last.line)) return undefined;
+  const message = last.line.replace(/^\w+: | \(\w+\)$/g, '');
+  const unnamed = message.replace(/(?<!\w)(['"`])\S+\1/g, '');
+  const words = tellingWords(generalise(unnamed));
+  return unnamed !== message && words.length >= 3 ? hash('sha256', `shape ${words}`).slice(0, 16) : undefined;
+}
+
+/** The errors in a command's output. `clean` is applied to each line before it is signed. */
+export function errorSignatures(output: string, clean = (line: string) => line): Signed[] {
+  const found = new Map<string, Signed>();
+  for (const raw of errorLines(output)) {
+    const error = { ...raw, line: clean(raw.line) };
+    const words = wordsOf(essence(error) ?? '').join(' ');
+    const signature = hash('sha256', words).slice(0, 16);
+    if (words && !found.has(signature)) found.set(signature, { ...error, signature });
   }
-  const lines = [...found].map(([signature, line]) => ({ line, signature }));
+  const errors = [...found.values()];
   // Compilers put the cause first, and interpreters last.
-  lines.splice(MAX_SIGNATURES / 2, Math.max(0, lines.length - MAX_SIGNATURES));
-  return lines;
-}
-
-/** The same for two runs of one command, from whichever folder. A pipe stays, since it can hide a failure. */
-export function commandKey(command: string): string {
-  return command
-    .slice(0, 2000)
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/^(?:cd \S+ ?(?:&&|;) ?)+/, '')
-    .replace(/ ?\| ?(head|tail)\b[^|;&]*$/, ' | $1')
-    .replace(/ 2>(?:&1|\/dev\/null)/g, '');
-}
-
-/** A command's key without the ending that hides its exit code. */
-export function unmasked(key: string): string {
-  return key.replace(/ ?(?:\| ?(?:head|tail|e?grep|tee)\b|\|\| ?true$|; ?echo\b)[^&]*$/, '');
-}
-
-/** Undefined where the transcript does not show how it ended. */
-export function hasPassed({ exitCode, verdict }: CommandStep): boolean | undefined {
-  if (verdict) return verdict === 'passed';
-  return exitCode === null ? undefined : exitCode === 0;
+  errors.splice(MAX_SIGNATURES / 2, Math.max(0, errors.length - MAX_SIGNATURES));
+  return errors;
 }

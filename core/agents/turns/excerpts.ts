@@ -1,11 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { redact } from '../../base/redaction/redact.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
+import { errorSignatures } from './error-signature.ts';
 import { withoutOwnText } from './markup.ts';
 
 /** Redaction sees this much beyond a cut, so that it knows a secret that straddles the cut. */
 const MARGIN = 24_000;
 const ERROR_HEAD = 900;
+const ERROR_MIDDLE = 1500;
 const ERROR_TAIL = 600;
 const TITLE_LENGTH = 80;
 const TROUBLE = /error|fail|exception|panic|fatal|traceback|✗|✕|×/i;
@@ -29,17 +31,24 @@ export function storedEnds(text: string, limit: number): string {
   return `${start.slice(0, limit - tail - 3)}\n…\n${end.slice(-tail)}`.toWellFormed();
 }
 
-/** From a failure's output: the first lines that speak of trouble, and the last ones, where tools sum up. */
+/** From a failure's output: the first error, the telling lines of the others, and the last lines, where tools sum up. */
 export function errorExcerpt(output: string): string {
   const own = withoutOwnText(output);
   const ends = own.length > 2 * MARGIN ? [own.slice(0, MARGIN), own.slice(-MARGIN)] : [own];
   const [start = '', end] = ends.map((part) => redact(part.includes('\x1b') ? stripVTControlCharacters(part) : part));
   const whole = (end === undefined ? start : `${start.slice(0, -500)}\n${end.slice(500)}`).trim();
   if (whole.length <= ERROR_HEAD + ERROR_TAIL) return whole.toWellFormed();
-  const trouble = Math.max(whole.search(TROUBLE), 0);
+  const telling = errorSignatures(whole).map(({ test, line }) => (test ? [test, line] : [line]));
+  const places = telling[0]?.map((line) => whole.indexOf(line)).filter((place) => place >= 0) ?? [];
+  const trouble = places.length > 0 ? Math.min(...places) : Math.max(whole.search(TROUBLE), 0);
   const from = Math.max(whole.lastIndexOf('\n', trouble) + 1, trouble - 200);
   if (whole.length - from <= ERROR_HEAD + ERROR_TAIL) return whole.slice(-ERROR_HEAD - ERROR_TAIL).toWellFormed();
-  return `${whole.slice(from, from + ERROR_HEAD)}\n…\n${whole.slice(-ERROR_TAIL)}`.toWellFormed();
+  const [head, tail] = [whole.slice(from, from + ERROR_HEAD), whole.slice(-ERROR_TAIL)];
+  const isIn = (part: string, lines: string[]) => lines.every((line) => part.includes(line));
+  const between = telling.filter((lines) => !isIn(head, lines) && !isIn(tail, lines)).flat();
+  return [head, ...(between.length > 0 ? [clip(between.join('\n'), ERROR_MIDDLE)] : []), tail]
+    .join('\n…\n')
+    .toWellFormed();
 }
 
 /** "Implement the following plan:" says less than the heading after it. */

@@ -2,8 +2,10 @@ import type { Turn, TurnStep } from '../../contract/turns.ts';
 import { isCheckCommand } from '../outcomes/check-command.ts';
 import type { LedgerEntry } from '../outcomes/ledger.ts';
 import { type Moment, Outcomes } from '../outcomes/outcomes.ts';
+import { hidesFailure } from './command-calls.ts';
 import { errorExcerpt, storedText } from './excerpts.ts';
 import { type JobReport, jobReports } from './job-reports.ts';
+import { withRemarks } from './remarks.ts';
 import { asksMio, type ToolUse } from './tool-use.ts';
 
 const MAX_COMMAND = 2000;
@@ -11,6 +13,9 @@ const MAX_NAME = 1000;
 const MAX_STEPS = 300;
 /** Of a longer script, which is mostly a here-document, only the start is read, and its exit code is not used. */
 const MAX_PARSED_COMMAND = 200_000;
+/** For this many commands after a failure, what the agent says may be about it. */
+const REMARKS_WITHIN = 8;
+const MAX_REMARKED = 4000;
 const MIO_RUN = /\bmio (?:--json )?run /;
 
 export interface ToolResult {
@@ -38,10 +43,12 @@ interface ToolCall extends Moment {
   exitCode: number | null;
   error?: string | undefined;
   verdict?: 'passed' | 'failed' | undefined;
+  said?: string[];
 }
 
-function stepsOf({ use, command, state, exitCode, error, verdict }: ToolCall): TurnStep[] {
-  if (command) return [{ type: 'command', command, exitCode, ...(error && { error }), ...(verdict && { verdict }) }];
+function stepsOf({ use, command, state, exitCode, error, verdict, said }: ToolCall): TurnStep[] {
+  const details = { ...(error && { error }), ...(verdict && { verdict }), ...(said?.[0] && { said }) };
+  if (command) return [{ type: 'command', command, exitCode, ...details }];
   if (error) return [{ type: 'tool-error', tool: use.name, error }];
   return state === 'worked' ? (use.paths ?? []).map((path) => ({ type: 'edit', path })) : [];
 }
@@ -58,6 +65,8 @@ export class ToolCalls {
   #known: Outcomes | undefined;
   #count = 0;
   #errors = 0;
+  #lastCommand: ToolCall | undefined;
+  #commandsSinceFailure = Number.POSITIVE_INFINITY;
 
   /** `elapsed` gives the milliseconds since the turn began. */
   constructor(start: { cwd?: string | undefined }, elapsed: () => number) {
@@ -113,6 +122,13 @@ export class ToolCalls {
     } else this.#end(call, { failed, exitCode: use.isBackground && !failed && !exitCode ? null : exitCode, output });
     if (started?.id || use.readsJob !== undefined) for (const report of reports) this.#hear(report, use);
     return true;
+  }
+
+  /** Takes the agent's prose. After a failure, its sentences on cause and change stay with the latest command. */
+  remark(message: string): void {
+    const call = this.#lastCommand;
+    if (call && this.#commandsSinceFailure <= REMARKS_WITHIN)
+      call.said = withRemarks(call.said ?? [], storedText(message, MAX_REMARKED));
   }
 
   /** `modelFailure` is the error that ended the turn, if one did. */
@@ -171,9 +187,13 @@ export class ToolCalls {
       const line = whole.slice(0, MAX_PARSED_COMMAND);
       const ending = line === whole ? { exitCode, output } : { exitCode: null };
       call.verdict = this.#outcomes.ran({ ...ending, line, stored: command, folder: use.folder, error }, call);
+      if (exitCode === 0 && !call.verdict && hidesFailure(line, output ?? '')) error();
       // A long turn need not hold every script whole.
       if (exitCode !== null && !isJob) use.command = command;
     }
+    if (!command) return;
+    this.#lastCommand = call;
+    this.#commandsSinceFailure = call.error ? 0 : this.#commandsSinceFailure + 1;
   }
 
   #hear({ id, name, exitCode, output }: JobReport, { readsJob = '' }: ToolUse): void {

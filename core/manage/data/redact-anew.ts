@@ -1,5 +1,6 @@
 // After an upgrade, takes what today's rules call a secret out of the store and then out of each backup. It goes in
 // small steps, and whoever comes next goes on from the cursor.
+
 import { existsSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -12,6 +13,7 @@ import { Store } from '../../base/store/store.ts';
 import { plural } from '../../base/system/text.ts';
 import { codeOf } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
+import { relearnFixes } from '../../memory/fixes/learn.ts';
 import { scrubIndex } from '../../memory/index/upkeep.ts';
 import { notesWithSecrets, redactNotes, reviewIfSecret } from '../../memory/notes/secrets.ts';
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
@@ -50,6 +52,8 @@ function storeStages(mio: Mio): Stage[] {
   return [
     ...REDACTING,
     eachId('turns', 'seq NOT IN (SELECT seq FROM turn_terms)', (id) => digestTurn(mio, id)),
+    // Errors are known by other lines than an older Mio went by.
+    eachId('turns', "steps != '[]' AND NOT undone", (id) => relearnFixes(mio.store, id)),
     eachId('notes', 'true', (id) => reviewIfSecret(mio.store, id)),
   ];
 }

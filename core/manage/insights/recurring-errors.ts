@@ -11,17 +11,21 @@ import { failuresOf } from './traces.ts';
 /** The latest turns with an error. What has not come up in these has stopped recurring. */
 const MAX_TURNS = 5000;
 
+/** A missed edit or a read of the wrong path is the agent's slip, and no fault of the project. */
+const HOSTS_OWN_TOOL =
+  /^(?:(?:multi|notebook)?edit|write|read|glob|grep|ls|list|find|(?:read|write|edit|delete|search)_\w*files?\w*|list_dir\w*|grep_search|(?:str_?|search_)?replace|(?:apply_?)?patch|todo_?write|exit_?plan_?mode)$/i;
+
 type FailingTurn = Pick<TurnRow, 'id' | 'project_id' | 'host' | 'session_id' | 'started_at' | 'steps'>;
 
 export function recurringErrors(mio: Mio, span: Span, limit: number): RecurringError[] {
   const turns = mio.store.all<FailingTurn>(
     `SELECT id, project_id, host, session_id, started_at, steps FROM turns
-     WHERE ${IN_PROJECT} AND started_at >= @since AND tool_errors > 0 ORDER BY started_at DESC LIMIT ${MAX_TURNS}`,
+     WHERE ${IN_PROJECT} AND started_at >= @since AND (tool_errors > 0 OR verification = 'failed') ORDER BY started_at DESC LIMIT ${MAX_TURNS}`,
     span,
   );
   const sightings = turns.flatMap((turn) =>
     failuresOf(turn.steps).flatMap((failure) => {
-      const [telling] = errorSignatures(failure.error);
+      const [telling] = HOSTS_OWN_TOOL.test(failure.tool) ? [] : errorSignatures(failure.error);
       return telling ? { turn, failure, ...telling } : [];
     }),
   );

@@ -1,9 +1,11 @@
-import { errorSignatures } from '../../agents/turns/error-signature.ts';
+import { hidesExitCode } from '../../agents/turns/command-calls.ts';
+import { errorSignatures, type Signed, shapeOf } from '../../agents/turns/error-signature.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { clip, isoTime, oneLine } from '../../base/system/text.ts';
+import { isoTime } from '../../base/system/text.ts';
 import type { Fix } from '../../contract/memory.ts';
 import type { TurnStep } from '../../contract/turns.ts';
+import { bestRemarks, commandsOf, editedFiles, overlap, summarise } from './cure.ts';
 
 export interface FixRow {
   seq: number;
@@ -19,30 +21,35 @@ export interface FixRow {
   command: string;
   error: string;
   steps: string;
+  said: string;
+  instead: string | null;
+  chief: string | null;
+  plain: string | null;
+  replacement: string | null;
+  outgrown: number;
 }
+
+const MAX_CANDIDATES = 60;
 
 /** Gives `FixRow`s; add a `WHERE`. */
 export const SELECT_FIXES = 'SELECT *, (SELECT name FROM projects WHERE id = project_id) AS project FROM fixes';
 
-export function editedFiles(steps: TurnStep[]): string[] {
-  return steps.flatMap((step) => (step.type === 'edit' ? [step.path] : []));
-}
-
-function summarise(steps: TurnStep[]): string {
-  const files = editedFiles(steps);
-  const commands = steps.flatMap((step) => (step.type === 'command' ? [clip(oneLine(step.command), 120)] : []));
-  const parts = [files.length > 0 && `edited ${files.join(', ')}`, ...commands.map((command) => `ran \`${command}\``)];
-  return clip(parts.filter(Boolean).join('; '), 400);
-}
-
-export function toFix(row: FixRow): Fix {
+/** `met` are those of its errors that have come up again, if it cured several. */
+export function toFix(row: FixRow, met?: string[]): Fix {
   const steps: TurnStep[] = JSON.parse(row.steps);
+  const lines = row.error.split('\n');
+  const own = met?.length ? met : lines;
+  const others = lines.filter((line) => !own.includes(line));
+  const remarks = bestRemarks(JSON.parse(row.said), own, others);
   return {
     id: row.id,
     command: row.command,
-    error: row.error,
+    error: own.join('\n'),
     steps,
-    summary: summarise(steps),
+    instead: row.instead,
+    remarks,
+    summary: summarise(steps, row.instead, remarks),
+    saysCure: row.instead !== null || remarks.length > 0 || commandsOf(steps).length > 0,
     turnId: row.turn_id,
     project: row.project,
     projectId: row.project_id,
@@ -53,22 +60,71 @@ export function toFix(row: FixRow): Fix {
   };
 }
 
-/** The project's best earlier fix for the error in a command's output, by any agent. */
-export function findFix({ store }: Mio, errorText: string, projectId: string | null): Fix | undefined {
-  // Stored errors were redacted, so this one must be too before they can be equal.
-  const lines = errorSignatures(errorText).map(({ line }) => redact(line));
-  const signatures = errorSignatures(lines.join('\n')).map(({ signature }) => signature);
-  if (signatures.length === 0) return undefined;
-  // Most of the lines must recur, so that a tool's closing remark alone does not match.
-  const best = store.get<{ seq: number }>(
-    `SELECT seq, count(*) AS shared
-     FROM fix_signatures JOIN fixes ON seq = fix_seq
-     WHERE signature IN (SELECT value FROM json_each(@signatures)) AND +project_id IS @projectId
-     GROUP BY seq
-     HAVING 2 * shared > (SELECT count(*) FROM fix_signatures WHERE fix_seq = seq) OR shared = @count
-     ORDER BY shared DESC, created_at DESC LIMIT 1`,
-    { signatures: JSON.stringify(signatures), count: signatures.length, projectId },
+interface Candidate {
+  fix: Fix;
+  /** The signatures of the errors that it is for. */
+  shared: string[];
+}
+
+/** Lines that are one error together must mostly recur, the last of each among them: others may be a test's noise. */
+function isSameError(row: FixRow, stored: string[], errors: Signed[]): boolean {
+  const shared = errors.map(({ signature }) => signature).filter((signature) => stored.includes(signature));
+  const last = errors.at(-1);
+  if (row.chief && !shared.includes(row.chief)) return false;
+  if (!last || last.kind) return true;
+  return shared.includes(last.signature) && (2 * shared.length > stored.length || shared.length === errors.length);
+}
+
+function candidatesFor({ store }: Mio, errors: Signed[], projectId: string | null): Candidate[] {
+  const signatures = errors.map(({ signature }) => signature);
+  const rows = store.all<FixRow>(
+    `${SELECT_FIXES} WHERE +project_id IS ? AND seq IN
+       (SELECT fix_seq FROM fix_signatures WHERE signature IN (SELECT value FROM json_each(?)))
+     ORDER BY created_at DESC, seq LIMIT ${MAX_CANDIDATES}`,
+    projectId,
+    JSON.stringify(signatures),
   );
-  const row = best && store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ?`, best.seq);
-  return row && toFix(row);
+  return rows.flatMap((row) => {
+    const stored = store.all<{ signature: string; line: number }>(
+      'SELECT signature, line FROM fix_signatures WHERE fix_seq = ? ORDER BY line',
+      row.seq,
+    );
+    const all = stored.map(({ signature }) => signature);
+    if (!isSameError(row, all, errors)) return [];
+    const lines = row.error.split('\n');
+    const met = stored.filter(({ signature }) => signatures.includes(signature));
+    const fix = toFix(row, row.chief ? lines : met.flatMap(({ line }) => lines[line] ?? []));
+    return [{ fix, shared: met.map(({ signature }) => signature) }];
+  });
+}
+
+/** The way of calling that cured the same complaint about another name. */
+function ofSameShape({ store }: Mio, errors: Signed[], projectId: string | null): Fix[] {
+  const sql = `${SELECT_FIXES} WHERE shape = ? AND +project_id IS ? ORDER BY +created_at DESC LIMIT 1`;
+  return store.all<FixRow>(sql, shapeOf(errors) ?? '', projectId).map((row) => toFix(row));
+}
+
+/** A command that worked proves most, and then words that are about this very error. */
+function meritOf({ fix }: Candidate): number {
+  if (!fix.saysCure) return 0;
+  if (fix.instead) return hidesExitCode(fix.instead) ? 3 : 4;
+  if (editedFiles(fix.steps).length === 0) return 4;
+  return overlap(fix.remarks.join(' '), [fix.error]) > 0 ? 2 : 1;
+}
+
+/** The project's earlier fixes for the errors in a command's output: the best for each error, then other cures. */
+export function findFixes(mio: Mio, output: string, projectId: string | null): Fix[] {
+  // Stored errors were redacted, so these must be too before they can be equal.
+  const errors = errorSignatures(output, redact);
+  if (errors.length === 0) return [];
+  const ranked = candidatesFor(mio, errors, projectId).sort((left, right) => meritOf(right) - meritOf(left));
+  const best = errors.flatMap(({ signature }) => ranked.find(({ shared }) => shared.includes(signature)) ?? []);
+  if (best.length === 0) return ofSameShape(mio, errors, projectId);
+  // Where a command has cured it, a second telling adds nothing.
+  const further = best.some((candidate) => meritOf(candidate) > 2) ? [] : ranked.filter((one) => meritOf(one) > 1);
+  return [...new Set([...best, ...further])].map(({ fix }) => fix);
+}
+
+export function findFix(mio: Mio, output: string, projectId: string | null): Fix | undefined {
+  return findFixes(mio, output, projectId)[0];
 }

@@ -39,7 +39,7 @@ export function checkAction(mio: Mio, typed: string, scope: Filter): PolicyAdvic
   const advice = [
     ...warnings.map(({ message, safer }) => `${message} ${safer}`),
     history.runs > 0 && `It failed in ${history.failures} of its last ${plural(history.runs, 'run')}.`,
-    history.fix && `It passed again after the agent ${history.fix.summary}.`,
+    history.fix && `It passed again after the agent ${history.fix.summary.replace(/\.$/, '')}.`,
     notes.length > 0 && `${plural(notes.length, 'note')} may apply.`,
   ].filter(Boolean);
   return {

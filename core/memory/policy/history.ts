@@ -1,4 +1,5 @@
-import { commandKey, errorSignatures, hasPassed } from '../../agents/turns/error-signature.ts';
+import { commandKey, hasPassed } from '../../agents/turns/command-calls.ts';
+import { errorSignatures } from '../../agents/turns/error-signature.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
@@ -35,7 +36,7 @@ export function commandHistory(mio: Mio, action: string, projectId: string | nul
         if (step.type !== 'command' || hasPassed(step) === undefined) return [];
         const isRun = `${commandKey(step.command)} `.startsWith(`${key} `);
         // A pipe after the command hides its exit code.
-        return isRun && (step.verdict || step.exitCode !== 0 || !step.command.includes('|') || key.includes('|'))
+        return isRun && (step.verdict || !hasPassed(step) || !step.command.includes('|') || key.includes('|'))
           ? [{ ...step, turn }]
           : [];
       }),

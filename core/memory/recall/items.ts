@@ -3,8 +3,6 @@
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime } from '../../base/system/text.ts';
-import type { Fix } from '../../contract/memory.ts';
-import { editedFiles } from '../fixes/fixes.ts';
 import { withoutRoots } from '../notes/fields.ts';
 import type { NoteRow } from '../notes/rows.ts';
 import type { Recalled } from '../recall-log/log.ts';
@@ -60,19 +58,4 @@ export function turnItem(store: Store, turn: TurnRow, label: string, reason: str
   const text = passage ? `${said} · ${passage}` : said;
   const changed = changedEdits(roots, turn.cwd, JSON.parse(turn.files), turn.ended_at ?? turn.updated_at);
   return { id: turn.id, type: 'turn', reason, line: itemLine(facts, text, changed) };
-}
-
-export function fixItem(store: Store, fix: Fix, reason: string): Item {
-  const roots = projectRoots(store, fix.projectId);
-  const turn = store.get<{ cwd: string | null; answer: string }>(
-    'SELECT cwd, answer FROM turns WHERE id = ?',
-    fix.turnId,
-  );
-  const part = (text: string, bytes: number) => clipBytes(quoted(withoutRoots(text, roots)), bytes);
-  const text =
-    `\`${part(fix.command, 120)}\` failed with "${part(fix.error, 180)}" and passed after the agent ${part(fix.summary, 300)}.` +
-    (turn?.answer ? ` It said: ${part(turn.answer, 280)}` : '');
-  const facts = ['earlier fix', fix.id, ...origin(fix.host, fix.branch, fix.timestamp)];
-  const changed = changedEdits(roots, turn?.cwd ?? null, editedFiles(fix.steps), Date.parse(fix.timestamp));
-  return { id: fix.id, type: 'fix', reason, line: itemLine(facts, text, changed) };
 }

@@ -4,7 +4,9 @@ import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { OpenedRecord } from '../../contract/memory.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import { editedFiles, type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { editedFiles } from '../fixes/cure.ts';
+import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { pitfallOf } from '../fixes/pitfalls.ts';
 import { noteRow, toNote } from '../notes/rows.ts';
 import { evidenceOf } from '../rules/sayings.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
@@ -51,7 +53,7 @@ function openFix(store: Store, id: string): OpenedRecord | undefined {
     editedFiles(fix.steps),
     row.created_at,
   );
-  return { type: 'fix', fix, changedFiles };
+  return { type: 'fix', fix, pitfall: pitfallOf(store, row), changedFiles };
 }
 
 export async function openRecord({ id, offset, limit }: ParsedInput<'memory.get'>, call: Call): Promise<OpenedRecord> {

@@ -7,6 +7,7 @@ import { alreadyTold, resetContext } from '../recall-log/log.ts';
 import { currentNotes } from './current-notes.ts';
 import { type Audience, deliverSections, type Listener, listenerOf } from './delivery.ts';
 import { type Item, noteItem } from './items.ts';
+import { startingWorkarounds } from './pitfalls.ts';
 import { startingRules } from './rules.ts';
 import type { Section } from './sections.ts';
 import { workLines } from './work-lines.ts';
@@ -50,6 +51,7 @@ export function sessionStartContext(mio: Mio, audience: Audience, { lines, reset
     newsSection(lines?.(to.projectId) ?? []),
     { entries: pinned, share: 700 },
     { entries: startingRules(store, to), share: 750 },
+    { entries: startingWorkarounds(store, to), share: 450 },
     { entries: task, share: 1000, isEssential: true },
     { entries: decisions, share: 650 },
     { entries: task.some(({ id }) => known.has(id)) ? [] : others, share: 200 },

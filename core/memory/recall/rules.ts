@@ -15,7 +15,7 @@ import { sessionsOf } from '../rules/sayings.ts';
 import { mayTeach } from '../rules/words/instructions.ts';
 import { isRunBy } from '../rules/words/subjects.ts';
 import { currentNotes } from './current-notes.ts';
-import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
+import { type Audience, type Listener, listenerOf } from './delivery.ts';
 import { isTiedTo } from './globs.ts';
 import { type Item, itemLine } from './items.ts';
 import { clipBytes, quoted } from './wrap.ts';
@@ -98,16 +98,13 @@ export function heedingRules(store: Store, to: Listener, items: Item[]): Item[] 
 }
 
 /** The rules about a command line that an agent is about to run, or has run. */
-export function commandContext(mio: Mio, audience: Audience, line: string): string | null {
-  const { store } = mio;
-  const to = store.get("SELECT 1 FROM notes WHERE kind = 'rule'") !== undefined && listenerOf(mio, audience);
-  if (!to) return null;
+export function commandRules(store: Store, to: Listener, line: string): Item[] {
   const isNeeded = needsOf(to);
   const items = rulesFor(store, to).flatMap((rule) => {
     const command = commandsOf(rule).find((candidate) => isRunBy(line, candidate));
     return command && isNeeded(rule) ? [ruleItem(store, rule, `about ${command}`)] : [];
   });
-  return deliver(mio, to, 'command', items.slice(0, MAX_PER_COMMAND));
+  return items.slice(0, MAX_PER_COMMAND);
 }
 
 /** Asks the agent to record a correction, which it can put better than Mio can. */

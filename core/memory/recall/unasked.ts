@@ -7,7 +7,7 @@ import { realFolder } from '../../base/projects/locate.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import { type FixRow, findFix, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { seesNotesOf } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
 import { outdatedNotes } from '../notes/outdated.ts';
@@ -16,9 +16,10 @@ import { matcherOf } from '../search/excerpt.ts';
 import { currentNotes } from './current-notes.ts';
 import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
 import { covers } from './globs.ts';
-import { fixItem, type Item, noteItem, turnItem } from './items.ts';
+import { type Item, noteItem, turnItem } from './items.ts';
+import { fixItems, knownFixItems, workaroundItems } from './pitfalls.ts';
 import { type Relevant, relevantRecords } from './relevance.ts';
-import { heedingRules } from './rules.ts';
+import { commandRules, heedingRules } from './rules.ts';
 
 export type { Audience };
 
@@ -50,18 +51,13 @@ function historyItem(store: Store, match: Relevant, prompt: string): Item | unde
   const { type, seq } = match.entry;
   if (type === 'fix') {
     const fix = store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ?`, seq);
-    return fix && fixItem(store, toFix(fix), sharedWords(match));
+    return fix && fixItems(store, toFix(fix), sharedWords(match))[0];
   }
   const turn = store.get<TurnRow>(
     `${SELECT_TURNS} WHERE seq = ? AND outcome = 'success' AND answer != '' AND NOT undone AND origin != 'program'`,
     seq,
   );
   return turn && turnItem(store, turn, 'earlier turn', sharedWords(match), matcherOf(parseQuery(prompt)));
-}
-
-function knownFixItems(mio: Mio, to: Listener, output: string): Item[] {
-  const fix = findFix(mio, output, to.projectId);
-  return fix ? [fixItem(mio.store, fix, 'the same error')] : [];
 }
 
 export function promptContext(mio: Mio, audience: Audience, fullPrompt: string): string | null {
@@ -90,6 +86,18 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string):
 export function failureContext(mio: Mio, audience: Audience, output: string): string | null {
   const to = listenerOf(mio, audience);
   return to ? deliver(mio, to, 'failure', knownFixItems(mio, to, output)) : null;
+}
+
+/** The rules and workarounds for a command line that an agent is about to run, or has run. */
+export function commandContext(mio: Mio, audience: Audience, line: string): string | null {
+  const { store } = mio;
+  const mayApply = store.get(
+    "SELECT 1 FROM notes WHERE kind = 'rule' UNION ALL SELECT 1 FROM fixes WHERE plain IS NOT NULL AND NOT outgrown",
+  );
+  const to = mayApply !== undefined && listenerOf(mio, audience);
+  return to
+    ? deliver(mio, to, 'command', [...commandRules(store, to, line), ...workaroundItems(store, to, line)])
+    : null;
 }
 
 /** `paths` are absolute, or relative to the audience's folder. */

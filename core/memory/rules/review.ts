@@ -5,11 +5,11 @@ import { scopedProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import { clip, isoTime, oneLine } from '../../base/system/text.ts';
+import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Learned, Lesson } from '../../contract/learning.ts';
 import type { Scope } from '../../contract/operation.ts';
-import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { listPitfalls } from '../fixes/pitfalls.ts';
 import { changeNotes, requireNote } from '../notes/changes.ts';
 import { IS_CURRENT, type NoteRow, noteRow, SELECT_NOTES, toNote } from '../notes/rows.ts';
 import { commandsOf, createRule, learnedBy } from './rule-notes.ts';
@@ -19,7 +19,6 @@ import { wordingOf } from './words/instructions.ts';
 import { commandsIn, pathsIn } from './words/subjects.ts';
 
 const MAX_LISTED = 500;
-const MAX_PITFALLS = 100;
 
 /** How many sessions were given a record. */
 function timesGiven(store: Store, id: string): number {
@@ -78,25 +77,13 @@ function proposals(store: Store, projectId: string | null): Lesson[] {
   });
 }
 
-function pitfalls(store: Store, projectId: string | null): Lesson[] {
-  const sql = `${SELECT_FIXES} WHERE seq IN (
-    SELECT max(seq) FROM fixes WHERE @projectId IS NULL OR project_id = @projectId GROUP BY project_id, error
-  ) ORDER BY created_at DESC LIMIT ${MAX_PITFALLS}`;
-  return store.all<FixRow>(sql, { projectId }).map((row) => {
-    const { id, error, summary, project, projectId, command, timestamp } = toFix(row);
-    const content = `${clip(oneLine(error), 120)} → ${summary}`;
-    const own = { paths: [], commands: [command], learnedBy: null, evidence: [], sessions: 0 };
-    return { id, content, project, projectId, ...own, given: timesGiven(store, id), timestamp };
-  });
-}
-
 export function listLearned(scope: Scope, call: Call): Learned {
   const { store } = call.mio;
   const projectId = scopedProject(call, scope)?.id ?? null;
   return {
     rules: notesOfKind(store, projectId, 'rule').sort(mostSaidFirst),
     decisions: notesOfKind(store, projectId, 'decision'),
-    pitfalls: pitfalls(store, projectId),
+    pitfalls: listPitfalls(store, projectId),
     proposals: proposals(store, projectId).sort(mostSaidFirst),
   };
 }

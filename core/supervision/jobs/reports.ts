@@ -83,7 +83,7 @@ export function exitReport(mio: Mio, row: JobRow, details: ExitDetails): Report 
       ...(cause && { leadsWithCause: true }),
       ...(crashes > 0 && { restarts: crashes }),
       ...(row.leftovers > 0 && { leftovers: row.leftovers }),
-      ...(fix && { fix: fix.summary, fixId: fix.id }),
+      ...(fix?.saysCure && { fix: fix.summary, fixId: fix.id }),
       ...(foreground && { foreground }),
       ...((foreground || expected) && { wake: false }),
     },

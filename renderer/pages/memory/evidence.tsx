@@ -6,7 +6,7 @@ import { CardRow, CardSection } from '../../ui/layout.tsx';
 import { Meta, Time } from '../../ui/status.tsx';
 import { t } from './learned-words.ts';
 
-export function EvidenceSection({ evidence }: { evidence: Evidence[] }): ReactNode {
+export function EvidenceSection({ evidence, title = t.youSaid }: { evidence: Evidence[]; title?: string }): ReactNode {
   const rows = evidence
     .toReversed()
     .map(({ quote, turnId, host, timestamp }) => (
@@ -17,5 +17,5 @@ export function EvidenceSection({ evidence }: { evidence: Evidence[] }): ReactNo
         hint={<Meta parts={[hostLabel(host), <Time key="at" at={timestamp} />]} />}
       />
     ));
-  return <CardSection title={t.youSaid} rows={rows} />;
+  return <CardSection title={title} rows={rows} />;
 }

@@ -17,6 +17,13 @@ export const t = defineWords({
     (count: number) => (count === 0 ? 'Not given yet' : `Given to ${counted(count, 'session')}`),
     (count) => (count === 0 ? '尚未提供' : `已提供给 ${count} 个会话`),
   ],
+  metIn: [(count: number) => `Met in ${counted(count, 'session')}`, (count) => `在 ${count} 个会话中遇到过`],
+  workaround: ['Workaround', '变通办法'],
+  worksAround: [
+    (plain: string, instead: string) =>
+      `Agents are told to run “${instead}” in place of “${plain}”, until that works again.`,
+    (plain, instead) => `在“${plain}”恢复正常之前，会告知智能体改用“${instead}”。`,
+  ],
   youSaid: ['You said', '你说过'],
   accept: ['Accept', '接受'],
   editAndAccept: ['Edit and accept', '修改后接受'],

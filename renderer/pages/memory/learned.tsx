@@ -38,7 +38,13 @@ function LessonRow({ row: { group, content, sessions, given, project, timestamp 
       </span>
       <span className="result-text">{content}</span>
       <span className="result-meta">
-        <Meta parts={[sessions > 1 && t.saidIn(sessions), group !== 'proposals' && t.givenTo(given), project]} />
+        <Meta
+          parts={[
+            sessions > 1 && (group === 'pitfalls' ? t.metIn : t.saidIn)(sessions),
+            group !== 'proposals' && t.givenTo(given),
+            project,
+          ]}
+        />
       </span>
       <span className="list-end">
         <Time at={timestamp} />

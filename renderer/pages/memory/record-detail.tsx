@@ -21,6 +21,7 @@ import { copyText } from '../../ui/toast.tsx';
 import { Steps, TurnView } from '../sessions/turn-view.tsx';
 import { EvidenceSection } from './evidence.tsx';
 import { promoteAction } from './learn-dialogs.tsx';
+import { t as learned } from './learned-words.ts';
 import { NoteDialog } from './note-dialogs.tsx';
 import { forgetAction, noteActions, type OnLeave } from './record-actions.tsx';
 import { kindNames, t } from './words.ts';
@@ -129,10 +130,11 @@ function TurnDetail({ record: { turn, changedFiles }, onLeave }: Props<'turn'>):
   );
 }
 
-function FixDetail({ record: { fix, changedFiles } }: Props<'fix'>): ReactNode {
+function FixDetail({ record: { fix, pitfall, changedFiles } }: Props<'fix'>): ReactNode {
+  const { workaround, evidence, sessions, given } = pitfall;
   return (
     <>
-      <DetailBar title={kindNames.fix}>
+      <DetailBar title={workaround ? learned.workaround : kindNames.fix}>
         <ActionBar
           shown={1}
           actions={[
@@ -142,12 +144,15 @@ function FixDetail({ record: { fix, changedFiles } }: Props<'fix'>): ReactNode {
         />
       </DetailBar>
       <Column key={fix.id}>
+        {workaround && <p>{learned.worksAround(workaround.plain, workaround.instead)}</p>}
         <Section title={t.error}>
           <Code>{`$ ${fix.command}\n${fix.error}`}</Code>
         </Section>
         <Section title={t.cure}>
-          <Steps steps={[...fix.steps, { type: 'command', command: fix.command, exitCode: 0 }]} />
+          {fix.remarks.length > 0 && <q className="evidence-quote">{fix.remarks.join(' ')}</q>}
+          <Steps steps={[...fix.steps, { type: 'command', command: fix.instead ?? fix.command, exitCode: 0 }]} />
         </Section>
+        <EvidenceSection title={`${learned.metIn(sessions)} · ${learned.givenTo(given)}`} evidence={evidence} />
         <ChangedFiles files={changedFiles} />
         <Facts facts={[...sourceFacts(fix), [t.recorded, formatDateTime(fix.timestamp)]]} />
       </Column>

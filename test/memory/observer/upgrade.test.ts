@@ -1,9 +1,13 @@
 import { renameSync, rmSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { migrate } from '../../../core/base/store/migrate.ts';
 import { MIGRATIONS } from '../../../core/base/store/migrations/index.ts';
+import { redactAnew } from '../../../core/manage/data/redact-anew.ts';
+import { findFix } from '../../../core/memory/fixes/fixes.ts';
 import { sandbox } from '../../support/sandbox.ts';
+import { addTurn, edited, ran } from '../recall/history.ts';
 import { conversation, found } from './conversation.ts';
 import { observeOnce, storedTurns } from './samples.ts';
 
@@ -21,6 +25,19 @@ function downgrade({ mio }) {
   db.exec("UPDATE main.turns SET origin = 'user'").close();
   renameSync(`${path}.old`, path);
 }
+
+test('a turn of the first schema teaches its fix after the upgrade, though its transcript is gone', async () => {
+  const box = sandbox();
+  const error = 'a.go:9:2: string `eur` has 3 occurrences, make it a constant (goconst)';
+  addTurn(box, {
+    steps: [ran('make lint', 1, error), edited('a.go'), ran('make lint')],
+    answer: 'I added a constant for goconst.',
+  });
+  downgrade(box);
+  await redactAnew(box.mio, () => false);
+  const fix = findFix(box.mio, error.replace('eur', 'usd'), ensureProject(box.mio, box.project).id);
+  expect(fix.remarks).toEqual(['I added a constant for goconst.']);
+});
 
 test('after the upgrade transcripts are read again, once, and nothing is lost or comes back', async () => {
   const box = sandbox();

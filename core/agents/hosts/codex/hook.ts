@@ -1,6 +1,6 @@
 import { commandOf, commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
-import { soundsFailed } from '../../turns/error-signature.ts';
+import { errorLines } from '../../turns/error-lines.ts';
 
 function moment(payload: Payload): Moment | undefined {
   switch (payload.hook_event_name) {
@@ -19,7 +19,7 @@ function moment(payload: Payload): Moment | undefined {
       return {
         type: 'tool',
         command: commandOf(payload.tool_input),
-        failure: soundsFailed(output) ? output : undefined,
+        failure: errorLines(output).length > 0 ? output : undefined,
       };
     }
     case 'PermissionRequest':

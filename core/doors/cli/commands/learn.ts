@@ -22,12 +22,13 @@ function describeBacklog({ messages, batches, tokens }: Backlog): string {
 
 function describeLearned(
   { terminal }: Cli,
-  { rules, decisions, proposals, backlog }: Learned & { backlog: Backlog },
+  { rules, decisions, pitfalls, proposals, backlog }: Learned & { backlog: Backlog },
 ): string {
   const row = ({ id, sessions, given, content }: Lesson) => [id, sessions || null, given, content];
   return [
     rules.length > 0 ? terminal.table(['ID', 'SAID IN', 'GIVEN TO', 'RULE'], rules.map(row)) : 'No rules yet.',
     decisions.length > 0 && `${plural(decisions.length, 'decision')}: mio search --kind decision`,
+    pitfalls.length > 0 && `${plural(pitfalls.length, 'pitfall')}: mio search --type fix`,
     proposals.length > 0 && `${plural(proposals.length, 'proposal')} to accept or dismiss: mio learn review`,
     backlog.batches > 0 &&
       `An agent would find more. Not read yet: ${describeBacklog(backlog)}.\nRun "mio learn --with HOST", or tell your agent to follow "mio learn next".`,

@@ -1,3 +1,4 @@
+import { plural } from '../../../base/system/text.ts';
 import type { OpenedRecord, RecordType, SearchResult } from '../../../contract/memory.ts';
 import type { TurnStep } from '../../../contract/turns.ts';
 import type { AddCommands, Cli } from '../cli.ts';
@@ -74,11 +75,20 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
   const source = record.type === 'note' ? record.note : record.type === 'turn' ? record.turn : record.fix;
   const origin = { Project: source.project, Branch: source.branch, Host: source.host, Session: source.sessionId };
   if (record.type === 'fix') {
-    const { fix } = record;
+    const { fix, pitfall } = record;
+    const { workaround, sessions, given } = pitfall;
     return page(
-      { ...origin, Fixed: fix.timestamp, Turn: fix.turnId },
+      {
+        ...origin,
+        Fixed: fix.timestamp,
+        Turn: fix.turnId,
+        Workaround: workaround && `${workaround.plain} → ${workaround.instead}`,
+        'Met in': plural(sessions, 'session'),
+        'Given to': plural(given, 'session'),
+      },
       `$ ${fix.command}\n${fix.error}`,
-      `Passed after:\n${describeSteps(fix.steps)}`,
+      `The agent ${fix.summary}`,
+      fix.steps.length > 0 ? `Passed after:\n${describeSteps(fix.steps)}` : '',
     );
   }
   if (record.type === 'turn') {

@@ -1,37 +1,7 @@
 // Picks from a failed run's output what someone needs first: what failed, where and why, and then the totals.
 
-/** How test runners name a failed test. */
-const FAILED_TEST = [
-  /^not ok \d+(?!.*# (?:TODO|SKIP))/,
-  /^[✖✗✕×✘] (?!failing tests|\d+ problem|\[ERROR\])\S/,
-  /^● (?!Console$|Validation|Deprecation)\S/,
-  /^FAIL +\S.* (?:>|\[) /,
-  /^(?:FAIL|ERROR): \w+ \(/,
-  /^_{3,} \S.* _{3,}$/,
-  /^(?:FAILED|ERROR) \S+::/,
-  /^--- FAIL: /,
-  /^---- \S+ stdout ----$/,
-  /^\d+\) \S/,
-  /^\(fail\) /,
-  /^Failed \S+.* \[.*s\]$/,
-  /^\S.* > .* FAILED$|<<< (?:FAILURE|ERROR)!$(?<!Tests run.*)/,
-  /^\[ +FAILED +\] \w+[./]/,
-];
+import { ASSERTION, COMPILER_ERROR, EXCEPTION, FAILED_TEST } from '../../../base/failures/patterns.ts';
 
-const COMPILER_ERROR = [
-  /^\S+[:(]\d+(?:[:,]\d+)?\)?:? (?:- )?(?:fatal )?error\b/i,
-  /^error(?:\[\w+\]| TS\d+): /,
-  /^\S+\.go:\d+:\d+: /,
-  /^(?:\[ERROR\]|e:) \S+\.\w+:\[?\d+/,
-  /^(?:✘ \[ERROR\]|ERROR in|Type error:|Module not found:) /,
-  /^\d+:\d+ +error /,
-  /undefined reference to /,
-];
-
-const EXCEPTION =
-  /^(?:Uncaught |Exception in thread \S+ |Caused by: )?(?:[\w$]+\.)*\w*(?:Error|Exception)(?: \[\w+\])?: \S|^(?:panic|fatal|error): |panicked at /;
-const ASSERTION =
-  /^E {2,}\S|^(?:error: |Failure\/Error|Failed asserting|Assert\.|assertion|expect\(|expected\b|\S+_test\.go:\d+: )/i;
 const COMPARISON = /^[-+] \S|^(?:expected|received|actual|got|left|right)\b.*:|\S [!=]==? \S/i;
 const DIFF_LEGEND = /^[-+] (?:expected|received|actual)\b(?!:)/i;
 const QUOTED_SOURCE = /^(?:> *)?\d* *[|│]|^>? +\S.*;$/;

@@ -1,5 +1,6 @@
 import type { Migration } from '../../migrate.ts';
 import { upgradeData } from './data.ts';
+import { upgradeFixes } from './fixes.ts';
 import { upgradeHomes } from './homes.ts';
 import { upgradeHosts } from './hosts.ts';
 import { upgradeNoteFiles } from './note-files.ts';
@@ -25,6 +26,7 @@ export const secondSchema: Migration = {
     upgradeTurns(db);
     upgradeVectors(db);
     upgradeOutcomes(db);
+    upgradeFixes(db);
     upgradeRules(db);
     upgradeSupervision(db);
     upgradeHomes(db);
