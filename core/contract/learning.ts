@@ -62,6 +62,8 @@ export interface Submitted {
   added: { id: string; content: string }[];
   /** Known already, and now with more evidence. */
   merged: { id: string; content: string }[];
+  /** The entries that were retired in favour of those above. */
+  superseded: { id: string; by: string }[];
   refused: { text: string; reason: string }[];
 }
 

@@ -17,7 +17,7 @@ const MAX_COMPARED = 2000;
 type Embedded = Pick<Saying, 'id' | 'force' | 'quote'> & { vector: Vector };
 
 function embeddedIn(store: Store, projectId: string): Embedded[] {
-  const sql = `SELECT id, force, quote, vector FROM sayings JOIN saying_vectors USING (id)
+  const sql = `SELECT id, force, quote, vector FROM sayings JOIN saying_meanings USING (id)
     WHERE project_id = ? AND model = ? AND vector IS NOT NULL ORDER BY force = 'plain', created_at DESC LIMIT ${MAX_COMPARED}`;
   return store
     .all<Omit<Embedded, 'vector'> & { vector: Buffer }>(sql, projectId, MODEL.name)
@@ -51,7 +51,7 @@ function unite(mio: Mio, newer: string, older: string): void {
 }
 
 function unembedded(store: Store): Saying[] {
-  const sql = `SELECT * FROM sayings WHERE id NOT IN (SELECT id FROM saying_vectors WHERE model = ?)
+  const sql = `SELECT * FROM sayings WHERE id NOT IN (SELECT id FROM saying_meanings WHERE model = ?)
     ORDER BY project_id, created_at, id LIMIT ${BATCH}`;
   return store.all<Saying>(sql, MODEL.name);
 }
@@ -63,7 +63,7 @@ function compare(mio: Mio, sayings: Saying[], vectors: Map<Saying, Vector | unde
     const bytes = vector ? Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength) : null;
     // It may have been forgotten while the model ran.
     store.run(
-      'INSERT OR REPLACE INTO saying_vectors SELECT id, ?, ? FROM sayings WHERE id = ?',
+      'INSERT OR REPLACE INTO saying_meanings SELECT id, ?, ? FROM sayings WHERE id = ?',
       MODEL.name,
       bytes,
       saying.id,

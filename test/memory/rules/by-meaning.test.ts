@@ -16,6 +16,6 @@ test.runIf(hasModel('Rules by meaning'))(
 
     await box.invoke('data.forget', { ids: [first.id] });
     expect(await rules(box)).toEqual([]);
-    expect(box.mio.store.all('SELECT id FROM saying_vectors')).toHaveLength(2);
+    expect(box.mio.store.all('SELECT id FROM saying_meanings')).toHaveLength(2);
   },
 );

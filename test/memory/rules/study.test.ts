@@ -51,7 +51,7 @@ test('an agent rewords a raw rule, supersedes another, and cannot bring back wha
   const { rules, proposals } = await learned(box);
   await box.invoke('learn.dismiss', { id: proposals[0].id });
   const batch = await next(box);
-  const { refused } = await box.invoke('learn.submit', {
+  const { refused, superseded } = await box.invoke('learn.submit', {
     batch: batch.id,
     rules: [
       { text: 'Indent with tabs.', quotes: [quoting(batch, 'its tabs in here')] },
@@ -59,6 +59,7 @@ test('an agent rewords a raw rule, supersedes another, and cannot bring back wha
       { text: 'Deploy to Paris.', quotes: [quoting(batch, 'deploys moved to Paris')], supersedes: rules[0].id },
     ],
   });
+  expect(superseded).toMatchObject([{ id: rules[0].id }]);
   expect(refused).toEqual([{ text: 'Write tests as tables.', reason: 'The user has dismissed it.' }]);
   expect((await learned(box)).rules).toMatchObject([
     { content: 'Deploy to Paris.' },

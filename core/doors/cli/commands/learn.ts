@@ -37,10 +37,11 @@ function describeLearned(
     .join('\n\n');
 }
 
-function describeSubmitted({ added, merged, refused }: Submitted): string {
+function describeSubmitted({ added, merged, superseded, refused }: Submitted): string {
   const lines = [
     ...added.map(({ id, content }) => `Learned ${id}: ${content}`),
     ...merged.map(({ id, content }) => `Known as ${id}: ${content}`),
+    ...superseded.map(({ id, by }) => `Retired ${id} in favour of ${by}.`),
     ...refused.map(({ text, reason }) => `Refused: ${text} ${reason}`),
   ];
   return plain(lines.join('\n')) || 'Nothing new in this batch.';
@@ -87,7 +88,7 @@ async function agreedHost(
 async function learnWith(cli: Cli, name: string, yes?: true): Promise<void> {
   const backlog = await cli.invoke('learn.backlog', cli.scope());
   const host = await agreedHost(cli, name, backlog, yes);
-  const all: Submitted = { added: [], merged: [], refused: [] };
+  const all: Submitted = { added: [], merged: [], superseded: [], refused: [] };
   // No more than was agreed to, should the history grow meanwhile.
   for (let done = 0; done < backlog.batches && !cli.interrupted.aborted; done++) {
     cli.terminal.progress({ message: `${hostLabel(host)} is reading batch ${done + 1} of ${backlog.batches}` });
@@ -96,6 +97,7 @@ async function learnWith(cli: Cli, name: string, yes?: true): Promise<void> {
     if (!cli.json()) cli.terminal.line(describeSubmitted(result));
     all.added.push(...result.added);
     all.merged.push(...result.merged);
+    all.superseded.push(...result.superseded);
     all.refused.push(...result.refused);
   }
   cli.print(all, ({ added }) =>

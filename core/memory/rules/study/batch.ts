@@ -74,14 +74,14 @@ function* batchesOf(store: Store, projectId: string): Generator<[Unstudied, ...U
 }
 
 function knownLines(store: Store, projectId: string): string[] {
-  const notes = store.all<{ id: string; content: string }>(
-    `SELECT id, content FROM notes WHERE (project_id = ? OR project_id IS NULL) AND kind IN ('rule', 'decision') AND ${IS_CURRENT}
+  const notes = store.all<{ id: string; kind: string; content: string }>(
+    `SELECT id, kind, content FROM notes WHERE (project_id = ? OR project_id IS NULL) AND kind IN ('rule', 'decision') AND ${IS_CURRENT}
      ORDER BY kind = 'rule' DESC, (SELECT count(*) FROM sayings WHERE rule_id = notes.id) DESC, created_at DESC LIMIT 100`,
     projectId,
   );
   let room = KNOWN_BYTES;
   return notes
-    .map(({ id, content }) => `${id}: ${clip(shown(content), 160)}`)
+    .map(({ id, kind, content }) => `${id} (${kind}): ${clip(shown(content), 160)}`)
     .filter((line) => {
       room -= Buffer.byteLength(line);
       return room >= 0;

@@ -20,7 +20,7 @@ import { markStudied, turnsOfBatch, turnsReferredTo } from './batch.ts';
 type Finding = ParsedInput<'learn.submit'>['rules'][number];
 
 /** What became of one finding. */
-type Taken = { [Fate in keyof Submitted]?: Submitted[Fate][number] };
+type Taken = { [Fate in keyof Submitted]?: Submitted[Fate][number] | undefined };
 
 interface Citation {
   turn: SpokenTurn;
@@ -143,8 +143,12 @@ function take(mio: Mio, projectId: string, finding: Finding): Taken {
   if (existing) improve(mio, existing, [source, ...others], wording);
   else createRule(mio, [source, ...others], wording, 'agent');
   const isCurrent = store.get(`SELECT 1 FROM notes WHERE id = ? AND ${IS_CURRENT}`, id);
-  if (replaced && !replaced.pinned && isCurrent) supersedeNotes(mio, [replaced.id], id);
-  return { [existing ? 'merged' : 'added']: { id, content: noteRow(store, id)?.content ?? wording.content } };
+  const superseded = replaced && !replaced.pinned && isCurrent ? { id: replaced.id, by: id } : undefined;
+  if (superseded) supersedeNotes(mio, [superseded.id], id);
+  return {
+    superseded,
+    [existing ? 'merged' : 'added']: { id, content: noteRow(store, id)?.content ?? wording.content },
+  };
 }
 
 export function submitFindings(mio: Mio, { batch, rules }: ParsedInput<'learn.submit'>): Submitted {
@@ -156,6 +160,7 @@ export function submitFindings(mio: Mio, { batch, rules }: ParsedInput<'learn.su
     return {
       added: taken.flatMap(({ added }) => added ?? []),
       merged: taken.flatMap(({ merged }) => merged ?? []),
+      superseded: taken.flatMap(({ superseded }) => superseded ?? []),
       refused: taken.flatMap(({ refused }) => refused ?? []),
     };
   });

@@ -25,7 +25,7 @@ CREATE INDEX sayings_by_turn ON sayings (turn_id);
 CREATE INDEX sayings_by_project ON sayings (project_id, created_at);
 CREATE INDEX notes_ruling ON notes (project_id, created_at) WHERE kind = 'rule';
 
-CREATE TABLE saying_vectors (
+CREATE TABLE saying_meanings (
   id TEXT PRIMARY KEY REFERENCES sayings ON DELETE CASCADE,
   model TEXT NOT NULL,
   vector BLOB                           -- null for a language that the model cannot read
