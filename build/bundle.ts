@@ -2,6 +2,7 @@ import { existsSync, globSync, mkdirSync, readFileSync, renameSync, writeFileSyn
 import { basename, dirname, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
+import { copyOwnKoffiBinding } from './koffi-bindings.ts';
 import { LEAN_IMPORTS, withoutHostParts } from './lean-imports.ts';
 import { copyEngine, engineBinding } from './model-engine.ts';
 import { licenceNotices } from './notices.ts';
@@ -105,5 +106,6 @@ async function bundleRenderer(): Promise<void> {
 copySqliteBindings();
 copyEngine(process.platform, process.arch);
 copyOwnPtyBinding();
+copyOwnKoffiBinding();
 writeIcons(join(dist, 'icons'));
 await Promise.all([bundlePrograms(), process.argv.includes('--no-renderer') || bundleRenderer()]);

@@ -6,6 +6,7 @@ import { build, type Configuration } from 'electron-builder';
 import { APP_ID } from '../electron/app-id.ts';
 import { obtainElectron, STAND_IN } from './electron-runtime.ts';
 import { fetchModel, MODEL_CACHE } from './fetch-model.ts';
+import { fetchKoffiBindings } from './koffi-bindings.ts';
 import { copyAllEngines } from './model-engine.ts';
 import { fetchAllPtyBindings } from './pty-bindings.ts';
 
@@ -20,6 +21,8 @@ const filesFor = (platform: string) => [
   `dist/prebuilds/${platform}-${ARCH}.node`,
   '!dist/pty/*/**',
   `dist/pty/${platform}-${ARCH}/**`,
+  '!dist/koffi/*.node',
+  `dist/koffi/${platform}-${ARCH}.node`,
   '!dist/onnx/*/**',
   `dist/onnx/${platform}-${ARCH}/**`,
 ];
@@ -91,6 +94,7 @@ if (values.linux?.join() === 'dir' && !values.mac && !values.win) {
   Object.assign(configuration, { electronDist: dirname(electron.executable), ...version });
 } else {
   fetchAllPtyBindings();
+  fetchKoffiBindings();
   copyAllEngines();
 }
 await fetchModel();

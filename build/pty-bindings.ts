@@ -13,6 +13,8 @@ const PREFIX = 'node_modules/@lydell/node-pty-';
 const UNUSED = /\.(?:pdb|map|md)$|[\\/]conpty$/;
 
 const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
+export const lockedPackages = (): Record<string, { version: string; integrity: string }> =>
+  readJson(join(root, 'package-lock.json')).packages;
 const versionIn = (folder: string) =>
   existsSync(join(folder, 'package.json')) ? readJson(join(folder, 'package.json')).version : undefined;
 
@@ -45,25 +47,27 @@ function run(program: string, words: string[], cwd: string): string {
   return stdout.trim();
 }
 
-/** Fetches what the lock file names, and checks it against the hash there. */
+/** Fetches the package that the lock file has at `path`, checks it against the hash there, and lends its folder. */
+export function withLockedPackage(path: string, use: (folder: string) => void): void {
+  const { version, integrity } = lockedPackages()[path] ?? {};
+  const scratch = mkdtempSync(join(tmpdir(), 'mio-binding-'));
+  try {
+    const file = run('npm', ['pack', '--loglevel=error', `${path.replace('node_modules/', '')}@${version}`], scratch);
+    if (`sha512-${hash('sha512', readFileSync(join(scratch, file)), 'base64')}` !== integrity)
+      throw new Error(`${file} is not what package-lock.json names.`);
+    run('tar', ['-xzf', file], scratch);
+    use(join(scratch, 'package'));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
 export function fetchAllPtyBindings(): void {
-  const locked: Record<string, { version: string; integrity: string }> = readJson(
-    join(root, 'package-lock.json'),
-  ).packages;
   mkdirSync(join(root, 'dist', 'pty'), { recursive: true });
-  for (const [path, { version, integrity }] of Object.entries(locked)) {
+  for (const [path, { version }] of Object.entries(lockedPackages())) {
     const system = path.slice(PREFIX.length);
     if (!path.startsWith(PREFIX) || versionIn(join(root, 'dist', 'pty', system)) === version) continue;
-    const scratch = mkdtempSync(join(tmpdir(), 'mio-pty-'));
-    try {
-      const file = run('npm', ['pack', '--loglevel=error', `@lydell/node-pty-${system}@${version}`], scratch);
-      if (`sha512-${hash('sha512', readFileSync(join(scratch, file)), 'base64')}` !== integrity)
-        throw new Error(`${file} is not what package-lock.json names.`);
-      run('tar', ['-xzf', file], scratch);
-      copyBinding(join(scratch, 'package'), system);
-    } finally {
-      rmSync(scratch, { recursive: true, force: true });
-    }
+    withLockedPackage(path, (folder) => copyBinding(folder, system));
   }
 }
 

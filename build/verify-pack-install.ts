@@ -8,6 +8,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import spawn from 'cross-spawn';
+import { fetchKoffiBindings } from './koffi-bindings.ts';
 import { type Check, check, type Installed, runMio, smokeTest } from './pack-smoke.ts';
 import { fetchAllPtyBindings } from './pty-bindings.ts';
 
@@ -126,6 +127,7 @@ try {
   if (existsSync(reportPath)) throw new Error(`${reportPath} exists, and a report is never overwritten.`);
   for (const folder of [artifactDir, dirname(reportPath)]) mkdirSync(folder, { recursive: true });
   fetchAllPtyBindings();
+  fetchKoffiBindings();
   // Packs the build that is there. The git route builds for itself, as a user's install does.
   const pack = ['pack', '--ignore-scripts', '--loglevel=error', '--pack-destination', artifactDir];
   const file = run('npm', pack, root).split('\n').at(-1) ?? '';

@@ -192,6 +192,37 @@ const steps = {
     await until('the command ends', () => !isAlive(command));
   },
 
+  async 'a stop asks first, and finds a process whose parent has gone'() {
+    write(
+      'shop api/orphan.cjs',
+      `fs = require('fs'); fs.writeFileSync(process.argv[2], \`\${process.pid}\`); setInterval(() => {}, 1000)`,
+    );
+    write(
+      'shop api/parent.cjs',
+      `require('child_process').spawn(process.execPath, ['orphan.cjs', 'orphan'], { detached: true, stdio: 'ignore' }).unref()`,
+    );
+    write(
+      'shop api/server.cjs',
+      `for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => setTimeout(() => { console.log('closed'); process.exit() }, 300));
+      require('child_process').spawnSync(process.execPath, ['parent.cjs'], { stdio: 'ignore' });
+      console.log('up'); setInterval(() => {}, 1000)`,
+    );
+    const { id } = mio('run', '--background', '--', node, 'server.cjs');
+    await until('the job is up', () => linesOf(id).includes('up') && existsSync(join(project, 'orphan')));
+    mio('stop', id, '--grace', '5');
+    assert.deepEqual([isAlive(Number(read('shop api/orphan'))), linesOf(id)], [false, ['up', 'closed']]);
+  },
+
+  async 'a hung check does not outlive a killed runtime'() {
+    const { id } = mio('watch', 'check', '--timeout', '300', '--', node, 'orphan.cjs', 'check');
+    await until('the check runs', () => existsSync(join(project, 'check')) && read('shop api/check'));
+    const [command, runtime] = [Number(read('shop api/check')), mio('runtime', 'status').pid];
+    process.kill(runtime, 'SIGKILL');
+    await until('the runtime ends', () => !isAlive(runtime));
+    mio('watch', 'close', id);
+    await until('the check ends', () => !isAlive(command));
+  },
+
   async "a watch's check runs in the shell"() {
     const words = [node, '-e', 'console.log("deployed & done")'];
     const { id } = mio('watch', 'check', '--ok', 'deployed & done', '--', ...words);

@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { fetchKoffiBindings } from '../../build/koffi-bindings.ts';
 import { fetchAllPtyBindings } from '../../build/pty-bindings.ts';
 import { findProgram, requires } from '../support/requires.ts';
 
@@ -61,5 +62,6 @@ if (process.argv.includes('--fetch')) {
   fetchWindowsNode();
 } else if (requires('Windows Node', { 'wine and wine64 (on x64)': hasWine })) {
   fetchAllPtyBindings();
+  fetchKoffiBindings(['x64']);
   process.exitCode = runChecks(fetchWindowsNode()) ? 0 : 1;
 }

@@ -4,7 +4,7 @@ import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
 import type { Machine } from './machine.ts';
 
 /** Creates `MIO_HOME`, or a folder inside it, so that only the user can enter. */
-export function privateFolder(machine: Machine, ...parts: string[]): string {
+export function privateFolder(machine: Pick<Machine, 'mioHome' | 'platform'>, ...parts: string[]): string {
   const folder = join(machine.mioHome, ...parts);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { newId } from '../../base/system/ids.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { messageOf } from '../../contract/errors.ts';
+import { JobObject } from '../processes/job-object.ts';
 import { processTable } from '../processes/table.ts';
 import { killWindowsTree } from '../processes/taskkill.ts';
 import { sendSignal, stopTree } from '../processes/tree.ts';
@@ -39,7 +40,8 @@ export interface RunResult {
 }
 
 /** Runs a shell command to its end, and then ends whatever it left running. Authorize the command first. */
-export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise<RunResult> {
+export async function runOnce(machine: Machine, run: RunOnce): Promise<RunResult> {
+  const { platform, env } = machine;
   const { command, cwd, timeoutMs, maxBytes = 256 << 10, tag = newId('run') } = run;
   const result: RunResult = {
     exitCode: null,
@@ -49,6 +51,9 @@ export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise
     output: '',
   };
   const isWindows = platform === 'win32';
+  const jobObject = isWindows ? JobObject.create(machine) : undefined;
+  // Nothing would time the command out after this process was killed.
+  jobObject?.tieToThisProcess(true);
   const chunks: Buffer[] = [];
   let size = 0;
   const cut = Promise.withResolvers<false>();
@@ -69,6 +74,7 @@ export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise
       detached: !isWindows,
       windowsHide: true,
     });
+    const isHeld = child.pid !== undefined && jobObject?.add(child.pid);
     await once(child, 'spawn');
     const pid = child.pid as number;
     for (const stream of [child.stdout, child.stderr]) {
@@ -82,7 +88,10 @@ export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise
     const drained = () => Promise.race([closed, sleep(DRAIN_MS, false, { ref: false })]);
     const exited = await Promise.race([once(child, 'exit'), cut.promise]);
     clearTimeout(timer);
-    if (isWindows) {
+    if (isHeld) {
+      if (exited) await drained();
+      await jobObject?.kill();
+    } else if (isWindows) {
       if (!exited) await killWindowsTree(env, pid);
     } else if (!exited || !(await drained()) || sendSignal(-pid, 0)) {
       const table = processTable(platform);
@@ -98,6 +107,7 @@ export async function runOnce({ platform, env }: Machine, run: RunOnce): Promise
   } catch (error) {
     return { ...result, spawnError: messageOf(error) };
   } finally {
+    jobObject?.close();
     clearTimeout(timer);
     run.signal?.removeEventListener('abort', abort);
   }

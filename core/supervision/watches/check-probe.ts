@@ -43,7 +43,7 @@ export function brokenReason(platform: NodeJS.Platform, run: RunResult, timeoutS
   return cannotRun ? `The check cannot run (exit code ${run.exitCode}): ${lastLineOf(run.output)}` : undefined;
 }
 
-/** Ends the checks that a killed runtime left behind, which nothing else would time out. */
+/** Ends the checks that a killed runtime left behind, which nothing else would time out. Windows does so itself. */
 export async function endAbandonedChecks({ platform }: Machine, watchIds: string[]): Promise<void> {
   if (platform === 'win32' || watchIds.length === 0) return;
   const table = processTable(platform);

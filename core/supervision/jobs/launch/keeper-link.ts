@@ -35,19 +35,26 @@ export function callKeeper(address: string, request: 'pid' | 'hold'): Promise<Ke
 export interface KeeperRequest {
   keys?: string | undefined;
   size?: TerminalSize | undefined;
+  /** On Windows: asks for the shared daemons' names. A keeper that gives them can also `stop`. */
+  daemons?: true;
+  stop?: { graceMs: number };
   view?: { since?: number | undefined; waitSeconds: number };
 }
 
-/** The answer has a screen if the request had a `view`. Undefined when no keeper answers. */
-export async function askKeeper(
-  files: JobFiles,
-  request: KeeperRequest,
-  signal?: AbortSignal,
-): Promise<{ screen?: ScreenUpdate } | undefined> {
+/** Has a screen if the request had a `view`. Undefined when no keeper answers. */
+type KeeperAnswer = { screen?: ScreenUpdate; daemons?: string[] } | undefined;
+
+/** Only the keeper of a job that takes input is asked. */
+export async function askKeeper(files: JobFiles, request: KeeperRequest, signal?: AbortSignal): Promise<KeeperAnswer> {
   const address = readTextIfPresent(files.input);
-  if (!address) return undefined;
+  return address ? askKeeperAt(address, request, signal) : undefined;
+}
+
+export function askKeeperAt(address: string, request: KeeperRequest, signal?: AbortSignal): Promise<KeeperAnswer> {
   const socket = createConnection({ path: address, ...(signal && { signal }) });
-  socket.setTimeout(ANSWER_MS + (request.view?.waitSeconds ?? 0) * 1000, () => socket.destroy());
+  socket.setTimeout(ANSWER_MS + (request.view?.waitSeconds ?? 0) * 1000 + (request.stop?.graceMs ?? 0), () =>
+    socket.destroy(),
+  );
   socket.write(`${JSON.stringify(request)}\n`);
   return text(socket)
     .then(JSON.parse)

@@ -1,10 +1,11 @@
 // A job's root, run as a process of its own, for a job with a terminal and for every job on Windows. There it owns the
-// command's pipes, since Git Bash's tools cannot write to an append-mode handle, and is the tree's root for taskkill.
+// command's pipes, since Git Bash's tools cannot write to an append-mode handle, and the job object of its processes.
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { MAX_SOCKET_PATH_BYTES } from '../../../base/socket/address.ts';
 import { messageOf } from '../../../contract/errors.ts';
+import { JobObject } from '../../processes/job-object.ts';
 import { type JobFiles, RELAYED, type Spec, UNREAD_SPOOL_BYTES, unreadDropRemark } from '../files.ts';
 import { type Kept, type KeptEvents, NOT_STARTED } from './keeper/kept.ts';
 import { runOnPipes } from './keeper/piped.ts';
@@ -13,14 +14,29 @@ import { type KeeperRequest, keeperAddress } from './keeper-link.ts';
 /** How long a background child may hold the pipes open before the command's end is reported anyway. */
 const DRAIN_MS = 250;
 
+const LEFTOVERS_POLL_MS = 500;
+
 const { takesInput, ...files }: JobFiles & { takesInput: boolean } = JSON.parse(process.argv.at(-1) ?? '');
 const spec: Spec = JSON.parse(readFileSync(files.spec, 'utf8'));
+const jobObject = enterJobObject();
 let kept: Kept | undefined;
 let held: Buffer[] | undefined;
 let outcome: string | undefined;
 let isReported = false;
 let isClosed = false;
+let leftoversPoll: NodeJS.Timeout | undefined;
 let droppedBytes = 0;
+
+function enterJobObject(): JobObject | undefined {
+  const created = JobObject.create({
+    platform: process.platform,
+    programs: __dirname,
+    mioHome: join(files.folder, '..', '..'),
+  });
+  if (!created?.add(process.pid)) return undefined;
+  created.letChildrenHearCtrlC();
+  return created;
+}
 
 function append(path: string, data: Buffer | string): void {
   try {
@@ -40,6 +56,11 @@ function finish(): void {
   if (!isReported) append(files.exit, `${outcome}\n`);
   isReported = true;
   if (!isClosed) return;
+  if (jobObject?.members().length) {
+    clearTimeout(leftoversPoll);
+    leftoversPoll = setTimeout(finish, LEFTOVERS_POLL_MS);
+    return;
+  }
   // Only now, since a keeper that neither answers nor has reported counts as lost.
   server.close();
   process.exit();
@@ -57,8 +78,17 @@ function hold(socket: Socket): void {
   });
 }
 
+async function stopAll(graceMs: number): Promise<void> {
+  if (graceMs > 0) await jobObject?.interrupt(graceMs);
+  await jobObject?.kill();
+  // A daemon that was spared may hold the pipes for good.
+  setTimeout(events.closed, DRAIN_MS);
+}
+
 async function answer(line: string): Promise<string> {
-  const { keys, size, view }: KeeperRequest = JSON.parse(line);
+  const { keys, size, view, daemons, stop }: KeeperRequest = JSON.parse(line);
+  if (daemons) return JSON.stringify({ daemons: jobObject?.daemons() });
+  if (stop) await stopAll(stop.graceMs);
   if (size) kept?.resize?.(size);
   if (keys) kept?.type(keys);
   return JSON.stringify({ screen: view && (await kept?.view?.(view.since, view.waitSeconds)) });

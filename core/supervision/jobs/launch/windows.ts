@@ -10,16 +10,19 @@ import { sendSignal } from '../../processes/tree.ts';
 import { jobFiles, readCommandPid } from '../files.ts';
 import type { ProcessControl } from './control.ts';
 import { keeperExecutable } from './keeper-home.ts';
-import { callKeeper, keeperAddress, typeThroughKeeper } from './keeper-link.ts';
+import { askKeeperAt, callKeeper, type KeeperRequest, keeperAddress, typeThroughKeeper } from './keeper-link.ts';
 import { netstatListeners, portsOf } from './ports.ts';
 
 const STOP_CHECKS = 50;
 const LIST_PARENTS = 'Get-CimInstance Win32_Process | ForEach-Object { "$($_.ProcessId) $($_.ParentProcessId)" }';
 
-/** Stopping needs only the keeper and taskkill. PowerShell is asked for nothing but the ports of grandchildren. */
+/** The keeper does the stopping, and taskkill where it cannot. PowerShell is asked for nothing but the ports of grandchildren. */
 export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
   const call = (tag: string, request: 'pid' | 'hold') =>
     callKeeper(keeperAddress(jobFiles(machine, tag).folder, tag), request);
+
+  const ask = (tag: string, request: KeeperRequest) =>
+    askKeeperAt(keeperAddress(jobFiles(machine, tag).folder, tag), request);
 
   async function keeperPid(tag: string): Promise<number | undefined> {
     const link = await call(tag, 'pid');
@@ -69,7 +72,7 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
     isRootAlive: async ({ tag, pid }, wasProven) =>
       pid !== null && (wasProven ? sendSignal(pid, 0) : (await keeperPid(tag)) === pid),
 
-    // A keeper that outlives its command stands for whatever still holds the command's pipes.
+    // A keeper that outlives its command stands for whatever the command left running.
     async members({ tag }) {
       const pid = await keeperPid(tag);
       return pid ? [{ pid, parent: 0, group: 0, session: null, identity: 'keeper', tag }] : [];
@@ -80,10 +83,12 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
     // Each keeper caps its own.
     guardSpools: () => () => {},
 
-    async stop({ tag }) {
+    async stop({ tag }, options) {
       const pid = await keeperPid(tag);
       if (!pid) return [];
-      await killWindowsTree(machine.env, pid);
+      const canStop = (await ask(tag, { daemons: true }))?.daemons !== undefined;
+      if (canStop) await ask(tag, { stop: options });
+      else if (await keeperPid(tag)) await killWindowsTree(machine.env, pid);
       for (let check = 0; check < STOP_CHECKS; check++) {
         if (!(await keeperPid(tag))) return [];
         await sleep(100);
@@ -91,7 +96,7 @@ export function windowsControl(machine: Machine, run: RunTool): ProcessControl {
       return [pid];
     },
 
-    spared: async () => [],
+    spared: async ({ tag }) => (await ask(tag, { daemons: true }))?.daemons ?? [],
 
     async ports(trees) {
       const [listeners, listing] = await Promise.all([
