@@ -8,6 +8,7 @@ export const { values: options, positionals } = parseArgs({
     shared: { type: 'string' },
     histories: { type: 'string' },
     records: { type: 'string', default: '100000' },
+    words: { type: 'boolean' },
     tuning: { type: 'boolean' },
   },
   allowPositionals: true,

@@ -1,7 +1,7 @@
 // nDCG@10 on CapRetrieval, with each text stored as a note.
 import { readFileSync } from 'node:fs';
 import { addNote } from '../memory/recall/history.ts';
-import { dataFiles, withStore } from './recall-support.ts';
+import { dataFiles, embedAll, find, withStore } from './recall-support.ts';
 
 const [texts, queries] = dataFiles('capretrieval-texts.jsonl', 'capretrieval-queries.jsonl').map((path) =>
   readFileSync(path, 'utf8')
@@ -18,14 +18,15 @@ await withStore(async (box) => {
     'memory',
     () => new Map(texts.map(({ id, text }) => [addNote(box, { content: text, created_at: now }), id])),
   );
+  await embedAll(box);
   const answerable = queries.filter(({ positives }) => positives.length > 0);
   let total = 0;
   for (const { query, positives } of answerable) {
     const grades = new Map(positives.map(({ id, score }) => [id, score]));
-    const { results } = await box.invoke('memory.search', { query, limit: 10 });
+    const results = await find(box, query, 10);
     total +=
       gain(results.map(({ id }) => grades.get(textIds.get(id)) ?? 0)) / gain([...grades.values()].sort().reverse());
   }
   const figure = ((100 * total) / answerable.length).toFixed(1);
-  console.log(`  CapRetrieval nDCG@10: ${figure} (${answerable.length} queries, ${texts.length} texts); target 77`);
+  console.log(`  CapRetrieval nDCG@10: ${figure} (${answerable.length} queries, ${texts.length} texts); target 80.2`);
 });

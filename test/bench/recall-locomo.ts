@@ -3,7 +3,7 @@
 // sessions among 20 results holds evidence for it.
 import { readFileSync } from 'node:fs';
 import { addTurn } from '../memory/recall/history.ts';
-import { dataFiles, percent, withStore } from './recall-support.ts';
+import { dataFiles, embedAll, find, percent, withStore } from './recall-support.ts';
 
 const [path] = dataFiles('locomo-dev.json');
 
@@ -23,12 +23,13 @@ const places = [];
 for (const { sessions, questions } of JSON.parse(readFileSync(path, 'utf8'))) {
   await withStore(async (box) => {
     for (const session of sessions) addSession(box, session);
+    await embedAll(box);
     for (const { question, evidence } of questions) {
-      const { results } = await box.invoke('memory.search', { query: question, limit: 20 });
+      const results = await find(box, question, 20);
       const ranked = [...new Set(results.map(({ sessionId }) => sessionId))];
       places.push(ranked.findIndex((id) => evidence.some((utterance) => utterance.startsWith(`${id}:`))));
     }
   });
 }
 const hits = (k) => percent(places.filter((place) => place >= 0 && place < k).length, places.length);
-console.log(`  LoCoMo, ${places.length} questions: hit@1 ${hits(1)} (target 76), hit@5 ${hits(5)} (target 94)`);
+console.log(`  LoCoMo, ${places.length} questions: hit@1 ${hits(1)} (target 80), hit@5 ${hits(5)} (target 96)`);

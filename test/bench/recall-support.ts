@@ -1,4 +1,5 @@
 // Shared by the recall benchmarks, which run Mio's code in this process on a throw-away store.
+
 import { globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +8,10 @@ import { ensureProject } from '../../core/base/projects/identity.ts';
 import { openMio } from '../../core/base/store/mio.ts';
 import { createDispatcher } from '../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../core/doors/dispatch/local-handlers.ts';
+import { embedRecords } from '../../core/memory/meaning/embed-records.ts';
+import { search } from '../../core/memory/search/search.ts';
 import { addNote, addTurn, edited, ran } from '../memory/recall/history.ts';
+import { embed } from '../support/model.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { options, seededRandom } from './measure.ts';
 
@@ -33,6 +37,15 @@ export async function withStore(work) {
     mio.close();
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+/** These three use the model in this process, unless `--words` is given. */
+export const embedAll = ({ mio }) => options.words || embedRecords(mio, embed);
+
+export const vectorOf = async (text) => (options.words ? undefined : (await embed([text]))[0]);
+
+export async function find({ mio }, query, limit) {
+  return search(mio, { projectId: null, query, limit, vector: await vectorOf(query) }).results;
 }
 
 /** The paths of public data files. */

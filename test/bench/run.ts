@@ -1,8 +1,10 @@
-// npm run bench -- [NAME...] [--shared FOLDER] [--histories FOLDER] [--records N]. See docs/benchmarks.md.
+// npm run bench -- [NAME...] [--shared FOLDER] [--histories FOLDER] [--records N] [--words]. See docs/benchmarks.md.
+
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
+import { fetchModel } from '../../build/fetch-model.ts';
 import { GENERATOR } from './histories.ts';
 import { options, positionals } from './measure.ts';
 
@@ -13,6 +15,7 @@ const SPEED = {
   recording: { needs: GENERATOR },
   following: {},
   'recall-speed': {},
+  meaning: { linux: true },
   jobs: { linux: true },
   stacks: { linux: true },
   watches: {},
@@ -27,6 +30,7 @@ const QUALITY = {
   'recall-locomo': { needs: 'data/locomo-dev.json' },
   'recall-chinese': { needs: 'data/capretrieval-texts.jsonl' },
   'recall-prompts': {},
+  'recall-history': { needs: 'tools/score-history.py' },
   why: { needs: 'data/histories' },
 };
 const ALL = { ...SPEED, ...QUALITY };
@@ -52,6 +56,7 @@ function obstacle({ needs, linux }) {
 console.log(
   `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, ${process.platform}, Node ${process.version}`,
 );
+if (names.some((name) => /^(recall-|meaning)/.test(name))) await fetchModel();
 // Ctrl-C then ends only the running script, and the generated histories are still removed.
 process.on('SIGINT', () => {});
 for (const name of names) {

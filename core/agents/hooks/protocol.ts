@@ -1,4 +1,5 @@
 import type { Env } from '../../base/system/machine.ts';
+import type { Origin } from '../../contract/turns.ts';
 
 /** One entry that an install writes into a host's config. Hosts tie the user's trust to these, so they never change. */
 export interface HookEvent {
@@ -67,6 +68,8 @@ export interface Waiting {
 
 /** How one host talks to `mio hook`. */
 export interface HookProtocol {
+  /** Who sent a prompt, for a host that passes its own notices, such as of a finished task, as prompts. */
+  senderOf?(prompt: string): Origin | undefined;
   /** Empty for a host that has a plugin instead. */
   events: readonly HookEvent[];
   /** Matches the command line of a run that ends with its turn, where the payload does not tell. */

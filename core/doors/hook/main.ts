@@ -10,7 +10,7 @@ import { decoderFor } from '../../base/system/decode.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
 import { matchOldProjects } from '../../manage/legacy/project-names.ts';
-import { respond } from './respond.ts';
+import { meaningOfPrompt, respond } from './respond.ts';
 
 const MAX_INPUT_BYTES = 64 << 20;
 
@@ -73,7 +73,9 @@ async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
   const hook = await HOSTS[host].loadHook();
   if (waits) return waitForWakes(mio, host, hook);
   const payload = await readPayload();
-  const answer = respond(mio, { host, protocol: hook, payload, deadline, prepareStore: matchOldProjects });
+  const run = { host, protocol: hook, payload, deadline, prepareStore: matchOldProjects };
+  // A store that cannot be read is left to `respond`.
+  const answer = respond(mio, { ...run, vector: await meaningOfPrompt(mio, run).catch(() => undefined) });
   if (answer) await write(process.stdout, `${asciiJson(answer)}\n`);
   return 0;
 }

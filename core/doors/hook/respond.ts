@@ -5,9 +5,17 @@ import { codeOf } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import { noteHookGaveUp } from '../../manage/install/gave-up.ts';
 import { noteHookRan } from '../../manage/install/sightings.ts';
+import { promptVector } from '../../memory/meaning/ask.ts';
+import type { Vector } from '../../memory/model/vector.ts';
 import { sessionStartContext } from '../../memory/recall/opening.ts';
 import { correctionContext } from '../../memory/recall/rules.ts';
-import { commandContext, failureContext, fileContext, promptContext } from '../../memory/recall/unasked.ts';
+import {
+  commandContext,
+  failureContext,
+  fileContext,
+  promptContext,
+  withoutCommand,
+} from '../../memory/recall/unasked.ts';
 import { wrap } from '../../memory/recall/wrap.ts';
 import { logInjection } from '../../memory/recall-log/log.ts';
 import { takeHandoff } from '../../supervision/handoffs/handoffs.ts';
@@ -23,12 +31,17 @@ import { wakeIdsIn } from '../../supervision/wakes/wording.ts';
 /** Jobs and events get this much of a session's opening 2 KB, and no more of a later prompt or tool result. */
 const NEWS_BYTES = 1100;
 
+/** The model may take this much of the time that is left, so that words can still answer. */
+const MEANING_SHARE = 0.3;
+
 interface HookRun {
   host: HostName;
   protocol: HookProtocol;
   payload: Payload;
   /** No further step begins after this `process.uptime()`. */
   deadline: number;
+  /** From `meaningOfPrompt`. */
+  vector?: Vector | undefined;
   /** Brings into the store what a session in `cwd` expects to find when it opens. */
   prepareStore?(mio: Mio, cwd: string): void;
 }
@@ -64,11 +77,22 @@ function opening(mio: Mio, { prepareStore }: HookRun, session: SessionRow, cwd: 
   });
 }
 
-function recalled(mio: Mio, host: HostName, { sessionId, moment }: HookCall, cwd: string): string | null {
+function isNotice({ senderOf }: HookProtocol, prompt: string): boolean {
+  const sender = senderOf?.(prompt);
+  return sender === 'wake' || sender === 'host' || wakeIdsIn(prompt).length > 0;
+}
+
+/** Undefined unless the call is a prompt and the runtime has the model loaded. */
+export async function meaningOfPrompt(mio: Mio, { protocol, payload, deadline }: HookRun): Promise<Vector | undefined> {
+  const call = protocol.read(payload, mio.machine.env);
+  if (!call?.heard || call.moment.type !== 'prompt' || isNotice(protocol, call.moment.prompt)) return undefined;
+  const patienceMs = Math.max(0, deadline - process.uptime()) * 1000 * MEANING_SHARE;
+  return promptVector(mio, withoutCommand(call.moment.prompt), patienceMs);
+}
+
+function recalled(mio: Mio, { host, vector }: HookRun, { sessionId, moment }: HookCall, cwd: string): string | null {
   const audience = { host, sessionId, cwd };
-  if (moment.type === 'prompt') {
-    return wakeIdsIn(moment.prompt).length > 0 ? null : promptContext(mio, audience, moment.prompt);
-  }
+  if (moment.type === 'prompt') return promptContext(mio, audience, moment.prompt, vector);
   if (moment.type !== 'tool') return null;
   if (moment.failure) return failureContext(mio, audience, moment.failure);
   const touched = [...(moment.read ?? []), ...(moment.edited ?? [])];
@@ -91,12 +115,13 @@ function news(mio: Mio, session: SessionRow, moment: Moment): string | null {
 function contextFor(mio: Mio, run: HookRun, call: HookCall, session: SessionRow | undefined, attempt: Attempt): string {
   const { moment } = call;
   const cwd = call.cwd ?? session?.cwd;
+  const recalls = cwd && !(moment.type === 'prompt' && isNotice(run.protocol, moment.prompt));
   const own = call.subagent || call.heard === 'perhaps' ? undefined : session;
   return [
     own && cwd && !own.greeted && attempt(() => opening(mio, run, own, cwd, moment)),
     own && moment.type !== 'start' && attempt(() => news(mio, own, moment)),
-    cwd && attempt(() => recalled(mio, run.host, call, cwd)),
-    cwd && attempt(() => aboutRules(mio, run.host, call, cwd)),
+    recalls && attempt(() => recalled(mio, run, call, cwd)),
+    recalls && attempt(() => aboutRules(mio, run.host, call, cwd)),
   ]
     .filter(Boolean)
     .join('\n');

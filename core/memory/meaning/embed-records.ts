@@ -6,7 +6,7 @@ import type { RecordType } from '../../contract/memory.ts';
 import { TABLES, TIME_COLUMNS } from '../index/filter.ts';
 import { MODEL } from '../model/files.ts';
 import type { Embed, Vector } from '../model/vector.ts';
-import { pieceTexts } from './pieces.ts';
+import { recordPieces } from './pieces.ts';
 import { putVectors } from './vectors.ts';
 
 interface Waiting {
@@ -36,6 +36,9 @@ function waitingRecords(store: Store): Waiting[] {
     );
   return ORDER.flatMap(ofType).slice(0, ROUND);
 }
+
+const pieceTexts = (store: Store, type: RecordType, seq: number) =>
+  recordPieces(store, type, seq).map(({ text }) => text);
 
 /** A record may have been changed or forgotten meanwhile, and its entry's id given to another. */
 function isUnchanged(store: Store, { type, id, seq, texts }: Embedded): boolean {

@@ -1,6 +1,6 @@
 // How vectors are stored: a byte for each number, and a sketch with a bit for each, by which a search shortlists.
 import { MODEL } from '../model/files.ts';
-import { similarity, type Vector } from '../model/vector.ts';
+import type { Vector } from '../model/vector.ts';
 
 const SIZE = MODEL.dimensions;
 const SIGN_WORDS = SIZE / 32;
@@ -29,12 +29,22 @@ export function pack(id: number, pieces: (Vector | undefined)[]): { sketches: Bu
   return { sketches: bytesOf(sketches), vectors: bytesOf(vectors) };
 }
 
-/** How like `query` each piece is. Undefined for one that the model could not read. */
-export function likenesses(query: Vector, vectors: Buffer): (number | undefined)[] {
-  return Array.from({ length: vectors.length / SIZE }, (_, at) => {
-    const piece = new Int8Array(vectors.buffer, vectors.byteOffset + at * SIZE, SIZE);
-    return similarity(query, piece) / SCALE || undefined;
+/** Undefined for a piece that the model could not read. */
+export function unpack(vectors: Buffer): (Vector | undefined)[] {
+  const bytes = new Int8Array(vectors.buffer, vectors.byteOffset, vectors.length);
+  const numbers = new Float32Array(bytes.length);
+  for (let at = 0; at < bytes.length; at++) numbers[at] = (bytes[at] ?? 0) / SCALE;
+  return Array.from({ length: numbers.length / SIZE }, (_, at) => {
+    const piece = numbers.subarray(at * SIZE, (at + 1) * SIZE);
+    return piece.some(Boolean) ? piece : undefined;
   });
+}
+
+/** The ids of at most `count` entries, evenly spread. */
+export function sampleOf(sketches: Buffer, count: number): number[] {
+  const total = sketches.length / (4 * SKETCH_WORDS);
+  const places = Array.from({ length: Math.min(count, total) }, (_, at) => Math.floor(at * Math.max(1, total / count)));
+  return [...new Set(places.map((place) => sketches.readUInt32LE(place * 4 * SKETCH_WORDS)))];
 }
 
 function countBits(word: number): number {

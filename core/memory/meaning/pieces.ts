@@ -2,7 +2,7 @@
 import { type SpokenColumns, spokenIn } from '../../agents/turns/rows.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { RecordType } from '../../contract/memory.ts';
-import { fullText, type Passage, passagesOf } from '../../contract/passages.ts';
+import { fullText, type Passage, type PassageKind, passagesOf } from '../../contract/passages.ts';
 
 export interface Range {
   start: number;
@@ -61,24 +61,35 @@ export function speechOf(turn: SpokenColumns): Speech {
   return speech;
 }
 
-const textsOf = (text: string) => piecesOf(text).map((piece) => piece.text);
+/** What kind of passage a piece mostly is. One with any of the turn's answer counts as that. */
+export function kindOf({ passages }: Speech, piece: Range): PassageKind | undefined {
+  const last = passages.findLast(({ start, kind }) => start < piece.end && kind !== 'title');
+  const middle = (piece.start + piece.end) / 2;
+  return last?.kind === 'answer' ? 'answer' : passages.find(({ end }) => end > middle)?.kind;
+}
 
-const PIECE_TEXTS: Record<RecordType, (store: Store, seq: number) => string[]> = {
+export interface RecordPiece {
+  text: string;
+  kind?: PassageKind | undefined;
+}
+
+const PIECES: Record<RecordType, (store: Store, seq: number) => RecordPiece[]> = {
   turn(store, seq) {
     const turn = store.get<SpokenColumns>('SELECT prompt, answer, passages, host_title FROM turns WHERE seq = ?', seq);
-    return turn ? textsOf(speechOf(turn).text) : [];
+    const speech = turn && speechOf(turn);
+    return speech ? piecesOf(speech.text).map((piece) => ({ text: piece.text, kind: kindOf(speech, piece) })) : [];
   },
   note(store, seq) {
     const note = store.get<{ content: string; cues: string }>('SELECT content, cues FROM notes WHERE seq = ?', seq);
-    return note ? [...textsOf(note.content), ...textsOf(JSON.parse(note.cues).join('. '))] : [];
+    return note ? [...piecesOf(note.content), ...piecesOf(JSON.parse(note.cues).join('. '))] : [];
   },
   fix(store, seq) {
     const fix = store.get<{ command: string; error: string }>('SELECT command, error FROM fixes WHERE seq = ?', seq);
-    return fix ? textsOf(`${fix.error}\n${fix.command}`).slice(0, 1) : [];
+    return fix ? piecesOf(`${fix.error}\n${fix.command}`).slice(0, 1) : [];
   },
 };
 
-/** The text of each piece of a record, in the order of its vectors. */
-export function pieceTexts(store: Store, type: RecordType, seq: number): string[] {
-  return PIECE_TEXTS[type](store, seq);
+/** In the order of the record's vectors. */
+export function recordPieces(store: Store, type: RecordType, seq: number): RecordPiece[] {
+  return PIECES[type](store, seq);
 }

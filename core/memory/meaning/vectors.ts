@@ -4,10 +4,7 @@ import type { Corpus } from '../index/corpus.ts';
 import { conditions, type Filter, parameters, TABLES } from '../index/filter.ts';
 import { MODEL } from '../model/files.ts';
 import type { Vector } from '../model/vector.ts';
-import { closestSketches, likenesses, pack } from './packing.ts';
-
-/** Signs alone rank roughly, so this many entries are compared in full. */
-const SHORTLIST = 200;
+import { pack, unpack } from './packing.ts';
 
 /** Inside `Store.write`. `id` is that of the record's entry in the word index. */
 export function putVectors(store: Store, type: RecordType, id: number, pieces: (Vector | undefined)[]): void {
@@ -37,9 +34,8 @@ export function countEmbedded(store: Store): { records: number; embedded: number
   };
 }
 
-/** The entries with a piece that seems close to `query`. It reads every sketch of the corpus, and no vector. */
-function shortlist(store: Store, corpus: Corpus, filter: Filter, query: Vector, count: number): number[] {
-  const { type, shelves } = corpus;
+/** The sketch of every piece that a search looks at. */
+export function sketchesOf(store: Store, { type, shelves }: Corpus, filter: Filter): Buffer {
   const narrowing = conditions(type, filter);
   const joins = `CROSS JOIN ${type}_terms AS e USING (id) CROSS JOIN ${TABLES[type]} AS r USING (seq)`;
   const found = store.get<{ sketches: Buffer | null }>(
@@ -48,30 +44,12 @@ function shortlist(store: Store, corpus: Corpus, filter: Filter, query: Vector, 
      WHERE ${['v.model = @model', 'v.shelf IN (SELECT value FROM json_each(@shelves))', ...narrowing].join(' AND ')}`,
     { ...parameters(filter), model: MODEL.name, shelves: JSON.stringify(shelves) },
   );
-  return found?.sketches ? closestSketches(query, found.sketches, count) : [];
+  return found?.sketches ?? Buffer.alloc(0);
 }
 
-/** For each of these entries that has been embedded, how like `query` its pieces are. */
-export function likenessOf(
-  store: Store,
-  type: RecordType,
-  ids: number[],
-  query: Vector,
-): Map<number, (number | undefined)[]> {
-  const rows = store.all<{ id: number; vectors: Buffer }>(
-    `SELECT v.id, vectors FROM json_each(?) AS wanted CROSS JOIN ${type}_vectors AS v ON v.id = wanted.value
-     WHERE model = ?`,
-    JSON.stringify(ids),
-    MODEL.name,
-  );
-  return new Map(rows.map(({ id, vectors }) => [id, likenesses(query, vectors)]));
-}
-
-/** The entries with the pieces that are most like `query`, the closest first. */
-export function closestEntries(store: Store, corpus: Corpus, filter: Filter, query: Vector, count: number) {
-  const likenesses = likenessOf(store, corpus.type, shortlist(store, corpus, filter, query, SHORTLIST), query);
-  return [...likenesses]
-    .map(([id, pieces]) => ({ id, pieces, likeness: Math.max(...pieces.map((likeness = 0) => likeness)) }))
-    .sort((left, right) => right.likeness - left.likeness)
-    .slice(0, count);
+/** The vectors of an entry's pieces. Empty until it has been embedded. */
+export function vectorsOf(store: Store, type: RecordType, id: number): (Vector | undefined)[] {
+  const sql = `SELECT vectors FROM ${type}_vectors WHERE id = ? AND model = ?`;
+  const row = store.get<{ vectors: Buffer }>(sql, id, MODEL.name);
+  return row ? unpack(row.vectors) : [];
 }

@@ -20,9 +20,9 @@ function riskOf(warnings: PolicyWarning[], { runs, failures }: CommandHistory): 
   return runs > 0 ? 'low' : 'unknown';
 }
 
-function notesOn({ store }: Mio, action: string, scope: Filter): SearchResult[] {
+function notesOn({ store, machine }: Mio, action: string, scope: Filter): SearchResult[] {
   const match = matcherOf(parseQuery(action));
-  return relevantRecords(store, action, { ...scope, types: ['note'] })
+  return relevantRecords(store, action, { filter: { ...scope, types: ['note'] }, now: machine.now() })
     .flatMap(({ entry, evidence }) => {
       const note = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ? AND superseded_by IS NULL`, entry.seq);
       return note ? [{ note, score: evidence }] : [];

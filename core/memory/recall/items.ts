@@ -6,9 +6,9 @@ import { clip, isoTime } from '../../base/system/text.ts';
 import { withoutRoots } from '../notes/fields.ts';
 import type { NoteRow } from '../notes/rows.ts';
 import type { Recalled } from '../recall-log/log.ts';
-import { excerpt, type Matcher } from '../search/excerpt.ts';
+import { excerpt } from '../search/excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
-import { tellingPassage } from '../search/telling.ts';
+import { labelled, type Quoting, quotesOf } from '../search/passages.ts';
 import { clipBytes, quoted } from './wrap.ts';
 
 export interface Item extends Recalled {
@@ -17,7 +17,8 @@ export interface Item extends Recalled {
 }
 
 const NOTE_BYTES = 520;
-const noMatch: Matcher = () => [];
+const PROMPT_SIZE = 140;
+const FINDING_SIZE = 520;
 
 export function itemLine(facts: (string | null | false | undefined)[], text: string, changed: string[]): string {
   const source = facts.flatMap((fact) => (fact ? [clip(fact, 60).replace(/[[\]]/g, '')] : [])).join(', ');
@@ -42,20 +43,22 @@ export function noteItem(store: Store, note: NoteRow, reason: string, outdatedBy
   return { id: note.id, type: 'note', reason, line: itemLine(facts, text, changed) };
 }
 
-export function turnItem(store: Store, turn: TurnRow, label: string, reason: string, match = noMatch): Item {
+export function turnItem(store: Store, turn: TurnRow, reason: string, sought: Pick<Quoting, 'match' | 'scores'>): Item {
   const roots = projectRoots(store, turn.project_id);
-  const part = (text: string, size: number) => clipBytes(excerpt(withoutRoots(text, roots), match, size), size + 40);
+  const shorten = (text: string) => withoutRoots(text, roots);
   const facts = [
-    label,
+    'earlier turn',
     turn.id,
     turn.undone === 1 && 'undone',
     ...origin(turn.host, turn.branch, isoTime(turn.started_at)),
     turn.outcome !== 'success' && turn.outcome,
     turn.verification !== 'unchecked' && `checks ${turn.verification}`,
   ];
-  const said = `Asked: ${part(turn.prompt, 180)}${turn.answer && ` Answered: ${part(turn.answer, 280)}`}`;
-  const passage = tellingPassage(turn, match, said, (text) => part(text, 200));
-  const text = passage ? `${said} · ${passage}` : said;
+  const asked = clipBytes(excerpt(shorten(turn.prompt), sought.match, PROMPT_SIZE), PROMPT_SIZE + 40);
+  const findings = quotesOf(turn, { ...sought, size: FINDING_SIZE, shorten, findingsOnly: true }).map((quote) =>
+    quote.kind === 'answer' ? `Answered: ${quote.text}` : `· ${labelled(quote)}`,
+  );
+  const text = `Asked: ${asked} ${clipBytes(findings.join(' '), FINDING_SIZE + 80)}`;
   const changed = changedEdits(roots, turn.cwd, JSON.parse(turn.files), turn.ended_at ?? turn.updated_at);
   return { id: turn.id, type: 'turn', reason, line: itemLine(facts, text, changed) };
 }

@@ -28,7 +28,7 @@ function wordCount(terms: string): number {
 }
 
 /** The parts of a name are one word. */
-function wordEvidence(shared: Overlap[]): number {
+export function wordEvidence(shared: Overlap[]): number {
   const ownership = ({ clue, share }: Overlap) =>
     clue.joined || clue.specificity <= SLIGHT ? 0 : share / Math.sqrt(Math.max(1, clue.notes));
   const words = [...Map.groupBy(shared, ({ clue }) => clue.word).values()];

@@ -5,8 +5,14 @@ import { type Corpus, corporaOf } from '../index/corpus.ts';
 import type { Filter } from '../index/filter.ts';
 import { type Concept, parseQuery } from '../index/query.ts';
 import { candidates, type WeighedConcept, weigh } from '../index/retrieve.ts';
+import { likenessesOf, nearestEntries } from '../meaning/nearness.ts';
+import { sketchesOf } from '../meaning/vectors.ts';
+import type { Vector } from '../model/vector.ts';
 import { type Entry, loadEntries } from '../search/rank.ts';
+import { foreignFunctionWords } from '../terms/languages.ts';
+import { termsOf } from '../terms/terms.ts';
 import { type Clue, overlaps, specificityOf } from './clues.ts';
+import { judgeNote, judgeTurn } from './likeness.ts';
 import { noteEvidence } from './note-relevance.ts';
 import { EVERYDAY, priorSpecificity, RARE } from './plain-words.ts';
 import { turnPasses } from './turn-relevance.ts';
@@ -17,20 +23,35 @@ export interface Relevant {
   words: string[];
   /** Compares only within one type. */
   evidence: number;
+  /** How well each of its pieces fits, where the model has read them. */
+  pieces?: number[] | undefined;
+}
+
+export interface Occasion {
+  filter: Filter;
+  now: number;
+  /** Its own turns are nothing new to a session. */
+  sessionId?: string;
+  /** The text's meaning. Without it, words alone decide. */
+  vector?: Vector | undefined;
 }
 
 const CANDIDATES = { note: 20, turn: 10, fix: 5 };
+/** Of these, the turns of the asking session are dropped. */
+const NEAREST = { note: 5, turn: 20, fix: 0 };
+const JUDGED_BY_MEANING = 8;
 /** Of a long text, only this many of its rarest words are looked up. */
 const LOOKED_UP = { note: 40, turn: 12, fix: 12 };
 /** A word in more of the project's records than this says less and less. */
 const COMMON_SHARE = 0.02;
 const FEWEST_COMMON = 2;
 
-/** Its name says what to do, and only its arguments say about what. */
-const SLASH_COMMAND = /^\s*\/[\w:-]+(?=\s|$)/;
-
 /** Beside a much better match, a weak one is noise. */
 const RUNNER_UP_SHARE = 0.7;
+
+/** These put a judgement by meaning on the scale of one by words, since a history may be half embedded. */
+const EVIDENCE_AT_BAR = 2;
+const EVIDENCE_PER_MARGIN = 10;
 
 interface Shortlist {
   corpus: Corpus;
@@ -63,9 +84,26 @@ function toClue(concept: Concept, shortlists: Shortlist[]): Clue {
 const massOf = <Word extends Concept>(words: Word[], weight: (word: Word) => number) =>
   words.reduce((all, word) => all + (word.joined ? 0 : weight(word)), 0);
 
+function subjectOf(text: string): Concept[] {
+  const functionTerms = new Set(termsOf(foreignFunctionWords(text).join(' ')));
+  return parseQuery(text).filter(({ term }) => priorSpecificity(term) > 0 && !functionTerms.has(term));
+}
+
+function candidatesOf(store: Store, { corpus, weighed }: Shortlist, { filter, vector, sessionId }: Occasion): Entry[] {
+  const { type } = corpus;
+  const load = (ids: number[]) =>
+    loadEntries(store, type, ids).filter(({ session }) => type === 'note' || session !== sessionId);
+  const byWords = candidates(store, corpus, weighed, filter, CANDIDATES[type]);
+  if (!vector || NEAREST[type] === 0) return load(byWords);
+  const nearest = nearestEntries(store, type, sketchesOf(store, corpus, filter), vector, NEAREST[type]);
+  const others = nearest.map(({ id }) => id).filter((id) => !byWords.includes(id));
+  return [...load(byWords), ...load(others).slice(0, JUDGED_BY_MEANING)];
+}
+
 /** The records that are clearly about this text; of each type, the closest first. */
-export function relevantRecords(store: Store, text: string, filter: Filter): Relevant[] {
-  const query = parseQuery(text.replace(SLASH_COMMAND, '')).filter(({ term }) => priorSpecificity(term) > 0);
+export function relevantRecords(store: Store, text: string, occasion: Occasion): Relevant[] {
+  const { filter, vector, now } = occasion;
+  const query = subjectOf(text);
   if (massOf(query, ({ term }) => priorSpecificity(term)) < 1) return [];
   const corpora = corporaOf(store, filter);
   const rarestFirst = query.toSorted((left, right) => priorSpecificity(right.term) - priorSpecificity(left.term));
@@ -76,14 +114,20 @@ export function relevantRecords(store: Store, text: string, filter: Filter): Rel
 
   function judge(entry: Entry, { records }: Corpus): Relevant[] {
     const shared = overlaps(entry.terms, clues);
-    const evidence = entry.type === 'note' ? noteEvidence(entry, question, shared, records) : specificityOf(shared);
-    const passes = entry.type === 'note' ? evidence > 0 : turnPasses(store, entry, question, evidence, turns);
-    return passes ? [{ entry, evidence, words: [...new Set(shared.map(({ clue }) => clue.word))] }] : [];
+    const words = [...new Set(shared.map(({ clue }) => clue.word))];
+    const isNote = entry.type === 'note';
+    const evidence = isNote ? noteEvidence(entry, question, shared, records) : specificityOf(shared);
+    const passesByWords = isNote ? evidence > 0 : turnPasses(store, entry, question, evidence, turns);
+    const likenesses = vector && entry.type !== 'fix' ? likenessesOf(store, entry.type, entry.id, vector) : [];
+    if (!likenesses.some(Boolean)) return passesByWords ? [{ entry, words, evidence }] : [];
+    const candidate = { entry, likenesses, shared, passesByWords };
+    const { margin, pieces } = isNote ? judgeNote(candidate, records) : judgeTurn(store, candidate, clues, now);
+    return margin > 0 ? [{ entry, words, pieces, evidence: EVIDENCE_AT_BAR + margin * EVIDENCE_PER_MARGIN }] : [];
   }
 
-  return shortlists.flatMap(({ corpus, weighed }) => {
-    const passing = loadEntries(store, corpus.type, candidates(store, corpus, weighed, filter, CANDIDATES[corpus.type]))
-      .flatMap((entry) => judge(entry, corpus))
+  return shortlists.flatMap((list) => {
+    const passing = candidatesOf(store, list, occasion)
+      .flatMap((entry) => judge(entry, list.corpus))
       .sort((left, right) => right.evidence - left.evidence || right.entry.time - left.entry.time);
     return passing.filter(({ evidence }) => evidence >= RUNNER_UP_SHARE * (passing[0]?.evidence ?? 0));
   });

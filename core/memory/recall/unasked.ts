@@ -10,6 +10,7 @@ import type { Store } from '../../base/store/store.ts';
 import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { seesNotesOf } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
+import type { Vector } from '../model/vector.ts';
 import { outdatedNotes } from '../notes/outdated.ts';
 import { type NoteRow, SELECT_NOTES, successors } from '../notes/rows.ts';
 import { matcherOf } from '../search/excerpt.ts';
@@ -30,7 +31,8 @@ const PROMPT_LENGTH = 4000;
 
 const scopeOf = ({ projectId, around }: Listener) => ({ projectId, around: around.map(({ id }) => id) });
 
-const sharedWords = ({ words }: Relevant) => `shares with the prompt: ${words.slice(0, 6).join(', ')}`;
+const sharedWords = ({ words }: Relevant) =>
+  words.length > 0 ? `shares with the prompt: ${words.slice(0, 6).join(', ')}` : 'close to the prompt in meaning';
 
 /** A superseded or outdated note gives way to the one that replaced it. */
 function relevantNoteItems(store: Store, to: Listener, relevant: Relevant[]): Item[] {
@@ -57,10 +59,16 @@ function historyItem(store: Store, match: Relevant, prompt: string): Item | unde
     `${SELECT_TURNS} WHERE seq = ? AND outcome = 'success' AND answer != '' AND NOT undone AND origin != 'program'`,
     seq,
   );
-  return turn && turnItem(store, turn, 'earlier turn', sharedWords(match), matcherOf(parseQuery(prompt)));
+  return (
+    turn && turnItem(store, turn, sharedWords(match), { match: matcherOf(parseQuery(prompt)), scores: match.pieces })
+  );
 }
 
-export function promptContext(mio: Mio, audience: Audience, fullPrompt: string): string | null {
+/** What a prompt is about. The name of a slash command says only what to do. */
+export const withoutCommand = (prompt: string) => prompt.replace(/^\s*\/[\w:-]+(?=\s|$)/, '');
+
+/** `vector` is the meaning of the prompt `withoutCommand`. */
+export function promptContext(mio: Mio, audience: Audience, fullPrompt: string, vector?: Vector): string | null {
   const { store } = mio;
   const to = listenerOf(mio, audience);
   // A wake reaches some hosts as a prompt.
@@ -69,9 +77,14 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string):
   const prompt = redact(
     fullPrompt.length > PROMPT_LENGTH ? `${fullPrompt.slice(0, half)}\n${fullPrompt.slice(-half)}` : fullPrompt,
   );
-  const relevant = relevantRecords(store, prompt, scopeOf(to));
+  const relevant = relevantRecords(store, withoutCommand(prompt), {
+    filter: scopeOf(to),
+    now: mio.machine.now(),
+    sessionId: to.sessionId,
+    vector,
+  });
   const notes = relevant.filter(({ entry }) => entry.type === 'note').slice(0, MAX_PROMPT_ITEMS);
-  const history = relevant.filter(({ entry }) => entry.type !== 'note' && entry.session !== to.sessionId).slice(0, 3);
+  const history = relevant.filter(({ entry }) => entry.type !== 'note').slice(0, 3);
   const fixes = knownFixItems(mio, to, prompt);
   const earlier = fixes.length > 0 ? fixes : history.flatMap((match) => historyItem(store, match, prompt) ?? []);
   return deliver(

@@ -2,10 +2,12 @@
 // The weights were chosen on one real history and checked on another; see docs/benchmarks.md.
 
 import type { Store } from '../../base/store/store.ts';
+import type { PassageKind } from '../../contract/passages.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { Filter } from '../index/filter.ts';
-import { pieceTexts } from '../meaning/pieces.ts';
-import { closestEntries, likenessOf } from '../meaning/vectors.ts';
+import { distinctLikeness, nearestEntries } from '../meaning/nearness.ts';
+import { recordPieces } from '../meaning/pieces.ts';
+import { sketchesOf, vectorsOf } from '../meaning/vectors.ts';
 import type { Vector } from '../model/vector.ts';
 import { type Circumstances, circumstanceFactor } from './circumstances.ts';
 import { type Entry, loadEntries } from './rank.ts';
@@ -24,33 +26,47 @@ export interface Sought {
 interface ReadPiece extends WordMatch {
   /** Undefined until the piece has been embedded, and for a language that the model does not know. */
   likeness: number | undefined;
+  weight: number;
+}
+
+interface Meaning {
+  close: Entry[];
+  likenessOf(piece: Vector): number;
 }
 
 const BY_WORDS = 30;
 const BY_MEANING = { note: 10, turn: 25, fix: 5 };
-/** Texts that have nothing to do with each other come this close. */
-const CHANCE = 0.15;
 /** A record that shares no word with the query is left out below this. */
 const RELATED = 0.25;
 /** Where nothing comes closer than this, the closest is not made much of. */
-const CLOSE = 0.5;
-const WEIGHTS = { record: 0.7, piece: 1, meaning: 2 };
+const CLOSE = 0.4;
+/** A piece that has the very words, as of a quoted error, must not lose to one that is only like them. */
+const COMPLETE = 0.8;
+/** Without meaning, the whole record's words count as much as those of its best piece. */
+const WEIGHTS = { record: 0.25, recordAlone: 1, piece: 1, meaning: 1.8 };
+/** An answer says what was found. These others retell or foresee much, and so are close to any question. */
+const KIND_WEIGHTS: Partial<Record<PassageKind, number>> = { answer: 1.1, plan: 0.9, report: 0.9, summary: 0.9 };
 
 const keyOf = ({ type, id }: Entry) => `${type}${id}`;
 const highest = (values: number[], floor: number) => values.reduce((most, value) => Math.max(most, value), floor);
 
-function closeEntries(store: Store, { corpora, filter, vector }: Sought): Entry[] {
-  if (!vector) return [];
-  return corpora.flatMap((corpus) => {
-    const close = closestEntries(store, corpus, filter, vector, BY_MEANING[corpus.type]);
-    const ids = close.flatMap(({ id, likeness }) => (likeness >= RELATED ? [id] : []));
-    return loadEntries(store, corpus.type, ids);
+function meaningOf(store: Store, { corpora, filter }: Sought, vector: Vector): Meaning {
+  const sketches = new Map(corpora.map((corpus) => [corpus.type, sketchesOf(store, corpus, filter)]));
+  const close = [...sketches].flatMap(([type, ofType]) => {
+    const nearest = nearestEntries(store, type, ofType, vector, BY_MEANING[type]);
+    const ids = nearest.flatMap(({ id, likeness }) => (likeness >= RELATED ? [id] : []));
+    return loadEntries(store, type, ids);
   });
+  return { close, likenessOf: distinctLikeness(store, sketches.get('turn') ?? Buffer.alloc(0), vector) };
 }
 
-function readPieces(store: Store, { type, id, seq }: Entry, { vector, matchWords }: Sought): ReadPiece[] {
-  const likenesses = vector && likenessOf(store, type, [id], vector).get(id);
-  return pieceTexts(store, type, seq).map((text, at) => ({ ...matchWords(text), likeness: likenesses?.[at] }));
+function readPieces(store: Store, { type, id, seq }: Entry, sought: Sought, meaning?: Meaning): ReadPiece[] {
+  const likenesses = meaning && vectorsOf(store, type, id).map((piece) => piece && meaning.likenessOf(piece));
+  return recordPieces(store, type, seq).map(({ text, kind }, at) => ({
+    ...sought.matchWords(text),
+    likeness: likenesses?.[at],
+    weight: (kind && KIND_WEIGHTS[kind]) ?? 1,
+  }));
 }
 
 function pieceScorer(all: ReadPiece[], { vector, plainness }: Sought): (piece: ReadPiece) => number {
@@ -62,31 +78,32 @@ function pieceScorer(all: ReadPiece[], { vector, plainness }: Sought): (piece: R
     all.map(({ likeness = 0 }) => likeness),
     CLOSE,
   );
-  return ({ score, isComplete, likeness }) => {
+  return ({ score, isComplete, likeness, weight }) => {
     const words = score / bestScore;
-    const measured = likeness === undefined ? words : Math.max(0, likeness - CHANCE) / (closest - CHANCE);
-    // A piece that has the very words, as of a quoted error, must not lose to one that is only like them.
-    const meaning = isComplete ? Math.max(measured, 0.8) : measured;
-    return WEIGHTS.piece * words + (vector ? WEIGHTS.meaning * plainness * meaning : 0);
+    const meaning = Math.max(likeness === undefined ? words : likeness / closest, isComplete ? COMPLETE : 0);
+    return weight * (WEIGHTS.piece * words + (vector ? WEIGHTS.meaning * plainness * meaning : 0));
   };
 }
 
 /** `byWords` is best first. Only its head is ranked anew, so asking for more still only adds to the end. */
 export function fuse(store: Store, byWords: Entry[], sought: Sought): Entry[] {
   const known = new Map(byWords.map((entry) => [keyOf(entry), entry]));
-  const close = closeEntries(store, sought).map((entry) => known.get(keyOf(entry)) ?? entry);
+  const meaning = sought.vector && meaningOf(store, sought, sought.vector);
+  const close = (meaning?.close ?? []).map((entry) => known.get(keyOf(entry)) ?? entry);
   const pool = new Set([...byWords.slice(0, BY_WORDS), ...close]);
-  const read = [...pool].map((entry) => ({ entry, pieces: readPieces(store, entry, sought) }));
+  const read = [...pool].map((entry) => ({ entry, pieces: readPieces(store, entry, sought, meaning) }));
   const scoreOf = pieceScorer(
     read.flatMap(({ pieces }) => pieces),
     sought,
   );
   const factor = circumstanceFactor(sought.circumstances);
-  const byRecord = ({ score }: Entry) => (WEIGHTS.record * score) / (byWords[0]?.score || 1);
+  const recordWeight = meaning ? WEIGHTS.record : WEIGHTS.recordAlone;
+  const byRecord = ({ score }: Entry) => (recordWeight * score) / (byWords[0]?.score || 1);
   const head = read
     .map(({ entry, pieces }) => {
       const scores = pieces.map(scoreOf);
-      const standing = (factor(entry) * entry.standing) ** 0.5;
+      // Pieces differ less in their scores than records do, so what else counts must count for less.
+      const standing = Math.cbrt(factor(entry) * entry.standing);
       return { ...entry, pieces: scores, score: byRecord(entry) + standing * highest(scores, 0) };
     })
     .sort((left, right) => right.score - left.score || right.time - left.time || right.seq - left.seq);

@@ -10,6 +10,8 @@ export interface Quoting {
   scores?: number[] | undefined;
   /** In characters. */
   size: number;
+  /** Leaves the prompt out. */
+  findingsOnly?: boolean;
   /** Applied to each text before it is cut. */
   shorten(text: string): string;
 }
@@ -28,6 +30,9 @@ const ANSWER_FACTOR = 1.2;
 /** Beside a much better piece, a weak one is not worth reading. */
 const RUNNER_UP_SHARE = 0.3;
 
+/** Markdown's headings, fences, rules and table lines, which mean nothing once a text is on one line. */
+const DECORATION = /^(?:#{2,6} |```\w*$|[-|:=─ ]{3,}$)/gm;
+
 const overlap = (left: Range, right: Range) => Math.min(left.end, right.end) - Math.max(left.start, right.start);
 
 function bestFirst({ text, passages }: Speech, { scores, match }: Quoting): Piece[] {
@@ -45,16 +50,23 @@ function bestFirst({ text, passages }: Speech, { scores, match }: Quoting): Piec
   return conclusion && !isAnswered ? [...telling, conclusion] : telling;
 }
 
-/** The best pieces that fit, in the order in which they were said. The prompt is left to the caller. */
+/** The best pieces that fit, in the order in which they were said. */
 export function quotesOf(turn: SpokenColumns, quoting: Quoting): Quote[] {
   const speech = speechOf(turn);
   const chosen: (Range & { passage: Speech['passages'][number]; text: string })[] = [];
+  const quotable = speech.passages.filter(
+    ({ kind }) => kind !== 'title' && !(quoting.findingsOnly && kind === 'prompt'),
+  );
   let room = quoting.size;
   for (const piece of bestFirst(speech, quoting)) {
-    for (const passage of speech.passages.filter((passage) => overlap(piece, passage) > 0)) {
+    for (const passage of quotable.filter((passage) => overlap(piece, passage) > 0)) {
       if (room < SHORTEST_QUOTE) break;
       const [start, end] = [Math.max(piece.start, passage.start), Math.min(piece.end, passage.end)];
-      const text = excerpt(quoting.shorten(speech.text.slice(start, end)), quoting.match, room - LEAD_SIZE);
+      const text = excerpt(
+        quoting.shorten(speech.text.slice(start, end).replace(DECORATION, '')),
+        quoting.match,
+        room - LEAD_SIZE,
+      );
       if (text) chosen.push({ start, end, passage, text });
       room -= text.length + LEAD_SIZE;
     }

@@ -66,7 +66,7 @@ function turnContent(turn: TurnRow, { pieces }: Hit, match: Matcher, roots: stri
   const quotes = quotesOf(turn, { match, scores: pieces, size: size - opening.length, shorten });
   const asked = quotes.find(({ kind }) => kind === 'prompt');
   const lines = quotes
-    .filter((quote) => quote !== asked && quote.kind !== 'title')
+    .filter((quote) => quote !== asked)
     .map((quote) => (quote.kind === 'answer' ? `→ ${quote.text}` : `· ${labelled(quote)}`));
   const said = [asked?.text ?? opening, ...lines].filter(Boolean).join('\n');
   const shown = new Set(match(said).map(({ term }) => term));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { closestSketches, likenesses, pack } from '../../../core/memory/meaning/packing.ts';
+import { closestSketches, pack, unpack } from '../../../core/memory/meaning/packing.ts';
 import { piecesOf } from '../../../core/memory/meaning/pieces.ts';
 import { isReadable } from '../../../core/memory/model/readable.ts';
 import { normalized, similarity } from '../../../core/memory/model/vector.ts';
@@ -31,9 +31,9 @@ test('packed vectors keep their likeness, and their sketches find the nearest', 
   const near = (base) => normalized(Float32Array.from(base, (number) => number + (random() - 0.5) / 5));
   const vectors = Array.from({ length: 500 }, () => near(new Float32Array(384)));
   const query = near(vectors[321]);
-  const [blank, likeness] = likenesses(query, pack(1, [undefined, vectors[321]]).vectors);
+  const [blank, kept] = unpack(pack(1, [undefined, vectors[321]]).vectors);
   expect(blank).toBeUndefined();
-  expect(likeness).toBeCloseTo(similarity(query, vectors[321]), 2);
+  expect(similarity(query, kept)).toBeCloseTo(similarity(query, vectors[321]), 2);
   const sketches = Buffer.concat(vectors.map((vector, id) => pack(id, [vector]).sketches));
   const found = closestSketches(query, sketches, 10);
   expect([found[0], found.length]).toEqual([321, 10]);

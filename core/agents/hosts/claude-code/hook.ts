@@ -1,4 +1,5 @@
 import type { Env } from '../../../base/system/machine.ts';
+import { originOf } from '../../adapter/claude-prompts.ts';
 import { commonMoment } from '../../hooks/common-moment.ts';
 import { commonAnswer, commonCall, hookEvent, SESSION_TOOLS } from '../../hooks/payload.ts';
 import type { HookEvent, HookProtocol, HostRun } from '../../hooks/protocol.ts';
@@ -58,5 +59,6 @@ export const hook: HookProtocol = {
     // What the command line showed at the start holds for the calls after it.
     return call?.moment.type === 'start' ? { ...call, headless: false } : call;
   },
+  senderOf: (prompt) => originOf({}, prompt.trimStart()),
   answer: commonAnswer,
 };

@@ -1,6 +1,7 @@
 import { commandOf, commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 import { errorLines } from '../../turns/error-lines.ts';
+import { senderOf } from './transcripts-prompts.ts';
 
 function moment(payload: Payload): Moment | undefined {
   switch (payload.hook_event_name) {
@@ -50,4 +51,5 @@ export const hook: HookProtocol = {
   headlessCommand: /codex\S* (exec|e) /,
   read: (payload) => commonCall(payload, moment(payload)),
   answer: commonAnswer,
+  senderOf: (prompt) => senderOf(prompt.trimStart())?.origin,
 };

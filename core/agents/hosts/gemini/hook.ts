@@ -9,6 +9,7 @@ import {
   textOf,
 } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { promptOf } from './transcripts-prompts.ts';
 
 function toolMoment({ tool_name: tool, tool_input: input, tool_response: response }: Payload): Moment {
   if (tool === 'read_file') return { type: 'tool', read: filesOf(input) };
@@ -63,4 +64,5 @@ export const hook: HookProtocol = {
   read: (payload) => commonCall(payload, moment(payload)),
   answer: commonAnswer,
   continueWith: (reason) => ({ decision: 'deny', reason }),
+  senderOf: (prompt) => promptOf(prompt).origin,
 };

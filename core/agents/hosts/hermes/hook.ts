@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { commonCall, fieldsOf, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 import { storedSession } from './stored-session.ts';
+import { promptOf } from './transcripts-prompts.ts';
 
 function moment(payload: Payload): Moment | undefined {
   const extra = fieldsOf(payload.extra);
@@ -46,4 +47,5 @@ export const hook: HookProtocol = {
     };
   },
   answer: (context) => (context ? { context } : undefined),
+  senderOf: (prompt) => promptOf(prompt, {}, {}).origin,
 };

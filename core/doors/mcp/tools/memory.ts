@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clip, oneLine, withoutHidden } from '../../../base/system/text.ts';
-import type { OpenedRecord } from '../../../contract/memory.ts';
+import type { OpenedRecord, SearchResult } from '../../../contract/memory.ts';
 import type { Passage } from '../../../contract/passages.ts';
 import type { Turn } from '../../../contract/turns.ts';
 import { recapText } from '../../../memory/recap/text.ts';
@@ -56,6 +56,18 @@ function forAgent(record: OpenedRecord, offset: number): object {
   return { ...record, host, project, branch, turns, next: end < record.total ? end : null };
 }
 
+/** A result without the facts that are empty or usual, which an agent would pay for in every reply. */
+function lean({ projectId: _, ...result }: SearchResult): object {
+  const usual: Record<string, unknown> = {
+    outcome: 'success',
+    verification: 'unchecked',
+    branch: null,
+    host: null,
+    sessionId: null,
+  };
+  return Object.fromEntries(Object.entries(result).filter(([name, value]) => usual[name] !== value));
+}
+
 export const memoryTools: Tool[] = [
   defineTool({
     name: 'memory_query',
@@ -94,7 +106,11 @@ export const memoryTools: Tool[] = [
         return asQuoted(recapText(await invoke('sessions.recap', { project, all, host, since, until, branch })));
       const where = scope === 'all' ? { all } : { scope };
       const { results, next } = await invoke('memory.search', { ...input, ...where, limit });
-      return { results, ...(next !== null && { next }), ...(results.length > 0 && { notice: NOTICE }) };
+      return {
+        results: results.map(lean),
+        ...(next !== null && { next }),
+        ...(results.length > 0 && { notice: NOTICE }),
+      };
     },
   }),
   defineTool({
