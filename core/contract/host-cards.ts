@@ -5,7 +5,10 @@ export const HOST_CARDS = {
   gemini: { label: 'Gemini CLI', mark: 'Ge', aliases: [] },
   opencode: { label: 'OpenCode', mark: 'Oc', aliases: [] },
   pi: { label: 'pi', mark: 'π', aliases: [] },
+  copilot: { label: 'Copilot CLI', mark: 'Co', aliases: ['copilot-cli'] },
+  qwen: { label: 'Qwen Code', mark: 'Qw', aliases: ['qwen-code'] },
   workbuddy: { label: 'WorkBuddy', mark: 'Wb', aliases: [] },
   hermes: { label: 'Hermes', mark: 'He', aliases: [] },
   cursor: { label: 'Cursor', mark: 'Cu', aliases: [] },
+  vscode: { label: 'VS Code', mark: 'VS', aliases: ['copilot-chat'] },
 } as const;

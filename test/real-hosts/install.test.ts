@@ -33,11 +33,13 @@ test.each(HOST_BUILDS)('%s: install, a tool call, the observed turn, a deleted M
 
   await box.json(['runtime', 'stop']);
   renameSync(join(box.mioHome, 'bin'), join(box.mioHome, 'gone'));
-  model.script({ text: 'Still here.' });
+  // Copilot denies a tool whose hook fails.
+  model.script({ shell: 'echo "tools $((6 * 7)) run"' }, { text: 'Still here.' });
   expect(await agent.prompt('Are you there')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('Still here.'),
   });
+  expect(model.heard()).toContain('tools 42 run');
 
   expect(await box.json(['uninstall', host])).toMatchObject({ changed: true });
   for (const { path, action } of files) {

@@ -1,9 +1,10 @@
 import { globSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { HOSTS } from '../../core/agents/hosts/registry.ts';
 import { said } from '../memory/rules/support.ts';
 import { installed } from './rig/installed.ts';
-import { HOST_BUILDS } from './rig/rig.ts';
+import { HOST_BUILDS, SPECS } from './rig/rig.ts';
 
 const QUOTE = 'why is the price a float?';
 const PROMPT = 'Find what they should never have to say again';
@@ -17,13 +18,15 @@ function finding({ text }) {
 }
 
 function filesHolding(box, words) {
-  const paths = globSync('.{claude,codex,gemini,pi,local}/**', { cwd: box.home }).map((path) => join(box.home, path));
+  const paths = globSync('.{claude,codex,gemini,pi,local,qwen}/**', { cwd: box.home }).map((path) =>
+    join(box.home, path),
+  );
   return paths.filter(
     (path) => statSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path).includes(words),
   );
 }
 
-test.each(HOST_BUILDS.filter((build) => build !== 'workbuddy'))(
+test.each(HOST_BUILDS.filter((build) => HOSTS[SPECS[build].host].loadBareRun))(
   '%s finds a rule, with no tools, hooks or saved session',
   async (build) => {
     const { box, model, host, env } = await installed(build, undefined, {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { learnFix } from '../supervision/wakes/agents.ts';
 import { APPROVAL, installed, until } from './rig/installed.ts';
 import { HOST_BUILDS, hostSandbox, SPECS } from './rig/rig.ts';
 
@@ -59,5 +60,31 @@ test.each(HOST_BUILDS)(
     const { id } = (await box.json(['sessions'])).sessions.find(({ host }) => host === fixer.host);
     const { command } = await box.json(['continue', id, '--print']);
     await fixer.interactive(command.slice(1), /Show the local settings/);
+  },
+);
+
+test.each(['copilot', 'qwen'])(
+  '%s is told a decision, a rule about its command and a known fix, once each',
+  async (build) => {
+    const { box, model, prompt } = await installed(build);
+    await box.invoke('memory.record', {
+      kind: 'decision',
+      content: 'Releases are signed with the key in the blue vault.',
+    });
+    model.script(
+      async () => {
+        await box.invoke('memory.record', { kind: 'rule', content: 'Run `git status` only with --short.' });
+        learnFix(box, "Error: Cannot find module 'left-pad'", 'npm install left-pad');
+        return { shell: 'git status' };
+      },
+      { shell: `echo "Error: Cannot find module 'left-pad'"; exit 1` },
+    );
+    await prompt('Have a look around');
+    for (const told of ['blue vault', 'only with --short', 'npm install left-pad']) {
+      expect(model.heard().split(told).length - 1, told).toBe(1);
+    }
+    expect(box.mio.store.all('SELECT host, headless FROM agent_sessions WHERE hooked')).toEqual([
+      { host: build, headless: 1 },
+    ]);
   },
 );

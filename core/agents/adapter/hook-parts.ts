@@ -1,4 +1,4 @@
-import type { ConfigDocument } from '../../base/config-files/document.ts';
+import { ConfigDocument } from '../../base/config-files/document.ts';
 import { type Path, type Table, valueAt } from '../../base/config-files/syntax.ts';
 import { isObject } from '../../base/system/objects.ts';
 import type { HookEvent } from '../hooks/protocol.ts';
@@ -124,6 +124,19 @@ export function hooksPart(site: Site, file: ConfigFile, events: readonly HookEve
     (document) => arrange(site, document, events, layout),
     (document) => arrange(site, document, [], layout),
   );
+}
+
+/** A file of hooks needs a version for as long as it has anybody's hooks. */
+export function versionPart(file: ConfigFile): Part {
+  const add = (document: ConfigDocument) => document.set(['version'], document.get(['version']) ?? 1);
+  return {
+    ...configPart('hooks', file, add, () => {}),
+    remove(text, original) {
+      if (original !== '' || text === '') return text;
+      const keys = Object.keys(new ConfigDocument(file.path, file.syntax, text).get([]) ?? {});
+      return keys.join() === 'version' ? '' : text;
+    },
+  };
 }
 
 /** Hooks in Claude Code's shape, which most hosts have adopted. `perSecond` is the unit of the host's timeouts. */

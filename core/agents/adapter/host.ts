@@ -14,7 +14,7 @@ export interface Signs {
   /** Matches the name by which it introduces itself to an MCP server. */
   client: RegExp;
   marker?: string;
-  session: string;
+  session?: string;
   /** In a sub-agent, the session that started it. */
   rootSession?: string;
   /** `session` is set when the host starts. So its MCP servers have it too, and it can outlast its session. */

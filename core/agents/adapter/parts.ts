@@ -133,6 +133,24 @@ export function listPart(kind: PartKind, file: ConfigFile, path: Path, items: st
   );
 }
 
+/**
+ * Approvals in the `permissions.allow` of Claude Code and its followers. What an earlier version approved and this one
+ * does not is taken out, by an install and by an uninstall.
+ */
+export function allowListPart(site: Site, file: ConfigFile): Part {
+  const path = ['permissions', 'allow'];
+  const rule = (tool: string) => `mcp__${SERVER}__${tool}`;
+  const listOf = (tools: readonly string[]) => listPart('approvals', file, path, tools.map(rule));
+  const current = listOf(site.safeTools);
+  const withdrawn = listOf(site.offeredTools.filter((tool) => !site.safeTools.includes(tool)));
+  const isApproved = (tool: string) => openConfig(site, file).list(path).includes(rule(tool));
+  return {
+    ...current,
+    add: (text) => withdrawn.remove(listOf(toolsToApprove(site, isApproved)).add(text), ''),
+    remove: (text, original) => withdrawn.remove(current.remove(text, original), original),
+  };
+}
+
 function blockPart(file: string, name: string): Part {
   return {
     kind: 'rules',

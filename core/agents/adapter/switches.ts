@@ -1,6 +1,7 @@
 // Settings by which a user or their organisation switches Mio off in a host.
-import type { Path } from '../../base/config-files/syntax.ts';
-import { type ConfigFile, peekConfig } from './parts.ts';
+import { dirname, join } from 'node:path';
+import { type Path, valueAt } from '../../base/config-files/syntax.ts';
+import { type ConfigFile, jsonFile, peekConfig, SERVER, serverEntry } from './parts.ts';
 import type { Site } from './setup.ts';
 
 export interface Switch {
@@ -26,6 +27,36 @@ export const whenListed = (stops: Switch['stops'], path: Path, isMio: (item: unk
   isOff: (list) => Array.isArray(list) && list.some(isMio),
 });
 
+/** The lists `mcp.excluded` and `mcp.allowed` of Gemini CLI and its forks. */
+export const serverLists = (namesMio: (item: unknown) => boolean): Switch[] => [
+  whenListed('tools', ['mcp', 'excluded'], namesMio),
+  {
+    stops: 'tools',
+    path: ['mcp', 'allowed'],
+    fix: `Add "${SERVER}" to that list.`,
+    isOff: (names) => Array.isArray(names) && names.length > 0 && !names.some(namesMio),
+  },
+];
+
+/** The lists `deniedMcpServers` and `allowedMcpServers` of Claude Code, which Copilot CLI has adopted. */
+export function serverSwitches(site: Site): Switch[] {
+  const { command, args } = serverEntry(site);
+  const hasName = (entry: unknown) => valueAt(entry, ['serverName']) === SERVER;
+  const commandOf = (entry: unknown) => valueAt(entry, ['serverCommand']);
+  const hasCommand = (entry: unknown) => `${commandOf(entry)}` === `${[command, ...args]}`;
+  // Once the list names any command, a name no longer admits a server that is run by one.
+  const admits = (list: unknown[]) => list.some(list.some(commandOf) ? hasCommand : hasName);
+  return [
+    whenListed('tools', ['deniedMcpServers'], (entry) => hasName(entry) || hasCommand(entry)),
+    {
+      stops: 'tools',
+      path: ['allowedMcpServers'],
+      fix: 'Add Mio to that list.',
+      isOff: (list) => Array.isArray(list) && !admits(list),
+    },
+  ];
+}
+
 function findOff(site: Site, files: ConfigFile[], switches: Switch[], advice?: string): string[] {
   return files.flatMap((file) => {
     const document = peekConfig(site, file);
@@ -50,3 +81,27 @@ export function systemFolder({ machine }: Site, folders: Record<'darwin' | 'win3
 }
 
 export const programData = ({ env }: Site): string => env.ProgramData ?? env.PROGRAMDATA ?? 'C:\\ProgramData';
+
+/** `names` are relative to the project. In the home folder they can name the user's own settings, which are left out. */
+export function offInProject(site: Site, project: string | undefined, names: string[], switches: Switch[]): string[] {
+  const paths = project ? names.map((name) => join(project, name)) : [];
+  return offBySetting(site, paths.filter((path) => dirname(path) !== site.folder).map(jsonFile), switches);
+}
+
+/** Gemini CLI and its forks have two files for the whole machine: one that overrides the user's `own`, and defaults. */
+export function offBySystem(
+  site: Site,
+  own: ConfigFile,
+  switches: Switch[],
+  { name, macName, prefix }: Record<'name' | 'macName' | 'prefix', string>,
+): string[] {
+  const folder = systemFolder(site, {
+    darwin: `/Library/Application Support/${macName}`,
+    win32: join(programData(site), name),
+    linux: `/etc/${name}`,
+  });
+  const overrides = site.env[`${prefix}_SYSTEM_SETTINGS_PATH`] ?? join(folder, 'settings.json');
+  const defaults = site.env[`${prefix}_SYSTEM_DEFAULTS_PATH`] ?? join(dirname(overrides), 'system-defaults.json');
+  const unset = switches.filter(({ path }) => peekConfig(site, own).get(path) === undefined);
+  return [...offByPolicy(site, [jsonFile(overrides)], switches), ...offBySetting(site, [jsonFile(defaults)], unset)];
+}

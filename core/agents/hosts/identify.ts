@@ -21,7 +21,7 @@ export function configuredContext(env: Env): Agent & { workspace: string | undef
 
 /** There are several when one agent was started from another's shell. */
 export function agentsInEnvironment(env: Env): Agent[] {
-  return ALL_HOSTS.flatMap(({ name, signs: { marker = '', session, rootSession = '' } }) =>
+  return ALL_HOSTS.flatMap(({ name, signs: { marker = '', session = '', rootSession = '' } }) =>
     env[marker] || env[session] ? { host: name, sessionId: textOf(env[rootSession]) ?? textOf(env[session]) } : [],
   );
 }

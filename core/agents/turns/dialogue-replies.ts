@@ -43,7 +43,7 @@ export function repliesIn(input: Fields, output: string, details: Fields): Passa
   const labels = questions.flatMap(labelsOf);
   return answersIn(output, details).flatMap(([key, answer]): Passage[] => {
     const asked = questions.find(({ id }) => id === key) ?? questions[Number(key)];
-    const about = text(asked?.question ?? asked?.prompt) || key;
+    const about = text(fields(answer).question ?? asked?.question ?? asked?.prompt) || key;
     const words = wordsOf(answer);
     const chosen = words.filter((part) => !part.startsWith(NOTE)).join(', ');
     const noted = words.find((part) => part.startsWith(NOTE))?.slice(NOTE.length);

@@ -64,6 +64,7 @@ export class ToolCalls {
   readonly #acting: ToolCall[] = [];
   #known: Outcomes | undefined;
   #count = 0;
+  #effects = 0;
   #errors = 0;
   #lastCommand: ToolCall | undefined;
   #commandsSinceFailure = Number.POSITIVE_INFINITY;
@@ -81,7 +82,7 @@ export class ToolCalls {
   }
 
   get count(): number {
-    return this.#count;
+    return this.#count - this.#effects;
   }
 
   useOf(id: string): ToolUse | undefined {
@@ -91,6 +92,7 @@ export class ToolCalls {
   add(id: string, given: ToolUse): void {
     const restarted = given.restarts ? this.#byJob.get(given.restarts)?.use : undefined;
     const use = { ...(restarted ?? given), name: storedText(given.name, MAX_NAME) };
+    if (use.isEffect) this.#effects++;
     use.paths &&= use.paths.map((path) => storedText(path, MAX_NAME));
     this.#byId.set(id, this.#open(use, { place: this.#count++, after: Math.max(0, this.#elapsed()) }));
   }

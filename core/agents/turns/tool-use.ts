@@ -23,13 +23,15 @@ export interface ToolUse {
   /** The title of the pull request that it opens. */
   pullRequest?: string;
   speaking?: Speaking;
+  /** Set for what another call did, where the host records that apart. It is not counted as a call. */
+  isEffect?: true;
 }
 
 // Hosts borrow each other's tool names, so one list serves them all.
 const SHELL_TOOL =
   /^(?:bash|powershell|shell|(?:run_)?shell_command|exec_command|terminal|run_terminal_(?:cmd|command))$/i;
 const EDIT_TOOL =
-  /^(?:(?:multi|notebook)?edit|write|delete|(?:write|edit|delete)_file|(?:str_?|search_)?replace|(?:apply_?)?patch)$/i;
+  /^(?:(?:multi|notebook)?edit|write|create|delete|(?:write|edit|delete)_file|(?:str_?|search_)?replace|(?:apply_?)?patch)$/i;
 const JOB_TOOL =
   /^(?:(?:mcp_{1,2})?mio(?:_{1,2}|[.-])(?:monitor_(?:start|read)|wait|status)|monitor_(?:start|read)|(?:Task|Bash)Output)$/;
 const PULL_REQUEST_TOOL = /create_(?:pull|merge)_request$/;

@@ -27,15 +27,36 @@ test('every host gets the opening context in its own format, once', async () => 
     pi: [{ event: 'prompt', prompt: 'hi' }, { context }],
     workbuddy: [{ hook_event_name: 'UserPromptSubmit', prompt: 'hi' }, specific('UserPromptSubmit')],
     hermes: [{ hook_event_name: 'pre_llm_call', extra: { user_message: 'hi' } }, { context }],
+    copilot: [START, { additionalContext: context }, { COPILOT_PROJECT_DIR: box.project }],
+    qwen: [START, specific('SessionStart')],
+    vscode: [START, specific('SessionStart')],
     cursor: [{ hook_event_name: 'sessionStart', workspace_roots: [box.project] }, { additional_context: context }],
   };
   for (const host of HOST_NAMES) {
-    const [payload, answer] = cases[host];
-    const send = async () => (await hook(box, host, { ...payload, session_id: host })).stdout;
+    const [payload, answer, env] = cases[host];
+    const send = async () => (await hook(box, host, { ...payload, session_id: host }, { ...PATIENT, ...env })).stdout;
     expect(JSON.parse(await send())).toEqual(answer);
     expect(await send()).not.toContain('idempotency');
     expect(lastSeen(box.mio.store, host, 'hook')).not.toBeNull();
   }
+});
+
+test("VS Code runs three hosts' hooks, and only its own answers, records or waits", async () => {
+  const box = sandbox();
+  await box.invoke('memory.record', DECISION);
+  const transcript = join(box.home, 'workspaceStorage/5f1c/GitHub.copilot-chat/transcripts/s.jsonl');
+  const start = { ...START, session_id: 's', cwd: box.project, timestamp: new Date(), transcript_path: transcript };
+  // As if it had been started from the shells of both, under a program that passes for an interactive Claude Code.
+  const env = { ...PATIENT, COPILOT_CLI: '1', CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_PID: `${process.pid}` };
+  const run = (words, payload) => box.run(['hook', ...words], { input: JSON.stringify(payload), env });
+  const foreign = [['claude-code'], ['claude-code', '--wait'], ['copilot']].flatMap((words) => [
+    run(words, start),
+    run(words, { ...start, transcript_path: undefined }),
+  ]);
+  for (const result of await Promise.all(foreign)) expect(result).toEqual(SILENT);
+  expect((await run(['vscode'], start)).stdout).toContain('idempotency key');
+  expect(box.mio.store.all('SELECT host FROM agent_sessions')).toEqual([{ host: 'vscode' }]);
+  expect(box.mio.store.all('SELECT host FROM host_sightings')).toEqual([{ host: 'vscode' }]);
 });
 
 test('a prompt, a failed command and a touched file each bring what belongs to them', async () => {

@@ -93,6 +93,57 @@ test("Claude Code's hook ignores Cursor, which runs it too", async () => {
   expect((await hookOf('claude-code')).read(payload, {})).toBeUndefined();
 });
 
+const terminal = (tool_response) => ({ tool_name: 'run_in_terminal', tool_input: { command: 'make' }, tool_response });
+const bash = (text) => ({
+  tool_name: 'Bash',
+  tool_input: { command: 'make' },
+  tool_result: { text_result_for_llm: text },
+});
+const QWEN_FAILURE = 'Command: make\nDirectory: (root)\nOutput: boom\nError: (none)\nExit Code: 1\nSignal: (none)';
+const SUBAGENT = { session_id: 'child', agent_id: 'child', parent_agent_id: 's' };
+
+test.each([
+  ['copilot', 'PostToolUse', bash('boom\n<shellId: 0 completed with exit code 1>'), { moment: { failure: 'boom' } }],
+  ['copilot', 'PostToolUse', { ...bash('ok'), ...SUBAGENT }, { sessionId: 's', subagent: true }],
+  ['copilot', 'Stop', SUBAGENT, undefined],
+  [
+    'copilot',
+    'Notification',
+    { session_id: undefined, sessionId: 's', notification_type: 'permission_prompt' },
+    { sessionId: 's', moment: { type: 'waiting' } },
+  ],
+  ['copilot', 'ErrorOccurred', { error_context: 'model_call' }, { moment: { ending: 'failure' } }],
+  ['qwen', 'UserPromptSubmit', { prompt: '' }, undefined],
+  [
+    'qwen',
+    'PostToolUseFailure',
+    { tool_name: 'run_shell_command', error: QWEN_FAILURE },
+    { moment: { failure: 'boom' } },
+  ],
+  [
+    'vscode',
+    'PostToolUse',
+    terminal('boom\n\nCommand exited with code 2'),
+    { moment: { command: 'make', failure: 'boom' } },
+  ],
+  ['vscode', 'PostToolUse', terminal('fine'), { moment: { failure: undefined } }],
+  [
+    'vscode',
+    'PostToolUse',
+    {
+      tool_name: 'multi_replace_string_in_file',
+      tool_input: { replacements: [{ filePath: '/a' }, { filePath: '/b' }] },
+    },
+    { moment: { edited: ['/a', '/b'] } },
+  ],
+])('%s: %s with %j', async (host, event, more, expected) => {
+  const call = (await hookOf(host)).read(
+    { hook_event_name: event, session_id: 's', ...more },
+    { COPILOT_PROJECT_DIR: '/' },
+  );
+  expect({ call }).toMatchObject({ call: expected });
+});
+
 test("Cursor's Windows roots become paths", async () => {
   const payload = { hook_event_name: 'sessionStart', conversation_id: 'c', workspace_roots: ['/c:/code/shop'] };
   expect((await hookOf('cursor')).read(payload, {}).cwd).toBe('c:/code/shop');

@@ -14,6 +14,7 @@ import {
 import { sandbox } from '../../support/sandbox.ts';
 
 const DECIDING = /"(?:type|role|status|stop_?[rR]eason|finish|outcome|turnOrigin)": ?"([\w-]+)"/g;
+const DECIDING_IN = { copilot: /"type":"([\w.]+)"/g, vscode: /"kind": ?"(\w+)"/g };
 const IN_COLUMNS = /'(user|assistant|tool|idle)'/g;
 
 function settledSandbox() {
@@ -45,7 +46,7 @@ test.each(HOST_NAMES)('%s: renaming any type, role or status changes nothing, or
     const text = one.bytes.toString();
     const { turns } = await readAlone(box, one, text);
     const format = /^(?:v\d|legacy)?/.exec(one.name)[0];
-    for (const [whole, word] of [...text.matchAll(DECIDING), ...text.matchAll(IN_COLUMNS)]) {
+    for (const [whole, word] of [...text.matchAll(DECIDING_IN[host] ?? DECIDING), ...text.matchAll(IN_COLUMNS)]) {
       // An error may be of any type, so a new one cannot be told from a renamed one.
       if (tried.has(format + whole) || whole === '"type":"aborted"') continue;
       tried.add(format + whole);

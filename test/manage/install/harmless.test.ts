@@ -92,6 +92,12 @@ test.each([
   ['codex', '.codex/config.toml', '[features]\nhooks = false\n', 'obstacles'],
   ['gemini', 'managed/gemini.json', { admin: { mcp: { enabled: false } } }, 'obstacles'],
   ['gemini', '.gemini/mcp-server-enablement.json', { mio: { enabled: false } }, 'obstacles'],
+  ['copilot', '.copilot/settings.json', { disabledMcpServers: ['mio'] }, 'obstacles'],
+  ['copilot', 'shop-api/.github/copilot/settings.json', { disableAllHooks: true }, 'cautions'],
+  ['qwen', '.qwen/settings.json', { mcp: { excluded: ['m*'] } }, 'obstacles'],
+  ['qwen', '.qwen/settings.json', { mcp: { allowed: ['m?o'] } }, undefined],
+  ['vscode', '.config/Code/User/settings.json', { 'chat.mcp.access': 'registry' }, 'obstacles'],
+  ['vscode', 'shop-api/.vscode/settings.json', { 'chat.useHooks': false }, 'cautions'],
   ['opencode', '.config/opencode/config.json', { tools: { 'mio*': false } }, 'obstacles'],
 ])('in %s, %s with %j is among the %s', async (host, file, content, kind) => {
   const box = sandbox();

@@ -4,6 +4,7 @@ import { installHost } from '../../../core/manage/install/install.ts';
 
 export const SECRET = 'neighbours-private-value';
 
+const VSCODE = '.config/Code/User';
 const server = { command: 'other', env: { OTHER_LICENCE: SECRET } };
 const pretty = (value, indent = 2) => `${JSON.stringify(value, null, indent)}\n`;
 const ownHook = (event) => ({ [event]: [{ hooks: [{ type: 'command', command: 'say done' }] }] });
@@ -37,6 +38,17 @@ export const LIVED_IN = {
   hermes: {
     '.hermes/config.yaml': `# mine\nmodel:   x   # wide\nmcp_servers: {other: {command: x, env: {K: ${SECRET}}}}\nhooks:\n    pre_llm_call:\n    - command: say\n`,
     '.hermes/profiles/work/config.yaml': 'hooks: {}\r\n',
+  },
+  copilot: {
+    '.copilot/mcp-config.json': pretty({ mcpServers: { other: server } }),
+    '.copilot/hooks/mine.json': pretty({ version: 1, hooks: { agentStop: [{ bash: 'say done' }] } }),
+  },
+  qwen: {
+    '.qwen/settings.json': `{\n  // mine\n  "env": { "KEY": "${SECRET}" },\n  "permissions": { "allow": ["edit"] }\n}\n`,
+  },
+  vscode: {
+    [`${VSCODE}/mcp.json`]: pretty({ servers: { other: server }, inputs: [] }, '\t'),
+    [`${VSCODE}/settings.json`]: `{\n    // mine\n    "editor.fontSize": 14,\n    "licence": "${SECRET}",\n}`,
   },
   cursor: {
     '.cursor/mcp.json': pretty({ mcpServers: { other: server } }),

@@ -93,6 +93,9 @@ test.each([
   ['opencode', 'v1-success.sql', 'price.js', { input: 3600, output: 160 }],
   ['opencode', 'v2-success.sql', 'price.js', { input: 3600, output: 160 }],
   ['pi', 'success.jsonl', 'price.js', { input: 3600, output: 160 }],
+  ['copilot', 'success.jsonl', 'price.js', { input: 50, output: 25 }],
+  ['qwen', 'success.jsonl', 'price.js', { input: 50, output: 25 }],
+  ['vscode', 'success.jsonl', 'price.js', { input: 3600, output: 160 }],
   ['hermes', 'success.sql', 'price.js', { input: 0, output: 0 }],
   ['workbuddy', 'success.jsonl', 'price.js', { input: 0, output: 0 }],
 ])('%s %s tells the edit, the passing check and the tokens', async (host, name, path, tokens) => {
@@ -101,7 +104,7 @@ test.each([
   await observeOnce(box);
   const [turn] = await storedTurns(box);
   expect(turn).toMatchObject({ verification: 'passed', files: [path], tokens, project: 'shop-api' });
-  expect(turn.steps.slice(-2)).toEqual([
+  expect(turn.steps.slice(-2)).toMatchObject([
     { type: 'edit', path },
     { type: 'command', command: 'node test.js', exitCode: 0 },
   ]);

@@ -29,6 +29,7 @@ export const sample = (host, name) => SAMPLES.find((one) => one.host === host &&
 export function install(box, { host, name, path, bytes }, content = bytes) {
   const file = join(box.home, path);
   if (host === 'gemini') box.write('.gemini/tmp/shop-api/.project_root', '/home/dev/shop-api');
+  if (host === 'vscode') box.write(join(dirname(file), '../workspace.json'), '{"folder":"file:///home/dev/shop-api"}');
   if (name.endsWith('.sql')) {
     mkdirSync(dirname(file), { recursive: true });
     new Database(file).exec(`PRAGMA foreign_keys = OFF; PRAGMA synchronous = OFF; ${content}`).close();

@@ -5,7 +5,11 @@ import { expect } from 'vitest';
 import { PATIENCE, realHost } from './rig.ts';
 
 /** No install approves the tools that run commands; this is the user doing so. */
-export const APPROVAL = { 'claude-code': ['--allowedTools', 'mcp__mio'], gemini: ['--approval-mode', 'yolo'] };
+export const APPROVAL = {
+  'claude-code': ['--allowedTools', 'mcp__mio'],
+  gemini: ['--approval-mode', 'yolo'],
+  qwen: ['--approval-mode', 'yolo'],
+};
 
 export const until = (read) => expect.poll(read, PATIENCE);
 

@@ -1,8 +1,8 @@
 import type { Env } from '../../../base/system/machine.ts';
 import { originOf } from '../../adapter/claude-prompts.ts';
 import { commonMoment } from '../../hooks/common-moment.ts';
-import { commonAnswer, commonCall, hookEvent, SESSION_TOOLS } from '../../hooks/payload.ts';
-import type { HookEvent, HookProtocol, HostRun } from '../../hooks/protocol.ts';
+import { commonAnswer, commonCall, hookEvent, isLike, SESSION_TOOLS } from '../../hooks/payload.ts';
+import type { HookEvent, HookProtocol, HostRun, Payload } from '../../hooks/protocol.ts';
 
 /** A waiter wakes nothing after its timeout, and the host's timers overflow at 24 days. */
 const WAITER_SECONDS = 20 * 86_400;
@@ -31,6 +31,15 @@ function promptSource(env: Env, { words, hasTerminal }: HostRun): 'terminal' | '
   return !prints && (env.CLAUDE_CODE_ENTRYPOINT === 'cli' || hasTerminal) ? 'terminal' : undefined;
 }
 
+/**
+ * Cursor, VS Code and Copilot CLI also run the hooks in Claude Code's settings, and would wait for a waiter to end.
+ * The last two date their calls, and keep their transcripts elsewhere.
+ */
+function isFromAnotherHost(payload: Payload): boolean {
+  const hasOwnTranscript = isLike(payload.transcript_path, /[\\/]projects[\\/][^\\/]+[\\/][^\\/]+\.jsonl$/);
+  return 'cursor_version' in payload || ('timestamp' in payload && !hasOwnTranscript);
+}
+
 export const hook: HookProtocol = {
   events: [
     hookEvent('SessionStart'),
@@ -52,8 +61,7 @@ export const hook: HookProtocol = {
   headlessCommand: /^(?!.* --input-format[ =]stream-json).*claude\S* (.* )?(-p|--print)( |$)/s,
   waiting: { pidVariable: 'CLAUDE_PID', promptSource },
   read(payload, env) {
-    // Cursor also runs the hooks in Claude Code's settings.
-    if ('cursor_version' in payload) return undefined;
+    if (isFromAnotherHost(payload)) return undefined;
     const call = commonCall(payload, commonMoment(payload));
     if (isProgramDriven(env)) return call && { ...call, headless: true };
     // What the command line showed at the start holds for the calls after it.

@@ -1,29 +1,19 @@
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { valueAt } from '../../../base/config-files/syntax.ts';
-import { type ConfigFile, jsonFile, peekConfig, SERVER, serverEntry } from '../../adapter/parts.ts';
+import { type ConfigFile, jsonFile, peekConfig, SERVER } from '../../adapter/parts.ts';
 import type { Site } from '../../adapter/setup.ts';
-import { offByPolicy, offBySetting, type Switch, systemFolder, whenListed, whenSet } from '../../adapter/switches.ts';
+import {
+  offByPolicy,
+  offBySetting,
+  type Switch,
+  serverSwitches,
+  systemFolder,
+  whenListed,
+  whenSet,
+} from '../../adapter/switches.ts';
 
 const ALL_TOOLS = [`mcp__${SERVER}`, `mcp__${SERVER}__*`, 'mcp__*'];
-
-function serverSwitches(site: Site): Switch[] {
-  const { command, args } = serverEntry(site);
-  const hasName = (entry: unknown) => valueAt(entry, ['serverName']) === SERVER;
-  const commandOf = (entry: unknown) => valueAt(entry, ['serverCommand']);
-  const hasCommand = (entry: unknown) => `${commandOf(entry)}` === `${[command, ...args]}`;
-  // Once the list names any command, a name no longer admits a server that is run by one.
-  const admits = (list: unknown[]) => list.some(list.some(commandOf) ? hasCommand : hasName);
-  return [
-    whenListed('tools', ['deniedMcpServers'], (entry) => hasName(entry) || hasCommand(entry)),
-    {
-      stops: 'tools',
-      path: ['allowedMcpServers'],
-      fix: 'Add Mio to that list.',
-      isOff: (list) => Array.isArray(list) && !admits(list),
-    },
-  ];
-}
 
 const anywhere = (site: Site): Switch[] => [
   whenSet('hooks', ['disableAllHooks'], true),

@@ -7,20 +7,19 @@ import { hookCommand, hooksPart, hookWords, launcherForEitherShell } from '../..
 import { launcherPath } from '../../adapter/launcher.ts';
 import { shellWord } from '../../adapter/launcher-scripts.ts';
 import {
+  allowListPart,
   BRACED_HOME,
   type ConfigFile,
   clearedOldRules,
   jsonFile,
-  listPart,
   openConfig,
   rulesPart,
   SERVER,
   serverParts,
   strictJsonObstacle,
   toLaunch,
-  toolsToApprove,
 } from '../../adapter/parts.ts';
-import type { Part, Setup, Site } from '../../adapter/setup.ts';
+import type { Setup, Site } from '../../adapter/setup.ts';
 import type { HookEvent } from '../../hooks/protocol.ts';
 import { hook } from './hook.ts';
 import { switchedOffBy, switchedOffIn } from './setup-switches.ts';
@@ -52,21 +51,6 @@ function command(site: Site, event: HookEvent): Table {
   return { command: `[ ! -x ${shellWord(launcher)} ] || exec ${[launcher, ...words].map(shellWord).join(' ')}` };
 }
 
-/** What an earlier version approved and this one does not is taken out, by an install and by an uninstall. */
-function approvalsPart(site: Site): Part {
-  const [file, path] = [settingsFile(site), ['permissions', 'allow']];
-  const rule = (tool: string) => `mcp__${SERVER}__${tool}`;
-  const listOf = (tools: readonly string[]) => listPart('approvals', file, path, tools.map(rule));
-  const current = listOf(site.safeTools);
-  const withdrawn = listOf(site.offeredTools.filter((tool) => !site.safeTools.includes(tool)));
-  const isApproved = (tool: string) => openConfig(site, file).list(path).includes(rule(tool));
-  return {
-    ...current,
-    add: (text) => withdrawn.remove(listOf(toolsToApprove(site, isApproved)).add(text), ''),
-    remove: (text, original) => withdrawn.remove(current.remove(text, original), original),
-  };
-}
-
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, serversFile(site), 'mcpServers', { type: 'stdio' }),
@@ -79,7 +63,7 @@ export const setup: Setup = {
         ...(event.asyncRewake && { asyncRewake: true }),
       }),
     }),
-    approvalsPart(site),
+    allowListPart(site, settingsFile(site)),
     rulesPart(join(site.folder, 'rules', 'mio.md')),
     clearedOldRules(join(site.folder, 'CLAUDE.md')),
   ],

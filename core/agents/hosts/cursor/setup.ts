@@ -1,32 +1,17 @@
 import { join } from 'node:path';
-import { ConfigDocument } from '../../../base/config-files/document.ts';
-import { hookCommand, hooksPart } from '../../adapter/hook-parts.ts';
-import { configPart, jsonFile, openConfig, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
-import type { Part, Setup, Site } from '../../adapter/setup.ts';
+import { hookCommand, hooksPart, versionPart } from '../../adapter/hook-parts.ts';
+import { jsonFile, openConfig, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
+import type { Setup, Site } from '../../adapter/setup.ts';
 import { hook } from './hook.ts';
 
 const serversFile = ({ folder }: Site) => jsonFile(join(folder, 'mcp.json'));
 const hooksFile = ({ folder }: Site) => jsonFile(join(folder, 'hooks.json'));
 
-/** The file needs a version for as long as it has anybody's hooks. */
-function versionPart(site: Site): Part {
-  const file = hooksFile(site);
-  const add = (document: ConfigDocument) => document.set(['version'], document.get(['version']) ?? 1);
-  return {
-    ...configPart('hooks', file, add, () => {}),
-    remove(text, original) {
-      if (original !== '' || text === '') return text;
-      const keys = Object.keys(new ConfigDocument(file.path, file.syntax, text).get([]) ?? {});
-      return keys.join() === 'version' ? '' : text;
-    },
-  };
-}
-
 // It has no global rules file.
 export const setup: Setup = {
   parts: (site) => [
     ...serverParts(site, serversFile(site), 'mcpServers'),
-    versionPart(site),
+    versionPart(hooksFile(site)),
     hooksPart(site, hooksFile(site), hook.events, {
       grouped: false,
       handler: (event) => ({

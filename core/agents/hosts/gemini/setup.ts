@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { readTextFile } from '../../../base/config-files/text-file.ts';
 import { commandHooksPart, isMioHook } from '../../adapter/hook-parts.ts';
 import {
@@ -17,11 +17,11 @@ import {
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import {
-  offByPolicy,
   offBySetting,
-  programData,
+  offBySystem,
+  offInProject,
   type Switch,
-  systemFolder,
+  serverLists,
   whenListed,
   whenSet,
 } from '../../adapter/switches.ts';
@@ -50,27 +50,8 @@ const SWITCHES: Switch[] = [
   whenSet('hooks', ['hooksConfig', 'enabled'], false),
   whenListed('hooks', ['hooksConfig', 'disabled'], (command) => isMioHook({ command })),
   whenSet('tools', ['admin', 'mcp', 'enabled'], false),
-  whenListed('tools', ['mcp', 'excluded'], (name) => name === SERVER),
-  {
-    stops: 'tools',
-    path: ['mcp', 'allowed'],
-    fix: `Add "${SERVER}" to that list.`,
-    isOff: (names) => Array.isArray(names) && names.length > 0 && !names.includes(SERVER),
-  },
+  ...serverLists((name) => name === SERVER),
 ];
-
-function systemObstacles(site: Site): string[] {
-  const { env } = site;
-  const folder = systemFolder(site, {
-    darwin: '/Library/Application Support/GeminiCli',
-    win32: join(programData(site), 'gemini-cli'),
-    linux: '/etc/gemini-cli',
-  });
-  const overrides = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? join(folder, 'settings.json');
-  const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH ?? join(dirname(overrides), 'system-defaults.json');
-  const unset = SWITCHES.filter(({ path }) => openConfig(site, settingsFile(site)).get(path) === undefined);
-  return [...offByPolicy(site, [jsonFile(overrides)], SWITCHES), ...offBySetting(site, [jsonFile(defaults)], unset)];
-}
 
 export const setup: Setup = {
   parts: (site) => [
@@ -92,13 +73,8 @@ export const setup: Setup = {
       ...offBySetting(site, [file], SWITCHES),
       // Written by "gemini mcp disable".
       switchedOff(site, jsonFile(join(site.folder, 'mcp-server-enablement.json')), [SERVER, 'enabled'], false),
-      ...systemObstacles(site),
+      ...offBySystem(site, file, SWITCHES, { name: 'gemini-cli', macName: 'GeminiCli', prefix: 'GEMINI_CLI' }),
     ];
   },
-  cautions(site, project) {
-    const folder = project && join(project, '.gemini');
-    return folder && folder !== site.folder
-      ? offBySetting(site, [jsonFile(join(folder, 'settings.json'))], SWITCHES)
-      : [];
-  },
+  cautions: (site, project) => offInProject(site, project, ['.gemini/settings.json'], SWITCHES),
 };
