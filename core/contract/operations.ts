@@ -17,6 +17,7 @@ import { recapOperations } from './recap.ts';
 import { runtimeOperations } from './runtime.ts';
 import { settingsOperations } from './settings.ts';
 import { stackOperations } from './stacks.ts';
+import { syncOperations } from './sync.ts';
 import { terminalOperations } from './terminals.ts';
 import { turnOperations } from './turns.ts';
 import { wakeOperations } from './wakes.ts';
@@ -45,6 +46,7 @@ export const operations = {
   ...insightOperations,
   ...legacyOperations,
   ...dataOperations,
+  ...syncOperations,
   ...packageOperations,
 };
 

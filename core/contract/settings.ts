@@ -14,6 +14,7 @@ export const settingsSchema = () =>
     excludedProjects: names().describe('Ids of projects whose turns are not stored.'),
     silentHosts: names().describe('Hosts that get no context unasked.'),
     silentProjects: names().describe('Ids of projects that get no context unasked.'),
+    unsyncedProjects: names().describe('Ids of projects of which sync neither sends nor takes anything.'),
     writeBackHosts: names().describe("Hosts that get recent turns written into a project's own files."),
     writeBackProjects: z.record(z.string(), z.boolean()).describe('By project id: overrides writeBackHosts.'),
     turnRetentionDays: z.number().positive().nullable().describe('When turns are deleted; null for never.'),

@@ -17,4 +17,5 @@ export type Topic =
   | 'sessions'
   | 'wakes'
   | 'insights'
+  | 'sync'
   | 'settings';

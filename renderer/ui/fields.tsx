@@ -28,7 +28,7 @@ interface TextFieldProps extends ValueProps<string> {
   placeholder?: string;
   /** Makes it a text area of this height. */
   rows?: number;
-  type?: 'number' | 'time';
+  type?: 'number' | 'time' | 'password';
   mono?: boolean;
   required?: boolean;
   autoFocus?: boolean;

@@ -22,6 +22,7 @@ const SPEED = {
   wakes: {},
   insights: {},
   reports: {},
+  sync: { linux: true },
   window: {},
   'backfill-large': { needs: GENERATOR },
   idle: { linux: true },

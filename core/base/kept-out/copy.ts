@@ -64,6 +64,7 @@ function recover(mio: Mio, copy: Copy): void {
       silentHosts: copy.silentHosts,
       excludedProjects: local(...copy.excludedProjects),
       silentProjects: local(...copy.silentProjects),
+      unsyncedProjects: local(...copy.unsyncedProjects),
     });
   });
 }

@@ -49,7 +49,11 @@ export function isExcluded(mio: Mio, host: string, relation: Relation): boolean 
 }
 
 export function projectsNamedByRules(store: Store): string[] {
-  const { excludedProjects, silentProjects } = readSettings(store);
+  const { excludedProjects, silentProjects, unsyncedProjects } = readSettings(store);
   const letIn = excludedTimes(store).flatMap(({ kind, subject }) => (kind === 'project' ? subject : []));
-  return [...new Set([...excludedProjects, ...silentProjects, ...letIn].map((id) => mergedId(store, id)))];
+  return [
+    ...new Set(
+      [...excludedProjects, ...silentProjects, ...unsyncedProjects, ...letIn].map((id) => mergedId(store, id)),
+    ),
+  ];
 }

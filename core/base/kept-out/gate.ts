@@ -59,8 +59,7 @@ interface ForeignTurn {
 }
 
 /** For turns that come from another store. It goes by the choices of the moment when it is made. */
-export function keepsOut(mio: Mio): (turn: ForeignTurn) => boolean {
-  const limits = readLimits(mio);
+export function keepsOut(mio: Mio, limits = readLimits(mio)): (turn: ForeignTurn) => boolean {
   const excludedUntil = exclusionGate(mio, limits);
   return ({ host, project_id, cwd, started_at, ended_at }) =>
     started_at < limits.oldest ||

@@ -14,6 +14,7 @@ export const keptOutSchema = () =>
     silentHosts: names(),
     excludedProjects: names(),
     silentProjects: names(),
+    unsyncedProjects: names().default([]),
     pauses: z.array(z.object({ began: z.int(), ended: z.int().nullable() })),
     times: z.array(z.object({ kind: z.enum(['host', 'project']), subject: z.string(), until: z.int() })),
     projects: z.array(identitySchema()),
@@ -26,15 +27,17 @@ const LISTS = [
   ['excludedProjects', 'project'],
   ['silentHosts', undefined],
   ['silentProjects', undefined],
+  ['unsyncedProjects', undefined],
 ] as const;
 
 export function describeKeptOut(store: Store): KeptOut {
-  const { excludedHosts, silentHosts, excludedProjects, silentProjects } = readSettings(store);
+  const { excludedHosts, silentHosts, excludedProjects, silentProjects, unsyncedProjects } = readSettings(store);
   return {
     excludedHosts,
     silentHosts,
     excludedProjects,
     silentProjects,
+    unsyncedProjects,
     pauses: pausesOf(store),
     times: excludedTimes(store),
     projects: identitiesOf(store, projectsNamedByRules(store)),

@@ -20,10 +20,10 @@ export function eraseProject(store: Store, id: string, { at, now }: { at: number
     store.run(`DELETE FROM "${table}" WHERE project_id = ? AND (${time} <= ? OR ${time} > ?)`, id, at, now);
   }
   // An exclusion has to outlive the forgetting, and needs the project to refer to.
-  const { excludedProjects, silentProjects } = readSettings(store);
+  const { excludedProjects, silentProjects, unsyncedProjects } = readSettings(store);
   const isUsed = tables.some((table) => store.get(`SELECT 1 FROM "${table}" WHERE project_id = ?`, id));
   const letIn = store.all<{ subject: string }>("SELECT subject FROM exclusions WHERE kind = 'project'");
-  const named = [...excludedProjects, ...silentProjects, ...letIn.map(({ subject }) => subject)];
+  const named = [...excludedProjects, ...silentProjects, ...unsyncedProjects, ...letIn.map(({ subject }) => subject)];
   if (isUsed || named.some((other) => projectById(store, other)?.id === id)) return;
   store.run('DELETE FROM project_roots WHERE project_id = ?', id);
   store.run('DELETE FROM projects WHERE id = @id OR merged_into = @id', { id });

@@ -18,12 +18,13 @@ export function mergeProjects({ store }: Mio, from: string, into: string): void 
       store.run(`UPDATE OR IGNORE "${table}" SET project_id = ? WHERE project_id = ?`, into, from);
     }
     store.run('UPDATE projects SET merged_into = @into WHERE id = @from OR merged_into = @from', { from, into });
-    const { excludedProjects, silentProjects, writeBackProjects } = readSettings(store);
+    const { excludedProjects, silentProjects, unsyncedProjects, writeBackProjects } = readSettings(store);
     const moved = (ids: string[]) => [...new Set(ids.map((id) => (id === from ? into : id)))];
     const { [from]: writesBack, ...others } = writeBackProjects;
     updateSettings(store, {
       excludedProjects: moved(excludedProjects),
       silentProjects: moved(silentProjects),
+      unsyncedProjects: moved(unsyncedProjects),
       writeBackProjects: writesBack === undefined ? others : { [into]: writesBack, ...others },
     });
   });

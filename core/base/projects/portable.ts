@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { redact } from '../redaction/redact.ts';
 import type { Mio } from '../store/mio.ts';
 import type { Store } from '../store/store.ts';
+import { derivedId } from '../system/ids.ts';
 import { projectById } from './identity.ts';
 import { ownersWhere } from './owners.ts';
 
@@ -27,6 +28,11 @@ export const identitySchema = () =>
   });
 
 export type Identity = z.output<ReturnType<typeof identitySchema>>;
+
+/** The same on every machine for one repository, and no text. */
+export function projectKey({ id, remote }: Pick<Identity, 'id' | 'remote'>): string {
+  return remote ? derivedId('origin', remote.toLowerCase()) : id;
+}
 
 /** Of these projects, each followed by those that were merged into it. */
 export function identitiesOf(store: Store, ids: readonly string[]): Identity[] {

@@ -10,6 +10,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   excludedProjects: [],
   silentHosts: [],
   silentProjects: [],
+  unsyncedProjects: [],
   writeBackHosts: [],
   writeBackProjects: {},
   turnRetentionDays: null,

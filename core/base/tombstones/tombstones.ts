@@ -15,7 +15,9 @@ export interface TurnScope {
 
 /** Holds ids and times, never text. */
 export type Tombstone =
-  | { type: 'record' | 'session' | 'project'; id: string; at: number }
+  | { type: 'record' | 'session'; id: string; at: number }
+  /** `key` is its `projectKey`, by which other machines know it. */
+  | { type: 'project'; id: string; at: number; key?: string }
   /** Retention deleted the turns that began up to `at`, for good. */
   | { type: 'expired'; id: 'turns'; at: number }
   /** Deleted from the databases of that time only: the turns may be read or imported again. */

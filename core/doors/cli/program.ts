@@ -17,6 +17,7 @@ import { addRecapCommands } from './commands/recap.ts';
 import { addRuntimeCommands } from './commands/runtime.ts';
 import { addSettingsCommands } from './commands/settings.ts';
 import { addStackCommands } from './commands/stacks.ts';
+import { addSyncCommands } from './commands/sync.ts';
 import { addWakeCommands } from './commands/wakes.ts';
 import { addWatchCommands } from './commands/watches.ts';
 import { examples } from './options.ts';
@@ -27,7 +28,7 @@ const GROUPS: Record<string, AddCommands[]> = {
   'Jobs and watches:': [addJobCommands, addStackCommands, addWatchCommands],
   'Sessions:': [addRecapCommands, addContinueCommand, addWakeCommands],
   'Insights:': [addInsightCommands],
-  'Your data:': [addDataCommands, addLegacyCommands],
+  'Your data:': [addDataCommands, addSyncCommands, addLegacyCommands],
   'Mio itself:': [addSettingsCommands, addRuntimeCommands, addPackageCommands],
 };
 

@@ -8,6 +8,7 @@ import { legacyHandlers } from '../../manage/legacy/handlers.ts';
 import { packageHandlers } from '../../manage/package/handlers.ts';
 import { projectHandlers } from '../../manage/projects/handlers.ts';
 import { settingsHandlers } from '../../manage/settings/handlers.ts';
+import { syncHandlers } from '../../manage/sync/handlers.ts';
 import { modelHandlers } from '../../memory/model-host/handlers.ts';
 import { noteHandlers } from '../../memory/notes/handlers.ts';
 import { observerHandlers } from '../../memory/observer/handlers.ts';
@@ -48,5 +49,6 @@ export const localHandlers = {
   ...insightHandlers,
   ...legacyHandlers,
   ...dataHandlers,
+  ...syncHandlers,
   ...packageHandlers,
 } satisfies HandlersFor<LocalOperationName>;

@@ -1,9 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { takeFileLock } from '../../base/store/file-lock.ts';
 import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { codeOf } from '../../contract/errors.ts';
 
 export interface RuntimeLock {
   /** False once the lock's file has been deleted or replaced, which would let a second runtime in. */
@@ -11,25 +10,15 @@ export interface RuntimeLock {
   release(): void;
 }
 
-/**
- * An exclusive SQLite lock, which the system frees when its holder dies. Undefined when another runtime has it.
- * Nothing else in this process may open the file: closing any descriptor of it drops the lock.
- */
+/** Undefined when another runtime has it. */
 export function takeRuntimeLock(machine: Machine): RuntimeLock | undefined {
   const path = join(privateFolder(machine, 'run'), 'runtime.lock');
   // The wait covers a runtime that is just retiring.
-  const db = new Database(path, { timeout: 500 });
-  try {
-    db.pragma('journal_mode = MEMORY');
-    db.exec('BEGIN EXCLUSIVE');
-  } catch (error) {
-    db.close();
-    if (codeOf(error)?.startsWith('SQLITE_BUSY')) return undefined;
-    throw error;
-  }
+  const release = takeFileLock(path, 500);
+  if (!release) return undefined;
   const { ino } = statSync(path);
   return {
     isHeld: () => statSync(path, { throwIfNoEntry: false })?.ino === ino,
-    release: () => db.close(),
+    release,
   };
 }

@@ -2,6 +2,7 @@ import type { RuntimeContext, Service } from '../../base/operations/service.ts';
 import { startUpkeep } from '../../manage/data/service.ts';
 import { startHostWatch } from '../../manage/install/service.ts';
 import { startOldProjectMatching } from '../../manage/legacy/service.ts';
+import { startSync } from '../../manage/sync/service.ts';
 import { startModelHost } from '../../memory/model-host/service.ts';
 import { startObserver } from '../../memory/observer/service.ts';
 import { startWriteBack } from '../../memory/write-back/service.ts';
@@ -30,6 +31,7 @@ export function startServices(context: RuntimeContext) {
       ...start(startOldProjectMatching),
       ...start(startWriteBack),
       ...start(startUpkeep),
+      ...start(startSync),
       ...start(startDashboard),
     },
   };

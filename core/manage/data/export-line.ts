@@ -81,7 +81,7 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
   columns.set('forgotten', ['type', 'id', 'at']);
   const value = z.union([z.string(), z.int().min(-8.64e15).max(8.64e15), z.null()]);
   const shape = z.object({ table: z.enum([...columns.keys()]), row: z.record(z.string(), value) });
-  const json = jsonColumns();
+  const json = new Map(Object.entries(jsonColumns()).map(([name, schema]) => [name, z.object({ [name]: schema })]));
   const settings = settingsSchema().partial();
 
   return (line) => {
@@ -93,8 +93,8 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
       return { table, row };
     }
     for (const [name, field] of Object.entries(row)) {
-      if (typeof field === 'string' && json[name])
-        validate(z.object({ [name]: json[name] }), { [name]: JSON.parse(field) });
+      const schema = json.get(name);
+      if (typeof field === 'string' && schema) validate(schema, { [name]: JSON.parse(field) });
     }
     return { table, row: redactedRow(row) };
   };

@@ -24,7 +24,7 @@ function* jsonLines(mio: Mio): Generator<string, number> {
   let records = 0;
   yield line(EXPORT_HEADER);
   for (const row of readTombstones(mio.machine).all)
-    if (row.type !== 'deleted') yield line({ table: 'forgotten', row });
+    if (row.type !== 'deleted') yield line({ table: 'forgotten', row: { type: row.type, id: row.id, at: row.at } });
   for (const entry of portableRows(mio.store)) {
     // A note may have been edited since the others were stamped.
     yield line(entry.table === 'notes' ? { ...entry, row: { ...entry.row, ...stamped(asNote(entry.row)) } } : entry);

@@ -3,6 +3,7 @@ import type { Call } from '../../base/operations/handlers.ts';
 import { listProjects, mergedInto } from '../../base/projects/catalog.ts';
 import { projectById, projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
+import { projectKey } from '../../base/projects/portable.ts';
 import { listBackups } from '../../base/store/backups.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
@@ -44,6 +45,11 @@ function findProjectId({ mio, caller }: Call, reference: string): string | undef
   throw new MioError('ambiguous', `"${reference}" could be any of ${found.map(({ id }) => id).join(', ')}.`);
 }
 
+function projectTombstone({ store }: Mio, id: string, at: number): Tombstone {
+  const remote = store.get<{ remote: string | null }>('SELECT remote FROM projects WHERE id = ?', id)?.remote ?? null;
+  return { type: 'project', id, at, ...(remote && { key: projectKey({ id, remote }) }) };
+}
+
 function project(call: Call, reference: string, at: number): Tombstone[] | undefined {
   const { store } = call.mio;
   const id = findProjectId(call, reference);
@@ -55,9 +61,9 @@ function project(call: Call, reference: string, at: number): Tombstone[] | undef
     )
     .map((row) => row.id);
   return [
-    ...withRecords(call.mio, { type: 'project', id, at }),
+    ...withRecords(call.mio, projectTombstone(call.mio, id, at)),
     ...recordTombstones(stampedAhead, at),
-    ...mergedInto(store, id).map((merged): Tombstone => ({ type: 'project', id: merged, at })),
+    ...mergedInto(store, id).map((merged) => projectTombstone(call.mio, merged, at)),
   ];
 }
 

@@ -115,6 +115,8 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
   redoMerges(mio, backup.store);
   if (dropStraySayings(mio)) hasDeleted = true;
   hearAllAgain(store);
+  // The next sync then reads the remote whole, and brings back what other machines have.
+  store.run('UPDATE sync_state SET terms = NULL');
   if (hasDeleted || imported.length > 0) scrubIndex(store);
 }
 

@@ -22,6 +22,7 @@ function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
     writeBackHosts: changes.writeBackHosts?.map(hostName),
     excludedProjects: changes.excludedProjects?.map(projectId),
     silentProjects: changes.silentProjects?.map(projectId),
+    unsyncedProjects: changes.unsyncedProjects?.map(projectId),
     writeBackProjects:
       writeBackProjects &&
       Object.fromEntries(Object.entries(writeBackProjects).map(([project, on]) => [projectId(project), on])),

@@ -9,6 +9,7 @@ import { General } from './general.tsx';
 import { Notifications } from './notifications.tsx';
 import { Privacy } from './privacy.tsx';
 import { Projects } from './projects.tsx';
+import { Sync } from './sync.tsx';
 import { tabNames } from './words.ts';
 import './settings.css';
 
@@ -18,6 +19,7 @@ const VIEWS = {
   projects: Projects,
   commands: Commands,
   notifications: Notifications,
+  sync: Sync,
   data: Data,
   doctor: Doctor,
 };
@@ -25,7 +27,7 @@ const VIEWS = {
 export function SettingsPage(): ReactNode {
   const tabs = useSubpage(
     'settings',
-    ['general', 'privacy', 'projects', 'commands', 'notifications', 'data', 'doctor'],
+    ['general', 'privacy', 'projects', 'commands', 'notifications', 'sync', 'data', 'doctor'],
     tabNames,
   );
   const View = VIEWS[tabs.value];

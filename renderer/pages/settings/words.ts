@@ -7,6 +7,7 @@ export const tabNames = defineWords({
   projects: ['Projects', '项目'],
   commands: ['Commands', '命令'],
   notifications: ['Notifications', '通知'],
+  sync: ['Sync', '同步'],
   data: ['Data', '数据'],
   doctor: ['Doctor', '诊断'],
 });

@@ -73,7 +73,13 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
       ...texts.filter(Boolean).map(plain),
     ].join('\n\n');
   const source = record.type === 'note' ? record.note : record.type === 'turn' ? record.turn : record.fix;
-  const origin = { Project: source.project, Branch: source.branch, Host: source.host, Session: source.sessionId };
+  const origin = {
+    Project: source.project,
+    Branch: source.branch,
+    Host: source.host,
+    Session: source.sessionId,
+    Machine: 'machine' in source ? (source.machine ?? null) : null,
+  };
   if (record.type === 'fix') {
     const { fix, pitfall } = record;
     const { workaround, sessions, given } = pitfall;

@@ -27,6 +27,54 @@ CREATE TRIGGER turn_revised AFTER UPDATE OF updated_at ON turns WHEN new.revisio
 END;
 `;
 
+const LEDGER = `
+-- One row while sync is on.
+CREATE TABLE sync_state (
+  link_id TEXT NOT NULL,
+  terms TEXT,
+  forgotten_bytes INTEGER NOT NULL DEFAULT 0,
+  must_sweep INTEGER NOT NULL DEFAULT 0,
+  synced_at INTEGER,
+  problem TEXT
+) STRICT;
+
+-- The records that the remote may lack. Each change gives its record a new place.
+CREATE TABLE sync_outbox (
+  place INTEGER PRIMARY KEY AUTOINCREMENT,
+  kind TEXT NOT NULL,
+  id TEXT NOT NULL,
+  UNIQUE (kind, id)
+) STRICT;
+
+-- The remote's files that this database has read or written, by git's hash, and the tombstones in them.
+CREATE TABLE sync_files (oid TEXT PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL, problem TEXT) STRICT, WITHOUT ROWID;
+CREATE TABLE sync_tombstones (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+
+CREATE TABLE sync_choices (
+  list TEXT NOT NULL,
+  subject TEXT NOT NULL,
+  entry TEXT NOT NULL,
+  count INTEGER NOT NULL,
+  remote_count INTEGER NOT NULL,
+  PRIMARY KEY (list, subject)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE sync_machines (id TEXT PRIMARY KEY, name TEXT NOT NULL, written_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+`;
+
+// Not INSERT OR REPLACE, which a writer's own OR IGNORE would override.
+const queueing = (table: string, event: string, name: string) => `
+CREATE TRIGGER ${table}_${name}_for_sync AFTER ${event} ON ${table} WHEN EXISTS (SELECT 1 FROM sync_state) BEGIN
+  DELETE FROM sync_outbox WHERE kind = '${table}' AND id = new.id;
+  INSERT INTO sync_outbox (kind, id) VALUES ('${table}', new.id);
+END;`;
+
+const NOTE_FIELDS = `content, kind, project_id, branch, pinned, superseded_by, archived_at, extra,
+  tags, paths, cues, inherited, versions`;
+const CHANGES = { notes: `UPDATE OF ${NOTE_FIELDS}`, turns: 'UPDATE OF revision', sayings: 'UPDATE OF updated_at' };
+
 export function upgradeSync(db: Database.Database): void {
-  db.exec(MERGING);
+  db.exec(MERGING + LEDGER);
+  for (const [table, change] of Object.entries(CHANGES))
+    db.exec(queueing(table, 'INSERT', 'added') + queueing(table, change, 'changed'));
 }

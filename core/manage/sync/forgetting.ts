@@ -1,0 +1,102 @@
+// Tombstones travel, but for those of retention and pruning, which are each machine's own affair.
+import { z } from 'zod';
+import { projectKey } from '../../base/projects/portable.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import { readTombstones, type Tombstone, tombstoneBytes } from '../../base/tombstones/tombstones.ts';
+import { codeOf } from '../../contract/errors.ts';
+import { adoptTombstones } from '../data/erase.ts';
+import { withRecords } from '../data/forget.ts';
+import { carryOut } from '../data/forgetting.ts';
+import { giveWay } from '../data/give-way.ts';
+import { readState } from './ledger.ts';
+import type { Project } from './projects.ts';
+
+const MARKS_PER_WRITE = 10_000;
+
+export const forgottenSchema = z.strictObject({
+  table: z.literal('forgotten'),
+  row: z.strictObject({
+    type: z.enum(['record', 'session', 'project']),
+    id: z.string().min(1).max(300),
+    at: z.number(),
+  }),
+});
+
+/** A project is named by its key, since its id may be another repository's elsewhere. */
+export type Forgotten = z.output<typeof forgottenSchema>['row'];
+
+/** A project can be forgotten more than once. */
+const keyOf = ({ type, id, at }: Forgotten) => (type === 'project' ? `${type}:${id}:${at}` : `${type}:${id}`);
+
+function forgottenHere({ machine }: Mio): Map<string, Forgotten> {
+  const travelling = readTombstones(machine).all.flatMap((tombstone): Forgotten[] => {
+    const { type, id, at } = tombstone;
+    if (type !== 'record' && type !== 'session' && type !== 'project') return [];
+    return [{ type, id: ('key' in tombstone && tombstone.key) || id, at }];
+  });
+  return new Map(travelling.map((forgotten) => [keyOf(forgotten), forgotten]));
+}
+
+export function forgottenToSend(mio: Mio, all = false): Forgotten[] {
+  const { store, machine } = mio;
+  if (!all && readState(store)?.forgotten_bytes === tombstoneBytes(machine)) return [];
+  const isSent = (key: string) => store.get('SELECT 1 FROM sync_tombstones WHERE key = ?', key);
+  return [...forgottenHere(mio)].flatMap(([key, forgotten]) => (all || !isSent(key) ? forgotten : []));
+}
+
+export async function markOnRemote(store: Store, forgotten: Forgotten[]): Promise<void> {
+  for (let start = 0; start < forgotten.length; start += MARKS_PER_WRITE) {
+    const keys = JSON.stringify(forgotten.slice(start, start + MARKS_PER_WRITE).map(keyOf));
+    store.write([], () => store.run('INSERT OR IGNORE INTO sync_tombstones SELECT value FROM json_each(?)', keys));
+    await giveWay(store);
+  }
+}
+
+function projectTombstones(mio: Mio, { id: key, at }: Forgotten): Tombstone[] {
+  const ids = mio.store
+    .all<Project>('SELECT id, name, remote FROM projects WHERE merged_into IS NULL')
+    .filter((project) => projectKey(project) === key)
+    .map(({ id }) => id);
+  // Without an origin the key is an id, which may here be that of a repository that has one.
+  const isAnothers = ids.length === 0 && mio.store.get('SELECT 1 FROM projects WHERE id = ?', key);
+  if (ids.length === 0) return [{ type: 'project', id: isAnothers ? `not_${key}` : key, key, at }];
+  return ids.map((id) => ({ type: 'project', id, key, at }));
+}
+
+/** Jobs and watches are this machine's alone, and would go with their project. */
+function supervises(store: Store, { type, id }: Tombstone): boolean {
+  const sql = 'SELECT 1 FROM jobs WHERE project_id = @id UNION ALL SELECT 1 FROM watches WHERE project_id = @id';
+  return type === 'project' && store.get(sql, { id }) !== undefined;
+}
+
+/** Forgets here what was forgotten elsewhere. Answers how many records that erased. */
+export async function forgetToo(mio: Mio, arriving: Forgotten[]): Promise<number> {
+  if (arriving.length === 0) return 0;
+  const known = forgottenHere(mio);
+  const named = arriving
+    .filter((forgotten) => !known.has(keyOf(forgotten)))
+    .flatMap((forgotten): Tombstone[] =>
+      forgotten.type === 'project' ? projectTombstones(mio, forgotten) : [forgotten],
+    )
+    .flatMap((tombstone) => withRecords(mio, tombstone));
+  const distinct = new Map(named.map((each) => [each.type === 'project' ? each : `${each.type}:${each.id}`, each]));
+  const { spared = [], erased = [] } = Object.groupBy(distinct.values(), (tombstone) =>
+    supervises(mio.store, tombstone) ? 'spared' : 'erased',
+  );
+  const count = erased.length > 0 ? await carryOutOrLeave(mio, erased) : 0;
+  if (spared.length > 0) adoptTombstones(mio, spared);
+  return count;
+}
+
+async function carryOutOrLeave(mio: Mio, tombstones: Tombstone[]): Promise<number> {
+  const bytes = tombstoneBytes(mio.machine);
+  try {
+    const { notes, turns } = await carryOut(mio, tombstones);
+    return notes.length + turns.length;
+  } catch (error) {
+    // A reader only keeps old pages on the disk, and the next call finishes that.
+    if (codeOf(error) !== 'store_busy' || tombstoneBytes(mio.machine) === bytes) throw error;
+    return 0;
+  }
+}

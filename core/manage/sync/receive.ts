@@ -1,0 +1,203 @@
+import { z } from 'zod';
+import { keepsOut, readLimits } from '../../base/kept-out/gate.ts';
+import { validate } from '../../base/operations/validate.ts';
+import { projectKey } from '../../base/projects/portable.ts';
+import { redact } from '../../base/redaction/redact.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { parseLine } from '../../base/system/json-lines.ts';
+import { readTombstones } from '../../base/tombstones/tombstones.ts';
+import { MioError, messageOf } from '../../contract/errors.ts';
+import { followsFile, keptId, stampNote } from '../../memory/notes/meeting.ts';
+import { knowledgeOf } from '../../memory/notes/versions.ts';
+import { RECORD_TOPICS } from '../data/erase.ts';
+import { exportLineReader } from '../data/export-line.ts';
+import { giveWay } from '../data/give-way.ts';
+import { Intake, isFaultOfLine } from '../data/intake.ts';
+import { asNote } from '../data/merge-rows.ts';
+import { type Row, twinsIn } from '../data/portable.ts';
+import { type ChoiceLine, choiceSchema, mergeChoices } from './choices.ts';
+import type { RemoteFile } from './files.ts';
+import { type Forgotten, forgetToo, forgottenSchema, forgottenToSend, markOnRemote } from './forgetting.ts';
+import { markRead, noteMachine, unqueue } from './ledger.ts';
+import { admitProject, type Project } from './projects.ts';
+import { compareStored, type MayTravel, type RecordLine, recordSchema, travelGate } from './records.ts';
+import type { Round } from './round.ts';
+import type { Table } from './tables.ts';
+
+/** The longest that other writers wait. */
+const WRITE_MS = 50;
+
+const firstSchema = z.discriminatedUnion('table', [forgottenSchema, choiceSchema]);
+
+/** Hands each line to `take` inside a write. A bad line costs only itself. Answers what was wrong with the file. */
+async function readFile(round: Round, file: RemoteFile, take: (line: unknown) => void): Promise<string | null> {
+  const { store } = round.mio;
+  const content = await round.files.read(file);
+  if (typeof content === 'string') return content;
+  const { header, lines } = content;
+  noteMachine(store, file.writer, redact(header.machine), header.at);
+  let problem: string | null = null;
+  const pending = lines.entries();
+
+  function takeSome(): boolean {
+    const deadline = performance.now() + WRITE_MS;
+    for (const [index, line] of pending) {
+      try {
+        take(parseLine(line));
+      } catch (error) {
+        if (!isFaultOfLine(error)) throw error;
+        problem ??= redact(`Line ${index + 2}: ${messageOf(error)}`);
+      }
+      if (performance.now() > deadline) return true;
+    }
+    return false;
+  }
+
+  while (store.write(file.kind === 'first' ? [] : RECORD_TOPICS, takeSome)) {
+    await giveWay(store);
+    round.signal.throwIfAborted();
+  }
+  return problem;
+}
+
+/** Files count as read only once `finish` has run, so a sync that is killed reads them again. */
+async function readFiles(
+  round: Round,
+  files: RemoteFile[],
+  take: (line: unknown) => void,
+  finish: () => Promise<void>,
+): Promise<void> {
+  const problems = new Map<RemoteFile, string | null>();
+  for (const file of files) {
+    round.progress({ message: 'Receiving', done: problems.size, total: files.length });
+    problems.set(file, await readFile(round, file, take));
+  }
+  await finish();
+  for (const [file, problem] of problems) markRead(round.mio.store, file, problem);
+}
+
+/** Exclusions and forgetting, which decide what else may pass. */
+export async function receiveFirst(round: Round, files: RemoteFile[]): Promise<void> {
+  const { mio } = round;
+  const forgotten: Forgotten[] = [];
+  const choices: ChoiceLine[] = [];
+  function take(given: unknown): void {
+    const line = validate(firstSchema, given);
+    if (line.table === 'choices') choices.push(line);
+    else forgotten.push(line.row);
+  }
+  await readFiles(round, files, take, async () => {
+    mergeChoices(mio, choices);
+    round.tally.forgotten += await forgetToo(mio, forgotten);
+    await markOnRemote(mio.store, forgotten);
+  });
+}
+
+class Arrivals {
+  readonly #mio: Mio;
+  readonly #intake: Intake;
+  readonly #readRow: ReturnType<typeof exportLineReader>;
+  readonly #mayTravel: MayTravel;
+  readonly #localProjects = new Map<string, string>();
+  /** Forgotten here, which the senders of these files did not know. */
+  readonly #forgottenProjects: Forgotten[];
+  /** Records that a forgetting reaches without naming them. Each gets a tombstone, so that all machines agree. */
+  readonly #doomed = new Set<string>();
+  readonly changed = new Set<string>();
+
+  constructor(mio: Mio) {
+    this.#mio = mio;
+    this.#readRow = exportLineReader(mio.store);
+    this.#mayTravel = travelGate(mio);
+    this.#forgottenProjects = forgottenToSend(mio).filter(({ type }) => type === 'project');
+    this.#intake = new Intake(mio, 'sync', {
+      // A pause is about this machine's own transcripts.
+      keepsOut: keepsOut(mio, { ...readLimits(mio), pauses: [] }),
+      isForgotten: (table, row) => this.#isForgotten(table, row),
+    });
+  }
+
+  take(given: unknown): void {
+    const { store } = this.#mio;
+    const line = validate(recordSchema, given);
+    const { table, project } = line;
+    const id = String(line.row.id);
+    const lead = table === 'notes' ? undefined : compareStored(store, table, line.row);
+    if (lead === 0) unqueue(store, table, id);
+    if ((lead !== undefined && lead >= 0) || !this.#mayTravel(table, line.row, project)) return;
+    const { row } = this.#readRow({ table, row: line.row });
+    if (table === 'notes' && !row.versions) throw new MioError('invalid_input', 'The note has no versions.');
+    if (table === 'notes' && followsFile(asNote(row))) return;
+    this.#doomIfReached({ ...line, row });
+    const isForgotten = this.#isForgotten(table, row);
+    if (table === 'sayings' && (isForgotten || this.#lacksTurn(row))) return;
+    const fate = this.#intake.take(table, { ...row, project_id: isForgotten ? null : this.#localId(project) });
+    if (table !== 'sayings' && (fate === 'added' || fate === 'changed')) this.changed.add(id);
+    if (this.#isAsStored(table, row)) unqueue(store, table, id);
+  }
+
+  /** Answers how many records it erased. */
+  async finish(): Promise<number> {
+    const { store, machine } = this.#mio;
+    store.write(RECORD_TOPICS, () => this.#intake.finish());
+    const at = machine.now();
+    const doomed = [...this.#doomed].map((id): Forgotten => ({ type: 'record', id, at }));
+    return forgetToo(this.#mio, doomed);
+  }
+
+  #isForgotten(table: string, row: Row): boolean {
+    const id = String(row.id);
+    const sessionId = table === 'turns' ? String(row.session_id) : null;
+    const time = Number(row.started_at ?? row.created_at);
+    return this.#doomed.has(id) || readTombstones(this.#mio.machine).covers({ id, sessionId, time });
+  }
+
+  #doomIfReached({ table, row, project }: RecordLine): void {
+    const ids = [String(row.id), ...twinsIn(row)];
+    const time = Number(row.started_at ?? row.created_at);
+    const isTwinForgotten = ids.length > 1 && ids.some((id) => this.#isForgotten(table, { id }));
+    const isProjectForgotten =
+      project &&
+      this.#forgottenProjects.some(({ id, at }) => id === projectKey(project) && time <= at) &&
+      !this.#mio.store.get(`SELECT 1 FROM ${table} WHERE id = ?`, String(row.id));
+    if (isTwinForgotten || isProjectForgotten) for (const id of ids) this.#doomed.add(id);
+  }
+
+  /** A saying whose turn is only kept out here would be dropped as a stray, and take its rule along. */
+  #lacksTurn({ turn_id, session_id, outlived }: Row): boolean {
+    if (outlived || this.#mio.store.get('SELECT 1 FROM turns WHERE id = ?', String(turn_id))) return false;
+    return !this.#isForgotten('turns', { id: String(turn_id), session_id: String(session_id) });
+  }
+
+  #localId(project: Project | undefined): string | null {
+    if (!project) return null;
+    const key = JSON.stringify(project);
+    const id = this.#localProjects.get(key) ?? admitProject(this.#mio, project);
+    this.#localProjects.set(key, id);
+    return id;
+  }
+
+  /** Whether the remote, which has this row, needs nothing of the stored one. */
+  #isAsStored(table: Table, row: Row): boolean {
+    const { store } = this.#mio;
+    if (table !== 'notes') return compareStored(store, table, row) === 0;
+    const stored = stampNote(store, keptId(store, String(row.id)));
+    return stored !== undefined && knowledgeOf(stored) === knowledgeOf(asNote(row));
+  }
+}
+
+export async function receiveRecords(round: Round, files: RemoteFile[]): Promise<void> {
+  if (files.length === 0) return;
+  const arrivals = new Arrivals(round.mio);
+  // Sayings come with the notes, and need their turns.
+  const inOrder = ['turns', 'notes'].flatMap((kind) => files.filter((file) => file.kind === kind));
+  await readFiles(
+    round,
+    inOrder,
+    (line) => arrivals.take(line),
+    async () => {
+      round.tally.forgotten += await arrivals.finish();
+      round.tally.received += arrivals.changed.size;
+    },
+  );
+}

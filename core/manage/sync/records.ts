@@ -1,0 +1,50 @@
+// What holds for a record whichever way it goes: its line, its version, and whether it may pass.
+import { z } from 'zod';
+import { exclusionGate, readLimits } from '../../base/kept-out/gate.ts';
+import type { Relation } from '../../base/projects/kin.ts';
+import { readSettings } from '../../base/settings/settings.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
+import type { Row } from '../data/portable.ts';
+import { type Project, projectSchema } from './projects.ts';
+import { TABLES, type Table } from './tables.ts';
+
+export const recordSchema = z.strictObject({
+  table: z.enum(TABLES),
+  row: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
+  project: projectSchema.optional(),
+});
+
+export type RecordLine = z.output<typeof recordSchema>;
+
+const VERSION = { turns: ['revision', 'updated_at'], sayings: ['updated_at'] } as const;
+
+/** Above 0 when the stored turn or saying is a later version than `row`, and undefined when there is none. */
+export function compareStored(store: Store, table: keyof typeof VERSION, row: Row): number | undefined {
+  const stored = store.get<Row>(`SELECT ${VERSION[table]} FROM ${table} WHERE id = ?`, String(row.id));
+  if (!stored) return undefined;
+  return VERSION[table].map((column) => Number(stored[column]) - Number(row[column] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** All that decides which records pass. When it changes, the remote's are looked at again. */
+export function termsOf(store: Store): string {
+  const { excludedHosts, excludedProjects, unsyncedProjects, historyDays, turnRetentionDays } = readSettings(store);
+  const times = store.all('SELECT * FROM exclusions');
+  return JSON.stringify([excludedHosts, excludedProjects, unsyncedProjects, historyDays, turnRetentionDays, times]);
+}
+
+export type MayTravel = (table: Table, row: Row, project: Project | undefined) => boolean;
+
+/** Nothing of a project that is kept off sync, and nothing that was said where Mio is not to listen. */
+export function travelGate(mio: Mio): MayTravel {
+  const limits = { ...readLimits(mio), times: [] };
+  const { unsyncedProjects } = readSettings(mio.store);
+  const excluded = exclusionGate(mio, limits);
+  const unsynced = exclusionGate(mio, { ...limits, excludedHosts: [], excludedProjects: unsyncedProjects });
+  return (table, row, project) => {
+    const folder = typeof row.cwd === 'string' ? row.cwd : null;
+    const relation: Relation = { projectId: project?.id, origin: project?.remote ?? undefined, folder };
+    const gates = table === 'notes' ? [unsynced] : [unsynced, excluded];
+    return gates.every((until) => until(String(row.host), relation) !== Number.POSITIVE_INFINITY);
+  };
+}

@@ -1,0 +1,36 @@
+import { redact } from '../../base/redaction/redact.ts';
+import type { Mio } from '../../base/store/mio.ts';
+import { isoTime } from '../../base/system/text.ts';
+import type { SyncLink, SyncStatus } from '../../contract/sync.ts';
+import { notesWithRivals } from '../../memory/notes/rivals.ts';
+import { forgottenToSend } from './forgetting.ts';
+import { readState } from './ledger.ts';
+import { type Link, readLink } from './link.ts';
+
+function describe(mio: Mio, link: Link): SyncLink {
+  const { store } = mio;
+  const state = readState(store);
+  const queued = store.get<{ count: number }>("SELECT count(*) AS count FROM sync_outbox WHERE kind != 'sayings'");
+  const machines = store.all<{ name: string; at: number }>(
+    'SELECT name, max(written_at) AS at FROM sync_machines WHERE id != ? GROUP BY name ORDER BY name',
+    link.id,
+  );
+  const damaged = store.all<{ name: string; problem: string }>(
+    'SELECT name, problem FROM sync_files WHERE problem IS NOT NULL ORDER BY name',
+  );
+  return {
+    remote: redact(link.remote),
+    encrypted: link.key !== null,
+    machine: link.name,
+    machines: machines.map(({ name, at }) => ({ name, writtenAt: isoTime(at) })),
+    syncedAt: state?.synced_at ? isoTime(state.synced_at) : null,
+    pending: (queued?.count ?? 0) + forgottenToSend(mio).length,
+    problem: state?.problem ?? null,
+    damaged: damaged.map(({ name, problem }) => `${name} is damaged. ${problem}`),
+  };
+}
+
+export function syncStatus(mio: Mio): SyncStatus {
+  const link = readLink(mio.machine);
+  return { link: link ? describe(mio, link) : null, conflicts: notesWithRivals(mio.store) };
+}

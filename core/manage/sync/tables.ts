@@ -1,0 +1,3 @@
+/** The tables whose rows travel. */
+export const TABLES = ['turns', 'notes', 'sayings'] as const;
+export type Table = (typeof TABLES)[number];
