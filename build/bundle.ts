@@ -38,6 +38,7 @@ async function bundlePrograms(): Promise<void> {
     cli: 'core/doors/cli/main.ts',
     mcp: 'core/doors/mcp/main.ts',
     runtime: 'core/doors/runtime/main.ts',
+    'repository-notes': 'core/memory/repository-notes/read.ts',
     'electron-main': 'electron/main.ts',
     preload: 'electron/preload.ts',
   });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { noInput, operation, USER_DOORS } from './operation.ts';
+import { noInput, operation, projectField, USER_DOORS } from './operation.ts';
 
 export interface Backup {
   path: string;
@@ -51,13 +51,16 @@ export const dataOperations = {
     input: () => z.strictObject({ ids: z.array(path()).min(1).max(10_000) }),
   }),
   'data.export': operation<{ exported: number; path: string }>()({
-    summary: 'Write everything as JSON Lines, or the notes as Markdown when the name ends in .md.',
+    summary:
+      'Write everything, one project or only notes as JSON Lines, or the notes as Markdown when the name ends in .md.',
     effect: 'write',
     doors: USER_DOORS,
     input: () =>
       z.strictObject({
         path: path(),
         format: z.enum(EXPORT_FORMATS).optional(),
+        project: projectField().describe('Only this project, without settings or pins. Default: every project.'),
+        notesOnly: z.boolean().default(false).describe('Only notes and rules, without their sources or pins.'),
         overwrite: z.boolean().default(false),
       }),
   }),
@@ -71,6 +74,7 @@ export const dataOperations = {
       z.strictObject({
         path: path().optional(),
         scope: z.enum(['project', 'global']).optional().describe('For the notes of a Markdown file.'),
+        project: projectField().describe('Where the notes of a Markdown file go.'),
       }),
   }),
   'data.backups': operation<{ backups: Backup[] }>()({

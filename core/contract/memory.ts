@@ -21,6 +21,8 @@ export interface Note {
   sessionId: string | null;
   /** The file that it was read from, such as a host's own memory. */
   file?: string;
+  /** Set on a note that follows a file in the repository's `.mio/notes/`. */
+  repository?: true;
   pinned: boolean;
   archived: boolean;
   supersededBy: string | null;
@@ -98,6 +100,8 @@ export interface SearchResult {
   tags?: string[];
   paths?: string[];
   pinned?: true;
+  /** The note is the repository's, from `.mio/notes/`, and not the user's. */
+  repository?: true;
   archived?: true;
   supersededBy?: string;
   /** A newer note among the results which says that what this one names was given up. */

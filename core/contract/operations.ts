@@ -16,6 +16,7 @@ import { recallOperations } from './recall.ts';
 import { recapOperations } from './recap.ts';
 import { runtimeOperations } from './runtime.ts';
 import { settingsOperations } from './settings.ts';
+import { sharingOperations } from './sharing.ts';
 import { stackOperations } from './stacks.ts';
 import { syncOperations } from './sync.ts';
 import { terminalOperations } from './terminals.ts';
@@ -31,6 +32,7 @@ export const operations = {
   ...memoryOperations,
   ...recallOperations,
   ...learningOperations,
+  ...sharingOperations,
   ...modelOperations,
   ...turnOperations,
   ...recapOperations,

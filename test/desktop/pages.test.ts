@@ -167,6 +167,23 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     expect((await box.invoke('memory.get', { id })).note.content).toBe('Open the shop with mysql -p[redacted]');
   });
 
+  test('Memory shares a note, and trusts the repository', async () => {
+    const { id } = await box.invoke('memory.record', { content: 'Quokka builds need the lockfile.' });
+    box.write(join(box.project, '.mio/notes/team.md'), HOSTILE);
+    const repository = async () => (await box.invoke('share.status')).repositories[0];
+    await ui.go('Memory', 'Browse');
+    await ui.row('Quokka builds').click();
+    await ui.choose('Share with the team', ui.details);
+    await ui.submit('Share');
+    await ui.press('Review team notes');
+    await ui.see('team.md', ui.dialog);
+    await ui.expectAccessible();
+    await ui.press('Trust', ui.dialog);
+    await ui.see('Stop trusting', ui.dialog);
+    await ui.page.keyboard.press('Escape');
+    expect(await repository()).toMatchObject({ trusted: true, notes: [{ id }, { content: HOSTILE }] });
+  });
+
   test('Memory loads more as the list is walked to its end', async () => {
     const oldest = (await search('', { limit: 500 })).at(-1);
     await ui.go('Memory', 'Browse');

@@ -1,4 +1,5 @@
-import { factsIn, withoutFrontMatter, withSubject } from '../../base/markdown/facts.ts';
+import { factsIn, withSubject } from '../../base/markdown/facts.ts';
+import { withoutFrontMatter } from '../../base/markdown/front-matter.ts';
 import { fields, text } from '../turns/fields.ts';
 import type { Layout } from './transcripts.ts';
 

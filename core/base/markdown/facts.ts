@@ -1,8 +1,7 @@
 // Splits Markdown that people and agents keep notes in into statements that can stand alone.
 
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import { parseDocument } from 'yaml';
-import { isObject } from '../system/objects.ts';
+import { withoutFrontMatter } from './front-matter.ts';
 
 type Block = ReturnType<typeof fromMarkdown>['children'][number];
 
@@ -13,20 +12,10 @@ export interface MarkdownFact {
   headings: string[];
 }
 
-const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
 const OWN_BLOCK = /^[ \t]*<!--[ \t]*MIO_\w*BEGIN\b.*?(?:<!--[ \t]*MIO_\w*END\b.*?-->|(?![\s\S]))/gms;
 const BULLET = /^(?:[-*+]|\d+[.)])[ \t]*/;
 /** An index's entry, or a host's import of another file. */
 const ONLY_POINTS = /^(?:\[[^\]\n]*\]\((?!\w+:)[^)\n]*\.md\)(?: *[:—–-][^\n]*)?|@\S+)$/;
-
-/** Front matter that does not parse still gives the fields before its fault. */
-export function withoutFrontMatter(markdown: string): { fields: Record<string, unknown>; body: string } {
-  const text = markdown.replace(/\r\n?/g, '\n');
-  const found = FRONT_MATTER.exec(text);
-  if (!found || !/^[\w-]+:/m.test(found[1] ?? '')) return { fields: {}, body: text };
-  const fields: unknown = parseDocument(found[1] ?? '').toJS();
-  return { fields: isObject(fields) ? fields : {}, body: text.slice(found[0].length) };
-}
 
 function sourceOf(body: string, { position }: Pick<Block, 'position'>): string {
   return body.slice(position?.start.offset, position?.end.offset);

@@ -8,6 +8,7 @@ import { legacyHandlers } from '../../manage/legacy/handlers.ts';
 import { packageHandlers } from '../../manage/package/handlers.ts';
 import { projectHandlers } from '../../manage/projects/handlers.ts';
 import { settingsHandlers } from '../../manage/settings/handlers.ts';
+import { sharingHandlers } from '../../manage/sharing/handlers.ts';
 import { syncHandlers } from '../../manage/sync/handlers.ts';
 import { modelHandlers } from '../../memory/model-host/handlers.ts';
 import { noteHandlers } from '../../memory/notes/handlers.ts';
@@ -32,6 +33,7 @@ export const localHandlers = {
   ...noteHandlers,
   ...recallHandlers,
   ...learningHandlers,
+  ...sharingHandlers,
   ...modelHandlers,
   ...policyHandlers,
   ...turnHandlers,

@@ -12,20 +12,38 @@ import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ExportFormat } from '../../contract/data.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
 import { hasUnstampedEdits, stampNote } from '../../memory/notes/meeting.ts';
+import { isRepositoryNote } from '../../memory/notes/rows.ts';
 import { stamped } from '../../memory/notes/versions.ts';
 import { notesAsMarkdown } from './markdown.ts';
 import { asNote } from './merge-rows.ts';
 import { EXPORT_HEADER, portableRows, RECORD_TABLES } from './portable.ts';
+import { isWhole, type Selection, selectedRows } from './selection.ts';
+
+type Wanted = Selection & { format: ExportFormat };
+
+const line = (value: object) => `${JSON.stringify(value)}\n`;
+
+/** Returns the number of records. */
+function* selectedLines({ store }: Mio, selection: Selection): Generator<string, number> {
+  let records = 0;
+  yield line(EXPORT_HEADER);
+  for (const entry of selectedRows(store, selection)) {
+    yield line(entry);
+    if (RECORD_TABLES.includes(entry.table)) records++;
+  }
+  return records;
+}
 
 /** Returns the number of records. */
 function* jsonLines(mio: Mio): Generator<string, number> {
-  const line = (value: object) => `${JSON.stringify(value)}\n`;
   const kept = keptOut(mio);
   let records = 0;
   yield line(EXPORT_HEADER);
   for (const row of readTombstones(mio.machine).all)
     if (row.type !== 'deleted') yield line({ table: 'forgotten', row: { type: row.type, id: row.id, at: row.at } });
   for (const entry of portableRows(mio.store)) {
+    // It comes with its repository.
+    if (entry.table === 'notes' && isRepositoryNote(String(entry.row.id))) continue;
     // A note may have been edited since the others were stamped.
     yield line(entry.table === 'notes' ? { ...entry, row: { ...entry.row, ...stamped(asNote(entry.row)) } } : entry);
     if (RECORD_TABLES.includes(entry.table)) records++;
@@ -53,26 +71,27 @@ function stampNotes({ store, machine }: Mio): void {
 }
 
 /** In one read transaction, so that every table is from the same moment. `tally` has the count at the end. */
-function* exportText(mio: Mio, format: ExportFormat, tally: { records: number }): Generator<string> {
+function* exportText(mio: Mio, wanted: Wanted, tally: { records: number }): Generator<string> {
   const { store } = mio;
-  if (format === 'jsonl') stampNotes(mio);
+  if (wanted.format === 'jsonl' && isWhole(wanted)) stampNotes(mio);
   store.db.exec('BEGIN');
   try {
-    tally.records = yield* format === 'markdown' ? notesAsMarkdown(store) : jsonLines(mio);
+    if (wanted.format === 'markdown') tally.records = yield* notesAsMarkdown(store, wanted);
+    else tally.records = yield* isWhole(wanted) ? jsonLines(mio) : selectedLines(mio, wanted);
   } finally {
     if (store.db.inTransaction) store.db.exec('COMMIT');
   }
 }
 
 /** Returns the number of records written. Only where nothing else uses the store meanwhile. */
-export async function exportToStream(mio: Mio, format: ExportFormat, stream: Writable): Promise<number> {
+export async function exportToStream(mio: Mio, wanted: Wanted, stream: Writable): Promise<number> {
   const tally = { records: 0 };
-  await pipeline(exportText(mio, format, tally), stream, { end: false });
+  await pipeline(exportText(mio, wanted, tally), stream, { end: false });
   return tally.records;
 }
 
 /** Returns the number of records written. An existing file is replaced only once the new one is whole. */
-export function exportToFile(mio: Mio, format: ExportFormat, path: string, overwrite: boolean): number {
+export function exportToFile(mio: Mio, wanted: Wanted, path: string, overwrite: boolean): number {
   if (existsSync(path) && !overwrite)
     throw new MioError('conflict', `${path} exists. Choose another name, or overwrite it.`);
   if (existsSync(path) && realFolder(dirname(path)) === realFolder(mio.machine.mioHome)) {
@@ -83,7 +102,7 @@ export function exportToFile(mio: Mio, format: ExportFormat, path: string, overw
   const file = openSync(partial, 'wx', 0o600);
   try {
     try {
-      for (const text of exportText(mio, format, tally)) writeFileSync(file, text);
+      for (const text of exportText(mio, wanted, tally)) writeFileSync(file, text);
     } finally {
       closeSync(file);
     }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Handlers } from '../../base/operations/handlers.ts';
+import { scopedProject } from '../../base/projects/scope.ts';
 import { listBackups } from '../../base/store/backups.ts';
 import { MioError } from '../../contract/errors.ts';
 import { backUp } from './backup.ts';
@@ -18,11 +19,13 @@ export const dataHandlers = {
   'memory.redact': ({ ids }, { mio }) => redactNotesEverywhere(mio, ids),
   'data.export': async (input, call) => {
     const format = input.format ?? (MARKDOWN_FILE.test(input.path) ? 'markdown' : 'jsonl');
+    const place = input.project ? scopedProject(call, input) : null;
+    const wanted = { format, projectId: place?.id ?? null, notesOnly: input.notesOnly };
     if (isStandardStream(call, input.path)) {
-      return { exported: await exportToStream(call.mio, format, process.stdout), path: '-' };
+      return { exported: await exportToStream(call.mio, wanted, process.stdout), path: '-' };
     }
     const path = toWrite(call, input.path);
-    return { exported: exportToFile(call.mio, format, path, input.overwrite), path };
+    return { exported: exportToFile(call.mio, wanted, path, input.overwrite), path };
   },
   'data.import': async (input, call) => {
     if (isStandardStream(call, input.path)) {
@@ -32,8 +35,7 @@ export const dataHandlers = {
     const found = statSync(path, { throwIfNoEntry: false });
     if (!found && input.path) throw new MioError('not_found', `There is no file or folder ${path}.`);
     if (found?.isFile() && MARKDOWN_FILE.test(path)) {
-      const { importMarkdown } = await import('../../memory/note-files/import.ts');
-      return importMarkdown(path, input.scope ?? 'project', call);
+      return (await import('./markdown-import.ts')).importMarkdownFile(path, input, call);
     }
     if (input.scope) throw new MioError('invalid_input', 'Only the notes of a Markdown file can be given a scope.');
     if (found && !found.isDirectory()) return importExport(path, call);

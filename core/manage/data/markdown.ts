@@ -1,13 +1,20 @@
+import { IN_PROJECT } from '../../base/projects/sql.ts';
 import type { Store } from '../../base/store/store.ts';
 import { hostLabel } from '../../contract/host-names.ts';
 import type { Note } from '../../contract/memory.ts';
-import { type NoteRow, SELECT_NOTES, toNote } from '../../memory/notes/rows.ts';
+import { IS_OWN, type NoteRow, SELECT_NOTES, toNote } from '../../memory/notes/rows.ts';
+import { isWhole, type Selection } from './selection.ts';
+
+export const MARKDOWN_TITLE = '# Notes kept by Mio';
+export const GLOBAL_HEADING = 'All projects';
 
 /** All that some editor or renderer takes for the end of a line. */
 const LINE_END = /\r\n|[\n\v\f\r\x85\u2028\u2029]/;
 
 /** What some dialect may read as markup, wherever it stands. An underscore inside a word is none. */
 const MARKUP = /[\\`*[\]<>&#|~$^{}]|==|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u;
+/** What parts the facts of a note, and the items of their lists. */
+const SEPARATOR = /·|[,;](?: |$)/;
 const OPENS_A_BLOCK = /^(?:\s|[-+=:]|\d+[.)])/;
 
 /** Control characters become their pictures, since the file may be shown in a terminal. */
@@ -21,10 +28,10 @@ function fenceFor(text: string, shortest: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }
 
-/** On one line, and as code if it could be read as markup. */
+/** On one line, and as code if it could be read as markup or as part of this format. */
 function inline(text: string): string {
   const line = visible(text.split(LINE_END).join(' ').trim());
-  if (!MARKUP.test(line)) return line;
+  if (!MARKUP.test(line) && !SEPARATOR.test(line) && line !== GLOBAL_HEADING) return line;
   const fence = fenceFor(line, 1);
   const padding = line.includes('`') ? ' ' : '';
   return `${fence}${padding}${line}${padding}${fence}`;
@@ -57,11 +64,16 @@ function noteAsMarkdown(note: Note): string {
 }
 
 /** Returns the number of notes. */
-export function* notesAsMarkdown(store: Store): Generator<string, number> {
-  const notes = store.all<NoteRow>(`${SELECT_NOTES} ORDER BY project, project_id, created_at`).map(toNote);
-  yield '# Notes kept by Mio\n';
+export function* notesAsMarkdown(store: Store, selection: Selection): Generator<string, number> {
+  const notes = store
+    .all<NoteRow>(`${SELECT_NOTES} WHERE ${IN_PROJECT} AND ${IS_OWN} ORDER BY project, project_id, created_at`, {
+      projectId: selection.projectId,
+    })
+    .map((row) => toNote(isWhole(selection) ? row : { ...row, pinned: 0 }));
+  yield `${MARKDOWN_TITLE}\n`;
   for (const group of Map.groupBy(notes, ({ projectId }) => projectId).values()) {
-    yield `\n## ${inline(group[0]?.project ?? 'All projects')}\n`;
+    const project = group[0]?.project;
+    yield `\n## ${project ? inline(project) : GLOBAL_HEADING}\n`;
     yield* group.map(noteAsMarkdown);
   }
   return notes.length;

@@ -5,7 +5,7 @@ import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, plural } from '../../base/system/text.ts';
 import type { MemoryAnalysis, NoteExcerpt } from '../../contract/insight-memory.ts';
 import { covers } from '../../memory/notes/merge.ts';
-import { IS_CURRENT, type NoteRow } from '../../memory/notes/rows.ts';
+import { IS_CURRENT, IS_OWN, type NoteRow } from '../../memory/notes/rows.ts';
 import { countBy, type NamedScope, spanOf } from './rows.ts';
 import { SimilarTexts } from './similar-texts.ts';
 import { type Statement, sayTheSame, statementReader } from './statement.ts';
@@ -23,7 +23,7 @@ export type CurrentNote = Pick<NoteRow, 'id' | 'project_id' | 'project' | 'kind'
 function currentNotes(store: Store, project: NamedScope): CurrentNote[] {
   return store.all(
     `SELECT id, project_id, ${PROJECT_NAME}, kind, content, created_at FROM notes
-     WHERE ${IN_PROJECT_OR_GLOBAL} AND ${IS_CURRENT}
+     WHERE ${IN_PROJECT_OR_GLOBAL} AND ${IS_CURRENT} AND ${IS_OWN}
      ORDER BY project_id IS NULL DESC, pinned DESC, reuse_count DESC, created_at DESC, seq DESC`,
     spanOf(project),
   );

@@ -16,6 +16,8 @@ export interface Filter {
   until?: number;
   pinned?: boolean;
   archived?: boolean;
+  /** The ids of notes to leave out. */
+  unseen?: readonly string[];
 }
 
 export const TABLES = { note: 'notes', turn: 'turns', fix: 'fixes' } as const;
@@ -46,6 +48,7 @@ export function conditions(type: RecordType, filter: Filter): string[] {
     filter.since !== undefined && `r.${TIME_COLUMNS[type]} >= @since`,
     filter.until !== undefined && `r.${TIME_COLUMNS[type]} < @until`,
     isNote && filter.kind !== undefined && 'r.kind = @kind COLLATE NOCASE',
+    isNote && filter.unseen?.length && 'r.id NOT IN (SELECT value FROM json_each(@unseen))',
     isNote && filter.pinned && 'r.pinned',
     isNote &&
       filter.tags?.length &&
@@ -54,6 +57,14 @@ export function conditions(type: RecordType, filter: Filter): string[] {
   ].filter((condition) => typeof condition === 'string');
 }
 
-export function parameters({ projectId, host, since, until, kind, tags }: Filter): object {
-  return { projectId, host, since, until, kind, tags: JSON.stringify(tags ?? []) };
+export function parameters({ projectId, host, since, until, kind, tags, unseen }: Filter): object {
+  return {
+    projectId,
+    host,
+    since,
+    until,
+    kind,
+    tags: JSON.stringify(tags ?? []),
+    unseen: JSON.stringify(unseen ?? []),
+  };
 }

@@ -13,7 +13,7 @@ import { storedCues, storedKind, storedPaths, storedTags } from '../notes/fields
 import { type NoteRow, noteRow } from '../notes/rows.ts';
 import { adoptNote, annotateNote } from '../notes/writes.ts';
 
-const MAX_CONTENT = 20_000;
+export const MAX_CONTENT = 20_000;
 
 export interface FileFact {
   /** Its note's id, the same at every reading: a forgotten note stays away by it. See `factId`. */
@@ -27,6 +27,7 @@ export interface FileFact {
   tags?: string[];
   paths?: string[];
   cues?: string[] | undefined;
+  startsPinned?: boolean;
   host?: string;
   sessionId?: string | undefined;
   /** Whether the user's choices let in what was written at that time. A note that is not let in stays as it was. */
@@ -84,6 +85,7 @@ function add(mio: Mio, fact: FileFact, fields: ReturnType<typeof storedFields>, 
       ...fields,
       id: fact.id,
       project_id: fact.projectId,
+      pinned: Number(fact.startsPinned ?? false),
       host: fact.host ?? null,
       session_id: fact.sessionId ?? null,
       extra: JSON.stringify({ file: fact.path, filePrint: printOf(fields.content) }),

@@ -2,6 +2,7 @@ import { factsIn, withSubject } from '../../base/markdown/facts.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import type { ImportReport } from '../../contract/data.ts';
 import { MioError } from '../../contract/errors.ts';
+import type { ParsedInput } from '../../contract/operations.ts';
 import { recordNote } from '../notes/record.ts';
 import { annotateNote } from '../notes/writes.ts';
 import { readNoteFile } from './read.ts';
@@ -9,11 +10,10 @@ import { readNoteFile } from './read.ts';
 const MAX_NOTES = 2000;
 const MAX_CONTENT = 100_000;
 
+type Place = Pick<ParsedInput<'data.import'>, 'scope' | 'project'>;
+
 function contentsOf(path: string): string[] {
   const { text } = readNoteFile(path);
-  if (text.startsWith('# Notes kept by Mio\n')) {
-    throw new MioError('invalid_input', `${path} is Mio's export for reading. Import one that ends in .jsonl.`);
-  }
   const contents = factsIn(text).map(withSubject);
   if (contents.length === 0) throw new MioError('invalid_input', `${path} has no paragraph or list item to import.`);
   if (contents.length > MAX_NOTES || contents.some(({ length }) => length > MAX_CONTENT)) {
@@ -24,10 +24,10 @@ function contentsOf(path: string): string[] {
 }
 
 /** Makes a note of each paragraph and list item, once: the file is not followed. Known notes are skipped. */
-export function importMarkdown(path: string, scope: 'project' | 'global', call: Call): ImportReport {
+export function importMarkdown(path: string, { scope = 'project', project }: Place, call: Call): ImportReport {
   const { mio } = call;
   const contents = contentsOf(path);
-  const blank = { kind: 'note', tags: [], paths: [], cues: [], pinned: false, scope };
+  const blank = { kind: 'note', tags: [], paths: [], cues: [], pinned: false, scope, project };
   return mio.store.write('memory', () => {
     const added = contents.map((content) => recordNote({ ...blank, content }, call)).filter((note) => !note.duplicate);
     for (const { id } of added) annotateNote(mio, id, { file: path });

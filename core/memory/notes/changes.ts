@@ -3,7 +3,7 @@ import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
 import { indexNote } from './indexing.ts';
-import { type NoteRow, noteRow, toNote } from './rows.ts';
+import { isRepositoryNote, type NoteRow, noteRow, toNote } from './rows.ts';
 
 type Change = Partial<
   Pick<
@@ -26,6 +26,14 @@ export function requireNote(store: Store, id: string): NoteRow {
   const note = noteRow(store, id);
   if (!note) throw new MioError('not_found', `There is no note ${id}.`);
   return note;
+}
+
+/** For the changes that a note's file would have to make. */
+export function refuseRepositoryNotes(store: Store, ids: string[]): void {
+  const id = ids.find(isRepositoryNote);
+  if (!id) return;
+  const { file } = toNote(requireNote(store, id));
+  throw new MioError('conflict', `${id} is the repository's. To change it, edit ${file}.`);
 }
 
 /** Applies a change to each note in one transaction. Fields that are undefined stay as they are. */

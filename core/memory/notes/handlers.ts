@@ -2,7 +2,7 @@ import type { Handlers } from '../../base/operations/handlers.ts';
 import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
-import { changeNotes } from './changes.ts';
+import { changeNotes, refuseRepositoryNotes } from './changes.ts';
 import { losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { mergeNotes, restoreNotes } from './merge.ts';
 import { recordNote } from './record.ts';
@@ -15,6 +15,7 @@ export const noteHandlers = {
     if (content !== undefined && ids.length > 1) {
       throw new MioError('invalid_input', 'The text can be changed for one note at a time.');
     }
+    refuseRepositoryNotes(call.mio.store, ids);
     const here = scopedProject(call, {});
     const changes = changeNotes(call.mio, ids, (note) => {
       const root = here?.id === note.project_id ? here.root : null;
@@ -34,6 +35,7 @@ export const noteHandlers = {
   'memory.pin': ({ ids, pinned }, { mio }) => changeNotes(mio, ids, () => ({ pinned: Number(pinned) })),
   'memory.supersede': ({ ids, by }, { mio }) => supersedeNotes(mio, ids, by),
   'memory.move': ({ ids, scope, project }, call) => {
+    refuseRepositoryNotes(call.mio.store, ids);
     const target = scope === 'global' ? null : resolveProject(call, project).id;
     // A branch means nothing outside its repository.
     return changeNotes(call.mio, ids, (note) =>

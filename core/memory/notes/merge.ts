@@ -1,7 +1,7 @@
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
-import { changeNotes, requireNote } from './changes.ts';
+import { changeNotes, refuseRepositoryNotes, requireNote } from './changes.ts';
 import { giveBack, inherit } from './inheritance.ts';
 import { type NoteRow, toNote } from './rows.ts';
 import { annotateNote } from './writes.ts';
@@ -17,6 +17,7 @@ export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: st
   const { store, machine } = mio;
   const archived = [...new Set(rest)].filter((id) => id !== kept);
   return store.write('memory', () => {
+    refuseRepositoryNotes(store, [kept, ...archived]);
     const keeper = requireNote(store, kept);
     const others = archived.map((id) => requireNote(store, id));
     if (keeper.archived_at !== null || keeper.superseded_by !== null) {

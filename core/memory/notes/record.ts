@@ -9,11 +9,11 @@ import { fingerprint } from '../terms/similarity.ts';
 import { changeNotes, requireNote } from './changes.ts';
 import { losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { indexNote } from './indexing.ts';
-import { IS_CURRENT, toNote } from './rows.ts';
+import { IS_CURRENT, IS_OWN, toNote } from './rows.ts';
 import { similarNotes } from './similar-notes.ts';
 import { supersedeNotes } from './supersede.ts';
 
-function findDuplicate(
+export function findDuplicate(
   store: Store,
   content: string,
   projectId: string | null,
@@ -23,7 +23,7 @@ function findDuplicate(
   // A stored fingerprint may come from an earlier release, which told fewer texts apart.
   return store
     .all<{ id: string; content: string }>(
-      `SELECT id, content FROM notes WHERE fingerprint = ? AND +project_id IS ? AND ${IS_CURRENT} ORDER BY seq`,
+      `SELECT id, content FROM notes WHERE fingerprint = ? AND +project_id IS ? AND ${IS_CURRENT} AND ${IS_OWN} ORDER BY seq`,
       print,
       projectId,
     )

@@ -38,6 +38,12 @@ export const SELECT_NOTES = 'SELECT *, (SELECT name FROM projects WHERE id = pro
 /** Neither archived nor superseded. */
 export const IS_CURRENT = 'archived_at IS NULL AND superseded_by IS NULL';
 
+/** A repository's note is known by its id, which no edit, import or restore changes. */
+export const REPOSITORY_PREFIX = 'mem_repo';
+export const IS_REPOSITORYS = `id GLOB '${REPOSITORY_PREFIX}_*'`;
+export const IS_OWN = `id NOT GLOB '${REPOSITORY_PREFIX}_*'`;
+export const isRepositoryNote = (id: string): boolean => id.startsWith(`${REPOSITORY_PREFIX}_`);
+
 export function noteRow(store: Store, id: string): NoteRow | undefined {
   return store.get(`${SELECT_NOTES} WHERE id = ?`, id);
 }
@@ -68,6 +74,7 @@ export function toNote(row: NoteRow): Note {
     host: row.host,
     sessionId: row.session_id,
     ...(typeof file === 'string' && { file }),
+    ...(isRepositoryNote(row.id) && { repository: true }),
     pinned: row.pinned === 1,
     archived: row.archived_at !== null,
     supersededBy: row.superseded_by,

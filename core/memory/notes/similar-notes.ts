@@ -6,7 +6,7 @@ import { parseQuery } from '../index/query.ts';
 import { candidates, weigh } from '../index/retrieve.ts';
 import { similarity, termSet } from '../terms/similarity.ts';
 import { outdatedNotes } from './outdated.ts';
-import { IS_CURRENT, type NoteRow, SELECT_NOTES } from './rows.ts';
+import { IS_CURRENT, IS_OWN, type NoteRow, SELECT_NOTES } from './rows.ts';
 
 const SIMILAR = 0.5;
 const COMPARED_TERMS = 16;
@@ -28,7 +28,7 @@ export function similarNotes(store: Store, note: NoteRow): RecordedNote['similar
   const ids = candidates(store, corpus, weigh(store, [corpus], exact, filter), filter, COMPARED_NOTES);
   const others = store.all<NoteRow>(
     `${SELECT_NOTES} WHERE seq IN (SELECT seq FROM note_terms WHERE id IN (SELECT value FROM json_each(?)))
-     AND seq != ? AND ${IS_CURRENT}`,
+     AND seq != ? AND ${IS_CURRENT} AND ${IS_OWN}`,
     JSON.stringify(ids),
     note.seq,
   );

@@ -25,7 +25,7 @@ function notesOn({ store, machine }: Mio, action: string, scope: Filter): Search
   return relevantRecords(store, action, { filter: { ...scope, types: ['note'] }, now: machine.now() })
     .flatMap(({ entry, evidence }) => {
       const note = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ? AND superseded_by IS NULL`, entry.seq);
-      return note ? [{ note, score: evidence }] : [];
+      return note && !scope.unseen?.includes(note.id) ? [{ note, score: evidence }] : [];
     })
     .slice(0, MAX_NOTES)
     .map(({ note, score }) => noteResult(store, note, match, score));

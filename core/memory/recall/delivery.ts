@@ -3,6 +3,7 @@ import { type ProjectPlace, projectOf, projectsAround } from '../../base/project
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { alreadyTold, logInjection, type Recipient, SESSION_LIMIT_BYTES } from '../recall-log/log.ts';
+import { withheldNotes } from '../repository-notes/unseen.ts';
 import type { Item } from './items.ts';
 import { type Entry, fitSections, lineOf, type Section } from './sections.ts';
 import { wrap } from './wrap.ts';
@@ -20,6 +21,8 @@ export interface Listener extends Recipient {
   place: ProjectPlace;
   /** The repositories of which its own is a submodule. */
   around: ProjectPlace[];
+  /** The ids of the notes that it is not told unasked: those of an untrusted repository, or of another checkout. */
+  withheld: string[];
 }
 
 const BUDGETS = { 'session-start': 2000, prompt: 1500, failure: 1500, file: 1500, command: 1000 };
@@ -30,7 +33,8 @@ export function listenerOf(mio: Mio, { host, sessionId, cwd }: Audience): Listen
   if (paused || silentHosts.includes(host)) return undefined;
   const place = projectOf(mio, cwd);
   if (coveringProjects(mio, silentProjects, { projectId: place.id, folder: cwd }).length > 0) return undefined;
-  return { host, sessionId, projectId: place.id, place, around: projectsAround(mio, place) };
+  const around = projectsAround(mio, place);
+  return { host, sessionId, projectId: place.id, place, around, withheld: withheldNotes(mio, [place, ...around]) };
 }
 
 type Trigger = keyof typeof BUDGETS;
@@ -41,7 +45,8 @@ export function deliverSections(mio: Mio, to: Listener, trigger: Trigger, sectio
     const told = alreadyTold(mio.store, to);
     const owed = sections.flatMap(({ entries, isOwed }) => (isOwed ? entries.map(lineOf) : []));
     const allowed = Math.max(SESSION_LIMIT_BYTES - told.bytes, Buffer.byteLength(wrap(owed)));
-    return fitSections(sections, Math.min(BUDGETS[trigger], allowed) - Buffer.byteLength(wrap([])), told.ids);
+    const leftOut = new Set([...told.ids, ...to.withheld]);
+    return fitSections(sections, Math.min(BUDGETS[trigger], allowed) - Buffer.byteLength(wrap([])), leftOut);
   }
   if (fitting().length === 0) return null;
   // Decided again under the write lock, since a host runs the hooks of parallel tool calls at the same time.

@@ -4,7 +4,7 @@ import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime } from '../../base/system/text.ts';
 import { withoutRoots } from '../notes/fields.ts';
-import type { NoteRow } from '../notes/rows.ts';
+import { isRepositoryNote, type NoteRow } from '../notes/rows.ts';
 import type { Recalled } from '../recall-log/log.ts';
 import { excerpt } from '../search/excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
@@ -34,6 +34,7 @@ export function noteItem(store: Store, note: NoteRow, reason: string, outdatedBy
   const facts = [
     `${note.pinned ? 'pinned ' : ''}${note.kind}`,
     note.id,
+    isRepositoryNote(note.id) && "the repository's",
     note.project_id === null && 'every project',
     ...origin(note.host, note.branch, isoTime(note.created_at)),
     outdatedBy && `probably outdated by ${outdatedBy}`,

@@ -7,7 +7,8 @@ import type { ParsedInput } from '../../contract/operations.ts';
 import { editedFiles } from '../fixes/cure.ts';
 import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { pitfallOf } from '../fixes/pitfalls.ts';
-import { noteRow, toNote } from '../notes/rows.ts';
+import { isRepositoryNote, noteRow, toNote } from '../notes/rows.ts';
+import { followRepository } from '../repository-notes/follow.ts';
 import { evidenceOf } from '../rules/sayings.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
 
@@ -58,6 +59,8 @@ function openFix(store: Store, id: string): OpenedRecord | undefined {
 
 export async function openRecord({ id, offset, limit }: ParsedInput<'memory.get'>, call: Call): Promise<OpenedRecord> {
   const { store } = call.mio;
+  const projectId = isRepositoryNote(id) && noteRow(store, id)?.project_id;
+  if (projectId) followRepository(call.mio, { id: projectId, root: null });
   const record = openNote(store, id) ?? openTurn(store, id) ?? openFix(store, id);
   if (record) return record;
   try {

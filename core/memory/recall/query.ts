@@ -7,6 +7,7 @@ import type { Output, ParsedInput } from '../../contract/operations.ts';
 import { readTimeFilter } from '../index/time-filter.ts';
 import { queryVector } from '../meaning/ask.ts';
 import { logQuery } from '../recall-log/log.ts';
+import { unseenNotes } from '../repository-notes/unseen.ts';
 import { search } from '../search/search.ts';
 
 export async function searchMemory(input: ParsedInput<'memory.search'>, call: Call): Promise<SearchPage> {
@@ -15,6 +16,7 @@ export async function searchMemory(input: ParsedInput<'memory.search'>, call: Ca
   const page = search(mio, {
     ...input,
     ...noteScope(mio, place),
+    unseen: unseenNotes(mio, place),
     branch: place?.branch,
     vector: input.query.trim() ? await queryVector(mio, input.query) : undefined,
     host: toHostName(input.host) ?? input.host,

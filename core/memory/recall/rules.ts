@@ -6,7 +6,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { toHostName } from '../../contract/host-names.ts';
-import { type NoteRow, noteRow } from '../notes/rows.ts';
+import { isRepositoryNote, type NoteRow, noteRow } from '../notes/rows.ts';
 import { logInjection } from '../recall-log/log.ts';
 import { objectionTo, rulesAgainst } from '../rules/corrections.ts';
 import { saidIn } from '../rules/instruction-files.ts';
@@ -36,6 +36,7 @@ function ruleItem(store: Store, rule: NoteRow, reason: string): Item {
   const facts = [
     sessions > 0 ? "the user's rule" : 'rule',
     rule.id,
+    isRepositoryNote(rule.id) && "the repository's",
     rule.project_id === null && 'every project',
     sessions > 1 ? `said in ${sessions} sessions` : isoTime(rule.created_at).slice(0, 10),
   ];

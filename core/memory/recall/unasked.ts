@@ -29,7 +29,11 @@ const MAX_PATH_NOTES = 2000;
 /** Of a longer prompt, the start and the end are read. */
 const PROMPT_LENGTH = 4000;
 
-const scopeOf = ({ projectId, around }: Listener) => ({ projectId, around: around.map(({ id }) => id) });
+const scopeOf = ({ projectId, around, withheld }: Listener) => ({
+  projectId,
+  around: around.map(({ id }) => id),
+  unseen: withheld,
+});
 
 const sharedWords = ({ words }: Relevant) =>
   words.length > 0 ? `shares with the prompt: ${words.slice(0, 6).join(', ')}` : 'close to the prompt in meaning';
@@ -38,7 +42,7 @@ const sharedWords = ({ words }: Relevant) =>
 function relevantNoteItems(store: Store, to: Listener, relevant: Relevant[]): Item[] {
   const found = relevant.flatMap((match) => {
     const row = store.get<NoteRow>(`${SELECT_NOTES} WHERE seq = ?`, match.entry.seq);
-    return row ? [{ row, match }] : [];
+    return row && !to.withheld.includes(row.id) ? [{ row, match }] : [];
   });
   const outdated = outdatedNotes(found.map(({ row }) => row));
   return found.flatMap(({ row, match }) => {
@@ -105,7 +109,8 @@ export function failureContext(mio: Mio, audience: Audience, output: string): st
 export function commandContext(mio: Mio, audience: Audience, line: string): string | null {
   const { store } = mio;
   const mayApply = store.get(
-    "SELECT 1 FROM notes WHERE kind = 'rule' UNION ALL SELECT 1 FROM fixes WHERE plain IS NOT NULL AND NOT outgrown",
+    `SELECT 1 FROM notes WHERE kind = 'rule' UNION ALL SELECT 1 FROM fixes WHERE plain IS NOT NULL AND NOT outgrown
+     UNION ALL SELECT 1 FROM trusted_repositories`,
   );
   const to = mayApply !== undefined && listenerOf(mio, audience);
   return to

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { SELECT_TURNS, type TurnRow } from '../../agents/turns/rows.ts';
 import type { Store } from '../../base/store/store.ts';
-import { IS_CURRENT, type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
+import { IS_CURRENT, IS_OWN, type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
 import { termsOf } from '../terms/terms.ts';
 import { messagesOf } from './sayings.ts';
 import { gistOf, shareIn } from './words/gist.ts';
@@ -43,7 +43,7 @@ export function rulesAgainst(
   const later = store.all<NoteRow & { answers: number }>(
     `SELECT *, id IN (SELECT rule_id FROM sayings WHERE turn_id = (SELECT id FROM turns WHERE session_id = @session_id
          AND started_at > @started_at AND agent_id IS NULL ORDER BY started_at LIMIT 1)) AS answers
-     FROM (${SELECT_NOTES} WHERE project_id = @project_id AND kind = 'rule' AND ${IS_CURRENT}
+     FROM (${SELECT_NOTES} WHERE project_id = @project_id AND kind = 'rule' AND ${IS_CURRENT} AND ${IS_OWN}
        AND (created_at > @started_at OR id IN (SELECT rule_id FROM sayings WHERE project_id = @project_id AND created_at > @started_at))
        ORDER BY created_at LIMIT ${MAX_RULES})`,
     turn,

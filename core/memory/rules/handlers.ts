@@ -1,12 +1,16 @@
 import type { Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
+import { followRepositories } from '../repository-notes/follow.ts';
 import { hearNewTurns } from './hear.ts';
 import { acceptProposal, dismiss, listLearned } from './review.ts';
 import { backlogOf, nextBatch } from './study/batch.ts';
 import { submitFindings } from './study/submit.ts';
 
 export const learningHandlers = {
-  'learn.list': listLearned,
+  'learn.list': (input, call) => {
+    followRepositories(call.mio, scopedProject(call, input));
+    return listLearned(input, call);
+  },
   'learn.accept': ({ id, content }, { mio }) => acceptProposal(mio, id, content),
   'learn.dismiss': ({ id, dismissed }, { mio }) => {
     dismiss(mio, id, dismissed);

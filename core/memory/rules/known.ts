@@ -1,5 +1,6 @@
 // What has been said in a project so far, held so that a new saying finds its like quickly.
 import type { Store } from '../../base/store/store.ts';
+import { IS_OWN } from '../notes/rows.ts';
 import { type Gist, gistOf, sameness, shareIn } from './words/gist.ts';
 
 /** Only this many of a project's latest sayings are compared, beside its rules. */
@@ -20,7 +21,7 @@ export class KnownSayings {
     this.#store = store;
     const rows = store.all<{ id: string; text: string }>(
       `SELECT id, substr(content, 1, 1000) AS text FROM notes
-       WHERE (project_id = @projectId OR project_id IS NULL) AND kind IN ('rule', 'preference')
+       WHERE (project_id = @projectId OR project_id IS NULL) AND kind IN ('rule', 'preference') AND ${IS_OWN}
        UNION ALL SELECT rule_id, quote FROM sayings WHERE project_id = @projectId AND dismissed
        UNION ALL SELECT * FROM (SELECT rule_id, quote FROM sayings WHERE project_id = @projectId AND NOT dismissed
          ORDER BY created_at DESC LIMIT ${MAX_SAYINGS})`,

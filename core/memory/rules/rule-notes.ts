@@ -5,7 +5,7 @@ import type { Store } from '../../base/store/store.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { LearnedBy } from '../../contract/learning.ts';
 import { storedCues, storedPaths } from '../notes/fields.ts';
-import { IS_CURRENT, type NoteRow, noteRow, SELECT_NOTES } from '../notes/rows.ts';
+import { IS_CURRENT, IS_OWN, type NoteRow, noteRow, SELECT_NOTES } from '../notes/rows.ts';
 import { supersedeNotes } from '../notes/supersede.ts';
 import { adoptNote } from '../notes/writes.ts';
 import { fingerprint } from '../terms/similarity.ts';
@@ -51,7 +51,7 @@ function settleContradictions(mio: Mio, note: NoteRow): void {
   const gist = gistOf(note.content);
   const rivals = store
     .all<NoteRow>(
-      `${SELECT_NOTES} WHERE project_id IS ? AND kind = 'rule' AND ${IS_CURRENT} AND id != ?`,
+      `${SELECT_NOTES} WHERE project_id IS ? AND kind = 'rule' AND ${IS_CURRENT} AND ${IS_OWN} AND id != ?`,
       note.project_id,
       note.id,
     )

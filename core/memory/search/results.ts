@@ -5,7 +5,7 @@ import type { SearchResult } from '../../contract/memory.ts';
 import { editedFiles } from '../fixes/cure.ts';
 import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { withoutRoots } from '../notes/fields.ts';
-import { type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
+import { isRepositoryNote, type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
 import { stepLines } from '../terms/text.ts';
 import { excerpt, type Matcher } from './excerpt.ts';
 import { changedEdits, changedMentions, projectRoots } from './freshness.ts';
@@ -52,6 +52,7 @@ export function noteResult(store: Store, note: NoteRow, match: Matcher, score = 
     kind: note.kind,
     tags: ifAny(JSON.parse(note.tags)),
     paths: ifAny(JSON.parse(note.paths)),
+    repository: isRepositoryNote(note.id) || undefined,
     pinned: note.pinned ? true : undefined,
     archived: note.archived_at === null ? undefined : true,
     supersededBy: note.superseded_by ?? undefined,

@@ -106,8 +106,12 @@ function find(
     vector: plainness > 0 ? request.vector : undefined,
     plainness,
   });
-  const unfiltered = conditions('note', request).length === 0 && !request.archived && !request.scope;
-  const admits = (note: NoteRow) => unfiltered && note.archived_at === null && seesNotesOf(request, note.project_id);
+  const unfiltered = conditions('note', { ...request, unseen: [] }).length === 0 && !request.archived && !request.scope;
+  const admits = (note: NoteRow) =>
+    unfiltered &&
+    !request.unseen?.includes(note.id) &&
+    note.archived_at === null &&
+    seesNotesOf(request, note.project_id);
   return { hits: successorsFirst(store, entries, count, admits), concepts: weighed };
 }
 

@@ -2,6 +2,7 @@ import { sessionChecks } from '../../agents/outcomes/session.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { hostLabel } from '../../contract/host-names.ts';
+import { IS_CURRENT, IS_OWN } from '../../memory/notes/rows.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
 import { fitting, label } from '../inbox/quoting.ts';
 import { currentGoal } from '../steering/goals.ts';
@@ -57,7 +58,7 @@ function failingCheck(store: Store, sessionId: string): Part | undefined {
 
 function decisions(store: Store, sessionId: string, projectId: string): Part | undefined {
   const notes = store.all<{ id: string; content: string }>(
-    `SELECT id, content FROM notes WHERE project_id = @projectId AND archived_at IS NULL AND superseded_by IS NULL
+    `SELECT id, content FROM notes WHERE project_id = @projectId AND ${IS_CURRENT} AND ${IS_OWN}
        AND (session_id = @sessionId OR kind = 'decision')
      ORDER BY session_id IS @sessionId DESC, created_at DESC LIMIT 6`,
     { sessionId, projectId },

@@ -10,6 +10,7 @@ import { learnAction } from './learn-dialogs.tsx';
 import { Learned } from './learned.tsx';
 import { newNoteAction } from './note-dialogs.tsx';
 import { NotesWithSecrets } from './secrets.tsx';
+import { TeamNotes } from './sharing.tsx';
 import { t } from './words.ts';
 import './memory.css';
 
@@ -21,6 +22,7 @@ export function MemoryPage(): ReactNode {
   const tools = (
     <>
       <NotesWithSecrets />
+      <TeamNotes />
       <ProjectFilter />
       <ActionBar actions={[tabs.value === 'learned' && learnAction(), newNoteAction()]} />
     </>

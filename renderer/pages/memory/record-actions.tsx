@@ -5,6 +5,7 @@ import type { Action } from '../../ui/actions.tsx';
 import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
 import { toast, toastFailure } from '../../ui/toast.tsx';
 import { MoveDialog, TagDialog } from './note-dialogs.tsx';
+import { shareAction } from './sharing.tsx';
 import { t } from './words.ts';
 
 /** Told when records leave the list, so that the selection can go to a neighbour. */
@@ -19,13 +20,21 @@ async function setArchived(ids: string[], archived: boolean, onLeave: OnLeave): 
   toast((archived ? t.archivedCount : t.restoredCount)(changed.length), undo);
 }
 
+interface Listed {
+  id: string;
+  projectId?: string | null;
+  pinned?: boolean;
+  archived?: boolean;
+  repository?: boolean;
+}
+
 /** What can be done to one note or to many. */
-export function noteActions(notes: { id: string; pinned?: boolean; archived?: boolean }[], onLeave: OnLeave): Action[] {
+export function noteActions(notes: Listed[], onLeave: OnLeave): Action[] {
   if (notes.length === 0) return [];
   const ids = notes.map(({ id }) => id);
   const pinned = notes.every((note) => note.pinned);
   const archived = notes.every((note) => note.archived);
-  return [
+  const forAny: Action[] = [
     {
       label: pinned ? t.unpin : t.pin,
       icon: pinned ? PinOff : Pin,
@@ -38,8 +47,13 @@ export function noteActions(notes: { id: string; pinned?: boolean; archived?: bo
       keys: 'a',
       run: () => setArchived(ids, !archived, onLeave),
     },
+  ];
+  if (notes.some((note) => note.repository)) return forAny;
+  return [
+    ...forAny,
     { label: t.move, icon: FolderInput, keys: 'm', run: () => openDialog(<MoveDialog ids={ids} />) },
     { label: t.addTags, icon: Tag, keys: 't', run: () => openDialog(<TagDialog ids={ids} />) },
+    shareAction(notes),
   ];
 }
 

@@ -28,8 +28,9 @@ import { kindNames, t } from './words.ts';
 
 type Props<Type extends OpenedRecord['type']> = { record: OpenedRecord & { type: Type }; onLeave: OnLeave };
 
-function sourceFacts({ project, branch, host, sessionId }: Note | Turn | Fix): [string, ReactNode][] {
-  const agent = host ? hostLabel(host) : t.you;
+function sourceFacts(record: Note | Turn | Fix): [string, ReactNode][] {
+  const { project, branch, host, sessionId } = record;
+  const agent = host ? hostLabel(host) : 'repository' in record ? t.repository : t.you;
   return [
     [common.project, project ?? t.global],
     [common.branch, branch && <code>{branch}</code>],
@@ -71,7 +72,12 @@ function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLe
         <ActionBar
           shown={3}
           actions={[
-            { label: common.edit, icon: Pencil, keys: 'e', run: () => openDialog(<NoteDialog note={note} />) },
+            !note.repository && {
+              label: common.edit,
+              icon: Pencil,
+              keys: 'e',
+              run: () => openDialog(<NoteDialog note={note} />),
+            },
             ...noteActions([note], onLeave),
             supersededBy
               ? { label: t.reinstate, icon: RotateCcw, run: () => call('memory.supersede', { ids: [id], by: null }) }
@@ -83,6 +89,7 @@ function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLe
         />
       </DetailBar>
       <Column>
+        {note.repository && <Notice>{t.repositoryHint(note.file ?? '')}</Notice>}
         {note.archived && <Notice>{t.archivedHint}</Notice>}
         {supersededBy && (
           <Notice tone="warn" action={<Button label={t.openNewer} onPress={() => navigate('memory', supersededBy)} />}>

@@ -39,7 +39,7 @@ function Result({ result }: { result: SearchResult }): ReactNode {
           parts={[
             supersededBy ? t.superseded : wordFor(kindNames, kind ?? type),
             project ?? (type === 'note' && t.global),
-            host && hostLabel(host),
+            result.repository ? t.repository : host && hostLabel(host),
           ]}
         />
       </span>

@@ -17,6 +17,11 @@ export const kindNames = defineWords({
 export const t = defineWords({
   learned: ['Learned', '已学到'],
   browse: ['Browse', '浏览'],
+  repository: ['The repository', '仓库'],
+  repositoryHint: [
+    (file: string) => `This note is the repository’s. To change it, edit ${file}`,
+    (file: string) => `这条笔记属于仓库。如需修改，请编辑 ${file}`,
+  ],
   duplicates: ['Duplicates', '重复项'],
   search: ['Search memory', '搜索记忆'],
   results: ['Results', '结果'],

@@ -60,7 +60,7 @@ test.each(['echo checkout -b topic', 'echo push --all', 'echo test -- --watch', 
   },
 );
 
-test.each(['export all.jsonl', 'restore', 'pause', 'settings set theme dark', 'uninstall codex'])(
+test.each(['restore', 'pause', 'settings set theme dark', 'uninstall codex'])(
   '"%s" refuses --project, rather than act on every project',
   async (line) => {
     const { error } = await sandbox().json([...line.split(' '), '--project', '.']);

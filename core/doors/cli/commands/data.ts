@@ -29,14 +29,19 @@ export const addDataCommands: AddCommands = (program, cli) => {
     .command('export <path>')
     .description('write everything as JSON Lines, or the notes as Markdown when the name ends in .md; - is stdout')
     .addOption(new Option('--format <format>', 'whatever the name ends in').choices(EXPORT_FORMATS))
+    .option('--notes-only', 'only notes and rules, without their sources or pins')
     .option('--overwrite', 'replace the file if it exists')
     .addHelpText(
       'after',
-      examples('mio export mio.jsonl', 'mio export notes.md', 'mio export - --format markdown | less'),
+      examples(
+        'mio export mio.jsonl',
+        'mio export notes.md',
+        'mio export shop.jsonl --project . --notes-only',
+        'mio export - --format markdown | less',
+      ),
     )
-    .action(async (path: string, options: { format?: ExportFormat; overwrite?: boolean }) => {
-      refuseProject(cli, 'An export holds every project.');
-      const result = await cli.invoke('data.export', { path, ...options });
+    .action(async (path: string, options: { format?: ExportFormat; notesOnly?: boolean; overwrite?: boolean }) => {
+      const result = await cli.invoke('data.export', { path, project: cli.scope().project, ...options });
       if (result.path !== '-')
         cli.print(result, () => `Exported ${plural(result.exported, 'record')} to ${result.path}.`);
     });
@@ -54,7 +59,7 @@ export const addDataCommands: AddCommands = (program, cli) => {
     .action(async (path: string | undefined, options: { global?: boolean }) => {
       const scope = options.global ? 'global' : undefined;
       cli.print(
-        await cli.invoke('data.import', { path, scope }),
+        await cli.invoke('data.import', { path, scope, project: cli.scope().project }),
         ({ imported, skipped, problems, keptOut, conflicts = [], settings = [] }) =>
           [
             ...problems.map(({ file, line, message }) => plain(`${file}:${line}: ${message}`)),

@@ -34,6 +34,7 @@ export function describeResult({ terminal, mio }: Cli, result: SearchResult): st
     result.verification && result.verification !== 'unchecked' && `checks ${result.verification}`,
   ];
   const marks = [
+    result.repository && "the repository's",
     result.pinned && 'pinned',
     result.archived && 'archived',
     result.supersededBy && `superseded by ${result.supersededBy}`,
@@ -119,7 +120,9 @@ function describeRecord({ terminal }: Cli, record: OpenedRecord): string {
   }
   const { note } = record;
   const fields = {
-    Kind: [note.kind, note.pinned && 'pinned', note.archived && 'archived'].filter(Boolean).join(', '),
+    Kind: [note.kind, note.repository && "the repository's", note.pinned && 'pinned', note.archived && 'archived']
+      .filter(Boolean)
+      .join(', '),
     ...origin,
     Project: note.project ?? 'global',
     Written: note.timestamp,

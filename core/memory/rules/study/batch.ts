@@ -3,7 +3,7 @@ import type { Store } from '../../../base/store/store.ts';
 import { clip, isoTime, oneLine, withoutHidden } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Backlog, Batch } from '../../../contract/learning.ts';
-import { IS_CURRENT } from '../../notes/rows.ts';
+import { IS_CURRENT, IS_OWN } from '../../notes/rows.ts';
 import { messagesOf, SELECT_SPOKEN, type SpokenTurn } from '../sayings.ts';
 import { briefing } from './briefing.ts';
 
@@ -76,7 +76,7 @@ function* batchesOf(store: Store, projectId: string): Generator<[Unstudied, ...U
 function knownLines(store: Store, projectId: string): string[] {
   const notes = store.all<{ id: string; kind: string; content: string }>(
     `SELECT id, kind, content FROM notes WHERE (project_id = ? OR project_id IS NULL) AND kind IN ('rule', 'decision') AND ${IS_CURRENT}
-     ORDER BY kind = 'rule' DESC, (SELECT count(*) FROM sayings WHERE rule_id = notes.id) DESC, created_at DESC LIMIT 100`,
+       AND ${IS_OWN} ORDER BY kind = 'rule' DESC, (SELECT count(*) FROM sayings WHERE rule_id = notes.id) DESC, created_at DESC LIMIT 100`,
     projectId,
   );
   let room = KNOWN_BYTES;

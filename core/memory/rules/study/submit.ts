@@ -8,7 +8,7 @@ import type { Submitted } from '../../../contract/learning.ts';
 import type { ParsedInput } from '../../../contract/operations.ts';
 import { changeNotes } from '../../notes/changes.ts';
 import { storedCues, storedPaths } from '../../notes/fields.ts';
-import { IS_CURRENT, type NoteRow, noteRow, SELECT_NOTES } from '../../notes/rows.ts';
+import { IS_CURRENT, IS_OWN, type NoteRow, noteRow, SELECT_NOTES } from '../../notes/rows.ts';
 import { supersedeNotes } from '../../notes/supersede.ts';
 import { annotateNote } from '../../notes/writes.ts';
 import { fingerprint } from '../../terms/similarity.ts';
@@ -142,7 +142,7 @@ function take(mio: Mio, projectId: string, finding: Finding): Taken {
   }
   if (existing) improve(mio, existing, [source, ...others], wording);
   else createRule(mio, [source, ...others], wording, 'agent');
-  const isCurrent = store.get(`SELECT 1 FROM notes WHERE id = ? AND ${IS_CURRENT}`, id);
+  const isCurrent = store.get(`SELECT 1 FROM notes WHERE id = ? AND ${IS_CURRENT} AND ${IS_OWN}`, id);
   const superseded = replaced && !replaced.pinned && isCurrent ? { id: replaced.id, by: id } : undefined;
   if (superseded) supersedeNotes(mio, [superseded.id], id);
   return {

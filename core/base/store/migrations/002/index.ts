@@ -9,6 +9,7 @@ import { upgradeOutcomes } from './outcomes.ts';
 import { upgradeProjects } from './projects.ts';
 import { upgradeRedaction } from './redaction.ts';
 import { upgradeRules } from './rules.ts';
+import { upgradeSharing } from './sharing.ts';
 import { upgradeStacks } from './stacks.ts';
 import { upgradeSupervision } from './supervision.ts';
 import { upgradeSync } from './sync.ts';
@@ -23,6 +24,7 @@ export const secondSchema: Migration = {
     upgradeHosts(db);
     upgradeNotes(db);
     upgradeNoteFiles(db);
+    upgradeSharing(db);
     upgradeTurns(db);
     upgradeVectors(db);
     upgradeOutcomes(db);
