@@ -8,7 +8,7 @@ import { valueAt } from './value.ts';
 const BEFORE_PASSWORD = new RegExp(
   anyOf([
     // SQL
-    /\bidentified(?: with \S{1,40} as|(?: with \S{1,40})? by)(?: password)? (?=["']|[^\s;]{1,100}(?:;| default| account))/,
+    /\b(?<identified>identified)(?: with \S{1,40} as|(?: with \S{1,40})? by)(?: password)? (?=["']|[^\s;]{1,100}(?:;| default| account))/,
     /\b(?:(?:create|alter) (?:user|role|login)\b[^;]{0,200}?|with|login|encrypted)\spassword ?=? ?E?(?=\\?["'])/,
     /\bset password\b[^;=\n]{0,100}= ?(?:password\()?(?=["'])|\b(?:crypt|password_hash)\((?=["'])/,
     // .netrc
@@ -24,10 +24,20 @@ const MAY_HOLD_PASSWORD = /password|identified|crypt\(|:(?:\*|\d{4,5}):[a-z_*]/i
 const LOGIN_CALL =
   /(?:auth ?= ?|auth|credentials?|log_?in|sign_?in\w{0,30}|authenticate|connect(?:ion)?|new (?:PDO|mysqli))\((?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.]{1,40}), ?){1,2}(?=["'])/gi;
 
+/** The account or the statement that SQL has before IDENTIFIED BY. */
+const SQL_ACCOUNT = /(?:\b(?:(?:create|alter|replace) (?:user|role|database link)|(?:grant\s[^;]*\s|connect )to)\s[^;]*|\S@\S+\s+)$/i;
+
+/** In a sentence, things are "identified by" ordinary words. */
+function isProse(text: string, found: RegExpExecArray, value: string): boolean {
+  const word = found.groups?.identified;
+  if (!word || word === 'IDENTIFIED' || looksLikePassword(value)) return false;
+  return !SQL_ACCOUNT.test(text.slice(Math.max(0, found.index - 200), found.index));
+}
+
 export function* findByPlace(text: string): Generator<Span> {
   for (const found of MAY_HOLD_PASSWORD.test(text) ? matches(BEFORE_PASSWORD, text) : []) {
     const value = valueAt(text, endOf(found));
-    if (value && !isPlaceholder(value.text)) yield value.span;
+    if (value && !isPlaceholder(value.text) && !isProse(text, found, value.text)) yield value.span;
   }
   for (const found of matches(LOGIN_CALL, text)) {
     const value = valueAt(text, endOf(found));

@@ -9,6 +9,9 @@ export const CERTAIN = [
   "CREATE USER 'app'@'%' IDENTIFIED BY '§';",
   "ALTER USER root IDENTIFIED WITH mysql_native_password BY '§';",
   'CREATE USER scott IDENTIFIED BY "§";',
+  "create user scott\n  identified by '§';",
+  "grant all on shop.* to app identified by '§';",
+  "'app'@'%' identified by '§'",
   "CREATE LOGIN app WITH PASSWORD = N'§';",
   "SET PASSWORD FOR 'app'@'%' = PASSWORD('§');",
   "UPDATE users SET password = '§' WHERE id = 1;",
@@ -137,6 +140,9 @@ export const LIKELY = [
 ];
 
 export const PLAIN = [
+  'Commits are identified by "Checkpoint:" in the message',
+  "A user is identified by 'email', and a row is identified by id; nothing else",
+  'Each tenant is identified by its account',
   'Set MAX_TOKEN=200000 in staging',
   'ok 3 signs in with saved credentials (1270ms)',
   'MAX_TOKENS=4096 TOKEN_LIMIT=100000 TOKEN_TTL=86400 TOKEN=200000',
