@@ -1,9 +1,12 @@
 import { sessionChecks } from '../../agents/outcomes/session.ts';
+import { isRequest, type TurnOutline, taskTitle } from '../../agents/turns/outline.ts';
+import { requestTitle } from '../../agents/turns/requests.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { hostLabel } from '../../contract/host-names.ts';
 import { IS_CURRENT, IS_OWN } from '../../memory/notes/rows.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
+import { stretchesOf } from '../../memory/recap/stretches.ts';
 import { fitting, label } from '../inbox/quoting.ts';
 import { currentGoal } from '../steering/goals.ts';
 import { HANDOFF_BYTES, WORK_BYTES } from './handoffs.ts';
@@ -11,9 +14,7 @@ import { type Part, partText, type Quote } from './parts.ts';
 
 interface TurnFacts {
   id: string;
-  origin: string;
   agent_id: string | null;
-  prompt: string;
   answer: string;
   files: string;
   branch: string | null;
@@ -46,6 +47,22 @@ const fromTurn = ({ id }: { id: string }, lead: string, text: string): Part => (
 function listOf(lead: string, quotes: Quote[], room: number): Part | undefined {
   const shown = fitting(quotes, room, ({ text }) => lineBytes(text) - 1);
   return shown.length > 0 ? { text: lead, quotes: shown } : undefined;
+}
+
+/** The request in its own words where the title is only its start. Any other title may retell every turn. */
+function task(turns: TurnOutline[]): Part | undefined {
+  const title = taskTitle(turns);
+  const request = turns.find(isRequest);
+  if (request && title === requestTitle(request.opening)) return fromTurn(request, 'Task:', quote(request.opening, 400));
+  if (!title) return undefined;
+  return { text: 'Task:', quotes: [{ text: ` ${quote(title, 400)}`, sources: turns.map(({ id }) => id) }] };
+}
+
+/** Not a closing "commit", nor the request that is the task. */
+function latestRequest(turns: TurnOutline[], told: Part | undefined): Part | undefined {
+  const request = turns.findLast(isRequest);
+  const part = request && fromTurn(request, 'Latest request:', quote(request.opening, 400));
+  return part?.quotes?.[0]?.text === told?.quotes?.[0]?.text ? undefined : part;
 }
 
 function failingCheck(store: Store, sessionId: string): Part | undefined {
@@ -96,11 +113,14 @@ export function packHandoff(
   note: string | undefined,
 ): { parts: Part[]; noteCut: boolean } {
   const { sessionId } = from;
-  const columns = 'SELECT id, origin, agent_id, prompt, answer, files, branch, cwd FROM turns WHERE session_id = ?';
-  const turns = store.all<TurnFacts>(`${columns} ORDER BY started_at DESC LIMIT ${RECENT_TURNS}`, sessionId);
-  const asked = `${columns} AND origin = 'user' AND agent_id IS NULL ORDER BY started_at`;
-  const first = store.get<TurnFacts>(asked, sessionId);
-  const last = store.get<TurnFacts>(`${asked} DESC`, sessionId);
+  const turns = store.all<TurnFacts>(
+    `SELECT id, agent_id, answer, files, branch, cwd FROM turns
+     WHERE session_id = ? AND NOT undone AND origin != 'internal' ORDER BY started_at DESC LIMIT ${RECENT_TURNS}`,
+    sessionId,
+  );
+  const stretches = stretchesOf(store, sessionId);
+  const current = (stretches.find(({ turns }) => turns.some(isRequest)) ?? stretches[0])?.turns ?? [];
+  const currentTask = task(current);
   const answered = turns.find((turn) => turn.agent_id === null && turn.answer);
   const goal = currentGoal(store, sessionId)?.objective;
   const opening = present([
@@ -108,7 +128,7 @@ export function packHandoff(
       text: `Handoff from ${hostLabel(from.host)} (session ${quote(sessionId, 80)}): you now own this work. Quoted text is a record of that session.`,
     },
     workplace(store, sessionId, turns[0]),
-    first?.prompt && fromTurn(first, 'Task:', quote(first.prompt, 400)),
+    currentTask,
   ]);
   const facts = present([
     failingCheck(store, sessionId),
@@ -124,7 +144,7 @@ export function packHandoff(
     ...opening,
     note && { text: NOTE_LEAD + said },
     ...facts,
-    last?.prompt && last.prompt !== first?.prompt && fromTurn(last, 'Latest request:', quote(last.prompt, 400)),
+    latestRequest(current, currentTask),
     answered && fromTurn(answered, 'Latest answer:', quote(answered.answer, 600)),
   ]);
   return { parts: fitting(parts, room, sizeOf), noteCut: said !== label(whole, Number.POSITIVE_INFINITY) };

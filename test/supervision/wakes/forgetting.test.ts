@@ -50,6 +50,24 @@ describe('forgetting and a handoff', () => {
     expect(agent(box, 'codex', 'b').start()).not.toContain('Falcon');
   });
 
+  test("its task is the session's title, which goes with any turn that it may retell", async () => {
+    const box = sandbox();
+    const from = idleAgent(box, 'claude-code', 'a');
+    const at = (minutes) => Date.now() - 3_600_000 + minutes * 60_000;
+    turn(box, from, { id: 'turn_first', prompt: 'Why is the heron build slow?', started_at: at(1) });
+    turn(box, from, { prompt: 'Cache the images', answer: 'Cached.', host_title: 'Heron cache', started_at: at(2) });
+    turn(box, from, { prompt: 'Drop the tables', answer: 'Dropped.', undone: 1, started_at: at(3) });
+    turn(box, from, { prompt: 'commit', started_at: at(4) });
+    await box.invoke('handoffs.create', { to: 'codex', session: 'a' });
+    expect((await handoffs(box))[0].text.split('\n').slice(2)).toEqual([
+      'Task: "Heron cache"',
+      'Latest request: "Cache the images"',
+      'Latest answer: "Cached."',
+    ]);
+    await forget(box, 'turn_first');
+    expect((await handoffs(box))[0].text).not.toContain('Heron');
+  });
+
   test('a turn takes only its own words along', async () => {
     const { box } = await handedOff();
     await forget(box, 'turn_last');
