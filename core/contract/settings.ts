@@ -73,8 +73,10 @@ export function widenings(before: Settings, after: Settings): SettingPart<Exclus
 export interface Outside {
   turns: number;
   sessions: number;
+  /** Those that were read from the hosts' own memories. */
+  notes: number;
   /** `name` is a host's or a project's. A turn can be in several parts. */
-  parts: { setting: Narrowing; name: string | null; turns: number }[];
+  parts: { setting: Narrowing; name: string | null; turns: number; notes: number }[];
 }
 
 const partsInput = <Name extends Narrowing>(settings: readonly Name[]) =>
@@ -106,7 +108,7 @@ export const settingsOperations = {
     input: () => partsInput(NARROWINGS),
   }),
   'settings.prune': operation<Outside>()({
-    summary: 'Delete the turns that settings.outside counts, from the backups too. Notes stay.',
+    summary: 'Delete what settings.outside counts, from the backups too. Your own notes stay.',
     effect: 'write',
     doors: USER_DOORS,
     input: () => partsInput(NARROWINGS),

@@ -25,7 +25,8 @@ const LOGIN_CALL =
   /(?:auth ?= ?|auth|credentials?|log_?in|sign_?in\w{0,30}|authenticate|connect(?:ion)?|new (?:PDO|mysqli))\((?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.]{1,40}), ?){1,2}(?=["'])/gi;
 
 /** The account or the statement that SQL has before IDENTIFIED BY. */
-const SQL_ACCOUNT = /(?:\b(?:(?:create|alter|replace) (?:user|role|database link)|(?:grant\s[^;]*\s|connect )to)\s[^;]*|\S@\S+\s+)$/i;
+const SQL_ACCOUNT =
+  /(?:\b(?:(?:create|alter|replace) (?:user|role|database link)|(?:grant\s[^;]*\s|connect )to)\s[^;]*|\S@\S+\s+)$/i;
 
 /** In a sentence, things are "identified by" ordinary words. */
 function isProse(text: string, found: RegExpExecArray, value: string): boolean {

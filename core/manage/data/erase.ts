@@ -12,7 +12,9 @@ import {
 } from '../../base/tombstones/tombstones.ts';
 import type { Topic } from '../../contract/topics.ts';
 import { scrubIndex } from '../../memory/index/upkeep.ts';
+import { FROM_HOST_MEMORY, isEdited } from '../../memory/note-files/host-notes.ts';
 import { eraseNotes } from '../../memory/notes/erase.ts';
+import type { NoteRow } from '../../memory/notes/rows.ts';
 import { eraseTurns } from '../../memory/observer/erase-turns.ts';
 import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
 import { dropQuotations, eraseSession } from '../../supervision/wakes/erase.ts';
@@ -37,12 +39,18 @@ export const scopeValues = (scope: TurnScope) => ({
 /** A stamp that is still to come was made by a clock that ran ahead, and so is older than it says. */
 const predates = (column: string) => `(${column} <= @at OR ${column} > @now)`;
 
-/** Such a note was read as turns are, and goes with them: but not for its age, since its file still says it. */
-const FROM_HOST_MEMORY = 'EXISTS (SELECT 1 FROM followed_facts WHERE note_id = notes.id AND owner = notes.host)';
-const OF_HOST_OR_PROJECT = `@before IS NULL AND (@host IS NULL OR host = @host)
-  AND (@projectId IS NULL OR project_id = @projectId)`;
+/** A note from a host's memory was read as turns are, and goes with them: but not for its age, since its file still says it. */
+export function hostNotesIn({ store, machine }: Mio, scope: TurnScope, at = machine.now()): string[] {
+  const notes = store.all<Pick<NoteRow, 'id' | 'extra' | 'content'>>(
+    `SELECT id, extra, content FROM notes WHERE @before IS NULL AND (@host IS NULL OR host = @host)
+       AND (@projectId IS NULL OR project_id = @projectId) AND ${FROM_HOST_MEMORY} AND ${predates('created_at')}`,
+    { ...scopeValues(scope), at, now: machine.now() },
+  );
+  return notes.filter((note) => !isEdited(note)).map(({ id }) => id);
+}
 
-export function recordsCovered({ store, machine }: Mio, tombstone: Tombstone): Records {
+export function recordsCovered(mio: Mio, tombstone: Tombstone): Records {
+  const { store, machine } = mio;
   const { id, at } = tombstone;
   const values = { id, at, now: machine.now(), ...scopeValues('scope' in tombstone ? tombstone.scope : {}) };
   const ids = (table: string, condition: string) =>
@@ -67,7 +75,7 @@ export function recordsCovered({ store, machine }: Mio, tombstone: Tombstone): R
       return { notes: [], turns: ids('turns', 'started_at <= @at') };
     case 'deleted':
       return {
-        notes: ids('notes', `${FROM_HOST_MEMORY} AND ${OF_HOST_OR_PROJECT} AND ${predates('created_at')}`),
+        notes: hostNotesIn(mio, tombstone.scope, at),
         turns: ids('turns', `${IN_SCOPE} AND ${predates('updated_at')}`),
       };
     default:

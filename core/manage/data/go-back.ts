@@ -98,6 +98,8 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
     if (!wasWrittenMeanwhile && revertRow(mio, backup, merge, table, key)) hasDeleted = true;
     yield;
   }
+  // A note that came back goes again at the next reading, if its file no longer says it.
+  for (const row of rowsOf(backup.store, 'followed_facts')) store.insertNew('followed_facts', row);
   for (const id of movedTurns) yield digestTurn(mio, id);
 
   const ids = (from: Store, sql: string) => from.all<{ id: string }>(sql).map(({ id }) => id);

@@ -6,6 +6,7 @@ import { takeKeptOut } from '../../base/kept-out/snapshot.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { validate } from '../../base/operations/validate.ts';
 import { DEFAULT_SETTINGS } from '../../base/settings/settings.ts';
+import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { type Line, parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
@@ -105,7 +106,9 @@ class Import {
 
   #isForgotten(table: string, row: Row, localProjectId: string | null): boolean {
     const id = String(row.id);
-    const sessionId = table === 'notes' ? null : String(row.session_id);
+    // A note outlives its session, unless the host wrote it into its own memory there.
+    const outlives = table === 'notes' && !extraFields(row.extra ? String(row.extra) : null).filePrint;
+    const sessionId = outlives ? null : String(row.session_id);
     if (this.#tombstones.has(`record:${id}`) || this.#tombstones.has(`session:${sessionId}`)) return true;
     const { covers } = readTombstones(this.#mio.machine);
     const time = Number(row.created_at ?? row.started_at);

@@ -3,6 +3,7 @@ import type { keepsOut } from '../../base/kept-out/gate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { codeOf } from '../../contract/errors.ts';
 import { scrubIndex } from '../../memory/index/upkeep.ts';
+import { isEdited } from '../../memory/note-files/host-notes.ts';
 import { eraseNotes } from '../../memory/notes/erase.ts';
 import { breakRing, foldTwins, followTwins } from '../../memory/notes/meeting.ts';
 import type { StoredNote } from '../../memory/notes/versions.ts';
@@ -52,6 +53,7 @@ export class Intake {
     // A saying of a forgotten turn comes in, so that in leaving again it takes its rule along.
     const isForgotten = table !== 'sayings' && this.#gates.isForgotten(table, row, projectId);
     if (table === 'turns') return this.#takeTurn(row, projectId, isForgotten);
+    if (table === 'notes' && !isForgotten && this.#isKeptOutMemory(row, projectId)) return 'kept-out';
     if (table === 'notes') this.#noteArrival(row, isForgotten);
     return isForgotten ? 'forgotten' : this.#merge(table, row);
   }
@@ -77,6 +79,15 @@ export class Intake {
     if (!this.merger.merge(table, row)) return 'known';
     this.#hasChanged = true;
     return 'changed';
+  }
+
+  /** What a host wrote into its own memory passes the same choices as its turns. */
+  #isKeptOutMemory(row: Row, projectId: string | null): boolean {
+    if (!row.host || !row.extra || isEdited({ extra: String(row.extra), content: String(row.content) })) return false;
+    if (this.#mio.store.get('SELECT 1 FROM notes WHERE id = ?', String(row.id))) return false;
+    const time = Number(row.created_at);
+    const host = String(row.host);
+    return this.#gates.keepsOut({ host, project_id: projectId, cwd: null, started_at: time, ended_at: time });
   }
 
   #noteArrival(row: Row, isForgotten: boolean): void {

@@ -11,6 +11,7 @@ export const MACHINE_TABLES = [
   'settings',
   'written_back',
   'moved_transcripts',
+  'followed_facts',
   'host_homes',
   'host_executables',
   'host_installs',

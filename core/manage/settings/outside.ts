@@ -8,6 +8,7 @@ import { hostLabel } from '../../contract/host-names.ts';
 import type { Narrowing, Outside } from '../../contract/settings.ts';
 import { markAllFiltered } from '../../memory/observer/rules.ts';
 import { countTurns, deleteTurns } from '../data/delete-turns.ts';
+import { hostNotesIn } from '../data/erase.ts';
 
 /** For each setting that is to count, the hosts or projects that are: all of them if undefined. */
 export type Selection = Map<Narrowing, readonly string[] | undefined>;
@@ -36,7 +37,8 @@ function partsOf(mio: Mio, selection: Selection): Part[] {
   return parts;
 }
 
-function count({ store }: Mio, parts: Part[]): Outside {
+function count(mio: Mio, parts: Part[]): Outside {
+  const { store } = mio;
   const scopes = parts.map(({ scope }) => scope);
   // A turn can lie outside for several reasons.
   const totals = store.get<Pick<Outside, 'turns' | 'sessions'>>(
@@ -46,8 +48,15 @@ function count({ store }: Mio, parts: Part[]): Outside {
        OR started_at < (SELECT max(value ->> 'before') FROM json_each(@scopes))`,
     { scopes: JSON.stringify(scopes) },
   );
-  const counted = parts.map(({ scope, ...part }) => ({ ...part, turns: countTurns(store, scope) }));
-  return { turns: 0, sessions: 0, ...totals, parts: counted.filter(({ turns }) => turns > 0) };
+  const notesByPart = scopes.map((scope) => hostNotesIn(mio, scope));
+  const counted = parts
+    .map(({ scope, ...part }, at) => ({
+      ...part,
+      turns: countTurns(store, scope),
+      notes: notesByPart[at]?.length ?? 0,
+    }))
+    .filter(({ turns, notes }) => turns + notes > 0);
+  return { turns: 0, sessions: 0, ...totals, notes: new Set(notesByPart.flat()).size, parts: counted };
 }
 
 /** The stored turns that the settings would not let in today. */

@@ -2,7 +2,6 @@
 
 import { withoutOwnText } from '../../agents/turns/markup.ts';
 import { redact } from '../../base/redaction/redact.ts';
-import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { clip } from '../../base/system/text.ts';
@@ -10,8 +9,9 @@ import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { changeNotes } from '../notes/changes.ts';
 import { eraseNotes } from '../notes/erase.ts';
 import { storedCues, storedKind, storedPaths, storedTags } from '../notes/fields.ts';
-import { type NoteRow, noteRow } from '../notes/rows.ts';
+import { noteRow } from '../notes/rows.ts';
 import { adoptNote, annotateNote } from '../notes/writes.ts';
+import { isEdited, printOf } from './host-notes.ts';
 
 export const MAX_CONTENT = 20_000;
 
@@ -67,11 +67,6 @@ function storedFields({ content, kind = 'note', tags = [], paths = [], cues = []
     cues: storedCues(cues),
   };
 }
-
-const printOf = (text: string) => derivedId('print', text);
-
-/** Words that were changed in Mio are the user's, which no file overwrites or takes away. */
-const isEdited = (note: NoteRow) => extraFields(note.extra).filePrint !== printOf(note.content);
 
 function release(mio: Mio, id: string): void {
   const note = noteRow(mio.store, id);

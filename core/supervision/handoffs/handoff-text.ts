@@ -53,7 +53,8 @@ function listOf(lead: string, quotes: Quote[], room: number): Part | undefined {
 function task(turns: TurnOutline[]): Part | undefined {
   const title = taskTitle(turns);
   const request = turns.find(isRequest);
-  if (request && title === requestTitle(request.opening)) return fromTurn(request, 'Task:', quote(request.opening, 400));
+  if (request && title === requestTitle(request.opening))
+    return fromTurn(request, 'Task:', quote(request.opening, 400));
   if (!title) return undefined;
   return { text: 'Task:', quotes: [{ text: ` ${quote(title, 400)}`, sources: turns.map(({ id }) => id) }] };
 }

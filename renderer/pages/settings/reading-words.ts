@@ -7,14 +7,20 @@ export const t = defineWords({
     (turns, sessions) => `删除 ${formatNumber(sessions)} 个会话中的 ${formatNumber(turns)} 轮对话？`,
   ],
   outsideHint: [
-    'Mio read this before, and would not read it now. Deleting also reaches the backups. Your notes and the agents’ own transcripts stay.',
-    '这些内容是之前读取的，已不在当前的读取范围内。删除时也会从备份中清除。你的笔记和智能体自己的对话记录不受影响。',
+    'Mio read this before, and would not read it now. Deleting also reaches the backups. Your own notes and the agents’ files stay.',
+    '这些内容是之前读取的，已不在当前的读取范围内。删除时也会从备份中清除。你自己的笔记和智能体的文件不受影响。',
   ],
   older: ['Older than the history to read', '早于读取的历史范围'],
   turns: [(count: number) => counted(count, 'turn'), (count) => `${formatNumber(count)} 轮对话`],
+  notes: [
+    (count: number) => `${counted(count, 'note')} from agents’ own memories`,
+    (count) => `${formatNumber(count)} 条来自智能体自身记忆的笔记`,
+  ],
+  both: [(first: string, second: string) => `${first} and ${second}`, (first, second) => `${first}和 ${second}`],
+  deleteAll: [(amount: string) => `Delete ${amount}?`, (amount) => `删除 ${amount}？`],
   keep: ['Keep', '保留'],
   delete: ['Delete', '删除'],
-  deleted: [(count: number) => `Deleted ${counted(count, 'turn')}`, (count) => `已删除 ${formatNumber(count)} 轮对话`],
+  deleted: [(amount: string) => `Deleted ${amount}`, (amount) => `已删除 ${amount}`],
   catchUpTitle: [
     (name: string) => `Also read the time for which ${name} was kept out?`,
     (name) => `也要读取 ${name} 被排除期间的内容吗？`,

@@ -13,22 +13,27 @@ import { Card, CardRow } from '../../ui/layout.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { t } from './reading-words.ts';
 
+function amount({ turns, notes }: { turns: number; notes: number }): string {
+  if (notes === 0) return t.turns(turns);
+  return turns === 0 ? t.notes(notes) : t.both(t.turns(turns), t.notes(notes));
+}
+
 async function offerToDelete(parts: SettingPart[]): Promise<void> {
   const outside = await call('settings.outside', { parts });
-  if (outside.turns === 0) return;
+  if (outside.parts.length === 0) return;
   openDialog(
     <FormDialog
       danger
-      title={t.outsideTitle(outside.turns, outside.sessions)}
+      title={outside.notes > 0 ? t.deleteAll(amount(outside)) : t.outsideTitle(outside.turns, outside.sessions)}
       description={t.outsideHint}
       cancelLabel={t.keep}
       submitLabel={t.delete}
-      onSubmit={async () => toast(t.deleted((await call('settings.prune', { parts })).turns))}
+      onSubmit={async () => toast(t.deleted(amount(await call('settings.prune', { parts }))))}
     >
       <Card>
-        {outside.parts.map(({ setting, name, turns }, index) => (
+        {outside.parts.map(({ setting, name, ...held }, index) => (
           <CardRow key={`${setting}${index}`} title={name ?? t.older}>
-            {t.turns(turns)}
+            {amount(held)}
           </CardRow>
         ))}
       </Card>

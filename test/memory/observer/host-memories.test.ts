@@ -113,6 +113,52 @@ test('secrets, excluded hosts and excluded projects stay out', async () => {
   expect(await contents(box)).toEqual([expect.stringMatching(/^The database is (?!.*hunter2)/)]);
 });
 
+test("Codex's lessons for folders that cannot be told reach no project", async () => {
+  const box = sandbox();
+  const group = (place, lesson) => `# Task Group: x\napplies_to: cwd=${place}\n## Reusable knowledge\n- ${lesson}\n`;
+  write(box, '.codex/memories/MEMORY.md', group('/clients/a and /clients/b', 'Theirs.') + group('any', 'Use jq.'));
+  expect(await contents(box)).toEqual(['Use jq.']);
+});
+
+test('excluding a host that has no turns offers to delete its facts, but not those that the user changed', async () => {
+  const box = sandbox();
+  write(box, '.hermes/memories/MEMORY.md', 'First.\n§\nSecond.');
+  const [{ id }] = await read(box);
+  await box.invoke('memory.edit', { ids: [id], content: 'Mine.' });
+  await box.invoke('settings.update', { excludedHosts: ['hermes'] });
+  expect(await box.invoke('settings.outside')).toMatchObject({ turns: 0, notes: 1, parts: [{ notes: 1 }] });
+  await box.invoke('settings.prune');
+  expect(await contents(box)).toEqual(['Mine.']);
+});
+
+test('in another home, facts are kept out, deleted and forgotten as they are here', async () => {
+  const [box, other] = [sandbox(), sandbox()];
+  claudeFile(box, 'queue.md', topic(QUEUE));
+  write(box, '.gemini/GEMINI.md', '- I use fish.\n');
+  write(box, '.hermes/memories/MEMORY.md', 'Works late.');
+  await read(box);
+  const path = join(box.home, 'all.jsonl');
+  await box.invoke('data.export', { path });
+  await other.invoke('settings.update', { excludedHosts: ['gemini'] });
+  expect(await other.invoke('data.import', { path })).toMatchObject({ imported: 2, keptOut: 1 });
+  await other.invoke('settings.update', { excludedHosts: ['gemini', 'hermes'] });
+  await other.invoke('settings.prune');
+  expect(await contents(other)).toEqual([QUEUE]);
+  await other.invoke('data.forget', { ids: ['s1'] });
+  expect(await contents(other)).toEqual([]);
+});
+
+test('a restore does not keep a fact that its file no longer says', async () => {
+  const box = sandbox();
+  const file = write(box, '.hermes/memories/MEMORY.md', 'Outdated.');
+  await read(box);
+  const { path } = await box.invoke('data.backup');
+  rmSync(file);
+  await read(box);
+  await box.invoke('data.restore', { path });
+  expect(await contents(box)).toEqual([]);
+});
+
 test('what was written during a pause stays out when its file is written again', async () => {
   const box = sandbox();
   box.mio.store.db.prepare('INSERT INTO pauses VALUES (?, ?)').run(Date.now() - 120_000, Date.now() - 30_000);

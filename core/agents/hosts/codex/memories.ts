@@ -18,7 +18,9 @@ function groupFacts(group: string, knownFolders: string[]): HostFact[] {
   const named = knownFolders.filter((folder) => place.includes(folder) || place === basename(folder));
   const longest = named.sort((left, right) => right.length - left.length)[0];
   const isOnePath = isAbsolute(place) && !/,| (?:and|or) |\*| \(/.test(place);
-  return lessonsIn(group, isOnePath ? place : (longest ?? null));
+  const folder = isOnePath ? place : (longest ?? null);
+  // What holds for folders that Mio cannot tell must not reach every project: they may be excluded.
+  return folder === null && /[\\/]/.test(place) ? [] : lessonsIn(group, folder);
 }
 
 export const readMemory: MemoryReader = ({ path, text, knownFolders }) => {

@@ -5,9 +5,13 @@ import { agrees } from '../asking.ts';
 import type { Cli } from '../cli.ts';
 import { plain } from '../terminal.ts';
 
-export function describeOutside({ turns, sessions, parts }: Outside): string {
-  const reasons = parts.map(({ name, turns }) => `${name ?? 'older than the history to read'}: ${turns}`);
-  return plain(`${plural(turns, 'turn')} from ${plural(sessions, 'session')} (${reasons.join('; ')})`);
+export function describeOutside({ turns, sessions, notes, parts }: Outside): string {
+  const reasons = parts.map((part) => `${part.name ?? 'older than the history to read'}: ${part.turns + part.notes}`);
+  const held = [
+    turns > 0 && `${plural(turns, 'turn')} from ${plural(sessions, 'session')}`,
+    notes > 0 && `${plural(notes, 'note')} from agents' own memories`,
+  ];
+  return plain(`${held.filter(Boolean).join(' and ')} (${reasons.join('; ')})`);
 }
 
 export const CAUGHT_UP = 'It is read as soon as Mio observes; "mio observe --once" reads it now.';
@@ -19,10 +23,10 @@ export async function makeOffers(cli: Cli, before: Settings, after: Settings): P
   const { terminal } = cli;
   for (const part of narrowings(before, after)) {
     const outside = await cli.invoke('settings.outside', { parts: [part] });
-    if (outside.turns === 0) continue;
+    if (outside.parts.length === 0) continue;
     terminal.note(`Mio still holds ${describeOutside(outside)}.`);
     if (await agrees(cli, 'Delete what lies outside, from the backups too?')) {
-      terminal.note(`Deleted ${plural((await cli.invoke('settings.prune', { parts: [part] })).turns, 'turn')}.`);
+      terminal.note(`Deleted ${describeOutside(await cli.invoke('settings.prune', { parts: [part] }))}.`);
     } else terminal.note(`${command('prune', part.setting, part.names)} deletes what lies outside.`);
   }
   for (const part of widenings(before, after)) {

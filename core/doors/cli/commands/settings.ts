@@ -79,7 +79,7 @@ export const addSettingsCommands: AddCommands = (program, cli) => {
     .option('--dry-run', 'count them and delete nothing')
     .action(async (setting: Narrowing | undefined, names: string[], { dryRun }: { dryRun?: boolean }) => {
       cli.print(await cli.invoke(dryRun ? 'settings.outside' : 'settings.prune', partsOf(setting, names)), (outside) =>
-        outside.turns === 0
+        outside.parts.length === 0
           ? 'No stored turn lies outside the settings.'
           : `${dryRun ? 'Would delete' : 'Deleted'} ${describeOutside(outside)}.`,
       );
