@@ -4,6 +4,14 @@ export type HostName = keyof typeof HOST_CARDS;
 
 export const HOST_NAMES = Object.keys(HOST_CARDS) as [HostName, ...HostName[]];
 
+/** Stands for the folder in which any other agent hands in its turns. */
+export const HANDED_IN = 'other';
+
+/** Whose transcripts can be read. */
+export type SourceName = HostName | typeof HANDED_IN;
+
+export const SOURCE_NAMES: readonly SourceName[] = [...HOST_NAMES, HANDED_IN];
+
 export const HOST_LABELS = Object.fromEntries(HOST_NAMES.map((name) => [name, HOST_CARDS[name].label])) as Record<
   HostName,
   string

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { hostField } from './host-field.ts';
-import type { HostName } from './host-names.ts';
+import type { HostName, SourceName } from './host-names.ts';
 import { DOORS, noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface TranscriptWarning {
@@ -21,7 +21,7 @@ export interface ObserveResult {
   turns: number;
   /** Nothing is read while Mio is paused. */
   paused: boolean;
-  warnings: (TranscriptWarning & { host: HostName })[];
+  warnings: (TranscriptWarning & { host: SourceName })[];
 }
 
 export interface ObserverState {

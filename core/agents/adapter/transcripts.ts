@@ -32,8 +32,12 @@ export type RecordReader = (record: Fields) => boolean;
  */
 export interface FileTranscripts extends Whereabouts {
   kind: 'files';
-  /** Set when records carry no time, so that the file's own has to do. */
+  /** Set when at most the prompts carry a time, so that the file's own has to do. */
   untimed?: true;
+  /** Set when the reader counts what came before, so that it cannot begin in the middle. */
+  counts?: true;
+  /** For a format that people write. Says what is wrong with a record, which is then skipped and named by its line. */
+  faultOf?(record: Fields): string | undefined;
   reader(turns: TurnRecorder, path: string): RecordReader;
 }
 

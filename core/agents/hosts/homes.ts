@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Mio } from '../../base/store/mio.ts';
-import type { Env } from '../../base/system/machine.ts';
+import type { Env, Machine } from '../../base/system/machine.ts';
 import type { HostName } from '../../contract/host-names.ts';
 import type { HostHome } from '../adapter/home.ts';
 import { HOSTS } from './registry.ts';
@@ -8,6 +9,9 @@ import { HOSTS } from './registry.ts';
 const exists = ({ config, data }: HostHome) => existsSync(config) || existsSync(data);
 const isAmong = (homes: HostHome[], home: HostHome) =>
   homes.some(({ config, data }) => config === home.config && data === home.data);
+
+/** Where any other agent puts its turns. */
+export const handedInFolder = ({ mioHome }: Machine): string => join(mioHome, 'transcripts');
 
 /** A host's existing homes: those that `env` points to, which are saved for the runtime, then those saved earlier. */
 export function findHomes({ store, machine }: Mio, host: HostName, env: Env = machine.env): HostHome[] {

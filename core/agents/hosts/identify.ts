@@ -8,6 +8,8 @@ import { ALL_HOSTS, HOSTS } from './registry.ts';
 
 export type Agent = Pick<Caller, 'host' | 'sessionId'>;
 
+const MAX_NAME = 60;
+
 /** The `MIO_CONTEXT` variable, which configs written for mio-agent-runtime still pass. */
 export function configuredContext(env: Env): Agent & { workspace: string | undefined } {
   const { agentId, sessionId, workspace } = parsePayload(env.MIO_CONTEXT ?? '');
@@ -45,11 +47,18 @@ export function sandboxInEnvironment(env: Env): string | undefined {
   return ALL_HOSTS.map(({ signs: { sandbox = '' } }) => env[sandbox]).findLast((name) => name !== undefined);
 }
 
+/** What an agent that calls itself so is stored under: a known host's name, or else its own as one plain word. */
+export function agentNamed(given: string | undefined): string | undefined {
+  const words = given?.slice(0, MAX_NAME).toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  const name = words?.join('-');
+  return toHostName(name) ?? name;
+}
+
 /** The agent that one MCP tool call names. `meta` is the call's `_meta`. */
 export function agentOfToolCall(env: Env, clientName: string | undefined, meta: Payload): Agent {
   const client = ALL_HOSTS.find(({ signs }) => signs.client.test(clientName ?? ''));
   return {
-    host: toHostName(env.MIO_HOST) ?? configuredContext(env).host ?? client?.name,
+    host: toHostName(env.MIO_HOST) ?? configuredContext(env).host ?? client?.name ?? agentNamed(env.MIO_HOST || clientName),
     sessionId: ALL_HOSTS.map(({ signs }) => signs.sessionOfCall?.(meta)).find(Boolean),
   };
 }

@@ -16,6 +16,8 @@ export interface TurnStart {
   /** The key that an earlier version of Mio gave it. A turn that was stored under that one keeps its id. */
   formerKey?: string;
   sessionId: string;
+  /** For a turn that was handed in, the agent's own name. */
+  host?: string;
   agentId?: string;
   cwd?: string;
   branch?: string;
@@ -40,6 +42,8 @@ export interface ObservedTurn extends TurnStart, CallSummary, Pick<Turn, Said | 
   lastActiveAt: number;
   /** Null while more may come. An unfinished turn ends with the next prompt, or when it has been left. */
   endedAt: number | null;
+  /** False where the outcome is a guess, or still open. */
+  isEndRecorded: boolean;
   /** Its search terms, if the thread that read it made them. */
   saidTerms?: { own: string; asides: string };
 }
@@ -214,6 +218,7 @@ export class TurnDraft {
       startedAt: this.#startedAt,
       lastActiveAt: this.#lastActiveAt,
       endedAt: isOver || this.hasEnded ? this.#lastActiveAt : null,
+      isEndRecorded: this.hasEnded,
     };
   }
 

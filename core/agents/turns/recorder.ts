@@ -162,10 +162,11 @@ export class TurnRecorder {
   }
 
   /** When the open turn will be over if nothing more is written. Undefined when it already is. */
-  settlesAt(lastWrittenAt: number, now: number): number | undefined {
+  settlesAt(lastWrittenAt: number, now: number, isUntimed = false): number | undefined {
     const turn = this.#open;
     if (!turn || turn.hasEnded) return undefined;
-    const time = Math.min(lastWrittenAt, turn.lastActiveAt) + (turn.seemsDone ? QUIET_MS : ABANDONED_MS);
+    const quietSince = isUntimed ? lastWrittenAt : Math.min(lastWrittenAt, turn.lastActiveAt);
+    const time = quietSince + (turn.seemsDone ? QUIET_MS : ABANDONED_MS);
     return time > now ? time : undefined;
   }
 

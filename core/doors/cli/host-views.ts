@@ -10,6 +10,7 @@ import type {
   HostSweep,
   Overview,
 } from '../../contract/hosts.ts';
+import type { Output } from '../../contract/operations.ts';
 import type { Cli } from './cli.ts';
 import { type Cell, plain, relativeTime, type Style } from './terminal.ts';
 
@@ -133,4 +134,14 @@ export function describeDiagnosis({ terminal }: Cli, { findings, fixed }: Diagno
   const count = (level: Finding['level']) => findings.filter((finding) => finding.level === level).length;
   const summary = `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}.`;
   return [...fixed.map(plain), ...lines, '', count('ok') === findings.length ? 'All is well.' : summary].join('\n');
+}
+
+export function describeEntry({ entry, rules, transcripts }: Output<'hosts.entry'>): string {
+  return [
+    "Add this to the agent's MCP settings:",
+    JSON.stringify({ mcpServers: { mio: entry } }, null, 2),
+    'Add this to its rules, such as AGENTS.md:',
+    rules.trimEnd(),
+    `To have its turns remembered too, write them as JSON Lines into ${transcripts}. See "Any other agent" in the manual.`,
+  ].join('\n\n');
 }

@@ -19,7 +19,7 @@ const isBlank = (value: unknown): boolean =>
 
 /** Zero has a sense of its own only where the schema says `.min(0)`. Where any JSON is taken, an empty value is a value. */
 function isFiller(value: unknown, field: Field): boolean {
-  if (!field.type && !field.anyOf) return false;
+  if ((field.anyOf ?? [field]).some(({ type }) => !type)) return false;
   return isBlank(value) || (value === 0 && field.minimum !== 0);
 }
 

@@ -10,11 +10,12 @@ import { databasePath } from '../../base/store/open.ts';
 import { plural } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import { toFailure } from '../../contract/errors.ts';
-import { HOST_NAMES } from '../../contract/host-names.ts';
+import { HANDED_IN, HOST_NAMES } from '../../contract/host-names.ts';
 import type { Diagnosis, Finding, HostStatus } from '../../contract/hosts.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { awaitsChoice } from '../../contract/settings.ts';
 import { notesWithSecrets } from '../../memory/notes/secrets.ts';
+import { hostWarnings } from '../../memory/observer/warnings.ts';
 import { commandStatus } from './command-link.ts';
 import { fault, fine, hostFindings, type Verdict } from './findings.ts';
 import { inspectHost } from './inspect.ts';
@@ -95,6 +96,12 @@ function secretFindings({ store }: Mio): Finding[] {
   ];
 }
 
+function handedInFindings({ store }: Mio): Finding[] {
+  return hostWarnings(store, HANDED_IN).map(({ path, message }) =>
+    general('handed-in', 'Other agents', fault('warning', `${path}: ${message}`, 'Correct or delete those lines.')),
+  );
+}
+
 async function leftoverFindings({ invoke }: Call): Promise<Finding[]> {
   return (await invoke('legacy.leftovers', {})).leftovers.map(({ kind, message, fixable }) =>
     general(
@@ -154,7 +161,7 @@ export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): 
     general('model', 'Model', await modelVerdict(call)),
     general('path', 'Command', pathVerdict(call)),
     ...ofHosts,
-    ...secretFindings(mio),
+    ...secretFindings(mio), ...handedInFindings(mio),
     ...(await leftoverFindings(call)),
     ...failures,
   ];

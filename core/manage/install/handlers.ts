@@ -5,6 +5,7 @@ const manage = () => import('./manage.ts');
 
 export const hostHandlers = {
   'hosts.init': async (_, call) => (await manage()).init(call),
+  'hosts.entry': async (_, { mio }) => (await import('./by-hand.ts')).entryToPaste(mio),
   'hosts.overview': async (_, call) => (await manage()).overview(call),
   'hosts.list': async (_, { mio, caller }) => ({
     hosts: await (await import('./status.ts')).listHosts(mio, caller.env),

@@ -1,7 +1,7 @@
 import type { ObservedTurn } from '../../agents/turns/draft.ts';
 import type { Amendment } from '../../agents/turns/recorder.ts';
 import type { Store } from '../../base/store/store.ts';
-import type { HostName } from '../../contract/host-names.ts';
+import type { SourceName } from '../../contract/host-names.ts';
 import type { Source } from './places.ts';
 
 /** A row of `transcripts`. */
@@ -49,7 +49,7 @@ export function bookmarkOf(store: Store, { host, path }: Source, part = ''): Boo
 }
 
 /** By path, those of a host's files. */
-export function fileBookmarks(store: Store, host: HostName): Map<string, Bookmark> {
+export function fileBookmarks(store: Store, host: SourceName): Map<string, Bookmark> {
   const sql = `SELECT path, ${COLUMNS} FROM transcripts WHERE host = ? AND part = ''`;
   return new Map(store.all<Bookmark & { path: string }>(sql, host).map((row) => [row.path, row]));
 }
@@ -65,7 +65,7 @@ export function saveBookmark(store: Store, { host, path }: Source, part: string,
   );
 }
 
-export function dropBookmarks(store: Store, host: HostName, paths: string[]): void {
+export function dropBookmarks(store: Store, host: SourceName, paths: string[]): void {
   if (paths.length === 0) return;
   store.write('observer', () =>
     store.run(

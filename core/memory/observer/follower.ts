@@ -1,13 +1,12 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { HostTranscripts, Place } from '../../agents/adapter/transcripts.ts';
-import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Disposer, Env } from '../../base/system/machine.ts';
-import { HOST_NAMES, type HostName } from '../../contract/host-names.ts';
+import { SOURCE_NAMES, type SourceName } from '../../contract/host-names.ts';
 import type { BackfillProgress } from '../../contract/observer.ts';
 import { Lane } from './lane.ts';
 import type { PassOptions, Target } from './pass.ts';
-import { filesIn, memoryPlaces, placesOf, sourceAt, statOf } from './places.ts';
+import { filesIn, memoryPlaces, placesOf, sourceAt, statOf, transcriptsOf } from './places.ts';
 import { ReaderProcess } from './reader-process.ts';
 import { readRules } from './rules.ts';
 import { watchPlace } from './watch-place.ts';
@@ -34,7 +33,7 @@ export interface FollowerOptions extends Pick<PassOptions, 'inBackground'> {
 }
 
 interface Watched {
-  host: HostName;
+  host: SourceName;
   place: Place;
   kind: HostTranscripts['kind'];
   /** The host's own memory, whose files are read together. */
@@ -49,7 +48,7 @@ export class Follower {
   readonly #mio: Mio;
   readonly #options: FollowerOptions;
   readonly #reader: ReaderProcess;
-  readonly #history: Lane<HostName>;
+  readonly #history: Lane<SourceName>;
   readonly #live: Lane<Target>;
   readonly #watched = new Map<string, Watched>();
   readonly #recent = new Map<string, { watched: Watched; version: string; modifiedAt: number }>();
@@ -78,7 +77,7 @@ export class Follower {
   async findPlaces(env: Env = this.#mio.machine.env): Promise<void> {
     try {
       const all = await Promise.all(
-        HOST_NAMES.map(async (host) => ({ host, transcripts: await HOSTS[host].loadTranscripts() })),
+        SOURCE_NAMES.map(async (host) => ({ host, transcripts: await transcriptsOf(host) })),
       );
       if (this.#isClosed) return;
       const { excludedHosts } = readRules(this.#mio);
@@ -115,7 +114,7 @@ export class Follower {
     await Promise.all([this.#reader.stop(), ...[...this.#watched.values()].map(({ close }) => close())]);
   }
 
-  #watch(host: HostName, place: Place, kind: Watched['kind'], isMemory: boolean): Watched {
+  #watch(host: SourceName, place: Place, kind: Watched['kind'], isMemory: boolean): Watched {
     let hasFailed = false;
     const watched: Watched = {
       host,

@@ -6,7 +6,7 @@ import { runtimeState } from '../../base/socket/control.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
-import { HOST_NAMES, type HostName } from '../../contract/host-names.ts';
+import { HOST_NAMES, type HostName, SOURCE_NAMES } from '../../contract/host-names.ts';
 import type { ObservedHost, ObserverState } from '../../contract/observer.ts';
 import { awaitsChoice, type Settings } from '../../contract/settings.ts';
 import type { PassOptions, PassResult } from './pass.ts';
@@ -48,7 +48,7 @@ export function observeOnceWith(
     chooseHosts(mio, repeats ? [] : hosts);
     refreshProjects(mio);
     const { later: _, ...result } = await read(mio, {
-      hosts,
+      hosts: host ? hosts : SOURCE_NAMES,
       env,
       rescan,
       signal,

@@ -4,6 +4,7 @@ import { envToRun, savedExecutable } from '../../agents/hosts/executables.ts';
 import { type Fields, items } from '../../agents/turns/fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { codeOf } from '../../contract/errors.ts';
+import { toHostName } from '../../contract/host-names.ts';
 import type { Source } from './places.ts';
 
 const BUSY_TIMEOUT_MS = 1000;
@@ -20,7 +21,8 @@ async function commandQuery(
   source: Source,
   { queryArguments }: DatabaseTranscripts,
 ): Promise<Query | undefined> {
-  const found = savedExecutable(mio, source.host);
+  const host = toHostName(source.host);
+  const found = host && savedExecutable(mio, host);
   if (!queryArguments || !found) return undefined;
   const { sync: spawnSync } = (await import('cross-spawn')).default;
   return (sql) => {

@@ -1,6 +1,5 @@
 import type { HostTranscripts } from '../../agents/adapter/transcripts.ts';
 import { findExecutable } from '../../agents/hosts/executables.ts';
-import { HOSTS } from '../../agents/hosts/registry.ts';
 import { UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
 import { syncKeptOut } from '../../base/kept-out/copy.ts';
 import type { Progress } from '../../base/operations/handlers.ts';
@@ -8,14 +7,14 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { codeOf, messageOf } from '../../contract/errors.ts';
-import { type HostName, hostLabel } from '../../contract/host-names.ts';
+import { HANDED_IN, type SourceName, hostLabel } from '../../contract/host-names.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
 import { hearNewTurns } from '../rules/hear.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
 import { isLocked } from './host-database.ts';
 import { readMemories } from './host-memories.ts';
 import type { LiveReadings } from './live-readings.ts';
-import { filesIn, placesOf, type Source, sourceAt } from './places.ts';
+import { filesIn, placesOf, type Source, sourceAt, transcriptsOf } from './places.ts';
 import { type PlannedRead, ReadAhead } from './read-ahead.ts';
 import { databaseVersion, readDatabase } from './read-database.ts';
 import { CHUNK_BYTES, HALF_WRITTEN, readFile } from './read-file.ts';
@@ -30,13 +29,13 @@ const MAX_REPORTED_WARNINGS = 50;
 const MAX_ROUNDS = 20;
 
 export interface Target {
-  host: HostName;
+  host: SourceName;
   path: string;
 }
 
 export interface PassOptions {
   /** Hosts to go through whole. */
-  hosts?: readonly HostName[];
+  hosts?: readonly SourceName[];
   /** Single transcripts. */
   targets?: readonly Target[];
   env?: Env;
@@ -99,12 +98,12 @@ class Pass {
     const { hosts = [], env = this.#mio.machine.env } = this.#options;
     for (const host of hosts) {
       this.#rules = readRules(this.#mio);
-      if (!this.#mayRead(host)) continue;
+      if (host === HANDED_IN || !this.#mayRead(host)) continue;
       await readMemories(this.#mio, host, env, (path, message) => this.#report({ host, path }, message));
     }
   }
 
-  #mayRead(host: HostName): boolean {
+  #mayRead(host: SourceName): boolean {
     const { paused, observing, excludedHosts } = this.#rules;
     return !paused && (observing || !this.#options.inBackground) && !excludedHosts.includes(host);
   }
@@ -126,15 +125,15 @@ class Pass {
       else if (bookmark?.warning) this.#report(source, bookmark.warning);
     };
     for (const target of targets)
-      if (this.#mayRead(target.host)) consider(target, await HOSTS[target.host].loadTranscripts());
+      if (this.#mayRead(target.host)) consider(target, await transcriptsOf(target.host));
     for (const host of hosts.filter((name) => this.#mayRead(name))) {
-      const transcripts = await HOSTS[host].loadTranscripts();
+      const transcripts = await transcriptsOf(host);
       const known = fileBookmarks(store, host);
       const places = placesOf(this.#mio, host, transcripts, env);
       const unreadable = (path: string, error: unknown) =>
         this.#report({ host, path }, `This folder could not be listed (${messageOf(error)}).`);
       const paths = new Set(places.flatMap((place) => [...filesIn(place, unreadable)]));
-      if (paths.size > 0 && 'queryArguments' in transcripts) findExecutable(this.#mio, host, env);
+      if (host !== HANDED_IN && paths.size > 0 && 'queryArguments' in transcripts) findExecutable(this.#mio, host, env);
       for (const path of paths) consider({ host, path }, transcripts, known);
       dropBookmarks(
         store,

@@ -1,15 +1,15 @@
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { HostTranscripts, Place } from '../../agents/adapter/transcripts.ts';
-import { findHomes } from '../../agents/hosts/homes.ts';
+import { findHomes, handedInFolder } from '../../agents/hosts/homes.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
-import type { HostName } from '../../contract/host-names.ts';
+import { HANDED_IN, type SourceName } from '../../contract/host-names.ts';
 
 /** A transcript or database as it lies on the disk now. */
 export interface Source {
-  host: HostName;
+  host: SourceName;
   path: string;
   size: number;
   modifiedAt: number;
@@ -18,8 +18,14 @@ export interface Source {
   version: string;
 }
 
-export function placesOf(mio: Mio, host: HostName, { layout, moved }: HostTranscripts, env: Env): Place[] {
+export async function transcriptsOf(host: SourceName): Promise<HostTranscripts> {
+  if (host === HANDED_IN) return (await import('../../agents/hosts/handed-in.ts')).transcripts;
+  return HOSTS[host].loadTranscripts();
+}
+
+export function placesOf(mio: Mio, host: SourceName, { layout, moved }: HostTranscripts, env: Env): Place[] {
   const { store, machine } = mio;
+  if (host === HANDED_IN) return [{ root: handedInFolder(machine), ...layout }];
   const homes = findHomes(mio, host, env);
   const places = homes.map(({ data }) => ({ root: data, ...layout }));
   if (!moved) return places;
@@ -35,7 +41,8 @@ export function placesOf(mio: Mio, host: HostName, { layout, moved }: HostTransc
 }
 
 /** Where a host keeps a memory of its own. */
-export function memoryPlaces(mio: Mio, host: HostName, env: Env): Place[] {
+export function memoryPlaces(mio: Mio, host: SourceName, env: Env): Place[] {
+  if (host === HANDED_IN) return [];
   const layout = HOSTS[host].memories?.layout;
   return layout ? findHomes(mio, host, env).map(({ data }) => ({ root: data, ...layout })) : [];
 }
@@ -48,7 +55,7 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-export function sourceAt(host: HostName, kind: HostTranscripts['kind'], path: string): Source | undefined {
+export function sourceAt(host: SourceName, kind: HostTranscripts['kind'], path: string): Source | undefined {
   const file = statOf(path);
   if (!file?.isFile()) return undefined;
   // Even a reader creates an empty write-ahead log, which is no change.

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { HOSTS } from '../../agents/hosts/registry.ts';
+import { transcriptsOf } from './places.ts';
 import { codeOf, messageOf } from '../../contract/errors.ts';
 import { saidTerms } from '../terms/text.ts';
 import type { ReadAheadData, ReadAheadMessage } from './read-ahead.ts';
@@ -22,7 +22,7 @@ async function readAll(): Promise<void> {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   for (const [index, read] of reads.entries()) {
     try {
-      const transcripts = await HOSTS[read.source.host].loadTranscripts();
+      const transcripts = await transcriptsOf(read.source.host);
       if (transcripts.kind === 'files') {
         for await (const point of readFile({ ...read, transcripts, rules, now, buffer, live: undefined })) {
           if (isWriterBehind()) for (const turn of point.turns) turn.saidTerms = saidTerms(turn);

@@ -5,6 +5,7 @@ import { createZstdDecompress } from 'node:zlib';
 import type { FileTranscripts } from '../../agents/adapter/transcripts.ts';
 import { MAX_VALUES } from '../../agents/turns/fields.ts';
 import { TurnRecorder, UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
+import { BadLines } from './bad-lines.ts';
 import { type Bookmark, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
 import type { LiveReadings, Reading } from './live-readings.ts';
 import { MAX_RECORD_BYTES } from './long-record.ts';
@@ -96,9 +97,10 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   const canResume = !isCompressed && !isOneDocument;
   const saved: FileCursor | undefined = JSON.parse(bookmark?.cursor ?? 'null') ?? undefined;
   const intact = saved && saved.end <= source.size && saved.mark === markOf(file, saved.end) ? saved : undefined;
-  const resumed = read.fromStart ? undefined : intact;
+  const mayBeMended = transcripts.faultOf && bookmark?.warning;
+  const resumed = read.fromStart || mayBeMended ? undefined : intact;
   const kept = live?.take(source.path, resumed && bookmark?.cursor);
-  const begin = (kept ? resumed?.end : resumed?.start) ?? 0;
+  const begin = (kept ? resumed?.end : transcripts.counts ? 0 : resumed?.start) ?? 0;
   const { turns, take } = kept ?? startReading(file, read, begin, resumed?.end ?? 0);
   const grewInPause =
     transcripts.untimed &&
@@ -114,10 +116,14 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   let newLines = 0;
   let notice: string | undefined;
   const counts = { known: 0, unknown: 0 };
+  const badLines = transcripts.faultOf && new BadLines(transcripts.faultOf);
+  // Lines can be numbered only from the start.
+  const needsWhole = () => turns.needsHistory || (begin > 0 && badLines?.warning !== undefined);
 
   function takeLine(line: Line): void {
     const isNew = line.start >= (resumed?.end ?? 0);
     end = line.end;
+    if (badLines?.refuses(line)) return;
     if (line.fault && isNew) notice ??= faultNotice(line);
     if (!line.record && !line.fault) return;
     if (isNew) newLines++;
@@ -130,7 +136,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
     const to = { version, cursor: canResume ? JSON.stringify(cursor) : null };
     const isFromStart = begin === 0;
     const isStrange = counts.unknown >= (counts.known > 0 ? UNKNOWN_RECORDS_TO_WARN : 2) && !turns.open;
-    const warning = isStrange || turns.isOneSided ? UNKNOWN_FORMAT : turns.warning;
+    const warning = isStrange || turns.isOneSided ? UNKNOWN_FORMAT : (badLines?.warning ?? turns.warning);
     const point: Checkpoint = {
       source,
       part: '',
@@ -157,7 +163,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
     : chunksOf(file, begin, source.size, read.buffer)) {
     for (const line of splitter.push(chunk)) {
       takeLine(line);
-      if (turns.needsHistory) return yield* readWhole();
+      if (needsWhole()) return yield* readWhole();
       if (turns.closedCount >= TURNS_PER_CHECKPOINT || end - lastCheckpointAt >= BYTES_PER_CHECKPOINT)
         yield checkpoint('');
     }
@@ -166,9 +172,9 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   if (rest?.fault === 'too long' && isOneDocument) turns.warning = faultNotice(rest);
   else if (rest?.fault) notice ??= HALF_WRITTEN;
   else if (rest) takeLine(rest);
-  if (turns.needsHistory) return yield* readWhole();
+  if (needsWhole()) return yield* readWhole();
 
-  const settlesAt = turns.settlesAt(source.modifiedAt, read.now);
+  const settlesAt = turns.settlesAt(source.modifiedAt, read.now, transcripts.untimed);
   const last = checkpoint(settlesAt ? '' : source.version);
   last.turns.push(...turns.openTurn(!settlesAt));
   last.amendments?.push(...turns.takeAmendments(true));

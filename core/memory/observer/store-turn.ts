@@ -64,10 +64,10 @@ function isExcluded(
   folder: Folder | undefined,
   stored: Stored | undefined,
 ): boolean {
-  const until = excludedUntil(source.host, folder?.relation ?? {});
+  const until = excludedUntil(turn.host ?? source.host, folder?.relation ?? {});
   if ((untimed ? Math.min(source.createdAt, turn.startedAt) : turn.startedAt) > until) return false;
   if (folder?.isRepository) folder.ensure();
-  return !stored || turn.lastActiveAt > Math.max(stored.updated_at, stored.ended_at ?? 0);
+  return !stored || (untimed ? source.modifiedAt : turn.lastActiveAt) > Math.max(stored.updated_at, stored.ended_at ?? 0);
 }
 
 function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folder | undefined, point: Checkpoint): Row {
@@ -85,7 +85,7 @@ function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folde
   return {
     id,
     project_id: folder?.place.id ?? null,
-    host: point.source.host,
+    host: turn.host ?? point.source.host,
     session_id: turn.sessionId.slice(0, MAX_ID),
     agent_id: turn.agentId?.slice(0, MAX_ID) ?? null,
     origin: turn.origin,
@@ -120,11 +120,16 @@ function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folde
   };
 }
 
-function replaces(row: Row, stored: Stored, turn: ObservedTurn): boolean {
+function replaces(row: Row, stored: Stored, turn: ObservedTurn, { untimed }: Checkpoint): boolean {
   // A sub-agent's file may begin with a copy of its session so far.
   if (row.session_id === stored.session_id && !row.agent_id !== !stored.agent_id) return !row.agent_id;
   if (row.session_id !== stored.session_id || row.agent_id !== stored.agent_id)
     return row.source_rank < stored.source_rank;
+  if (untimed) {
+    // Cursor drops the endings of earlier turns when it rewrites a file, and a guess must not take their place.
+    const isNoFurther = row.answer === stored.answer && row.tool_calls === stored.tool_calls;
+    return turn.isEndRecorded || !isNoFurther || stored.outcome === 'unfinished' || row.outcome === stored.outcome;
+  }
   // An older file of the same session, or history repeated up to the middle of a turn, knows less.
   return turn.lastActiveAt >= (stored.ended_at ?? 0);
 }
@@ -168,7 +173,7 @@ export function storeTurn(
 
   const stored = store.get<Stored>('SELECT * FROM turns WHERE id = ?', id);
   if (isExcluded(context, turn, point, folder, stored)) return keepOut('filtered');
-  if (stored && !replaces(row, stored, turn)) return 'passed';
+  if (stored && !replaces(row, stored, turn, point)) return 'passed';
   if (!stored) closeGap(store, id);
   discardImportsOf(mio, row.session_id);
   const passages = withoutRetelling(store, row.session_id, turn.passages);

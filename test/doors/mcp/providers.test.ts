@@ -17,7 +17,7 @@ describe.each(TOOLS.map((tool) => [tool.name, tool]))('%s', (_, tool) => {
   test('has a schema that every provider takes', () => {
     for (const field of fieldsIn(inputSchema)) {
       expect(Object.keys(field).filter((key) => /^(anyOf|oneOf|allOf|not|const|\$ref)$/.test(key))).toEqual([]);
-      expect(Array.isArray(field.type)).toBe(false);
+      expect(field.type).toBeTypeOf('string');
       if (field.type === 'object') expect(Object.keys(field.properties ?? {})).not.toEqual([]);
       if (field.type === 'array') expect(field.items.type).toBeDefined();
     }
@@ -25,7 +25,7 @@ describe.each(TOOLS.map((tool) => [tool.name, tool]))('%s', (_, tool) => {
 
   test('takes a filled-in optional argument as not given', () => {
     const optional = Object.entries(inputSchema.properties).filter(
-      ([name, { type }]) => type && !inputSchema.required?.includes(name),
+      ([name]) => name !== 'payload' && !inputSchema.required?.includes(name),
     );
     const filled = (fill) => Object.fromEntries(optional.map(([name, { type }]) => [name, fill(type)]));
     expect(

@@ -5,6 +5,7 @@ import { failedWith } from '../failed-with.ts';
 import {
   describeChange,
   describeDiagnosis,
+  describeEntry,
   describeInstall,
   describeOverview,
   describeSweep,
@@ -15,6 +16,7 @@ import { refuseProject } from '../references.ts';
 import { offerModel } from './model.ts';
 
 interface InstallFlags {
+  print?: boolean;
   dryRun?: boolean;
   approve?: boolean;
   writeBack?: boolean;
@@ -25,7 +27,7 @@ const HISTORY_OFFER = 'Mio reads all of their history. To limit that, first run 
 const hostArgument = (name: string) => new Argument(name, HOST_NAMES.join(', '));
 
 function hostNamed(command: Command, word: string): HostName {
-  return toHostName(word) ?? command.error(`"${word}" is not a host. Choose from: ${HOST_NAMES.join(', ')}.`);
+  return toHostName(word) ?? command.error(`"${word}" is not a host. Choose from: ${HOST_NAMES.join(', ')}. For any other agent, run "mio install --print".`);
 }
 
 export const addHostCommands: AddCommands = (program, cli) => {
@@ -61,7 +63,8 @@ export const addHostCommands: AddCommands = (program, cli) => {
   program
     .command('install')
     .description("add Mio's MCP server, hooks and usage rules to a host; also repairs an install")
-    .addArgument(hostArgument('<host>'))
+    .addArgument(hostArgument('[host]'))
+    .option('--print', 'for any other agent: print the MCP entry and the usage rules to paste')
     .option('--dry-run', 'show the diff and change nothing')
     .option('--approve', 'approve the tools that run no commands (the default)')
     .option('--no-approve', 'leave every approval to you')
@@ -69,10 +72,12 @@ export const addHostCommands: AddCommands = (program, cli) => {
     .option('--no-write-back', 'write nothing inside projects')
     .addHelpText(
       'after',
-      examples('mio install claude-code', 'mio install codex --dry-run', 'mio install workbuddy --no-approve'),
+      examples('mio install claude-code', 'mio install codex --dry-run', 'mio install workbuddy --no-approve', 'mio install --print'),
     )
-    .action(async (word: string, flags: InstallFlags, command: Command) => {
+    .action(async (word: string | undefined, { print, ...flags }: InstallFlags, command: Command) => {
       refuseProject(cli, 'An install covers every project.');
+      if (Boolean(word) === Boolean(print)) command.error(`Name one of ${HOST_NAMES.join(', ')}, or for any other agent pass --print alone.`);
+      if (!word) return cli.print(await cli.invoke('hosts.entry', {}), describeEntry);
       const result = await cli.invoke('hosts.install', { host: hostNamed(command, word), ...flags });
       cli.print(result, () => describeInstall(cli, result));
       if (!flags.dryRun) await offerModel(cli);
