@@ -131,7 +131,11 @@ export const hostOperations = {
     doors: USER_DOORS,
     input: noInput,
   }),
-  'hosts.entry': operation<{ entry: { command: string; args: string[]; env: Record<string, string> }; rules: string; transcripts: string }>()({
+  'hosts.entry': operation<{
+    entry: { command: string; args: string[]; env: Record<string, string> };
+    rules: string;
+    transcripts: string;
+  }>()({
     summary: 'Give the MCP entry and the usage rules for an agent that Mio has no install for.',
     effect: 'write',
     doors: USER_DOORS,

@@ -49,7 +49,10 @@ export const traceOperations = {
         trace_id: traceId(),
         event_type: nameField(),
         // Providers want a type with properties, so the usual form comes first and is the one that is listed.
-        payload: z.union([z.looseObject({ message: z.string().optional() }), z.unknown()]).optional().describe('Any JSON.'),
+        payload: z
+          .union([z.looseObject({ message: z.string().optional() }), z.unknown()])
+          .optional()
+          .describe('Any JSON.'),
         outcome: nameField().optional(),
         agent: nameField().optional(),
         host: nameField().optional(),

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expandTilde, type Machine } from '../../base/system/machine.ts';
 
 /** The user's home, with the environment of whoever is asking. */
@@ -14,6 +14,14 @@ export interface HostHome {
 
 export function inOneFolder(folder: string): HostHome {
   return { config: folder, data: folder };
+}
+
+/** For a host that follows the XDG folders on every system. */
+export function inXdgFolders(name: string, { home, env }: Surroundings): HostHome {
+  return {
+    config: join(namedFolder(env.XDG_CONFIG_HOME, home) ?? join(home, '.config'), name),
+    data: join(namedFolder(env.XDG_DATA_HOME, home) ?? join(home, '.local', 'share'), name),
+  };
 }
 
 /** The folder that a variable names. A Dockerfile or a quoted assignment leaves the tilde as it is. */

@@ -6,8 +6,8 @@ export interface TerminalUse {
   program?: string;
   /** The arguments that reopen a session, when run in its folder. */
   resume(sessionId: string): string[];
-  /** The arguments that open a new session with a first prompt, and leave it open. */
-  begin(prompt: string): string[];
+  /** The arguments that open a new session with a first prompt, and leave it open, if it has any. */
+  begin?(prompt: string): string[];
   /** The variables that make it use one of its homes. */
   variablesFor?(home: HostHome): Record<string, string>;
   /** What the path of a session's transcript holds, where that is not the whole id. */

@@ -17,10 +17,7 @@ const time = z
   .pipe(z.number({ error: TIME }));
 
 const stepFormat = z.union(
-  [
-    z.object({ command: words, exitCode: z.int().nullish(), output: words.nullish() }),
-    z.object({ edit: words }),
-  ],
+  [z.object({ command: words, exitCode: z.int().nullish(), output: words.nullish() }), z.object({ edit: words })],
   { error: 'must have "command", perhaps with a whole "exitCode" and "output", or "edit"' },
 );
 

@@ -49,7 +49,10 @@ export function sandboxInEnvironment(env: Env): string | undefined {
 
 /** What an agent that calls itself so is stored under: a known host's name, or else its own as one plain word. */
 export function agentNamed(given: string | undefined): string | undefined {
-  const words = given?.slice(0, MAX_NAME).toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  const words = given
+    ?.slice(0, MAX_NAME)
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu);
   const name = words?.join('-');
   return toHostName(name) ?? name;
 }
@@ -58,7 +61,8 @@ export function agentNamed(given: string | undefined): string | undefined {
 export function agentOfToolCall(env: Env, clientName: string | undefined, meta: Payload): Agent {
   const client = ALL_HOSTS.find(({ signs }) => signs.client.test(clientName ?? ''));
   return {
-    host: toHostName(env.MIO_HOST) ?? configuredContext(env).host ?? client?.name ?? agentNamed(env.MIO_HOST || clientName),
+    host:
+      toHostName(env.MIO_HOST) ?? configuredContext(env).host ?? client?.name ?? agentNamed(env.MIO_HOST || clientName),
     sessionId: ALL_HOSTS.map(({ signs }) => signs.sessionOfCall?.(meta)).find(Boolean),
   };
 }

@@ -11,7 +11,7 @@ import type { ToolResult } from './tool-calls.ts';
 import type { Speaking, ToolUse } from './tool-use.ts';
 
 const USER_SAID =
-  /(?:the user said|following reason for the rejection|with the following feedback|^Plan rejected\. User feedback):\s*/;
+  /(?:the user said|following reason for the rejection|with the following feedback|^Plan rejected\. User feedback|^User rejected the plan\. Feedback|the approval request\. Reason):\s*/;
 const HOST_ADVICE = /\n\n(?:Note: The user's next message|The plan is stored at: )/;
 /** Claude Code puts these in the user's mouth when they leave a question to talk it over. */
 const HOST_FEEDBACK = /^The user (?:wants to clarify|has indicated)/;

@@ -161,7 +161,8 @@ export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): 
     general('model', 'Model', await modelVerdict(call)),
     general('path', 'Command', pathVerdict(call)),
     ...ofHosts,
-    ...secretFindings(mio), ...handedInFindings(mio),
+    ...secretFindings(mio),
+    ...handedInFindings(mio),
     ...(await leftoverFindings(call)),
     ...failures,
   ];

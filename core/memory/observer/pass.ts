@@ -7,7 +7,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { codeOf, messageOf } from '../../contract/errors.ts';
-import { HANDED_IN, type SourceName, hostLabel } from '../../contract/host-names.ts';
+import { HANDED_IN, hostLabel, type SourceName } from '../../contract/host-names.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
 import { hearNewTurns } from '../rules/hear.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
@@ -124,8 +124,7 @@ class Pass {
       if (rescan || !this.#isUpToDate({ source, transcripts }, bookmark)) found.push({ source, transcripts });
       else if (bookmark?.warning) this.#report(source, bookmark.warning);
     };
-    for (const target of targets)
-      if (this.#mayRead(target.host)) consider(target, await transcriptsOf(target.host));
+    for (const target of targets) if (this.#mayRead(target.host)) consider(target, await transcriptsOf(target.host));
     for (const host of hosts.filter((name) => this.#mayRead(name))) {
       const transcripts = await transcriptsOf(host);
       const known = fileBookmarks(store, host);

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { transcriptsOf } from './places.ts';
 import { codeOf, messageOf } from '../../contract/errors.ts';
 import { saidTerms } from '../terms/text.ts';
+import { transcriptsOf } from './places.ts';
 import type { ReadAheadData, ReadAheadMessage } from './read-ahead.ts';
 import { CHUNK_BYTES, readFile } from './read-file.ts';
 

@@ -67,7 +67,9 @@ function isExcluded(
   const until = excludedUntil(turn.host ?? source.host, folder?.relation ?? {});
   if ((untimed ? Math.min(source.createdAt, turn.startedAt) : turn.startedAt) > until) return false;
   if (folder?.isRepository) folder.ensure();
-  return !stored || (untimed ? source.modifiedAt : turn.lastActiveAt) > Math.max(stored.updated_at, stored.ended_at ?? 0);
+  return (
+    !stored || (untimed ? source.modifiedAt : turn.lastActiveAt) > Math.max(stored.updated_at, stored.ended_at ?? 0)
+  );
 }
 
 function toRow(id: string, turn: ObservedTurn, cwd: string | null, folder: Folder | undefined, point: Checkpoint): Row {

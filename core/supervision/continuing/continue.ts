@@ -57,11 +57,18 @@ async function handover({ mio, invoke }: Call, session: PastSession, host: HostN
     const instead = `Run "mio handoff ${id} --to ${host}", then open the project in it.`;
     throw new MioError('unsupported', `${HOST_LABELS[host]} cannot be started from a terminal. ${instead}`);
   }
+  const begin = hearsHandoffs(mio, host) ? () => [] : terminal.begin;
+  if (!begin) {
+    throw new MioError(
+      'unsupported',
+      `${HOST_LABELS[host]} takes a handoff only through Mio's hook. Run "mio install ${host}", or "mio resume".`,
+    );
+  }
   const cwd = folderLeft(mio, session);
   if (!cwd) throw new MioError('not_found', `No folder of session ${id}'s project is on this machine.`);
   const handoff = await invoke('handoffs.create', { session: id, to: host, dryRun });
   if (!dryRun) putHandoffFirst(mio, handoff.id);
-  const words = hearsHandoffs(mio, host) ? [] : terminal.begin(asPrompt(handoff.text, mio.machine.platform));
+  const words = begin(asPrompt(handoff.text, mio.machine.platform));
   return { how: 'handoff', command: [terminal.program, ...words], cwd, env: {}, handoffId: dryRun ? null : handoff.id };
 }
 

@@ -24,6 +24,12 @@ test('every host gets the opening context in its own format, once', async () => 
     codex: [START, specific('SessionStart')],
     gemini: [START, specific('SessionStart')],
     opencode: [{ event: 'prompt', prompt: 'hi' }, { context }],
+    kilo: [{ event: 'prompt', prompt: 'hi' }, { context }],
+    kimi: [{ hook_event_name: 'UserPromptSubmit', prompt: [{ type: 'text', text: 'hi' }] }, { message: context }],
+    cline: [
+      { hookName: 'tool_result', taskId: 'cline', workspaceRoots: [box.project] },
+      { contextModification: context },
+    ],
     pi: [{ event: 'prompt', prompt: 'hi' }, { context }],
     workbuddy: [{ hook_event_name: 'UserPromptSubmit', prompt: 'hi' }, specific('UserPromptSubmit')],
     hermes: [{ hook_event_name: 'pre_llm_call', extra: { user_message: 'hi' } }, { context }],

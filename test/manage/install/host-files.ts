@@ -28,6 +28,16 @@ export const LIVED_IN = {
   opencode: {
     '.config/opencode/opencode.jsonc': `{\n  "mcp": { /* none */ },\n  "instructions": ["a.md"],\n  "key": "${SECRET}",\n}`,
   },
+  kilo: { '.config/kilo/kilo.jsonc': `{\n  // mine\n  "key": "${SECRET}",\n}` },
+  kimi: {
+    '.kimi-code/mcp.json': pretty({ mcpServers: { other: server } }),
+    '.kimi-code/config.toml':
+      '# mine\r\n[[hooks]]\r\nevent = "Stop"\r\ncommand = "say done"\r\n\r\n[models.x]\r\nmodel = "x"',
+  },
+  cline: {
+    '.cline/data/settings/cline_mcp_settings.json': pretty({ mcpServers: { other: server } }),
+    '.cline/hooks/TaskComplete.bash': 'say done\n',
+  },
   pi: { '.pi/agent/mcp.json': pretty({ mcpServers: { other: server } }) },
   workbuddy: {
     '.workbuddy/mcp.json': pretty({ mcpServers: { other: server } }),

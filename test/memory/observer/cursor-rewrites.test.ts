@@ -22,7 +22,12 @@ test.each([undefined, 'Friday, May 1, 2026, 3:00 PM (UTC+8)'])(
     await observeOnce(box);
     box.write(PATH, jsonLines([...again, ...again, ...again, ...turn('Ship it', stamp), ended('success')]));
     await observeOnce(box);
-    expect((await storedTurns(box)).map(({ outcome }) => outcome)).toEqual(['aborted', 'failure', 'success', 'success']);
+    expect((await storedTurns(box)).map(({ outcome }) => outcome)).toEqual([
+      'aborted',
+      'failure',
+      'success',
+      'success',
+    ]);
   },
 );
 

@@ -17,7 +17,14 @@ test('a turn is stored under its own agent, with its steps, and a later line wit
   appendFileSync(file, jsonLines([{ ...first, answer: 'Fixed for good.' }]));
   await observeOnce(box);
   expect(await storedTurns(box)).toMatchObject([
-    { host: 'aider', sessionId: 'aider:1', project: 'shop-api', answer: 'Fixed for good.', verification: 'passed', files: ['price.js'] },
+    {
+      host: 'aider',
+      sessionId: 'aider:1',
+      project: 'shop-api',
+      answer: 'Fixed for good.',
+      verification: 'passed',
+      files: ['price.js'],
+    },
   ]);
 });
 

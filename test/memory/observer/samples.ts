@@ -5,15 +5,20 @@ import { HOST_NAMES } from '../../../core/contract/host-names.ts';
 import { ROOT } from '../../support/sandbox.ts';
 
 const FIXTURES = join(ROOT, 'test/fixtures/transcripts');
-const DATABASES = { opencode: '.local/share/opencode/opencode.db', hermes: '.hermes/state.db' };
+const DATABASES = {
+  kilo: '.local/share/kilo/kilo.db',
+  opencode: '.local/share/opencode/opencode.db',
+  hermes: '.hermes/state.db',
+};
 
 /** Every sample: `path` is where its host would keep it, below the home folder. */
 export const SAMPLES = HOST_NAMES.flatMap((host) => {
   const { files } = JSON.parse(readFileSync(join(FIXTURES, host, 'expected.json'), 'utf8'));
-  return Object.entries(files).map(([name, { path, originalPath, turns }]) => ({
+  return Object.entries(files).map(([name, { path, originalPath, beside = {}, turns }]) => ({
     host,
     name,
     turns,
+    beside,
     bytes: readFileSync(join(FIXTURES, host, name)),
     path:
       path ??
@@ -26,10 +31,11 @@ export const SAMPLES = HOST_NAMES.flatMap((host) => {
 export const sample = (host, name) => SAMPLES.find((one) => one.host === host && one.name === name);
 
 /** Writes a sample, or other bytes in its place, as of a minute ago: long enough for its last turn to have settled. */
-export function install(box, { host, name, path, bytes }, content = bytes) {
+export function install(box, { host, name, path, bytes, beside = {} }, content = bytes) {
   const file = join(box.home, path);
   if (host === 'gemini') box.write('.gemini/tmp/shop-api/.project_root', '/home/dev/shop-api');
   if (host === 'vscode') box.write(join(dirname(file), '../workspace.json'), '{"folder":"file:///home/dev/shop-api"}');
+  for (const [other, value] of Object.entries(beside)) box.write(other, JSON.stringify(value));
   if (name.endsWith('.sql')) {
     mkdirSync(dirname(file), { recursive: true });
     new Database(file).exec(`PRAGMA foreign_keys = OFF; PRAGMA synchronous = OFF; ${content}`).close();

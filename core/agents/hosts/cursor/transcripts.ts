@@ -53,7 +53,9 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
       if (!prompt) return true;
       const stamp = stampOf(said);
       turns.at(stamp);
-      turns.begin({ key: keyOf(prompt, stamp), formerKey, sessionId, agentId, cwd, origin }).ask(/^title: (.*)/m.exec(notice ?? '')?.[1] ?? prompt);
+      turns
+        .begin({ key: keyOf(prompt, stamp), formerKey, sessionId, agentId, cwd, origin })
+        .ask(/^title: (.*)/m.exec(notice ?? '')?.[1] ?? prompt);
     } else if (record.role === 'assistant') {
       const turn = turns.replying();
       turn?.say(said);

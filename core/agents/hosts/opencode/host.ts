@@ -1,5 +1,5 @@
-import { dirname, join } from 'node:path';
-import { namedFolder } from '../../adapter/home.ts';
+import { dirname } from 'node:path';
+import { inXdgFolders } from '../../adapter/home.ts';
 import type { Host } from '../../adapter/host.ts';
 import { firstExisting } from '../../adapter/write-back.ts';
 import { textOf } from '../../hooks/payload.ts';
@@ -10,12 +10,7 @@ export const opencode: Host = {
   rank: 40,
   command: 'opencode',
   tried: true,
-  homes: ({ home, env }) => [
-    {
-      config: join(namedFolder(env.XDG_CONFIG_HOME, home) ?? join(home, '.config'), 'opencode'),
-      data: join(namedFolder(env.XDG_DATA_HOME, home) ?? join(home, '.local', 'share'), 'opencode'),
-    },
-  ],
+  homes: (surroundings) => [inXdgFolders('opencode', surroundings)],
   signs: {
     client: /^opencode/i,
     marker: 'OPENCODE',

@@ -1,3 +1,4 @@
+import type { HostName } from '../../../contract/host-names.ts';
 import { type PluginOptions, pluginPrelude } from '../../hooks/plugin-source.ts';
 
 const SHARED = `
@@ -46,7 +47,7 @@ function sessionsIn(cwd, wake, headless) {
 }
 `;
 
-const VERSION_1 = `
+const version1 = (sessionVariable: string) => `
 async function server({ client, directory }) {
   const choices = new Map();
   const endings = new Map();
@@ -66,7 +67,7 @@ async function server({ client, directory }) {
       if (text) parts.push({ id: parts.at(-1).id + 'm', sessionID, messageID: message.id, type: 'text', synthetic: true, text });
     }),
     'experimental.chat.system.transform': safely((_, { system }) => RULES && system.push(RULES)),
-    'shell.env': safely(({ sessionID }, { env }) => sessionID && (env.OPENCODE_SESSION_ID = sessions.rootOf(sessionID))),
+    'shell.env': safely(({ sessionID }, { env }) => sessionID && (env.${sessionVariable} = sessions.rootOf(sessionID))),
     'tool.execute.before': safely(({ tool, sessionID }, { args }) => {
       if (tool.startsWith('mio_')) args[SESSION_ARGUMENT] = sessions.rootOf(sessionID);
     }),
@@ -157,5 +158,10 @@ export default { id: 'mio', server, setup };
 
 /** The text of `<config folder>/plugins/mio.js`, for both major versions. */
 export function pluginSource(options: PluginOptions): string {
-  return pluginPrelude('opencode', options) + SHARED + VERSION_1 + VERSION_2;
+  return pluginPrelude('opencode', options) + SHARED + version1('OPENCODE_SESSION_ID') + VERSION_2;
+}
+
+/** The same for a fork of 1.x. */
+export function forkPluginSource(host: HostName, sessionVariable: string, options: PluginOptions): string {
+  return `${pluginPrelude(host, options)}${SHARED}${version1(sessionVariable)}\nexport default { id: 'mio', server };\n`;
 }

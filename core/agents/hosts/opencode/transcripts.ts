@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
 import { knownColumns, sqlString, tableNames } from '../../adapter/sql-text.ts';
-import type { DatabaseTranscripts, Query, StoredSession } from '../../adapter/transcripts.ts';
+import type { DatabaseTranscripts, Layout, Query, StoredSession } from '../../adapter/transcripts.ts';
 import { type Fields, fields, items, parseFields, text, timeOf } from '../../turns/fields.ts';
 import { type TurnRecorder, UNKNOWN_FORMAT } from '../../turns/recorder.ts';
 import { sessionInFile } from './transcripts-json.ts';
@@ -157,21 +157,29 @@ function sessions(query: Query): StoredSession[] {
   ];
 }
 
-export const transcripts: DatabaseTranscripts = {
-  kind: 'database',
-  layout: {
+/** For OpenCode and its forks. `variable` names a database in another place. */
+export function databaseTranscripts(layout: Layout, variable: string): DatabaseTranscripts {
+  return {
+    kind: 'database',
+    layout,
+    moved: {
+      find: ({ data }, { env }) => (env[variable] ? resolve(data, env[variable]) : undefined),
+      place: (path) => ({
+        root: dirname(path),
+        folders: /^$/,
+        files: new RegExp(`^${basename(path).replace(/[^\w]/g, '\\$&')}$`),
+      }),
+    },
+    sessions,
+    sessionsInFile: (path) => (path.endsWith('.json') ? [sessionInFile(path)] : undefined),
+    queryArguments: (path, sql) => ({ args: ['db', sql, '--format', 'json'], env: { [variable]: path } }),
+  };
+}
+
+export const transcripts = databaseTranscripts(
+  {
     folders: /^storage(?:\/session(?:\/[^/]+)?)?$/,
     files: /^(?:opencode(?:-[\w.-]+)?\.db|storage\/session\/[^/]+\/[^/]+\.json)$/,
   },
-  moved: {
-    find: ({ data }, { env }) => (env.OPENCODE_DB ? resolve(data, env.OPENCODE_DB) : undefined),
-    place: (path) => ({
-      root: dirname(path),
-      folders: /^$/,
-      files: new RegExp(`^${basename(path).replace(/[^\w]/g, '\\$&')}$`),
-    }),
-  },
-  sessions,
-  sessionsInFile: (path) => (path.endsWith('.json') ? [sessionInFile(path)] : undefined),
-  queryArguments: (path, sql) => ({ args: ['db', sql, '--format', 'json'], env: { OPENCODE_DB: path } }),
-};
+  'OPENCODE_DB',
+);

@@ -27,7 +27,12 @@ const HISTORY_OFFER = 'Mio reads all of their history. To limit that, first run 
 const hostArgument = (name: string) => new Argument(name, HOST_NAMES.join(', '));
 
 function hostNamed(command: Command, word: string): HostName {
-  return toHostName(word) ?? command.error(`"${word}" is not a host. Choose from: ${HOST_NAMES.join(', ')}. For any other agent, run "mio install --print".`);
+  return (
+    toHostName(word) ??
+    command.error(
+      `"${word}" is not a host. Choose from: ${HOST_NAMES.join(', ')}. For any other agent, run "mio install --print".`,
+    )
+  );
 }
 
 export const addHostCommands: AddCommands = (program, cli) => {
@@ -72,11 +77,17 @@ export const addHostCommands: AddCommands = (program, cli) => {
     .option('--no-write-back', 'write nothing inside projects')
     .addHelpText(
       'after',
-      examples('mio install claude-code', 'mio install codex --dry-run', 'mio install workbuddy --no-approve', 'mio install --print'),
+      examples(
+        'mio install claude-code',
+        'mio install codex --dry-run',
+        'mio install workbuddy --no-approve',
+        'mio install --print',
+      ),
     )
     .action(async (word: string | undefined, { print, ...flags }: InstallFlags, command: Command) => {
       refuseProject(cli, 'An install covers every project.');
-      if (Boolean(word) === Boolean(print)) command.error(`Name one of ${HOST_NAMES.join(', ')}, or for any other agent pass --print alone.`);
+      if (Boolean(word) === Boolean(print))
+        command.error(`Name one of ${HOST_NAMES.join(', ')}, or for any other agent pass --print alone.`);
       if (!word) return cli.print(await cli.invoke('hosts.entry', {}), describeEntry);
       const result = await cli.invoke('hosts.install', { host: hostNamed(command, word), ...flags });
       cli.print(result, () => describeInstall(cli, result));

@@ -1,0 +1,3 @@
+import { databaseTranscripts } from '../opencode/transcripts.ts';
+
+export const transcripts = databaseTranscripts({ folders: /^$/, files: /^kilo(?:-[\w.-]+)?\.db$/ }, 'KILO_DB');
