@@ -34,7 +34,7 @@ test.each(HOST_BUILDS)('%s: install, a tool call, the observed turn, a deleted M
   await box.json(['runtime', 'stop']);
   renameSync(join(box.mioHome, 'bin'), join(box.mioHome, 'gone'));
   // Copilot denies a tool whose hook fails.
-  model.script({ shell: 'echo "tools $((6 * 7)) run"' }, { text: 'Still here.' });
+  model.script({ shell: 'printf "tools %s run" 42' }, { text: 'Still here.' });
   expect(await agent.prompt('Are you there')).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('Still here.'),
