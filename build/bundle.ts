@@ -64,7 +64,7 @@ async function bundlePrograms(): Promise<void> {
   } satisfies BuildOptions;
   const results = await Promise.all([
     build({ ...options, entryPoints: Object.fromEntries([...programs, ...workers]) }),
-    // The hook is compiled whole, so the parts of a host that it never loads would cost it 7 ms.
+    // The hook is compiled whole, so the parts of a host that it never loads would slow each start.
     build({
       ...options,
       entryPoints: { hook: 'core/doors/hook/main.ts' },
