@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { typedWords } from '../../../core/agents/turns/typed.ts';
 import { contradicts, gistOf, sameness } from '../../../core/memory/rules/words/gist.ts';
 import { instructionsIn, mayTeach } from '../../../core/memory/rules/words/instructions.ts';
 import { commandsIn, isRunBy, pathsIn } from '../../../core/memory/rules/words/subjects.ts';
@@ -14,6 +15,9 @@ test.each([
   'You rewrote the snapshot. Never do that again.',
   'how many times do I have to say that we indent with tabs?',
   'Can you always sign the tags?',
+  'Remember to run the formatter before every commit',
+  'Secrets should never be committed',
+  '记住金额要用分表示',
   '以后提交信息都用中文',
   '记住，金额一律用分表示',
   'Ab sofort bitte nur noch pnpm verwenden',
@@ -32,9 +36,40 @@ test.each([
   'The banner should read "From now on, shipping is free"',
   'Never do that again',
   'run the tests please',
+  'Remember to bump the version when you are done',
+  'Remember last selected tab after a reload',
+  'We are going forward with the migration, start on it',
+  'You keep getting the same error',
+  'Always show the scrollbar in the sidebar',
+  'Always null in production',
+  'The modal should never cover the header',
+  'Write a post saying that from now on the API needs a key',
+  '记住密码功能坏了，修一下',
+  '记住用户上次选择的语言',
+  '禁止用户重复提交表单',
+  '禁止访问 403 是怎么回事',
+  '以后要加支付功能，帮我设计一下表结构',
+  '以后端返回的字段为准，都改一下',
+  '从现在开始计时',
+  '千万别忘了提交',
   '以后再说',
   '以后要不要换成 Postgres？',
 ])('not unmistakable: %s', (message) => expect(isStated(message)).toBe(false));
+
+test.each([
+  'Use the second approach',
+  'Only run the unit tests',
+  'Do not change anything, just review',
+  'Follow the plan in PLAN.md',
+  '不要停，继续',
+  '跑一下测试，不要改代码',
+  'No such file or directory',
+  'npm warn deprecated left-pad@1: From now on use padStart instead',
+  'error TS2322: Type must be a string',
+  '报错：禁止访问该资源',
+])('no rule, however often it is sent: %s', (prompt) => {
+  expect(typedWords({ prompt, passages: [], origin: 'user', agentId: null }).flatMap(instructionsIn)).toEqual([]);
+});
 
 test.each([
   ['use pnpm, not npm', "don't use npm, we use pnpm", 'same'],

@@ -36,13 +36,14 @@ function forceOf(sentence: string, message: string): Force | undefined {
   const own = straight(sentence).replace(/"[^"]*"|“[^”]*”|`[^`]*`/g, 'that');
   const bare = own.replace(marks.LEAD_IN, '');
   const request = bare.replace(marks.POLITE, '');
-  if (marks.FOR_NOW.test(bare) || marks.REMARK.test(bare)) return undefined;
+  if (marks.FOR_NOW.test(bare) || marks.REMARK.test(bare) || marks.REPORTED.test(bare)) return undefined;
   const isAsked = marks.QUESTION.test(bare);
   if (isAsked && request === bare && !marks.SAID_BEFORE.test(bare)) return undefined;
   if (marks.FOR_GOOD.test(request) || marks.SAID_BEFORE.test(bare)) return 'stated';
   const isRemark = message.length <= LONGEST_REMARK;
-  if (marks.ABSOLUTE.test(request)) return isRemark ? 'stated' : 'general';
+  if (marks.ABSOLUTE.test(request)) return isRemark && !marks.OF_THE_PRODUCT.test(request) ? 'stated' : 'general';
   if (marks.GENERAL.test(bare)) return isRemark && !isAsked ? 'general' : 'plain';
+  if (marks.STEERING.test(request)) return undefined;
   const isFirm = marks.FIRM.test(request);
   if (!isFirm && !marks.DIRECTIVE.test(request)) return undefined;
   if (!isRemark || isAsked) return 'plain';

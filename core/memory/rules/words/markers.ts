@@ -8,6 +8,9 @@ const words = (list: string) => `(?<!${LETTER})(?:${options(list)})(?!${LETTER})
 const opening = (list: string) => `^(?:${options(list)})(?!${LETTER})`;
 const anyOf = (...sources: string[]) => new RegExp(sources.join('|'), 'i');
 
+/** What makes a Chinese clause an order. */
+const MUST = '都|一律|不要|不能|别|不许|必须|请|要|只|用(?!户)';
+
 /** What a sentence opens with before it says anything. */
 export const LEAD_IN = new RegExp(
   `^(?:[-*•\\s]+|\\d+[.)] |${words(
@@ -18,35 +21,58 @@ export const LEAD_IN = new RegExp(
 
 /** The user says that it is to hold. */
 export const FOR_GOOD = anyOf(
-  words(`from now on, from here on, going forward, henceforth, (?:in|for) (?:all )?future (?:sessions|tasks|tickets|changes|work|commits|prs), as a (?:general )?rule,
+  words(`from now on, from here on, (?<!(?:is|are|am|'re|'m|keep) )going forward(?! with), henceforth, (?:in|for) (?:all )?future (?:sessions|tasks|tickets|changes|work|commits|prs), as a (?:general )?rule,
     ab jetzt, ab sofort, von nun an, merk dir, désormais, dorénavant, à partir de maintenant, de ahora en adelante,
     a partir de ahora, recuerda que, de agora em diante, a partir de agora, lembre-se, с этого момента, впредь, запомни`),
-  opening(`remember(?! (?:when|what|how|the|if|where|why|me)\\b), never forget, (?:new |general )?rule(?=:),
+  opening(`remember(?=[,:]| (?:that|this|we|i|you|our|always|never|not|don't)\\b| to .*\\b(?:always|never|before|whenever|every|each)\\b), never forget, (?:new |general )?rule(?=:),
     in (?:the )?future,? (?:please|always|never|don't|do not|use|make sure), for (?:the )?future(?: reference)?(?=[,:])`),
-  '^记住|^記住|从现在(?:开始|起)|从今(?:以后|往后)|(?:^|[，,])(?:以后|今后|以後|往后)(?!.*(?:再说|再做|可能|也许)).{0,20}(?:都|一律|不要|别|不许|必须|请|要|用)',
+  // Alone, 记住 also names a feature, and 以后 a plan.
+  `^[记記]住(?:[，,：:！!\\s]|我们|这个项目|.{0,20}(?:${MUST}))|从现在(?:开始|起)(?:[，,]|.{0,20}(?:${MUST}))|从今(?:以后|往后)`,
+  `(?:^|[，,])(?:以后|今后|以後|往后)(?![端台]|的版本|还?[要会](?:加|做|支持|上线)|.*(?:再说|再做|可能|也许)).{0,20}(?:${MUST})`,
   '今後は|これからは|覚えておいて|앞으로는|기억해',
 );
 
 /** The user says that they have said it before. */
 export const SAID_BEFORE = anyOf(
   words(`i(?:'ve| have)? (?:already |just )?(?:told|asked) you (?:before|already|not|never|to (?:always|never)),
-    i(?:'ve| have) (?:already )?told you, how many times (?:do|have|must) i, i keep (?:telling|saying|asking), you keep \\w+ing,
+    i(?:'ve| have) (?:already )?told you, how many times (?:do|have|must) i, i keep (?:telling|saying|asking), you keep (?!getting|hitting|seeing|failing|crashing|going)\\w+ing,
     we(?:'ve| have| not| already)* (?:been|gone|went|go) (?:over|through) this`),
-  '说过(?:多少|很多|好几)[次遍]|(?:跟|和)你说过|何度も言',
+  `说过(?:多少|很多|好几)[次遍]|(?:跟|和)你说过.{0,20}(?:${MUST})|何度も言`,
 );
 
 /** An order that opens with "always" or "never". */
 export const ABSOLUTE = anyOf(
-  `^(?:(?:you|we) (?:should|must|need to|have to) )?(?:always|never(?: ever)?|(?:don't|do not) ever) (?!mind|been|seen|had|got|the |an? |\\w+(?:[^e]ed|[^su]s|ing)\\b)\\w`,
-  words(`(?:must|should) never, (?:must|should)(?: not|n't) [^.,;]{0,40}ever`),
+  `^(?:(?:you|we) (?:should|must|need to|have to) )?(?:always|never(?: ever)?|(?:don't|do not) ever) (?!mind|been|seen|had|got|the |an? |(?:null|undefined|empty|true|false|zero|\\d+)\\b|\\w+(?:[^e]ed|[^su]s|ing)\\b)\\w`,
+  words(`(?:must|(?:you|we) should) never, should never be \\w+(?:ed|en|t|run), (?:must|should)(?: not|n't) [^.,;]{0,40}ever`),
   opening('niemals, ne jamais, никогда не'),
-  '^(?:永远|千万|绝对)(?:不要|别|不能)|^(?:禁止|严禁|一律|始终)',
+  '^(?:永远|千万|绝对)(?:不要|别|不能)(?!忘)|^(?:禁止|严禁|一律|始终)',
+);
+
+/** It says what the product is to do, where "always" and "never" describe a feature. */
+export const OF_THE_PRODUCT = anyOf(
+  opening('(?:always|never) (?:display|hide|render|redirect|scroll|expand|collapse|highlight|show(?! me| us| your| the diff))'),
+  '^(?:禁止|严禁|一律|始终)(?:用户|访客|游客|显示|隐藏|展示|跳转)',
+);
+
+/** It opens a text that is to be written or translated, or that someone else wrote. */
+export const REPORTED = anyOf(
+  words('(?:says?|saying|said|reads?|announc\\w+|stating)(?: that|:) (?:from now on|going forward)'),
+  opening('translate, rephrase, proofread'),
+  '^翻译',
+);
+
+/** It steers the work in hand, and is said often without being a rule. */
+export const STEERING = anyOf(
+  words(`(?:option|approach|plan|variant) (?:\\d|[a-d]), (?:first|second|third|last|other|that|your) (?:option|approach|one|suggestion), the plan,
+    (?:change|edit|modify|touch|write|implement) (?:anything|any (?:code|files))(?=\\W*$|,), just (?:review|plan|look|read|investigate)`),
+  opening('continue, keep going, carry on, go on, go ahead, only (?:re)?run, no such, no \\w+(?: \\w+)? (?:found|available|left)'),
+  '不要停|^继续|[，,]继续|方案[一二三\\dA-D]|第[一二三]个|(?:不要|别)[改动]代码',
 );
 
 /** It may be meant for more than the task in hand. */
 export const GENERAL = anyOf(
   words(`(?:^|[,;:] |(?:should|must|to|and|please|we|you) )(?:always|never), (?:every|each) time (?:you|we), whenever (?:you|we),
-    (?:don't|dont|do not) forget, keep in mind, better not, before (?:making|committing|pushing|merging|starting|opening),
+    (?:don't|dont|do not) forget, ^remember(?! (?:when|what|how|if|where|why|me)\\b), keep in mind, better not, before (?:making|committing|pushing|merging|starting|opening),
     (?:i|we)(?:'d| would)? prefer, convention, on purpose,
     we (?:don't|do not|only|just) (?:use|do|want|commit|allow), we use, (?:i|we) (?:don't|do not) (?:want|like), stop \\w+ing, (?<!to )avoid,
     (?:in|for) this (?:repo|repository|project|codebase),
@@ -81,7 +107,7 @@ export const FOR_NOW = anyOf(
 );
 
 export const QUESTION = anyOf(
-  '[?？]\\W*$|[吗呢]\\W*$',
+  '[?？]\\W*$|[吗呢]\\W*$|怎么回事|怎么办|什么意思|什么原因',
   opening(`what, why, how(?! many times), where, which, who, is, are, does, did, do (?:we|you|i), i wonder, wondering,
     (?:can|could|should|would) (?:we|you|i)`),
 );
