@@ -98,3 +98,19 @@ test('the command takes a fenced answer and names what is wrong with a bad one, 
   expect((await submit(`Here:\r\n\`\`\`json\r\n${JSON.stringify(answer)}\r\n\`\`\``)).added).toHaveLength(1);
   expect((await call('more', { tool: 'learn_submit', arguments: answer })).merged).toHaveLength(1);
 });
+
+test.each([
+  ['Amounts are stored as integer cents.', ['Money is kept in whole cents.']],
+  ['Money is kept in whole cents, rounded half up.', ['Money is kept in whole cents, rounded half up.']],
+  ['Amounts go through lib/money.ts.', ['Amounts go through lib/money.ts.', 'Money is kept in whole cents.']],
+])('a finding that is called the same as a known rule loses no detail: %s', async (text, expected) => {
+  const box = sandbox();
+  async function submit(message, finding) {
+    await said(box, message);
+    const batch = await next(box);
+    return box.invoke('learn.submit', { batch: batch.id, rules: [{ ...finding, quotes: [quoting(batch, message)] }] });
+  }
+  const { added } = await submit('why is the price a float?', { text: 'Money is kept in whole cents.' });
+  await submit('why is the tax a fraction?', { text, sameAs: added[0].id });
+  expect((await learned(box)).rules.map(({ content }) => content).sort()).toEqual(expected);
+});

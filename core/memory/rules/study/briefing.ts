@@ -20,7 +20,7 @@ const format = (
   "cues": ["3-6 short requests, in other words, to which it would apply"],
   "paths": ["optional: globs of the files that it is about"],
   "commands": ["optional: commands before which it should be recalled, such as git push"],
-  "sameAs": "optional: id of a known entry that says this already; its wording stays",
+  "sameAs": "optional: id of a known entry that says all of this already",
   "supersedes": "optional: id of a known entry that this contradicts or extends, and so replaces"
 }]}
 Give one entry for a rule, with a quote for every time that it was said, also if it is known.`;

@@ -12,8 +12,9 @@ import { IS_CURRENT, IS_OWN, type NoteRow, noteRow, SELECT_NOTES } from '../../n
 import { supersedeNotes } from '../../notes/supersede.ts';
 import { annotateNote } from '../../notes/writes.ts';
 import { fingerprint } from '../../terms/similarity.ts';
-import { createRule, isForgotten, learnedBy, markWorded, type Wording } from '../rule-notes.ts';
+import { commandsOf, createRule, isForgotten, learnedBy, markWorded, type Wording } from '../rule-notes.ts';
 import { messagesOf, type Saying, SELECT_SPOKEN, type SpokenTurn, sayingsOf, sourceColumns } from '../sayings.ts';
+import { addsDetail, covers } from '../words/detail.ts';
 import { gistOf, sameness } from '../words/gist.ts';
 import { markStudied, turnsOfBatch, turnsReferredTo } from './batch.ts';
 
@@ -86,21 +87,31 @@ function addCitation({ store, machine }: Mio, ruleId: string, { turn, quote }: C
   return saying;
 }
 
-/** A rule that is still in the user's passing words takes the agent's, which stand alone. */
+/** The agent's words replace the user's passing ones, which do not stand alone, and its own earlier ones that said less. */
+function takesWording(store: Store, note: NoteRow, content: string): boolean {
+  const isUnedited = sayingsOf(store, note.id).some(({ worded }) => worded === fingerprint(note.content));
+  const saysMore = learnedBy(note) === 'agent' && covers(content, note.content) && addsDetail(content, note.content);
+  return isUnedited && (learnedBy(note) === 'words' || saysMore);
+}
+
+/** A finding that says more than a note whose words must stay stands beside it. */
+function canAbsorb(store: Store, note: NoteRow, content: string): boolean {
+  return note.archived_at !== null || takesWording(store, note, content) || !addsDetail(content, note.content);
+}
+
 function improve(
   mio: Mio,
   note: NoteRow,
   sources: Saying[],
-  { content, cues = [], paths = [], commands }: Wording,
+  { content, cues = [], paths = [], commands = [] }: Wording,
 ): void {
-  const isRaw = sayingsOf(mio.store, note.id).some(({ worded }) => worded === fingerprint(note.content));
-  if (learnedBy(note) !== 'words' || !isRaw) return;
+  if (!takesWording(mio.store, note, content)) return;
   changeNotes(mio, [note.id], () => ({
     content,
-    cues: storedCues(cues),
+    cues: storedCues(cues.length > 0 ? cues : JSON.parse(note.cues)),
     paths: storedPaths([...JSON.parse(note.paths), ...paths], null),
   }));
-  annotateNote(mio, note.id, { learnedBy: 'agent', commands });
+  annotateNote(mio, note.id, { learnedBy: 'agent', commands: [...new Set([...commandsOf(note), ...commands])] });
   markWorded(mio.store, sources, content);
 }
 
@@ -130,7 +141,7 @@ function take(mio: Mio, projectId: string, finding: Finding): Taken {
     knownNote(store, projectId, finding.sameAs),
     heardRule,
     noteSaying(store, projectId, wording.content),
-  ].find((note) => note && note.id !== replaced?.id);
+  ].find((note) => note && note.id !== replaced?.id && canAbsorb(store, note, wording.content));
   const id = existing?.id ?? derivedId('mem', first.turn.id, first.quote, fingerprint(wording.content));
   if (heard.some(({ dismissed }) => dismissed) || existing?.archived_at || isForgotten(mio, id))
     return refuse('The user has dismissed it.');
