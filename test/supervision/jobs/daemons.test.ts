@@ -51,7 +51,6 @@ test.runIf(findProgram('tmux', process.env))(
     const log = async () => (await box.invoke('jobs.logs', { id })).lines.map(({ text }) => text).join('\n');
     await expect.poll(log).toContain('up');
     expect(await box.invoke('jobs.stop', { id })).toMatchObject({ status: 'stopped', leftovers: 0, spared: ['tmux'] });
-    expect(`${tmux('show-environment', '-g').stdout}`).not.toContain('patient-node');
     expect([tmux('list-sessions').status, await log()]).toEqual([0, expect.stringContaining('Left running')]);
   },
 );

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobFiles } from '../../../core/supervision/jobs/files.ts';
@@ -133,6 +133,32 @@ describe.runIf(isPosix)("a job's output", () => {
     const { id } = await box.launch({ argv: [process.execPath, '--permission', '-p', '1'] });
     expect(await box.ended(id)).toMatchObject({ exitCode: 0 });
   });
+
+  test.runIf(process.platform === 'linux')('what a job starts finds NODE_OPTIONS as the user set it', async () => {
+    const box = jobBox();
+    const show = 'echo "[$NODE_OPTIONS$MIO_NODE_OPTIONS]"';
+    const script = box.write('starts.cjs', `require('child_process').execSync('${show}', { stdio: 'inherit' })`);
+    for (const [command, given] of [
+      [`${process.execPath} ${script}`, ''],
+      [`${process.execPath} ${script}`, '--no-warnings'],
+      [`${process.execPath} -e 0 && ${show}`, ''],
+    ]) {
+      const { id } = await box.invoke('jobs.start', { command }, { env: { ...box.env, NODE_OPTIONS: given } });
+      await box.ended(id);
+      expect(await box.log(id)).toEqual([`[${given}]`]);
+    }
+  });
+
+  test.runIf(process.platform === 'linux' && existsSync('/usr/bin/perl'))(
+    'a Node program that a script starts keeps a last burst of 400 KB',
+    async () => {
+      const box = jobBox();
+      const script = box.write('burst.cjs', 'console.log("a line\\n".repeat(58_000) + "the end"); process.exit(1)');
+      const { id } = await box.launch({ command: `true; "${process.execPath}" ${script}` });
+      await box.ended(id);
+      expect(await box.log(id, { tail: 1 })).toEqual(['the end']);
+    },
+  );
 
   test('the log is capped with drops counted, and no line goes unmatched', async () => {
     const box = jobBox();
