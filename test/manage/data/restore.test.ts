@@ -49,6 +49,8 @@ test.each(['sound', 'damaged'])('all that waits or runs is left by the restore o
   await box.invoke('settings.update', { commands: 'host', denyPatterns: ['sudo'] });
   await hook(box, 'SessionStart', { session_id: 'one' });
   const job = await asAgent(box, 'jobs.start', { command: `"${process.execPath}" -e "setInterval(() => {}, 1000)"` });
+  // The sandbox stops jobs only through a runtime that is running, and this test may have stopped it.
+  box.onDispose(() => box.invoke('jobs.stop', { id: job.id }));
   await asAgent(box, 'watches.file', { path: box.write('shop-api/deploy.log', ''), ok: 'deployed' });
   await asAgent(box, 'loops.start', { prompt: 'Look at the canary', intervalSeconds: 3600 });
   await asAgent(box, 'goals.start', { objective: 'Ship the checkout' });
