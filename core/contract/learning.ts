@@ -105,7 +105,7 @@ export const learningOperations = {
     input: () => z.strictObject({ id: idField(), content: z.string().trim().min(1).max(100_000).optional() }),
   }),
   'learn.dismiss': operation<{ id: string; dismissed: boolean }>()({
-    summary: 'Dismiss a proposal or a rule, so that it is not learned again, or take that back.',
+    summary: 'Dismiss a proposal, a rule or a pitfall, so that it is not learned again, or take that back.',
     effect: 'write',
     doors: USER_DOORS,
     input: () => z.strictObject({ id: idField(), dismissed: z.boolean().default(true) }),

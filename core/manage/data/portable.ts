@@ -12,6 +12,7 @@ export const RECORD_TABLES: readonly string[] = [
   'turns',
   'sayings',
   'studied_turns',
+  'dismissed_fixes',
   'traces',
   'subscriptions',
   'digested_events',

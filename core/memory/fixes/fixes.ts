@@ -34,6 +34,11 @@ const MAX_CANDIDATES = 60;
 /** Gives `FixRow`s; add a `WHERE`. */
 export const SELECT_FIXES = 'SELECT *, (SELECT name FROM projects WHERE id = project_id) AS project FROM fixes';
 
+/** For `SELECT_FIXES`: the user has dismissed neither it nor the same cure for the same command. */
+export const IS_UNDISMISSED = `NOT EXISTS (SELECT 1 FROM dismissed_fixes CROSS JOIN fixes AS wrong USING (id)
+  WHERE wrong.id = fixes.id OR (wrong.project_id IS fixes.project_id AND
+    ((wrong.plain, wrong.replacement) = (fixes.plain, fixes.replacement) OR (wrong.command, wrong.instead) = (fixes.command, fixes.instead))))`;
+
 /** `met` are those of its errors that have come up again, if it cured several. */
 export function toFix(row: FixRow, met?: string[]): Fix {
   const steps: TurnStep[] = JSON.parse(row.steps);
@@ -79,7 +84,7 @@ function candidatesFor({ store }: Mio, errors: Signed[], projectId: string | nul
   const signatures = errors.map(({ signature }) => signature);
   const rows = store.all<FixRow>(
     `${SELECT_FIXES} WHERE +project_id IS ? AND seq IN
-       (SELECT fix_seq FROM fix_signatures WHERE signature IN (SELECT value FROM json_each(?)))
+       (SELECT fix_seq FROM fix_signatures WHERE signature IN (SELECT value FROM json_each(?))) AND ${IS_UNDISMISSED}
      ORDER BY created_at DESC, seq LIMIT ${MAX_CANDIDATES}`,
     projectId,
     JSON.stringify(signatures),
@@ -100,7 +105,7 @@ function candidatesFor({ store }: Mio, errors: Signed[], projectId: string | nul
 
 /** The way of calling that cured the same complaint about another name. */
 function ofSameShape({ store }: Mio, errors: Signed[], projectId: string | null): Fix[] {
-  const sql = `${SELECT_FIXES} WHERE shape = ? AND +project_id IS ? ORDER BY +created_at DESC LIMIT 1`;
+  const sql = `${SELECT_FIXES} WHERE shape = ? AND +project_id IS ? AND ${IS_UNDISMISSED} ORDER BY +created_at DESC LIMIT 1`;
   return store.all<FixRow>(sql, shapeOf(errors) ?? '', projectId).map((row) => toFix(row));
 }
 

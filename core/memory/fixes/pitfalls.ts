@@ -5,7 +5,7 @@ import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { Evidence, Lesson } from '../../contract/learning.ts';
 import type { Pitfall } from '../../contract/memory.ts';
 import { codeOf } from './cure.ts';
-import { type FixRow, SELECT_FIXES, toFix } from './fixes.ts';
+import { type FixRow, IS_UNDISMISSED, SELECT_FIXES, toFix } from './fixes.ts';
 import { type Workaround, workaroundsOf } from './workarounds.ts';
 
 const MAX_READ = 1000;
@@ -38,16 +38,33 @@ function fixesOfSameError(store: Store, { seq, project_id }: FixRow): FixRow[] {
   return store.all<FixRow>(
     `${SELECT_FIXES} WHERE +project_id IS @project_id AND seq IN (SELECT fix_seq FROM fix_signatures WHERE signature =
        (SELECT signature FROM fix_signatures WHERE fix_seq = @seq ORDER BY line LIMIT 1))
-     ORDER BY created_at DESC LIMIT ${MAX_READ}`,
+     AND ${IS_UNDISMISSED} ORDER BY created_at DESC LIMIT ${MAX_READ}`,
     { seq, project_id },
   );
 }
 
+function workaroundWith(store: Store, row: FixRow): Workaround | undefined {
+  const standing = row.plain ? workaroundsOf(store, row.project_id) : [];
+  return standing.find(({ fixes }) => fixes.some(({ id }) => id === row.id));
+}
+
 /** What a fix is one instance of. */
 export function pitfallOf(store: Store, row: FixRow): Pitfall {
-  const standing = row.plain ? workaroundsOf(store, row.project_id) : [];
-  const workaround = standing.find(({ fixes }) => fixes.some(({ id }) => id === row.id));
+  const workaround = workaroundWith(store, row);
   return toPitfall(store, workaround?.fixes ?? fixesOfSameError(store, row), workaround);
+}
+
+/** Keeps the whole pitfall from agents, or takes that back. Answers whether `id` is a fix. Call it inside a write. */
+export function dismissPitfall(store: Store, id: string, isDismissed: boolean): boolean {
+  const row = store.get<FixRow>(`${SELECT_FIXES} WHERE id = ?`, id);
+  if (!row) return false;
+  if (isDismissed) {
+    const fixes = workaroundWith(store, row)?.fixes ?? fixesOfSameError(store, row);
+    for (const fix of [row, ...fixes]) store.insertNew('dismissed_fixes', { id: fix.id, pitfall_id: id });
+  } else {
+    store.run('DELETE FROM dismissed_fixes WHERE pitfall_id = (SELECT pitfall_id FROM dismissed_fixes WHERE id = ?)', id);
+  }
+  return true;
 }
 
 function toLesson(row: FixRow, { workaround, ...backing }: Pitfall): Lesson {
@@ -61,7 +78,8 @@ function toLesson(row: FixRow, { workaround, ...backing }: Pitfall): Lesson {
 /** Workarounds, and then the errors whose cure is known: the most often met first. Null is every project. */
 export function listPitfalls(store: Store, projectId: string | null): Lesson[] {
   const rows = store.all<FixRow>(
-    `${SELECT_FIXES} WHERE @projectId IS NULL OR project_id = @projectId ORDER BY created_at DESC LIMIT ${MAX_READ}`,
+    `${SELECT_FIXES} WHERE (@projectId IS NULL OR project_id = @projectId) AND ${IS_UNDISMISSED}
+     ORDER BY created_at DESC LIMIT ${MAX_READ}`,
     { projectId },
   );
   const workarounds = [...new Set(rows.map(({ project_id }) => project_id))].flatMap((id) => workaroundsOf(store, id));

@@ -2,7 +2,7 @@
 
 import { callsIn } from '../../agents/turns/command-calls.ts';
 import type { Store } from '../../base/store/store.ts';
-import { type FixRow, SELECT_FIXES } from './fixes.ts';
+import { type FixRow, IS_UNDISMISSED, SELECT_FIXES } from './fixes.ts';
 import { isPlainWay, type Swap } from './swap.ts';
 
 export interface Workaround extends Swap {
@@ -24,7 +24,7 @@ export const swapIn = ({ plain, replacement }: Pick<FixRow, 'plain' | 'replaceme
 export function workaroundsOf(store: Store, projectId: string | null): Workaround[] {
   const rows = store.all<FixRow>(
     `${SELECT_FIXES} INDEXED BY fixes_working_around WHERE project_id IS ? AND plain IS NOT NULL AND NOT outgrown
-     ORDER BY created_at DESC LIMIT ${MAX_FIXES}`,
+     AND ${IS_UNDISMISSED} ORDER BY created_at DESC LIMIT ${MAX_FIXES}`,
     projectId,
   );
   return [...Map.groupBy(rows, ({ plain }) => plain).values()]

@@ -7,7 +7,7 @@ import { realFolder } from '../../base/projects/locate.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { type FixRow, IS_UNDISMISSED, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { seesNotesOf } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
 import type { Vector } from '../model/vector.ts';
@@ -56,7 +56,7 @@ function relevantNoteItems(store: Store, to: Listener, relevant: Relevant[]): It
 function historyItem(store: Store, match: Relevant, prompt: string): Item | undefined {
   const { type, seq } = match.entry;
   if (type === 'fix') {
-    const fix = store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ?`, seq);
+    const fix = store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ? AND ${IS_UNDISMISSED}`, seq);
     return fix && fixItems(store, toFix(fix), sharedWords(match))[0];
   }
   const turn = store.get<TurnRow>(

@@ -9,7 +9,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Learned, Lesson } from '../../contract/learning.ts';
 import type { Scope } from '../../contract/operation.ts';
-import { listPitfalls } from '../fixes/pitfalls.ts';
+import { dismissPitfall, listPitfalls } from '../fixes/pitfalls.ts';
 import { changeNotes, requireNote } from '../notes/changes.ts';
 import { IS_CURRENT, type NoteRow, noteRow, SELECT_NOTES, toNote } from '../notes/rows.ts';
 import { commandsOf, createRule, learnedBy } from './rule-notes.ts';
@@ -119,6 +119,7 @@ export function acceptProposal(mio: Mio, id: string, edited?: string): Lesson {
 export function dismiss(mio: Mio, id: string, isDismissed: boolean): void {
   const { store, machine } = mio;
   store.write('memory', () => {
+    if (dismissPitfall(store, id, isDismissed)) return;
     if (!noteRow(store, id)) requireSource(store, id);
     setDismissed(mio, id, isDismissed);
     changeNotes(mio, [id], (note) => ({ archived_at: isDismissed ? (note.archived_at ?? machine.now()) : null }));

@@ -3,7 +3,7 @@ import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { SearchResult } from '../../contract/memory.ts';
 import { editedFiles } from '../fixes/cure.ts';
-import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
+import { type FixRow, IS_UNDISMISSED, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { withoutRoots } from '../notes/fields.ts';
 import { isRepositoryNote, type NoteRow, SELECT_NOTES } from '../notes/rows.ts';
 import { stepLines } from '../terms/text.ts';
@@ -89,7 +89,7 @@ function turnResult(store: Store, hit: Hit, match: Matcher, place: number): Sear
 }
 
 function fixResult(store: Store, hit: Hit, match: Matcher): SearchResult | undefined {
-  const row = store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ?`, hit.seq);
+  const row = store.get<FixRow>(`${SELECT_FIXES} WHERE seq = ? AND ${IS_UNDISMISSED}`, hit.seq);
   if (!row) return undefined;
   const { command, error, summary, steps } = toFix(row);
   const roots = projectRoots(store, row.project_id);

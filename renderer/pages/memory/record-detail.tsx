@@ -1,4 +1,4 @@
-import { Copy, Hash, MessageSquare, MessagesSquare, Pencil, Replace, RotateCcw } from 'lucide-react';
+import { Copy, Hash, MessageSquare, MessagesSquare, Pencil, Replace, RotateCcw, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Fix, Note, OpenedRecord } from '../../../core/contract/memory.ts';
@@ -17,7 +17,7 @@ import { Code, Column, DetailBar, Facts, Section } from '../../ui/layout.tsx';
 import { Gone, Loaded } from '../../ui/states.tsx';
 import { Badge, Notice } from '../../ui/status.tsx';
 import { Prose } from '../../ui/text.tsx';
-import { copyText } from '../../ui/toast.tsx';
+import { copyText, toast } from '../../ui/toast.tsx';
 import { Steps, TurnView } from '../sessions/turn-view.tsx';
 import { EvidenceSection } from './evidence.tsx';
 import { promoteAction } from './learn-dialogs.tsx';
@@ -105,6 +105,7 @@ function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLe
             [t.paths, note.paths.length > 0 && <code className="verbatim">{note.paths.join('\n')}</code>],
             [t.cues, note.cues.join(' · ')],
             ...sourceFacts(note),
+            [t.readFrom, note.file && <code className="verbatim">{note.file}</code>],
             [t.recorded, formatDateTime(note.timestamp)],
             [t.updated, note.updatedAt !== note.timestamp && formatDateTime(note.updatedAt)],
             [t.supersedes, older.length > 0 && <span className="row wrap">{older}</span>],
@@ -137,15 +138,23 @@ function TurnDetail({ record: { turn, changedFiles }, onLeave }: Props<'turn'>):
   );
 }
 
-function FixDetail({ record: { fix, pitfall, changedFiles } }: Props<'fix'>): ReactNode {
+function FixDetail({ record: { fix, pitfall, changedFiles }, onLeave }: Props<'fix'>): ReactNode {
   const { workaround, evidence, sessions, given } = pitfall;
+
+  async function dismiss(): Promise<void> {
+    await call('learn.dismiss', { id: fix.id });
+    onLeave([fix.id]);
+    toast(learned.dismissed, () => call('learn.dismiss', { id: fix.id, dismissed: false }));
+  }
+
   return (
     <>
       <DetailBar title={workaround ? learned.workaround : kindNames.fix}>
         <ActionBar
-          shown={1}
+          shown={2}
           actions={[
             { label: t.openTurn, icon: MessageSquare, keys: 'o', run: () => navigate('memory', fix.turnId) },
+            { label: learned.dismiss, icon: X, keys: 'd', run: dismiss },
             ...copyActions(fix.id, `${fix.error}\n\n${fix.summary}`),
           ]}
         />

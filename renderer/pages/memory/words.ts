@@ -58,6 +58,7 @@ export const t = defineWords({
   tags: ['Tags', '标签'],
   commas: ['Separated by commas', '用逗号分隔'],
   paths: ['Files', '文件'],
+  readFrom: ['Read from', '来源文件'],
   pathsHint: ['The note arrives when an agent touches a matching file.', '智能体接触匹配的文件时会收到这条笔记。'],
   cues: ['Cues', '触发语'],
   cuesHint: [

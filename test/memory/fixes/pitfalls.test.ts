@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { commonMoment } from '../../../core/agents/hooks/common-moment.ts';
 import { errorSignatures } from '../../../core/agents/turns/error-signature.ts';
 import { errorExcerpt } from '../../../core/agents/turns/excerpts.ts';
+import { findFixes } from '../../../core/memory/fixes/fixes.ts';
 import { sessionStartContext } from '../../../core/memory/recall/opening.ts';
 import { commandContext, failureContext } from '../../../core/memory/recall/unasked.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -178,4 +179,24 @@ test('a workaround is listed with its evidence and how often it was given, and g
   ]);
   await box.invoke('data.forget', { ids: turns });
   expect((await box.invoke('learn.list')).pitfalls).toEqual([]);
+});
+
+test('a dismissed workaround reaches no agent, even when it is met again, until that is taken back', async () => {
+  const box = sandbox();
+  const meet = () => workAround(box, 'python a.py', MISSING('python'), 'python3 a.py');
+  const told = async () => [
+    (await box.invoke('learn.list')).pitfalls.length > 0,
+    commandContext(box.mio, agent(box), 'python b.py') !== null,
+    findFixes(box.mio, MISSING('python'), projectId).length > 0,
+    (await box.invoke('memory.search', { query: 'python', types: ['fix'] })).results.length > 0,
+  ];
+  meet();
+  meet();
+  const [{ id, projectId }] = (await box.invoke('learn.list')).pitfalls;
+  await box.invoke('learn.dismiss', { id });
+  meet();
+  meet();
+  expect(await told()).toEqual([false, false, false, false]);
+  await box.invoke('learn.dismiss', { id, dismissed: false });
+  expect(await told()).toEqual([true, true, true, true]);
 });

@@ -145,11 +145,12 @@ export const addLearnCommands: AddCommands = (program, cli) => {
 
   learn
     .command('dismiss <id>')
-    .description('dismiss a proposal or a rule, so that it is not learned again')
-    .action(async (id: string) => {
+    .description('dismiss a proposal, a rule or a pitfall, so that it is not learned again')
+    .option('--undo', 'take a dismissal back')
+    .action(async (id: string, { undo }: { undo?: boolean }) => {
       cli.print(
-        await cli.invoke('learn.dismiss', { id }),
-        () => `Dismissed. "mio learn accept ${id}" takes that back.`,
+        await cli.invoke('learn.dismiss', { id, dismissed: !undo }),
+        () => (undo ? 'It is back.' : `Dismissed. "mio learn dismiss ${id} --undo" takes that back.`),
       );
     });
 

@@ -13,5 +13,8 @@ ALTER TABLE fixes ADD COLUMN outgrown INTEGER NOT NULL DEFAULT 0;  -- the plain 
 ALTER TABLE fix_signatures ADD COLUMN line INTEGER NOT NULL DEFAULT 0;  -- its place in fixes.error
 CREATE INDEX fixes_by_shape ON fixes (shape) WHERE shape IS NOT NULL;
 CREATE INDEX fixes_working_around ON fixes (project_id, created_at) WHERE plain IS NOT NULL AND NOT outgrown;
+
+-- The fixes that the user called wrong. Apart from them, since fixes are learned again whenever their turn changes.
+CREATE TABLE dismissed_fixes (id TEXT PRIMARY KEY, pitfall_id TEXT NOT NULL) STRICT;
 `);
 }
