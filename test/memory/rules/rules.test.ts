@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commandContext, correctionContext } from '../../../core/memory/recall/rules.ts';
-import { fileContext, promptContext } from '../../../core/memory/recall/unasked.ts';
+import { correctionContext } from '../../../core/memory/recall/rules.ts';
+import { commandContext, fileContext, promptContext } from '../../../core/memory/recall/unasked.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { conversation, found } from '../observer/conversation.ts';
 import { audience, learned, opening, rules, said, texts } from './support.ts';
