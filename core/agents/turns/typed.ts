@@ -10,7 +10,8 @@ const FENCED = /```.*?(?:```|$)/gs;
 const PASTED_LINE =
   /^(?:\s*[>|⎿│$#@<{}]|\s{4,}\S|\t|\s*at \S+.*[:(]|\s*\[[^\]]*\] |\d{4}-\d\d-\d\d[T ]\d|[=+-]{3} |(?:\w*Error|FAIL|ERROR|WARN\w*|panic|fatal)\b[: ]|\S+:\d+:)|[{}]\s*$/;
 /** How tools label a message in lower case. */
-const TOOL_MESSAGE = /^\s*(?:npm (?:warn|error|notice|ERR!)|(?:error|warning|warn|hint)(?: [A-Z]+\d+|\[\w+\])?:|\w+(?:Warning|Exception):|(?:报错|错误|警告)[:：])/;
+const TOOL_MESSAGE =
+  /^\s*(?:npm (?:warn|error|notice|ERR!)|(?:error|warning|warn|hint)(?: [A-Z]+\d+|\[\w+\])?:|\w+(?:Warning|Exception):|(?:报错|错误|警告)[:：])/;
 const isPasted = (line: string) => PASTED_LINE.test(line) || TOOL_MESSAGE.test(line);
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) /;
 

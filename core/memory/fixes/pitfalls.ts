@@ -62,7 +62,10 @@ export function dismissPitfall(store: Store, id: string, isDismissed: boolean): 
     const fixes = workaroundWith(store, row)?.fixes ?? fixesOfSameError(store, row);
     for (const fix of [row, ...fixes]) store.insertNew('dismissed_fixes', { id: fix.id, pitfall_id: id });
   } else {
-    store.run('DELETE FROM dismissed_fixes WHERE pitfall_id = (SELECT pitfall_id FROM dismissed_fixes WHERE id = ?)', id);
+    store.run(
+      'DELETE FROM dismissed_fixes WHERE pitfall_id = (SELECT pitfall_id FROM dismissed_fixes WHERE id = ?)',
+      id,
+    );
   }
   return true;
 }

@@ -148,9 +148,8 @@ export const addLearnCommands: AddCommands = (program, cli) => {
     .description('dismiss a proposal, a rule or a pitfall, so that it is not learned again')
     .option('--undo', 'take a dismissal back')
     .action(async (id: string, { undo }: { undo?: boolean }) => {
-      cli.print(
-        await cli.invoke('learn.dismiss', { id, dismissed: !undo }),
-        () => (undo ? 'It is back.' : `Dismissed. "mio learn dismiss ${id} --undo" takes that back.`),
+      cli.print(await cli.invoke('learn.dismiss', { id, dismissed: !undo }), () =>
+        undo ? 'It is back.' : `Dismissed. "mio learn dismiss ${id} --undo" takes that back.`,
       );
     });
 

@@ -43,14 +43,18 @@ export const SAID_BEFORE = anyOf(
 /** An order that opens with "always" or "never". */
 export const ABSOLUTE = anyOf(
   `^(?:(?:you|we) (?:should|must|need to|have to) )?(?:always|never(?: ever)?|(?:don't|do not) ever) (?!mind|been|seen|had|got|the |an? |(?:null|undefined|empty|true|false|zero|\\d+)\\b|\\w+(?:[^e]ed|[^su]s|ing)\\b)\\w`,
-  words(`(?:must|(?:you|we) should) never, should never be \\w+(?:ed|en|t|run), (?:must|should)(?: not|n't) [^.,;]{0,40}ever`),
+  words(
+    `(?:must|(?:you|we) should) never, should never be \\w+(?:ed|en|t|run), (?:must|should)(?: not|n't) [^.,;]{0,40}ever`,
+  ),
   opening('niemals, ne jamais, никогда не'),
   '^(?:永远|千万|绝对)(?:不要|别|不能)(?!忘)|^(?:禁止|严禁|一律|始终)',
 );
 
 /** It says what the product is to do, where "always" and "never" describe a feature. */
 export const OF_THE_PRODUCT = anyOf(
-  opening('(?:always|never) (?:display|hide|render|redirect|scroll|expand|collapse|highlight|show(?! me| us| your| the diff))'),
+  opening(
+    '(?:always|never) (?:display|hide|render|redirect|scroll|expand|collapse|highlight|show(?! me| us| your| the diff))',
+  ),
   '^(?:禁止|严禁|一律|始终)(?:用户|访客|游客|显示|隐藏|展示|跳转)',
 );
 
@@ -65,7 +69,9 @@ export const REPORTED = anyOf(
 export const STEERING = anyOf(
   words(`(?:option|approach|plan|variant) (?:\\d|[a-d]), (?:first|second|third|last|other|that|your) (?:option|approach|one|suggestion), the plan,
     (?:change|edit|modify|touch|write|implement) (?:anything|any (?:code|files))(?=\\W*$|,), just (?:review|plan|look|read|investigate)`),
-  opening('continue, keep going, carry on, go on, go ahead, only (?:re)?run, no such, no \\w+(?: \\w+)? (?:found|available|left)'),
+  opening(
+    'continue, keep going, carry on, go on, go ahead, only (?:re)?run, no such, no \\w+(?: \\w+)? (?:found|available|left)',
+  ),
   '不要停|^继续|[，,]继续|方案[一二三\\dA-D]|第[一二三]个|(?:不要|别)[改动]代码',
 );
 

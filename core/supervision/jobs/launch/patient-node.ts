@@ -1,7 +1,8 @@
 // Node queues what a full pipe refuses, and drops the queue at `process.exit()`. A preloaded script makes it wait instead.
 // Node dies if it cannot read that script, as in a sandbox or as another user, so only a Node that Mio itself starts is given it.
-import { join } from 'node:path';
+
 import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Machine } from '../../../base/system/machine.ts';
 import { commandText } from '../command-line.ts';
 import { jobsFolder, type Spec } from '../files.ts';
