@@ -1,6 +1,6 @@
 // Formats in which a secret is known by its place, and not by a name beside it.
 
-import { isPlaceholder, looksLikePassword } from './looks.ts';
+import { isPlaceholder, looksGenerated, looksLikePassword } from './looks.ts';
 import { anyOf, endOf, matchAt, matches, type Span } from './spans.ts';
 import { valueAt } from './value.ts';
 
@@ -27,12 +27,15 @@ const LOGIN_CALL =
 /** The account or the statement that SQL has before IDENTIFIED BY. */
 const SQL_ACCOUNT =
   /(?:\b(?:(?:create|alter|replace) (?:user|role|database link)|(?:grant\s[^;]*\s|connect )to)\s[^;]*|\S@\S+\s+)$/i;
+const PASSIVE = /\b(?:is|are|was|were|be|been|being)\s+(?:[a-z]+\s+)?$/i;
 
 /** In a sentence, things are "identified by" ordinary words. */
 function isProse(text: string, found: RegExpExecArray, value: string): boolean {
   const word = found.groups?.identified;
-  if (!word || word === 'IDENTIFIED' || looksLikePassword(value)) return false;
-  return !SQL_ACCOUNT.test(text.slice(Math.max(0, found.index - 200), found.index));
+  if (!word || word === 'IDENTIFIED') return false;
+  const before = text.slice(Math.max(0, found.index - 200), found.index);
+  if (PASSIVE.test(before)) return !looksGenerated(value);
+  return !looksLikePassword(value) && !SQL_ACCOUNT.test(before);
 }
 
 export function* findByPlace(text: string): Generator<Span> {

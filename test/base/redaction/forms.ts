@@ -143,6 +143,7 @@ export const PLAIN = [
   'Commits are identified by "Checkpoint:" in the message',
   "A user is identified by 'email', and a row is identified by id; nothing else",
   'Each tenant is identified by its account',
+  'Releases are identified by "v2024.1", and jobs are always identified by "job-123"',
   'Set MAX_TOKEN=200000 in staging',
   'ok 3 signs in with saved credentials (1270ms)',
   'MAX_TOKENS=4096 TOKEN_LIMIT=100000 TOKEN_TTL=86400 TOKEN=200000',
