@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Plugin } from 'esbuild';
+import { LANGUAGE_CODES } from '../core/memory/terms/language-codes.ts';
 
 /** Unlike `fs` and `path`, these are not in Node's start-up snapshot, and take milliseconds each. */
 const SLOW_BUILT_INS =
@@ -68,7 +69,19 @@ const usedZodOnly: Plugin = {
   },
 };
 
-export const LEAN_IMPORTS = [lateBuiltIns, lateLibraries, usedZodOnly];
+/** Of 58 lists of function words, keeps those in use, each as one string until it is read. */
+const usedStopWordsOnly: Plugin = {
+  name: 'used-stop-words-only',
+  setup(build) {
+    build.onLoad({ filter: /stopwords-iso\.json$/ }, ({ path }) => {
+      const lists = JSON.parse(readFileSync(path, 'utf8'));
+      const getter = (code: string) => `get ${code}() { return ${JSON.stringify(lists[code].join())}.split(','); }`;
+      return { contents: `export default { ${LANGUAGE_CODES.map(getter).join()} };` };
+    });
+  },
+};
+
+export const LEAN_IMPORTS = [lateBuiltIns, lateLibraries, usedZodOnly, usedStopWordsOnly];
 
 /** Leaves out the config editors and transcript readers that each host's `host.ts` loads on demand. */
 export const withoutHostParts: Plugin = {

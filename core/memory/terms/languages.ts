@@ -1,8 +1,9 @@
 // Telling other languages from English by their function words.
-import { ces, dan, deu, fin, fra, ind, ita, nld, nob, pol, por, rus, spa, swe, tur, ukr, vie } from 'stopword';
+import { ukr } from 'stopword';
+import lists from 'stopwords-iso' with { type: 'json' };
+import { COMMON_TERMS } from './common-terms.ts';
+import { LANGUAGE_CODES } from './language-codes.ts';
 import { fold, wordPattern, wordTerms } from './terms.ts';
-
-const LISTS = [ces, dan, deu, fin, fra, ind, ita, nld, nob, pol, por, rus, spa, swe, tur, ukr, vie];
 
 /** One such word is chance, as "man" or "os" is in English. */
 const FEWEST_SIGNS = 2;
@@ -10,22 +11,39 @@ const LEAST_SHARE = 0.2;
 const LETTERS = /\p{L}/gu;
 /** A character of Chinese says as much as this many letters. */
 const WIDE_LETTER = 3;
+/** Shorter words of English, such as "per" and "non", are far more often meant in the other language. */
+const SHORTEST_BORROWED = 4;
 
 let languages: Set<string>[] | undefined;
+let softwareTerms: Set<string> | undefined;
+
+/** The lists hold words such as "state", "email" and "font", which programmers of any language mean in English. */
+function isBorrowed(word: string): boolean {
+  if (word.length < SHORTEST_BORROWED || !/^[a-z]+$/i.test(word)) return false;
+  softwareTerms ??= new Set(COMMON_TERMS.join(' ').split(/\s+/));
+  return softwareTerms.has(wordTerms(word)[0] ?? '');
+}
+
+/** An abbreviation such as "CI" is no function word, nor is a number. */
+const mayBeFunctionWord = (word: string) => word !== word.toUpperCase();
+
+/** "y" and "z" are Spanish and Polish, and just as often variables. */
+const isLoneLetter = (word: string) => /^[a-z]$/.test(word);
 
 /** The function words of a text that is not in English, as they are typed. Empty for English. */
 export function foreignFunctionWords(text: string): string[] {
-  // An abbreviation such as "CI" is no function word.
-  const words = (text.match(wordPattern(text)) ?? []).filter((word) => word.length < 2 || word !== word.toUpperCase());
-  const others = words.filter((word) => wordTerms(word).length > 0);
+  const words = (text.match(wordPattern(text)) ?? []).filter(mayBeFunctionWord);
   const english = words.filter((word) => word.length > 1 && wordTerms(word).length === 0 && /^[a-z']+$/i.test(word));
   if (english.length >= LEAST_SHARE * 2 * words.length) return [];
-  languages ??= LISTS.map((list) => new Set(list));
+  const others = words.filter((word) => wordTerms(word).length > 0 && !isBorrowed(word));
+  if (others.length <= Math.max(english.length, FEWEST_SIGNS - 1)) return [];
+  // The Ukrainian list of stopwords-iso lacks the commonest words.
+  languages ??= [...LANGUAGE_CODES.map((code) => lists[code]), ukr].map((list) => new Set(list));
   const signs = languages
     .map((language) => others.filter((word) => language.has(word.toLowerCase()) || language.has(fold(word))))
     .reduce((most, found) => (found.length > most.length ? found : most));
   const isClear = signs.length > english.length && signs.length >= LEAST_SHARE * words.length;
-  return isClear && new Set(signs).size >= FEWEST_SIGNS ? signs : [];
+  return isClear && new Set(signs.filter((word) => !isLoneLetter(word))).size >= FEWEST_SIGNS ? signs : [];
 }
 
 function isMostlyOtherScript(text: string): boolean {

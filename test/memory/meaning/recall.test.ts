@@ -3,6 +3,7 @@ import { HOSTS } from '../../../core/agents/hosts/registry.ts';
 import { respond } from '../../../core/doors/hook/respond.ts';
 import { embedRecords } from '../../../core/memory/meaning/embed-records.ts';
 import { promptContext } from '../../../core/memory/recall/unasked.ts';
+import { isInOtherLanguage } from '../../../core/memory/terms/languages.ts';
 import { embed, hasModel, MODEL_CACHE } from '../../support/model.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { addNote, addTurn } from '../recall/history.ts';
@@ -24,6 +25,16 @@ const payloadOf = (box, prompt) => ({
 
 test.each([
   [
+    'Hay que vaciar la cola antes de desplegar, porque ahora siempre está llena',
+    'hay que pensarlo antes, porque ahora siempre está así',
+    'vaciar la cola para desplegar',
+  ],
+  [
+    'Lo state del font non deve mai essere salvato prima del login',
+    'questo non deve mai essere fatto prima',
+    'dove viene salvato lo state del font?',
+  ],
+  [
     'Cuando la cola se llena, se avisa para no borrar los mensajes sin más',
     'cuando puedas, para que se vea sin más',
     'borra los mensajes de la cola',
@@ -43,6 +54,15 @@ test.each([
   const id = addNote(box, { content });
   expect(told(box, unrelated)).toBeNull();
   expect(told(box, related)).toContain(id);
+});
+
+test.each([
+  'Arrays are in Z, N, E order, with Z positive up',
+  'plot y against z',
+  'font comment missing',
+  'email design review',
+])('English is not taken for another language: %s', (text) => {
+  expect(isInOtherLanguage(text)).toBe(false);
 });
 
 test.each([
