@@ -10,6 +10,8 @@ export interface ModelStatus {
   folder: string;
   /** What an install downloads. */
   bytes: number;
+  /** How much of that is there. */
+  downloaded: number;
   /** The model came with the app, and so cannot be removed. */
   bundled: boolean;
   /** The notes, turns and fixes that words can find. */

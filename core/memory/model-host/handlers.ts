@@ -15,7 +15,7 @@ import {
   installFolder,
   MODEL,
 } from '../model/files.ts';
-import { installModel, removeModel } from '../model/install.ts';
+import { downloadedBytes, installModel, removeModel } from '../model/install.ts';
 
 const BY_WORDS = 'Mio finds by words alone';
 
@@ -45,6 +45,7 @@ function modelStatus(call: Call): ModelStatus {
     ...conditionOf(machine, folder),
     folder,
     bytes: MODEL.bytes,
+    downloaded: downloadedBytes(folder),
     bundled: folder === bundledFolder(machine),
     ...countEmbedded(call.mio.store),
   };

@@ -1,21 +1,21 @@
 // Runs the model. It takes over 100 MB that never go back, so only model.worker.ts loads this file.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 // Later releases than 1.23 carry a client that reports usage to Microsoft, and have no build for Intel Macs.
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { MioError } from '../../contract/errors.ts';
-import { MODEL, type ModelFile, readIntact } from './files.ts';
+import { isIntact, MODEL, type ModelFile } from './files.ts';
 import { isReadable, wordsOnly } from './readable.ts';
 import { type Embed, normalized, type Vector } from './vector.ts';
 
 /** A running turn is stored again and again, with most of its text as it was. */
 const REMEMBERED_TEXTS = 1000;
 
-function contentsOf(folder: string, file: ModelFile): Buffer {
+function checkedPath(folder: string, file: ModelFile): string {
   const path = join(folder, file.name);
-  const contents = readIntact(path, file);
-  if (!contents) throw new MioError('io', `${path} is damaged. "mio model install" replaces it.`);
-  return contents;
+  if (!isIntact(path, file)) throw new MioError('io', `${path} is damaged. "mio model install" replaces it.`);
+  return path;
 }
 
 function meanOf(tokenVectors: Float32Array): Vector {
@@ -27,8 +27,8 @@ function meanOf(tokenVectors: Float32Array): Vector {
 }
 
 export async function loadEmbedder(folder: string): Promise<Embed> {
-  const tokenizer = new Tokenizer(JSON.parse(contentsOf(folder, MODEL.tokenizer).toString()), {});
-  const session = await InferenceSession.create(contentsOf(folder, MODEL.weights), {
+  const tokenizer = new Tokenizer(JSON.parse(readFileSync(checkedPath(folder, MODEL.tokenizer), 'utf8')), {});
+  const session = await InferenceSession.create(checkedPath(folder, MODEL.weights), {
     intraOpNumThreads: 1,
     enableCpuMemArena: false,
     enableMemPattern: false,

@@ -1,6 +1,6 @@
 // Which model Mio uses, and where its files are. Hooks load this file.
-import { hash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expandTilde, type Machine } from '../../base/system/machine.ts';
 
@@ -60,15 +60,22 @@ export function findModel(machine: Machine): string | undefined {
   return folders.find((folder) => MODEL.files.every((file) => hasSize(folder, file)));
 }
 
-/** The contents at `path`, if they are those of this file. */
-export function readIntact(path: string, { bytes, sha256 }: ModelFile): Buffer | undefined {
-  if (statSync(path, { throwIfNoEntry: false })?.size !== bytes) return undefined;
-  const contents = readFileSync(path);
-  return hash('sha256', contents) === sha256 ? contents : undefined;
+/** Whether `path` holds this file. Read in parts, since the whole would add its size to the process's memory. */
+export function isIntact(path: string, { bytes, sha256 }: ModelFile): boolean {
+  if (statSync(path, { throwIfNoEntry: false })?.size !== bytes) return false;
+  const hash = createHash('sha256');
+  const part = Buffer.alloc(1 << 18);
+  const file = openSync(path, 'r');
+  try {
+    for (let size = readSync(file, part); size > 0; size = readSync(file, part)) hash.update(part.subarray(0, size));
+  } finally {
+    closeSync(file);
+  }
+  return hash.digest('hex') === sha256;
 }
 
 export function flawedFiles(folder: string): ModelFile[] {
-  return MODEL.files.filter((file) => !readIntact(join(folder, file.name), file));
+  return MODEL.files.filter((file) => !isIntact(join(folder, file.name), file));
 }
 
 /** Whether this copy of Mio has ONNX Runtime for this system. The bundled library looks for it here. */

@@ -1,11 +1,11 @@
-import { createWriteStream, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createWriteStream, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Progress } from '../../base/operations/handlers.ts';
 import { renameDurably } from '../../base/system/durable.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { MioError, messageOf } from '../../contract/errors.ts';
-import { flawedFiles, MODEL, type ModelFile, readIntact } from './files.ts';
+import { flawedFiles, isIntact, MODEL, type ModelFile } from './files.ts';
 
 interface Source {
   /** A folder to copy from, in place of the hub. */
@@ -19,6 +19,8 @@ const PARTIAL_CONTENT = 206;
 
 const unfinished = (folder: string, { name }: ModelFile) => join(folder, `${name}.part`);
 
+const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size;
+
 function addressOf({ path }: ModelFile, env: Env = {}): string {
   const hub = (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
   return `${hub}/${MODEL.repository}/resolve/${MODEL.revision}/${path}`;
@@ -26,7 +28,7 @@ function addressOf({ path }: ModelFile, env: Env = {}): string {
 
 /** Goes on where an earlier download stopped. */
 async function download(file: ModelFile, to: string, { env, signal }: Source, onBytes: (bytes: number) => void) {
-  const present = statSync(to, { throwIfNoEntry: false })?.size ?? 0;
+  const present = sizeOf(to) ?? 0;
   const headers: Record<string, string> = present > 0 && present < file.bytes ? { range: `bytes=${present}-` } : {};
   const response = await fetch(addressOf(file, env), { headers, signal: signal ?? null });
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
@@ -57,7 +59,7 @@ async function fetchFile(file: ModelFile, to: string, source: Source, bytesBefor
       `Could not download ${address}: ${reason}. Try again, name a mirror in HF_ENDPOINT, or use "mio model install --from FOLDER".`,
     );
   }
-  if (readIntact(to, file)) return;
+  if (isIntact(to, file)) return;
   rmSync(to, { force: true });
   throw new MioError('io', `What came from ${address} does not have the model's hash, and was thrown away.`);
 }
@@ -67,9 +69,9 @@ function copyFile(file: ModelFile, from: string, to: string): void {
   const places = [join(from, file.name), join(from, MODEL.name, file.name), join(from, file.path)];
   const path = places.find((place) => existsSync(place));
   if (!path) throw new MioError('not_found', `There is no ${file.name} in ${from}. It comes from ${addressOf(file)}.`);
-  const contents = readIntact(path, file);
-  if (!contents) throw new MioError('invalid_input', `${path} does not have the hash of ${addressOf(file)}.`);
-  writeFileSync(to, contents);
+  if (!isIntact(path, file))
+    throw new MioError('invalid_input', `${path} does not have the hash of ${addressOf(file)}.`);
+  writeFileSync(to, readFileSync(path));
 }
 
 /** Brings whatever `folder` lacks of the model. A file gets its name only once its hash is right. */
@@ -84,6 +86,11 @@ export async function installModel(folder: string, source: Source = {}): Promise
     renameDurably(part, join(folder, file.name));
     done += file.bytes;
   }
+}
+
+export function downloadedBytes(folder: string): number {
+  const bytesOf = (file: ModelFile) => sizeOf(unfinished(folder, file)) ?? sizeOf(join(folder, file.name)) ?? 0;
+  return MODEL.files.reduce((all, file) => all + bytesOf(file), 0);
 }
 
 /** Only the model's own files, since the folder may be the user's. */

@@ -1,6 +1,6 @@
 import { isChatter } from '../terms/chatter.ts';
-import { termsOf } from '../terms/terms.ts';
 import { COMMON_TERMS } from '../terms/common-terms.ts';
+import { termsOf } from '../terms/terms.ts';
 
 // A store of twenty notes cannot tell which words are common, so these lists say it.
 

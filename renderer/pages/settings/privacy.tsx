@@ -7,6 +7,7 @@ import { confirmFirst } from '../../ui/dialog.tsx';
 import { Card, CardRow, Section } from '../../ui/layout.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useHosts } from '../hosts/status.ts';
+import { ModelRow } from './model.tsx';
 import { changeReading } from './reading.tsx';
 import { DaysRow, Exclusions, HistoryRow, SwitchRow } from './rows.tsx';
 import { t } from './words.ts';
@@ -46,6 +47,7 @@ export function Privacy(): ReactNode {
           <CardRow title={t.rescan} hint={t.rescanHint}>
             <Button label={t.rescanNow} onPress={rescan} />
           </CardRow>
+          <ModelRow removable />
         </Card>
       </Section>
       <Section title={t.retention}>

@@ -18,6 +18,7 @@ import { Badge, Meta, ProgressBar } from '../../ui/status.tsx';
 import { proposeChange } from '../hosts/change-dialog.tsx';
 import { hostStatus, useHosts } from '../hosts/status.ts';
 import { LanguageSelect } from '../settings/general.tsx';
+import { ModelRow } from '../settings/model.tsx';
 import { changeReading, setLearning } from '../settings/reading.tsx';
 import { HistoryRow } from '../settings/rows.tsx';
 import { t } from './words.ts';
@@ -153,6 +154,7 @@ function Welcome({ hosts, reload }: { hosts: HostStatus[]; reload(): void }): Re
               onChange={(historyDays) => (draft ? setDraft({ ...draft, historyDays }) : changeReading({ historyDays }))}
             />
             <Progress />
+            <ModelRow />
           </Card>
         </Section>
       </Column>

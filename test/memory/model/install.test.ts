@@ -1,25 +1,9 @@
-import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { basename, join } from 'node:path';
+import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { MODEL } from '../../../core/memory/model/files.ts';
-import { hasModel, MODEL_CACHE, MODEL_FOLDER } from '../../support/model.ts';
+import { hasModel, MODEL_CACHE, MODEL_FOLDER, mirror } from '../../support/model.ts';
 import { sandbox } from '../../support/sandbox.ts';
-
-/** A stand-in for the hub. `send` gets the bytes that were asked for. */
-async function mirror(box, send = (response, bytes) => response.end(bytes)) {
-  const starts = [];
-  const server = createServer((request, response) => {
-    const start = Number(/\d+/.exec(request.headers.range ?? '0')[0]);
-    starts.push(start);
-    response.statusCode = start > 0 ? 206 : 200;
-    send(response, readFileSync(join(MODEL_FOLDER, basename(request.url))).subarray(start), starts.length);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  box.onDispose(() => server.close().closeAllConnections());
-  return { starts, caller: { env: { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}/` } } };
-}
 
 test('without a model, "model wait" returns without starting a runtime, and the doctor says what is missing', async () => {
   const box = sandbox();
@@ -40,7 +24,7 @@ describe.runIf(hasModel('Installing the model'))('installing', () => {
       response.destroy();
     });
     await expect(box.invoke('model.install', {}, caller)).rejects.toThrow(/Could not download .*--from FOLDER/);
-    expect((await box.invoke('model.status')).state).toBe('missing');
+    expect(await box.invoke('model.status')).toMatchObject({ state: 'missing', downloaded: 5000 });
     expect((await box.invoke('model.install', {}, caller)).state).toBe('installed');
     await box.invoke('model.install', {}, caller);
     expect(starts).toEqual([0, 5000, 0]);
