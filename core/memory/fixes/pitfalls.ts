@@ -71,10 +71,12 @@ export function dismissPitfall(store: Store, id: string, isDismissed: boolean): 
 }
 
 function toLesson(row: FixRow, { workaround, ...backing }: Pitfall): Lesson {
-  const { id, summary, project, projectId, command, timestamp } = toFix(row);
+  const { id, summary, instead, remarks, project, projectId, command, timestamp } = toFix(row);
+  // A row has no room for the edited files before what cured it.
+  const cure = !instead && remarks.length > 0 ? remarks.join(' ') : summary;
   const content = workaround
     ? `${codeOf(workaround.plain)} fails → ${codeOf(workaround.instead)} works`
-    : `${clip(firstLine(row).replace(/^\S+[:(]\d\S* /, ''), 120)} → ${summary}`;
+    : `${clip(firstLine(row).replace(/^\S+[:(]\d\S* /, ''), 120)} → ${cure}`;
   return { id, content, project, projectId, paths: [], commands: [command], learnedBy: null, ...backing, timestamp };
 }
 
