@@ -34,6 +34,8 @@ test.each([
   'Should we always retry from now on?',
   'Always use the cache for now',
   'The banner should read "From now on, shipping is free"',
+  'Set the banner to "Good news. From now on shipping is free. Enjoy"',
+  '把公告改成“系统已升级。以后请使用新地址登录。谢谢”',
   'Never do that again',
   'run the tests please',
   'Remember to bump the version when you are done',

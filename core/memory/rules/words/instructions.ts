@@ -21,7 +21,8 @@ const LONGEST_SENTENCE = 300;
 /** A longer message specifies a task, whose "always" and "never" are about what is being built. */
 const LONGEST_REMARK = 400;
 const MAX_PER_MESSAGE = 8;
-const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=[。！？])|\s*\n\s*/;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+|(?<=[。！？])|\s*\n\s*/g;
+const QUOTATION = /(?<!\w)"[^"]{1,2000}"|“[^”]{1,2000}”/g;
 
 const straight = (text: string) => text.replaceAll('’', "'");
 
@@ -52,8 +53,15 @@ function forceOf(sentence: string, message: string): Force | undefined {
   return isFirm && !/^[-*•] /.test(sentence) ? 'firm' : 'plain';
 }
 
+/** A quotation stays whole, so that its later sentences are not taken for the user's own. */
+function sentencesOf(message: string): string[] {
+  const masked = message.replace(QUOTATION, (quotation) => '"'.repeat(quotation.length));
+  const starts = [0, ...Array.from(masked.matchAll(SENTENCE_END), (end) => end.index + end[0].length)];
+  return starts.map((start, at) => oneLine(message.slice(start, starts[at + 1]))).filter(Boolean);
+}
+
 export function instructionsIn(message: string): Instruction[] {
-  const sentences = message.split(SENTENCE_END).map(oneLine);
+  const sentences = sentencesOf(message);
   return sentences
     .flatMap((sentence, at) => {
       const force = forceOf(sentence, message);
