@@ -112,7 +112,7 @@ test.each([
     { session_id: undefined, sessionId: 's', notification_type: 'permission_prompt' },
     { sessionId: 's', moment: { type: 'waiting' } },
   ],
-  ['copilot', 'ErrorOccurred', { error_context: 'model_call' }, { moment: { ending: 'failure' } }],
+  ['copilot', 'ErrorOccurred', { error_context: 'model_call', recoverable: true }, undefined],
   ['qwen', 'UserPromptSubmit', { prompt: '' }, undefined],
   [
     'qwen',

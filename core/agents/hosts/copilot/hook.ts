@@ -13,9 +13,6 @@ import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 import { shellEnding } from './shell.ts';
 
 function moment(payload: Payload): Moment | undefined {
-  if (payload.hook_event_name === 'ErrorOccurred') {
-    return payload.error_context === 'model_call' ? { type: 'stop', ending: 'failure', isFinal: true } : undefined;
-  }
   // A failed command counts as a completed call.
   if (payload.hook_event_name === 'PostToolUse' && commandOf(payload.tool_input)) {
     const { exitCode, output } = shellEnding(textOf(fieldsOf(payload.tool_result).text_result_for_llm) ?? '');
@@ -33,8 +30,8 @@ export const hook: HookProtocol = {
     hookEvent('PreToolUse', `Bash|powershell|mio-${SESSION_TOOLS}`),
     hookEvent('PostToolUse', 'bash|powershell|view|edit|create|apply_patch|ask_user|exit_plan_mode'),
     hookEvent('Notification', 'permission_prompt|elicitation_dialog'),
+    // Its ErrorOccurred does not say whether it will try again, so a failed turn is taken from the transcript.
     hookEvent('Stop'),
-    hookEvent('ErrorOccurred'),
     hookEvent('SessionEnd'),
   ],
   headlessCommand: / (-p|--prompt)[ =]/,
