@@ -2,7 +2,7 @@ import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { BRANCH, isFolder, prepareFolder, remoteOf } from './folder-remote.ts';
 import { gitRunner } from './git.ts';
-import { resetLedger } from './ledger.ts';
+import { resetLedger, updateState } from './ledger.ts';
 import { gitVariables, type Link, newIdentity, writeLink } from './link.ts';
 import { alone } from './lock.ts';
 import { addManifest, lockedKeyOf, newKey, unlockKey } from './manifest.ts';
@@ -61,5 +61,7 @@ export function linkTo(
     const link = { ...newIdentity(machine, name), remote, key, env: gitVariables(asker.env) };
     writeLink(machine, link);
     resetLedger(store, link.id);
+    // A branch that was deleted to begin anew has left its files behind, perhaps unencrypted.
+    updateState(store, { must_sweep: 1 });
   });
 }

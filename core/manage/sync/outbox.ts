@@ -2,6 +2,7 @@
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { followsFile, stampNote } from '../../memory/notes/meeting.ts';
 import { sealed } from '../../memory/notes/versions.ts';
+import { learnedBy } from '../../memory/rules/rule-notes.ts';
 import { redactedRow } from '../data/export-line.ts';
 import { giveWay } from '../data/give-way.ts';
 import { asNote } from '../data/merge-rows.ts';
@@ -67,7 +68,7 @@ export class Outbox {
     // It may have been forgotten a moment ago, and not yet erased.
     const isForgotten = readTombstones(mio.machine).covers({ id: String(stored.id), time: mio.machine.now() });
     if (isForgotten || !this.#mayTravel(table, stored, project)) return undefined;
-    if (table === 'notes' && followsFile(asNote(stored))) return undefined;
+    if (table === 'notes' && (followsFile(asNote(stored)) || this.#evidenceStays(stored))) return undefined;
     const row = table === 'turns' && !this.#redactsTurns ? stored : redactedRow(stored);
     if (table === 'notes') Object.assign(row, sealed(asNote(row)), { fingerprint: null });
     if (table !== 'sayings') {
@@ -75,6 +76,13 @@ export class Outbox {
       this.records++;
     }
     return { table, row, ...(project && { project }) };
+  }
+
+  /** Without any of its evidence, a learned rule could not be reached elsewhere by forgetting its turn. */
+  #evidenceStays(note: Row): boolean {
+    if (!learnedBy(asNote(note))) return false;
+    const sayings = [...rowsOf(this.#round.mio.store, 'sayings', 'WHERE rule_id = ?', String(note.id))];
+    return sayings.length > 0 && !sayings.some((saying) => this.#mayTravel('sayings', saying, this.#projectOf(saying)));
   }
 
   #projectOf({ project_id: id }: Row): Project | undefined {

@@ -8,6 +8,7 @@ import { parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { MioError, messageOf } from '../../contract/errors.ts';
 import { followsFile, keptId, stampNote } from '../../memory/notes/meeting.ts';
+import { noteRow } from '../../memory/notes/rows.ts';
 import { knowledgeOf } from '../../memory/notes/versions.ts';
 import { RECORD_TOPICS } from '../data/erase.ts';
 import { exportLineReader } from '../data/export-line.ts';
@@ -130,7 +131,12 @@ class Arrivals {
     if (table === 'notes' && followsFile(asNote(row))) return;
     this.#doomIfReached({ ...line, row });
     const isForgotten = this.#isForgotten(table, row);
-    if (table === 'sayings' && (isForgotten || this.#lacksTurn(row))) return;
+    if (table === 'sayings' && isForgotten) return;
+    if (table === 'sayings' && this.#lacksTurn(row)) {
+      // As when a turn expires, a rule keeps its evidence, by which a forgetting finds it.
+      if (!noteRow(store, keptId(store, String(row.rule_id)))) return;
+      row.outlived = 1;
+    }
     const fate = this.#intake.take(table, { ...row, project_id: isForgotten ? null : this.#localId(project) });
     if (table !== 'sayings' && (fate === 'added' || fate === 'changed')) this.changed.add(id);
     if (this.#isAsStored(table, row)) unqueue(store, table, id);
@@ -163,7 +169,7 @@ class Arrivals {
     if (isTwinForgotten || isProjectForgotten) for (const id of ids) this.#doomed.add(id);
   }
 
-  /** A saying whose turn is only kept out here would be dropped as a stray, and take its rule along. */
+  /** Whether a saying's turn is only kept out here. As a stray it would be dropped, and take its rule along. */
   #lacksTurn({ turn_id, session_id, outlived }: Row): boolean {
     if (outlived || this.#mio.store.get('SELECT 1 FROM turns WHERE id = ?', String(turn_id))) return false;
     return !this.#isForgotten('turns', { id: String(turn_id), session_id: String(session_id) });

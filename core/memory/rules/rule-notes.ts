@@ -25,7 +25,7 @@ export interface Wording {
 }
 
 /** Undefined for a note that was written, and not learned. */
-export function learnedBy(note: NoteRow): LearnedBy | undefined {
+export function learnedBy(note: Pick<NoteRow, 'extra'>): LearnedBy | undefined {
   const { learnedBy: by } = extraFields(note.extra);
   return by === 'words' || by === 'agent' || by === 'review' ? by : undefined;
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hearNewTurns } from '../../../core/memory/rules/hear.ts';
 import { addNote, addTurn, edited, ran } from '../../memory/recall/history.ts';
-import { everythingIn, filesIn, joining, linked, machine, syncAll } from './machines.ts';
+import { everythingIn, gitAt, filesIn, joining, linked, machine, syncAll } from './machines.ts';
 
 test('notes, turns and their fixes arrive in the clone of their project, and only changes travel', async () => {
   const { remote, machines } = await linked('laptop', 'server');
@@ -95,6 +95,57 @@ test('a rule travels with its evidence, and goes with it', async () => {
   await syncAll([server, laptop]);
   expect(laptop.texts()).toEqual([]);
   expect(everythingIn(remote)).not.toContain('pnpm');
+});
+
+test('a rule goes with its forgotten turn on a machine whose history limit kept that turn out', async () => {
+  const { remote, machines } = await linked('laptop', 'server');
+  const [laptop, server] = machines;
+  await server.invoke('settings.update', { historyDays: 7 });
+  const started_at = Date.now() - 20 * 86_400_000;
+  const turn = addTurn(laptop, { prompt: 'From now on, always use pnpm instead of npm.', started_at });
+  await hearNewTurns(laptop.mio);
+  await syncAll(machines);
+  expect([server.texts(), server.prompts()]).toEqual([[expect.stringContaining('pnpm')], []]);
+  await laptop.invoke('data.forget', { ids: [turn] });
+  await syncAll(machines);
+  for (const box of machines) expect(box.texts()).toEqual([]);
+  expect(everythingIn(remote)).not.toContain('pnpm');
+});
+
+test('a rule that was learned only from an excluded host stays here with its evidence', async () => {
+  const { remote, machines } = await linked('laptop');
+  const [laptop] = machines;
+  addTurn(laptop, { prompt: 'From now on, always use pnpm instead of npm.', host: 'codex' });
+  await hearNewTurns(laptop.mio);
+  await laptop.invoke('settings.update', { excludedHosts: ['codex'] });
+  await laptop.sync();
+  expect(laptop.texts()).toEqual([expect.stringContaining('pnpm')]);
+  expect(everythingIn(remote)).not.toContain('pnpm');
+  await laptop.invoke('settings.update', { excludedHosts: [] });
+  expect(await laptop.sync()).toMatchObject({ sent: 2 });
+});
+
+test('a folder that is begun anew with a passphrase keeps nothing of what it held in the clear', async () => {
+  const { remote, machines } = await linked('laptop');
+  const [laptop] = machines;
+  await laptop.record('Walrus one');
+  await laptop.sync();
+  gitAt(remote, ['update-ref', '-d', 'refs/heads/mio-sync']);
+  await laptop.invoke('sync.init', { remote, passphrase: 'a long passphrase' });
+  expect(await laptop.sync()).toMatchObject({ sent: 1 });
+  expect(everythingIn(remote)).not.toContain('Walrus');
+});
+
+test('a restore of an older backup lets out no project that is kept off sync', async () => {
+  const { remote, machines } = await linked('laptop');
+  const [laptop] = machines;
+  await laptop.record('Walrus one');
+  const { path } = await laptop.invoke('data.backup');
+  await laptop.invoke('settings.update', { unsyncedProjects: [laptop.project] });
+  await laptop.sync();
+  await laptop.invoke('data.restore', { path });
+  await laptop.sync();
+  expect(everythingIn(remote)).not.toContain('Walrus');
 });
 
 test('exclusions travel before the turns that they keep out, and so does lifting them', async () => {
