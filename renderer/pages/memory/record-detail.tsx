@@ -19,6 +19,7 @@ import { Badge, Notice } from '../../ui/status.tsx';
 import { Prose } from '../../ui/text.tsx';
 import { copyText, toast } from '../../ui/toast.tsx';
 import { Steps, TurnView } from '../sessions/turn-view.tsx';
+import { Conflicts } from '../settings/sync.tsx';
 import { EvidenceSection } from './evidence.tsx';
 import { promoteAction } from './learn-dialogs.tsx';
 import { t as learned } from './learned-words.ts';
@@ -44,6 +45,7 @@ function sourceFacts(record: Note | Turn | Fix): [string, ReactNode][] {
         agent
       ),
     ],
+    [t.machine, 'machine' in record && record.machine],
   ];
 }
 
@@ -97,6 +99,7 @@ function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLe
           </Notice>
         )}
         <Prose text={note.content} />
+        <Conflicts notes={note.otherTexts ? [note] : []} />
         <EvidenceSection evidence={evidence} />
         <ChangedFiles files={changedFiles} />
         <Facts

@@ -112,6 +112,7 @@ export const t = defineWords({
   copyId: ['Copy id', '复制 ID'],
   openSession: ['Open session', '打开会话'],
   openTurn: ['Open turn', '打开对话'],
+  machine: ['Machine', '设备'],
   recordedBy: ['Recorded by', '记录者'],
   you: ['You', '你'],
   recorded: ['Recorded', '记录时间'],

@@ -96,6 +96,17 @@ function Conflict({ note: { id, content, otherTexts = [] } }: { note: Note }): R
   );
 }
 
+export function Conflicts({ notes }: { notes: Note[] }): ReactNode {
+  if (notes.length === 0) return null;
+  return (
+    <Section title={t.conflicts} hint={t.conflictsHint}>
+      {notes.map((note) => (
+        <Conflict key={note.id} note={note} />
+      ))}
+    </Section>
+  );
+}
+
 function Machines({ link: { machine, machines } }: { link: SyncLink }): ReactNode {
   return (
     <Section title={t.machines}>
@@ -154,13 +165,7 @@ export function Sync(): ReactNode {
           </Card>
         )}
       </Section>
-      {conflicts.length > 0 && (
-        <Section title={t.conflicts} hint={t.conflictsHint}>
-          {conflicts.map((note) => (
-            <Conflict key={note.id} note={note} />
-          ))}
-        </Section>
-      )}
+      <Conflicts notes={conflicts} />
       {link && <Machines link={link} />}
       <SyncedProjects />
     </>
