@@ -4,11 +4,12 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { asArgument } from '../../../core/agents/hosts/codex/wake.ts';
+import { HOSTS } from '../../../core/agents/hosts/registry.ts';
 import { HOST_NAMES } from '../../../core/contract/host-names.ts';
 import { wakeIdsIn, wakeText } from '../../../core/supervision/wakes/wording.ts';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
 
-const hookOf = async (host) => (await import(`../../../core/agents/hosts/${host}/hook.ts`)).hook;
+const hookOf = (host) => HOSTS[host].loadHook();
 const recorded = (host) =>
   JSON.parse(readFileSync(join(ROOT, 'test/fixtures/transcripts', host, 'hook-payloads.json'), 'utf8'));
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hearNewTurns } from '../../../core/memory/rules/hear.ts';
 import { addNote, addTurn, edited, ran } from '../../memory/recall/history.ts';
-import { everythingIn, gitAt, filesIn, joining, linked, machine, syncAll } from './machines.ts';
+import { everythingIn, filesIn, gitAt, joining, linked, machine, syncAll } from './machines.ts';
 
 test('notes, turns and their fixes arrive in the clone of their project, and only changes travel', async () => {
   const { remote, machines } = await linked('laptop', 'server');
