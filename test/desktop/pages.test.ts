@@ -73,6 +73,20 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.see(/To send: \d+ messages, about [\d,]+ tokens/, ui.dialog);
   });
 
+  test("a note's page names its machine, and offers the edit that lost", async () => {
+    const { id } = await box.invoke('memory.record', { content: 'The queue is on port 5672' });
+    const rivals = JSON.stringify([{ text: 'The queue is on port 5673', edit: '1.0123456789ab' }]);
+    box.mio.store.write('memory', () =>
+      box.mio.store.run("UPDATE notes SET machine = 'attic', rivals = ? WHERE id = ?", rivals, id),
+    );
+    await ui.go('Memory', 'Browse');
+    await ui.row('The queue is on port 5672').click();
+    await ui.see('attic', ui.details);
+    await ui.expectAccessible();
+    await ui.press('Keep this: The queue is on port 5673');
+    await expect.poll(async () => (await box.invoke('memory.get', { id })).note.content).toMatch(/5673/);
+  });
+
   test('Memory searches as you type, and a new record never moves the selection', async () => {
     await ui.go('Memory');
     await ui.page.getByRole('listbox', { name: 'Learned' }).press('ControlOrMeta+f');
