@@ -92,12 +92,15 @@ const needles = new WeakMap<Form, string[]>();
 export function occurrences(form: Form, stored: string): number[] {
   let sought = needles.get(form);
   if (!sought) {
-    sought = [...form.terms.map((term) => ` ${term} `), ...(form.prefix ? [` ${form.prefix}`] : [])];
+    sought = [...form.terms.map((term) => `${term} `), ...(form.prefix ? [form.prefix] : [])];
     needles.set(form, sought);
   }
   const places: number[] = [];
   for (const needle of sought) {
-    for (let at = stored.indexOf(needle); at >= 0; at = stored.indexOf(needle, at + 1)) places.push(at);
+    // A needle that began with the space would stop the search at every term.
+    for (let at = stored.indexOf(needle); at >= 0; at = stored.indexOf(needle, at + 1)) {
+      if (stored[at - 1] === ' ') places.push(at - 1);
+    }
   }
   return places;
 }

@@ -2,8 +2,8 @@ import type { Store } from '../../base/store/store.ts';
 import type { RecordType } from '../../contract/memory.ts';
 import { MODEL } from '../model/files.ts';
 import { similarity, type Vector } from '../model/vector.ts';
-import { closestSketches, sampleOf } from './packing.ts';
-import { vectorsOf } from './vectors.ts';
+import { closestSketches, packedLikenesses, sampleOf } from './packing.ts';
+import { packedVectorsOf, vectorsOf } from './vectors.ts';
 
 export interface Near {
   id: number;
@@ -19,7 +19,7 @@ const TELLING_SAMPLE = 50;
 
 /** How like `query` each piece of an entry is. 0 for a piece that the model could not read. */
 export function likenessesOf(store: Store, type: RecordType, id: number, query: Vector): number[] {
-  return vectorsOf(store, type, id).map((piece) => (piece ? similarity(query, piece) : 0));
+  return packedLikenesses(query, packedVectorsOf(store, type, id));
 }
 
 /** Of the entries that have these sketches, those with the pieces most like `query`, the closest first. */

@@ -40,6 +40,18 @@ export function unpack(vectors: Buffer): (Vector | undefined)[] {
   });
 }
 
+/** The cosine of `query` and each piece, without unpacking them. 0 for a piece that the model could not read. */
+export function packedLikenesses(query: Vector, vectors: Buffer): number[] {
+  const bytes = new Int8Array(vectors.buffer, vectors.byteOffset, vectors.length);
+  const likenesses: number[] = [];
+  for (let start = 0; start < bytes.length; start += SIZE) {
+    let sum = 0;
+    for (let at = 0; at < query.length; at++) sum += (query[at] ?? 0) * (bytes[start + at] ?? 0);
+    likenesses.push(sum / SCALE);
+  }
+  return likenesses;
+}
+
 /** The ids of at most `count` entries, evenly spread. */
 export function sampleOf(sketches: Buffer, count: number): number[] {
   const total = sketches.length / (4 * SKETCH_WORDS);

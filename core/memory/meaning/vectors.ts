@@ -47,9 +47,12 @@ export function sketchesOf(store: Store, { type, shelves }: Corpus, filter: Filt
   return found?.sketches ?? Buffer.alloc(0);
 }
 
+export function packedVectorsOf(store: Store, type: RecordType, id: number): Buffer {
+  const sql = `SELECT vectors FROM ${type}_vectors WHERE id = ? AND model = ?`;
+  return store.get<{ vectors: Buffer }>(sql, id, MODEL.name)?.vectors ?? Buffer.alloc(0);
+}
+
 /** The vectors of an entry's pieces. Empty until it has been embedded. */
 export function vectorsOf(store: Store, type: RecordType, id: number): (Vector | undefined)[] {
-  const sql = `SELECT vectors FROM ${type}_vectors WHERE id = ? AND model = ?`;
-  const row = store.get<{ vectors: Buffer }>(sql, id, MODEL.name);
-  return row ? unpack(row.vectors) : [];
+  return unpack(packedVectorsOf(store, type, id));
 }

@@ -15,10 +15,11 @@ const LENGTH_EFFECT = 0.5;
 
 /** `asked` is how many words the query has, with those that no record has. */
 export function wordMatcher(concepts: WeighedConcept[], asked: number): (text: string) => WordMatch {
+  const counted = new Set(concepts.flatMap(({ term, forms }) => [term, ...forms.flatMap(({ terms }) => terms)]));
   return (text) => {
     const terms = termsOf(text);
     const counts = new Map<string, number>();
-    for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+    for (const term of terms) if (counted.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
     const norm = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.length) / USUAL_LENGTH;
     const frequency = ({ terms: sought, prefix }: WeighedConcept['forms'][number]) =>
       sought.reduce((all, term) => all + (counts.get(term) ?? 0), 0) +
