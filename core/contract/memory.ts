@@ -176,6 +176,7 @@ export const memoryOperations = {
       z.strictObject({
         ...scopeFields(),
         query: z.string().max(100_000).default(''),
+        also: z.array(z.string().max(2000)).max(8).optional().describe('Other wordings of the query.'),
         limit: z.number().int().min(1).max(500).default(10),
         offset: z.number().int().min(0).max(1_000_000).default(0),
         scope: z.enum(['project', 'global']).optional().describe('Only project records, or only global notes.'),

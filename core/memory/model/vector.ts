@@ -15,3 +15,9 @@ export function normalized(numbers: Float32Array): Vector {
   const length = Math.sqrt(similarity(numbers, numbers)) || 1;
   return numbers.map((number) => number / length);
 }
+
+/** Undefined for no vectors. */
+export function centreOf(vectors: number[][]): Vector | undefined {
+  const sumAt = (at: number) => vectors.reduce((sum, vector) => sum + (vector[at] ?? 0), 0);
+  return vectors[0] && normalized(Float32Array.from(vectors[0].keys(), sumAt));
+}

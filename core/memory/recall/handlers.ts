@@ -3,12 +3,12 @@ import { scopedProject } from '../../base/projects/scope.ts';
 import { correctionsFirst } from './corrected-results.ts';
 import { listInjections } from './injections.ts';
 import { openRecord } from './open.ts';
-import { countFacets, searchMemory } from './query.ts';
+import { countFacets, searchMemory, wordingsOf } from './query.ts';
 
 export const recallHandlers = {
   'memory.search': async (input, call) => {
     const page = await searchMemory(input, call);
-    return input.query.trim() ? correctionsFirst(call.mio.store, page) : page;
+    return wordingsOf(input).length > 0 ? correctionsFirst(call.mio.store, page) : page;
   },
   'memory.get': openRecord,
   'memory.facets': (scope, call) => countFacets(call.mio.store, scopedProject(call, scope)?.id ?? null),

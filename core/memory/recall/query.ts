@@ -10,15 +10,23 @@ import { logQuery } from '../recall-log/log.ts';
 import { unseenNotes } from '../repository-notes/unseen.ts';
 import { search } from '../search/search.ts';
 
+/** The query comes last, since its last word may still be being typed. */
+export function wordingsOf({ query, also = [] }: ParsedInput<'memory.search'>): string[] {
+  return [...also, query].filter((wording) => wording.trim());
+}
+
 export async function searchMemory(input: ParsedInput<'memory.search'>, call: Call): Promise<SearchPage> {
   const { mio, caller } = call;
   const place = scopedProject(call, input);
+  const wordings = wordingsOf(input);
   const page = search(mio, {
     ...input,
+    // One search of all the words finds more than the merged results of one for each wording.
+    query: wordings.join('\n'),
     ...noteScope(mio, place),
     unseen: unseenNotes(mio, place),
     branch: place?.branch,
-    vector: input.query.trim() ? await queryVector(mio, input.query) : undefined,
+    vector: wordings.length > 0 ? await queryVector(mio, wordings) : undefined,
     host: toHostName(input.host) ?? input.host,
     ...(await readTimeFilter(input, mio.machine.now())),
   });

@@ -40,6 +40,17 @@ describe.runIf(hasModel('Search by meaning'))('with the model', () => {
     expect(await find(box, 'medieval falconry')).toEqual([]);
   });
 
+  test('further wordings find what the query does not, by their words and by their meaning', async () => {
+    const box = sandbox({ env: { MIO_MODEL_DIR: MODEL_CACHE } });
+    const id = addHistory(box);
+    const found = async (also) =>
+      idsOf((await box.invoke('memory.search', { query: '为什么扣了两次款', also })).results);
+    expect(await found(['', ' '])).toEqual([]);
+    expect(await found(['payment retry', 'idempotency'])).toEqual([id]);
+    await embedRecords(box.mio, embed);
+    expect(await found([QUESTION, 'shoppers debited doubly'])).toEqual([id]);
+  });
+
   test('identifiers, hashes and quoted errors match exactly', async () => {
     const box = sandbox();
     const exact = addTurn(box, {

@@ -79,6 +79,7 @@ export const memoryTools: Tool[] = [
     input: () =>
       z.strictObject({
         query: text(),
+        also: words().describe('Always give 2 rewordings, in the technical terms that the work likely used'),
         recap: z
           .boolean()
           .optional()
