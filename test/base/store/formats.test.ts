@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { MIGRATIONS } from '../../../core/base/store/migrations/index.ts';
@@ -22,7 +22,7 @@ function schemaOf({ mio }) {
     .map(({ sql }) => sql.replace(/--.*/g, '').replace(/\s+/g, ' '));
 }
 
-const versions = MIGRATIONS.map((_, index) => index + 1).filter((version) => existsSync(fixturePath(version)));
+const versions = MIGRATIONS.map((_, index) => index + 1);
 
 describe.each(versions)('a database of format %i', (version) => {
   test('is migrated to the schema that a new one gets', () => {

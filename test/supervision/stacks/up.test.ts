@@ -65,8 +65,12 @@ describe.runIf(isPosix)('a stack', () => {
   });
 
   test('a process without a check that fails at once fails the start', async () => {
-    const box = stackBox({ Procfile: 'worker: echo broken; exit 1' });
-    expect((await box.up()).failures).toMatchObject([{ name: 'worker', lines: ['broken'] }]);
+    const slow = "{ command: 'until [ -e go ]; do sleep 0.05; done; echo up; sleep 600', ready: { line: up } }";
+    const box = stackBox({ 'mio.yaml': `processes:\n  worker: { command: echo broken; exit 1 }\n  slow: ${slow}` });
+    const starting = box.up();
+    await expect.poll(() => box.invoke('jobs.get', { id: 'worker' })).toMatchObject({ status: 'exited' });
+    box.write('go', '');
+    expect((await starting).failures).toMatchObject([{ name: 'worker', lines: ['broken'] }]);
     expect((await box.stack()).status).toBe('troubled');
   });
 

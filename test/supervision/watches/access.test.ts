@@ -47,7 +47,7 @@ describe("unasked, an agent's watch", () => {
     const below = { ...AGENT, cwd: join(box.write('shop-api/web/app.js', ''), '..') };
     const logs = ['build.log', '.next/trace', 'secrets-scan.log', 'environment.txt'].map((name) => `shop-api/${name}`);
     for (const path of [...logs, `${box.mioHome}/jobs/job_1/000000000001.log`]) {
-      expect(await watch(box.write(path, 'done\n'), {}, below)).toMatchObject({ detail: 'done' });
+      await box.becomes(await watch(box.write(path, 'done\n'), {}, below), { detail: 'done' });
     }
   });
 
@@ -88,7 +88,7 @@ describe("unasked, an agent's watch", () => {
       await expect(watch(diary, {}, caller)).rejects.toMatchObject(DENIED);
     }
     for (const caller of [WINDOW, { terminal: true }, {}]) {
-      expect(await watch(diary, {}, caller)).toMatchObject({ detail: 'the walrus knows' });
+      await box.becomes(await watch(diary, {}, caller), { detail: 'the walrus knows' });
     }
   });
 
