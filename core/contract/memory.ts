@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Evidence } from './learning.ts';
 import { MAX_CUES } from './note-limits.ts';
 import { DOORS, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
+import { RECORD_TYPES } from './record-types.ts';
 import type { Outcome, Turn, TurnStep, Verification } from './turns.ts';
 
 export interface Note {
@@ -79,7 +80,6 @@ export interface Pitfall {
   given: number;
 }
 
-export const RECORD_TYPES = ['note', 'turn', 'fix'] as const;
 export type RecordType = (typeof RECORD_TYPES)[number];
 
 /** An optional field is left out when it is empty or false, or does not apply to the type. */

@@ -1,5 +1,5 @@
 import type { Store } from '../../base/store/store.ts';
-import { RECORD_TYPES } from '../../contract/memory.ts';
+import { RECORD_TYPES } from '../../contract/record-types.ts';
 
 /** Rewrites the full-text index, which otherwise keeps the words of unindexed records until its next merge. */
 export function scrubIndex(store: Store): void {

@@ -1,5 +1,6 @@
 import type { Store } from '../../base/store/store.ts';
-import { RECORD_TYPES, type RecordType } from '../../contract/memory.ts';
+import type { RecordType } from '../../contract/memory.ts';
+import { RECORD_TYPES } from '../../contract/record-types.ts';
 import type { Corpus } from '../index/corpus.ts';
 import { conditions, type Filter, parameters, TABLES } from '../index/filter.ts';
 import { MODEL } from '../model/files.ts';

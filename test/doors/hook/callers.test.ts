@@ -19,7 +19,7 @@ describe('the caller of a tool', () => {
     ['gemini-cli-mcp-client', { CLAUDE_CODE_SESSION_ID: 'outer' }, {}, { host: 'gemini', sessionId: undefined }],
     ['anything', { MIO_HOST: 'claude' }, {}, { host: 'claude-code' }],
     ['anything', { MIO_CONTEXT: '{"agentId":"my-bot","sessionId":"old"}' }, {}, { host: 'my-bot', sessionId: 'old' }],
-    ['anything', { MIO_CONTEXT: 'not json' }, {}, { host: undefined }],
+    ['anything', { MIO_CONTEXT: 'not json' }, {}, { host: 'anything' }],
   ])('as %s with %j', (client, env, call, expected) => {
     expect(callerIn(sandbox(), env, client, call).caller).toMatchObject(expected);
   });

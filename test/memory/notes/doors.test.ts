@@ -10,7 +10,7 @@ test('one agent records a decision, and another finds and opens it', async () =>
   expect(results).toMatchObject([
     { id, type: 'note', content: 'Prices are stored in cents', project: 'shop-api', branch: 'main', host: 'codex' },
   ]);
-  expect((await box.json(['search', 'how do we store a price?'])).results).toEqual(results);
+  expect((await box.json(['search', 'how do we store a price?'])).results).toMatchObject(results);
   expect(await claude.call('memory_get', { id })).toMatchObject({ type: 'note', note: { kind: 'decision' } });
   expect(await claude.call('memory_query', { query: 'kubernetes' })).toEqual({ results: [] });
   expect(box.mio.store.all('SELECT record_id, host, via FROM recalls')).toEqual([

@@ -26,7 +26,12 @@ test.each(SAMPLES.filter(({ name }) => name.endsWith('.sql')))(
     const whole = await storedTurns(box);
     const { store } = box.mio;
     store.write([], () => ['turns', 'transcripts'].map((table) => store.run(`DELETE FROM ${table}`)));
-    const table = one.host === 'hermes' ? 'messages' : one.name.startsWith('v1') ? 'message' : 'session_message';
+    const table =
+      one.host === 'hermes'
+        ? 'messages'
+        : one.host === 'kilo' || one.name.startsWith('v1')
+          ? 'message'
+          : 'session_message';
     db.pragma('journal_mode = WAL');
     db.exec(`CREATE TEMP TABLE coming AS SELECT * FROM ${table} ORDER BY rowid; DELETE FROM ${table}`);
     for (const row of db.prepare('SELECT rowid FROM coming').pluck().all()) {
