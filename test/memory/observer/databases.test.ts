@@ -26,17 +26,13 @@ test.each(SAMPLES.filter(({ name }) => name.endsWith('.sql')))(
     const whole = await storedTurns(box);
     const { store } = box.mio;
     store.write([], () => ['turns', 'transcripts'].map((table) => store.run(`DELETE FROM ${table}`)));
-    const table =
-      one.host === 'hermes'
-        ? 'messages'
-        : one.host === 'kilo' || one.name.startsWith('v1')
-          ? 'message'
-          : 'session_message';
+    const openCodeTable = one.name.startsWith('v1') ? 'message' : 'session_message';
+    const table = { hermes: 'messages', kilo: 'message' }[one.host] ?? openCodeTable;
     db.pragma('journal_mode = WAL');
     db.exec(`CREATE TEMP TABLE coming AS SELECT * FROM ${table} ORDER BY rowid; DELETE FROM ${table}`);
     for (const row of db.prepare('SELECT rowid FROM coming').pluck().all()) {
       db.exec(`INSERT INTO ${table} SELECT * FROM coming WHERE rowid = ${row}`);
-      if (one.host === 'opencode') db.exec('UPDATE event_sequence SET seq = seq + 1');
+      if (one.host !== 'hermes') db.exec('UPDATE event_sequence SET seq = seq + 1');
       await observeOnce(box, { host: one.host });
     }
     expect(await storedTurns(box)).toEqual(whole);
