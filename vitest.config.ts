@@ -16,6 +16,8 @@ export default defineConfig({
         test: {
           ...common,
           name: 'core',
+          // Loading all of core/ anew for each file costs seconds a file.
+          isolate: false,
           globalSetup: 'test/support/fetch-model.ts',
           include: ['test/**/*.test.ts'],
           exclude: ['test/{desktop,real-hosts,packaged}/**', ...POSIX_ONLY],

@@ -51,7 +51,9 @@ function* accepted({ anyOf = [], type = [], enum: values = [], items, properties
   for (const [name, field] of Object.entries(properties)) {
     const inner = path ? `${path}.${name}` : name;
     const facts = [...accepted(field, inner)];
-    yield* facts.length > 0 ? facts : [inner];
+    yield* facts;
+    const takesAnything = facts.length === 0 || field.anyOf?.some((option) => Object.keys(option).length === 0);
+    if (takesAnything) yield inner;
   }
 }
 

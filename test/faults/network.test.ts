@@ -19,7 +19,7 @@ if (isInNamespace) {
     await box.json(['install', 'claude-code']);
     const { window } = await launchApp(box);
     const { call } = await box.mcp();
-    await call('memory_record', { content: 'The logo is ![logo](https://shop.invalid/logo.png)' });
+    await call('memory_record', { content: 'The logo is ![logo](https://shop.invalid/logo.png)', kind: 'decision' });
     await call('monitor_start', { command: 'echo built; exit 1', match: 'built' });
     await hook(box, 'SessionStart');
     await box.run(['doctor']);
