@@ -139,6 +139,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
       cues: ['no airship, again', 'build is late'],
     });
 
+    await ui.row('every night').waitFor();
     await ui.press('Archive');
     await ui.row('every night').waitFor({ state: 'detached' });
     await ui.press('Undo');
