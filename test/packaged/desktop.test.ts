@@ -81,6 +81,7 @@ describe.runIf(canRunDesktop('The Linux package'))('the Linux package', () => {
   test('installs into a host, and serves a handshake, a hook and a notification, also after a move', async () => {
     const machine = userMachine();
     const { box, folder, json, asHost, sessionStartHook, launcher } = machine;
+    box.chooseToRead();
     const app = await startApp(machine, join(folder, 'mio-desktop'));
     expect(await json(launcher, ['install', 'claude-code'])).toMatchObject({ changed: true });
     const client = await asHost();
