@@ -64,11 +64,11 @@ export function useSelected(page: Page, firstId: string | undefined, settled = t
   return id ?? firstId;
 }
 
-/** What to select once these rows have left a list: the next row, else the one before. */
+/** What to select once these rows have left a list: the next row, else the one before. The first, if the list never had them. */
 export function neighbourOf(items: readonly { id: string }[], leaving: readonly string[]): string | undefined {
   const index = items.findIndex(({ id }) => leaving.includes(id));
   const staying = items.filter(({ id }) => !leaving.includes(id));
-  return (staying[index] ?? staying.at(-1))?.id;
+  return (staying[Math.max(0, index)] ?? staying.at(-1))?.id;
 }
 
 export interface Subpages<Name extends string> {
