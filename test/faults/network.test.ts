@@ -19,7 +19,7 @@ if (isInNamespace) {
     await box.json(['install', 'claude-code']);
     const { window } = await launchApp(box);
     const { call } = await box.mcp();
-    await call('memory_record', { content: 'The logo is ![logo](https://shop.invalid/logo.png)', kind: 'decision' });
+    await call('memory_record', { content: 'The logo is ![logo](https://shop.invalid/logo.png)' });
     await call('monitor_start', { command: 'echo built; exit 1', match: 'built' });
     await hook(box, 'SessionStart');
     await box.run(['doctor']);
@@ -31,6 +31,7 @@ if (isInNamespace) {
     await links.first().waitFor();
     for (const link of await links.all()) await link.click();
     await links.filter({ hasText: 'Memory' }).click();
+    await page.getByRole('tab', { name: 'Browse' }).click();
     await page.getByText('The logo is').first().click();
     // Typing is what makes Chromium fetch a spelling dictionary.
     await page.getByRole('searchbox').first().pressSequentially('chekout');

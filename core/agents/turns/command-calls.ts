@@ -8,7 +8,7 @@ export type Call = string[];
 
 const TOKEN = /\d?>&\d|(?:&|\d)?>>? *[^\s;&|]+|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()>])+/gs;
 const HERE_DOCUMENT = /<<-? *(['"]?)(\w+)\1([^\n]*)\n.*?(?:\n\s*\2\b|$)/gs;
-const SCAFFOLDING = /^(?:cd|pushd|popd|set|true|then|else|fi|do|done|for|if|\{|\}|#.*)$/;
+const SCAFFOLDING = /^(?:cd|pushd|popd|set|trap|true|then|else|fi|do|done|for|if|\{|\}|#.*)$/;
 const LOOKS =
   /^(?:cat|bat|ls|pwd|echo|printf|grep|rg|find|fd|head|tail|less|wc|which|type|tree|stat|file|nl|ps|sleep|diff|jq|awk|lsof|sed -n|command -v|git (?:status|diff|log|show|blame|grep|branch|rev-parse|ls-files)|gh \w+ (?:view|list|diff|checks))(?: |$)/;
 
