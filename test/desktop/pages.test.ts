@@ -142,7 +142,8 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.row('every night').waitFor();
     await ui.press('Archive');
     await ui.row('every night').waitFor({ state: 'detached' });
-    await ui.press('Undo');
+    // An earlier test's message may still offer its own Undo.
+    await ui.press('Undo', ui.page.locator('.toast', { hasText: 'Archived' }));
     await ui.row('every night').click();
     await ui.see('every night', ui.details);
     await ui.choose('Forget…');

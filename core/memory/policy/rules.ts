@@ -131,12 +131,15 @@ const RULES: Rule[] = [
   },
 ];
 
+/** Variables can grow a short action into megabytes, on which a pattern runs out of stack. */
+const MAX_LINE = 100_000;
+
 /** The rules that an action trips, the gravest first. */
 export function ruleWarnings(action: string): PolicyWarning[] {
   const { commands, texts } = readAction(action);
   // A space inside one argument, as in a commit message, must not pass for a break between two.
   const lines = commands.map(
-    ({ program, args }) => `${[program, ...args.map((arg) => arg.replace(/\s/g, '_'))].join(' ')} `,
+    ({ program, args }) => `${[program, ...args.map((arg) => arg.replace(/\s/g, '_'))].join(' ').slice(0, MAX_LINE)} `,
   );
   return RULES.filter(
     (rule) =>
