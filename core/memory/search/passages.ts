@@ -54,9 +54,11 @@ function bestFirst({ text, passages }: Speech, { scores, match }: Quoting): Piec
 export function quotesOf(turn: SpokenColumns, quoting: Quoting): Quote[] {
   const speech = speechOf(turn);
   const chosen: (Range & { passage: Speech['passages'][number]; text: string })[] = [];
-  const quotable = speech.passages.filter(
-    ({ kind }) => kind !== 'title' && !(quoting.findingsOnly && kind === 'prompt'),
-  );
+  const quotable = speech.passages.filter(({ kind, start, end }) => {
+    if (kind !== 'title') return !(quoting.findingsOnly && kind === 'prompt');
+    // A title tells nothing new, unless it is why the turn was found.
+    return !quoting.findingsOnly && quoting.match(speech.text.slice(start, end)).length > 0;
+  });
   let room = quoting.size;
   for (const piece of bestFirst(speech, quoting)) {
     for (const passage of quotable.filter((passage) => overlap(piece, passage) > 0)) {

@@ -46,6 +46,9 @@ test.each([{}, { history_mode: 'paginated' }])('replies, plans, reports and name
     .save();
   const [turn] = await read(box);
   expect(turn).toMatchObject({ hostTitle: 'Cache work', outcome: 'success' });
+  expect((await box.invoke('memory.search', { query: 'cache work', all: true })).results[0].content).toContain(
+    'Cache work',
+  );
   expect(turn.passages).toEqual([
     { kind: 'reply', about: 'Which store?', text: 'Redis', picked: true },
     { kind: 'reply', about: 'Which store?', text: 'no cluster' },
