@@ -5,28 +5,26 @@ import { join } from 'node:path';
 import { MIO } from '../support/sandbox.ts';
 import { inSandbox, medians, options, show } from './measure.ts';
 
-/** Run as `node GENERATOR HOME MEGABYTES`, it prints `{turns}` and writes HOME/.claude and HOME/questions.json. */
-export const GENERATOR = 'tools/make-history.mjs';
+const GENERATOR = join(import.meta.dirname, 'history/write.ts');
 
 const PLAIN_PARSE = `
   const fs = require('node:fs');
-  for (const file of fs.globSync(process.env.HOME + '/.claude/projects/*/*.jsonl'))
+  for (const file of fs.globSync(process.env.HOME + '/.claude/projects/**/*.jsonl'))
     for (const line of fs.readFileSync(file, 'utf8').split('\\n')) if (line) JSON.parse(line);`;
 const REPORT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
 
 /** Gives the sandbox a history of this size, which is generated only once. */
 export function linkHistory(box, megabytes) {
   const folder = join(options.histories, `history-${megabytes}`);
-  const totals = join(folder, 'totals.json');
-  if (!existsSync(totals)) {
+  const summary = join(folder, 'history.json');
+  if (!existsSync(summary)) {
     mkdirSync(folder, { recursive: true });
     const { bavail, bsize } = statfsSync(folder);
     if (bavail * bsize < megabytes * 1.5e6) throw new Error(`${folder} needs ${megabytes * 1.5} MB of free space.`);
-    writeFileSync(totals, execFileSync(process.execPath, [join(options.shared, GENERATOR), folder, `${megabytes}`]));
+    writeFileSync(summary, execFileSync(process.execPath, [GENERATOR, folder, `${megabytes}`], { maxBuffer: 2 ** 26 }));
   }
   symlinkSync(join(folder, '.claude'), join(box.home, '.claude'), 'junction');
-  const read = (file) => JSON.parse(readFileSync(file, 'utf8'));
-  return { turns: read(totals).turns, questions: read(join(folder, 'questions.json')) };
+  return JSON.parse(readFileSync(summary, 'utf8'));
 }
 
 export function measureProcess(box, words) {
@@ -52,7 +50,7 @@ export async function measureBackfill(megabytes, rounds) {
       const { turns } = linkHistory(box, megabytes);
       baselines.push(measureProcess(box, ['-e', PLAIN_PARSE]));
       const read = measureProcess(box, [MIO, 'observe', '--once']);
-      const { total } = await box.json(['turns', '--all', '--limit', '1']);
+      const { total } = box.mio.store.get('SELECT count(*) AS total FROM turns');
       if (total !== turns) throw new Error(`Stored ${total} of ${turns} turns.`);
       reads.push({ ...read, turns, database: statSync(join(box.mioHome, 'mio.db')).size / 1e6 });
     });

@@ -5,14 +5,13 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fetchModel } from '../../build/fetch-model.ts';
-import { GENERATOR } from './histories.ts';
 import { options, positionals } from './measure.ts';
 
 /** Each is a script in this folder. `needs` lies in the shared folder, and `linux` means that it reads /proc. */
 const SPEED = {
-  backfill: { needs: GENERATOR },
-  starts: { needs: GENERATOR, linux: true },
-  recording: { needs: GENERATOR },
+  backfill: {},
+  starts: { linux: true },
+  recording: {},
   following: {},
   'recall-speed': {},
   meaning: { linux: true },
@@ -24,7 +23,7 @@ const SPEED = {
   reports: {},
   sync: { linux: true },
   window: {},
-  'backfill-large': { needs: GENERATOR },
+  'backfill-large': {},
   idle: { linux: true },
 };
 const QUALITY = {
