@@ -1,7 +1,8 @@
 import { app, nativeTheme } from 'electron';
 import type { Log } from '../core/base/system/log.ts';
 import { type Machine, ownAppImage } from '../core/base/system/machine.ts';
-import { messageOf, toFailure } from '../core/contract/errors.ts';
+import { reasonOf, toFailure } from '../core/contract/errors.ts';
+import { word } from '../core/contract/message.ts';
 import { setAppMenu } from './app-menu.ts';
 import { desktopActions } from './desktop-actions.ts';
 import { followRuntime } from './follow.ts';
@@ -41,13 +42,14 @@ export function startApp(machine: Machine, log: Log): void {
   const notifier = startNotifier(machine, log, words, window.show);
 
   const runtime = superviseRuntime(machine, () => ({ door: 'window', cwd: null, env: { ...env } }), {
+    wordings: () => words().messages,
     onChange(topics) {
       window.push({ type: 'changed', topics });
       follower.refresh(topics);
     },
     onHealth(health) {
       window.push({ type: 'connection', ...health });
-      if (health.reason) log.error('The runtime is down', health.reason);
+      if (health.reason) log.error('The runtime is down', word(health.reason));
       draw();
       if (health.state !== 'connected') return;
       follower.refresh();
@@ -108,7 +110,11 @@ export function startApp(machine: Machine, log: Log): void {
 
   const drawTray = createTray(machine, (action) =>
     perform(action).catch((error) => {
-      notifier.show({ title: words().actionFailed, body: messageOf(error), route: { page: 'overview' } });
+      notifier.show({
+        title: words().actionFailed,
+        body: word(reasonOf(error), words().messages),
+        route: { page: 'overview' },
+      });
       draw();
     }),
   );

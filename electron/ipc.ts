@@ -1,6 +1,7 @@
 import { type IpcMainInvokeEvent, ipcMain } from 'electron';
 import type { DesktopActions } from '../core/contract/bridge.ts';
 import { MioError, replyOf } from '../core/contract/errors.ts';
+import { say } from '../core/contract/message.ts';
 import { CHANNELS, isTrustedSender } from './channels.ts';
 import type { Supervisor } from './supervisor.ts';
 import type { MainWindow } from './window.ts';
@@ -23,14 +24,15 @@ export function serveIpc(window: MainWindow, runtime: Supervisor, desktop: Deskt
 
   function handle(channel: string, answer: (name: string, input: unknown) => unknown): void {
     ipcMain.handle(channel, (event: IpcMainInvokeEvent, name: unknown, input: unknown) => {
-      if (!isTrustedSender(event, window.current()?.webContents)) throw new MioError('denied', 'Unknown sender.');
+      if (!isTrustedSender(event, window.current()?.webContents)) throw new MioError('denied', say('Unknown sender.'));
       return answer(String(name), input);
     });
   }
 
   handle(CHANNELS.call, (operation, input) => replyOf(() => runtime.call(operation, input)));
   handle(CHANNELS.desktop, (name, values) => {
-    if (!Object.hasOwn(actions, name) || !Array.isArray(values)) throw new MioError('not_found', `No action ${name}.`);
+    if (!Object.hasOwn(actions, name) || !Array.isArray(values))
+      throw new MioError('not_found', say('No action {name}.', { name }));
     return actions[name as keyof typeof actions](...values);
   });
 }

@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { connectToRuntime, type RuntimeConnection } from '../core/base/socket/connection.ts';
 import { ensureRuntime } from '../core/base/socket/launch.ts';
 import { wasStoppedOnPurpose } from '../core/base/socket/stopped.ts';
 import type { Machine } from '../core/base/system/machine.ts';
 import type { Connection } from '../core/contract/bridge.ts';
 import type { Caller } from '../core/contract/caller.ts';
-import { MioError, messageOf } from '../core/contract/errors.ts';
+import { MioError, reasonOf } from '../core/contract/errors.ts';
+import { type Message, say, type Wordings, worded } from '../core/contract/message.ts';
 import type { Invoke } from '../core/contract/operations.ts';
 import type { Topic } from '../core/contract/topics.ts';
 
@@ -19,19 +21,22 @@ const STOPPED_POLL_MS = 1000;
 
 export interface Health {
   state: Connection;
-  reason?: string;
+  reason?: Message;
 }
 
 export interface Supervisor {
   health(): Health;
   /** Starts the runtime now, even if the user had stopped it. */
   start(): void;
+  /** For the window, which words the result's messages itself. */
   call(operation: string, input: unknown): Promise<unknown>;
+  /** The result's messages are in the user's language. */
   invoke: Invoke;
   dispose(): void;
 }
 
 interface Listeners {
+  wordings(): Wordings;
   onHealth(health: Health): void;
   onChange(topics: Topic[]): void;
 }
@@ -46,12 +51,12 @@ export function superviseRuntime(machine: Machine, caller: () => Caller, listene
   let disposed = false;
 
   function report(next: Health): void {
-    if (next.state === health.state && next.reason === health.reason) return;
+    if (next.state === health.state && isDeepStrictEqual(next.reason, health.reason)) return;
     health = next;
     listeners.onHealth(next);
   }
 
-  function retryLater(reason?: string): void {
+  function retryLater(reason?: Message): void {
     if (disposed) return;
     const stopped = wasStoppedOnPurpose(machine);
     report(stopped ? { state: 'stopped' } : { state: 'restarting', reason });
@@ -77,7 +82,7 @@ export function superviseRuntime(machine: Machine, caller: () => Caller, listene
     clearTimeout(timer);
     attempt = (mayStart ? ensureRuntime(machine) : connectToRuntime(machine))
       .then((found) => (found ? adopt(found) : retryLater()))
-      .catch((error) => retryLater(messageOf(error)))
+      .catch((error) => retryLater(reasonOf(error)))
       .finally(() => {
         attempt = undefined;
       });
@@ -85,8 +90,8 @@ export function superviseRuntime(machine: Machine, caller: () => Caller, listene
 
   async function call(operation: string, input: unknown): Promise<unknown> {
     if (!connection) await attempt;
-    if (!connection) throw new MioError('runtime_unavailable', health.reason ?? "Mio's runtime is not running.");
-    return connection.call({ operation, input, caller: caller() });
+    if (!connection) throw new MioError('runtime_unavailable', health.reason ?? say("Mio's runtime is not running."));
+    return connection.call({ operation, input, caller: caller(), unworded: true });
   }
 
   connect(true);
@@ -94,7 +99,7 @@ export function superviseRuntime(machine: Machine, caller: () => Caller, listene
     health: () => health,
     start: () => void Promise.resolve(attempt).then(() => connect(true)),
     call,
-    invoke: call as Invoke,
+    invoke: (async (operation, input) => worded(await call(operation, input), listeners.wordings())) as Invoke,
     dispose() {
       disposed = true;
       clearTimeout(timer);

@@ -1,9 +1,12 @@
 import { plural } from '../core/base/system/text.ts';
+import { CHINESE } from '../core/contract/chinese.ts';
 import type { EventType } from '../core/contract/events.ts';
+import type { Wordings } from '../core/contract/message.ts';
 import type { Settings } from '../core/contract/settings.ts';
 
 const english = {
   locale: 'en',
+  messages: {} as Wordings,
   idle: 'Nothing running',
   paused: 'Observing paused',
   waiting: 'Reads nothing until you choose',
@@ -68,6 +71,7 @@ export type Words = typeof english;
 
 const chinese: Words = {
   locale: 'zh-CN',
+  messages: CHINESE,
   idle: '没有正在运行的任务',
   paused: '已暂停观察',
   waiting: '在你选择之前不读取任何内容',

@@ -1,4 +1,5 @@
 import type { Reply } from './errors.ts';
+import type { Message } from './message.ts';
 import type { Topic } from './topics.ts';
 
 export type Page = 'overview' | 'memory' | 'sessions' | 'processes' | 'hosts' | 'insights' | 'inbox' | 'settings';
@@ -13,7 +14,7 @@ export type Connection = 'connected' | 'restarting' | 'stopped';
 
 export type Push =
   | { type: 'changed'; topics: Topic[] }
-  | { type: 'connection'; state: Connection; reason?: string }
+  | { type: 'connection'; state: Connection; reason?: Message }
   | { type: 'navigate'; route: Route };
 
 export interface DesktopState {
@@ -40,11 +41,15 @@ export interface DesktopActions {
  * happen; empty lines keep it alive), each with `Authorization: Bearer <token>`, the token coming from `?token=`.
  */
 export interface Bridge {
+  /** The reply's messages are data, which the page words. */
   call(operation: string, input: unknown): Promise<Reply>;
   /** The listener first hears the present state of the connection. */
   subscribe(listener: (push: Push) => void): () => void;
   desktop?: DesktopActions;
 }
+
+/** With this header, the dashboard's API leaves messages as data. */
+export const UNWORDED_HEADER = 'mio-unworded';
 
 export const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",

@@ -1,3 +1,5 @@
+import { type Message, say, verbatim, word } from './message.ts';
+
 export type ErrorCode =
   | 'usage'
   | 'invalid_input'
@@ -23,17 +25,28 @@ export type ErrorCode =
 /** The form in which a failure crosses every door. */
 export interface Failure {
   code: ErrorCode;
+  /** In English. */
   message: string;
+  /** The same as data, for Mio's own processes and pages. */
+  said?: Message;
 }
+
+export const failure = (code: ErrorCode, said: Message): Required<Failure> => ({ code, message: word(said), said });
+
+/** As the command line, MCP and the dashboard's API give it. */
+export const published = ({ code, message }: Failure): Failure => ({ code, message });
 
 export type Reply<Value = unknown> = { ok: true; value: Value } | { ok: false; error: Failure };
 
 /** An expected failure. Its message is a sentence for the user that names the cause and, where there is one, the fix. */
 export class MioError extends Error implements Failure {
   readonly code: ErrorCode;
+  readonly said: Message;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(code: ErrorCode, message: Message | string, options?: ErrorOptions) {
+    const said = typeof message === 'string' ? verbatim(message) : message;
+    super(word(said), options);
+    this.said = said;
     this.name = 'MioError';
     this.code = code;
   }
@@ -43,22 +56,29 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** An error as part of another message. */
+export function reasonOf(error: unknown): Message {
+  return error instanceof MioError ? error.said : verbatim(messageOf(error));
+}
+
 /** The `code` of a Node or SQLite error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
-export function toFailure(error: unknown): Failure {
-  if (error instanceof MioError) return { code: error.code, message: error.message };
-  const message = messageOf(error);
-  if (error instanceof Error && error.name === 'AbortError') return { code: 'cancelled', message: 'Cancelled.' };
-  if (codeOf(error) === 'ENOSPC') return { code: 'disk_full', message: `The disk is full (${message}).` };
-  return { code: error instanceof Error && 'syscall' in error ? 'io' : 'internal', message };
+export function toFailure(error: unknown): Required<Failure> {
+  if (error instanceof MioError) return { code: error.code, message: error.message, said: error.said };
+  const reason = reasonOf(error);
+  if (error instanceof Error && error.name === 'AbortError') return failure('cancelled', say('Cancelled.'));
+  if (codeOf(error) === 'ENOSPC') return failure('disk_full', say('The disk is full ({reason}).', { reason }));
+  return failure(error instanceof Error && 'syscall' in error ? 'io' : 'internal', reason);
 }
+
+export const toError = ({ code, message, said }: Failure): MioError => new MioError(code, said ?? verbatim(message));
 
 export function unwrap<Value>(reply: Reply<Value>): Value {
   if (reply.ok) return reply.value;
-  throw new MioError(reply.error.code, reply.error.message);
+  throw toError(reply.error);
 }
 
 export async function replyOf<Value>(work: () => Value | Promise<Value>): Promise<Reply<Value>> {

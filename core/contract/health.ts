@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { complaint } from './field-problems.ts';
 
 /** Of a job that has a `ready` or `health` check. One that is not ready in time is `unhealthy` too. */
 export type Health = 'starting' | 'ready' | 'unhealthy';
@@ -21,7 +22,7 @@ const urlField = () =>
   z
     .string()
     .max(2000)
-    .refine(isLocalUrl, 'must be an http or https address on this machine, such as http://localhost:3000');
+    .refine(isLocalUrl, complaint('must be an http or https address on this machine, such as http://localhost:3000'));
 
 const isOneAtMost = (...values: unknown[]) => values.filter((value) => value !== undefined).length <= 1;
 
@@ -36,7 +37,10 @@ export const readySchema = () =>
       exit: z.literal(0).optional(),
       timeoutSeconds: z.number().positive().max(DAY_SECONDS).optional(),
     })
-    .refine(({ port, url, line, exit }) => isOneAtMost(port, url, line, exit), 'takes one of port, url, line and exit');
+    .refine(
+      ({ port, url, line, exit }) => isOneAtMost(port, url, line, exit),
+      complaint('takes one of port, url, line and exit'),
+    );
 
 /** By default the port or URL of `ready` is checked. */
 export const healthSchema = () =>
@@ -48,7 +52,7 @@ export const healthSchema = () =>
       timeoutSeconds: z.number().positive().max(600).optional(),
       failures: z.number().int().min(1).max(1000).optional(),
     })
-    .refine(({ port, url }) => isOneAtMost(port, url), 'takes one of port and url');
+    .refine(({ port, url }) => isOneAtMost(port, url), complaint('takes one of port and url'));
 
 export type ReadyCheck = z.output<ReturnType<typeof readySchema>>;
 export type HealthCheck = z.output<ReturnType<typeof healthSchema>>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { complaint } from './field-problems.ts';
 import { type Health, healthSchema, readySchema } from './health.ts';
 import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
 
@@ -124,7 +125,7 @@ const word = () =>
   z
     .string()
     .max(100_000)
-    .refine((text) => !text.includes('\0'), 'must not hold a NUL character');
+    .refine((text) => !text.includes('\0'), complaint('must not hold a NUL character'));
 
 const patternField = () => z.string().min(1).max(2000);
 

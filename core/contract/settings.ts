@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { complaint } from './field-problems.ts';
 import { DOORS, noInput, operation, USER_DOORS } from './operation.ts';
 
 const names = () => z.array(z.string().min(1).max(4096)).max(1000);
-const clockTime = () => z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Expected a time such as 22:30');
+const clockTime = () => z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, complaint('Expected a time such as 22:30'));
 
 export const settingsSchema = () =>
   z.strictObject({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { complaint } from './field-problems.ts';
 import { healthSchema, portField, readySchema } from './health.ts';
 import type { Job } from './jobs.ts';
 import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
@@ -35,7 +36,7 @@ const text = (most: number) =>
   z
     .string()
     .max(most)
-    .refine((value) => !value.includes('\0'), 'must not hold a NUL character');
+    .refine((value) => !value.includes('\0'), complaint('must not hold a NUL character'));
 
 /** A process with its variables and ports filled in. */
 const processSchema = () =>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Episode, MioEvent } from './events.ts';
+import { complaint } from './field-problems.ts';
 import { DOORS, type Effect, idField, operation, projectField, scopeFields } from './operation.ts';
 
 export type WatchKind = 'file' | 'check' | 'group' | 'deadline';
@@ -104,14 +105,14 @@ const path = () =>
     .string()
     .min(1)
     .max(4096)
-    .regex(/^[^\0]*$/, 'cannot hold a NUL character');
+    .regex(/^[^\0]*$/, complaint('cannot hold a NUL character'));
 const command = () =>
   z
     .string()
     .trim()
     .min(1)
     .max(32_000)
-    .regex(/^[^\0]*$/, 'cannot hold a NUL character');
+    .regex(/^[^\0]*$/, complaint('cannot hold a NUL character'));
 const moment = () => z.string().min(1).max(100).describe('A span such as 30m, or a date and time.');
 const DEADLINE = { field: 'deadline', end: 'to' } as const;
 const requestId = () => z.string().min(1).max(200).optional();

@@ -1,7 +1,7 @@
-import { type ReactNode, useLayoutEffect } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import { I18nProvider } from 'react-aria-components';
 import type { Page } from '../../core/contract/bridge.ts';
-import { useQuery } from '../data/query.ts';
+import { refresh, useQuery } from '../data/query.ts';
 import { usePage } from '../data/route.ts';
 import { SettingsContext, useSettings } from '../data/settings.ts';
 import { locale, setLanguage } from '../language/language.ts';
@@ -65,6 +65,12 @@ export function App(): ReactNode {
     document.documentElement.lang = lang;
     document.documentElement.dataset.theme = theme;
   }, [lang, theme]);
+  // Answers are worded as they arrive, so those on screen are in the language of before.
+  const wordedIn = useRef(lang);
+  useEffect(() => {
+    if (wordedIn.current !== lang) refresh();
+    wordedIn.current = lang;
+  }, [lang]);
 
   if (!query.data) {
     return (

@@ -1,5 +1,6 @@
-import type { Bridge, Push } from '../../core/contract/bridge.ts';
-import { messageOf, type Reply } from '../../core/contract/errors.ts';
+import { type Bridge, type Push, UNWORDED_HEADER } from '../../core/contract/bridge.ts';
+import { failure, type Reply, reasonOf } from '../../core/contract/errors.ts';
+import { say } from '../../core/contract/message.ts';
 
 const RETRY_MS = [250, 500, 1000, 2000];
 const SLOW_RETRY_MS = 3000;
@@ -27,14 +28,18 @@ async function readPushes(body: NonNullable<Response['body']>, listener: (push: 
 }
 
 export function httpBridge(): Bridge {
-  const headers = { Authorization: `Bearer ${takeToken()}`, 'Content-Type': 'application/json' };
+  const headers = {
+    Authorization: `Bearer ${takeToken()}`,
+    'Content-Type': 'application/json',
+    [UNWORDED_HEADER]: '1',
+  };
 
   async function follow(listener: (push: Push) => void, signal: AbortSignal): Promise<void> {
     for (let failures = 0; !signal.aborted; failures++) {
       const response = await fetch('/api/pushes', { headers, signal }).catch(() => undefined);
       if (response?.status === 401) {
         const { error } = await response.json();
-        return listener({ type: 'connection', state: 'stopped', reason: error.message });
+        return listener({ type: 'connection', state: 'stopped', reason: error.said });
       }
       if (response?.ok && response.body) {
         failures = 0;
@@ -57,8 +62,8 @@ export function httpBridge(): Bridge {
         });
         return await response.json();
       } catch (error) {
-        const message = `Mio did not answer (${messageOf(error)}).`;
-        return { ok: false, error: { code: 'runtime_unavailable', message } };
+        const said = say('Mio did not answer ({reason}).', { reason: reasonOf(error) });
+        return { ok: false, error: failure('runtime_unavailable', said) };
       }
     },
     subscribe(listener) {

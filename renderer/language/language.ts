@@ -1,3 +1,7 @@
+import { CHINESE } from '../../core/contract/chinese.ts';
+import { MioError, messageOf } from '../../core/contract/errors.ts';
+import { type FieldLabels, labelled } from '../../core/contract/field-problems.ts';
+import { type Wordings, word } from '../../core/contract/message.ts';
 import type { Settings } from '../../core/contract/settings.ts';
 
 const LANGUAGES = ['en', 'zh-CN'] as const;
@@ -12,6 +16,16 @@ export function setLanguage(setting: Settings['language']): void {
 /** Keeps the system's regional habits, such as a 24-hour clock, where it speaks the same language. */
 export function locale(): string {
   return (current === 'en' && /^en-([A-Z]{2}|\d{3})\b/i.exec(navigator.language)?.[0]) || current;
+}
+
+/** For the messages that come from `core/`. */
+export function wordings(): Wordings {
+  return current === 'zh-CN' ? CHINESE : {};
+}
+
+/** What went wrong, in the current language. With `labels`, each field is named as its form names it. */
+export function explain(error: unknown, labels: FieldLabels = {}): string {
+  return error instanceof MioError ? word(labelled(error.said, labels), wordings()) : messageOf(error);
 }
 
 type Translations<Words> = { [Key in keyof Words]: readonly [english: Words[Key], chinese: NoInfer<Words[Key]>] };

@@ -1,5 +1,6 @@
-import { type Failure, toFailure } from '../../contract/errors.ts';
-import { redact } from '../redaction/redact.ts';
+import { type Failure, failure, toFailure } from '../../contract/errors.ts';
+import { verbatim } from '../../contract/message.ts';
+import { redactMessage } from '../redaction/message.ts';
 import { dropBallast } from '../store/ballast.ts';
 import { explainStoreError } from '../store/failures.ts';
 import type { Mio } from '../store/mio.ts';
@@ -8,10 +9,12 @@ import { clip } from '../system/text.ts';
 const MAX_MESSAGE_LENGTH = 4000;
 
 /** What a door shows for an error, which may quote the input. Bugs are logged with their stack. */
-export function reportFailure(mio: Mio, error: unknown): Failure {
-  const { code, message } = toFailure(explainStoreError(error, mio.machine));
+export function reportFailure(mio: Mio, error: unknown): Required<Failure> {
+  const { code, said } = toFailure(explainStoreError(error, mio.machine));
   if (code === 'internal') mio.log.error('Unexpected failure', error);
   // Only once someone has been told, since work in the background would use the room up unseen.
   if (code === 'disk_full') dropBallast(mio.machine);
-  return { code, message: clip(redact(message), MAX_MESSAGE_LENGTH) };
+  const redacted = failure(code, redactMessage(said));
+  if (redacted.message.length <= MAX_MESSAGE_LENGTH) return redacted;
+  return failure(code, verbatim(clip(redacted.message, MAX_MESSAGE_LENGTH)));
 }

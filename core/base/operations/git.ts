@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { findProgram } from '../system/programs.ts';
 import type { Call } from './handlers.ts';
 
@@ -27,14 +28,19 @@ export function gitIn(cwd: string, call: Call): Git {
   // In English, since some of its errors are told apart by their words.
   const env = { ...process.env, ...caller.env, LANGUAGE: 'en' };
   const program = gitProgram(call);
-  if (!program) throw new MioError('unsupported', 'Comparing files needs git on PATH.');
+  if (!program) throw new MioError('unsupported', say('Comparing files needs git on PATH.'));
   return (...words) =>
     new Promise((resolve, reject) => {
       const options = { cwd, env, signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
       execFile(program, [...GIT_OPTIONS, ...words], options, (error, stdout, stderr) => {
         // Status 1 is an answer: "they differ", or "no such ref".
         if (!error || error.code === 1 || codeOf(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') resolve(stdout);
-        else reject(signal.aborted ? error : new MioError('io', `git failed in ${cwd}: ${stderr.trim()}`));
+        else
+          reject(
+            signal.aborted
+              ? error
+              : new MioError('io', say('git failed in {cwd}: {stderr}', { cwd, stderr: stderr.trim() })),
+          );
       });
     });
 }

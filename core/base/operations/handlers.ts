@@ -1,4 +1,5 @@
 import type { Caller } from '../../contract/caller.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { Invoke, OperationName, Output, ParsedInput } from '../../contract/operations.ts';
 import type { Mio } from '../store/mio.ts';
 
@@ -22,7 +23,7 @@ export interface Call {
 export type Handler<Name extends OperationName> = (
   input: ParsedInput<Name>,
   call: Call,
-) => Output<Name> | Promise<Output<Name>>;
+) => Unworded<Output<Name>> | Promise<Unworded<Output<Name>>>;
 
 /** One for each of the named operations. */
 export type HandlersFor<Names extends OperationName> = { [Name in Names]: Handler<Name> };

@@ -6,6 +6,8 @@ export interface Request {
   operation: string;
   input: unknown;
   caller: Caller;
+  /** Leaves the result's messages as data, for a caller that words them itself. Otherwise they are English. */
+  unworded?: boolean | undefined;
   signal?: AbortSignal;
   progress?: (progress: Progress) => void;
 }

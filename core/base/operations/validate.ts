@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { MioError } from '../../contract/errors.ts';
-import { plural } from '../system/text.ts';
+import { inField, WRONG_TYPE } from '../../contract/field-problems.ts';
+import { type Message, say, word } from '../../contract/message.ts';
 
 export const MAX_NESTING = 100;
 export const MAX_VALUES = 100_000;
@@ -10,51 +11,102 @@ function checkSize(root: unknown): void {
   let values = 0;
   function visit(value: unknown, depth: number): void {
     if (++values > MAX_VALUES) {
-      throw new MioError('limit_exceeded', `The input holds over ${plural(MAX_VALUES, 'value')}. Send less at once.`);
+      throw new MioError(
+        'limit_exceeded',
+        say('The input holds over {limit|# value|# values}. Send less at once.', { limit: MAX_VALUES }),
+      );
     }
     if (typeof value !== 'object' || value === null) return;
     if (depth > MAX_NESTING) {
-      throw new MioError('limit_exceeded', `The input is nested more than ${MAX_NESTING} levels deep.`);
+      throw new MioError(
+        'limit_exceeded',
+        say('The input is nested more than {limit} levels deep.', { limit: MAX_NESTING }),
+      );
     }
     for (const inner of Array.isArray(value) ? value : Object.values(value)) visit(inner, depth + 1);
   }
   visit(root, 1);
 }
 
-function bound(origin: string, relation: string, limit: number | bigint): string | undefined {
-  if (origin === 'number' || origin === 'int') return `must be ${relation} ${limit.toLocaleString('en')}`;
-  const unit = { string: 'character', array: 'item' }[origin];
-  return unit && `must have ${relation} ${plural(Number(limit), unit)}`;
+function lowerBound({ origin, minimum, inclusive }: z.core.$ZodIssueTooSmall): Message | undefined {
+  const limit = Number(minimum);
+  if (origin === 'number' || origin === 'int') {
+    return inclusive === false
+      ? say('must be more than {limit|#}', { limit })
+      : say('must be at least {limit|#}', { limit });
+  }
+  if (origin !== 'string' && origin !== 'array') return undefined;
+  if (limit === 1) return say('must not be empty');
+  return origin === 'string'
+    ? say('must have at least {limit|# character|# characters}', { limit })
+    : say('must have at least {limit|# item|# items}', { limit });
 }
 
-/** Undefined leaves zod's own wording. */
-export function wording(issue: z.core.$ZodRawIssue): string | undefined {
+function upperBound({ origin, maximum, inclusive }: z.core.$ZodIssueTooBig): Message | undefined {
+  const limit = Number(maximum);
+  if (origin === 'number' || origin === 'int') {
+    return inclusive === false
+      ? say('must be less than {limit|#}', { limit })
+      : say('must be at most {limit|#}', { limit });
+  }
+  if (origin === 'string') return say('must have at most {limit|# character|# characters}', { limit });
+  return origin === 'array' ? say('must have at most {limit|# item|# items}', { limit }) : undefined;
+}
+
+function typeOf(value: unknown): string {
+  if (value === null || (typeof value === 'number' && !Number.isFinite(value))) return String(value);
+  return Array.isArray(value) ? 'array' : typeof value;
+}
+
+function wording(issue: z.core.$ZodIssue): Message | undefined {
   switch (issue.code) {
     case 'invalid_type':
-      return issue.input === undefined ? 'is required' : undefined;
+      if (issue.input === undefined) return say('is required');
+      return say(WRONG_TYPE, { expected: issue.expected, received: typeOf(issue.input) });
     case 'invalid_value':
-      return `must be one of ${issue.values.join(', ')}`;
+      return say('must be one of {choices|, }', { choices: issue.values.map(String) });
     case 'too_small':
-      if (issue.minimum === 1 && (issue.origin === 'string' || issue.origin === 'array')) return 'must not be empty';
-      return bound(issue.origin, issue.inclusive === false ? 'more than' : 'at least', issue.minimum);
+      return lowerBound(issue);
     case 'too_big':
-      return bound(issue.origin, issue.inclusive === false ? 'less than' : 'at most', issue.maximum);
+      return upperBound(issue);
+    case 'invalid_format':
+      return issue.format === 'datetime' ? say('Invalid ISO datetime') : undefined;
+    case 'invalid_union':
+      return issue.errors.length > 0 ? say('Invalid input') : undefined;
     default:
       return undefined;
   }
 }
 
+export type Checked<Data> =
+  { data: Data; issues?: undefined } | { issues: (z.core.$ZodIssue & { problem: Message })[] };
+
+/** Parses outside data. Each issue comes with what is wrong as a message. */
+export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): Checked<z.output<Schema>> {
+  // zod carries only text, so each message is found again by its English.
+  const messages = new Map<string, Message>();
+  function error(issue: z.core.$ZodRawIssue): string | undefined {
+    const message = wording(issue as z.core.$ZodIssue);
+    if (!message) return undefined;
+    const text = word(message);
+    messages.set(text, message);
+    return text;
+  }
+  // A schema seldom serves many calls, so compiling a parser for it would not pay.
+  const parsed = schema.safeParse(value, { jitless: true, error });
+  if (parsed.success) return { data: parsed.data };
+  // Any other text is a schema's own complaint, which is its code.
+  const problemIn = (text: string) => messages.get(text) ?? { $code: text, $values: {} };
+  return { issues: parsed.error.issues.map((issue) => ({ ...issue, problem: problemIn(issue.message) })) };
+}
+
 /** Parses outside data, or fails with a message that names each wrong field. */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   checkSize(value);
-  const parsed = schema.safeParse(value, {
-    // A schema seldom serves many calls, so compiling a parser for it would not pay.
-    jitless: true,
-    error: wording,
-  });
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues
+  const checked = check(schema, value);
+  if (!checked.issues) return checked.data;
+  const problems = checked.issues
     .slice(0, 5)
-    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
-  throw new MioError('invalid_input', problems.join('; '));
+    .map(({ path, problem }) => (path.length > 0 ? inField(path.join('.'), problem) : problem));
+  throw new MioError('invalid_input', say('{problems|; }', { problems }));
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { createConnection, type Socket } from 'node:net';
-import { codeOf, type Reply, unwrap } from '../../contract/errors.ts';
+import { codeOf, failure, type Reply, unwrap } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Topic } from '../../contract/topics.ts';
 import type { Request } from '../operations/request.ts';
 import type { Machine } from '../system/machine.ts';
@@ -13,10 +14,7 @@ const HANDSHAKE_TIMEOUT_MS = 15_000;
 
 const LOST: Reply = {
   ok: false,
-  error: {
-    code: 'runtime_unavailable',
-    message: "Mio's runtime stopped during the call. Jobs keep running; try again.",
-  },
+  error: failure('runtime_unavailable', say("Mio's runtime stopped during the call. Jobs keep running; try again.")),
 };
 
 export class RuntimeConnection {
@@ -43,7 +41,7 @@ export class RuntimeConnection {
     });
   }
 
-  async call({ operation, input, caller, signal, progress }: Request): Promise<unknown> {
+  async call({ operation, input, caller, unworded, signal, progress }: Request): Promise<unknown> {
     signal?.throwIfAborted();
     if (!this.#socket.writable) return unwrap(LOST);
     const id = ++this.#lastId;
@@ -51,7 +49,7 @@ export class RuntimeConnection {
     signal?.addEventListener('abort', cancel);
     try {
       const reply = new Promise<Reply>((settle) => this.#pending.set(id, { settle, progress }));
-      const sent = sendFrame(this.#socket, { type: 'call', id, operation, input, caller });
+      const sent = sendFrame(this.#socket, { type: 'call', id, operation, input, caller, unworded });
       return unwrap(sent ? await reply : tooLong('request'));
     } finally {
       this.#pending.delete(id);

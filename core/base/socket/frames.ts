@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import type { Reply } from '../../contract/errors.ts';
+import { failure, type Reply } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Topic } from '../../contract/topics.ts';
 import { readLines } from './lines.ts';
 
@@ -15,7 +16,7 @@ export interface Build {
 export type ClientFrame =
   | { type: 'hello'; challenge: string }
   | { type: 'proof'; proof: string }
-  | { type: 'call'; id: number; operation: string; input?: unknown; caller: unknown }
+  | { type: 'call'; id: number; operation: string; input?: unknown; caller: unknown; unworded?: boolean | undefined }
   | { type: 'cancel'; id: number }
   | { type: 'subscribe' }
   | { type: 'retire' };
@@ -35,9 +36,12 @@ export function sendFrame(socket: Socket, frame: ClientFrame | RuntimeFrame): bo
 }
 
 export function tooLong(what: 'request' | 'result'): Reply {
-  const advice = what === 'request' ? 'Send' : 'Ask for';
-  const message = `The ${what} is over ${MAX_FRAME_BYTES / 2 ** 20} MB. ${advice} less at once.`;
-  return { ok: false, error: { code: 'limit_exceeded', message } };
+  const limit = MAX_FRAME_BYTES / 2 ** 20;
+  const said =
+    what === 'request'
+      ? say('The request is over {limit} MB. Send less at once.', { limit })
+      : say('The result is over {limit} MB. Ask for less at once.', { limit });
+  return { ok: false, error: failure('limit_exceeded', said) };
 }
 
 /**

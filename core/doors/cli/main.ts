@@ -4,7 +4,7 @@ import { invoker } from '../../base/operations/request.ts';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import type { Caller } from '../../contract/caller.ts';
-import { codeOf, type Failure } from '../../contract/errors.ts';
+import { codeOf, type Failure, published } from '../../contract/errors.ts';
 import { confinement } from '../../supervision/processes/confinement.ts';
 import { shellAgent } from '../../supervision/sessions/calling.ts';
 import { openClient } from '../dispatch/client.ts';
@@ -61,7 +61,7 @@ async function main(words: string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     const failure = error instanceof CommanderError ? usageFailure(error) : reportFailure(mio, error);
-    if (json) terminal.line(JSON.stringify({ error: failure }));
+    if (json) terminal.line(JSON.stringify({ error: published(failure) }));
     else terminal.note(`mio: ${plain(failure.message)}`);
     process.exitCode = failure.code === 'usage' ? 2 : 1;
   } finally {

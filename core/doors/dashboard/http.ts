@@ -3,9 +3,10 @@ import { reportFailure } from '../../base/operations/failure.ts';
 import type { RuntimeContext } from '../../base/operations/service.ts';
 import { prove, sameSecret } from '../../base/socket/address.ts';
 import { PAGE_HEADERS, readPageFile } from '../../base/system/pages.ts';
-import type { Push } from '../../contract/bridge.ts';
+import { type Push, UNWORDED_HEADER } from '../../contract/bridge.ts';
 import type { Caller } from '../../contract/caller.ts';
-import { MioError, type Reply } from '../../contract/errors.ts';
+import { MioError, published, type Reply } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 const KEEP_ALIVE_MS = 25_000;
@@ -16,13 +17,16 @@ export interface Site {
   caller(): Caller;
 }
 
+const isUnworded = (request: IncomingMessage) => UNWORDED_HEADER in request.headers;
+
 function sendReply(response: ServerResponse, status: number, reply: Reply): void {
-  response.writeHead(status, { ...PAGE_HEADERS, 'Content-Type': 'application/json' }).end(JSON.stringify(reply));
+  const body = reply.ok || isUnworded(response.req) ? reply : { ...reply, error: published(reply.error) };
+  response.writeHead(status, { ...PAGE_HEADERS, 'Content-Type': 'application/json' }).end(JSON.stringify(body));
 }
 
-function refuse(response: ServerResponse, status: number, { code, message }: MioError): void {
+function refuse(response: ServerResponse, status: number, { code, message, said }: MioError): void {
   response.setHeader('Connection', 'close');
-  sendReply(response, status, { ok: false, error: { code, message } });
+  sendReply(response, status, { ok: false, error: { code, message, said } });
 }
 
 /** A foreign Host is DNS rebinding, and a foreign Origin another site's script. Any port may be an SSH tunnel's. */
@@ -35,13 +39,14 @@ async function readJson(request: IncomingMessage): Promise<unknown> {
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > MAX_BODY_BYTES) throw new MioError('limit_exceeded', `The body is over ${MAX_BODY_BYTES} bytes.`);
+    if (size > MAX_BODY_BYTES)
+      throw new MioError('limit_exceeded', say('The body is over {limit} bytes.', { limit: MAX_BODY_BYTES }));
     chunks.push(chunk);
   }
   try {
     return JSON.parse(Buffer.concat(chunks).toString() || '{}');
   } catch {
-    throw new MioError('invalid_input', 'The body is not JSON.');
+    throw new MioError('invalid_input', say('The body is not JSON.'));
   }
 }
 
@@ -51,7 +56,8 @@ async function answerCall(site: Site, operation: string, request: IncomingMessag
   response.once('close', () => gone.abort());
   try {
     const input = await readJson(request);
-    const value = await dispatch({ operation, input, caller: site.caller(), signal: gone.signal });
+    const unworded = isUnworded(request);
+    const value = await dispatch({ operation, input, caller: site.caller(), unworded, signal: gone.signal });
     sendReply(response, 200, { ok: true, value });
   } catch (error) {
     if (!request.complete && error instanceof MioError) refuse(response, 413, error);
@@ -88,8 +94,11 @@ async function servePage(site: Site, url: URL, request: IncomingMessage, respons
 
 export async function answer(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const url = URL.parse(request.url ?? '', 'http://127.0.0.1');
-  if (!url || !isLocal(request)) return refuse(response, 403, new MioError('denied', 'Foreign Host or Origin.'));
-  const noToken = new MioError('denied', 'The token is missing or old. "mio dashboard" prints the address with it.');
+  if (!url || !isLocal(request)) return refuse(response, 403, new MioError('denied', say('Foreign Host or Origin.')));
+  const noToken = new MioError(
+    'denied',
+    say('The token is missing or old. "mio dashboard" prints the address with it.'),
+  );
   if (!url.pathname.startsWith('/api/')) {
     if (!(await servePage(site, url, request, response))) refuse(response, 401, noToken);
     return;
@@ -98,5 +107,5 @@ export async function answer(site: Site, request: IncomingMessage, response: Ser
   const operation = /^\/api\/call\/([\w.-]+)$/.exec(url.pathname)?.[1];
   if (operation && request.method === 'POST') return answerCall(site, operation, request, response);
   if (url.pathname === '/api/pushes' && request.method === 'GET') return streamPushes(site, response);
-  refuse(response, 404, new MioError('not_found', 'There is no such route.'));
+  refuse(response, 404, new MioError('not_found', say('There is no such route.')));
 }

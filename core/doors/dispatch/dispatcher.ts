@@ -4,6 +4,7 @@ import { validate } from '../../base/operations/validate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say, worded } from '../../contract/message.ts';
 import type { Operation } from '../../contract/operation.ts';
 import { isOperationName, operations } from '../../contract/operations.ts';
 import { withExactMoment } from './moments.ts';
@@ -20,10 +21,13 @@ export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepar
   let latest: { name: string; schema: ReturnType<Operation['input']> } | undefined;
   const dispatch: Dispatch = async (request) => {
     const { operation: name, caller } = request;
-    if (!isOperationName(name)) throw new MioError('not_found', `There is no operation "${name}".`);
+    if (!isOperationName(name)) throw new MioError('not_found', say('There is no operation "{name}".', { name }));
     const operation: Operation = operations[name];
     if (!operation.doors.includes(caller.door)) {
-      throw new MioError('denied', `${name} is available only through: ${operation.doors.join(', ')}.`);
+      throw new MioError(
+        'denied',
+        say('{name} is available only through: {doors|, }.', { name, doors: operation.doors }),
+      );
     }
     if (latest?.name !== name) latest = { name, schema: operation.input() };
     const { schema } = latest;
@@ -35,17 +39,18 @@ export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepar
     if (operation.inRuntime && forward) return forward({ ...request, input: exact });
     // The table ties each handler to its schema, which the compiler cannot follow through a variable name.
     const handler = handlers[name] as ((input: unknown, call: Call) => unknown) | undefined;
-    if (!handler) throw new MioError('runtime_unavailable', `${name} is not available. See Mio's runtime log.`);
+    if (!handler)
+      throw new MioError('runtime_unavailable', say("{name} is not available. See Mio's runtime log.", { name }));
     const result = await handler(input, {
       mio,
       caller,
       signal: request.signal ?? new AbortController().signal,
       progress: request.progress ?? (() => {}),
-      invoke: invoker(dispatch, request),
+      invoke: invoker(dispatch, { ...request, unworded: false }),
     });
     // What the caller is told is done must last through a power cut.
     if (operation.effect !== 'read') mio.sync();
-    return result;
+    return request.unworded ? result : worded(result);
   };
   return dispatch;
 }

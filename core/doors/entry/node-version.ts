@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { NODE_VERSION } from '../../base/system/version.ts';
-import { MioError, toFailure } from '../../contract/errors.ts';
+import { MioError, published, toFailure } from '../../contract/errors.ts';
 
 /** SQLite's binding crashes Node 20 instead of failing to load. `fs.glob` is stable from 22.17, but in no Node 23. */
 export function hasUsableNode(versions: { node: string }): boolean {
@@ -54,7 +54,7 @@ function newerNode(machine: Machine, mayFetch: boolean): string | undefined {
 /** Runs this same command under Node 24. */
 export function relaunchOnNewerNode(machine: Machine, isHook: boolean): void {
   function fail(error: unknown): void {
-    const failure = toFailure(error);
+    const failure = published(toFailure(error));
     if (process.argv.includes('--json')) process.stdout.write(`${JSON.stringify({ error: failure })}\n`);
     else process.stderr.write(`mio: ${failure.message}\n`);
     process.exitCode = isHook ? 0 : 1;

@@ -10,6 +10,7 @@ import type { Progress } from '../../base/operations/handlers.ts';
 import { type Dispatch, invoker } from '../../base/operations/request.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { VERSION } from '../../base/system/version.ts';
+import { published } from '../../contract/errors.ts';
 import { toolCaller } from './caller.ts';
 import { TOOLS } from './catalog.ts';
 import { describeTool, findTool, toolInput } from './listing.ts';
@@ -50,7 +51,7 @@ export function createMcpServer(mio: Mio, dispatch: Dispatch, listAll: boolean):
       const invoke = invoker(dispatch, { caller, signal, progress });
       return textResult(await tool.run(toolInput(tool, input), { mio, caller, signal, progress, invoke }));
     } catch (error) {
-      return { ...textResult({ error: reportFailure(mio, error) }), isError: true };
+      return { ...textResult({ error: published(reportFailure(mio, error)) }), isError: true };
     }
   });
 

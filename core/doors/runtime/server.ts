@@ -9,6 +9,7 @@ import { MAX_FRAME_BYTES, readFrames, sendFrame, tooLong } from '../../base/sock
 import { currentBuild } from '../../base/socket/launch.ts';
 import { type Caller, callerSchema } from '../../contract/caller.ts';
 import { MioError, type Reply } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 const HANDSHAKE_BYTES = 1024;
 const HANDSHAKE_TIMEOUT_MS = 15_000;
@@ -22,6 +23,7 @@ const clientFrame = z.discriminatedUnion('type', [
     operation: z.string(),
     input: z.unknown().optional(),
     caller: callerSchema(),
+    unworded: z.boolean().optional(),
   }),
   z.object({ type: z.literal('cancel'), id: z.number() }),
   z.object({ type: z.enum(['subscribe', 'retire']) }),
@@ -50,7 +52,7 @@ export async function listen(context: RuntimeContext, hooks: ServerHooks): Promi
     let met = false;
     let unsubscribe: (() => void) | undefined;
 
-    async function answer({ id, operation, input, caller }: CallFrame): Promise<void> {
+    async function answer({ id, operation, input, caller, unworded }: CallFrame): Promise<void> {
       const controller = new AbortController();
       calls.set(id, controller);
       let reply: Reply;
@@ -61,6 +63,7 @@ export async function listen(context: RuntimeContext, hooks: ServerHooks): Promi
           operation,
           input,
           caller,
+          unworded,
           signal: controller.signal,
           progress: (progress) => sendFrame(socket, { type: 'progress', id, progress }),
         });
@@ -90,7 +93,7 @@ export async function listen(context: RuntimeContext, hooks: ServerHooks): Promi
         } else if (frame.type === 'proof' && sameSecret(frame.proof, prove(endpoint.secret, 'client', challenge))) {
           trusted = true;
           socket.setTimeout(0);
-        } else if (!trusted) throw new MioError('denied', 'The client did not prove the secret.');
+        } else if (!trusted) throw new MioError('denied', say('The client did not prove the secret.'));
         else if (frame.type === 'call') void answer(frame);
         else if (frame.type === 'cancel') calls.get(frame.id)?.abort();
         else if (frame.type === 'retire') hooks.retire();

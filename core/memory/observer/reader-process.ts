@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { type Machine, nodeModeEnv, programPath } from '../../base/system/machine.ts';
-import { type Failure, MioError } from '../../contract/errors.ts';
+import { type Failure, MioError, toError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { BackfillProgress } from '../../contract/observer.ts';
 import type { PassOptions, PassResult } from './pass.ts';
 
@@ -48,7 +49,7 @@ export class ReaderProcess {
         if (listeners.size === 0 && this.#running?.child === child)
           this.#idle = setTimeout(() => this.stop(), holdsLongTurn ? LONG_TURN_IDLE_MS : IDLE_MS);
         if (result) resolve(result);
-        else reject(new MioError(error?.code ?? 'internal', error?.message ?? 'The reading process ended early.'));
+        else reject(error ? toError(error) : new MioError('internal', say('The reading process ended early.')));
       });
       // A failure to send shows as the process's end.
       child.send?.({ ...request, id }, () => {});

@@ -1,7 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { DesktopActions, DesktopState } from '../../../core/contract/bridge.ts';
-import { unwrap } from '../../../core/contract/errors.ts';
-import { call, desktop } from '../../data/bridge.ts';
+import { call, desktop, received } from '../../data/bridge.ts';
 import { useQuery } from '../../data/query.ts';
 import { changeSettings, useSettings } from '../../data/settings.ts';
 import { Button } from '../../ui/button.tsx';
@@ -31,7 +30,7 @@ function AppSettings({ app }: { app: DesktopActions }): ReactNode {
   useEffect(() => void attempt(() => app.state().then(setState)), [app]);
 
   async function addToPath(): Promise<void> {
-    toast(unwrap(await app.addCommandToPath()).message);
+    toast(received(await app.addCommandToPath()).message);
     setState(await app.state());
   }
 
@@ -42,7 +41,7 @@ function AppSettings({ app }: { app: DesktopActions }): ReactNode {
           label={t.login}
           hint={state?.launchAtLogin === 'needs-approval' ? t.loginApproval : t.loginHint}
           value={state !== undefined && state.launchAtLogin !== 'off'}
-          onChange={async (on) => setState(unwrap(await app.setLaunchAtLogin(on)))}
+          onChange={async (on) => setState(received(await app.setLaunchAtLogin(on)))}
         />
         <CardRow title={t.commandLine} hint={state?.commandOnPath ? t.onPath : t.offPath}>
           {state?.commandOnPath === false && <Button label={t.addToPath} onPress={addToPath} />}

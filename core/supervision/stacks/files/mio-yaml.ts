@@ -1,7 +1,7 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { parseSpan } from '../../../base/dates/moment.ts';
-import { wording } from '../../../base/operations/validate.ts';
+import { check } from '../../../base/operations/validate.ts';
 import { MioError, messageOf } from '../../../contract/errors.ts';
 import { type Declared, type Definition, type Path, refusalAt } from './definition.ts';
 
@@ -123,10 +123,10 @@ export function parseMioYaml(file: string, source: string): Definition {
 
   const entry = z.preprocess((value) => (typeof value === 'string' ? { command: value } : value), processSchema());
   const schema = keys({ processes: z.record(z.string(), entry, 'must list processes by name') });
-  const parsed = schema.safeParse(withoutExtensions(contentsOf(file, document)), { jitless: true, error: wording });
-  if (!parsed.success) {
+  const parsed = check(schema, withoutExtensions(contentsOf(file, document)));
+  if (parsed.issues) {
     // A misspelt key also leaves the right one missing, and is the better thing to report.
-    const { issues } = parsed.error;
+    const { issues } = parsed;
     const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
     const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
     const subject = issue.path.slice(issue.path.length > 1 ? 1 : 0).join('.') || 'the file';

@@ -1,0 +1,91 @@
+import { globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { validate } from '../../core/base/operations/validate.ts';
+import { redactMessage } from '../../core/base/redaction/message.ts';
+import { CHINESE } from '../../core/contract/chinese.ts';
+import { labelled } from '../../core/contract/field-problems.ts';
+import { healthSchema } from '../../core/contract/health.ts';
+import { say, verbatim, word, worded } from '../../core/contract/message.ts';
+
+const root = join(import.meta.dirname, '../..');
+
+function refusal(schema, value) {
+  try {
+    validate(schema, value);
+  } catch (error) {
+    return error;
+  }
+  throw new Error('The value was accepted.');
+}
+
+test.each([
+  ['{count|# job|# jobs} of {name}', { count: 1, name: 'web' }, '1 job of web'],
+  ['{count|# job|# jobs} on port {port}', { count: 1200, port: 3000 }, '1,200 jobs on port 3000'],
+  ['{names|, }.', { names: ['a', verbatim('b')] }, 'a, b.'],
+  ['"{name}" {rest}', { name: '{rest} $& #', rest: verbatim('{name}') }, '"{rest} $& #" {name}'],
+])('words %s', (code, values, text) => {
+  expect(word(say(code, values))).toBe(text);
+});
+
+test('a message that has no translation any more is worded in English', () => {
+  const stored = { $code: 'Once, {what}', $values: { what: say('Cancelled.') } };
+  expect(word(stored, CHINESE)).toBe('Once, 已取消。');
+});
+
+test('a result is worded at any depth, and is itself left as it was', () => {
+  const result = { plain: { code: 'x', values: {} }, rows: [{ id: 1, why: say('Cancelled.'), note: null }] };
+  expect(worded(result, CHINESE)).toEqual({ plain: result.plain, rows: [{ id: 1, why: '已取消。', note: null }] });
+  expect(result.rows[0].why).toEqual(say('Cancelled.'));
+});
+
+test('a form names a wrong field as it labels it, in its own units', () => {
+  const schema = z.object({ timeoutSeconds: z.number().max(6000), failCodes: z.array(z.number()), cwd: z.string() });
+  const { message, said } = refusal(schema, { timeoutSeconds: 6060, failCodes: [null] });
+  expect(message).toBe(
+    'timeoutSeconds: must be at most 6,000; failCodes.0: Invalid input: expected number, received null; cwd: is required',
+  );
+  const inForm = labelled(said, { timeoutSeconds: { label: '超时（分钟）', unit: 60 }, failCodes: '失败退出码' });
+  expect(word(inForm, CHINESE)).toBe('超时（分钟）：不能大于 100；失败退出码：必须是数字；cwd：必须填写');
+});
+
+test("a schema's own complaint is translated", () => {
+  const { said } = refusal(healthSchema(), { port: 1, url: 'http://localhost' });
+  expect(word(said, CHINESE)).toBe('port 和 url 只能选一个');
+});
+
+test('redaction reaches the values, and a secret that only the wording gives away', () => {
+  const inValue = redactMessage(
+    say('The disk is full ({reason}).', { reason: verbatim('DB_PASSWORD=hunter2hunter2') }),
+  );
+  expect(word(inValue, CHINESE)).toMatch(/^磁盘已满/);
+  const byWording = redactMessage(say('DB_PASSWORD={value}', { value: 'hunter2hunter2' }));
+  expect(JSON.stringify([inValue, byWording])).not.toContain('hunter2');
+});
+
+/** Words that Chinese readers know in Latin letters: programs, and keys of files and inputs. */
+const KEPT = new Set('git http https port url line exit'.split(' '));
+
+/** Without values, quoted commands and labels, and whatever has a name's capitals, digits or punctuation. */
+function englishWords(wording) {
+  const prose = wording.replace(/\{[^}]*\}|“[^”]*”|`[^`]*`|\bmio( [a-z-]+)+/g, ' ');
+  return (prose.match(/[!-~]+/g) ?? []).filter((token) => /^[a-z]{2,}[.,;:]?$/.test(token) && !KEPT.has(token));
+}
+
+test('no English is left in a Chinese wording', () => {
+  const left = Object.entries(CHINESE).filter(([code, wording]) => {
+    const isUntranslated = englishWords(code).length > 0 && !/\p{Script=Han}/u.test(wording);
+    return isUntranslated || englishWords(wording).length > 0 || /\p{Script=Han}[.,;:?]( |$)/u.test(wording);
+  });
+  expect(left.map(([, wording]) => wording)).toEqual([]);
+});
+
+test('every Chinese wording is in use', () => {
+  const files = globSync('{core,electron,renderer}/**/*.{ts,tsx}', { cwd: root });
+  const source = files
+    .filter((file) => !/contract.chinese/.test(file))
+    .map((file) => readFileSync(join(root, file), 'utf8').replaceAll('\\n', '\n').replaceAll('\\', ''))
+    .join('\n');
+  expect(Object.keys(CHINESE).filter((code) => !source.includes(code.replaceAll('\\', '')))).toEqual([]);
+});
