@@ -120,6 +120,10 @@ function settingsPage(): string {
           '`MIO_CONTEXT`',
           'JSON with `agentId`, `workspace` and `sessionId`, for callers written against mio-agent-runtime.',
         ],
+        [
+          '`MIO_CACHE_DIR`',
+          'An existing folder for compiled code, which homes can share. By default each has its own.',
+        ],
         ['`MIO_HOOK_TIMEOUT_MS`', 'How long a hook may take before it gives up. The default is 1000.'],
         ['`MIO_OBSERVE_VERBOSE`', 'Echoes the lines of `MIO_HOME/logs/` to stderr.'],
       ],

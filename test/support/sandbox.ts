@@ -10,11 +10,11 @@ import { chooseHosts } from '../../core/base/kept-out/choices.ts';
 import { invoker } from '../../core/base/operations/request.ts';
 import { connectToRuntime } from '../../core/base/socket/connection.ts';
 import { ensureRuntime } from '../../core/base/socket/launch.ts';
-import { openMio } from '../../core/base/store/mio.ts';
 import { HOST_NAMES } from '../../core/contract/host-names.ts';
 import { createDispatcher } from '../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../core/doors/dispatch/local-handlers.ts';
 import { prepareStore } from '../../core/doors/dispatch/prepare-store.ts';
+import { openFromTemplate, repositoryFromTemplate } from './templates.ts';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const MIO = join(ROOT, 'dist/bin/mio.cjs');
@@ -48,6 +48,7 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     USERPROFILE: home,
     CLAUDE_CODE_MANAGED_SETTINGS_PATH: join(home, 'managed'),
     GEMINI_CLI_SYSTEM_SETTINGS_PATH: join(home, 'managed', 'gemini.json'),
+    MIO_CACHE_DIR: join(ROOT, 'node_modules/.cache'),
     ...extraEnv,
     MIO_HOME: mioHome,
   };
@@ -62,7 +63,7 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     programs: dirname(MIO),
     now: () => Date.now() + clock.offset,
   };
-  const mio = openMio(machine, 'test');
+  const mio = openFromTemplate(machine);
   const cleanups = [];
 
   const git = (cwd, ...words) =>
@@ -80,7 +81,7 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     return folder;
   }
 
-  const project = repository('shop-api');
+  const project = repositoryFromTemplate(join(home, 'shop-api'), repository);
 
   /** Starts the built CLI and returns the child process. */
   function start(words, options = {}) {

@@ -13,6 +13,11 @@ const MAX_FILES = 12;
 /** A sidecar may be killed, so it cannot wait for its exit. */
 const SAVE_AFTER_MS = 3000;
 
+/** In a folder of its own, since old files are deleted from it. */
+function cacheFolder({ env, mioHome }: Machine): string {
+  return env.MIO_CACHE_DIR ? join(env.MIO_CACHE_DIR, 'mio-code') : join(mioHome, 'cache');
+}
+
 function load(file: string): Buffer | undefined {
   try {
     return readFileSync(file);
@@ -43,7 +48,7 @@ export function runCached(machine: Machine, program: string, use: string): void 
   const path = programPath(machine, program);
   // npm gives every file the same modification time.
   const { size, ctimeMs } = statSync(path);
-  const file = join(machine.mioHome, 'cache', [use, VERSION, size, ctimeMs, process.versions.v8].join('-'));
+  const file = join(cacheFolder(machine), [use, VERSION, size, ctimeMs, process.versions.v8].join('-'));
   const cachedData = load(file);
   // A hook's first run says little about its next, and it is small enough to compile whole.
   const compilesWhole = program === 'hook' && !cachedData;

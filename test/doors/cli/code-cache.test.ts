@@ -7,7 +7,7 @@ test.each([
   ['search', ['search', 'anything']],
   ['hook', ['hook', 'codex']],
 ])('the code cache of a %s is used again, and replaced when it does not fit', async (use, words) => {
-  const box = sandbox();
+  const box = sandbox({ env: { MIO_CACHE_DIR: '' } });
   const folder = join(box.mioHome, 'cache');
   for (let n = 0; n < 20; n++) box.write(join(folder, `of-an-older-version-${n}`), '');
   await box.run(words);
@@ -27,7 +27,7 @@ test.each([
 });
 
 test('the code cache alone makes no home', async () => {
-  const box = sandbox();
+  const box = sandbox({ env: { MIO_CACHE_DIR: '' } });
   await box.run(['--version']);
   expect(existsSync(box.mioHome)).toBe(false);
 });
