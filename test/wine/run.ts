@@ -62,6 +62,6 @@ if (process.argv.includes('--fetch')) {
   fetchWindowsNode();
 } else if (requires('Windows Node', { 'wine and wine64 (on x64)': hasWine })) {
   fetchAllPtyBindings();
-  fetchKoffiBindings(['x64']);
+  fetchKoffiBindings(['win32-x64']);
   process.exitCode = runChecks(fetchWindowsNode()) ? 0 : 1;
 }

@@ -6,6 +6,7 @@ import type * as Koffi from 'koffi';
 import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { VERSION } from '../../base/system/version.ts';
+import { koffiBinding } from './koffi.ts';
 
 export type Places = Pick<Machine, 'platform' | 'programs' | 'mioHome'>;
 
@@ -38,8 +39,8 @@ let loaded: Win32 | undefined;
 
 /** Undefined on another system, and in a build without the binding. */
 export function win32(places: Places): Win32 | undefined {
-  const installed = join(places.programs, '..', 'koffi', `${process.platform}-${process.arch}.node`);
-  if (loaded || !existsSync(installed)) return loaded;
+  const installed = koffiBinding(places.programs);
+  if (loaded || process.platform !== 'win32' || !existsSync(installed)) return loaded;
   // Windows locks a loaded library, which would keep an upgrade from replacing it.
   const copy = join(privateFolder(places, 'cache'), `koffi-${VERSION}-${process.arch}.node`);
   try {

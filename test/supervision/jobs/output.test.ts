@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobFiles } from '../../../core/supervision/jobs/files.ts';
@@ -68,12 +68,6 @@ describe.runIf(isPosix)("a job's output", () => {
     expect(box.events(bad.id).map(({ type }) => type)).toEqual(['pattern-timeout', 'match', 'match', 'exit']);
   });
 
-  test('opening /dev/stderr or /dev/stdout loses no earlier line', async () => {
-    const box = jobBox();
-    const job = await box.ended((await box.launch({ command: 'echo 1; echo 2 >/dev/stderr; echo 3 >/dev/stdout' })).id);
-    expect([await box.log(job.id), job.leftovers]).toEqual([['1', '2', '3'], 0]);
-  });
-
   test("a failure's report leads with the failed test, and a rerun's has only its own lines", async () => {
     const box = jobBox();
     box.write('shop-api/a.test.js', `require('node:test')('rounds', () => require('assert').strictEqual(8.5, 9))`);
@@ -117,48 +111,6 @@ describe.runIf(isPosix)("a job's output", () => {
     expect(await shown()).not.toContain('npm install');
     expect(box.events(id)[0].text).toContain(`exited with code 1.\nstarting\n${error}`);
   });
-
-  test('a Node program that exits in a hurry keeps the end of its log', async () => {
-    const box = jobBox();
-    const { id } = await box.launch({
-      argv: node('for (let i = 1; i <= 50_000; i++) console.log("line", i); process.exit(1)'),
-    });
-    await box.ended(id);
-    expect(await box.log(id, { tail: 1 })).toEqual(['line 50000']);
-    expect(box.events(id)[0].text).toMatch(/exited with code 1\.\n.*line 50000$/s);
-  });
-
-  test('a Node program under the permission model is given nothing that it may not read', async () => {
-    const box = jobBox();
-    const { id } = await box.launch({ argv: [process.execPath, '--permission', '-p', '1'] });
-    expect(await box.ended(id)).toMatchObject({ exitCode: 0 });
-  });
-
-  test.runIf(process.platform === 'linux')('what a job starts finds NODE_OPTIONS as the user set it', async () => {
-    const box = jobBox();
-    const show = 'echo "[$NODE_OPTIONS$MIO_NODE_OPTIONS]"';
-    const script = box.write('starts.cjs', `require('child_process').execSync('${show}', { stdio: 'inherit' })`);
-    for (const [command, given] of [
-      [`${process.execPath} ${script}`, ''],
-      [`${process.execPath} ${script}`, '--no-warnings'],
-      [`${process.execPath} -e 0 && ${show}`, ''],
-    ]) {
-      const { id } = await box.invoke('jobs.start', { command }, { env: { ...box.env, NODE_OPTIONS: given } });
-      await box.ended(id);
-      expect(await box.log(id)).toEqual([`[${given}]`]);
-    }
-  });
-
-  test.runIf(process.platform === 'linux' && existsSync('/usr/bin/perl'))(
-    'a Node program that a script starts keeps a last burst of 400 KB',
-    async () => {
-      const box = jobBox();
-      const script = box.write('burst.cjs', 'console.log("a line\\n".repeat(58_000) + "the end"); process.exit(1)');
-      const { id } = await box.launch({ command: `true; "${process.execPath}" ${script}` });
-      await box.ended(id);
-      expect(await box.log(id, { tail: 1 })).toEqual(['the end']);
-    },
-  );
 
   test('the log is capped with drops counted, and no line goes unmatched', async () => {
     const box = jobBox();

@@ -1,6 +1,5 @@
-// The pipes of a plain job on POSIX. They are FIFOs, since Node's own pipes are sockets, which /dev/stderr cannot open.
-import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+// What a plain job on POSIX reads from and writes to.
+import { execFile } from 'node:child_process';
 import { closeSync, constants, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,31 +7,39 @@ import { promisify } from 'node:util';
 import type { Machine } from '../../../base/system/machine.ts';
 import { codeOf, MioError } from '../../../contract/errors.ts';
 import type { JobFiles } from '../files.ts';
+import { libc } from './libc.ts';
+import { type Ends, openMaskedPty } from './masked-pty.ts';
 
 const TYPING_MS = 2000;
 
-/** Linux's F_SETPIPE_SZ, which Node cannot call. Half of what one pipe may take, since a user's pipes share 64 MB. */
-const WIDEN = `fcntl STDIN, 1031, ${512 * 1024}`;
+const F_SETPIPE_SZ = 1031;
+
+/** Half of what one pipe may take, since a user's pipes share 64 MB. */
+const PIPE_BYTES = 512 << 10;
 
 export interface Pipes {
   /** Open for writing too, so that it never ends. */
   input?: number;
-  output?: { reader: number; writer: number; lifeline: number };
+  output?: Ends & { lifeline: number; isPipe: boolean };
 }
 
 /** False on a file system that has no FIFOs. */
-function makeFifos({ env }: Machine, paths: string[]): Promise<boolean> {
+async function makeFifos({ env, programs }: Machine, paths: string[]): Promise<boolean> {
   for (const path of paths) rmSync(path, { force: true });
+  const calls = libc(programs);
+  if (calls) return paths.every((path) => calls.mkfifo(path, 0o600) === 0);
   return promisify(execFile)('mkfifo', ['-m', '600', ...paths], { env: { PATH: `/usr/bin:/bin:${env.PATH}` } }).then(
     () => true,
     () => false,
   );
 }
 
-function openBothEnds(path: string): { reader: number; writer: number } {
+async function openWidePipe(machine: Machine, path: string): Promise<Ends | undefined> {
+  if (!(await makeFifos(machine, [path]))) return undefined;
   // Either end alone would wait for the other.
   const both = openSync(path, 'r+');
   try {
+    libc(machine.programs)?.fcntl(both, F_SETPIPE_SZ, PIPE_BYTES);
     return { reader: openSync(path, 'r'), writer: openSync(path, constants.O_WRONLY) };
   } finally {
     closeSync(both);
@@ -40,29 +47,26 @@ function openBothEnds(path: string): { reader: number; writer: number } {
   }
 }
 
-/** Node drops what a full pipe refused when it exits in a hurry. Without Perl the pipe keeps its 64 KB. */
-async function widen(pipe: number): Promise<void> {
-  const perl = spawn('/usr/bin/perl', ['-e', WIDEN], { env: {}, stdio: [pipe, 'ignore', 'ignore'] });
-  await once(perl, 'exit').catch(() => {});
-}
-
 /**
- * On Linux, opening /dev/stderr opens the job's output anew, which would truncate a file, so the output is a pipe.
- * Other systems only duplicate the descriptor.
+ * On Linux, opening /dev/stderr opens the job's output anew, which truncates a file and fails on a socket. Node drops what a
+ * full pipe refused when it exits in a hurry, but waits for a device. Other systems only duplicate the descriptor, and need neither.
  */
-export async function openPipes(machine: Machine, files: JobFiles, takesInput: boolean): Promise<Pipes> {
-  const output = machine.platform === 'linux' ? join(files.folder, 'output') : undefined;
-  const paths = [...(takesInput ? [files.input] : []), ...(output ? [output, files.lifeline] : [])];
-  if (paths.length === 0 || !(await makeFifos(machine, paths))) return {};
-  const ends = output ? openBothEnds(output) : undefined;
-  if (ends) await widen(ends.reader);
-  return {
-    ...(takesInput && { input: openSync(files.input, 'r+') }),
-    ...(ends && { output: { ...ends, lifeline: openSync(files.lifeline, 'r+') } }),
-  };
+async function openOutput(machine: Machine, files: JobFiles): Promise<Pipes['output']> {
+  const lifeline = await openLifeline(machine, files);
+  if (lifeline === undefined) return undefined;
+  const device = await openMaskedPty(machine);
+  const ends = device ?? (await openWidePipe(machine, join(files.folder, 'output')));
+  if (ends) return { ...ends, lifeline, isPipe: !device };
+  closeSync(lifeline);
+  throw new Error('No pipe could be made for its output.');
 }
 
-/** For a root that has no other pipes. */
+export async function openPipes(machine: Machine, files: JobFiles, takesInput: boolean): Promise<Pipes> {
+  const output = await openOutput(machine, files);
+  const hasInput = takesInput && (await makeFifos(machine, [files.input]));
+  return { ...(hasInput && { input: openSync(files.input, 'r+') }), ...(output && { output }) };
+}
+
 export async function openLifeline(machine: Machine, { lifeline }: JobFiles): Promise<number | undefined> {
   return machine.platform === 'linux' && (await makeFifos(machine, [lifeline])) ? openSync(lifeline, 'r+') : undefined;
 }

@@ -45,7 +45,7 @@ async function spawnPlain(machine: Machine, spec: Spec, stdin: Stdin): Promise<n
   try {
     return await spawnRoot(wrapperCommand(machine.platform, spec, output !== undefined).flat(), {
       cwd: spec.cwd,
-      env: output ? withPatientNode(machine, spec) : spec.env,
+      env: output?.isPipe ? withPatientNode(machine, spec) : spec.env,
       stdio: [stdin === 'open' ? (input ?? 'ignore') : stdin, ...outputs],
     });
   } finally {

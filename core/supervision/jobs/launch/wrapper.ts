@@ -11,7 +11,7 @@ export const RELAY_VARIABLE = 'MIO_RELAY';
  */
 const RUN = `trap : HUP INT TERM; "$@"; set -- $?; exec >&-; echo "exit $1" >&2`;
 
-/** Copies the pipe on descriptor 3 to the spool on 4, until the last writer has gone. 5 is the lifeline, which only the root keeps. */
+/** Copies the output on descriptor 3 to the spool on 4, until the last writer has gone. 5 is the lifeline, which only the root keeps. */
 const RELAY = `(trap '' HUP INT TERM; PATH=/usr/bin:/bin:$PATH; export ${RELAY_VARIABLE}=1; exec cat <&3 >&4 2>/dev/null 3<&- 4>&- 5<&-) & exec 3<&- 4>&-`;
 
 /**

@@ -1,0 +1,80 @@
+// A pseudo-terminal that programs cannot tell for one, since the end that they write to refuses every ioctl.
+// Landlock attaches that refusal to the open file, so the job itself is not confined in any way.
+import { once } from 'node:events';
+import { closeSync, constants, openSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { type Machine, programPath } from '../../../base/system/machine.ts';
+import { type Libc, libc } from './libc.ts';
+
+const LANDLOCK_CREATE_RULESET = 444;
+const LANDLOCK_ACCESS_FS_IOCTL_DEV = 1n << 15n;
+const TERMIOS_BYTES = 64;
+const TCSANOW = 0;
+
+/** The thread stays for the rest of a stack, and then gives its memory back. */
+const LINGER_MS = 5000;
+
+export interface Ends {
+  reader: number;
+  writer: number;
+}
+
+let opener: Worker | undefined;
+let lingering: NodeJS.Timeout | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+function startOpener(machine: Machine, calls: Libc): Worker {
+  const forbidden = Buffer.from(BigUint64Array.of(LANDLOCK_ACCESS_FS_IOCTL_DEV).buffer);
+  const ruleset = calls.syscall(LANDLOCK_CREATE_RULESET, forbidden, forbidden.length, 0);
+  if (ruleset < 0) throw new Error('This kernel cannot forbid ioctls.');
+  const workerData = { programs: machine.programs, ruleset };
+  const worker = new Worker(programPath(machine, 'masked-pty.worker'), { workerData, trackUnmanagedFds: false });
+  return worker.once('exit', () => closeSync(ruleset));
+}
+
+function dismissOpener(): void {
+  void opener?.terminate();
+  opener = undefined;
+}
+
+async function openWithoutIoctls(machine: Machine, calls: Libc, path: string): Promise<number> {
+  clearTimeout(lingering);
+  try {
+    opener ??= startOpener(machine, calls);
+    opener.postMessage(path);
+    const [descriptor] = await once(opener, 'message');
+    opener.unref();
+    lingering = setTimeout(dismissOpener, LINGER_MS).unref();
+    return descriptor;
+  } catch (error) {
+    dismissOpener();
+    throw error;
+  }
+}
+
+/** Bytes pass as they are, with no carriage returns added. */
+function makeRaw(calls: Libc, master: number): void {
+  const settings = Buffer.alloc(TERMIOS_BYTES);
+  calls.tcgetattr(master, settings);
+  calls.cfmakeraw(settings);
+  if (calls.tcsetattr(master, TCSANOW, settings) !== 0) throw new Error('The terminal cannot be set up.');
+}
+
+/** Undefined before Linux 6.10, without Landlock, and where no pseudo-terminal is to be had. */
+export async function openMaskedPty(machine: Machine): Promise<Ends | undefined> {
+  const calls = libc(machine.programs);
+  if (!calls) return undefined;
+  let reader: number | undefined;
+  try {
+    reader = openSync('/dev/ptmx', constants.O_RDWR | constants.O_NOCTTY);
+    makeRaw(calls, reader);
+    calls.unlockpt(reader);
+    const path = calls.ptsname(reader);
+    const writer = queue.then(() => openWithoutIoctls(machine, calls, path));
+    queue = writer.catch(() => {});
+    return { reader, writer: await writer };
+  } catch {
+    if (reader !== undefined) closeSync(reader);
+    return undefined;
+  }
+}

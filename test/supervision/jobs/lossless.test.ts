@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { openMaskedPty } from '../../../core/supervision/jobs/launch/masked-pty.ts';
+import { jobsInProcess } from './in-process.ts';
+import { isPosix } from './support.ts';
+
+vi.mock('../../../core/supervision/jobs/launch/masked-pty.ts', { spy: true });
+
+const NODE = `"${process.execPath}"`;
+const burst = (lines) => `${NODE} -e 'console.log("a line\\n".repeat(${lines}) + "the end"); process.exit(1)'`;
+
+const isLinux = process.platform === 'linux';
+
+/** Landlock's fifth version is the first to govern ioctls. Asked of the kernel, so that a fault of Mio's skips nothing. */
+const canMask =
+  isLinux &&
+  (await import('koffi')).default.load('libc.so.6').func('long syscall(long, long, long, long)')(444, 0, 0, 1) >= 5;
+
+async function run(command, env = {}) {
+  const box = jobsInProcess();
+  const { id } = await box.invoke('jobs.start', { command }, { env: { ...box.env, ...env } });
+  const job = await box.invoke('jobs.wait', { id });
+  return { ...job, last: (await box.invoke('jobs.logs', { id, tail: 5 })).lines.map(({ text }) => text) };
+}
+
+function keepsLinesWhenReopened() {
+  test('opening /dev/stderr or /dev/stdout loses no earlier line', async () => {
+    const job = await run('echo 1; echo 2 >/dev/stderr; echo 3 >/dev/stdout');
+    expect(job).toMatchObject({ last: ['1', '2', '3'], leftovers: 0 });
+  });
+}
+
+describe.runIf(canMask || (isPosix && !isLinux))("a job's output", () => {
+  keepsLinesWhenReopened();
+
+  test('a Node program that a script starts keeps a last burst of 3 MB', async () => {
+    const { lines, last } = await run(`true; ${burst(450_000)}`);
+    expect([lines, last.at(-1)]).toEqual([450_001, 'the end']);
+  });
+
+  test('a program that prints beside a running Node is not refused', async () => {
+    const neighbour = `${NODE} -e 'process.stdout; fs.writeFileSync("up", ""); setInterval(() => {}, 1000)' &`;
+    const job = await run(`${neighbour} until [ -e up ]; do sleep 0.02; done; seq 400000; kill $!`);
+    expect(job.lines).toBe(400_000);
+  });
+
+  test('is no terminal', async () => {
+    expect((await run(`[ -t 1 ] || [ -t 2 ] || echo neither`)).last).toEqual(['neither']);
+  });
+
+  test.runIf(isLinux)('leaves the job its privileges, and its other devices their ioctls', async () => {
+    const { last } = await run('grep NoNewPrivs /proc/self/status; [ -t 3 ] 3<>/dev/ptmx && echo terminal');
+    expect(last).toEqual([/NoNewPrivs.*/.exec(readFileSync('/proc/self/status', 'utf8'))[0], 'terminal']);
+  });
+});
+
+describe.runIf(isLinux)("a job's output where no terminal can be masked", () => {
+  beforeEach(() => void vi.mocked(openMaskedPty).mockResolvedValue(undefined));
+
+  keepsLinesWhenReopened();
+
+  test.each([
+    ['that is the job', burst(450_000)],
+    ['that a script starts, within the pipe', `true; ${burst(58_000)}`],
+  ])('a Node program keeps its last burst: one %s', async (_, command) => {
+    expect((await run(command)).last.at(-1)).toBe('the end');
+  });
+
+  test('a Node program under the permission model is given nothing that it may not read', async () => {
+    expect(await run(`${NODE} --permission -p 1`)).toMatchObject({ exitCode: 0 });
+  });
+
+  const show = 'echo "[$NODE_OPTIONS$MIO_NODE_OPTIONS]"';
+  const starts = `${NODE} -e 'child_process.execSync(process.env.SHOW, { stdio: "inherit" })'`;
+  test.each([
+    [starts, ''],
+    [starts, '--no-warnings'],
+    [`${NODE} -e 0 && ${show}`, ''],
+  ])('what a job starts finds NODE_OPTIONS as the user set it (%#)', async (command, given) => {
+    expect((await run(command, { SHOW: show, NODE_OPTIONS: given })).last).toEqual([`[${given}]`]);
+  });
+});
