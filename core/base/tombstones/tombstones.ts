@@ -16,8 +16,11 @@ export interface TurnScope {
 /** Holds ids and times, never text. */
 export type Tombstone =
   | { type: 'record' | 'session'; id: string; at: number }
-  /** `key` is its `projectKey`, by which other machines know it. */
-  | { type: 'project'; id: string; at: number; key?: string }
+  /**
+   * `key` is its `projectKey`, by which other machines know it. Where a sync brought the forgetting, `at` is when it did,
+   * and `stamp` is the `at` of the machine that it came from.
+   */
+  | { type: 'project'; id: string; at: number; key?: string; stamp?: number }
   /** Retention deleted the turns that began up to `at`, for good. */
   | { type: 'expired'; id: 'turns'; at: number }
   /** Deleted from the databases of that time only: the turns may be read or imported again. */

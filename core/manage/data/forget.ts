@@ -47,7 +47,7 @@ function findProjectId({ mio, caller }: Call, reference: string): string | undef
 
 function projectTombstone({ store }: Mio, id: string, at: number): Tombstone {
   const remote = store.get<{ remote: string | null }>('SELECT remote FROM projects WHERE id = ?', id)?.remote ?? null;
-  return { type: 'project', id, at, ...(remote && { key: projectKey({ id, remote }) }) };
+  return { type: 'project', id, at, key: projectKey({ id, remote }) };
 }
 
 function project(call: Call, reference: string, at: number): Tombstone[] | undefined {

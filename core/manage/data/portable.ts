@@ -76,11 +76,35 @@ export function markImported(store: Store, turnId: string): void {
   store.insertNew('imported_turns', { id: turnId });
 }
 
+/** The columns that order a row's versions, the weightiest first. Counts decide, which no clock can upset. */
+const VERSION_COLUMNS = {
+  turns: ['revision', 'tool_calls', 'answer', 'updated_at'],
+  sayings: ['decisions', 'revision', 'dismissed', 'rule_id', 'worded'],
+  dismissed_fixes: ['decisions', 'pitfall_id'],
+};
+
+type VersionedTable = keyof typeof VERSION_COLUMNS;
+
+const versionOf = (table: VersionedTable, spell = (column: string) => column) =>
+  `(${VERSION_COLUMNS[table].map((column) => `coalesce(${spell(column)}, 0)`)})`;
+
+const isLater = (table: VersionedTable) =>
+  `${versionOf(table, (column) => `excluded.${column}`)} > ${versionOf(table)}`;
+
+/** Above 0 when the stored row is a later version than `row`, and undefined when there is none. */
+export function compareStored(store: Store, table: VersionedTable, row: Row): number | undefined {
+  const [stored, given] = [versionOf(table), versionOf(table, (column) => `@${column}`)];
+  const values = Object.fromEntries(VERSION_COLUMNS[table].map((column) => [column, row[column] ?? null]));
+  const sql = `SELECT (${stored} > ${given}) - (${stored} < ${given}) AS lead FROM ${table} WHERE id = @id`;
+  return store.get<{ lead: number }>(sql, { ...values, id: String(row.id) })?.lead;
+}
+
 /** For the tables whose rows change: when an arriving row, `excluded`, is a later version of the stored one. */
 const IS_LATER_VERSION: Partial<Record<string, string>> = {
   notes: 'excluded.updated_at > updated_at',
   turns: 'excluded.updated_at > updated_at',
-  sayings: 'excluded.updated_at > updated_at',
+  sayings: isLater('sayings'),
+  dismissed_fixes: isLater('dismissed_fixes'),
   studied_turns: 'excluded.messages > messages',
   subscriptions: 'excluded.updated_at > updated_at',
   registered_agents: 'excluded.last_seen_at > last_seen_at',
@@ -89,21 +113,19 @@ const IS_LATER_VERSION: Partial<Record<string, string>> = {
 };
 
 function laterVersion(table: string, row: Row): string | undefined {
-  if (table === 'turns' && 'revision' in row)
-    return '(excluded.revision, excluded.updated_at) > (revision, updated_at)';
-  return IS_LATER_VERSION[table];
+  return table === 'turns' && 'revision' in row ? isLater(table) : IS_LATER_VERSION[table];
 }
 
 /** Returns whether the row went in. It replaces an earlier version of itself, or if told to, any. */
 export function insertRow(store: Store, table: string, row: Row, mode?: 'replace'): boolean {
   const names = Object.keys(row);
-  const isLater = mode === 'replace' ? 'true' : laterVersion(table, row);
-  const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE ${isLater}`;
+  const replaces = mode === 'replace' ? 'true' : laterVersion(table, row);
+  const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE ${replaces}`;
   const sql = `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
-    ON CONFLICT DO ${isLater ? update : 'NOTHING'}`;
+    ON CONFLICT DO ${replaces ? update : 'NOTHING'}`;
   const wentIn = store.run(sql, ...Object.values(row)).changes > 0;
   // A trigger takes a change that leaves the revision as it is for one made here.
-  if (wentIn && table === 'turns' && 'revision' in row)
-    store.run('UPDATE turns SET revision = @revision WHERE id = @id AND revision != @revision', row);
+  if (wentIn && 'revision' in row)
+    store.run(`UPDATE ${table} SET revision = @revision WHERE id = @id AND revision != @revision`, row);
   return wentIn;
 }

@@ -1,4 +1,6 @@
 // Tombstones travel, but for those of retention and pruning, which are each machine's own affair.
+// A forgotten project takes along what was recorded there in ignorance of the forgetting. No clock is needed to tell, since
+// every machine receives before it sends: it is all that a machine holds on hearing of it, and all that the remote held.
 import { z } from 'zod';
 import { projectKey } from '../../base/projects/portable.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -10,6 +12,7 @@ import { withRecords } from '../data/forget.ts';
 import { carryOut } from '../data/forgetting.ts';
 import { giveWay } from '../data/give-way.ts';
 import { readState } from './ledger.ts';
+import { readLink } from './link.ts';
 import type { Project } from './projects.ts';
 
 const MARKS_PER_WRITE = 10_000;
@@ -26,42 +29,55 @@ export const forgottenSchema = z.strictObject({
 /** A project is named by its key, since its id may be another repository's elsewhere. */
 export type Forgotten = z.output<typeof forgottenSchema>['row'];
 
-/** A project can be forgotten more than once. */
+/** A project can be forgotten more than once, and the time only tells those apart. */
 const keyOf = ({ type, id, at }: Forgotten) => (type === 'project' ? `${type}:${id}:${at}` : `${type}:${id}`);
 
+/** A project that was forgotten before this home joined is no affair of the others, who may have worked on it for years. */
 function forgottenHere({ machine }: Mio): Map<string, Forgotten> {
-  const travelling = readTombstones(machine).all.flatMap((tombstone): Forgotten[] => {
+  const forgottenBefore = readLink(machine)?.forgottenBefore ?? 0;
+  const travelling = readTombstones(machine).all.flatMap((tombstone, place): Forgotten[] => {
     const { type, id, at } = tombstone;
-    if (type !== 'record' && type !== 'session' && type !== 'project') return [];
-    return [{ type, id: ('key' in tombstone && tombstone.key) || id, at }];
+    if (type === 'record' || type === 'session') return [{ type, id, at }];
+    if (type !== 'project' || !tombstone.key || place < forgottenBefore) return [];
+    return [{ type, id: tombstone.key, at: tombstone.stamp ?? at }];
   });
   return new Map(travelling.map((forgotten) => [keyOf(forgotten), forgotten]));
+}
+
+/** The keys of the projects whose forgetting has never been on the remote. */
+export function projectsForgottenUntold(mio: Mio): Set<string> {
+  const wasTold = (one: Forgotten) => mio.store.get('SELECT 1 FROM sync_tombstones WHERE key = ?', keyOf(one));
+  const untold = forgottenToSend(mio).filter((one) => one.type === 'project' && !wasTold(one));
+  return new Set(untold.map(({ id }) => id));
 }
 
 export function forgottenToSend(mio: Mio, all = false): Forgotten[] {
   const { store, machine } = mio;
   if (!all && readState(store)?.forgotten_bytes === tombstoneBytes(machine)) return [];
-  const isSent = (key: string) => store.get('SELECT 1 FROM sync_tombstones WHERE key = ?', key);
+  const isSent = (key: string) => store.get('SELECT 1 FROM sync_tombstones WHERE key = ? AND NOT doubted', key);
   return [...forgottenHere(mio)].flatMap(([key, forgotten]) => (all || !isSent(key) ? forgotten : []));
 }
 
 export async function markOnRemote(store: Store, forgotten: Forgotten[]): Promise<void> {
   for (let start = 0; start < forgotten.length; start += MARKS_PER_WRITE) {
     const keys = JSON.stringify(forgotten.slice(start, start + MARKS_PER_WRITE).map(keyOf));
-    store.write([], () => store.run('INSERT OR IGNORE INTO sync_tombstones SELECT value FROM json_each(?)', keys));
+    store.write([], () => store.run('REPLACE INTO sync_tombstones (key) SELECT value FROM json_each(?)', keys));
     await giveWay(store);
   }
 }
 
-function projectTombstones(mio: Mio, { id: key, at }: Forgotten): Tombstone[] {
+function projectTombstones(mio: Mio, { id: key, at: stamp }: Forgotten): Tombstone[] {
+  const heard = { type: 'project', key, stamp, at: mio.machine.now() } as const;
+  const ofNoProject = [{ ...heard, id: `not_${key}` }];
+  // Nor does it reach a home that joins afterwards.
+  if (!readState(mio.store)?.synced_at) return ofNoProject;
   const ids = mio.store
     .all<Project>('SELECT id, name, remote FROM projects WHERE merged_into IS NULL')
     .filter((project) => projectKey(project) === key)
     .map(({ id }) => id);
+  if (ids.length > 0) return ids.map((id) => ({ ...heard, id }));
   // Without an origin the key is an id, which may here be that of a repository that has one.
-  const isAnothers = ids.length === 0 && mio.store.get('SELECT 1 FROM projects WHERE id = ?', key);
-  if (ids.length === 0) return [{ type: 'project', id: isAnothers ? `not_${key}` : key, key, at }];
-  return ids.map((id) => ({ type: 'project', id, key, at }));
+  return mio.store.get('SELECT 1 FROM projects WHERE id = ?', key) ? ofNoProject : [{ ...heard, id: key }];
 }
 
 /** Jobs and watches are this machine's alone, and would go with their project. */
@@ -74,7 +90,7 @@ function supervises(store: Store, { type, id }: Tombstone): boolean {
 export async function forgetToo(mio: Mio, arriving: Forgotten[]): Promise<number> {
   if (arriving.length === 0) return 0;
   const known = forgottenHere(mio);
-  const named = arriving
+  const named = [...new Map(arriving.map((forgotten) => [keyOf(forgotten), forgotten])).values()]
     .filter((forgotten) => !known.has(keyOf(forgotten)))
     .flatMap((forgotten): Tombstone[] =>
       forgotten.type === 'project' ? projectTombstones(mio, forgotten) : [forgotten],

@@ -1,3 +1,4 @@
+import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { BRANCH, isFolder, prepareFolder, remoteOf } from './folder-remote.ts';
@@ -58,7 +59,8 @@ export function linkTo(
       repository.discard();
       throw error;
     });
-    const link = { ...newIdentity(machine, name), remote, key, env: gitVariables(asker.env) };
+    const forgottenBefore = readTombstones(machine).all.length;
+    const link = { ...newIdentity(machine, name), remote, key, forgottenBefore, env: gitVariables(asker.env) };
     writeLink(machine, link);
     resetLedger(store, link.id);
     // A branch that was deleted to begin anew has left its files behind, perhaps unencrypted.

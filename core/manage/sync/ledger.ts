@@ -35,7 +35,7 @@ export function resetLedger(store: Store, linkId?: string): void {
 export function doubtRemote(store: Store): void {
   store.write([], () => {
     store.run('DELETE FROM sync_files');
-    store.run('DELETE FROM sync_tombstones');
+    store.run('UPDATE sync_tombstones SET doubted = 1');
     store.run('UPDATE sync_choices SET remote_count = 0');
     updateState(store, { terms: null, forgotten_bytes: 0, must_sweep: 1 });
   });

@@ -30,6 +30,8 @@ const linkSchema = () =>
     remote: z.string(),
     /** The age identity, and the same under the passphrase as the remote has it. */
     key: z.object({ identity: z.string(), locked: z.string() }).nullable(),
+    /** How many tombstones this home had at `init`. */
+    forgottenBefore: z.int().min(0),
     env: z.record(z.string(), z.string()),
   });
 

@@ -10,16 +10,15 @@ import { type Row, rowsOf } from '../data/portable.ts';
 import { type Project, travellingProject } from './projects.ts';
 import { type MayTravel, type RecordLine, travelGate } from './records.ts';
 import type { Round } from './round.ts';
-import type { Table } from './tables.ts';
+import { isRecord, type Table } from './tables.ts';
 
 const PER_WRITE = 200;
 
 /** Fixes are learned from turns in the order in which they happened. */
-const QUEUED = {
-  turns: `SELECT id FROM sync_outbox LEFT JOIN turns USING (id) WHERE kind = 'turns' ORDER BY started_at`,
-  notes: `SELECT id FROM sync_outbox WHERE kind = 'notes'`,
-  sayings: `SELECT id FROM sync_outbox WHERE kind = 'sayings'`,
-};
+const queuedOf = (table: Table) =>
+  table === 'turns'
+    ? `SELECT id FROM sync_outbox LEFT JOIN turns USING (id) WHERE kind = 'turns' ORDER BY started_at`
+    : `SELECT id FROM sync_outbox WHERE kind = '${table}'`;
 
 export class Outbox {
   readonly #round: Round;
@@ -41,7 +40,7 @@ export class Outbox {
     const { mio, signal, progress } = this.#round;
     const { store } = mio;
     for (const table of tables) {
-      const queued = store.all<{ id: string }>(QUEUED[table]);
+      const queued = store.all<{ id: string }>(queuedOf(table));
       for (let done = 0; done < queued.length; done += PER_WRITE) {
         progress({ message: 'Sending', done, total: queued.length });
         const batch = queued.slice(done, done + PER_WRITE);
@@ -71,7 +70,7 @@ export class Outbox {
     if (table === 'notes' && (followsFile(asNote(stored)) || this.#evidenceStays(stored))) return undefined;
     const row = table === 'turns' && !this.#redactsTurns ? stored : redactedRow(stored);
     if (table === 'notes') Object.assign(row, sealed(asNote(row)), { fingerprint: null });
-    if (table !== 'sayings') {
+    if (isRecord(table)) {
       row.machine ??= link.name;
       this.records++;
     }

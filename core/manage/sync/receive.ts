@@ -15,15 +15,15 @@ import { exportLineReader } from '../data/export-line.ts';
 import { giveWay } from '../data/give-way.ts';
 import { Intake, isFaultOfLine } from '../data/intake.ts';
 import { asNote } from '../data/merge-rows.ts';
-import { type Row, twinsIn } from '../data/portable.ts';
+import { compareStored, type Row, twinsIn } from '../data/portable.ts';
 import { type ChoiceLine, choiceSchema, mergeChoices } from './choices.ts';
 import type { RemoteFile } from './files.ts';
-import { type Forgotten, forgetToo, forgottenSchema, forgottenToSend, markOnRemote } from './forgetting.ts';
+import { type Forgotten, forgetToo, forgottenSchema, markOnRemote, projectsForgottenUntold } from './forgetting.ts';
 import { markRead, noteMachine, unqueue } from './ledger.ts';
 import { admitProject, type Project } from './projects.ts';
-import { compareStored, type MayTravel, type RecordLine, recordSchema, travelGate } from './records.ts';
+import { type MayTravel, type RecordLine, recordSchema, travelGate } from './records.ts';
 import type { Round } from './round.ts';
-import type { Table } from './tables.ts';
+import { isRecord, type Table } from './tables.ts';
 
 /** The longest that other writers wait. */
 const WRITE_MS = 50;
@@ -101,7 +101,7 @@ class Arrivals {
   readonly #mayTravel: MayTravel;
   readonly #localProjects = new Map<string, string>();
   /** Forgotten here, which the senders of these files did not know. */
-  readonly #forgottenProjects: Forgotten[];
+  readonly #forgottenProjects: Set<string>;
   /** Records that a forgetting reaches without naming them. Each gets a tombstone, so that all machines agree. */
   readonly #doomed = new Set<string>();
   readonly changed = new Set<string>();
@@ -110,7 +110,7 @@ class Arrivals {
     this.#mio = mio;
     this.#readRow = exportLineReader(mio.store);
     this.#mayTravel = travelGate(mio);
-    this.#forgottenProjects = forgottenToSend(mio).filter(({ type }) => type === 'project');
+    this.#forgottenProjects = projectsForgottenUntold(mio);
     this.#intake = new Intake(mio, 'sync', {
       // A pause is about this machine's own transcripts.
       keepsOut: keepsOut(mio, { ...readLimits(mio), pauses: [] }),
@@ -137,8 +137,8 @@ class Arrivals {
       if (!noteRow(store, keptId(store, String(row.rule_id)))) return;
       row.outlived = 1;
     }
-    const fate = this.#intake.take(table, { ...row, project_id: isForgotten ? null : this.#localId(project) });
-    if (table !== 'sayings' && (fate === 'added' || fate === 'changed')) this.changed.add(id);
+    const fate = this.#intake.take(table, this.#placed(row, isForgotten ? undefined : project));
+    if (isRecord(table) && (fate === 'added' || fate === 'changed')) this.changed.add(id);
     if (this.#isAsStored(table, row)) unqueue(store, table, id);
   }
 
@@ -160,11 +160,10 @@ class Arrivals {
 
   #doomIfReached({ table, row, project }: RecordLine): void {
     const ids = [String(row.id), ...twinsIn(row)];
-    const time = Number(row.started_at ?? row.created_at);
     const isTwinForgotten = ids.length > 1 && ids.some((id) => this.#isForgotten(table, { id }));
     const isProjectForgotten =
       project &&
-      this.#forgottenProjects.some(({ id, at }) => id === projectKey(project) && time <= at) &&
+      this.#forgottenProjects.has(projectKey(project)) &&
       !this.#mio.store.get(`SELECT 1 FROM ${table} WHERE id = ?`, String(row.id));
     if (isTwinForgotten || isProjectForgotten) for (const id of ids) this.#doomed.add(id);
   }
@@ -175,12 +174,13 @@ class Arrivals {
     return !this.#isForgotten('turns', { id: String(turn_id), session_id: String(session_id) });
   }
 
-  #localId(project: Project | undefined): string | null {
-    if (!project) return null;
+  /** With the id that its project has here. */
+  #placed(row: Row, project: Project | undefined): Row {
+    if (!project) return 'project_id' in row ? { ...row, project_id: null } : row;
     const key = JSON.stringify(project);
     const id = this.#localProjects.get(key) ?? admitProject(this.#mio, project);
     this.#localProjects.set(key, id);
-    return id;
+    return { ...row, project_id: id };
   }
 
   /** Whether the remote, which has this row, needs nothing of the stored one. */

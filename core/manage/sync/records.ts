@@ -1,4 +1,4 @@
-// What holds for a record whichever way it goes: its line, its version, and whether it may pass.
+// What holds for a record whichever way it goes: its line, and whether it may pass.
 import { z } from 'zod';
 import { exclusionGate, readLimits } from '../../base/kept-out/gate.ts';
 import type { Relation } from '../../base/projects/kin.ts';
@@ -17,15 +17,6 @@ export const recordSchema = z.strictObject({
 
 export type RecordLine = z.output<typeof recordSchema>;
 
-const VERSION = { turns: ['revision', 'updated_at'], sayings: ['updated_at'] } as const;
-
-/** Above 0 when the stored turn or saying is a later version than `row`, and undefined when there is none. */
-export function compareStored(store: Store, table: keyof typeof VERSION, row: Row): number | undefined {
-  const stored = store.get<Row>(`SELECT ${VERSION[table]} FROM ${table} WHERE id = ?`, String(row.id));
-  if (!stored) return undefined;
-  return VERSION[table].map((column) => Number(stored[column]) - Number(row[column] ?? 0)).find(Boolean) ?? 0;
-}
-
 /** All that decides which records pass. When it changes, the remote's are looked at again. */
 export function termsOf(store: Store): string {
   const { excludedHosts, excludedProjects, unsyncedProjects, historyDays, turnRetentionDays } = readSettings(store);
@@ -42,6 +33,8 @@ export function travelGate(mio: Mio): MayTravel {
   const excluded = exclusionGate(mio, limits);
   const unsynced = exclusionGate(mio, { ...limits, excludedHosts: [], excludedProjects: unsyncedProjects });
   return (table, row, project) => {
+    // A dismissal is hashes alone.
+    if (table === 'dismissed_fixes') return true;
     const folder = typeof row.cwd === 'string' ? row.cwd : null;
     const relation: Relation = { projectId: project?.id, origin: project?.remote ?? undefined, folder };
     const gates = table === 'notes' ? [unsynced] : [unsynced, excluded];

@@ -7,6 +7,7 @@ import { addManifest } from './manifest.ts';
 import { Outbox } from './outbox.ts';
 import type { Tip } from './repository.ts';
 import type { Round } from './round.ts';
+import { WITH_NOTES } from './tables.ts';
 import { isCluttered, tidy } from './tidy.ts';
 
 const PLACES_PER_WRITE = 10_000;
@@ -28,7 +29,7 @@ export async function send(round: Round, tip: Tip): Promise<boolean> {
   const outbox = new Outbox(round);
   added.push(...(await files.write('first', order, firstLines)));
   added.push(...(await files.write('turns', order, outbox.lines('turns'))));
-  added.push(...(await files.write('notes', order, outbox.lines('notes', 'sayings'))));
+  added.push(...(await files.write('notes', order, outbox.lines(...WITH_NOTES))));
 
   // A restore meanwhile has taken away notes that only the removed files may hold.
   if (readState(store)?.terms === null) return false;

@@ -10,7 +10,9 @@ import { type Link, readLink } from './link.ts';
 function describe(mio: Mio, link: Link): SyncLink {
   const { store } = mio;
   const state = readState(store);
-  const queued = store.get<{ count: number }>("SELECT count(*) AS count FROM sync_outbox WHERE kind != 'sayings'");
+  const queued = store.get<{ count: number }>(
+    "SELECT count(*) AS count FROM sync_outbox WHERE kind IN ('turns', 'notes')",
+  );
   const machines = store.all<{ name: string; at: number }>(
     'SELECT name, max(written_at) AS at FROM sync_machines WHERE id != ? GROUP BY name ORDER BY name',
     link.id,

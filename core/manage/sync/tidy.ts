@@ -4,10 +4,12 @@ import { parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { hasGap, withoutRetelling } from '../../memory/observer/gaps.ts';
 import { isFaultOfLine } from '../data/intake.ts';
+import { compareStored } from '../data/portable.ts';
 import type { RemoteFile } from './files.ts';
 import { queueAll } from './ledger.ts';
-import { compareStored, type RecordLine, recordSchema, travelGate } from './records.ts';
+import { type RecordLine, recordSchema, travelGate } from './records.ts';
 import type { Round } from './round.ts';
+import { WITH_NOTES } from './tables.ts';
 
 const SMALL_BYTES = 64 * 1024;
 
@@ -73,7 +75,7 @@ export async function tidy(round: Round, files: RemoteFile[]): Promise<{ removed
   const sieve = turnSieve(round);
   const removed = files.filter(({ kind }) => kind === 'notes' || (kind === 'first' && gathers));
   const added: RemoteFile[] = [];
-  for (const table of ['notes', 'sayings'] as const) queueAll(round.mio.store, table);
+  for (const table of WITH_NOTES) queueAll(round.mio.store, table);
   let gathered: RecordLine[] = [];
   let order: number | undefined;
 

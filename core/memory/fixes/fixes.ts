@@ -36,8 +36,8 @@ export const SELECT_FIXES = 'SELECT *, (SELECT name FROM projects WHERE id = pro
 
 /** For `SELECT_FIXES`: the user has dismissed neither it nor the same cure for the same command. */
 export const IS_UNDISMISSED = `NOT EXISTS (SELECT 1 FROM dismissed_fixes CROSS JOIN fixes AS wrong USING (id)
-  WHERE wrong.id = fixes.id OR (wrong.project_id IS fixes.project_id AND
-    ((wrong.plain, wrong.replacement) = (fixes.plain, fixes.replacement) OR (wrong.command, wrong.instead) = (fixes.command, fixes.instead))))`;
+  WHERE decisions % 2 AND (wrong.id = fixes.id OR (wrong.project_id IS fixes.project_id AND
+    ((wrong.plain, wrong.replacement) = (fixes.plain, fixes.replacement) OR (wrong.command, wrong.instead) = (fixes.command, fixes.instead)))))`;
 
 /** `met` are those of its errors that have come up again, if it cured several. */
 export function toFix(row: FixRow, met?: string[]): Fix {

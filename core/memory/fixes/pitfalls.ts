@@ -60,10 +60,13 @@ export function dismissPitfall(store: Store, id: string, isDismissed: boolean): 
   if (!row) return false;
   if (isDismissed) {
     const fixes = workaroundWith(store, row)?.fixes ?? fixesOfSameError(store, row);
-    for (const fix of [row, ...fixes]) store.insertNew('dismissed_fixes', { id: fix.id, pitfall_id: id });
+    const dismiss = `INSERT INTO dismissed_fixes VALUES (?, ?, 1)
+      ON CONFLICT DO UPDATE SET pitfall_id = excluded.pitfall_id, decisions = decisions + 1 WHERE NOT decisions % 2`;
+    for (const fix of [row, ...fixes]) store.run(dismiss, fix.id, id);
   } else {
     store.run(
-      'DELETE FROM dismissed_fixes WHERE pitfall_id = (SELECT pitfall_id FROM dismissed_fixes WHERE id = ?)',
+      `UPDATE dismissed_fixes SET decisions = decisions + 1
+       WHERE decisions % 2 AND pitfall_id = (SELECT pitfall_id FROM dismissed_fixes WHERE id = ?)`,
       id,
     );
   }

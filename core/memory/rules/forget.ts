@@ -27,7 +27,7 @@ function reconsider(mio: Mio, ruleId: string, lost: Saying[]): void {
   if (!note || !learnedBy(note)) return;
   const left = sayingsOf(store, ruleId);
   const source = clearest(left);
-  const wasChosen = learnedBy(note) !== 'words' || note.pinned === 1 || note.updated_at > note.created_at;
+  const wasChosen = learnedBy(note) !== 'words' || note.pinned === 1 || note.updated_at !== note.created_at;
   if (!source || (!wasChosen && standingOf(left) !== 'rule')) eraseNotes(mio, [ruleId]);
   else if (lost.some(({ worded }) => worded === fingerprint(note.content))) reword(mio, note, source);
 }
@@ -80,9 +80,13 @@ export function dropStraySayings(mio: Mio): boolean {
 }
 
 /** The turns of a forgotten rule stay, and must not bring it back. */
-export function dismissForgotten({ store, machine }: Mio, noteIds: readonly string[]): void {
+export function dismissForgotten({ store }: Mio, noteIds: readonly string[]): void {
   for (const id of noteIds) {
     store.run('DELETE FROM sayings WHERE rule_id = ? AND outlived', id);
-    store.run('UPDATE sayings SET dismissed = 1, worded = NULL, updated_at = ? WHERE rule_id = ?', machine.now(), id);
+    store.run(
+      `UPDATE sayings SET dismissed = 1, worded = NULL, decisions = decisions + 1
+       WHERE rule_id = ? AND (NOT dismissed OR worded IS NOT NULL)`,
+      id,
+    );
   }
 }

@@ -75,7 +75,7 @@ class Hearing {
     const gist = gistOf(instruction.quote);
     const ruleId = known.ruleLike(gist, { mustBeCovered: instruction.force === 'stated' }) ?? derivedId('mem', id);
     const occasion = occasionOf(store, turn, message, instruction);
-    const saying: Saying = { ...sourceColumns(turn), ...instruction, id, rule_id: ruleId, occasion, updated_at: 0 };
+    const saying: Saying = { ...sourceColumns(turn), ...instruction, id, rule_id: ruleId, occasion, decisions: 0 };
     store.write('memory', () => store.insertNew('sayings', saying));
     known.add(ruleId, gist);
     settle(this.#mio, ruleId);

@@ -94,13 +94,8 @@ function requireSource(store: Store, id: string): Saying {
   return source;
 }
 
-function setDismissed({ store, machine }: Mio, id: string, isDismissed: boolean): void {
-  store.run(
-    'UPDATE sayings SET dismissed = ?, updated_at = ? WHERE rule_id = ?',
-    Number(isDismissed),
-    machine.now(),
-    id,
-  );
+function setDismissed(store: Store, id: string, isDismissed: boolean): void {
+  store.run('UPDATE sayings SET dismissed = ?, decisions = decisions + 1 WHERE rule_id = ?', Number(isDismissed), id);
 }
 
 export function acceptProposal(mio: Mio, id: string, edited?: string): Lesson {
@@ -108,7 +103,7 @@ export function acceptProposal(mio: Mio, id: string, edited?: string): Lesson {
   return store.write('memory', () => {
     const source = requireSource(store, id);
     const content = edited && redact(edited);
-    setDismissed(mio, id, false);
+    setDismissed(store, id, false);
     if (noteRow(store, id)) changeNotes(mio, [id], () => ({ content, archived_at: null }));
     else createRule(mio, [source], { content: content ?? wordingOf(source.quote) }, 'review');
     return noteLesson(store, requireNote(store, id));
@@ -121,7 +116,7 @@ export function dismiss(mio: Mio, id: string, isDismissed: boolean): void {
   store.write('memory', () => {
     if (dismissPitfall(store, id, isDismissed)) return;
     if (!noteRow(store, id)) requireSource(store, id);
-    setDismissed(mio, id, isDismissed);
+    setDismissed(store, id, isDismissed);
     changeNotes(mio, [id], (note) => ({ archived_at: isDismissed ? (note.archived_at ?? machine.now()) : null }));
   });
 }

@@ -19,7 +19,7 @@ export type Saying = {
   dismissed: number;
   outlived: number;
   created_at: number;
-  updated_at: number;
+  decisions: number;
   quote: string;
 };
 

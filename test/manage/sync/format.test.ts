@@ -37,8 +37,9 @@ test.each(
     turns: `agent_id answer branch checks commits cwd ended_at files headless host host_title id imported_from
       input_tokens machine model origin outcome output_tokens passages project_id prompt pull_requests renamed revision
       session_id source_rank started_at steps title tool_calls tool_errors undone updated_at verification`,
-    sayings:
-      'created_at dismissed force host id occasion outlived project_id quote rule_id session_id turn_id updated_at worded',
+    sayings: `created_at decisions dismissed force host id occasion outlived project_id quote revision rule_id session_id
+      turn_id worded`,
+    dismissed_fixes: 'decisions id pitfall_id',
   }),
 )('the columns of %s are those of format 1', (table, columns) => {
   const stored = sandbox().mio.store.columns(table);

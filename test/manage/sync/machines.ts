@@ -11,6 +11,12 @@ export function machine() {
   box.git(box.project, 'remote', 'add', 'origin', ORIGIN);
   return {
     ...box,
+    /** A clone of another repository that all machines have. */
+    clone(name) {
+      const folder = box.repository(name);
+      box.git(folder, 'remote', 'add', 'origin', `git@example.com:me/${name}.git`);
+      return folder;
+    },
     sync: () => box.invoke('sync.run'),
     record: async (content, fields = {}) => (await box.invoke('memory.record', { content, ...fields })).id,
     texts: () => box.mio.store.all('SELECT content FROM notes ORDER BY content').map(({ content }) => content),

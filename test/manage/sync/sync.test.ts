@@ -65,22 +65,76 @@ test("forgetting reaches another machine's files on the remote, and that machine
   for (const box of [away, late]) expect([box.texts(), box.prompts()]).toEqual([['The plan has changed'], ['Go on']]);
 });
 
-test('a forgotten project takes along what other machines had of it, sent or not', async () => {
-  const { remote, machines } = await linked('laptop', 'server');
-  const [laptop, server] = machines;
-  await laptop.record('Walrus one');
-  await server.record('Elsewhere', { project: server.repository('blog') });
-  await syncAll(machines);
-  await server.record('Walrus two');
-  await server.sync();
-  await server.record('Walrus three');
-  await laptop.invoke('data.forget', { ids: [laptop.project] });
+const YEAR_MS = 365 * 86_400_000;
+
+test.each([YEAR_MS, -YEAR_MS])(
+  'a forgotten project takes all that others had of it, with a clock %i ms off',
+  async (offset) => {
+    const { remote, machines } = await linked('laptop', 'server');
+    const [laptop, server] = machines;
+    server.clock.offset = offset;
+    await laptop.record('Walrus one');
+    await server.record('Elsewhere', { project: server.repository('blog') });
+    await syncAll(machines);
+    await server.record('Walrus two');
+    await server.sync();
+    await server.record('Walrus three');
+    await laptop.invoke('data.forget', { ids: [laptop.project] });
+    await laptop.sync();
+    expect(everythingIn(remote)).not.toMatch(/Walrus|shop/);
+    await laptop.record('Anew');
+    await laptop.sync();
+    await server.sync();
+    await server.record('Afresh');
+    await syncAll([server, laptop]);
+    for (const box of machines) expect(box.texts()).toEqual(['Afresh', 'Anew', 'Elsewhere']);
+  },
+);
+
+test('the forgetting of a project spares the machines that it did not sync with then', async () => {
+  const { remote, machines } = await linked('laptop');
+  const [laptop, early, late] = [...machines, machine(), machine()];
+  await late.record('Of the late one');
+  for (const box of [laptop, early]) {
+    await box.record('Walrus');
+    await box.invoke('data.forget', { ids: [box.project] });
+  }
+  await laptop.record('Afresh');
   await laptop.sync();
-  expect(everythingIn(remote)).not.toMatch(/Walrus|shop/);
-  await server.sync();
-  await server.record('Afresh');
-  await syncAll([server, laptop]);
-  for (const box of machines) expect(box.texts()).toEqual(['Afresh', 'Elsewhere']);
+  for (const box of [early, late]) await box.invoke('sync.init', { remote });
+  await syncAll([laptop, early, late]);
+  for (const box of [laptop, early, late]) expect(box.texts()).toEqual(['Afresh', 'Of the late one']);
+});
+
+async function byExport([from, to]) {
+  const { path } = await from.invoke('data.export', { path: join(from.home, 'all.jsonl'), overwrite: true });
+  await to.invoke('data.import', { path });
+}
+
+test.each([
+  ['sync', syncAll],
+  ['export', byExport],
+])('a dismissal and its undoing travel by %s, whatever the clocks say', async (_, carry) => {
+  const [laptop, server] = (await linked('laptop', 'server')).machines;
+  laptop.clock.offset = YEAR_MS;
+  const steps = [ran('python a.py', 127, 'bash: python: command not found'), ran('python3 a.py')];
+  addTurn(laptop, { prompt: 'From now on, always use pnpm instead of npm.', steps, started_at: Date.now() });
+  await hearNewTurns(laptop.mio);
+  const { rules, pitfalls } = await laptop.invoke('learn.list');
+  async function decide(box, dismissed) {
+    for (const { id } of [...rules, ...pitfalls]) await box.invoke('learn.dismiss', { id, dismissed });
+  }
+  async function standing(box) {
+    const listed = await box.invoke('learn.list', { all: true });
+    return [listed.rules.length, listed.pitfalls.length, box.mio.store.get('SELECT dismissed FROM sayings').dismissed];
+  }
+  await decide(laptop, true);
+  await carry([laptop, server]);
+  expect(await standing(server)).toEqual([0, 0, 1]);
+  await decide(server, false);
+  await carry([laptop, server]);
+  await carry([server, laptop]);
+  for (const box of [laptop, server]) expect(await standing(box)).toEqual([1, 1, 0]);
 });
 
 test('a rule travels with its evidence, and goes with it', async () => {

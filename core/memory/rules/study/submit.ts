@@ -79,9 +79,9 @@ function noteSaying(store: Store, projectId: string, text: string): NoteRow | un
     );
 }
 
-function addCitation({ store, machine }: Mio, ruleId: string, { turn, quote }: Citation): Saying {
+function addCitation({ store }: Mio, ruleId: string, { turn, quote }: Citation): Saying {
   const id = derivedId('said', turn.id, quote, ruleId);
-  const own = { id, rule_id: ruleId, quote, occasion: derivedId('occasion', turn.id), updated_at: machine.now() };
+  const own = { id, rule_id: ruleId, quote, occasion: derivedId('occasion', turn.id), decisions: 1 };
   const saying: Saying = { ...sourceColumns(turn), ...own, force: 'cited' };
   store.insertNew('sayings', saying);
   return saying;
@@ -149,7 +149,7 @@ function take(mio: Mio, projectId: string, finding: Finding): Taken {
   const source = addCitation(mio, id, first);
   const others = citations.slice(1).map((citation) => addCitation(mio, id, citation));
   for (const saying of heard.filter(({ rule_id }) => !noteRow(store, rule_id))) {
-    store.run('UPDATE sayings SET rule_id = ?, updated_at = ? WHERE id = ?', id, mio.machine.now(), saying.id);
+    store.run('UPDATE sayings SET rule_id = ?, decisions = decisions + 1 WHERE id = ?', id, saying.id);
   }
   if (existing) improve(mio, existing, [source, ...others], wording);
   else createRule(mio, [source, ...others], wording, 'agent');

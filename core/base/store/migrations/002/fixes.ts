@@ -15,6 +15,10 @@ CREATE INDEX fixes_by_shape ON fixes (shape) WHERE shape IS NOT NULL;
 CREATE INDEX fixes_working_around ON fixes (project_id, created_at) WHERE plain IS NOT NULL AND NOT outgrown;
 
 -- The fixes that the user called wrong. Apart from them, since fixes are learned again whenever their turn changes.
-CREATE TABLE dismissed_fixes (id TEXT PRIMARY KEY, pitfall_id TEXT NOT NULL) STRICT;
+CREATE TABLE dismissed_fixes (
+  id TEXT PRIMARY KEY,
+  pitfall_id TEXT NOT NULL,
+  decisions INTEGER NOT NULL  -- how often it was dismissed and taken back; it is dismissed while that is odd
+) STRICT;
 `);
 }

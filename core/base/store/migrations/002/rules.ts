@@ -17,12 +17,18 @@ CREATE TABLE sayings (
   dismissed INTEGER NOT NULL DEFAULT 0,
   outlived INTEGER NOT NULL DEFAULT 0,  -- its turn has expired
   created_at INTEGER NOT NULL,          -- when it was said
-  updated_at INTEGER NOT NULL,          -- when an agent or the user last decided on it; 0 if none has
+  decisions INTEGER NOT NULL DEFAULT 0, -- how often an agent or the user has decided on it
+  revision INTEGER NOT NULL DEFAULT 0,  -- how often it has changed in any way
   quote TEXT NOT NULL
 ) STRICT;
 CREATE INDEX sayings_by_rule ON sayings (rule_id);
 CREATE INDEX sayings_by_turn ON sayings (turn_id);
 CREATE INDEX sayings_by_project ON sayings (project_id, created_at);
+CREATE TRIGGER saying_revised AFTER UPDATE OF rule_id, worded, dismissed, decisions ON sayings
+WHEN new.revision = old.revision AND (new.rule_id, new.worded, new.dismissed, new.decisions)
+  IS NOT (old.rule_id, old.worded, old.dismissed, old.decisions) BEGIN
+  UPDATE sayings SET revision = revision + 1 WHERE id = new.id;
+END;
 CREATE INDEX notes_ruling ON notes (project_id, created_at) WHERE kind = 'rule';
 
 CREATE TABLE saying_meanings (

@@ -48,7 +48,10 @@ CREATE TABLE sync_outbox (
 
 -- The remote's files that this database has read or written, by git's hash, and the tombstones in them.
 CREATE TABLE sync_files (oid TEXT PRIMARY KEY, name TEXT NOT NULL, kind TEXT NOT NULL, problem TEXT) STRICT, WITHOUT ROWID;
-CREATE TABLE sync_tombstones (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+CREATE TABLE sync_tombstones (
+  key TEXT PRIMARY KEY,
+  doubted INTEGER NOT NULL DEFAULT 0  -- it was there, and may have been lost since
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE sync_choices (
   list TEXT NOT NULL,
@@ -71,7 +74,12 @@ END;`;
 
 const NOTE_FIELDS = `content, kind, project_id, branch, pinned, superseded_by, archived_at, extra,
   tags, paths, cues, inherited, versions`;
-const CHANGES = { notes: `UPDATE OF ${NOTE_FIELDS}`, turns: 'UPDATE OF revision', sayings: 'UPDATE OF updated_at' };
+const CHANGES = {
+  notes: `UPDATE OF ${NOTE_FIELDS}`,
+  turns: 'UPDATE OF revision',
+  sayings: 'UPDATE OF revision',
+  dismissed_fixes: 'UPDATE OF decisions',
+};
 
 export function upgradeSync(db: Database.Database): void {
   db.exec(MERGING + LEDGER);
