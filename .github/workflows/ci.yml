@@ -30,6 +30,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # The upgrade's test builds the last release.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 24
@@ -60,6 +62,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22.17.0

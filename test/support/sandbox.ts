@@ -85,7 +85,7 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
 
   /** Starts the built CLI and returns the child process. */
   function start(words, options = {}) {
-    const child = spawn(process.execPath, [MIO, ...words], {
+    const child = spawn(process.execPath, [options.program ?? MIO, ...words], {
       cwd: options.cwd ?? project,
       env: { ...env, ...options.env },
     });
@@ -144,11 +144,11 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     chooseToRead: () => chooseHosts(mio, HOST_NAMES),
 
     /** A real MCP client on the built sidecar. `call` gives a result's JSON, or its text when it is not JSON. */
-    async mcp({ name = 'test', args = [], cwd = project, env: more = {} } = {}) {
+    async mcp({ name = 'test', args = [], cwd = project, env: more = {}, program = MIO } = {}) {
       const client = new Client({ name, version: '1' });
       const transport = new StdioClientTransport({
         command: process.execPath,
-        args: [MIO, 'mcp', ...args],
+        args: [program, 'mcp', ...args],
         cwd,
         env: { ...env, ...more },
       });

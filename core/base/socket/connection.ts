@@ -4,6 +4,7 @@ import { codeOf, failure, type Reply, unwrap } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
 import type { Topic } from '../../contract/topics.ts';
 import type { Request } from '../operations/request.ts';
+import { MIGRATIONS } from '../store/migrations/index.ts';
 import type { Machine } from '../system/machine.ts';
 import type { Whereabouts } from '../system/namespaces.ts';
 import { prove, readEndpoint, sameSecret } from './address.ts';
@@ -49,7 +50,15 @@ export class RuntimeConnection {
     signal?.addEventListener('abort', cancel);
     try {
       const reply = new Promise<Reply>((settle) => this.#pending.set(id, { settle, progress }));
-      const sent = sendFrame(this.#socket, { type: 'call', id, operation, input, caller, unworded });
+      const sent = sendFrame(this.#socket, {
+        type: 'call',
+        id,
+        schema: MIGRATIONS.length,
+        operation,
+        input,
+        caller,
+        unworded,
+      });
       return unwrap(sent ? await reply : tooLong('request'));
     } finally {
       this.#pending.delete(id);

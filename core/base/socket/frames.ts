@@ -16,7 +16,15 @@ export interface Build {
 export type ClientFrame =
   | { type: 'hello'; challenge: string }
   | { type: 'proof'; proof: string }
-  | { type: 'call'; id: number; operation: string; input?: unknown; caller: unknown; unworded?: boolean | undefined }
+  | {
+      type: 'call';
+      id: number;
+      schema: number;
+      operation: string;
+      input?: unknown;
+      caller: unknown;
+      unworded?: boolean | undefined;
+    }
   | { type: 'cancel'; id: number }
   | { type: 'subscribe' }
   | { type: 'retire' };

@@ -16,21 +16,27 @@ function checkedVersion(db: Database.Database, known: number): number {
   );
 }
 
-/** Migration `n` of the list brings the schema to version `n`, counting from 1. All of them commit together. */
+/**
+ * Migration `n` of the list brings the schema to version `n`, counting from 1. All of them commit together. Answers
+ * whether this call upgraded an older database.
+ */
 export function migrate(
   db: Database.Database,
   migrations: readonly Migration[],
   backUp: (version: number) => void,
-): void {
-  if (checkedVersion(db, migrations.length) === migrations.length) return;
-  db.transaction(() => {
+): boolean {
+  if (checkedVersion(db, migrations.length) === migrations.length) return false;
+  const upgrade = db.transaction(() => {
     // Another process may have migrated while this one waited for the lock.
     const version = checkedVersion(db, migrations.length);
-    if (version > 0 && version < migrations.length) backUp(version);
+    const isOlder = version > 0 && version < migrations.length;
+    if (isOlder) backUp(version);
     for (const migration of migrations.slice(version)) {
       migration.apply(db);
       db.prepare('UPDATE oldest_writer SET version = max(version, ?)').run(migration.oldestWriter);
     }
     db.pragma(`user_version = ${migrations.length}`);
-  }).immediate();
+    return isOlder;
+  });
+  return upgrade.immediate();
 }

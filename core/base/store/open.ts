@@ -17,6 +17,8 @@ export interface OpenOptions {
   migrations?: readonly Migration[];
   /** A backup to open instead of `mio.db`. It stays one file, and is migrated with no further backup. */
   copy?: string;
+  /** Called in the one process that has migrated an older `mio.db`. */
+  onUpgraded?(machine: Machine): void;
 }
 
 export function databasePath(machine: Machine): string {
@@ -54,7 +56,8 @@ function connect(machine: Machine, options: OpenOptions): Store {
     db.pragma('journal_size_limit = 16777216');
     // A checkpoint takes tens of milliseconds. The observer's comes sooner, which spares an agent's call.
     db.pragma('wal_autocheckpoint = 4000');
-    migrate(db, migrations, (version) => copy || backUpBeforeMigrating(path, version, machine));
+    const isUpgraded = migrate(db, migrations, (version) => copy || backUpBeforeMigrating(path, version, machine));
+    if (isUpgraded) options.onUpgraded?.(machine);
     return new Store(db, migrations.length);
   } catch (error) {
     db?.close();

@@ -54,7 +54,7 @@ export class Store {
     let result: Result;
     try {
       takeWriteLock(this.db);
-      this.#checkWriter();
+      this.checkWriter();
       result = work();
       for (const topic of this.#changed) {
         this.run('INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET revision = revision + 1', topic);
@@ -98,9 +98,9 @@ export class Store {
   }
 
   /** A sidecar can outlive the upgrade that migrated its database. */
-  #checkWriter(): void {
+  checkWriter(schema = this.#version): void {
     const oldest = this.get<{ version: number }>('SELECT version FROM oldest_writer')?.version ?? 0;
-    if (oldest <= this.#version) return;
+    if (oldest <= schema) return;
     throw new MioError(
       'store_newer',
       'A newer Mio has upgraded the database. Restart this program, or its agent, to use the new version.',

@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
 import { reportFailure } from '../../base/operations/failure.ts';
 import { invoker } from '../../base/operations/request.ts';
+import { replaceOlderRuntime } from '../../base/socket/succession.ts';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import type { Caller } from '../../contract/caller.ts';
@@ -19,7 +20,7 @@ function usageFailure(error: CommanderError): Failure {
 
 async function main(words: string[]): Promise<void> {
   const machine = currentMachine(__dirname);
-  const mio = openMio(machine, 'cli');
+  const mio = openMio(machine, 'cli', { onUpgraded: replaceOlderRuntime });
   const client = openClient(mio);
   const terminal = new Terminal(process.stdout, process.stderr);
   const program = createProgram();

@@ -5,6 +5,7 @@ import { parsePayload } from '../../agents/hooks/payload.ts';
 import type { HookProtocol, Payload } from '../../agents/hooks/protocol.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import { readSettings } from '../../base/settings/settings.ts';
+import { replaceOlderRuntime } from '../../base/socket/succession.ts';
 import { type Mio, openMio } from '../../base/store/mio.ts';
 import { decoderFor } from '../../base/system/decode.ts';
 import { currentMachine } from '../../base/system/machine.ts';
@@ -85,7 +86,8 @@ const host = toHostName(words.find((word) => !word.startsWith('-')));
 const waits = words.includes('--wait');
 process.stdout.on('error', () => process.exit(0));
 if (host) {
-  const mio = openMio(machine, 'hook', waits ? {} : { busyTimeoutMs: Math.ceil(limitMs / 3) });
+  const busyTimeoutMs = waits ? undefined : Math.ceil(limitMs / 3);
+  const mio = openMio(machine, 'hook', { busyTimeoutMs, onUpgraded: replaceOlderRuntime });
   main(mio, host, waits)
     .catch((error) => mio.log.error(`The ${host} hook failed`, error))
     .then((code) => process.exit(code ?? 0));

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { replaceOlderRuntime } from '../../base/socket/succession.ts';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { noteSidecarStarted } from '../../manage/install/sightings.ts';
@@ -15,7 +16,7 @@ const DRAIN_MS = 1500;
 
 // Not strict: a host's config may hold flags of a later release.
 const { values } = parseArgs({ options: { tools: { type: 'string' } }, strict: false });
-const mio = openMio(currentMachine(__dirname), 'mcp');
+const mio = openMio(currentMachine(__dirname), 'mcp', { onUpgraded: replaceOlderRuntime });
 const client = openClient(mio);
 const server = createMcpServer(mio, client.dispatch, values.tools === 'all');
 

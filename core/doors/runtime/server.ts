@@ -10,6 +10,7 @@ import { currentBuild } from '../../base/socket/launch.ts';
 import { type Caller, callerSchema } from '../../contract/caller.ts';
 import { MioError, type Reply } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
+import { isOperationName, operations } from '../../contract/operations.ts';
 
 const HANDSHAKE_BYTES = 1024;
 const HANDSHAKE_TIMEOUT_MS = 15_000;
@@ -20,6 +21,8 @@ const clientFrame = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('call'),
     id: z.number(),
+    /** The version of the database that the client knows. */
+    schema: z.number().default(1),
     operation: z.string(),
     input: z.unknown().optional(),
     caller: callerSchema(),
@@ -40,6 +43,8 @@ export interface SocketServer {
   close(removeEndpoint: boolean): void;
 }
 
+const runsCommand = (name: string) => isOperationName(name) && operations[name].effect === 'command';
+
 export async function listen(context: RuntimeContext, hooks: ServerHooks): Promise<SocketServer> {
   const { mio, changes, dispatch } = context;
   const endpoint = claimEndpoint(mio.machine);
@@ -52,11 +57,13 @@ export async function listen(context: RuntimeContext, hooks: ServerHooks): Promi
     let met = false;
     let unsubscribe: (() => void) | undefined;
 
-    async function answer({ id, operation, input, caller, unworded }: CallFrame): Promise<void> {
+    async function answer({ id, schema, operation, input, caller, unworded }: CallFrame): Promise<void> {
       const controller = new AbortController();
       calls.set(id, controller);
       let reply: Reply;
       try {
+        // A client that can no longer write would fail as it waits, and so report as not run a command that ran.
+        if (runsCommand(operation)) mio.store.checkWriter(schema);
         if (!met) hooks.meet(caller);
         met = true;
         const value = await dispatch({

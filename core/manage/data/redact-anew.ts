@@ -1,4 +1,4 @@
-// After an upgrade, takes what today's rules call a secret out of the store and then out of each backup. It goes in
+// After an upgrade, takes what today's rules call a secret out of the store, each backup and the logs. It goes in
 // small steps, and whoever comes next goes on from the cursor.
 
 import { existsSync, rmSync } from 'node:fs';
@@ -22,6 +22,7 @@ import { recordEvent } from '../../supervision/events/record-event.ts';
 import { withCopy } from './backup.ts';
 import { RECORD_TOPICS } from './erase.ts';
 import { giveWay } from './give-way.ts';
+import { redactLogs } from './redact-logs.ts';
 import { REDACTED_TABLES, redactRows, scrubDerivedWords } from './redact-rows.ts';
 
 const ROWS_PER_STEP = 100;
@@ -120,6 +121,7 @@ function advance(mio: Mio): boolean {
     ? stepInBackup(mio, cursor)
     : store.write([], () => step(store, storeStages(mio), cursor));
   const next = within ?? nextBackup(mio, cursor);
+  if (!next) redactLogs(mio.machine);
   return store.write([], () => {
     if (!isDeepStrictEqual(readCursor(mio), cursor)) return true;
     store.run('DELETE FROM redaction_cursor');
