@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { messageOf } from '../core/contract/errors.ts';
+import { fetchModel } from './fetch-model.ts';
 
 export interface Check {
   name: string;
@@ -81,6 +82,12 @@ export async function smokeTest(installed: Installed): Promise<Check[]> {
     },
     search: () => assert.match(mio('search', 'refunds').results[0].content, /truncate cents/),
     mcp: async () => assert.match(await queryOverMcp(installed), /truncate cents/),
+    async model() {
+      mio('model', 'install', '--from', await fetchModel());
+      mio('remember', 'Customers were charged twice');
+      mio('model', 'wait');
+      assert.match(mio('search', 'shoppers debited repeatedly').results[0].content, /charged twice/);
+    },
     job() {
       const { id } = mio('run', '--background', '--match', 'ready', '--', installed.node, '-p', '"ready"');
       assert.equal(mio('wait', id, '--timeout', '30').events[0].type, 'match');

@@ -75,10 +75,12 @@ describe.runIf(canRunDesktop('The Linux package'))('the Linux package', () => {
     const on = Object.keys(FuseV1Options).filter((name) => wire[FuseV1Options[name]] === '1'.charCodeAt(0));
     expect(on).toEqual(['RunAsNode', 'EnableEmbeddedAsarIntegrityValidation', 'OnlyLoadAppFromAsar']);
     expect(readdirSync(join(built, SCRIPT, '../../prebuilds'))).toEqual([`linux-${process.arch}.node`]);
-    expect(readdirSync(join(built, SCRIPT, '../../pty'))).toEqual([`linux-${process.arch}`]);
+    for (const part of ['pty', 'onnx']) {
+      expect(readdirSync(join(built, SCRIPT, '../..', part))).toEqual([`linux-${process.arch}`]);
+    }
   });
 
-  test('installs into a host, and serves a handshake, a hook and a notification, also after a move', async () => {
+  test('installs into a host, and serves a handshake, a hook, the model and a notification, also after a move', async () => {
     const machine = userMachine();
     const { box, folder, json, asHost, sessionStartHook, launcher } = machine;
     box.chooseToRead();
@@ -90,6 +92,10 @@ describe.runIf(canRunDesktop('The Linux package'))('the Linux package', () => {
       arguments: { content: 'Prices are stored in cents', kind: 'decision' },
     });
     expect(sessionStartHook()).toContain('Prices are stored in cents');
+    await json(launcher, ['remember', 'Customers were charged twice']);
+    await json(launcher, ['model', 'wait']);
+    const { results } = await json(launcher, ['search', 'shoppers debited repeatedly']);
+    expect(results[0].content).toBe('Customers were charged twice');
     const command = 'echo "node mode: [$ELECTRON_RUN_AS_NODE]"; sleep 1';
     await client.callTool({
       name: 'monitor_start',

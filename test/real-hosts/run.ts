@@ -2,7 +2,6 @@
 // `--fetch` only fetches. Other words go to Vitest.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { BUILDS, fetchProgram } from './rig/programs.ts';
 
@@ -36,8 +35,11 @@ async function runLane(selection) {
 }
 
 await fetchAll();
-// A whole run is dealt out to lanes, each with its own network.
-const count = Math.min(availableParallelism(), 3);
-const lanes = words.length > 0 ? [words] : Array.from({ length: count }, (_, lane) => [`--shard=${lane + 1}/${count}`]);
+// A whole run is dealt out to three lanes of about equal length, each with its own network. The last takes the rest.
+const named = [
+  ['recall', 'stacks'],
+  ['install', 'context', 'settings'],
+].map((names) => names.map((name) => `test/real-hosts/${name}.test.ts`));
+const lanes = words.length > 0 ? [words] : [...named, named.flat().map((file) => `--exclude=${file}`)];
 const codes = await Promise.all(lanes.map(runLane));
 process.exit(codes.every((code) => code === 0) ? 0 : 1);
