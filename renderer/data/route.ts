@@ -1,4 +1,4 @@
-import { useEffect, useSyncExternalStore } from 'react';
+import { useEffect, useLayoutEffect, useSyncExternalStore } from 'react';
 import type { Page, Route } from '../../core/contract/bridge.ts';
 import { atom, rememberedAtom, useAtom } from './atom.ts';
 import { chosenProject } from './projects.ts';
@@ -24,29 +24,57 @@ export const openedAt: Route = parse(location.hash);
 const lastAddress = rememberedAtom('route');
 const route = atom(parse(location.hash || lastAddress.get()));
 
+/** Which half of a list and its detail a narrow window shows. */
+export const pane = atom<'list' | 'detail'>(openedAt.id ? 'detail' : 'list');
+
 /** Browsers refuse a page that rewrites its address as fast as a held arrow key would. */
 const ADDRESS_DELAY_MS = 150;
 let addressTimer: number | undefined;
 
-addEventListener('hashchange', () => {
+function writeAddress(method: 'pushState' | 'replaceState'): void {
+  const { page, id } = route.get();
   clearTimeout(addressTimer);
+  addressTimer = undefined;
+  history[method](null, '', hrefOf(page, id));
   lastAddress.set(location.hash);
-  route.set(parse(location.hash));
-});
+}
+
+function show(next: Route): void {
+  pane.set(next.id ? 'detail' : 'list');
+  const { page, id } = route.get();
+  if (next.page !== page || next.id !== id) route.set(next);
+}
+
+/** Goes there so that Back returns here. */
+function visit(next: Route): void {
+  if (addressTimer !== undefined) writeAddress('replaceState');
+  show(next);
+  if (hrefOf(next.page, next.id) !== location.hash) writeAddress('pushState');
+}
 
 /** Moving within a page leaves no trail, so Back returns to the page before. */
 export function navigate(page: Page, id?: string): void {
-  const before = route.get();
-  if (page === before.page && id === before.id) return;
-  const write = (method: 'pushState' | 'replaceState') => {
-    history[method](null, '', hrefOf(page, id));
-    lastAddress.set(location.hash);
-  };
+  if (page !== route.get().page) return visit({ page, id });
+  show({ page, id });
   clearTimeout(addressTimer);
-  if (page === before.page) addressTimer = setTimeout(() => write('replaceState'), ADDRESS_DELAY_MS);
-  else write('pushState');
-  route.set({ page, id });
+  addressTimer = setTimeout(() => writeAddress('replaceState'), ADDRESS_DELAY_MS);
 }
+
+// `hashchange` comes a task after the address has changed, and a delayed write could undo the change in between.
+addEventListener('popstate', () => {
+  clearTimeout(addressTimer);
+  addressTimer = undefined;
+  lastAddress.set(location.hash);
+  show(parse(location.hash));
+});
+
+addEventListener('click', (event) => {
+  const href = event.target instanceof Element && event.target.closest('a')?.getAttribute('href');
+  if (!href || !href.startsWith('#/') || event.defaultPrevented) return;
+  // A new tab would have no token, so a link always opens here.
+  event.preventDefault();
+  visit(parse(href));
+});
 
 /** For what needs only the page, and so need not be drawn again as the selection moves. */
 export function usePage(): Page {
@@ -57,8 +85,10 @@ export function usePage(): Page {
 export function useSelected(page: Page, firstId: string | undefined, settled = true, tab?: string): string | undefined {
   const named = useAtom(route).id;
   const id = named === tab ? undefined : named;
-  useEffect(() => {
-    if (!id && firstId && settled && route.get().page === page) navigate(page, firstId);
+  useLayoutEffect(() => {
+    if (id || route.get().page !== page) return;
+    if (firstId && settled) navigate(page, firstId);
+    pane.set('list');
   }, [page, id, firstId, settled]);
   useEffect(() => chosenProject.subscribe(() => navigate(page, tab)), [page, tab]);
   return id ?? firstId;

@@ -4,6 +4,7 @@ import { defineWords } from './language.ts';
 export const common = defineWords({
   add: ['Add', '添加'],
   allProjects: ['All projects', '所有项目'],
+  backToList: ['Back to the list', '返回列表'],
   branch: ['Branch', '分支'],
   browse: ['Choose…', '选择…'],
   cancel: ['Cancel', '取消'],

@@ -42,6 +42,26 @@ export function DialogFrame({ className = '', dismissable, children }: FrameProp
   );
 }
 
+/** Thrown by `onSubmit` when nothing was done, as when the thing exists already. The form stays as it was typed. */
+export class NotDone extends Error {
+  /** A button that leads on from there. */
+  readonly action: ReactNode;
+
+  constructor(message: string, action?: ReactNode) {
+    super(message);
+    this.action = action;
+  }
+}
+
+function noticeOf(error: unknown): ReactNode {
+  if (!(error instanceof NotDone)) return <Notice tone="bad">{messageOf(error)}</Notice>;
+  return (
+    <Notice tone="warn" action={error.action}>
+      {error.message}
+    </Notice>
+  );
+}
+
 interface FormDialogProps {
   title: string;
   description?: string | undefined;
@@ -60,7 +80,7 @@ interface FormDialogProps {
 export function FormDialog(props: FormDialogProps): ReactNode {
   const { title, description, submitLabel = common.save, onSubmit, danger, disabled, wide, children } = props;
   const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState('');
+  const [failure, setFailure] = useState<ReactNode>();
   const form = useRef<HTMLFormElement>(null);
   const descriptionId = useId();
 
@@ -69,12 +89,12 @@ export function FormDialog(props: FormDialogProps): ReactNode {
     if (busy || disabled) return;
     const own = shown.get();
     setBusy(true);
-    setFailure('');
+    setFailure(undefined);
     try {
       await onSubmit?.();
       if (shown.get() === own) closeDialog();
     } catch (error) {
-      if (shown.get() === own) setFailure(messageOf(error));
+      if (shown.get() === own) setFailure(noticeOf(error));
       else toastFailure(error);
     } finally {
       setBusy(false);
@@ -108,7 +128,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
           {children && <div className="modal-body">{children}</div>}
           {failure && (
             <div className="modal-failure" role="alert">
-              <Notice tone="bad">{failure}</Notice>
+              {failure}
             </div>
           )}
           <footer>

@@ -20,6 +20,8 @@ interface ValueProps<Value> {
   label: string;
   value: Value;
   onChange(value: Value): unknown;
+  /** The operation's input that it fills, so that a failure can call it by its label. */
+  name?: string;
 }
 
 interface TextFieldProps extends ValueProps<string> {
@@ -29,6 +31,8 @@ interface TextFieldProps extends ValueProps<string> {
   /** Makes it a text area of this height. */
   rows?: number;
   type?: 'number' | 'time' | 'password';
+  /** How many of the input's units make one of the field's: 60 for minutes that are sent as seconds. */
+  unit?: number;
   mono?: boolean;
   required?: boolean;
   autoFocus?: boolean;
@@ -38,7 +42,7 @@ interface TextFieldProps extends ValueProps<string> {
 }
 
 export function TextField(props: TextFieldProps): ReactNode {
-  const { label, onChange, hint, problem, rows, type, mono, suggestions, children, ...rest } = props;
+  const { label, onChange, hint, problem, rows, type, unit, mono, suggestions, children, ...rest } = props;
   const id = useId();
   const note = problem || hint;
   const shared = {
@@ -47,6 +51,7 @@ export function TextField(props: TextFieldProps): ReactNode {
     className: mono ? 'input mono' : 'input',
     spellCheck: false,
     autoComplete: 'off',
+    'data-unit': unit,
     'aria-invalid': Boolean(problem),
     'aria-describedby': note ? `${id}-note` : undefined,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
@@ -100,6 +105,7 @@ interface SelectProps<Value extends string> extends ValueProps<NoInfer<Value>> {
 
 export function Select<Value extends string>({
   label,
+  name,
   value,
   options,
   filter,
@@ -109,6 +115,7 @@ export function Select<Value extends string>({
     <select
       className={filter ? 'select filter' : 'select'}
       data-set={value !== options[0]?.[0] || undefined}
+      name={name}
       aria-label={label}
       value={value}
       onChange={(event) => void attempt(() => onChange(event.target.value as Value))}
@@ -191,16 +198,16 @@ export function SearchField({ label, value, main, activeRow, onChange, onKeyDown
   );
 }
 
-type Bind<Values> = <Key extends keyof Values>(key: Key) => Omit<ValueProps<Values[Key]>, 'label'>;
+type Bind<Values> = <Key extends keyof Values & string>(key: Key) => Omit<ValueProps<Values[Key]>, 'label'>;
 
-/** A form's values, for each the `value` and `onChange` of its field, and those that the user has changed. */
+/** A form's values, for each the `name`, `value` and `onChange` of its field, and those that the user has changed. */
 export function useForm<Values extends object>(initial: Values): [Values, Bind<Values>, edited: Partial<Values>] {
   const [first] = useState(initial);
   const [values, setValues] = useState(initial);
   const edited = Object.entries(values).filter(([key, value]) => value !== first[key as keyof Values]);
   return [
     values,
-    (key) => ({ value: values[key], onChange: (value) => setValues((old) => ({ ...old, [key]: value })) }),
+    (key) => ({ name: key, value: values[key], onChange: (value) => setValues((old) => ({ ...old, [key]: value })) }),
     Object.fromEntries(edited) as Partial<Values>,
   ];
 }

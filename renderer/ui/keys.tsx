@@ -20,7 +20,7 @@ function belongsToFocus(target: EventTarget | null, keys: string): boolean {
   // Ctrl-K and the like are a shell's keys too.
   if (!IS_MAC && target instanceof Element && target.closest('.xterm')) return true;
   const typing = target instanceof Element && target.matches('input:not([type=checkbox]), textarea, select, option');
-  return typing && (!keys.startsWith('mod+') || keys === 'mod+z');
+  return typing && (!keys.startsWith('mod+') || keys === 'mod+z' || keys === 'mod+enter');
 }
 
 export function useShortcuts(shortcuts: readonly Shortcut[]): void {

@@ -1,7 +1,11 @@
-import { type ReactNode, useId, useState } from 'react';
+import { ChevronLeft } from 'lucide-react';
+import { type ReactNode, useEffect, useId, useRef, useState, type WheelEvent } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
-import type { Subpages } from '../data/route.ts';
+import { atom, useAtom } from '../data/atom.ts';
+import { pane, type Subpages } from '../data/route.ts';
 import { common } from '../language/common.ts';
+import { focusList } from './focus.ts';
+import { useShortcuts } from './keys.tsx';
 import './layout.css';
 
 interface PageProps<Section extends string> {
@@ -12,12 +16,17 @@ interface PageProps<Section extends string> {
   children: ReactNode;
 }
 
+/** Most mice have only the one wheel. */
+function scrollSideways({ currentTarget, deltaY }: WheelEvent): void {
+  currentTarget.scrollLeft += deltaY;
+}
+
 export function Page<Section extends string>({ title, tabs, tools, children }: PageProps<Section>): ReactNode {
   const header = (
     <header className="page-bar">
       <h1>{title}</h1>
       {tabs && (
-        <TabList className="tabs" aria-label={title}>
+        <TabList className="tabs" aria-label={title} onWheel={scrollSideways}>
           {tabs.options.map(([id, label]) => (
             <Tab key={id} id={id} className="tab">
               {label}
@@ -58,21 +67,39 @@ export function Column({ width, children }: { width?: 'narrow' | 'wide'; childre
   );
 }
 
-export function Split({
-  list,
-  narrow,
-  children,
-}: {
-  list: ReactNode;
-  narrow?: boolean;
-  children: ReactNode;
-}): ReactNode {
+const narrowWindow = matchMedia('(width < 680px)');
+const isCramped = atom(narrowWindow.matches);
+narrowWindow.addEventListener('change', ({ matches }) => isCramped.set(matches));
+
+function BackToList(): ReactNode {
+  const button = useRef<HTMLButtonElement>(null);
+  const back = () => pane.set('list');
+  useShortcuts([{ keys: 'escape', run: back }]);
+  useEffect(() => {
+    button.current?.focus();
+    return focusList;
+  }, []);
   return (
-    <div className={narrow ? 'split narrow' : 'split'}>
-      <div className="split-list">{list}</div>
-      <section className="split-detail" aria-label={common.details}>
-        {children}
-      </section>
+    <button ref={button} type="button" className="split-back link" onClick={back}>
+      <ChevronLeft />
+      {common.backToList}
+    </button>
+  );
+}
+
+/** A list beside its detail. A window too narrow for both shows one of them. */
+export function Split(props: { list: ReactNode; narrow?: boolean; children: ReactNode }): ReactNode {
+  const wanted = useAtom(pane);
+  const only = useAtom(isCramped) ? wanted : undefined;
+  return (
+    <div className={props.narrow ? 'split narrow' : 'split'} data-only={only}>
+      <div className="split-list">{props.list}</div>
+      {only !== 'list' && (
+        <section className="split-detail" aria-label={common.details}>
+          {only && <BackToList />}
+          {props.children}
+        </section>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { pane } from '../data/route.ts';
 import { focusList, offerFocus } from './focus.ts';
 import { keysOf } from './keys.tsx';
 
@@ -46,6 +47,7 @@ export function steer<Row extends Item>(selection: Selection<Row>, event: Keyboa
   if (!next) return;
   event.preventDefault();
   selection.onSelect(next.id);
+  pane.set('list');
 }
 
 /** A virtual list. The selection is an id, so rows that come and go never move it. */
@@ -87,6 +89,7 @@ export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
   function onClick(event: MouseEvent, id: string): void {
     if (!onMark || !(event.metaKey || event.ctrlKey)) {
       choose(id, event.shiftKey);
+      pane.set('detail');
       return;
     }
     const ids = new Set(marked?.size || selectedIndex < 0 ? marked : [selected ?? id]);
@@ -104,9 +107,11 @@ export function List<Row extends Item>(props: ListProps<Row>): ReactNode {
     const step = JUMPS[event.key];
     const next = step && stepFrom(props, step);
     if (next) choose(next.id, event.shiftKey);
+    else if (event.key === 'Enter') pane.set('detail');
     else if (onMark && keysOf(event) === 'mod+a') markAll();
     else if (onMark && event.key === 'Escape') onMark(new Set());
     else return;
+    if (event.key !== 'Enter') pane.set('list');
     event.preventDefault();
   }
 

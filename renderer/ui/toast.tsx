@@ -8,7 +8,6 @@ import './overlay.css';
 
 const SHOWN_MS = 4000;
 const SHOWN_LONG_MS = 12_000;
-const MAX_SHOWN = 3;
 
 interface Toast {
   id: number;
@@ -21,9 +20,9 @@ const toasts = atom<Toast[]>([]);
 let lastId = 0;
 
 function show(content: Omit<Toast, 'id'>): void {
-  toasts.set(
-    [...toasts.get().filter(({ text }) => text !== content.text), { ...content, id: ++lastId }].slice(-MAX_SHOWN),
-  );
+  // Equal words with an Undo each stand for different acts.
+  const others = toasts.get().filter(({ text, undo }) => undo || text !== content.text);
+  toasts.set([...others, { ...content, id: ++lastId }]);
 }
 
 function dismiss(id: number): void {

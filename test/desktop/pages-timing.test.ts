@@ -7,10 +7,12 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
   let box: ReturnType<typeof createSandbox>;
   let ui: Awaited<ReturnType<typeof openDashboard>>;
 
+  const held = new Map();
+
   /** Keeps an operation's calls from the runtime until the returned function is called. */
-  async function hold(operation) {
+  function hold(operation) {
     const { promise, resolve } = Promise.withResolvers();
-    await ui.page.route(`**/api/call/${operation}`, (route) => promise.then(() => route.continue()));
+    held.set(operation, promise);
     return resolve;
   }
 
@@ -28,10 +30,15 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     box = createSandbox();
     await box.invoke('settings.update', { onboarded: true });
     ui = await openDashboard(box);
+    // Chromium tells a loaded page of a new route in its own time, so this one is there before each test's reload.
+    await ui.page.route('**/api/call/*', async (route) => {
+      await held.get(route.request().url().split('/').at(-1));
+      await route.continue();
+    });
   });
   beforeEach(() => ui.page.reload());
-  afterEach(async () => {
-    await ui.page.unrouteAll({ behavior: 'ignoreErrors' });
+  afterEach(() => {
+    held.clear();
     expect(ui.problems.splice(0)).toEqual([]);
   });
   afterAll(() => box.dispose());
@@ -39,7 +46,7 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
   test('a key never acts on the record that the selection has just left', async () => {
     const below = await box.invoke('memory.record', { content: 'Invoices are numbered by year.' });
     const above = await openNewNote('Deploys wait for the smoke test.');
-    const release = await hold('memory.get');
+    const release = hold('memory.get');
     await ui.page.keyboard.press('ArrowDown');
     await ui.page.keyboard.press('a');
     release();
@@ -49,9 +56,52 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     expect([await noteOf(above), await noteOf(below.id)]).toMatchObject([{ archived: false }, { pinned: true }]);
   });
 
+  test("a link is followed though the last selection's address is still to be written", async () => {
+    await ui.go('Hosts');
+    await ui.row('Codex').waitFor();
+    await ui.page.evaluate(`{
+      document.querySelectorAll('[role=option]')[2].click();
+      for (const started = performance.now(); performance.now() - started < 200; );
+      document.querySelector('a[href="#/inbox"]').click();
+    }`);
+    await ui.named('heading', 'Inbox').waitFor();
+    await ui.page.goBack();
+    await ui.page.locator('[aria-posinset="3"][aria-selected=true]').waitFor();
+  });
+
+  test('a click covers its place against a second, and each act has its own Undo', async () => {
+    const first = await box.invoke('memory.record', { content: 'Moles tunnel.' });
+    const second = await openNewNote('Bats roost by day.');
+    await ui.page.evaluate(`addEventListener('click', ({ clientX, clientY }) => {
+      window.nextHit = document.elementFromPoint(clientX, clientY).className;
+    }, { capture: true, once: true })`);
+    await ui.press('Archive');
+    expect(await ui.page.evaluate('window.nextHit')).toBe('click-cover');
+    await ui.see('Moles tunnel.', ui.details);
+    await ui.press('Archive');
+    await expect.poll(() => ui.named('button', 'Undo').count()).toBe(2);
+    await ui.press('Undo');
+    await ui.row('Bats roost').waitFor();
+    expect([await noteOf(first.id), await noteOf(second)]).toMatchObject([{ archived: true }, { archived: false }]);
+  });
+
+  test('a narrow window shows the list or the detail', async ({ onTestFinished }) => {
+    const size = ui.page.viewportSize();
+    onTestFinished(() => ui.page.setViewportSize(size));
+    await ui.page.setViewportSize({ width: 390, height: 700 });
+    await ui.go('Hosts');
+    await ui.row('Codex').waitFor();
+    expect(await ui.details.count()).toBe(0);
+    await ui.row('Codex').click();
+    await ui.named('heading', 'Codex').waitFor();
+    expect(await ui.row('Codex').count()).toBe(0);
+    await ui.press('Back to the list');
+    await ui.page.getByRole('listbox').and(ui.page.locator(':focus')).waitFor();
+  });
+
   test('two switches flipped before the first is answered both count', async () => {
     await ui.go('Settings', 'Notifications');
-    const release = await hold('settings.update');
+    const release = hold('settings.update');
     await ui.named('switch', 'New output').click();
     await ui.named('switch', 'Reminder').click();
     release();
@@ -63,7 +113,7 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     await ui.press('New job');
     await ui.fill('Command', 'node -v');
     await ui.fill('Folder', `${box.project}-missing`);
-    const release = await hold('jobs.start');
+    const release = hold('jobs.start');
     await ui.press('Start', ui.dialog);
     await ui.submit('Cancel');
     release();
