@@ -54,7 +54,10 @@ function visit(next: Route): void {
 
 /** Moving within a page leaves no trail, so Back returns to the page before. */
 export function navigate(page: Page, id?: string): void {
-  if (page !== route.get().page) return visit({ page, id });
+  if (page !== route.get().page) {
+    visit({ page, id });
+    return;
+  }
   show({ page, id });
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => writeAddress('replaceState'), ADDRESS_DELAY_MS);
@@ -69,8 +72,8 @@ addEventListener('popstate', () => {
 });
 
 addEventListener('click', (event) => {
-  const href = event.target instanceof Element && event.target.closest('a')?.getAttribute('href');
-  if (!href || !href.startsWith('#/') || event.defaultPrevented) return;
+  const href = event.target instanceof Element ? event.target.closest('a')?.getAttribute('href') : null;
+  if (!href?.startsWith('#/') || event.defaultPrevented) return;
   // A new tab would have no token, so a link always opens here.
   event.preventDefault();
   visit(parse(href));

@@ -1,8 +1,9 @@
 import { type ReactNode, type SubmitEvent, useEffect, useId, useRef, useState } from 'react';
 import { Dialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
-import { messageOf } from '../../core/contract/errors.ts';
+import type { FieldLabels } from '../../core/contract/field-problems.ts';
 import { atom, useAtom } from '../data/atom.ts';
 import { common } from '../language/common.ts';
+import { explain } from '../language/language.ts';
 import { Button } from './button.tsx';
 import { keysOf } from './keys.tsx';
 import { Notice } from './status.tsx';
@@ -53,8 +54,19 @@ export class NotDone extends Error {
   }
 }
 
-function noticeOf(error: unknown): ReactNode {
-  if (!(error instanceof NotDone)) return <Notice tone="bad">{messageOf(error)}</Notice>;
+/** Each named field's label and unit, as the form shows them. */
+function labelsIn(form: HTMLFormElement | null): FieldLabels {
+  const fields = [...(form?.querySelectorAll<HTMLInputElement>('[name]') ?? [])];
+  return Object.fromEntries(
+    fields.map(({ name, labels, ariaLabel, dataset }) => [
+      name,
+      { label: labels?.[0]?.textContent ?? ariaLabel ?? name, unit: Number(dataset.unit ?? 1) },
+    ]),
+  );
+}
+
+function noticeOf(error: unknown, form: HTMLFormElement | null): ReactNode {
+  if (!(error instanceof NotDone)) return <Notice tone="bad">{explain(error, labelsIn(form))}</Notice>;
   return (
     <Notice tone="warn" action={error.action}>
       {error.message}
@@ -94,7 +106,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
       await onSubmit?.();
       if (shown.get() === own) closeDialog();
     } catch (error) {
-      if (shown.get() === own) setFailure(noticeOf(error));
+      if (shown.get() === own) setFailure(noticeOf(error, form.current));
       else toastFailure(error);
     } finally {
       setBusy(false);
