@@ -5,7 +5,8 @@ import { readFileSync } from 'node:fs';
 import { corporaOf } from '../../core/memory/index/corpus.ts';
 import { nearestEntries } from '../../core/memory/meaning/nearness.ts';
 import { recordPieces } from '../../core/memory/meaning/pieces.ts';
-import { putVectors, sketchesOf } from '../../core/memory/meaning/vectors.ts';
+import { joinSketches, sketchesOf } from '../../core/memory/meaning/sketches.ts';
+import { putVectors } from '../../core/memory/meaning/vectors.ts';
 import { normalized } from '../../core/memory/model/vector.ts';
 import { MODEL_CACHE } from '../support/model.ts';
 import { createSandbox, MIO } from '../support/sandbox.ts';
@@ -20,7 +21,7 @@ const anyVector = () => VECTORS[Math.floor(random() * VECTORS.length)];
 const entriesOf = (store, type) => store.all(`SELECT id, seq FROM ${type}_terms`);
 
 /** Returns how many pieces there are. */
-function fillVectors({ store }, piecesOf) {
+async function fillVectors({ store }, piecesOf) {
   let pieces = 0;
   store.write('model', () => {
     for (const type of ['turn', 'fix']) {
@@ -31,6 +32,7 @@ function fillVectors({ store }, piecesOf) {
       }
     }
   });
+  await joinSketches(store);
   return pieces.toLocaleString('en');
 }
 
@@ -69,8 +71,8 @@ async function measureHook(box, prompts) {
 
 async function measureSearch(box) {
   const { store } = box.mio;
-  addHistory(box, 20_000, 11);
-  console.log(`20,000 turns, ${fillVectors(box.mio, (...record) => recordPieces(...record).length)} pieces`);
+  addHistory(box, 20_000, 15);
+  console.log(`20,000 turns, ${await fillVectors(box.mio, (...record) => recordPieces(...record).length)} pieces`);
   await box.invoke('model.catchUp');
   const prompts = store.all('SELECT id, prompt FROM turns WHERE seq % 400 = 0 AND length(prompt) > 40');
   await measureHook(box, prompts);
@@ -78,7 +80,7 @@ async function measureSearch(box) {
   judge('Search, p95', quantile(await timesOf(prompts, search), 0.95), 60, ' ms');
   show('  CPU time of the searching process, p95', ms(quantile(await timesOf(prompts, search, 'cpu'), 0.95)));
 
-  console.log(`The same turns with ${fillVectors(box.mio, (_, type) => (type === 'turn' ? 50 : 1))} pieces`);
+  console.log(`The same turns with ${await fillVectors(box.mio, (_, type) => (type === 'turn' ? 50 : 1))} pieces`);
   const filter = { projectId: null, types: ['turn'] };
   const [corpus] = corporaOf(store, filter);
   const nearest = (vector) => nearestEntries(store, 'turn', sketchesOf(store, corpus, filter), vector, 25);

@@ -7,6 +7,7 @@ import { TABLES, TIME_COLUMNS } from '../index/filter.ts';
 import { MODEL } from '../model/files.ts';
 import type { Embed, Vector } from '../model/vector.ts';
 import { recordPieces } from './pieces.ts';
+import { joinSketches } from './sketches.ts';
 import { putVectors } from './vectors.ts';
 
 interface Waiting {
@@ -74,5 +75,6 @@ async function embedRound(store: Store, embed: Embed, records: Waiting[]): Promi
 export async function embedRecords({ store }: Mio, embed: Embed): Promise<void> {
   for (let records = waitingRecords(store); records.length > 0; records = waitingRecords(store)) {
     await embedRound(store, embed, records);
+    await joinSketches(store);
   }
 }

@@ -1,9 +1,8 @@
 import type { Store } from '../../base/store/store.ts';
 import type { RecordType } from '../../contract/memory.ts';
-import { MODEL } from '../model/files.ts';
 import { similarity, type Vector } from '../model/vector.ts';
-import { closestSketches, packedLikenesses, sampleOf } from './packing.ts';
-import { packedVectorsOf, vectorsOf } from './vectors.ts';
+import { closestSketches, packedLikenesses, packedSum, sampleOf } from './packing.ts';
+import { packedVectorsOf } from './vectors.ts';
 
 export interface Near {
   id: number;
@@ -23,34 +22,43 @@ export function likenessesOf(store: Store, type: RecordType, id: number, query: 
 }
 
 /** Of the entries that have these sketches, those with the pieces most like `query`, the closest first. */
-export function nearestEntries(store: Store, type: RecordType, sketches: Buffer, query: Vector, count: number): Near[] {
+export function nearestEntries(
+  store: Store,
+  type: RecordType,
+  sketches: Buffer[],
+  query: Vector,
+  count: number,
+): Near[] {
   return closestSketches(query, sketches, SHORTLIST_FACTOR * count)
     .map((id) => ({ id, likeness: Math.max(...likenessesOf(store, type, id, query)) }))
     .sort((left, right) => right.likeness - left.likeness)
     .slice(0, count);
 }
 
-function usualVector(store: Store, turnSketches: Buffer): Float32Array {
-  const sample = sampleOf(turnSketches, SAMPLED_ENTRIES).flatMap((id) => vectorsOf(store, 'turn', id));
-  const share = 1 / (sample.length + TELLING_SAMPLE);
-  const usual = new Float32Array(MODEL.dimensions);
-  for (const piece of sample.filter((piece) => piece !== undefined)) {
-    for (let at = 0; at < usual.length; at++) usual[at] = (usual[at] ?? 0) + share * (piece[at] ?? 0);
-  }
-  return usual;
+function usualVector(store: Store, turnSketches: Buffer[]): Vector {
+  const sample = sampleOf(turnSketches, SAMPLED_ENTRIES).map((id) => packedVectorsOf(store, 'turn', id));
+  const { sum, pieces } = packedSum(sample);
+  return sum.map((number) => number / (pieces + TELLING_SAMPLE));
 }
+
+/** For each piece of an entry. Undefined for one that the model could not read, and none until it has been embedded. */
+export type Likenesses = (type: RecordType, id: number) => (number | undefined)[];
 
 /**
  * All that is said in a project is alike, in being about that project. This gives the cosine of the query and a piece
  * after their common part is taken from both.
  */
-export function distinctLikeness(store: Store, turnSketches: Buffer, query: Vector): (piece: Vector) => number {
+export function distinctLikenesses(store: Store, turnSketches: Buffer[], query: Vector): Likenesses {
   const usual = usualVector(store, turnSketches);
   const common = similarity(usual, usual);
   const queryUsual = similarity(query, usual);
-  return (piece) => {
-    const pieceUsual = similarity(piece, usual);
-    const lengths = Math.sqrt((1 - 2 * queryUsual + common) * (1 - 2 * pieceUsual + common));
-    return (similarity(query, piece) - queryUsual - pieceUsual + common) / lengths;
+  return (type, id) => {
+    const vectors = packedVectorsOf(store, type, id);
+    const toUsual = packedLikenesses(usual, vectors);
+    return packedLikenesses(query, vectors).map((likeness, at) => {
+      const pieceUsual = toUsual[at] ?? 0;
+      const lengths = Math.sqrt((1 - 2 * queryUsual + common) * (1 - 2 * pieceUsual + common));
+      return likeness === 0 ? undefined : (likeness - queryUsual - pieceUsual + common) / lengths;
+    });
   };
 }

@@ -6,6 +6,7 @@ const SIZE = MODEL.dimensions;
 const SIGN_WORDS = SIZE / 32;
 /** A sketch is its entry's id and then the signs, so that the sketches of many rows can be read as one blob. */
 const SKETCH_WORDS = 1 + SIGN_WORDS;
+const SKETCH_BYTES = 4 * SKETCH_WORDS;
 /** No number of a unit vector of this size comes near 0.5. */
 const SCALE = 254;
 
@@ -29,15 +30,17 @@ export function pack(id: number, pieces: (Vector | undefined)[]): { sketches: Bu
   return { sketches: bytesOf(sketches), vectors: bytesOf(vectors) };
 }
 
-/** Undefined for a piece that the model could not read. */
-export function unpack(vectors: Buffer): (Vector | undefined)[] {
-  const bytes = new Int8Array(vectors.buffer, vectors.byteOffset, vectors.length);
-  const numbers = new Float32Array(bytes.length);
-  for (let at = 0; at < bytes.length; at++) numbers[at] = (bytes[at] ?? 0) / SCALE;
-  return Array.from({ length: numbers.length / SIZE }, (_, at) => {
-    const piece = numbers.subarray(at * SIZE, (at + 1) * SIZE);
-    return piece.some(Boolean) ? piece : undefined;
-  });
+/** The sum of the pieces' vectors, and how many pieces there are. */
+export function packedSum(entries: Buffer[]): { sum: Vector; pieces: number } {
+  const sum = new Float32Array(SIZE);
+  let pieces = 0;
+  for (const vectors of entries) {
+    const bytes = new Int8Array(vectors.buffer, vectors.byteOffset, vectors.length);
+    for (let start = 0; start < bytes.length; start += SIZE, pieces++) {
+      for (let at = 0; at < SIZE; at++) sum[at] = (sum[at] ?? 0) + (bytes[start + at] ?? 0) / SCALE;
+    }
+  }
+  return { sum, pieces };
 }
 
 /** The cosine of `query` and each piece, without unpacking them. 0 for a piece that the model could not read. */
@@ -52,11 +55,17 @@ export function packedLikenesses(query: Vector, vectors: Buffer): number[] {
   return likenesses;
 }
 
-/** The ids of at most `count` entries, evenly spread. */
-export function sampleOf(sketches: Buffer, count: number): number[] {
-  const total = sketches.length / (4 * SKETCH_WORDS);
-  const places = Array.from({ length: Math.min(count, total) }, (_, at) => Math.floor(at * Math.max(1, total / count)));
-  return [...new Set(places.map((place) => sketches.readUInt32LE(place * 4 * SKETCH_WORDS)))];
+/** The ids of about `count` entries, evenly spread. */
+export function sampleOf(blocks: Buffer[], count: number): number[] {
+  const total = blocks.reduce((all, { length }) => all + length / SKETCH_BYTES, 0);
+  const stride = SKETCH_BYTES * Math.max(1, Math.floor(total / count));
+  const ids = new Set<number>();
+  let offset = 0;
+  for (const block of blocks) {
+    for (; offset < block.length; offset += stride) ids.add(block.readUInt32LE(offset));
+    offset -= block.length;
+  }
+  return [...ids];
 }
 
 function countBits(word: number): number {
@@ -65,20 +74,37 @@ function countBits(word: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
+function wordsOf(block: Buffer): Int32Array {
+  const aligned = block.byteOffset % 4 === 0 ? block : new Uint8Array(block);
+  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
+}
+
+/** Where the next sketch starts that differs in at most `limit` signs, or else the end. Nearly all of a scan is spent here. */
+function nextWithin(words: Int32Array, from: number, signs: Int32Array, limit: number): number {
+  let start = from;
+  while (start < words.length && distanceAt(words, start, signs) > limit) start += SKETCH_WORDS;
+  return start;
+}
+
+function distanceAt(words: Int32Array, start: number, signs: Int32Array): number {
+  let distance = 0;
+  for (let at = 0; at < SIGN_WORDS; at++) distance += countBits((words[start + 1 + at] ?? 0) ^ (signs[at] ?? 0));
+  return distance;
+}
+
 /** The ids of about `count` entries: those with a sketch that differs from the query's in the fewest signs. */
-export function closestSketches(query: Vector, sketches: Buffer, count: number): number[] {
-  const aligned = sketches.byteOffset % 4 === 0 ? sketches : new Uint8Array(sketches);
-  const words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
+export function closestSketches(query: Vector, blocks: Buffer[], count: number): number[] {
   const signs = new Int32Array(signsOf(query).buffer);
   const byDistance: number[][] = Array.from({ length: SIZE + 1 }, () => []);
   let [limit, held] = [SIZE, 0];
-  for (let start = 0; start < words.length; start += SKETCH_WORDS) {
-    let distance = 0;
-    for (let at = 0; at < SIGN_WORDS; at++) distance += countBits((words[start + 1 + at] ?? 0) ^ (signs[at] ?? 0));
-    if (distance > limit) continue;
-    byDistance[distance]?.push((words[start] ?? 0) >>> 0);
-    held++;
-    while (held - (byDistance[limit]?.length ?? 0) >= count) held -= byDistance[limit--]?.length ?? 0;
+  for (const words of blocks.map(wordsOf)) {
+    let start = nextWithin(words, 0, signs, limit);
+    while (start < words.length) {
+      byDistance[distanceAt(words, start, signs)]?.push((words[start] ?? 0) >>> 0);
+      held++;
+      while (held - (byDistance[limit]?.length ?? 0) >= count) held -= byDistance[limit--]?.length ?? 0;
+      start = nextWithin(words, start + SKETCH_WORDS, signs, limit);
+    }
   }
   return [...new Set(byDistance.slice(0, limit + 1).flat())].slice(0, count);
 }

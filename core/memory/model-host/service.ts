@@ -4,14 +4,13 @@ import { codeOf } from '../../contract/errors.ts';
 import type { Topic } from '../../contract/topics.ts';
 import { countEmbedded } from '../meaning/vectors.ts';
 import { chosenFolder, findModel, hasEngine } from '../model/files.ts';
-import { ModelProcess } from '../model/model-process.ts';
 import { WarmModel } from './warm-model.ts';
 
 /** Changes come in runs. */
 const SETTLE_MS = 1000;
 /** After a failure, such as a damaged model, only a new install or a request tries again sooner. */
 const RETRY_MS = 10 * 60_000;
-/** More waiting records than this are a history, which a process of low priority reads. */
+/** More waiting records than this are a history, which is read at low priority. */
 const FEW_RECORDS = 50;
 
 class ModelHost {
@@ -19,7 +18,6 @@ class ModelHost {
   readonly #warm: WarmModel;
   /** The runtime may have been started by a program that lacks the user's `MIO_MODEL_DIR`. */
   #chosen: string | undefined;
-  #background: ModelProcess | undefined;
   #lastRun: Promise<unknown> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
   #failedAt = Number.NEGATIVE_INFINITY;
@@ -41,7 +39,7 @@ class ModelHost {
   hear(topics: Topic[]): void {
     if (topics.includes('model')) {
       this.#failedAt = Number.NEGATIVE_INFINITY;
-      if (!this.#folder()) void this.#unload();
+      if (!this.#folder()) void this.#warm.stop();
     }
     if (topics.some((topic) => ['model', 'turns', 'memory'].includes(topic))) this.#catchUpSoon();
     // A session that starts or works is about to get a prompt.
@@ -71,7 +69,7 @@ class ModelHost {
   async close(): Promise<void> {
     this.#isClosed = true;
     clearTimeout(this.#timer);
-    await this.#unload();
+    await this.#warm.stop();
   }
 
   #folder(): string | undefined {
@@ -119,14 +117,9 @@ class ModelHost {
     const folder = this.#folder();
     if (!folder) return;
     if (this.#waiting() <= FEW_RECORDS) return void (await this.#warm.ask(folder, { type: 'catch-up' }));
-    const background = new ModelProcess(this.#context.mio.machine, folder);
-    this.#background = background;
-    background.lowerPriority();
-    await background.ask({ type: 'catch-up' }).finally(() => background.stop());
-  }
-
-  async #unload(): Promise<void> {
-    await Promise.all([this.#warm.stop(), this.#background?.stop()]);
+    await this.#warm.askAtLowPriority(folder, { type: 'catch-up' });
+    // That process has ended, and agents may be at work.
+    this.#loadSoon();
   }
 }
 

@@ -6,7 +6,7 @@ import type { Filter } from '../index/filter.ts';
 import { type Concept, parseQuery } from '../index/query.ts';
 import { candidates, type WeighedConcept, weigh } from '../index/retrieve.ts';
 import { likenessesOf, nearestEntries } from '../meaning/nearness.ts';
-import { sketchesOf } from '../meaning/vectors.ts';
+import { sketchesOf } from '../meaning/sketches.ts';
 import type { Vector } from '../model/vector.ts';
 import { type Entry, loadEntries } from '../search/rank.ts';
 import { foreignFunctionWords } from '../terms/languages.ts';

@@ -5,9 +5,9 @@ import type { Store } from '../../base/store/store.ts';
 import type { PassageKind } from '../../contract/passages.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { Filter } from '../index/filter.ts';
-import { distinctLikeness, nearestEntries } from '../meaning/nearness.ts';
+import { distinctLikenesses, type Likenesses, nearestEntries } from '../meaning/nearness.ts';
 import { recordPieces } from '../meaning/pieces.ts';
-import { sketchesOf, vectorsOf } from '../meaning/vectors.ts';
+import { sketchesOf } from '../meaning/sketches.ts';
 import type { Vector } from '../model/vector.ts';
 import { type Circumstances, circumstanceFactor } from './circumstances.ts';
 import { type Entry, loadEntries } from './rank.ts';
@@ -31,7 +31,7 @@ interface ReadPiece extends WordMatch {
 
 interface Meaning {
   close: Entry[];
-  likenessOf(piece: Vector): number;
+  likenessesOf: Likenesses;
 }
 
 const BY_WORDS = 30;
@@ -57,11 +57,11 @@ function meaningOf(store: Store, { corpora, filter }: Sought, vector: Vector): M
     const ids = nearest.flatMap(({ id, likeness }) => (likeness >= RELATED ? [id] : []));
     return loadEntries(store, type, ids);
   });
-  return { close, likenessOf: distinctLikeness(store, sketches.get('turn') ?? Buffer.alloc(0), vector) };
+  return { close, likenessesOf: distinctLikenesses(store, sketches.get('turn') ?? [], vector) };
 }
 
 function readPieces(store: Store, { type, id, seq }: Entry, sought: Sought, meaning?: Meaning): ReadPiece[] {
-  const likenesses = meaning && vectorsOf(store, type, id).map((piece) => piece && meaning.likenessOf(piece));
+  const likenesses = meaning?.likenessesOf(type, id);
   return recordPieces(store, type, seq).map(({ text, kind }, at) => ({
     ...sought.matchWords(text),
     likeness: likenesses?.[at],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { closestSketches, pack, packedLikenesses, unpack } from '../../../core/memory/meaning/packing.ts';
+import { closestSketches, pack, packedLikenesses } from '../../../core/memory/meaning/packing.ts';
 import { piecesOf } from '../../../core/memory/meaning/pieces.ts';
 import { isReadable } from '../../../core/memory/model/readable.ts';
 import { normalized, similarity } from '../../../core/memory/model/vector.ts';
@@ -31,13 +31,10 @@ test('packed vectors keep their likeness, and their sketches find the nearest', 
   const near = (base) => normalized(Float32Array.from(base, (number) => number + (random() - 0.5) / 5));
   const vectors = Array.from({ length: 500 }, () => near(new Float32Array(384)));
   const query = near(vectors[321]);
-  const [blank, kept] = unpack(pack(1, [undefined, vectors[321]]).vectors);
-  expect(blank).toBeUndefined();
   const likenesses = packedLikenesses(query, pack(1, [undefined, vectors[321]]).vectors);
-  expect(likenesses).toEqual([0, expect.closeTo(similarity(query, kept), 5)]);
-  expect(similarity(query, kept)).toBeCloseTo(similarity(query, vectors[321]), 2);
-  const sketches = Buffer.concat(vectors.map((vector, id) => pack(id, [vector]).sketches));
-  const found = closestSketches(query, sketches, 10);
+  expect(likenesses).toEqual([0, expect.closeTo(similarity(query, vectors[321]), 2)]);
+  const sketches = vectors.map((vector, id) => pack(id, [vector]).sketches);
+  const found = closestSketches(query, [Buffer.concat(sketches.slice(0, 300)), Buffer.concat(sketches.slice(300))], 10);
   expect([found[0], found.length]).toEqual([321, 10]);
 });
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { embedRecords } from '../../../core/memory/meaning/embed-records.ts';
+import { joinSketches } from '../../../core/memory/meaning/sketches.ts';
 import { countEmbedded } from '../../../core/memory/meaning/vectors.ts';
 import { search } from '../../../core/memory/search/search.ts';
 import { embed, hasModel, MODEL_CACHE } from '../../support/model.ts';
@@ -85,6 +86,25 @@ describe.runIf(hasModel('Search by meaning'))('with the model', () => {
       return embed(texts);
     });
     expect(countEmbedded(box.mio.store)).toEqual({ records: 0, embedded: 0 });
+  });
+
+  test('joined sketches follow their records: none is missed, and none stays of a forgotten one', async () => {
+    const box = sandbox();
+    const { store } = box.mio;
+    const blocks = () =>
+      store.all('SELECT length(sketches) AS bytes FROM note_sketch_blocks').map(({ bytes }) => bytes);
+    const first = addNote(box, { content: 'Thumbnails are resized in a worker.' });
+    await embedRecords(box.mio, embed);
+    const [oneSketch] = blocks();
+    const second = addNote(box, { content: FINDING });
+    await embedRecords(box.mio, embed);
+    expect(blocks()).toEqual([2 * oneSketch]);
+    await box.invoke('data.forget', { ids: [first] });
+    expect(blocks()).toEqual([null]);
+    expect(idsOf(await find(box, QUESTION))).toEqual([second]);
+    await box.invoke('data.forget', { ids: [second] });
+    await joinSketches(store);
+    expect(blocks()).toEqual([]);
   });
 
   test('the built programs embed a history in the background, and search it with or without the runtime', async () => {
