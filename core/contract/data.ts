@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Sentence } from './message.ts';
 import { noInput, operation, projectField, USER_DOORS } from './operation.ts';
 
 export interface Backup {
@@ -28,7 +29,7 @@ export interface ImportReport {
   imported: number;
   /** Records that were already there, forgotten, or unreadable. */
   skipped: number;
-  problems: { file: string; line: number; message: string }[];
+  problems: { file: string; line: number; message: Sentence }[];
   /** Of the skipped, the turns that this home's pauses, exclusions, history limit or retention keep out, if any. */
   keptOut?: number;
   /** The ids of the notes whose text was edited both here and there, if any. Each has `otherTexts`. */

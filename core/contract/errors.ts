@@ -43,8 +43,7 @@ export class MioError extends Error implements Failure {
   readonly code: ErrorCode;
   readonly said: Message;
 
-  constructor(code: ErrorCode, message: Message | string, options?: ErrorOptions) {
-    const said = typeof message === 'string' ? verbatim(message) : message;
+  constructor(code: ErrorCode, said: Message, options?: ErrorOptions) {
     super(word(said), options);
     this.said = said;
     this.name = 'MioError';

@@ -1,4 +1,4 @@
-import { type Code, isMessage, type Message, mapValues, say, type Value } from './message.ts';
+import { type Code, encoded, isMessage, type Message, mapValues, say, type Value } from './message.ts';
 
 const IN_FIELD = '{field}: {problem}';
 export const WRONG_TYPE = 'Invalid input: expected {expected}, received {received}';
@@ -6,8 +6,8 @@ export const WRONG_TYPE = 'Invalid input: expected {expected}, received {receive
 /** What is wrong with one field of an input. `field` is its path, such as `ready.port`; a limit is named `limit`. */
 export const inField = (field: string, problem: Message): Message => say(IN_FIELD, { field, problem });
 
-/** A schema's own complaint, which has no values. */
-export const complaint = (code: Code): string => code;
+/** A schema's own complaint. zod carries only text. */
+export const complaint = (code: Code): string => encoded({ $code: code, $values: {} });
 
 export interface FieldLabel {
   label: string;
@@ -40,7 +40,7 @@ export function labelled(message: Message, labels: FieldLabels): Message {
   }
   function relabel(value: Value): unknown {
     if (isMessage(value)) return labelled(value, labels);
-    return typeof value === 'object' ? value.map(relabel) : value;
+    return Array.isArray(value) ? value.map(relabel) : value;
   }
   const values = Object.entries(message.$values).map(([name, value]) => [name, relabel(value)]);
   return { $code: message.$code, $values: Object.fromEntries(values) };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { complaint } from './field-problems.ts';
 import { type Health, healthSchema, readySchema } from './health.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
 
 export type JobStatus = 'running' | 'exited' | 'stopped' | 'timed-out' | 'lost';
@@ -114,7 +115,7 @@ export interface CommandRequest {
   projectId: string | null;
   /** `approved` and `rejected` are the user's answers; `allowed` and `refused` follow from the settings. */
   decision: CommandDecision;
-  reason: string | null;
+  reason: Sentence | null;
   requestedAt: string;
   decidedAt: string | null;
 }

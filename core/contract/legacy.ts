@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ImportReport } from './data.ts';
 import { nameField } from './insight-fields.ts';
 import { oldToolOperations } from './legacy-tools.ts';
+import type { Sentence } from './message.ts';
 import { noInput, operation, projectField, USER_DOORS } from './operation.ts';
 
 /** `line` is 0 when the whole file is meant. */
@@ -109,7 +110,7 @@ export interface Leftover {
   kind: 'old-observer' | 'old-block' | 'old-store' | 'import-problems';
   path: string;
   pid?: number;
-  message: string;
+  message: Sentence;
   fixable: boolean;
 }
 
@@ -133,7 +134,7 @@ export const legacyOperations = {
     doors: USER_DOORS,
     input: noInput,
   }),
-  'legacy.cleanUp': operation<{ fixed: string[]; failures: string[] }>()({
+  'legacy.cleanUp': operation<{ fixed: Sentence[]; failures: Sentence[] }>()({
     summary: 'Stop, remove or import what mio-agent-runtime left behind.',
     effect: 'write',
     doors: USER_DOORS,

@@ -8,7 +8,7 @@ import type { CHINESE } from './chinese.ts';
 /** Only what has a Chinese wording compiles. */
 export type Code = keyof typeof CHINESE;
 
-export type Value = string | number | Message | readonly (string | Message)[];
+export type Value = string | number | null | undefined | Message | readonly Value[];
 
 export interface Message {
   $code: string;
@@ -55,6 +55,22 @@ export function isMessage(value: unknown): value is Message {
   return typeof value.$code === 'string' && typeof value.$values === 'object' && value.$values !== null;
 }
 
+/** For a place that holds only text, such as a column. */
+export const encoded = ({ $code, $values }: Message): string => JSON.stringify({ $code, $values });
+
+/** Other text, such as the English that an earlier release stored, stands as it is. */
+export function decoded(text: string): Message;
+export function decoded(text: string | null): Message | null;
+export function decoded(text: string | null): Message | null {
+  if (text === null) return null;
+  try {
+    const found: unknown = text.startsWith('{"$code":') && JSON.parse(text);
+    return isMessage(found) ? found : verbatim(text);
+  } catch {
+    return verbatim(text);
+  }
+}
+
 const ENGLISH: Wordings = {};
 
 function wordValue(value: Value, forms: string[], wordings: Wordings): string {
@@ -69,8 +85,7 @@ export function word({ $code, $values }: Message, wordings = ENGLISH): string {
   const wording = (Object.hasOwn(wordings, $code) && wordings[$code]) || $code;
   return wording.replace(/\{(\w+(?:\|[^}]*)?)\}/g, (whole, place: string) => {
     const [name = '', ...forms] = place.split('|');
-    const value = $values[name];
-    return value === undefined ? whole : wordValue(value, forms, wordings);
+    return Object.hasOwn($values, name) ? wordValue($values[name], forms, wordings) : whole;
   });
 }
 
@@ -101,7 +116,8 @@ export function mapValues(
 ): Message {
   function map(value: Value, name: string): unknown {
     if (isMessage(value)) return mapValues(value, change);
-    return typeof value === 'object' ? value.map((item) => map(item, name)) : change(value, name);
+    if (Array.isArray(value)) return value.map((item) => map(item, name));
+    return typeof value === 'string' || typeof value === 'number' ? change(value, name) : value;
   }
   const values = Object.entries(message.$values).map(([name, value]) => [name, map(value, name)]);
   return { $code: message.$code, $values: Object.fromEntries(values) };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Sentence } from './message.ts';
 import { DOORS, noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface ModelStatus {
@@ -6,7 +7,7 @@ export interface ModelStatus {
   /** `unsupported` when this copy of Mio cannot run a model on this system. */
   state: 'installed' | 'missing' | 'damaged' | 'unsupported';
   /** A sentence for the user. */
-  detail: string;
+  detail: Sentence;
   folder: string;
   /** What an install downloads. */
   bytes: number;

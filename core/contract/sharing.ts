@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Sentence } from './message.ts';
 import { idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 
 export interface SharedFile {
@@ -19,7 +20,7 @@ export interface SharingRepository {
   trusted: boolean;
   notes: { id: string; file: string; kind: string; content: string }[];
   /** A sentence on each file that could not be read. */
-  problems: string[];
+  problems: Sentence[];
 }
 
 export const sharingOperations = {

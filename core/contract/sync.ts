@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Note } from './memory.ts';
+import type { Sentence } from './message.ts';
 import { idField, noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface SyncLink {
@@ -14,9 +15,9 @@ export interface SyncLink {
   /** Changed records, and forgettings, that the next sync has to look at. */
   pending: number;
   /** Why the last sync did not go through. */
-  problem: string | null;
+  problem: Sentence | null;
   /** A sentence on each file of the remote that could not be read whole. */
-  damaged: string[];
+  damaged: Sentence[];
 }
 
 export interface SyncStatus {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { hostField } from './host-field.ts';
 import type { HostName } from './host-names.ts';
 import type { Job } from './jobs.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, idField, noInput, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 import type { Watch } from './watches.ts';
 
@@ -59,7 +60,7 @@ export interface WakeAbility {
   /** When a wake last provably reached one of its sessions. */
   lastConfirmedAt: string | null;
   /** A sentence on how this host hears of an event. */
-  expectation: string;
+  expectation: Sentence;
 }
 
 export type WakeReason = 'event' | 'loop' | 'goal' | 'test';
@@ -111,7 +112,7 @@ export interface WakeTest {
   sessionId: string;
   /** False when the session gave no sign of it in time. */
   confirmed: boolean;
-  message: string;
+  message: Sentence;
 }
 
 export interface Loop {

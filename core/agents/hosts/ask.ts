@@ -12,6 +12,7 @@ import type { Env } from '../../base/system/machine.ts';
 import { oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import { BARE_RUN_VARIABLE, type BareCommand, bareRunFolder } from '../adapter/bare-run.ts';
 import { envToRun, findExecutable } from './executables.ts';
 import { ALL_HOSTS, HOSTS } from './registry.ts';
@@ -41,12 +42,18 @@ function bareCommand(label: string, executable: string, cwd: string, env: Env, c
       const [[code], output = '', errors = ''] = await Promise.all([once(child, 'close'), stdout, stderr]);
       cancelled.throwIfAborted();
       if (late.aborted)
-        throw new MioError('timed_out', `${label} gave no answer within ${TIME_LIMIT_MINUTES} minutes.`);
+        throw new MioError(
+          'timed_out',
+          say('{label} gave no answer within {minutes} minutes.', { label, minutes: TIME_LIMIT_MINUTES }),
+        );
       if (code === 0) return output;
       const said = [output, errors].map((stream) =>
         oneLine(redact(stripVTControlCharacters(stream))).slice(-SHOWN_OF_FAILURE),
       );
-      throw new MioError('spawn_failed', `${label} failed: ${said.join(' ').trim() || `exit code ${code}`}`);
+      throw new MioError(
+        'spawn_failed',
+        say('{label} failed: {said}', { label, said: said.join(' ').trim() || say('exit code {code}', { code }) }),
+      );
     },
   };
 }
@@ -62,10 +69,10 @@ export async function askHost(
   if (!loadBareRun)
     throw new MioError(
       'unsupported',
-      `${label} cannot be run without its tools. Tell it to follow "mio learn next" instead.`,
+      say('{label} cannot be run without its tools. Tell it to follow "mio learn next" instead.', { label }),
     );
   const found = findExecutable(mio, host, env);
-  if (!found) throw new MioError('not_found', `${label}'s command is not on the PATH.`);
+  if (!found) throw new MioError('not_found', say("{label}'s command is not on the PATH.", { label }));
   const folder = bareRunFolder(mio.machine);
   mkdirSync(folder, { recursive: true });
   // Asked from inside one of its own sessions, it must not take itself for a part of that.

@@ -1,6 +1,7 @@
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Session, Turn } from '../../contract/turns.ts';
 import { sessionChecks } from '../outcomes/session.ts';
 import { outlineOf, taskTitle } from './outline.ts';
@@ -21,7 +22,7 @@ export function describeSession(store: Store, id: string): Session {
     id,
   );
   if (!first || !latest || !sums) {
-    throw new MioError('not_found', `There is no session ${id}. "mio sessions --all" lists them.`);
+    throw new MioError('not_found', say('There is no session {id}. "mio sessions --all" lists them.', { id }));
   }
   return {
     id,
@@ -75,7 +76,11 @@ export function getSession(store: Store, idOrStart: string): { session: Session;
   if (second && first?.id !== idOrStart) {
     throw new MioError(
       'ambiguous',
-      `Several sessions start with "${idOrStart}", such as ${first?.id} and ${second.id}.`,
+      say('Several sessions start with "{start}", such as {id} and {other}.', {
+        start: idOrStart,
+        id: first?.id,
+        other: second.id,
+      }),
     );
   }
   const session = describeSession(store, first?.id ?? idOrStart);

@@ -1,4 +1,5 @@
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { lineEnding, lineNumber, removeParagraph, splice } from './syntax.ts';
 
 /** A stretch of a Markdown file between the lines `<!-- NAME_BEGIN -->` and `<!-- NAME_END -->`. */
@@ -15,7 +16,10 @@ function locate(text: string, { file, name }: Block): { from: number; to: number
   if (begin[1] !== 'BEGIN' || end?.[1] !== 'END') {
     throw new MioError(
       'config_invalid',
-      `${file} has a ${name} marker without its partner at line ${lineNumber(text, begin.index)}. Mio left it as it is: delete that line and try again.`,
+      say(
+        '{file} has a {name} marker without its partner at line {line}. Mio left it as it is: delete that line and try again.',
+        { file, name, line: lineNumber(text, begin.index) },
+      ),
     );
   }
   return { from: begin.index, to: end.index + end[0].length };

@@ -1,4 +1,6 @@
 import { MioError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import { isObject } from '../system/objects.ts';
 import { type Path, type Syntax, SyntaxFault, valueAt, withValue } from './syntax.ts';
 
@@ -34,11 +36,17 @@ export class ConfigDocument {
     try {
       this.#value = syntax.parse(text);
     } catch (error) {
-      if (error instanceof RangeError) throw this.#refusal('is nested too deeply');
+      if (error instanceof RangeError) throw this.#refusal(say('is nested too deeply'));
       if (!(error instanceof SyntaxFault)) throw error;
-      throw this.#refusal(`is not valid ${syntax.name} at line ${error.line} (${error.message})`);
+      throw this.#refusal(
+        say('is not valid {name} at line {line} ({message})', {
+          name: syntax.name,
+          line: error.line,
+          message: error.message,
+        }),
+      );
     }
-    if (!isObject(this.#value)) throw this.#refusal('does not hold keys and values at line 1');
+    if (!isObject(this.#value)) throw this.#refusal(say('does not hold keys and values at line 1'));
   }
 
   get text(): string {
@@ -68,7 +76,13 @@ export class ConfigDocument {
     if (parent === undefined || parent === null) this.set(parentPath, withValue(undefined, path.slice(-1), value));
     else if (wantsList ? Array.isArray(parent) : isObject(parent)) {
       this.#accept(this.#syntax.set(this.#text, path, value), path, value);
-    } else throw this.#refusal(`has a "${parentPath.join('.')}" that is not ${wantsList ? 'a list' : 'a table'}`);
+    } else
+      throw this.#refusal(
+        say('has a "{parentPath|.}" that is not {what}', {
+          parentPath,
+          what: wantsList ? say('a list') : say('a table'),
+        }),
+      );
   }
 
   /** Sets the keys of `value` one by one, so that keys which the user has added beside them stay. */
@@ -101,7 +115,9 @@ export class ConfigDocument {
       if (vanished) expected = withValue(expected, parent, undefined);
     }
     if (!sameValue(actual, expected)) {
-      throw this.#refusal(`writes "${path.join('.')}" in a form that Mio cannot edit without changing other settings`);
+      throw this.#refusal(
+        say('writes "{path|.}" in a form that Mio cannot edit without changing other settings', { path }),
+      );
     }
     this.#text = text;
     this.#value = actual;
@@ -116,7 +132,10 @@ export class ConfigDocument {
     }
   }
 
-  #refusal(problem: string): MioError {
-    return new MioError('config_invalid', `${this.#file} ${problem}. Mio left it as it is: correct it and try again.`);
+  #refusal(problem: Message): MioError {
+    return new MioError(
+      'config_invalid',
+      say('{file} {problem}. Mio left it as it is: correct it and try again.', { file: this.#file, problem }),
+    );
   }
 }

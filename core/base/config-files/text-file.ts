@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
+import { codeOf, MioError, reasonOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import { decodeText } from '../system/decode.ts';
 
 /** Claude Code's own file can reach tens of megabytes. */
@@ -17,19 +19,23 @@ export interface TextFile {
 
 export const NEW_FILE: TextFile = { text: '', mark: null };
 
-const refusal = (path: string, problem: string) => new MioError('config_invalid', `${path} ${problem}`);
+const refusal = (path: string, problem: Message) =>
+  new MioError('config_invalid', say('{path} {problem}', { path, problem }));
 const isWide = ({ mark }: Pick<TextFile, 'mark'>) => mark !== null && mark !== 'utf-8';
-const WIDE = 'is UTF-16 or binary, which hosts do not read. Mio left it as it is: save it as UTF-8 and try again.';
+const WIDE = say('is UTF-16 or binary, which hosts do not read. Mio left it as it is: save it as UTF-8 and try again.');
 
 function readBytes(path: string): Buffer | undefined {
   try {
     const stats = statSync(path);
-    if (!stats.isFile()) throw refusal(path, 'is not a file. Move it away and try again.');
-    if (stats.size > MAX_BYTES) throw new MioError('limit_exceeded', `${path} is over 128 MB, too large to edit.`);
+    if (!stats.isFile()) throw refusal(path, say('is not a file. Move it away and try again.'));
+    if (stats.size > MAX_BYTES)
+      throw new MioError('limit_exceeded', say('{path} is over 128 MB, too large to edit.', { path }));
     return readFileSync(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-    throw error instanceof MioError ? error : new MioError('io', `${path} cannot be read (${messageOf(error)}).`);
+    throw error instanceof MioError
+      ? error
+      : new MioError('io', say('{path} cannot be read ({reason}).', { path, reason: reasonOf(error) }));
   }
 }
 
@@ -37,7 +43,7 @@ function decoded(bytes: Buffer, path: string): TextFile {
   try {
     return { text: decodeText(bytes, path), mark: getBOMEncoding(bytes) };
   } catch (error) {
-    throw new MioError('config_invalid', messageOf(error));
+    throw new MioError('config_invalid', reasonOf(error));
   }
 }
 

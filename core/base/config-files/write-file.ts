@@ -15,7 +15,8 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';
-import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
+import { codeOf, MioError, reasonOf } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { privateFolder } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
 import { targetOf } from './links.ts';
@@ -29,7 +30,10 @@ export function checkWritable(path: string): void {
     accessSync(folder, constants.W_OK);
     if (existsSync(target)) accessSync(target, constants.W_OK);
   } catch (error) {
-    throw new MioError('io', `${path} cannot be written (${codeOf(error)}). Make it writable and try again.`);
+    throw new MioError(
+      'io',
+      say('{path} cannot be written ({code}). Make it writable and try again.', { path, code: codeOf(error) }),
+    );
   }
 }
 
@@ -109,9 +113,13 @@ export function writeFile(machine: Machine, path: string, bytes: Buffer, newMode
     writeTarget(machine, targetOf(path), bytes, newMode);
   } catch (cause) {
     const isFull = codeOf(cause) === 'ENOSPC' || codeOf(cause) === 'EDQUOT';
-    const problem = isFull ? 'its disk is full' : messageOf(cause);
-    throw new MioError(isFull ? 'disk_full' : 'io', `${path} cannot be written: ${problem}. It is as it was.`, {
-      cause,
-    });
+    const problem = isFull ? say('its disk is full') : reasonOf(cause);
+    throw new MioError(
+      isFull ? 'disk_full' : 'io',
+      say('{path} cannot be written: {problem}. It is as it was.', { path, problem }),
+      {
+        cause,
+      },
+    );
   }
 }

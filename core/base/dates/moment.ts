@@ -1,4 +1,6 @@
 import { MioError } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
+import { say } from '../../contract/message.ts';
 import { DAY_MS } from '../system/time.ts';
 
 /** From `from` up to but not including `to`, which are the same for an instant. Days begin at local midnight. */
@@ -30,10 +32,16 @@ export function parseMoment(field: string, text: string, now: number): number {
   const span = parseSpan(text.trim());
   const time = span === undefined ? parseIsoTime(text.trim()) : Math.round(now + span * 1000);
   if (Number.isNaN(time)) {
-    const expected = 'a span such as 90s, 15m or 2h, nor a time such as 2030-01-31T17:00';
-    throw new MioError('invalid_input', `${field}: "${text}" is neither ${expected}.`);
+    throw new MioError(
+      'invalid_input',
+      inField(
+        field,
+        say('"{text}" is neither a span such as 90s, 15m or 2h, nor a time such as 2030-01-31T17:00.', { text }),
+      ),
+    );
   }
-  if (time < now) throw new MioError('invalid_input', `${field}: ${text} has already passed.`);
-  if (time > now + FURTHEST_MS) throw new MioError('invalid_input', `${field}: ${text} is over ten years away.`);
+  if (time < now) throw new MioError('invalid_input', inField(field, say('{text} has already passed.', { text })));
+  if (time > now + FURTHEST_MS)
+    throw new MioError('invalid_input', inField(field, say('{text} is over ten years away.', { text })));
   return time;
 }

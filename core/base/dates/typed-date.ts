@@ -4,6 +4,9 @@ import type { ParsedResult } from 'chrono-node';
 import { GB as british, casual as english } from 'chrono-node/en';
 import { casual as chinese } from 'chrono-node/zh';
 import { MioError } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import type { Period } from './moment.ts';
 import { inPlainSpelling } from './spelling.ts';
 
@@ -11,8 +14,8 @@ import { inPlainSpelling } from './spelling.ts';
 type Direction = 'past' | 'future';
 
 const EXAMPLES = {
-  past: '2026-05-01, 7d, "3 hours ago" or "last week"',
-  future: '15m, 2h, "tomorrow 9:00" or 2030-01-31T17:00',
+  past: say('2026-05-01, 7d, "3 hours ago" or "last week"'),
+  future: say('15m, 2h, "tomorrow 9:00" or 2030-01-31T17:00'),
 };
 const TIMES_OF_DAY = ['morning', 'afternoon', 'evening', 'tonight'].map((name) => `casualReference/${name}`);
 
@@ -51,8 +54,11 @@ function periodOf(result: ParsedResult, now: number, direction: Direction): Peri
 
 /** Refuses, in the name of `field`, what could mean two days, names none, or is only partly understood. */
 export function readTypedDate(field: string, typed: string, now: number, direction: Direction): Period {
-  const refusal = (problem: string) =>
-    new MioError('invalid_input', `${field}: "${typed}" ${problem}. Try ${EXAMPLES[direction]}.`);
+  const refusal = (problem: Message) =>
+    new MioError(
+      'invalid_input',
+      inField(field, say('"{typed}" {problem}. Try {examples}.', { typed, problem, examples: EXAMPLES[direction] })),
+    );
   const text = inPlainSpelling(typed);
   const spellings = [text, direction === 'past' ? `${text} ago` : `in ${text}`];
   const readings = spellings.flatMap((spelling) =>
@@ -62,14 +68,15 @@ export function readTypedDate(field: string, typed: string, now: number, directi
   );
   const [result, other] = readings.filter(({ isWhole }) => isWhole).map((reading) => reading.result);
   if (!result || (isStretched(result) && !isRelative(result))) {
-    if (result || /^\d+[-/.年]\d+[-/.月]\d+日?(?:[T ][\d:]+Z?)?$/.test(text)) throw refusal('is not in the calendar');
+    if (result || /^\d+[-/.年]\d+[-/.月]\d+日?(?:[T ][\d:]+Z?)?$/.test(text))
+      throw refusal(say('is not in the calendar'));
     const part = readings.find((reading) => text.includes(reading.result.text))?.result.text;
-    throw refusal(part ? `is not a time: only "${part}" was understood` : 'is not a time');
+    throw refusal(part ? say('is not a time: only "{part}" was understood', { part }) : say('is not a time'));
   }
-  if (result.end) throw refusal('is a range, where one time is needed');
+  if (result.end) throw refusal(say('is a range, where one time is needed'));
   const hasShortYear = /(?<![\d:./-])\d\d?([-/.])\d\d?\1\d\d(?!\d)/.test(text);
   const hasTwoOrders = /\d[-/.]\d/.test(text) && other && +other.start.date() !== +result.start.date();
   if (hasShortYear || hasTwoOrders)
-    throw refusal('is ambiguous, since countries order day, month and year differently');
+    throw refusal(say('is ambiguous, since countries order day, month and year differently'));
   return periodOf(result, now, direction);
 }

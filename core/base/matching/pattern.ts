@@ -1,4 +1,5 @@
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
 
 /** A JavaScript regular expression. A leading `(?i)`, as other tools spell it, ignores case. */
 export function compilePattern(pattern: string): RegExp {
@@ -10,6 +11,6 @@ export function checkPattern(field: string, pattern: string): void {
   try {
     compilePattern(pattern);
   } catch (error) {
-    throw new MioError('invalid_input', `${field}: ${messageOf(error)}`);
+    throw new MioError('invalid_input', inField(field, reasonOf(error)));
   }
 }

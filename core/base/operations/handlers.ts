@@ -1,7 +1,8 @@
 import type { Caller } from '../../contract/caller.ts';
 import type { Unworded } from '../../contract/message.ts';
-import type { Invoke, OperationName, Output, ParsedInput } from '../../contract/operations.ts';
+import type { OperationName, Output, ParsedInput } from '../../contract/operations.ts';
 import type { Mio } from '../store/mio.ts';
+import type { InvokeWithin } from './request.ts';
 
 export interface Progress {
   message: string;
@@ -17,7 +18,7 @@ export interface Call {
   signal: AbortSignal;
   progress(progress: Progress): void;
   /** Calls another operation for the same caller, wherever it runs. */
-  invoke: Invoke;
+  invoke: InvokeWithin;
 }
 
 export type Handler<Name extends OperationName> = (

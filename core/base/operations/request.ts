@@ -1,5 +1,6 @@
 import type { Caller } from '../../contract/caller.ts';
-import type { Invoke } from '../../contract/operations.ts';
+import type { Unworded } from '../../contract/message.ts';
+import type { Input, Invoke, OperationName, Output } from '../../contract/operations.ts';
 import type { Progress } from './handlers.ts';
 
 export interface Request {
@@ -14,7 +15,14 @@ export interface Request {
 
 export type Dispatch = (request: Request) => Promise<unknown>;
 
+/** With `unworded`, the result's messages stay data, for a handler that passes them on. */
+export interface InvokeWithin extends Invoke {
+  <Name extends OperationName>(name: Name, input: Input<Name>, form: 'unworded'): Promise<Unworded<Output<Name>>>;
+}
+
 /** The typed way to call operations as one caller. */
-export function invoker(dispatch: Dispatch, as: Omit<Request, 'operation' | 'input'>): Invoke {
-  return ((operation, input) => dispatch({ ...as, operation, input })) as Invoke;
+export function invoker(dispatch: Dispatch, as: Omit<Request, 'operation' | 'input'>): InvokeWithin {
+  const invoke = (operation: string, input: unknown, form?: 'unworded') =>
+    dispatch({ ...as, operation, input, unworded: form === 'unworded' });
+  return invoke as InvokeWithin;
 }

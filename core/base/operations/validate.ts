@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { MioError } from '../../contract/errors.ts';
 import { inField, WRONG_TYPE } from '../../contract/field-problems.ts';
-import { type Message, say, word } from '../../contract/message.ts';
+import { decoded, encoded, type Message, say } from '../../contract/message.ts';
 
 export const MAX_NESTING = 100;
 export const MAX_VALUES = 100_000;
@@ -78,26 +78,19 @@ function wording(issue: z.core.$ZodIssue): Message | undefined {
   }
 }
 
-export type Checked<Data> =
-  { data: Data; issues?: undefined } | { issues: (z.core.$ZodIssue & { problem: Message })[] };
+export type Issue = z.core.$ZodIssue & { problem: Message };
+type Checked<Data> = { data: Data; issues?: undefined } | { issues: Issue[] };
 
 /** Parses outside data. Each issue comes with what is wrong as a message. */
 export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): Checked<z.output<Schema>> {
-  // zod carries only text, so each message is found again by its English.
-  const messages = new Map<string, Message>();
   function error(issue: z.core.$ZodRawIssue): string | undefined {
     const message = wording(issue as z.core.$ZodIssue);
-    if (!message) return undefined;
-    const text = word(message);
-    messages.set(text, message);
-    return text;
+    return message && encoded(message);
   }
   // A schema seldom serves many calls, so compiling a parser for it would not pay.
   const parsed = schema.safeParse(value, { jitless: true, error });
   if (parsed.success) return { data: parsed.data };
-  // Any other text is a schema's own complaint, which is its code.
-  const problemIn = (text: string) => messages.get(text) ?? { $code: text, $values: {} };
-  return { issues: parsed.error.issues.map((issue) => ({ ...issue, problem: problemIn(issue.message) })) };
+  return { issues: parsed.error.issues.map((issue) => ({ ...issue, problem: decoded(issue.message) })) };
 }
 
 /** Parses outside data, or fails with a message that names each wrong field. */

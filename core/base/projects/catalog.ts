@@ -1,4 +1,5 @@
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Project } from '../../contract/projects.ts';
 import type { Store } from '../store/store.ts';
 
@@ -15,7 +16,7 @@ export function listProjects(store: Store): Project[] {
 
 export function getProject(store: Store, id: string): Project {
   const project = listProjects(store).find((candidate) => candidate.id === id);
-  if (!project) throw new MioError('not_found', `There is no project ${id}.`);
+  if (!project) throw new MioError('not_found', say('There is no project {id}.', { id }));
   return project;
 }
 

@@ -1,10 +1,11 @@
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { readSettings, updateSettings } from '../settings/settings.ts';
 import type { Mio } from '../store/mio.ts';
 import { projectTables } from './catalog.ts';
 
 export function mergeProjects({ store }: Mio, from: string, into: string): void {
-  if (from === into) throw new MioError('invalid_input', 'Those are the same project.');
+  if (from === into) throw new MioError('invalid_input', say('Those are the same project.'));
   store.write(['projects', 'memory', 'turns', 'jobs', 'watches', 'insights'], () => {
     // Of a path that both have had, the later claim stays.
     store.run(

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { Caller } from '../../contract/caller.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { Mio } from '../store/mio.ts';
 import { listProjects } from './catalog.ts';
@@ -21,7 +22,10 @@ function lookUp({ mio, caller }: Asking, reference: string, identify: typeof pro
   const named = byId ? [{ ...byId, roots: [] }] : listProjects(mio.store).filter(({ name }) => name === reference);
   if (named.length > 1) {
     const choices = named.map(({ id, roots }) => roots[0] ?? id).join(', ');
-    throw new MioError('ambiguous', `Several projects are named "${reference}". Use one of: ${choices}.`);
+    throw new MioError(
+      'ambiguous',
+      say('Several projects are named "{reference}". Use one of: {choices}.', { reference, choices }),
+    );
   }
   if (named[0]) return { id: named[0].id, name: named[0].name, root: null, branch: null };
   if (isAbsolute(reference) || caller.cwd) {
@@ -30,14 +34,17 @@ function lookUp({ mio, caller }: Asking, reference: string, identify: typeof pro
     const isFormerRoot = mio.store.get('SELECT 1 FROM project_roots WHERE root = ?', realFolder(folder));
     if (existsSync(folder) || isFormerRoot) return identify(mio, folder);
   }
-  throw new MioError('not_found', `"${reference}" is neither a folder nor a project. "mio projects" lists them.`);
+  throw new MioError(
+    'not_found',
+    say('"{reference}" is neither a folder nor a project. "mio projects" lists them.', { reference }),
+  );
 }
 
 /** The project to write to: the one named, else the caller's. It has a row afterwards. */
 export function resolveProject(asking: Asking, reference?: string): ProjectPlace {
   if (reference) return lookUp(asking, reference, ensureProject);
   if (asking.caller.cwd) return ensureProject(asking.mio, asking.caller.cwd);
-  throw new MioError('invalid_input', 'Choose a project.');
+  throw new MioError('invalid_input', say('Choose a project.'));
 }
 
 /** The ids under which a search from that place looks for notes. */

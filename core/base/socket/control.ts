@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../../contract/caller.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { RuntimeState } from '../../contract/runtime.ts';
 import type { Machine } from '../system/machine.ts';
 import { localPid } from '../system/namespaces.ts';
@@ -45,7 +46,7 @@ async function kill(machine: Machine, pid: number): Promise<void> {
   }
   throw new MioError(
     'runtime_unavailable',
-    `Mio's runtime (pid ${pid}) was killed, but the system has not yet let it go.`,
+    say("Mio's runtime (pid {pid}) was killed, but the system has not yet let it go.", { pid }),
   );
 }
 
@@ -62,6 +63,7 @@ export async function stopRuntime(machine: Machine, caller: Caller): Promise<voi
   // The connection is still open, so the pid is still the runtime's.
   const pid = runtime.whereabouts && localPid(runtime.whereabouts);
   runtime.close();
-  if (!pid) throw new MioError('runtime_unavailable', "Mio's runtime does not stop, and cannot be ended from here.");
+  if (!pid)
+    throw new MioError('runtime_unavailable', say("Mio's runtime does not stop, and cannot be ended from here."));
   await kill(machine, pid);
 }

@@ -5,7 +5,9 @@ import { devNull } from 'node:os';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { decoded, say } from '../../contract/message.ts';
 import { privateFolder, readTextIfPresent } from '../system/home.ts';
 import { type Machine, nodeModeEnv, ownAppImage, programPath } from '../system/machine.ts';
 import { isWalledIn } from '../system/namespaces.ts';
@@ -36,8 +38,8 @@ export function currentBuild(machine: Machine): Build {
 }
 
 /** The runtime has no pipe to whoever started it, so it leaves its reason in a file. */
-export function leaveStartFailure(machine: Machine, message: string): void {
-  writeFileSync(failureFile(machine), message);
+export function leaveStartFailure(machine: Machine, text: string): void {
+  writeFileSync(failureFile(machine), text);
 }
 
 /** An AppImage's files vanish with the process that mounted them, so a program that outlives it mounts its own. */
@@ -72,7 +74,7 @@ async function dismiss(relay: ChildProcess): Promise<void> {
 }
 
 /** Returns the relay. */
-function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => void): ChildProcess {
+function spawnRuntime(machine: Machine, onEnd: (problem: Message | undefined) => void): ChildProcess {
   privateFolder(machine, 'run');
   // Fails here, where someone can be told, if the runtime could not even leave its reason.
   leaveStartFailure(machine, '\n');
@@ -88,9 +90,11 @@ function spawnRuntime(machine: Machine, onEnd: (problem: string | undefined) => 
       detached: true,
       windowsHide: true,
     })
-      .once('error', (error) => onEnd(messageOf(error)))
+      .once('error', (error) => onEnd(reasonOf(error)))
       .once('exit', (code, signal) => {
-        const reason = readTextIfPresent(failureFile(machine))?.trim() || `It ended with ${signal ?? `code ${code}`}.`;
+        const left = readTextIfPresent(failureFile(machine))?.trim();
+        const ending = signal ?? say('code {code}', { code: String(code) });
+        const reason = left ? decoded(left) : say('It ended with {ending}.', { ending });
         onEnd(code === 0 || code === EXIT_ALREADY_RUNNING ? undefined : reason);
       });
   } finally {
@@ -111,7 +115,7 @@ function isInnerTwin({ build, whereabouts }: RuntimeConnection, own: Build): boo
 export async function ensureRuntime(machine: Machine): Promise<RuntimeConnection> {
   const deadline = performance.now() + START_TIMEOUT_MS;
   let relay: ChildProcess | undefined;
-  let problem: string | undefined;
+  let problem: Message | undefined;
   let hasRetired = false;
   try {
     while (performance.now() < deadline) {
@@ -134,6 +138,6 @@ export async function ensureRuntime(machine: Machine): Promise<RuntimeConnection
   } finally {
     if (relay) await dismiss(relay);
   }
-  const reason = problem ?? `See ${join(machine.mioHome, 'logs', 'runtime.log')}.`;
-  throw new MioError('runtime_unavailable', `Mio's runtime did not start. ${reason}`);
+  const reason = problem ?? say('See {path}.', { path: join(machine.mioHome, 'logs', 'runtime.log') });
+  throw new MioError('runtime_unavailable', say("Mio's runtime did not start. {reason}", { reason }));
 }

@@ -1,5 +1,6 @@
 import type Database from 'better-sqlite3';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 export interface Migration {
   /** The oldest schema version whose code may still write after this migration. Keep it low by only adding. */
@@ -12,7 +13,11 @@ function checkedVersion(db: Database.Database, known: number): number {
   if (version <= known) return version;
   throw new MioError(
     'store_newer',
-    `${db.name} was written by a newer Mio (format ${version}; this one knows ${known}). Upgrade Mio to open it.`,
+    say('{name} was written by a newer Mio (format {version}; this one knows {known}). Upgrade Mio to open it.', {
+      name: db.name,
+      version,
+      known,
+    }),
   );
 }
 

@@ -1,5 +1,6 @@
 import type Database from 'better-sqlite3';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Topic } from '../../contract/topics.ts';
 import { syncFile } from '../system/durable.ts';
 import { takeWriteLock } from './write-lock.ts';
@@ -103,7 +104,7 @@ export class Store {
     if (oldest <= schema) return;
     throw new MioError(
       'store_newer',
-      'A newer Mio has upgraded the database. Restart this program, or its agent, to use the new version.',
+      say('A newer Mio has upgraded the database. Restart this program, or its agent, to use the new version.'),
     );
   }
 

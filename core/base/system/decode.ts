@@ -2,6 +2,8 @@
 
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { MioError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 
 /**
  * For a file or stream that begins with `start`. The decoder drops the mark. Unless `fatal`, it puts U+FFFD for what
@@ -12,16 +14,16 @@ export function decoderFor(start: Uint8Array, options?: { fatal: boolean }): Ins
 }
 
 /** `source` begins the sentence of a refusal: a path, or "Standard input". The text is never quoted. */
-export function decodeText(bytes: Uint8Array, source: string): string {
-  const refusal = (problem: string) =>
-    new MioError('invalid_input', `${source} ${problem}. Save it as UTF-8 and try again.`);
+export function decodeText(bytes: Uint8Array, source: string | Message): string {
+  const refusal = (problem: Message) =>
+    new MioError('invalid_input', say('{source} {problem}. Save it as UTF-8 and try again.', { source, problem }));
   const decoder = decoderFor(bytes, { fatal: true });
   let text: string;
   try {
     text = decoder.decode(bytes);
   } catch {
-    throw refusal(`is not ${decoder.encoding.toUpperCase()} text`);
+    throw refusal(say('is not {encoding} text', { encoding: decoder.encoding.toUpperCase() }));
   }
-  if (text.includes('\0')) throw refusal('holds zero bytes, so it is binary, or UTF-16 without a byte order mark');
+  if (text.includes('\0')) throw refusal(say('holds zero bytes, so it is binary, or UTF-16 without a byte order mark'));
   return text;
 }

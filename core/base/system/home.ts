@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
+import { codeOf, MioError, reasonOf } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Machine } from './machine.ts';
 
 /** Creates `MIO_HOME`, or a folder inside it, so that only the user can enter. */
@@ -14,7 +15,10 @@ export function privateFolder(machine: Pick<Machine, 'mioHome' | 'platform'>, ..
   } catch (cause) {
     throw new MioError(
       codeOf(cause) === 'ENOSPC' ? 'disk_full' : 'store_unwritable',
-      `Mio cannot use the folder ${folder} (${messageOf(cause)}). Make it writable, or set MIO_HOME to another.`,
+      say('Mio cannot use the folder {folder} ({reason}). Make it writable, or set MIO_HOME to another.', {
+        folder,
+        reason: reasonOf(cause),
+      }),
       { cause },
     );
   }

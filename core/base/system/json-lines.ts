@@ -2,6 +2,8 @@
 
 import { closeSync, openSync, readSync } from 'node:fs';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import { decoderFor, decodeText } from './decode.ts';
 import { isObject } from './objects.ts';
 
@@ -28,7 +30,7 @@ function* utf8Chunks(path: string): Generator<Buffer> {
     }
   } catch (error) {
     if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw new MioError('invalid_input', `${path} begins as UTF-16, but is damaged further on.`);
+    throw new MioError('invalid_input', say('{path} begins as UTF-16, but is damaged further on.', { path }));
   } finally {
     closeSync(file);
   }
@@ -56,18 +58,18 @@ export function* readLines(path: string): Generator<Line> {
 
 /** Undefined for a blank line. Errors never quote the line, which may hold a secret. */
 export function parseLine(bytes: Buffer): Record<string, unknown> | undefined {
-  const wrong = (message: string) => new MioError('invalid_input', message);
-  if (bytes.length > MAX_LINE_BYTES) throw wrong('The line is longer than 32 MB.');
+  const wrong = (message: Message) => new MioError('invalid_input', message);
+  if (bytes.length > MAX_LINE_BYTES) throw wrong(say('The line is longer than 32 MB.'));
   // A crash can leave a run of zero bytes before the next record.
   const start = bytes.findIndex((byte) => byte !== 0);
-  const text = start < 0 ? '' : decodeText(bytes.subarray(start), 'The line').trim();
+  const text = start < 0 ? '' : decodeText(bytes.subarray(start), say('The line')).trim();
   if (!text) return undefined;
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch {
-    throw wrong('The line is not valid JSON. Each line must hold one whole record.');
+    throw wrong(say('The line is not valid JSON. Each line must hold one whole record.'));
   }
-  if (!isObject(value)) throw wrong('The line is not a JSON object.');
+  if (!isObject(value)) throw wrong(say('The line is not a JSON object.'));
   return value;
 }

@@ -1,17 +1,87 @@
 export const base = {
+  '"{reference}" is neither a folder nor a project. "mio projects" lists them.':
+    '“{reference}”既不是文件夹，也不是项目。运行“mio projects”可列出所有项目。',
+  '"{text}" is neither a span such as 90s, 15m or 2h, nor a time such as 2030-01-31T17:00.':
+    '“{text}”既不是 90s、15m、2h 这样的时长，也不是 2030-01-31T17:00 这样的时间。',
+  '"{typed}" {problem}. Try {examples}.': '“{typed}”{problem}。可以试试{examples}。',
+  '"mio runtime stop" ends it, and jobs keep running.': '运行“mio runtime stop”可结束它，任务会继续运行。',
   '{field}: {problem}': '{field}：{problem}',
+  '{file} {problem}. Mio left it as it is: correct it and try again.': '{file} {problem}。Mio 未作改动，请改正后重试。',
+  '{file} has a {name} marker without its partner at line {line}. Mio left it as it is: delete that line and try again.':
+    '{file} 第 {line} 行的 {name} 标记没有配对。Mio 未作改动，请删除该行后重试。',
+  '{name} was written by a newer Mio (format {version}; this one knows {known}). Upgrade Mio to open it.':
+    '{name} 由更新版本的 Mio 写入（格式 {version}，此版本只支持到 {known}）。请升级 Mio 后再打开。',
+  '{path} {problem}': '{path} {problem}',
+  '{path} begins as UTF-16, but is damaged further on.': '{path} 开头是 UTF-16，但后面已损坏。',
+  '{path} cannot be read ({reason}).': '无法读取 {path}（{reason}）。',
+  '{path} cannot be written ({code}). Make it writable and try again.': '无法写入 {path}（{code}）。请让它可写后重试。',
+  '{path} cannot be written: {problem}. It is as it was.': '无法写入 {path}：{problem}。文件保持原样。',
+  '{path} is over 128 MB, too large to edit.': '{path} 超过 128 MB，过大而无法编辑。',
   '{problems|; }': '{problems|；}',
+  '{runtime} does not answer: {state}.': '{runtime}没有响应：{state}。',
+  '{runtime} does not answer.': '{runtime}没有响应。',
   '{sentences| }': '{sentences|}',
+  '{source} {problem}. Save it as UTF-8 and try again.': '{source} {problem}。请另存为 UTF-8 后重试。',
   '{text}': '{text}',
+  '{text} has already passed.': '{text} 已经过去了。',
+  '{text} is over ten years away.': '{text} 距今超过十年。',
+  '{where} cannot be written. Make that folder writable, or set MIO_HOME to another.':
+    '{where}无法写入。请让该文件夹可写，或把 MIO_HOME 设为别的文件夹。',
+  '{where} could not be read or written ({code}). Check the disk, and your quota on it.':
+    '{where}无法读写（{code}）。请检查磁盘及你的磁盘配额。',
+  '{where} is damaged ({reason}). Run "mio restore" to go back to the last backup; the damaged file is kept.':
+    '{where}已损坏（{reason}）。运行“mio restore”可恢复到最近的备份，损坏的文件会被保留。',
+  '{where} is held by another program. Try again in a moment.': '{where}正被其他程序占用，请稍后重试。',
+  '15m, 2h, "tomorrow 9:00" or 2030-01-31T17:00': '“15m”“2h”“明天9点”或“2030-01-31T17:00”',
+  '2026-05-01, 7d, "3 hours ago" or "last week"': '“2026-05-01”“7d”“3小时前”或“昨天”',
+  'a debugger holds it': '它被调试器暂停了',
+  'a list': '列表',
+  'A newer Mio has upgraded the database. Restart this program, or its agent, to use the new version.':
+    '更新版本的 Mio 已升级了数据库。请重启此程序或它所属的智能体，以使用新版本。',
+  'a table': '键值表',
   'Cancelled.': '已取消。',
   'cannot hold a NUL character': '不能含有 NUL 字符',
+  'Choose a project.': '请选择一个项目。',
+  'code {code}': '退出码 {code}',
   'Comparing files needs git on PATH.': '比较文件需要 PATH 中有 git。',
+  'does not hold keys and values at line 1': '第 1 行起的内容不是键值对',
   'Expected a time such as 22:30': '应为 22:30 这样的时间',
   'git failed in {cwd}: {stderr}': 'git 在 {cwd} 中运行失败：{stderr}',
+  'has a "{parentPath|.}" that is not {what}': '中的“{parentPath|.}”不是{what}',
+  'holds zero bytes, so it is binary, or UTF-16 without a byte order mark':
+    '含有零字节，可能是二进制文件，或是没有字节顺序标记的 UTF-16',
   'Invalid input': '输入无效',
   'Invalid input: expected {expected}, received {received}': '输入无效：应为 {expected}，实际是 {received}',
   'Invalid ISO datetime': '不是有效的 ISO 时间',
+  'is a range, where one time is needed': '是一个范围，而这里需要一个时间点',
+  'is ambiguous, since countries order day, month and year differently': '有歧义，因为各地年、月、日的顺序不同',
+  'is nested too deeply': '嵌套过深',
+  'is not {encoding} text': '不是 {encoding} 文本',
+  'is not a file. Move it away and try again.': '不是文件。请把它移走后重试。',
+  'is not a time': '不是时间',
+  'is not a time: only "{part}" was understood': '不是时间：只能识别其中的“{part}”',
+  'is not in the calendar': '不是日历上存在的日期',
+  'is not valid {name} at line {line} ({message})': '第 {line} 行不是有效的 {name}（{message}）',
   'is required': '必须填写',
+  'is UTF-16 or binary, which hosts do not read. Mio left it as it is: save it as UTF-8 and try again.':
+    '是 UTF-16 或二进制文件，宿主无法读取。Mio 未作改动，请另存为 UTF-8 后重试。',
+  'It ended with {ending}.': '它已结束（{ending}）。',
+  'it has been suspended': '它已被挂起',
+  'it is busy': '它正忙',
+  'it waits for a disk or a network drive': '它在等待磁盘或网络驱动器',
+  'its disk is full': '所在磁盘已满',
+  'Its log is {path}.': '它的日志在 {path}。',
+  'Its process cannot be found from here. End it where it was started; jobs keep running.':
+    '从这里找不到它的进程。请在启动它的地方结束它，任务会继续运行。',
+  'Mio cannot use the folder {folder} ({reason}). Make it writable, or set MIO_HOME to another.':
+    'Mio 无法使用文件夹 {folder}（{reason}）。请让它可写，或把 MIO_HOME 设为别的文件夹。',
+  "Mio's database in {home}": 'Mio 的数据库（位于 {home}）',
+  "Mio's runtime": 'Mio 的运行时',
+  "Mio's runtime (pid {pid})": 'Mio 的运行时（PID {pid}）',
+  "Mio's runtime (pid {pid}) was killed, but the system has not yet let it go.":
+    'Mio 的运行时（PID {pid}）已被终止，但系统尚未释放它。',
+  "Mio's runtime did not start. {reason}": 'Mio 的运行时未能启动。{reason}',
+  "Mio's runtime does not stop, and cannot be ended from here.": 'Mio 的运行时没有停止，也无法从这里结束它。',
   "Mio's runtime stopped during the call. Jobs keep running; try again.":
     'Mio 的运行时在调用期间停止了。任务仍在运行，请重试。',
   'must be a number': '必须是数字',
@@ -29,11 +99,25 @@ export const base = {
   'must have at most {limit|# item|# items}': '最多 {limit|#} 项',
   'must not be empty': '不能为空',
   'must not hold a NUL character': '不能含有 NUL 字符',
+  'See {path}.': '请查看 {path}。',
+  'Several projects are named "{reference}". Use one of: {choices}.':
+    '有多个项目叫“{reference}”，请使用其中之一：{choices}。',
   'takes one of port and url': 'port 和 url 只能选一个',
   'takes one of port, url, line and exit': 'port、url、line 和 exit 只能选一个',
   'The disk is full ({reason}).': '磁盘已满（{reason}）。',
+  'The disk that holds {where} is full. Free some space; nothing stored is lost.':
+    '{where}所在的磁盘已满。请腾出一些空间，已存的内容不会丢失。',
   'The input holds over {limit|# value|# values}. Send less at once.': '输入的值超过 {limit|#} 个，请分批发送。',
   'The input is nested more than {limit} levels deep.': '输入的嵌套超过 {limit} 层。',
+  'The line': '该行',
+  'The line is longer than 32 MB.': '该行超过 32 MB。',
+  'The line is not a JSON object.': '该行不是 JSON 对象。',
+  'The line is not valid JSON. Each line must hold one whole record.':
+    '该行不是有效的 JSON。每行必须是一条完整的记录。',
   'The request is over {limit} MB. Send less at once.': '请求超过 {limit} MB，请分批发送。',
   'The result is over {limit} MB. Ask for less at once.': '结果超过 {limit} MB，请分批获取。',
+  'There is no project {id}.': '没有项目 {id}。',
+  'Those are the same project.': '这是同一个项目。',
+  'writes "{path|.}" in a form that Mio cannot edit without changing other settings':
+    '中“{path|.}”的写法使 Mio 无法在不影响其他设置的情况下修改它',
 } as const;

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../../base/system/version.ts';
 import { MioError } from '../../contract/errors.ts';
+import { verbatim } from '../../contract/message.ts';
 import type { AddCommands, Cli } from './cli.ts';
 import { addContinueCommand } from './commands/continue.ts';
 import { addDataCommands } from './commands/data.ts';
@@ -35,7 +36,7 @@ const GROUPS: Record<string, AddCommands[]> = {
 /** Otherwise `mio run node --version` would print Mio's version, and seem to have run. */
 function refuseBesideCommand(): void {
   if (process.argv.slice(2).every((word) => word.startsWith('-'))) return;
-  throw new MioError('usage', '--version stands alone. Put "--" before words that are not meant for Mio.');
+  throw new MioError('usage', verbatim('--version stands alone. Put "--" before words that are not meant for Mio.'));
 }
 
 export function createProgram(): Command {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { getProject } from '../../base/projects/catalog.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { MioError } from '../../contract/errors.ts';
+import { verbatim } from '../../contract/message.ts';
 import { findJobRow } from '../../supervision/jobs/rows.ts';
 import { findWatch } from '../../supervision/watches/rows.ts';
 import { findSource } from '../../supervision/watches/sources.ts';
@@ -20,10 +21,11 @@ export function projectFolder(cli: Cli): string | undefined {
   if (!chosen || chosen.root === scopedProject(cli, {})?.root) return undefined;
   const root = chosen.root ?? getProject(cli.mio.store, chosen.id).roots.find((folder) => existsSync(folder));
   if (root) return root;
-  throw new MioError('not_found', `The project ${chosen.name} has no folder here. Name one with --cwd.`);
+  throw new MioError('not_found', verbatim(`The project ${chosen.name} has no folder here. Name one with --cwd.`));
 }
 
 /** For the commands at which ignoring `--project` would give away or change more than was meant. */
 export function refuseProject(cli: Cli, reason: string): void {
-  if (cli.scope().project !== undefined) throw new MioError('usage', `--project cannot be used here. ${reason}`);
+  if (cli.scope().project !== undefined)
+    throw new MioError('usage', verbatim(`--project cannot be used here. ${reason}`));
 }

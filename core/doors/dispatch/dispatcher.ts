@@ -46,7 +46,7 @@ export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepar
       caller,
       signal: request.signal ?? new AbortController().signal,
       progress: request.progress ?? (() => {}),
-      invoke: invoker(dispatch, { ...request, unworded: false }),
+      invoke: invoker(dispatch, request),
     });
     // What the caller is told is done must last through a power cut.
     if (operation.effect !== 'read') mio.sync();

@@ -5,6 +5,7 @@ import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { NODE_VERSION } from '../../base/system/version.ts';
 import { MioError, published, toFailure } from '../../contract/errors.ts';
+import { verbatim } from '../../contract/message.ts';
 
 /** SQLite's binding crashes Node 20 instead of failing to load. `fs.glob` is stable from 22.17, but in no Node 23. */
 export function hasUsableNode(versions: { node: string }): boolean {
@@ -21,7 +22,9 @@ export function nodePackage(platform: NodeJS.Platform, arch: string): string {
 const needs = (reason: string) =>
   new MioError(
     'unsupported',
-    `Mio needs Node 24 or later (or 22.17 and up within 22), and this is ${process.version}. ${reason} Install Node 24 from nodejs.org or with your version manager, then run the command again.`,
+    verbatim(
+      `Mio needs Node 24 or later (or 22.17 and up within 22), and this is ${process.version}. ${reason} Install Node 24 from nodejs.org or with your version manager, then run the command again.`,
+    ),
   );
 
 function fetchNode(machine: Machine, folder: string, binary: string): void {

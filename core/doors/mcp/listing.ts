@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { validate } from '../../base/operations/validate.ts';
 import { MioError } from '../../contract/errors.ts';
+import { verbatim } from '../../contract/message.ts';
 import type { Effect } from '../../contract/operation.ts';
 import { meantArguments, suitEveryProvider } from './providers.ts';
 import type { Tool } from './tool.ts';
@@ -44,7 +45,7 @@ export function describeTool(tool: Tool) {
 
 export function findTool(tools: readonly Tool[], name: string): Tool {
   const tool = tools.find((candidate) => candidate.name === name || candidate.aliases?.includes(name));
-  if (!tool) throw new MioError('not_found', `There is no tool "${name}". Call "more" to list the rest.`);
+  if (!tool) throw new MioError('not_found', verbatim(`There is no tool "${name}". Call "more" to list the rest.`));
   return tool;
 }
 

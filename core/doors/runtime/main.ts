@@ -3,6 +3,7 @@ import { reportFailure } from '../../base/operations/failure.ts';
 import { EXIT_ALREADY_RUNNING, leaveStartFailure } from '../../base/socket/launch.ts';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
+import { encoded } from '../../contract/message.ts';
 import { takeRuntimeLock } from './lock.ts';
 import { runRuntime } from './runtime.ts';
 
@@ -22,7 +23,7 @@ async function main(): Promise<number> {
     lock.release();
     return 0;
   } catch (error) {
-    leaveStartFailure(mio.machine, reportFailure(mio, error).message);
+    leaveStartFailure(mio.machine, encoded(reportFailure(mio, error).said));
     return 1;
   }
 }

@@ -9,6 +9,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import type { Backup } from '../../contract/data.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { erase } from './erase.ts';
 
 const AUTOMATIC_BACKUPS_KEPT = 5;
@@ -37,7 +38,11 @@ export async function copyDatabase(mio: Mio, source: Database.Database, target: 
     withCopy(mio, partial, (copy) => {
       // A damaged copy must not push the good backups out.
       const verdict = copy.store.db.pragma('quick_check(1)', { simple: true });
-      if (verdict !== 'ok') throw new MioError('store_corrupt', `${source.name} is damaged: ${verdict}`);
+      if (verdict !== 'ok')
+        throw new MioError(
+          'store_corrupt',
+          say('{name} is damaged: {verdict}', { name: source.name, verdict: String(verdict) }),
+        );
       erase(copy, 'copy');
     });
     renameDurably(partial, target);
@@ -57,7 +62,7 @@ export function pruneBackups({ machine }: Mio, ...reasons: string[]): void {
 export async function backUp(mio: Mio, reason: string, chosenPath?: string): Promise<Backup> {
   const { machine } = mio;
   const path = chosenPath ?? newBackupPath(machine, reason);
-  if (existsSync(path)) throw new MioError('conflict', `${path} exists. Choose a new file's name.`);
+  if (existsSync(path)) throw new MioError('conflict', say("{path} exists. Choose a new file's name.", { path }));
   await copyDatabase(mio, mio.store.db, path);
   return { path, reason, createdAt: isoTime(machine.now()), bytes: statSync(path).size };
 }

@@ -6,6 +6,7 @@ import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import type { Tombstone } from '../../base/tombstones/tombstones.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 const ENDINGS = ['-shm', '-wal', ''];
 
@@ -23,7 +24,7 @@ export function setAside(machine: Machine): string {
     }
   } catch (cause) {
     if (machine.platform !== 'win32' || !/^(EBUSY|EPERM)$/.test(codeOf(cause) ?? '')) throw cause;
-    const message = 'Another program has the database open. Close your agents, then run "mio restore" again.';
+    const message = say('Another program has the database open. Close your agents, then run "mio restore" again.');
     throw new MioError('conflict', message, { cause });
   }
   return damaged;

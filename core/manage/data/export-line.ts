@@ -5,6 +5,7 @@ import { markSchema } from '../../base/projects/portable.ts';
 import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { PASSAGE_KINDS } from '../../contract/passages.ts';
 import { settingsSchema } from '../../contract/settings.ts';
 import { rivalsSchema, versionsSchema } from '../../memory/notes/versions.ts';
@@ -87,7 +88,7 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
   return (line) => {
     const { table, row } = validate(shape, line);
     const unknown = Object.keys(row).find((name) => !columns.get(table)?.includes(name));
-    if (unknown) throw new MioError('invalid_input', `${table} has no field "${unknown}".`);
+    if (unknown) throw new MioError('invalid_input', say('{table} has no field "{unknown}".', { table, unknown }));
     if (table === 'settings') {
       validate(settings, { [validate(z.enum(PORTABLE_SETTINGS), row.name)]: JSON.parse(String(row.value)) });
       return { table, row };

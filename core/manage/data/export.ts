@@ -11,6 +11,7 @@ import { newId } from '../../base/system/ids.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ExportFormat } from '../../contract/data.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { hasUnstampedEdits, stampNote } from '../../memory/notes/meeting.ts';
 import { isRepositoryNote } from '../../memory/notes/rows.ts';
 import { stamped } from '../../memory/notes/versions.ts';
@@ -93,9 +94,9 @@ export async function exportToStream(mio: Mio, wanted: Wanted, stream: Writable)
 /** Returns the number of records written. An existing file is replaced only once the new one is whole. */
 export function exportToFile(mio: Mio, wanted: Wanted, path: string, overwrite: boolean): number {
   if (existsSync(path) && !overwrite)
-    throw new MioError('conflict', `${path} exists. Choose another name, or overwrite it.`);
+    throw new MioError('conflict', say('{path} exists. Choose another name, or overwrite it.', { path }));
   if (existsSync(path) && realFolder(dirname(path)) === realFolder(mio.machine.mioHome)) {
-    throw new MioError('conflict', `${path} is one of Mio's own files.`);
+    throw new MioError('conflict', say("{path} is one of Mio's own files.", { path }));
   }
   const tally = { records: 0 };
   const partial = `${path}.${newId('mio')}.partial`;

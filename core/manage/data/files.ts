@@ -5,12 +5,16 @@ import { pipeline } from 'node:stream/promises';
 import type { Call } from '../../base/operations/handlers.ts';
 import { scratchPath } from '../../base/store/backups.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 /** Only the command line runs an operation in the process whose streams are the caller's. */
 export function isStandardStream({ caller }: Call, given: string | undefined): boolean {
   if (given !== '-' && given !== '/dev/stdout' && given !== '/dev/stdin') return false;
   if (caller.door === 'cli') return true;
-  throw new MioError('invalid_input', `"${given}" is a standard stream, which only the command line has. Name a file.`);
+  throw new MioError(
+    'invalid_input',
+    say('"{given}" is a standard stream, which only the command line has. Name a file.', { given }),
+  );
 }
 
 /** No shell has expanded the `~` of a path typed in the window. */
@@ -24,11 +28,15 @@ export function located({ caller, mio }: Call, path: string): string {
 
 export function toWrite(call: Call, given: string): string {
   const path = located(call, given);
-  if (!existsSync(dirname(path))) throw new MioError('not_found', `There is no folder ${dirname(path)}.`);
+  if (!existsSync(dirname(path)))
+    throw new MioError('not_found', say('There is no folder {folder}.', { folder: dirname(path) }));
   const found = statSync(path, { throwIfNoEntry: false });
-  if (found?.isDirectory()) throw new MioError('invalid_input', `${path} is a folder. Name a file.`);
+  if (found?.isDirectory()) throw new MioError('invalid_input', say('{path} is a folder. Name a file.', { path }));
   if (found && !found.isFile()) {
-    throw new MioError('invalid_input', `${path} is a device or a pipe. Name a file, or "-" for standard output.`);
+    throw new MioError(
+      'invalid_input',
+      say('{path} is a device or a pipe. Name a file, or "-" for standard output.', { path }),
+    );
   }
   return path;
 }
@@ -40,7 +48,8 @@ async function withScratchFile<Result>(call: Call, work: (path: string) => Promi
 
 /** Gives `read` all of standard input as a file. */
 export function fromStandardInput<Result>(call: Call, read: (path: string) => Promise<Result>): Promise<Result> {
-  if (process.stdin.isTTY) throw new MioError('invalid_input', '"-" is standard input. Pipe the file in, or name it.');
+  if (process.stdin.isTTY)
+    throw new MioError('invalid_input', say('"-" is standard input. Pipe the file in, or name it.'));
   return withScratchFile(call, async (path) => {
     await pipeline(process.stdin, createWriteStream(path, { mode: 0o600 }));
     return read(path);
@@ -49,7 +58,8 @@ export function fromStandardInput<Result>(call: Call, read: (path: string) => Pr
 
 /** Sends the binary file that `write` makes to standard output. */
 export function toStandardOutput<Result>(call: Call, write: (path: string) => Promise<Result>): Promise<Result> {
-  if (process.stdout.isTTY) throw new MioError('invalid_input', '"-" is standard output. Redirect it, or name a file.');
+  if (process.stdout.isTTY)
+    throw new MioError('invalid_input', say('"-" is standard output. Redirect it, or name a file.'));
   return withScratchFile(call, async (path) => {
     const result = await write(path);
     await pipeline(createReadStream(path), process.stdout, { end: false });

@@ -9,6 +9,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
 import type { Forgotten } from '../../contract/data.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { pruneLoginFiles } from '../../supervision/stacks/login-file.ts';
 import { withCopy } from './backup.ts';
 import { allCovered, recordsCovered } from './erase.ts';
@@ -42,7 +43,10 @@ function findProjectId({ mio, caller }: Call, reference: string): string | undef
     ({ id, name }) => id === reference || name === reference || (id === here.id && here.root === folder),
   );
   if (found.length <= 1) return found[0]?.id;
-  throw new MioError('ambiguous', `"${reference}" could be any of ${found.map(({ id }) => id).join(', ')}.`);
+  throw new MioError(
+    'ambiguous',
+    say('"{reference}" could be any of {found|, }.', { reference, found: found.map(({ id }) => id) }),
+  );
 }
 
 function projectTombstone({ store }: Mio, id: string, at: number): Tombstone {
@@ -91,8 +95,13 @@ function tombstonesFor(call: Call, reference: string): Tombstone[] {
   const backedUp = inBackups(mio, reference, at);
   if (backedUp) return backedUp;
   const fix = store.get<{ turn_id: string }>('SELECT turn_id FROM fixes WHERE id = ?', reference);
-  const advice = fix ? `It is a fix, which goes with its turn: forget ${fix.turn_id}.` : 'Give a whole id.';
-  throw new MioError('not_found', `"${reference}" is no note, turn, session or project. ${advice}`);
+  const advice = fix
+    ? say('It is a fix, which goes with its turn: forget {turnId}.', { turnId: fix.turn_id })
+    : say('Give a whole id.');
+  throw new MioError(
+    'not_found',
+    say('"{reference}" is no note, turn, session or project. {advice}', { reference, advice }),
+  );
 }
 
 /** Jobs keep their logs outside the database. */
@@ -101,7 +110,7 @@ async function removeJobs({ mio, invoke }: Call, projects: string[]): Promise<vo
     const { jobs } = await invoke('jobs.list', { project, running: true });
     const { active, paused } = await invoke('watches.summary', { project });
     if (jobs.length + active + paused > 0) {
-      throw new MioError('conflict', 'That project has running jobs or open watches. Stop and close them first.');
+      throw new MioError('conflict', say('That project has running jobs or open watches. Stop and close them first.'));
     }
   }
   for (const project of projects) {

@@ -5,6 +5,7 @@ import { listBackups, removeAbandonedCopies } from '../../base/store/backups.ts'
 import type { Mio } from '../../base/store/mio.ts';
 import { addTombstones, readTombstones, type Tombstone, tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Door } from '../../contract/operation.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { pruneFiles } from '../../supervision/watches/prune.ts';
@@ -57,7 +58,7 @@ async function eraseEverywhere(mio: Mio): Promise<string[]> {
   if (store.db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) {
     throw new MioError(
       'store_busy',
-      'Forgotten, but a reader keeps the old text on disk. It goes once that has ended.',
+      say('Forgotten, but a reader keeps the old text on disk. It goes once that has ended.'),
     );
   }
   store.write([], () => store.run('UPDATE forgetting SET finished_bytes = ?', bytes));

@@ -3,6 +3,7 @@ import type { Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { listBackups } from '../../base/store/backups.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { backUp } from './backup.ts';
 import { exportToFile, exportToStream } from './export.ts';
 import { fromStandardInput, isStandardStream, located, toStandardOutput, toWrite } from './files.ts';
@@ -33,13 +34,14 @@ export const dataHandlers = {
     }
     const path = located(call, input.path ?? call.mio.machine.mioHome);
     const found = statSync(path, { throwIfNoEntry: false });
-    if (!found && input.path) throw new MioError('not_found', `There is no file or folder ${path}.`);
+    if (!found && input.path) throw new MioError('not_found', say('There is no file or folder {path}.', { path }));
     if (found?.isFile() && MARKDOWN_FILE.test(path)) {
       return (await import('./markdown-import.ts')).importMarkdownFile(path, input, call);
     }
-    if (input.scope) throw new MioError('invalid_input', 'Only the notes of a Markdown file can be given a scope.');
+    if (input.scope)
+      throw new MioError('invalid_input', say('Only the notes of a Markdown file can be given a scope.'));
     if (found && !found.isDirectory()) return importExport(path, call);
-    return call.invoke('legacy.import', input.path ? { folder: path } : {});
+    return call.invoke('legacy.import', input.path ? { folder: path } : {}, 'unworded');
   },
   'data.backups': (_, { mio }) => ({ backups: listBackups(mio.machine) }),
   'data.backup': async ({ path }, call) =>

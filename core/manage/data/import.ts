@@ -11,7 +11,8 @@ import type { Mio } from '../../base/store/mio.ts';
 import { type Line, parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/errors.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { notesWithRivals } from '../../memory/notes/rivals.ts';
 import { adoptTombstones, RECORD_TOPICS, recordsCovered } from './erase.ts';
 import { batchesOf } from './export-file.ts';
@@ -39,7 +40,7 @@ class Import {
   readonly #tombstoneSchema = tombstoneSchema();
   readonly #tombstones = new Map<string, Tombstone>();
   readonly #changedNotes = new Set<string>();
-  readonly report: ImportReport = { imported: 0, skipped: 0, problems: [] };
+  readonly report: Unworded<ImportReport> = { imported: 0, skipped: 0, problems: [] };
 
   constructor(mio: Mio, name: string) {
     this.#mio = mio;
@@ -63,11 +64,11 @@ class Import {
       if (!isFaultOfLine(error)) throw error;
       report.skipped++;
       if (report.problems.length < MAX_PROBLEMS_LISTED)
-        report.problems.push({ file: this.#name, line: number, message: messageOf(error) });
+        report.problems.push({ file: this.#name, line: number, message: reasonOf(error) });
     }
   }
 
-  finish(): ImportReport {
+  finish(): Unworded<ImportReport> {
     const mio = this.#mio;
     this.#intake.finish();
     const conflicts = notesWithRivals(mio.store).flatMap(({ id }) => (this.#changedNotes.has(id) ? id : []));
@@ -118,7 +119,11 @@ class Import {
 }
 
 /** Merges an export into the store. A bad line is reported, and the rest goes in. `name` is what the user calls it. */
-export async function importExport(path: string, { mio, progress, signal }: Call, name = path): Promise<ImportReport> {
+export async function importExport(
+  path: string,
+  { mio, progress, signal }: Call,
+  name = path,
+): Promise<Unworded<ImportReport>> {
   const { store } = mio;
   syncKeptOut(mio);
   const work = new Import(mio, name);

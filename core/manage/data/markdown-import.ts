@@ -9,8 +9,10 @@ import { decodeText } from '../../base/system/decode.ts';
 import { newId } from '../../base/system/ids.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
 import { HOST_NAMES, hostLabel } from '../../contract/host-names.ts';
+import type { Unworded } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { importMarkdown } from '../../memory/note-files/import.ts';
 import { storedCues, storedKind, storedPaths, storedTags } from '../../memory/notes/fields.ts';
@@ -67,9 +69,10 @@ function splitOutsideCode(text: string, separator: string): string[] {
 function contentOf({ quote }: Entry): string {
   const isFenced = quote.length > 2 && /^`{3,}\s*$/.test(quote[0] ?? '') && quote.at(-1)?.trim() === quote[0]?.trim();
   const content = (isFenced ? quote.slice(1, -1) : quote).join('\n').trim();
-  if (!content) throw new MioError('invalid_input', 'This note has no quoted text. Its lines must start with ">".');
+  if (!content)
+    throw new MioError('invalid_input', say('This note has no quoted text. Its lines must start with ">".'));
   if (content.length > MAX_CONTENT)
-    throw new MioError('limit_exceeded', `This note has over ${MAX_CONTENT} characters.`);
+    throw new MioError('limit_exceeded', say('This note has over {limit} characters.', { limit: MAX_CONTENT }));
   return redact(content);
 }
 
@@ -77,7 +80,10 @@ function columnsOf(entry: Entry, now: number) {
   const [first = '', ...facts] = splitOutsideCode(entry.others[0] ?? '', ' · ');
   const hasId = /^[\w.:-]{1,200}$/.test(withoutCode(first));
   if (entry.others.length > 1 || (first && !hasId))
-    throw new MioError('invalid_input', 'This note has text outside its quotation. Start each of its lines with ">".');
+    throw new MioError(
+      'invalid_input',
+      say('This note has text outside its quotation. Start each of its lines with ">".'),
+    );
   const fact = (label: string) => facts.find((each) => each.startsWith(label))?.slice(label.length) ?? '';
   const list = (label: string, separator: string) =>
     splitOutsideCode(fact(label), separator).map(withoutCode).filter(Boolean);
@@ -110,11 +116,11 @@ function projectFor(heading: string, { scope, project }: Input, call: Call): str
   return only && !another ? only.id : namedProjectId(call.mio, name);
 }
 
-function importEntries(path: string, entries: Entry[], input: Input, call: Call): ImportReport {
+function importEntries(path: string, entries: Entry[], input: Input, call: Call): Unworded<ImportReport> {
   const { mio } = call;
   const { store, machine } = mio;
   const { covers } = readTombstones(machine);
-  const report: ImportReport = { imported: 0, skipped: 0, problems: [] };
+  const report: Unworded<ImportReport> = { imported: 0, skipped: 0, problems: [] };
   const projects = new Map<string, string | null>();
 
   function take(entry: Entry): boolean {
@@ -136,15 +142,16 @@ function importEntries(path: string, entries: Entry[], input: Input, call: Call)
       if (!isFaultOfLine(error)) throw error;
       report.skipped++;
       if (report.problems.length < MAX_PROBLEMS_LISTED)
-        report.problems.push({ file: path, line: entry.line, message: messageOf(error) });
+        report.problems.push({ file: path, line: entry.line, message: reasonOf(error) });
     }
   }
   return report;
 }
 
 /** Mio's own export comes back note for note. Any other file gives a note for each paragraph. */
-export function importMarkdownFile(path: string, input: Input, call: Call): ImportReport {
-  if (statSync(path).size > MAX_BYTES) throw new MioError('limit_exceeded', `${path} is over 32 MB. Split it.`);
+export function importMarkdownFile(path: string, input: Input, call: Call): Unworded<ImportReport> {
+  if (statSync(path).size > MAX_BYTES)
+    throw new MioError('limit_exceeded', say('{path} is over 32 MB. Split it.', { path }));
   const text = decodeText(readFileSync(path), path);
   if (!text.trimStart().startsWith(MARKDOWN_TITLE)) return importMarkdown(path, input, call);
   const entries = entriesIn(text);

@@ -5,6 +5,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { indexNote } from '../../memory/notes/indexing.ts';
 import { meetNote } from '../../memory/notes/meeting.ts';
 import type { StoredNote } from '../../memory/notes/versions.ts';
@@ -63,7 +64,7 @@ export function createMerger(mio: Mio, source: Source = 'backup'): Merger {
 
   function requireProject(id: Row[string]): string {
     const local = localProject(id);
-    if (!local) throw new MioError('invalid_input', `Its project ${id} is not in the file.`);
+    if (!local) throw new MioError('invalid_input', say('Its project {id} is not in the file.', { id }));
     return local;
   }
 

@@ -9,7 +9,8 @@ import { explainStoreError } from '../../base/store/failures.ts';
 import { type Mio, openMio } from '../../base/store/mio.ts';
 import { databasePath } from '../../base/store/open.ts';
 import { renameDurably } from '../../base/system/durable.ts';
-import { MioError, messageOf, toFailure } from '../../contract/errors.ts';
+import { MioError, reasonOf, toFailure } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { backUp, copyDatabase, pruneBackups, withCopy } from './backup.ts';
 import { setAside } from './damaged-files.ts';
@@ -23,13 +24,20 @@ function newestBackup({ machine }: Mio): string {
   if (backup) return backup.path;
   throw new MioError(
     'not_found',
-    `There is no backup in ${join(machine.mioHome, 'backups')}. If the database is damaged, move the files ${databasePath(machine)}* elsewhere: Mio then starts a new one, and reads the transcripts again.`,
+    say(
+      'There is no backup in {path}. If the database is damaged, move the files {database}* elsewhere: Mio then starts a new one, and reads the transcripts again.',
+      { path: join(machine.mioHome, 'backups'), database: databasePath(machine) },
+    ),
   );
 }
 
 async function stage(mio: Mio, path: string, name: string, staged: string): Promise<void> {
   const unreadable = (cause: unknown) =>
-    new MioError('invalid_input', `${name} is not a backup that Mio can read (${messageOf(cause)}).`, { cause });
+    new MioError(
+      'invalid_input',
+      say('{name} is not a backup that Mio can read ({reason}).', { name, reason: reasonOf(cause) }),
+      { cause },
+    );
   let source: Database.Database | undefined;
   try {
     source = new Database(path, { readonly: true, fileMustExist: true });
@@ -42,7 +50,7 @@ async function stage(mio: Mio, path: string, name: string, staged: string): Prom
     await copyDatabase(mio, source, staged);
   } catch (error) {
     if (!isDamage(mio, error)) throw error;
-    throw unreadable('it is damaged; "mio backup --list" shows the others');
+    throw unreadable(say('it is damaged; "mio backup --list" shows the others'));
   } finally {
     source.close();
   }
@@ -72,7 +80,7 @@ async function replaceDamaged(mio: Mio, staged: string): Promise<{ previous: str
   const runtime = await connectToRuntime(machine);
   if (runtime?.pid === process.pid) {
     runtime.close();
-    throw new MioError('store_corrupt', 'The database is damaged. Run "mio restore" in a terminal.');
+    throw new MioError('store_corrupt', say('The database is damaged. Run "mio restore" in a terminal.'));
   }
   await runtime?.retire();
   mio.close();
@@ -92,7 +100,7 @@ export async function restore(
 ): Promise<{ restored: string; previous: string }> {
   const path = chosen ?? newestBackup(mio);
   const restored = name ?? path;
-  if (!existsSync(path)) throw new MioError('not_found', `There is no file ${restored}.`);
+  if (!existsSync(path)) throw new MioError('not_found', say('There is no file {restored}.', { restored }));
   // First of all: whatever is acknowledged from here on stays in the store.
   const before = await unlessDamaged(mio, () => takeSnapshot(mio.store));
   const staged = scratchPath(mio.machine, 'restoring');

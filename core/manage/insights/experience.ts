@@ -8,6 +8,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { HOUR_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Reuse, ReuseStatus } from '../../contract/insight-experience.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { quote } from './quotations.ts';
 import { isPending, isVerified, type ReuseRow, recountReuse } from './reuse-rows.ts';
@@ -60,7 +61,8 @@ type Verdict = Pick<Reuse, 'source' | 'reuse' | 'behaviorChanged' | 'outcomeImpr
 
 function requireReuse(store: Store, id: string): ReuseRow {
   const row = store.get<ReuseRow>(`${SELECT_REUSES} AND id = ?`, id);
-  if (!row) throw new MioError('not_found', `There is no record of reuse ${id}. "mio experience list" lists them.`);
+  if (!row)
+    throw new MioError('not_found', say('There is no record of reuse {id}. "mio experience list" lists them.', { id }));
   return row;
 }
 
@@ -159,7 +161,10 @@ export function confirmReuse({ store, machine }: Mio, input: ParsedInput<'experi
   return store.write(['insights', 'memory'], () => {
     const row = requireReuse(store, id);
     if (row.source !== 'auto_claim') {
-      throw new MioError('invalid_input', `${id} was reported by an agent. Only an auto_claim can be confirmed.`);
+      throw new MioError(
+        'invalid_input',
+        say('{id} was reported by an agent. Only an auto_claim can be confirmed.', { id }),
+      );
     }
     store.run(
       'UPDATE reuses SET behavior_changed = 1, outcome_improved = ?, confirmed_at = ?, confirmed_by = ?, notes = ? WHERE id = ?',

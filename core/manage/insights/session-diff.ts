@@ -9,6 +9,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { SessionDiff } from '../../contract/insight-activity.ts';
+import { say } from '../../contract/message.ts';
 import { namedOwner } from '../../supervision/sessions/choose.ts';
 import type { Span } from './rows.ts';
 
@@ -38,13 +39,14 @@ function turnsOfSession(store: Store, span: Span, sessionId: string | undefined)
       `SELECT session_id FROM turns WHERE ${IN_PROJECT} AND files != '[]' ORDER BY started_at DESC LIMIT 1`,
       span,
     )?.session_id;
-  if (!id) throw new MioError('not_found', 'No session has changed a file here. "mio observe --once" reads history.');
+  if (!id)
+    throw new MioError('not_found', say('No session has changed a file here. "mio observe --once" reads history.'));
   const [latest, ...earlier] = store.all<ChangingTurn>(
     `SELECT session_id, host, cwd, project_id, files, started_at FROM turns WHERE session_id = ?
      ORDER BY files = '[]', started_at DESC`,
     id,
   );
-  if (!latest) throw new MioError('not_found', `There is no session ${id}. "mio sessions" lists them.`);
+  if (!latest) throw new MioError('not_found', say('There is no session {id}. "mio sessions" lists them.', { id }));
   return [latest, ...earlier];
 }
 
@@ -54,7 +56,10 @@ function repositoryOf({ mio }: Call, { cwd, project_id }: ChangingTurn): string 
   const found = folders.flatMap((folder) => (folder && existsSync(folder) ? locate(folder, mio.machine.home) : []));
   const root = found.find(({ gitFolder }) => gitFolder)?.root;
   if (!root)
-    throw new MioError('unsupported', `The session's folder (${cwd ?? 'unknown'}) is not in a git repository.`);
+    throw new MioError(
+      'unsupported',
+      say("The session's folder ({cwd}) is not in a git repository.", { cwd: cwd ?? say('unknown') }),
+    );
   return root;
 }
 
@@ -71,7 +76,8 @@ async function refBefore(git: Git, startedAt: number): Promise<string> {
 async function treeOf(git: Git, ref: string): Promise<string> {
   const tree = (await git('rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{tree}`)).trim();
   if (tree) return tree;
-  if (ref !== 'HEAD') throw new MioError('not_found', `"${ref}" is not a branch, tag or commit of this repository.`);
+  if (ref !== 'HEAD')
+    throw new MioError('not_found', say('"{ref}" is not a branch, tag or commit of this repository.', { ref }));
   // Before the first commit, everything is new.
   return (await git('hash-object', '-t', 'tree', '/dev/null')).trim();
 }

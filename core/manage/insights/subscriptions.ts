@@ -8,6 +8,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Digest, Subscription, Trace } from '../../contract/insight-traces.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { agentName, callingAgent } from './agent-names.ts';
 import { projectToRead, projectToWrite } from './project-scope.ts';
@@ -53,7 +54,10 @@ export function subscribe(input: ParsedInput<'traces.subscribe'>, call: Call): S
     if (!existing && active.length >= MAX_PER_AGENT) {
       throw new MioError(
         'limit_exceeded',
-        `${agent} has ${MAX_PER_AGENT} subscriptions. Renew one with a short ttlDays to end it.`,
+        say('{agent} has {limit} subscriptions. Renew one with a short ttlDays to end it.', {
+          agent,
+          limit: MAX_PER_AGENT,
+        }),
       );
     }
     const id = existing?.id ?? newId('sub');

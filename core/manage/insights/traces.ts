@@ -9,6 +9,7 @@ import { HOUR_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Reuse } from '../../contract/insight-experience.ts';
 import type { Trace } from '../../contract/insight-traces.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { agentName, callingAgent } from './agent-names.ts';
@@ -79,7 +80,7 @@ export function tracesOfTurn(turn: TurnRow): Trace[] {
 
 function storedPayload(payload: unknown): string {
   if (JSON.stringify(payload).length <= MAX_PAYLOAD_CHARACTERS) return JSON.stringify(redactJson(payload));
-  throw new MioError('limit_exceeded', 'The payload is over 1,000,000 characters.');
+  throw new MioError('limit_exceeded', say('The payload is over 1,000,000 characters.'));
 }
 
 export function ingestTrace(

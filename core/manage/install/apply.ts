@@ -7,6 +7,7 @@ import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import { readHostFile } from './host-file.ts';
 import { BACKUP_FOLDER, type FilePlan, hashOf, isChange } from './plan.ts';
 
@@ -74,7 +75,10 @@ export function applyPlans(mio: Mio, host: HostName, plans: FilePlan[]): Map<str
     for (const plan of changes) {
       const { path, current, next } = plan;
       if (readHostFile(path)?.text !== current?.text) {
-        throw new MioError('conflict', `${path} keeps changing while Mio edits it. Close the host and try again.`);
+        throw new MioError(
+          'conflict',
+          say('{path} keeps changing while Mio edits it. Close the host and try again.', { path }),
+        );
       }
       write(machine, path, next === undefined ? undefined : { ...NEW_FILE, ...current, text: next });
       done.push(plan);

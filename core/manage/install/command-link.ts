@@ -6,6 +6,7 @@ import { readTextIfPresent } from '../../base/system/home.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { findProgram } from '../../base/system/programs.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { CommandOnPath } from '../../contract/package.ts';
 
 /** A folder of the user's own that is usually on the PATH already, so that no profile or registry key is edited. */
@@ -39,7 +40,7 @@ export function addCommandLink(machine: Machine): void {
   refreshLauncher(machine);
   if (ownsCommandLink(machine)) return;
   if (lstatSync(link, { throwIfNoEntry: false })) {
-    throw new MioError('conflict', `${link} exists and is not Mio's link. Remove it, then try again.`);
+    throw new MioError('conflict', say("{link} exists and is not Mio's link. Remove it, then try again.", { link }));
   }
   mkdirSync(dirname(link), { recursive: true });
   if (machine.platform === 'win32') writeFileSync(link, forwardingScript(machine));

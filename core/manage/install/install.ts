@@ -10,6 +10,7 @@ import { runsFromPassingPath } from '../../base/system/macos.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
 import { HOST_LABELS, type HostName } from '../../contract/host-names.ts';
 import type { HostChange, HostInstall } from '../../contract/hosts.ts';
+import { say } from '../../contract/message.ts';
 import { applyPlans } from './apply.ts';
 import { APPROVED_TOOLS } from './approved-tools.ts';
 import { importAdvice, replacesOldEntry } from './old-entry.ts';
@@ -90,7 +91,10 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
   const { host, dryRun } = choices;
   const label = HOST_LABELS[host];
   if (runsFromPassingPath(machine)) {
-    throw new MioError('unsupported', 'Move Mio to the Applications folder and start it from there, then install.');
+    throw new MioError(
+      'unsupported',
+      say('Move Mio to the Applications folder and start it from there, then install.'),
+    );
   }
   const setup = await HOSTS[host].loadSetup();
   const earlier = installRecord(store, host);

@@ -12,6 +12,7 @@ import { VERSION } from '../../base/system/version.ts';
 import { MioError, messageOf } from '../../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { HostChange, HostInstall, HostSweep, Overview } from '../../contract/hosts.ts';
+import { say } from '../../contract/message.ts';
 import type { Output } from '../../contract/operations.ts';
 import { awaitsChoice } from '../../contract/settings.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
@@ -108,7 +109,10 @@ async function installedHosts({ mio, caller }: Call): Promise<HostName[]> {
 export async function repair(call: Call, choices: InstallChoices): Promise<HostInstall> {
   const { host } = choices;
   if (!(await installedHosts(call)).includes(host)) {
-    throw new MioError('not_found', `Mio is not installed in ${HOST_LABELS[host]}. Run "mio install ${host}".`);
+    throw new MioError(
+      'not_found',
+      say('Mio is not installed in {host}. Run "mio install {name}".', { host: HOST_LABELS[host], name: host }),
+    );
   }
   const change = await installHost(call.mio, call.caller.env, choices);
   const unchanged = [`Nothing was changed in ${HOST_LABELS[host]}.`, ...change.nextSteps].join(' ');

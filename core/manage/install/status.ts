@@ -9,6 +9,7 @@ import type { Env } from '../../base/system/machine.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { HostStatus } from '../../contract/hosts.ts';
+import { word } from '../../contract/message.ts';
 import { hostWarnings } from '../../memory/observer/warnings.ts';
 import { wakeAbility } from '../../supervision/sessions/ability.ts';
 import { type Inspection, inspectHost } from './inspect.ts';
@@ -75,7 +76,7 @@ export function hostStatus(mio: Mio, host: HostName, env: Env, inspection: Inspe
     hookSeenAt: isoTime(hookSeen),
     lastTurnAt: isoTime(lastTurn?.time ?? null),
     warnings: hostWarnings(store, host).map(({ path, message }) => `${path}: ${message}`),
-    wake: { canWake, confirmedAt: lastConfirmedAt, expectation },
+    wake: { canWake, confirmedAt: lastConfirmedAt, expectation: word(expectation) },
     writeBack,
     suggestWriteBack: Boolean(isHookSilent) && !writeBack,
   };

@@ -6,6 +6,7 @@ import { newId } from '../../base/system/ids.ts';
 import { isoTime, plural } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { AuthorityPlan, DualWriteSample, Readiness, ShadowSample } from '../../contract/legacy.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { projectToRead, projectToWrite } from '../insights/project-scope.ts';
 import { spanOf } from '../insights/rows.ts';
@@ -17,7 +18,10 @@ import { isOldHome } from './old-home.ts';
 function sidesOf(mio: Mio, legacy: unknown, modular: unknown) {
   if (legacy !== undefined && modular !== undefined) return { source: 'supplied' as const, legacy, modular };
   if (legacy !== undefined || modular !== undefined) {
-    throw new MioError('usage', 'Give both the legacy and the modular value, or neither to compare the two stores.');
+    throw new MioError(
+      'usage',
+      say('Give both the legacy and the modular value, or neither to compare the two stores.'),
+    );
   }
   const { modules, problems } = moveStatus(mio);
   const all = modules.map((kind) => [kind.name, kind.legacy]);

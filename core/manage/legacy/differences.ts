@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../../base/system/objects.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Difference, MigrationPlan } from '../../contract/legacy.ts';
+import type { Unworded } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import type { OldRecord } from './old-fields.ts';
 
 /** The order of keys does not count, and arrays are compared whole. */
@@ -19,12 +21,12 @@ function byId(records: OldRecord[], side: string): Map<string, OldRecord> {
   return new Map(
     records.map((record, at) => {
       if (typeof record.id === 'string' || typeof record.id === 'number') return [String(record.id), record];
-      throw new MioError('invalid_input', `Record ${at + 1} of the ${side} records has no id.`);
+      throw new MioError('invalid_input', say('Record {at} of the {side} records has no id.', { at: at + 1, side }));
     }),
   );
 }
 
-export function joinRecords(legacyRecords: OldRecord[], modularRecords: OldRecord[]): MigrationPlan {
+export function joinRecords(legacyRecords: OldRecord[], modularRecords: OldRecord[]): Unworded<MigrationPlan> {
   const [legacyById, modularById] = [byId(legacyRecords, 'legacy'), byId(modularRecords, 'modular')];
   const pairs = legacyRecords.map((legacy) => {
     const modular = modularById.get(String(legacy.id));

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Handlers } from '../../base/operations/handlers.ts';
+import { say } from '../../contract/message.ts';
 import { projectToRead } from '../insights/project-scope.ts';
 import { assessReadiness, planAuthority, recordDualWrite, recordShadow } from './cutover.ts';
 import { joinRecords } from './differences.ts';
@@ -18,7 +19,7 @@ export const legacyHandlers = {
   'legacy.import': ({ folder }, { mio, caller }) => {
     const path = resolve(caller.cwd ?? mio.machine.home, folder ?? mio.machine.mioHome);
     if (isOldHome(path)) return importLegacyHome(mio, path);
-    const empty = { file: path, line: 0, message: 'The folder has no files of mio-agent-runtime.' };
+    const empty = { file: path, line: 0, message: say('The folder has no files of mio-agent-runtime.') };
     return { imported: 0, skipped: 0, problems: folder ? [empty] : [] };
   },
   'legacy.leftovers': async (_, { mio, caller }) => ({

@@ -7,6 +7,7 @@ import { readTextIfPresent } from '../../base/system/home.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
 import type { OldProblem } from '../../contract/legacy.ts';
+import { say, type Unworded } from '../../contract/message.ts';
 import { adoptNote } from '../../memory/notes/writes.ts';
 import { adoptDigestCursor, adoptInsight } from '../insights/adopt.ts';
 import type { Columns } from './old-files.ts';
@@ -37,21 +38,25 @@ function insert(mio: Mio, entry: OldEntry): boolean {
   return adoptInsight(store, kind.table, row);
 }
 
-function importCursors(store: Store, folder: string, problems: OldProblem[]): void {
+function importCursors(store: Store, folder: string, problems: Unworded<OldProblem>[]): void {
   const file = join(folder, 'digest_state.json');
   let cursors: [string, unknown][] = [];
   try {
     cursors = Object.entries(JSON.parse(readTextIfPresent(file)?.trim() || '{}'));
   } catch {
-    problems.push({ file, line: 0, message: 'The file is not a JSON object. Digests will start from the beginning.' });
+    problems.push({
+      file,
+      line: 0,
+      message: say('The file is not a JSON object. Digests will start from the beginning.'),
+    });
   }
   for (const [id, time] of cursors) adoptDigestCursor(store, id, Date.parse(String(time)) || 0);
 }
 
 /** Adds what is new in a home of mio-agent-runtime. Its files are only read. */
-export function importLegacyHome(mio: Mio, folder: string): ImportReport {
+export function importLegacyHome(mio: Mio, folder: string): Unworded<ImportReport> {
   const { store, machine } = mio;
-  const result: ImportReport = { imported: 0, skipped: 0, problems: [] };
+  const result: Unworded<ImportReport> = { imported: 0, skipped: 0, problems: [] };
   const batch: OldEntry[] = [];
 
   function flush(): void {

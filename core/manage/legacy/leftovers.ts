@@ -8,8 +8,10 @@ import { realFolder } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { privateFolder } from '../../base/system/home.ts';
 import { newId } from '../../base/system/ids.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
 import type { Leftover, OldProblem } from '../../contract/legacy.ts';
+import type { Message, Unworded } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import { BLOCK_NOTICE } from '../../memory/write-back/block.ts';
 import { hasImported, importLegacyHome } from './import.ts';
 import { isOldHome } from './old-home.ts';
@@ -36,39 +38,44 @@ function withoutOldBlocks(text: string): string {
   return text.replace(OLD_BLOCK, (block) => (block.includes(BLOCK_NOTICE) ? block : ''));
 }
 
-function inFolder({ store }: Mio, root: string): Leftover[] {
+function inFolder({ store }: Mio, root: string): Unworded<Leftover>[] {
   const leftovers = RULE_FILES.map((name) => realFolder(join(root, name)))
     .filter((path) => readBytes(path) !== withoutOldBlocks(readBytes(path)))
-    .map((path): Leftover => {
-      const message = `${path} holds a block written by mio-agent-runtime, which agents still read.`;
+    .map((path): Unworded<Leftover> => {
+      const message = say('{path} holds a block written by mio-agent-runtime, which agents still read.', { path });
       return { kind: 'old-block', path, message, fixable: true };
     });
   // Without MIO_DATA_DIR, the old server kept its records in the folder it was started in.
   const path = join(root, '.mio-intelligence');
   if (isOldHome(path) && !hasImported(store, path)) {
-    const message = `${path} holds records of mio-agent-runtime that have not been imported.`;
+    const message = say('{path} holds records of mio-agent-runtime that have not been imported.', { path });
     leftovers.push({ kind: 'old-store', path, message, fixable: true });
   }
   return leftovers;
 }
 
-function importProblems({ store }: Mio): Leftover[] {
+function importProblems({ store }: Mio): Unworded<Leftover>[] {
   return store.all<{ folder: string; problems: string }>('SELECT * FROM legacy_imports').flatMap((row) => {
-    const [first]: OldProblem[] = JSON.parse(row.problems);
+    const [first]: Unworded<OldProblem>[] = JSON.parse(row.problems);
     if (!first || !existsSync(first.file)) return [];
-    const message = `Not all of ${row.folder} was imported. ${basename(first.file)}:${first.line}: ${first.message} "mio import" lists every such line.`;
+    const message = say(
+      'Not all of {folder} was imported. {file}:{line}: {message} "mio import" lists every such line.',
+      { folder: row.folder, file: basename(first.file), line: first.line, message: first.message },
+    );
     return [{ kind: 'import-problems', path: row.folder, message, fixable: false }];
   });
 }
 
 /** Looks in `MIO_HOME`, in every known project and in that of `cwd`. */
-export async function findLeftovers(mio: Mio, cwd: string | null): Promise<Leftover[]> {
+export async function findLeftovers(mio: Mio, cwd: string | null): Promise<Unworded<Leftover>[]> {
   const roots = [...listProjects(mio.store).flatMap(({ roots }) => roots), cwd && projectOf(mio, cwd).root, cwd];
   const found = roots.flatMap((root) => (root ? inFolder(mio, root) : []));
   const leftovers = [...new Map(found.map((leftover) => [leftover.path, leftover])).values(), ...importProblems(mio)];
   const pid = await oldObserverPid(mio.machine);
   if (!pid) return leftovers;
-  const message = `The observer of mio-agent-runtime is still running (pid ${pid}) and writing into repositories.`;
+  const message = say('The observer of mio-agent-runtime is still running (pid {pid}) and writing into repositories.', {
+    pid,
+  });
   return [{ kind: 'old-observer', path: observerPidFile(mio.machine), pid, message, fixable: true }, ...leftovers];
 }
 
@@ -77,7 +84,8 @@ async function stopOldObserver(mio: Mio): Promise<void> {
   if (pid) process.kill(pid);
   const deadline = performance.now() + STOP_WAIT_MS;
   while (await oldObserverPid(mio.machine)) {
-    if (performance.now() > deadline) throw new MioError('conflict', `The old observer (pid ${pid}) did not stop.`);
+    if (performance.now() > deadline)
+      throw new MioError('conflict', say('The old observer (pid {pid}) did not stop.', { pid }));
     await sleep(50);
   }
   // It has gone on writing since the first import.
@@ -93,28 +101,27 @@ function removeBlocks({ machine, store }: Mio, path: string): void {
   store.write([], () => writeFile(machine, path, Buffer.from(after, 'latin1')));
 }
 
-export async function cleanLeftover(mio: Mio, { kind, path }: Leftover): Promise<void> {
+export async function cleanLeftover(mio: Mio, { kind, path }: Unworded<Leftover>): Promise<void> {
   if (kind === 'old-observer') await stopOldObserver(mio);
   if (kind === 'old-block') removeBlocks(mio, path);
   if (kind === 'old-store') importLegacyHome(mio, path);
 }
 
-const CLEANED: Partial<Record<Leftover['kind'], string>> = {
-  'old-observer': 'Stopped the old observer named in',
-  'old-block': 'Removed the old block from',
-  'old-store': 'Imported',
-};
+function describeCleaned({ kind, path }: Unworded<Leftover>): Message {
+  if (kind === 'old-observer') return say('Stopped the old observer named in {path}.', { path });
+  return kind === 'old-block' ? say('Removed the old block from {path}.', { path }) : say('Imported {path}.', { path });
+}
 
-export async function cleanLeftovers(mio: Mio, cwd: string | null): Promise<{ fixed: string[]; failures: string[] }> {
-  const fixed: string[] = [];
-  const failures: string[] = [];
+export async function cleanLeftovers(mio: Mio, cwd: string | null): Promise<{ fixed: Message[]; failures: Message[] }> {
+  const fixed: Message[] = [];
+  const failures: Message[] = [];
   for (const leftover of await findLeftovers(mio, cwd)) {
     if (!leftover.fixable) continue;
     try {
       await cleanLeftover(mio, leftover);
-      fixed.push(`${CLEANED[leftover.kind]} ${leftover.path}.`);
+      fixed.push(describeCleaned(leftover));
     } catch (error) {
-      failures.push(messageOf(error));
+      failures.push(reasonOf(error));
     }
   }
   return { fixed, failures };

@@ -3,6 +3,7 @@
 import { oldProjectId } from '../../base/projects/named.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Difference, MigrationPlan, MoveCounts, MoveStatus, OldProblem } from '../../contract/legacy.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { differences } from './differences.ts';
 import { wasImported } from './import.ts';
 import { type Columns, OLD_KINDS } from './old-files.ts';
@@ -35,8 +36,8 @@ function check(mio: Mio, entry: OldEntry): Checked {
   return { entry, state: isEdited ? 'edited' : 'conflicts', row, diffs };
 }
 
-function checkHome(mio: Mio): { checked: Checked[]; problems: OldProblem[] } {
-  const problems: OldProblem[] = [];
+function checkHome(mio: Mio): { checked: Checked[]; problems: Unworded<OldProblem>[] } {
+  const problems: Unworded<OldProblem>[] = [];
   const entries = readOldHome(mio.machine.mioHome, (problem) => problems.push(problem));
   return { checked: Array.from(entries, (entry) => check(mio, entry)), problems };
 }
@@ -49,7 +50,7 @@ function countStates(checked: Checked[]): MoveCounts {
 
 const isWhole = ({ toCreate, conflicts }: MoveCounts) => toCreate + conflicts === 0;
 
-export function moveStatus(mio: Mio): MoveStatus {
+export function moveStatus(mio: Mio): Unworded<MoveStatus> {
   const { checked, problems } = checkHome(mio);
   const summary = countStates(checked);
   return {
@@ -67,7 +68,7 @@ export function moveStatus(mio: Mio): MoveStatus {
 }
 
 /** `unchanged` and `extra` name their records without repeating them. */
-export function movePlan(mio: Mio): MigrationPlan {
+export function movePlan(mio: Mio): Unworded<MigrationPlan> {
   const { checked, problems } = checkHome(mio);
   const { unchanged = [], toCreate = [], conflicts = [] } = Object.groupBy(checked, ({ state }) => state);
   const oldIds = new Set(checked.map(({ entry }) => entry.id));

@@ -1,4 +1,7 @@
 import { clip } from '../../base/system/text.ts';
+import { MioError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 
 export type OldRecord = Record<string, unknown>;
 
@@ -41,7 +44,7 @@ export class OldFields {
 
   text(name: string): string | null {
     const value = this.take(name);
-    if (typeof value === 'object') throw this.#wrong(name, 'text');
+    if (typeof value === 'object') throw this.#wrong(name, say('text'));
     return value === undefined ? null : String(value);
   }
 
@@ -53,32 +56,32 @@ export class OldFields {
   /** Older records have no scope. It stays among the rest. */
   isGlobal(): boolean {
     const scope = this.peek('scope')?.normalize('NFKC').toLowerCase() ?? 'project';
-    if (!['project', 'global', 'all'].includes(scope)) throw this.#wrong('scope', '"project" or "global"');
+    if (!['project', 'global', 'all'].includes(scope)) throw this.#wrong('scope', say('"project" or "global"'));
     return scope === 'global';
   }
 
   required(name: string): string {
     const text = this.text(name);
-    if (!text?.trim()) throw new Error(`The record has no "${name}".`);
+    if (!text?.trim()) throw new MioError('invalid_input', say('The record has no "{name}".', { name }));
     return text.trim();
   }
 
   flag(name: string): boolean {
     const flag = FLAGS[this.keyword(name) ?? 'false'];
-    if (typeof flag !== 'boolean') throw this.#wrong(name, 'true or false');
+    if (typeof flag !== 'boolean') throw this.#wrong(name, say('true or false'));
     return flag;
   }
 
   count(name: string): number | null {
     const text = this.text(name);
-    if (text !== null && !/^\d{1,15}$/.test(text.trim())) throw this.#wrong(name, 'a whole number');
+    if (text !== null && !/^\d{1,15}$/.test(text.trim())) throw this.#wrong(name, say('a whole number'));
     return text === null ? null : Number(text);
   }
 
   time(name: string): number | null {
     const text = this.text(name);
     const time = text === null ? null : toTime(text.trim());
-    if (time !== null && !(time < LAST_TIME)) throw this.#wrong(name, 'a time such as 2026-03-01T09:30:00Z');
+    if (time !== null && !(time < LAST_TIME)) throw this.#wrong(name, say('a time such as 2026-03-01T09:30:00Z'));
     return time;
   }
 
@@ -87,7 +90,7 @@ export class OldFields {
     const value = this.take(name) ?? [];
     const items: unknown = typeof value === 'string' ? value.split(',') : value;
     if (!Array.isArray(items) || items.some((item) => item && typeof item === 'object')) {
-      throw this.#wrong(name, 'a list of words');
+      throw this.#wrong(name, say('a list of words'));
     }
     return JSON.stringify(items.map((item) => String(item ?? '').trim()).filter(Boolean));
   }
@@ -98,7 +101,11 @@ export class OldFields {
     return rest.length > 0 ? JSON.stringify(Object.fromEntries(rest)) : null;
   }
 
-  #wrong(name: string, expected: string): Error {
-    return new Error(`"${name}" is ${clip(JSON.stringify(this.record[name]), 60)}, but must be ${expected}.`);
+  #wrong(name: string, expected: Message): Error {
+    const found = clip(JSON.stringify(this.record[name]), 60);
+    return new MioError(
+      'invalid_input',
+      say('"{name}" is {found}, but must be {expected}.', { name, found, expected }),
+    );
   }
 }

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { redactJson } from '../../base/redaction/redact.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { parseLine, readLines } from '../../base/system/json-lines.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
 import type { OldProblem } from '../../contract/legacy.ts';
+import { say, type Unworded } from '../../contract/message.ts';
 import { OldFields, type OldRecord } from './old-fields.ts';
 import { type Columns, OLD_KINDS, type OldKind } from './old-files.ts';
 
@@ -36,13 +37,14 @@ function toEntry(kind: OldKind, record: OldRecord, fileTime: number): OldEntry {
 }
 
 /** Every record of an old home, once. Each line that cannot be taken goes to `report`. Changes no file. */
-export function* readOldHome(folder: string, report: (problem: OldProblem) => void): Generator<OldEntry> {
+export function* readOldHome(folder: string, report: (problem: Unworded<OldProblem>) => void): Generator<OldEntry> {
   const seen = new Map<string, { place: string; digest: string }>();
 
   function isFirst({ id, record }: OldEntry, place: string): boolean {
     const digest = derivedId('', JSON.stringify(record));
     const earlier = seen.get(id);
-    if (earlier && earlier.digest !== digest) throw new Error(`A different record has this id, at ${earlier.place}.`);
+    if (earlier && earlier.digest !== digest)
+      throw new MioError('conflict', say('A different record has this id, at {place}.', { place: earlier.place }));
     if (!earlier) seen.set(id, { place, digest });
     return !earlier;
   }
@@ -56,7 +58,7 @@ export function* readOldHome(folder: string, report: (problem: OldProblem) => vo
         const entry = record && toEntry(kind, redactJson(record), fileTime);
         if (entry && isFirst(entry, `${name}:${number}`)) yield entry;
       } catch (error) {
-        const message = error instanceof RangeError ? 'The record is nested too deeply.' : messageOf(error);
+        const message = error instanceof RangeError ? say('The record is nested too deeply.') : reasonOf(error);
         report({ file, line: number, message });
       }
     }
@@ -67,7 +69,11 @@ export function* readOldHome(folder: string, report: (problem: OldProblem) => vo
       try {
         yield* readFile(kind, name);
       } catch (error) {
-        report({ file: join(folder, name), line: 0, message: `The file cannot be read (${messageOf(error)}).` });
+        report({
+          file: join(folder, name),
+          line: 0,
+          message: say('The file cannot be read ({reason}).', { reason: reasonOf(error) }),
+        });
       }
     }
   }

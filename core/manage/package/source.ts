@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 const GIT_URL = /^(git(\+\w+)?:\/\/|(github|gitlab|bitbucket):)/;
 const TARBALL = /\.(tgz|tar\.gz)$/;
@@ -20,10 +21,10 @@ export function npmSpec(source: string, cwd: string): string {
   if (!TARBALL.test(file)) {
     throw new MioError(
       'invalid_input',
-      `"${source}" is neither a tarball nor a git URL. Mio is never installed by a registry name.`,
+      say('"{source}" is neither a tarball nor a git URL. Mio is never installed by a registry name.', { source }),
     );
   }
   if (!existsSync(file))
-    throw new MioError('not_found', `There is no file ${file}. Name the new tarball or a git URL.`);
+    throw new MioError('not_found', say('There is no file {file}. Name the new tarball or a git URL.', { file }));
   return file;
 }

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import spawn from 'cross-spawn';
 import { z } from 'zod';
 import type { Call } from '../../base/operations/handlers.ts';
+import { redactMessage } from '../../base/redaction/message.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { connectToRuntime } from '../../base/socket/connection.ts';
 import { runtimeState } from '../../base/socket/control.ts';
@@ -11,7 +12,9 @@ import { endTreeOn } from '../../base/system/end-tree.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import { type Machine, programPath } from '../../base/system/machine.ts';
 import { compareVersions, VERSION } from '../../base/system/version.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import type { Upgrade } from '../../contract/package.ts';
 import { npmSpec } from './source.ts';
 
@@ -21,11 +24,13 @@ const FETCH_TIMEOUT_MS = 30 * 60_000;
 async function run({ caller, signal }: Call, cwd: string, command: string, words: string[]): Promise<string> {
   const child = spawn(command, words, { cwd, env: caller.env, stdio: 'pipe', windowsHide: true });
   endTreeOn(signal, child);
-  const ended = new Promise<string | undefined>((resolve) => {
+  const ended = new Promise<Message | undefined>((resolve) => {
     child
-      .once('error', (error) => resolve(messageOf(error)))
+      .once('error', (error) => resolve(reasonOf(error)))
       .once('close', (code) =>
-        resolve(code === 0 ? undefined : signal.aborted ? 'cancelled or timed out' : `exit code ${code}`),
+        resolve(
+          code === 0 ? undefined : signal.aborted ? say('cancelled or timed out') : say('exit code {code}', { code }),
+        ),
       );
   });
   const [output, errors] = await Promise.all(
@@ -36,7 +41,13 @@ async function run({ caller, signal }: Call, cwd: string, command: string, words
   const detail = `${errors || output}`.trim().split('\n').slice(0, 8).join('\n');
   throw new MioError(
     'spawn_failed',
-    redact(`"${basename(command)} ${words.join(' ')}" failed (${problem}).\n${detail}`),
+    redactMessage(
+      say('"{command}" failed ({problem}).\n{detail}', {
+        command: `${basename(command)} ${words.join(' ')}`,
+        problem,
+        detail,
+      }),
+    ),
   );
 }
 
@@ -46,10 +57,10 @@ function installPlace({ programs, isElectron, platform }: Machine): { prefix: st
   if (isElectron)
     throw new MioError(
       'unsupported',
-      'Install the new app over this one. It takes over jobs and hosts at its first start.',
+      say('Install the new app over this one. It takes over jobs and hosts at its first start.'),
     );
   if (basename(modules) !== 'node_modules')
-    throw new MioError('unsupported', 'This is a checkout. Upgrade it with "git pull", then "npm start".');
+    throw new MioError('unsupported', say('This is a checkout. Upgrade it with "git pull", then "npm start".'));
   const holder = dirname(modules);
   if (existsSync(join(holder, 'package.json'))) return { prefix: holder, isGlobal: false };
   return { prefix: platform === 'win32' ? holder : dirname(holder), isGlobal: true };
@@ -60,11 +71,19 @@ async function packAndCheck(call: Call, spec: string, folder: string): Promise<{
   const output = await run(call, folder, 'npm', ['pack', '--json', '--loglevel=error', spec]);
   const packed = z.object({ name: z.string(), version: z.string() });
   const { name, version } = packed.parse(Object.values(JSON.parse(output))[0]);
-  if (name !== 'mio') throw new MioError('invalid_input', `${redact(spec)} holds the package "${name}", not Mio.`);
+  if (name !== 'mio')
+    throw new MioError(
+      'invalid_input',
+      say('{spec} holds the package "{name}", not Mio.', { spec: redact(spec), name }),
+    );
   if (compareVersions(version, VERSION) < 0) {
     throw new MioError(
       'conflict',
-      `${redact(spec)} holds Mio ${version}, which is older than ${VERSION} and may not open your data.`,
+      say('{spec} holds Mio {version}, which is older than {current} and may not open your data.', {
+        spec: redact(spec),
+        version,
+        current: VERSION,
+      }),
     );
   }
   return { tarball: join(folder, readdirSync(folder)[0] ?? ''), version };
@@ -77,7 +96,7 @@ export async function upgrade(given: string | undefined, call: Call): Promise<Up
   // npm records the commit that it installed, and an upgrade wants the newest.
   const source = given ?? readTextIfPresent(sourceFile)?.replace(/#[0-9a-f]{40}$/, '');
   if (!source)
-    throw new MioError('usage', 'Mio does not know where it was installed from. Name a tarball or a git URL.');
+    throw new MioError('usage', say('Mio does not know where it was installed from. Name a tarball or a git URL.'));
   const spec = npmSpec(source, call.caller.cwd ?? machine.home);
   const scratch = mkdtempSync(join(privateFolder(machine), 'upgrade-'));
   try {

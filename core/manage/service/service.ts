@@ -10,6 +10,7 @@ import { launchAgentPath, launchAgentText } from '../../base/system/launch-agent
 import { hasCustomHome, type Machine } from '../../base/system/machine.ts';
 import { oneLine } from '../../base/system/text.ts';
 import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 const COMMAND_MS = 30_000;
 
@@ -79,16 +80,20 @@ function launchAgent(machine: Machine): SystemService {
 function systemService(machine: Machine): SystemService {
   if (machine.platform === 'linux') return systemdUnit(machine);
   if (machine.platform === 'darwin') return launchAgent(machine);
-  throw new MioError('unsupported', 'This needs systemd or launchd. Here, turn on "Launch at login" in the app.');
+  throw new MioError('unsupported', say('This needs systemd or launchd. Here, turn on "Launch at login" in the app.'));
 }
 
 async function run({ env }: Machine, [program, ...words]: Command): Promise<void> {
   try {
     await promisify(execFile)(program, words, { env, timeout: COMMAND_MS });
   } catch (cause) {
-    const reason = codeOf(cause) === 'ENOENT' ? `there is no ${program}` : oneLine(messageOf(cause));
-    const otherwise = 'Have your own service manager run "mio runtime keep" instead.';
-    throw new MioError('unsupported', `The service could not be set up (${reason}). ${otherwise}`, { cause });
+    const reason = codeOf(cause) === 'ENOENT' ? say('there is no {program}', { program }) : oneLine(messageOf(cause));
+    const otherwise = say('Have your own service manager run "mio runtime keep" instead.');
+    throw new MioError(
+      'unsupported',
+      say('The service could not be set up ({reason}). {otherwise}', { reason, otherwise }),
+      { cause },
+    );
   }
 }
 

@@ -5,6 +5,7 @@ import { resolveProject } from '../../base/projects/scope.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
 import { HOST_NAMES } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import type { Settings } from '../../contract/settings.ts';
 import { deleteExpiredTurns } from '../data/delete-turns.ts';
 import { hostName } from './host-name.ts';
@@ -41,7 +42,7 @@ export const settingsHandlers = {
       denyPatterns.some((pattern) => changes.denyPatterns?.includes(pattern) === false);
     // An agent can reach the CLI and the dashboard, and must not lift the limits that were set on it.
     if (loosens && call.caller.door !== 'window' && !call.caller.terminal) {
-      throw new MioError('denied', "Limits on commands can be lifted only in Mio's window or at a terminal.");
+      throw new MioError('denied', say("Limits on commands can be lifted only in Mio's window or at a terminal."));
     }
     // Finishing the first run chooses every host that is not excluded, unless it says otherwise.
     const chosen = changes.onboarded && !onboarded ? { chosenHosts: HOST_NAMES } : {};

@@ -3,13 +3,14 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { EXCLUSIONS, NARROWINGS, type Narrowing, type SettingPart } from '../../contract/settings.ts';
 import { hostName } from './host-name.ts';
 import { pruneOutside, type Selection, turnsOutside } from './outside.ts';
 
 function selection(call: Call, parts: SettingPart[] | undefined): Selection {
   function lastingName(setting: Narrowing, word: string): string {
-    if (setting === 'historyDays') throw new MioError('invalid_input', 'historyDays takes no names.');
+    if (setting === 'historyDays') throw new MioError('invalid_input', say('historyDays takes no names.'));
     return setting === 'excludedHosts' ? hostName(word) : (scopedProject(call, { project: word })?.id ?? word);
   }
   return new Map(
@@ -26,7 +27,8 @@ function excludedSelection(call: Call, parts: SettingPart[] | undefined): Select
   const settings = readSettings(call.mio.store);
   for (const setting of EXCLUSIONS) {
     const stray = chosen.get(setting)?.find((name) => !settings[setting].includes(name));
-    if (stray) throw new MioError('invalid_input', `${stray} is not in ${setting}. Exclude it first.`);
+    if (stray)
+      throw new MioError('invalid_input', say('{stray} is not in {setting}. Exclude it first.', { stray, setting }));
   }
   return chosen;
 }

@@ -4,6 +4,8 @@ import { projectById } from '../../base/projects/identity.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
+import type { Unworded } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import type { SharingRepository } from '../../contract/sharing.ts';
 import { notesFolder } from '../../memory/repository-notes/folder.ts';
 import { followRepositories } from '../../memory/repository-notes/follow.ts';
@@ -17,7 +19,7 @@ interface FolderRow {
   problems: string;
 }
 
-function describeFolder(mio: Mio, { root, projectId, problems }: FolderRow): SharingRepository {
+function describeFolder(mio: Mio, { root, projectId, problems }: FolderRow): Unworded<SharingRepository> {
   const notes = mio.store.all<{ id: string; name: string; kind: string; content: string }>(
     `SELECT id, name, kind, content FROM shared_files AS file JOIN notes ON id = note_id
      WHERE root = ? AND file.project_id = ? ORDER BY name`,
@@ -50,7 +52,7 @@ export const sharingHandlers = {
   },
   'share.trust': ({ project, trusted }, call) => {
     if (trusted && !isPerson(call.caller)) {
-      throw new MioError('denied', "Only the user can trust a repository: in Mio's window, or at a terminal.");
+      throw new MioError('denied', say("Only the user can trust a repository: in Mio's window, or at a terminal."));
     }
     const root = checkoutFor(call, project);
     setTrust(call.mio, root, trusted);

@@ -8,6 +8,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Note } from '../../contract/memory.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { SharedFile } from '../../contract/sharing.ts';
 import { readNoteFile } from '../../memory/note-files/read.ts';
@@ -72,7 +73,8 @@ function earlierSharing(extra: string | null): SharedAs | undefined {
 function printAt(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
-  if (!stats.isFile()) throw new MioError('denied', `${path} is a link or a folder, so Mio does not write to it.`);
+  if (!stats.isFile())
+    throw new MioError('denied', say('{path} is a link or a folder, so Mio does not write to it.', { path }));
   try {
     return printOf(parseNoteFile(readNoteFile(path).text, path));
   } catch {
@@ -81,9 +83,10 @@ function printAt(path: string): string | undefined {
 }
 
 function refuseUnfit({ id, repository, file, supersededBy, archived }: Note): void {
-  if (repository) throw new MioError('conflict', `${id} is the repository's already. To change it, edit ${file}.`);
-  if (supersededBy) throw new MioError('conflict', `${id} was superseded by ${supersededBy}.`);
-  if (archived) throw new MioError('conflict', `${id} is archived. Restore it first.`);
+  if (repository)
+    throw new MioError('conflict', say("{id} is the repository's already. To change it, edit {file}.", { id, file }));
+  if (supersededBy) throw new MioError('conflict', say('{id} was superseded by {supersededBy}.', { id, supersededBy }));
+  if (archived) throw new MioError('conflict', say('{id} is archived. Restore it first.', { id }));
 }
 
 function planFor(id: string, { project, overwrite }: Input, call: Call): Plan {
@@ -92,14 +95,17 @@ function planFor(id: string, { project, overwrite }: Input, call: Call): Plan {
   refuseUnfit(note);
   const root = checkoutFor(call, project ?? note.projectId ?? undefined);
   const link = linkOnTheWay(root);
-  if (link) throw new MioError('denied', `${link} is a link, so Mio does not write there.`);
+  if (link) throw new MioError('denied', say('{link} is a link, so Mio does not write there.', { link }));
   const shared = parseNoteFile(noteAsFile(forTheTeam(call.mio, note, root)), id);
   const earlier = earlierSharing(row.extra);
   const sharedAs = { name: earlier?.name ?? fileName(id, shared), print: printOf(shared) };
   const path = join(notesFolder(root), sharedAs.name);
   const present = printAt(path);
   if (!overwrite && ![undefined, sharedAs.print, earlier?.print].includes(present)) {
-    throw new MioError('conflict', `${path} was changed since ${id} was shared. Edit it there, or overwrite it.`);
+    throw new MioError(
+      'conflict',
+      say('{path} was changed since {id} was shared. Edit it there, or overwrite it.', { path, id }),
+    );
   }
   const written = present !== sharedAs.print;
   if (written) checkWritable(path);
@@ -111,7 +117,10 @@ function checkRoom(plans: Plan[]): void {
   for (const [root, added] of Map.groupBy(plans, (plan) => plan.root)) {
     const { files = [], refusal } = listFolder(root) ?? {};
     if (refusal || files.length + added.filter(({ isNew }) => isNew).length > MAX_FILES)
-      throw new MioError('limit_exceeded', `${notesFolder(root)} takes at most ${MAX_FILES} notes.`);
+      throw new MioError(
+        'limit_exceeded',
+        say('{notesFolder} takes at most {limit} notes.', { notesFolder: notesFolder(root), limit: MAX_FILES }),
+      );
   }
 }
 

@@ -6,7 +6,8 @@ import { Decrypter, Encrypter, identityToRecipient } from 'age-encryption';
 import { z } from 'zod';
 import { validate } from '../../base/operations/validate.ts';
 import { parseLine } from '../../base/system/json-lines.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import { isMessage, type Message, say } from '../../contract/message.ts';
 import type { Link } from './link.ts';
 import { FORMAT, newerRemote } from './manifest.ts';
 import type { Entry, Repository } from './repository.ts';
@@ -67,11 +68,13 @@ export class Files {
   }
 
   /** For a damaged file, what is wrong with it. */
-  async read(file: RemoteFile): Promise<Content | string> {
-    if (file.size > MAX_BYTES) return 'It is larger than 64 MB.';
+  async read(file: RemoteFile): Promise<Content | Message> {
+    if (file.size > MAX_BYTES) return say('It is larger than 64 MB.');
     const bytes = await this.#repository.read(file);
-    const content = await this.#decode(bytes).catch((error) => `It cannot be opened (${messageOf(error)}).`);
-    if (typeof content !== 'string' && content.header.format > FORMAT) throw newerRemote();
+    const content = await this.#decode(bytes).catch((error) =>
+      say('It cannot be opened ({reason}).', { reason: reasonOf(error) }),
+    );
+    if (!isMessage(content) && content.header.format > FORMAT) throw newerRemote();
     return content;
   }
 
@@ -98,7 +101,7 @@ export class Files {
     if (key) decrypter.addIdentity(key.identity);
     const packed = key ? await decrypter.decrypt(bytes) : bytes;
     const [first, ...lines] = splitLines(await promisify(gunzip)(packed, { maxOutputLength: MAX_BYTES }));
-    if (!first) throw new MioError('invalid_input', 'it is empty');
+    if (!first) throw new MioError('invalid_input', say('it is empty'));
     return { header: validate(headerSchema, parseLine(first)), lines };
   }
 

@@ -4,6 +4,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expandTilde } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { RunGit } from './git.ts';
 
 export const BRANCH = 'mio-sync';
@@ -17,7 +18,7 @@ export const isFolder = (remote: string): boolean => isAbsolute(remote);
 /** An address as it was typed, or a folder's whole path. To git, a colon before any slash makes an address. */
 export function remoteOf(typed: string, cwd: string, home: string): string {
   if (typed.startsWith('-') || /\p{Cc}/u.test(typed))
-    throw new MioError('invalid_input', 'That is neither a git address nor a folder.');
+    throw new MioError('invalid_input', say('That is neither a git address nor a folder.'));
   if (typed.startsWith('file:///')) return fileURLToPath(typed);
   return !isAbsolute(typed) && /^[^/\\]+:/.test(typed) ? typed : resolve(cwd, expandTilde(typed, home));
 }
@@ -26,7 +27,10 @@ export async function prepareFolder(git: RunGit, folder: string): Promise<void> 
   if (existsSync(join(folder, 'HEAD'))) return;
   const isInUse = (name: string) => !/^(\.DS_Store|lost\+found|desktop\.ini)$/.test(name);
   if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).some(isInUse)))
-    throw new MioError('conflict', `${folder} holds other things. Name a new or empty folder, or a bare repository.`);
+    throw new MioError(
+      'conflict',
+      say('{folder} holds other things. Name a new or empty folder, or a bare repository.', { folder }),
+    );
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   await git(folder, ['init', '--bare', '--quiet', '--template=']);
   await git(folder, ['symbolic-ref', 'HEAD', REF]);

@@ -4,6 +4,7 @@ import { buffer, text } from 'node:stream/consumers';
 import type { Env } from '../../base/system/machine.ts';
 import { findProgram } from '../../base/system/programs.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say, verbatim } from '../../contract/message.ts';
 
 const TIME_LIMIT_MS = 30 * 60_000;
 
@@ -33,7 +34,7 @@ export type RunGit = (repository: string, words: string[], options?: Options) =>
 
 export function gitRunner(given: Env, signal: AbortSignal): RunGit {
   const program = findProgram('git', given);
-  if (!program) throw new MioError('unsupported', 'Sync needs git on PATH.');
+  if (!program) throw new MioError('unsupported', say('Sync needs git on PATH.'));
   const kept = Object.entries(given).filter(([name]) => !OF_A_REPOSITORY.test(name));
   const env = { ...Object.fromEntries(kept), ...OWN_VARIABLES };
   // Without a terminal, ssh cannot ask either.
@@ -55,8 +56,12 @@ export function gitRunner(given: Env, signal: AbortSignal): RunGit {
     try {
       const [output, [code]] = await Promise.all([buffer(child.stdout), once(child, 'exit')]);
       signal.throwIfAborted();
-      if (timeout.aborted) throw new MioError('io', `git ${words[0]} had no answer in ${limitMs / 1000} s.`);
-      if (code !== 0) throw new MioError('io', `${(await complaint).trim()}\n${output}`.trim());
+      if (timeout.aborted)
+        throw new MioError(
+          'io',
+          say('git {verb} had no answer in {seconds} s.', { verb: words[0] ?? '', seconds: limitMs / 1000 }),
+        );
+      if (code !== 0) throw new MioError('io', verbatim(`${(await complaint).trim()}\n${output}`.trim()));
       return output;
     } finally {
       ended.removeEventListener('abort', stop);

@@ -1,5 +1,7 @@
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { MioError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { BRANCH, isFolder, prepareFolder, remoteOf } from './folder-remote.ts';
 import { gitRunner } from './git.ts';
@@ -12,21 +14,29 @@ import type { Asker } from './round.ts';
 
 type Passphrase = string | null | undefined;
 
-function requireChoice(remote: string, passphrase: Passphrase, advice: string): void {
+function requireChoice(remote: string, passphrase: Passphrase, advice: Message): void {
   if (passphrase === undefined && !isFolder(remote))
-    throw new MioError('usage', `Your memory would leave this machine unencrypted. ${advice}`);
+    throw new MioError('usage', say('Your memory would leave this machine unencrypted. {advice}', { advice }));
 }
 
 async function keyToJoin(remote: string, locked: string | null, passphrase: Passphrase): Promise<Link['key']> {
   if (locked && passphrase) return unlockKey(locked, passphrase);
-  if (locked) throw new MioError('denied', 'The remote is encrypted, and needs its passphrase. Nothing was changed.');
+  if (locked)
+    throw new MioError('denied', say('The remote is encrypted, and needs its passphrase. Nothing was changed.'));
   if (passphrase) {
     throw new MioError(
       'conflict',
-      `The remote is in use without encryption. Join it without a passphrase, or delete its branch ${BRANCH} first.`,
+      say(
+        'The remote is in use without encryption. Join it without a passphrase, or delete its branch {branch} first.',
+        { branch: BRANCH },
+      ),
     );
   }
-  requireChoice(remote, passphrase, 'The remote is in use without a passphrase: to join it, say that you want none.');
+  requireChoice(
+    remote,
+    passphrase,
+    say('The remote is in use without a passphrase: to join it, say that you want none.'),
+  );
   return null;
 }
 
@@ -34,7 +44,7 @@ async function keyToJoin(remote: string, locked: string | null, passphrase: Pass
 async function foundOrJoin(repository: Repository, remote: string, passphrase: Passphrase): Promise<Link['key']> {
   let tip = await repository.fetch();
   if (!tip.commit) {
-    requireChoice(remote, passphrase, 'Give a passphrase, or say that you want none.');
+    requireChoice(remote, passphrase, say('Give a passphrase, or say that you want none.'));
     const key = passphrase ? await newKey(passphrase) : null;
     if (await repository.push(tip, [await addManifest(repository, key)])) return key;
     tip = await repository.fetch();

@@ -9,6 +9,7 @@ import { homeIdentity } from '../../base/system/home-identity.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 /** What git needs to find the user's credentials, and the runtime does not inherit. */
 const GIT_VARIABLES = [
@@ -57,7 +58,10 @@ export function readLink(machine: Machine): Link | undefined {
   try {
     return text === undefined ? undefined : linkSchema().parse(JSON.parse(text));
   } catch {
-    throw new MioError('config_invalid', `${linkFile(machine)} is damaged. Run "mio sync init" again.`);
+    throw new MioError(
+      'config_invalid',
+      say('{path} is damaged. Run "mio sync init" again.', { path: linkFile(machine) }),
+    );
   }
 }
 

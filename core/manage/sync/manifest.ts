@@ -2,6 +2,7 @@
 import { armor, Decrypter, Encrypter, generateX25519Identity } from 'age-encryption';
 import { z } from 'zod';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { BRANCH } from './folder-remote.ts';
 import type { Link } from './link.ts';
 import type { Entry, Repository, Tip } from './repository.ts';
@@ -16,7 +17,10 @@ const MIN_PASSPHRASE_LENGTH = 8;
 const manifestSchema = () => z.looseObject({ mio: z.literal('sync'), format: z.int().min(1) });
 
 export const newerRemote = (): MioError =>
-  new MioError('store_newer', 'A newer Mio has written to the remote. Upgrade Mio here; your changes wait until then.');
+  new MioError(
+    'store_newer',
+    say('A newer Mio has written to the remote. Upgrade Mio here; your changes wait until then.'),
+  );
 
 function parsed(bytes: Buffer): unknown {
   try {
@@ -34,7 +38,10 @@ export async function lockedKeyOf(repository: Repository, tip: Tip): Promise<str
   if (data && (data.key === null || typeof data.key === 'string')) return data.key;
   throw new MioError(
     'config_invalid',
-    `The remote is damaged: its branch ${BRANCH} has no readable ${NAME}. Delete that branch there, and each machine fills it again from what it holds.`,
+    say(
+      'The remote is damaged: its branch {branch} has no readable {name}. Delete that branch there, and each machine fills it again from what it holds.',
+      { branch: BRANCH, name: NAME },
+    ),
   );
 }
 
@@ -46,7 +53,10 @@ export function addManifest(repository: Repository, key: Link['key']): Promise<E
 /** Files are encrypted to a key of their own, since a passphrase takes a second for each. */
 export async function newKey(passphrase: string): Promise<Link['key']> {
   if (passphrase.length < MIN_PASSPHRASE_LENGTH)
-    throw new MioError('invalid_input', `A passphrase needs at least ${MIN_PASSPHRASE_LENGTH} characters.`);
+    throw new MioError(
+      'invalid_input',
+      say('A passphrase needs at least {limit} characters.', { limit: MIN_PASSPHRASE_LENGTH }),
+    );
   const identity = await generateX25519Identity();
   const encrypter = new Encrypter();
   encrypter.setPassphrase(passphrase.normalize());
@@ -59,6 +69,6 @@ export async function unlockKey(locked: string, passphrase: string): Promise<Lin
   try {
     return { identity: await decrypter.decrypt(armor.decode(locked), 'text'), locked };
   } catch (cause) {
-    throw new MioError('denied', 'That passphrase does not open the remote. Nothing was changed.', { cause });
+    throw new MioError('denied', say('That passphrase does not open the remote. Nothing was changed.'), { cause });
   }
 }

@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { keepsOut, readLimits } from '../../base/kept-out/gate.ts';
 import { validate } from '../../base/operations/validate.ts';
 import { projectKey } from '../../base/projects/portable.ts';
+import { redactMessage } from '../../base/redaction/message.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import { encoded, isMessage, type Message, say } from '../../contract/message.ts';
 import { followsFile, keptId, stampNote } from '../../memory/notes/meeting.ts';
 import { noteRow } from '../../memory/notes/rows.ts';
 import { knowledgeOf } from '../../memory/notes/versions.ts';
@@ -31,13 +33,13 @@ const WRITE_MS = 50;
 const firstSchema = z.discriminatedUnion('table', [forgottenSchema, choiceSchema]);
 
 /** Hands each line to `take` inside a write. A bad line costs only itself. Answers what was wrong with the file. */
-async function readFile(round: Round, file: RemoteFile, take: (line: unknown) => void): Promise<string | null> {
+async function readFile(round: Round, file: RemoteFile, take: (line: unknown) => void): Promise<Message | null> {
   const { store } = round.mio;
   const content = await round.files.read(file);
-  if (typeof content === 'string') return content;
+  if (isMessage(content)) return content;
   const { header, lines } = content;
   noteMachine(store, file.writer, redact(header.machine), header.at);
-  let problem: string | null = null;
+  let problem: Message | null = null;
   const pending = lines.entries();
 
   function takeSome(): boolean {
@@ -47,7 +49,7 @@ async function readFile(round: Round, file: RemoteFile, take: (line: unknown) =>
         take(parseLine(line));
       } catch (error) {
         if (!isFaultOfLine(error)) throw error;
-        problem ??= redact(`Line ${index + 2}: ${messageOf(error)}`);
+        problem ??= redactMessage(say('Line {index}: {reason}', { index: index + 2, reason: reasonOf(error) }));
       }
       if (performance.now() > deadline) return true;
     }
@@ -68,13 +70,13 @@ async function readFiles(
   take: (line: unknown) => void,
   finish: () => Promise<void>,
 ): Promise<void> {
-  const problems = new Map<RemoteFile, string | null>();
+  const problems = new Map<RemoteFile, Message | null>();
   for (const file of files) {
     round.progress({ message: 'Receiving', done: problems.size, total: files.length });
     problems.set(file, await readFile(round, file, take));
   }
   await finish();
-  for (const [file, problem] of problems) markRead(round.mio.store, file, problem);
+  for (const [file, problem] of problems) markRead(round.mio.store, file, problem && encoded(problem));
 }
 
 /** Exclusions and forgetting, which decide what else may pass. */
@@ -127,7 +129,7 @@ class Arrivals {
     if (lead === 0) unqueue(store, table, id);
     if ((lead !== undefined && lead >= 0) || !this.#mayTravel(table, line.row, project)) return;
     const { row } = this.#readRow({ table, row: line.row });
-    if (table === 'notes' && !row.versions) throw new MioError('invalid_input', 'The note has no versions.');
+    if (table === 'notes' && !row.versions) throw new MioError('invalid_input', say('The note has no versions.'));
     if (table === 'notes' && followsFile(asNote(row))) return;
     this.#doomIfReached({ ...line, row });
     const isForgotten = this.#isForgotten(table, row);

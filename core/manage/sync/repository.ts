@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import { BRANCH, dropUnreachable, isFolder, REF, removeStaleLock, sweepFolder } from './folder-remote.ts';
 import type { RunGit } from './git.ts';
 
@@ -48,7 +50,7 @@ export class Repository {
     if (!offered) return { commit: undefined, entries: [] };
     if (offered !== (await this.#held())) {
       const options = ['--quiet', '--depth=1', '--no-tags', '--no-auto-gc', '--no-recurse-submodules'];
-      await this.#explained('could not be read, and may be damaged', [
+      await this.#explained(say('could not be read, and may be damaged'), [
         'fetch',
         ...options,
         this.#remote,
@@ -77,7 +79,9 @@ export class Repository {
     if (isFolder(this.#remote)) removeStaleLock(this.#remote);
     const options = ['--quiet', '--no-verify', '--no-signed', `--force-with-lease=${REF}:${from.commit ?? ''}`];
     try {
-      const refusal = `did not take the changes. It must let you force-push the branch ${BRANCH}`;
+      const refusal = say('did not take the changes. It must let you force-push the branch {branch}', {
+        branch: BRANCH,
+      });
       await this.#explained(refusal, ['push', ...options, this.#remote, `${commit}:${REF}`]);
     } catch (error) {
       if (/cannot lock ref/.test(messageOf(error)) || (await this.#offered()) !== from.commit) return false;
@@ -122,7 +126,7 @@ export class Repository {
   }
 
   async #offered(): Promise<string | undefined> {
-    const listed = await this.#explained('cannot be reached', ['ls-remote', this.#remote, REF], ANSWER_MS);
+    const listed = await this.#explained(say('cannot be reached'), ['ls-remote', this.#remote, REF], ANSWER_MS);
     return listed
       .split('\n')
       .find((line) => line.endsWith(`\t${REF}`))
@@ -133,13 +137,17 @@ export class Repository {
     return (await this.#git(this.#copy, words, { input })).toString().trim();
   }
 
-  async #explained(trouble: string, words: string[], limitMs?: number): Promise<string> {
+  async #explained(trouble: Message, words: string[], limitMs?: number): Promise<string> {
     try {
       return (await this.#git(this.#copy, words, limitMs ? { limitMs } : {})).toString();
     } catch (cause) {
       if (codeOf(cause) !== 'io') throw cause;
       const said = messageOf(cause).split(/\r?\n\s*\n/)[0];
-      throw new MioError('io', `${this.#remote} ${trouble}. Nothing here is lost. Git said: ${said}`, { cause });
+      throw new MioError(
+        'io',
+        say('{remote} {trouble}. Nothing here is lost. Git said: {said}', { remote: this.#remote, trouble, said }),
+        { cause },
+      );
     }
   }
 }

@@ -1,13 +1,14 @@
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { isoTime } from '../../base/system/text.ts';
+import { decoded, say, type Unworded } from '../../contract/message.ts';
 import type { SyncLink, SyncStatus } from '../../contract/sync.ts';
 import { notesWithRivals } from '../../memory/notes/rivals.ts';
 import { forgottenToSend } from './forgetting.ts';
 import { readState } from './ledger.ts';
 import { type Link, readLink } from './link.ts';
 
-function describe(mio: Mio, link: Link): SyncLink {
+function describe(mio: Mio, link: Link): Unworded<SyncLink> {
   const { store } = mio;
   const state = readState(store);
   const queued = store.get<{ count: number }>(
@@ -27,12 +28,14 @@ function describe(mio: Mio, link: Link): SyncLink {
     machines: machines.map(({ name, at }) => ({ name, writtenAt: isoTime(at) })),
     syncedAt: state?.synced_at ? isoTime(state.synced_at) : null,
     pending: (queued?.count ?? 0) + forgottenToSend(mio).length,
-    problem: state?.problem ?? null,
-    damaged: damaged.map(({ name, problem }) => `${name} is damaged. ${problem}`),
+    problem: decoded(state?.problem ?? null),
+    damaged: damaged.map(({ name, problem }) =>
+      say('{name} is damaged. {problem}', { name, problem: decoded(problem) }),
+    ),
   };
 }
 
-export function syncStatus(mio: Mio): SyncStatus {
+export function syncStatus(mio: Mio): Unworded<SyncStatus> {
   const link = readLink(mio.machine);
   return { link: link ? describe(mio, link) : null, conflicts: notesWithRivals(mio.store) };
 }

@@ -3,6 +3,7 @@ import { syncKeptOut } from '../../base/kept-out/copy.ts';
 import { reportFailure } from '../../base/operations/failure.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import { encoded, say } from '../../contract/message.ts';
 import { resumeForgetting } from '../data/forgetting.ts';
 import { Files, remoteFiles } from './files.ts';
 import { gitRunner } from './git.ts';
@@ -21,7 +22,7 @@ const RETRY_MS = 300;
 
 function ownLink({ store, machine }: Mio): Link {
   const found = readLink(machine);
-  if (!found) throw new MioError('not_found', 'Sync is not set up. Run "mio sync init REMOTE".');
+  if (!found) throw new MioError('not_found', say('Sync is not set up. Run "mio sync init REMOTE".'));
   const link = isCopied(machine, found) ? { ...found, ...newIdentity(machine) } : found;
   const ledgerId = readState(store)?.link_id;
   // A copy goes on from where its original was, with the changes to its exclusions that it has yet to send.
@@ -35,7 +36,9 @@ async function checkKey({ repository, link }: Round, tip: Tip): Promise<void> {
   if (!tip.commit || (await lockedKeyOf(repository, tip)) === (link.key?.locked ?? null)) return;
   throw new MioError(
     'denied',
-    `The remote's encryption is not what this machine has the key for, so nothing was synced. Run "mio sync init" again.`,
+    say(
+      'The remote\'s encryption is not what this machine has the key for, so nothing was synced. Run "mio sync init" again.',
+    ),
   );
 }
 
@@ -68,7 +71,10 @@ async function exchange(round: Round): Promise<void> {
     await receive(round, tip);
     if (await send(round, tip)) break;
     if (attempt === ATTEMPTS)
-      throw new MioError('conflict', 'Other machines kept pushing to the remote first. Nothing is lost; try again.');
+      throw new MioError(
+        'conflict',
+        say('Other machines kept pushing to the remote first. Nothing is lost; try again.'),
+      );
     await setTimeout(Math.random() * RETRY_MS * attempt, undefined, { signal });
   }
   if (readState(mio.store)?.must_sweep) await repository.sweep();
@@ -88,7 +94,7 @@ export function syncOnce(asker: Asker): Promise<Tally> {
     } catch (error) {
       if (signal.aborted) throw error;
       if (codeOf(error) === 'io') await repository?.discardIfDamaged();
-      updateState(mio.store, { problem: reportFailure(mio, error).message });
+      updateState(mio.store, { problem: encoded(reportFailure(mio, error).said) });
       throw error;
     }
     const env = { ...link.env, ...gitVariables(asker.env) };

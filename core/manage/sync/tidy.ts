@@ -2,6 +2,7 @@
 import { validate } from '../../base/operations/validate.ts';
 import { parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
+import { isMessage } from '../../contract/message.ts';
 import { hasGap, withoutRetelling } from '../../memory/observer/gaps.ts';
 import { isFaultOfLine } from '../data/intake.ts';
 import { compareStored } from '../data/portable.ts';
@@ -49,7 +50,7 @@ async function remainsOf(
   evenIfWhole: boolean,
 ): Promise<RecordLine[] | undefined> {
   const content = await round.files.read(file);
-  if (typeof content === 'string') return [];
+  if (isMessage(content)) return [];
   let isWhole = true;
   const remains = content.lines.flatMap((bytes) => {
     try {

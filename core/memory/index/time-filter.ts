@@ -1,6 +1,8 @@
 import { type Period, parseSpan } from '../../base/dates/moment.ts';
 import { inPlainSpelling } from '../../base/dates/spelling.ts';
 import { MioError } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
+import { say } from '../../contract/message.ts';
 import { findPeriod } from './dates.ts';
 
 /** An age, then the periods that a query can name too, such as a calendar week, then any other date. */
@@ -26,7 +28,11 @@ export async function readTimeFilter(
     // From "Dec 1" until "Dec 31", typed in mid-December.
     const yearOn = new Date(since).setFullYear(new Date(since).getFullYear() + 1);
     until = (await readPeriod('until', typed.until, now, yearOn - 1)).to;
-    if (until < since) throw new MioError('invalid_input', `until: "${typed.until}" is before "${typed.since}".`);
+    if (until < since)
+      throw new MioError(
+        'invalid_input',
+        inField('until', say('"{until}" is before "{since}".', { until: typed.until, since: typed.since })),
+      );
   }
   return { since, until };
 }

@@ -5,6 +5,7 @@ import { Tokenizer } from '@huggingface/tokenizers';
 // Later releases than 1.23 carry a client that reports usage to Microsoft, and have no build for Intel Macs.
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { isIntact, MODEL, type ModelFile } from './files.ts';
 import { isReadable, wordsOnly } from './readable.ts';
 import { type Embed, normalized, type Vector } from './vector.ts';
@@ -14,7 +15,8 @@ const REMEMBERED_TEXTS = 1000;
 
 function checkedPath(folder: string, file: ModelFile): string {
   const path = join(folder, file.name);
-  if (!isIntact(path, file)) throw new MioError('io', `${path} is damaged. "mio model install" replaces it.`);
+  if (!isIntact(path, file))
+    throw new MioError('io', say('{path} is damaged. "mio model install" replaces it.', { path }));
   return path;
 }
 

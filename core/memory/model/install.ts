@@ -4,7 +4,8 @@ import { pipeline } from 'node:stream/promises';
 import type { Progress } from '../../base/operations/handlers.ts';
 import { renameDurably } from '../../base/system/durable.ts';
 import type { Env } from '../../base/system/machine.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { flawedFiles, isIntact, MODEL, type ModelFile } from './files.ts';
 
 interface Source {
@@ -31,13 +32,14 @@ async function download(file: ModelFile, to: string, { env, signal }: Source, on
   const present = sizeOf(to) ?? 0;
   const headers: Record<string, string> = present > 0 && present < file.bytes ? { range: `bytes=${present}-` } : {};
   const response = await fetch(addressOf(file, env), { headers, signal: signal ?? null });
-  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  if (!response.ok || !response.body)
+    throw new MioError('io', say('the server answered {status}', { status: response.status }));
   const resumes = response.status === PARTIAL_CONTENT;
   let bytes = resumes ? present : 0;
   async function* counted(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
     for await (const chunk of chunks) {
       bytes += chunk.length;
-      if (bytes > file.bytes) throw new Error('the file is larger than the model');
+      if (bytes > file.bytes) throw new MioError('io', say('the file is larger than the model'));
       onBytes(bytes);
       yield chunk;
     }
@@ -53,24 +55,41 @@ async function fetchFile(file: ModelFile, to: string, source: Source, bytesBefor
     await download(file, to, source, report);
   } catch (error) {
     source.signal?.throwIfAborted();
-    const reason = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+    const reason = reasonOf(error instanceof Error ? (error.cause ?? error) : error);
     throw new MioError(
       'io',
-      `Could not download ${address}: ${reason}. Try again, name a mirror in HF_ENDPOINT, or use "mio model install --from FOLDER".`,
+      say(
+        'Could not download {address}: {reason}. Try again, name a mirror in HF_ENDPOINT, or use "mio model install --from FOLDER".',
+        { address, reason },
+      ),
     );
   }
   if (isIntact(to, file)) return;
   rmSync(to, { force: true });
-  throw new MioError('io', `What came from ${address} does not have the model's hash, and was thrown away.`);
+  throw new MioError(
+    'io',
+    say("What came from {address} does not have the model's hash, and was thrown away.", { address }),
+  );
 }
 
 /** `from` may be another copy of Mio's model folder, or a clone of the model's repository. */
 function copyFile(file: ModelFile, from: string, to: string): void {
   const places = [join(from, file.name), join(from, MODEL.name, file.name), join(from, file.path)];
   const path = places.find((place) => existsSync(place));
-  if (!path) throw new MioError('not_found', `There is no ${file.name} in ${from}. It comes from ${addressOf(file)}.`);
+  if (!path)
+    throw new MioError(
+      'not_found',
+      say('There is no {name} in {from}. It comes from {address}.', {
+        name: file.name,
+        from,
+        address: addressOf(file),
+      }),
+    );
   if (!isIntact(path, file))
-    throw new MioError('invalid_input', `${path} does not have the hash of ${addressOf(file)}.`);
+    throw new MioError(
+      'invalid_input',
+      say('{path} does not have the hash of {address}.', { path, address: addressOf(file) }),
+    );
   writeFileSync(to, readFileSync(path));
 }
 

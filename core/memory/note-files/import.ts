@@ -2,6 +2,8 @@ import { factsIn, withSubject } from '../../base/markdown/facts.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import type { ImportReport } from '../../contract/data.ts';
 import { MioError } from '../../contract/errors.ts';
+import type { Unworded } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { recordNote } from '../notes/record.ts';
 import { annotateNote } from '../notes/writes.ts';
@@ -15,16 +17,27 @@ type Place = Pick<ParsedInput<'data.import'>, 'scope' | 'project'>;
 function contentsOf(path: string): string[] {
   const { text } = readNoteFile(path);
   const contents = factsIn(text).map(withSubject);
-  if (contents.length === 0) throw new MioError('invalid_input', `${path} has no paragraph or list item to import.`);
+  if (contents.length === 0)
+    throw new MioError('invalid_input', say('{path} has no paragraph or list item to import.', { path }));
   if (contents.length > MAX_NOTES || contents.some(({ length }) => length > MAX_CONTENT)) {
-    const limit = `${MAX_NOTES} notes of ${MAX_CONTENT} characters`;
-    throw new MioError('limit_exceeded', `${path} holds more than one import takes: ${limit}. Split it.`);
+    throw new MioError(
+      'limit_exceeded',
+      say('{path} holds more than one import takes: {notes} notes of {length} characters. Split it.', {
+        path,
+        notes: MAX_NOTES,
+        length: MAX_CONTENT,
+      }),
+    );
   }
   return contents;
 }
 
 /** Makes a note of each paragraph and list item, once: the file is not followed. Known notes are skipped. */
-export function importMarkdown(path: string, { scope = 'project', project }: Place, call: Call): ImportReport {
+export function importMarkdown(
+  path: string,
+  { scope = 'project', project }: Place,
+  call: Call,
+): Unworded<ImportReport> {
   const { mio } = call;
   const contents = contentsOf(path);
   const blank = { kind: 'note', tags: [], paths: [], cues: [], pinned: false, scope, project };

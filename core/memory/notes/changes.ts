@@ -2,6 +2,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
+import { say } from '../../contract/message.ts';
 import { indexNote } from './indexing.ts';
 import { isRepositoryNote, type NoteRow, noteRow, toNote } from './rows.ts';
 
@@ -24,7 +25,7 @@ type Change = Partial<
 
 export function requireNote(store: Store, id: string): NoteRow {
   const note = noteRow(store, id);
-  if (!note) throw new MioError('not_found', `There is no note ${id}.`);
+  if (!note) throw new MioError('not_found', say('There is no note {id}.', { id }));
   return note;
 }
 
@@ -33,7 +34,7 @@ export function refuseRepositoryNotes(store: Store, ids: string[]): void {
   const id = ids.find(isRepositoryNote);
   if (!id) return;
   const { file } = toNote(requireNote(store, id));
-  throw new MioError('conflict', `${id} is the repository's. To change it, edit ${file}.`);
+  throw new MioError('conflict', say("{id} is the repository's. To change it, edit {file}.", { id, file }));
 }
 
 /** Applies a change to each note in one transaction. Fields that are undefined stay as they are. */

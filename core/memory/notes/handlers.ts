@@ -2,6 +2,7 @@ import type { Handlers } from '../../base/operations/handlers.ts';
 import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { changeNotes, refuseRepositoryNotes } from './changes.ts';
 import { losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { mergeNotes, restoreNotes } from './merge.ts';
@@ -13,7 +14,7 @@ export const noteHandlers = {
   'memory.record': recordNote,
   'memory.edit': ({ ids, content, kind, tags, addTags = [], removeTags = [], paths, cues }, call) => {
     if (content !== undefined && ids.length > 1) {
-      throw new MioError('invalid_input', 'The text can be changed for one note at a time.');
+      throw new MioError('invalid_input', say('The text can be changed for one note at a time.'));
     }
     refuseRepositoryNotes(call.mio.store, ids);
     const here = scopedProject(call, {});

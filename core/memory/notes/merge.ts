@@ -1,6 +1,7 @@
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
+import { say } from '../../contract/message.ts';
 import { changeNotes, refuseRepositoryNotes, requireNote } from './changes.ts';
 import { giveBack, inherit } from './inheritance.ts';
 import { type NoteRow, toNote } from './rows.ts';
@@ -21,13 +22,13 @@ export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: st
     const keeper = requireNote(store, kept);
     const others = archived.map((id) => requireNote(store, id));
     if (keeper.archived_at !== null || keeper.superseded_by !== null) {
-      throw new MioError('conflict', `${kept} is archived or superseded. Put a current note first.`);
+      throw new MioError('conflict', say('{kept} is archived or superseded. Put a current note first.', { kept }));
     }
     const stranger = others.find((note) => !covers(keeper, note));
     if (stranger) {
       throw new MioError(
         'conflict',
-        `${stranger.id} is seen where ${kept} is not. Keep a global note, or move one first.`,
+        say('{id} is seen where {kept} is not. Keep a global note, or move one first.', { id: stranger.id, kept }),
       );
     }
     inherit(mio, kept, 'merging', others.map(toNote));

@@ -3,6 +3,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Note } from '../../contract/memory.ts';
+import { say } from '../../contract/message.ts';
 import { changeNotes, requireNote } from './changes.ts';
 import { replaceNotes, stampNote } from './meeting.ts';
 import { type NoteRow, SELECT_NOTES, toNote } from './rows.ts';
@@ -18,7 +19,8 @@ export function chooseText(mio: Mio, id: string, choice: number): Note {
   return store.write('memory', () => {
     const { content: present, otherTexts = [] } = toNote(requireNote(store, id));
     const content = [present, ...otherTexts][choice - 1];
-    if (content === undefined) throw new MioError('not_found', `${id} has no text number ${choice}.`);
+    if (content === undefined)
+      throw new MioError('not_found', say('{id} has no text number {choice}.', { id, choice }));
     changeNotes(mio, [id], () => ({ content }));
     const note = stampNote(store, id);
     if (note) replaceNotes(mio, [id], withoutRivals(note));

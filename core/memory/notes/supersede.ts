@@ -1,6 +1,7 @@
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
+import { say } from '../../contract/message.ts';
 import { changeNotes, refuseRepositoryNotes, requireNote } from './changes.ts';
 import { giveBack, inherit } from './inheritance.ts';
 import { isRepositoryNote, successors, toNote } from './rows.ts';
@@ -13,7 +14,7 @@ export function supersedeNotes(mio: Mio, ids: string[], by: string | null): Note
     if (by) refuseRepositoryNotes(store, [by]);
     const successor = by === null ? undefined : requireNote(store, by);
     if (successor && [successor, ...successors(store, successor)].some(({ id }) => ids.includes(id))) {
-      throw new MioError('conflict', `${by} cannot supersede itself, or a note that superseded it.`);
+      throw new MioError('conflict', say('{by} cannot supersede itself, or a note that superseded it.', { by }));
     }
     const result = changeNotes(mio, ids, () => ({ superseded_by: by }));
     const changed = result.notes.map(({ id }) => id);

@@ -3,6 +3,7 @@ import type { Call } from '../../base/operations/handlers.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { OpenedRecord } from '../../contract/memory.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { editedFiles } from '../fixes/cure.ts';
 import { type FixRow, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
@@ -69,6 +70,6 @@ export async function openRecord({ id, offset, limit }: ParsedInput<'memory.get'
     return { type: 'session', sessionId, turns: turns.slice(offset, offset + limit), total: turns.length };
   } catch (error) {
     if (!(error instanceof MioError && error.code === 'not_found')) throw error;
-    throw new MioError('not_found', `There is no note, turn, fix or session ${id}.`);
+    throw new MioError('not_found', say('There is no note, turn, fix or session {id}.', { id }));
   }
 }

@@ -3,6 +3,8 @@ import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Store } from '../../base/store/store.ts';
 import { derivedId } from '../../base/system/ids.ts';
+import type { Message } from '../../contract/message.ts';
+import { say, word } from '../../contract/message.ts';
 import { IS_CURRENT, IS_OWN } from '../notes/rows.ts';
 
 export const MAX_FILES = 1000;
@@ -15,7 +17,7 @@ export interface Checkout {
 export interface Listing {
   files: { name: string; stats: Stats }[];
   /** Why the folder as a whole is not read. */
-  refusal?: string;
+  refusal?: Message;
 }
 
 export const notesFolder = (root: string): string => join(root, '.mio', 'notes');
@@ -33,14 +35,17 @@ export function linkOnTheWay(root: string): string | undefined {
 export function listFolder(root: string): Listing | undefined {
   const folder = notesFolder(root);
   const link = linkOnTheWay(root);
-  if (link) return { files: [], refusal: `${link} is a link, which Mio does not follow.` };
+  if (link) return { files: [], refusal: say('{link} is a link, which Mio does not follow.', { link }) };
   if (!statsOf(join(root, '.mio'))?.isDirectory() || !statsOf(folder)?.isDirectory()) return undefined;
   const names = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() || /\.md$/i.test(entry.name))
     .map(({ name }) => name)
     .filter((name) => !/^\.|^readme\.md$/i.test(name));
   if (names.length > MAX_FILES)
-    return { files: [], refusal: `${folder} has over ${MAX_FILES} notes, so none is read.` };
+    return {
+      files: [],
+      refusal: say('{folder} has over {limit} notes, so none is read.', { folder, limit: MAX_FILES }),
+    };
   const files = names.sort().flatMap((name) => {
     const stats = statsOf(join(folder, name));
     return stats ? { name, stats } : [];
@@ -49,7 +54,7 @@ export function listFolder(root: string): Listing | undefined {
 }
 
 /** Changes when the folder has to be read again: with a file, with its note, or with a twin among the user's own. */
-export function stateOf(store: Store, checkout: Checkout, { files, refusal = '' }: Listing): string {
+export function stateOf(store: Store, checkout: Checkout, { files, refusal }: Listing): string {
   const notes = store.all(
     `SELECT held.fingerprint, held.updated_at, held.project_id,
        (SELECT updated_at FROM notes WHERE id = replaces) AS replaced,
@@ -59,5 +64,5 @@ export function stateOf(store: Store, checkout: Checkout, { files, refusal = '' 
     checkout,
   );
   const stamps = files.map(({ name, stats }) => [name, stats.size, stats.mtimeMs, stats.ctimeMs]);
-  return derivedId('state', refusal, JSON.stringify([stamps, notes]));
+  return derivedId('state', refusal ? word(refusal) : '', JSON.stringify([stamps, notes]));
 }

@@ -1,12 +1,14 @@
 // Reads the shared notes of every checkout of a project. A bundle of its own, which only a change makes anyone load.
 import { join } from 'node:path';
-import { redact } from '../../base/redaction/redact.ts';
+import { redactMessage } from '../../base/redaction/message.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { derivedId } from '../../base/system/ids.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/errors.ts';
 import type { Note } from '../../contract/memory.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import { type FileFact, keepInStep } from '../note-files/follow.ts';
 import { readNoteFile } from '../note-files/read.ts';
 import { eraseNotes } from '../notes/erase.ts';
@@ -30,7 +32,7 @@ interface Folder {
   files: NoteFile[];
   /** The names of the plain files that do not parse, whose notes stay as they were. */
   unread: string[];
-  problems: string[];
+  problems: Message[];
 }
 
 interface Holding {
@@ -40,10 +42,10 @@ interface Holding {
   replaces: string | null;
 }
 
-function obstacleTo({ stats }: Listing['files'][number]): string | undefined {
-  if (stats.isSymbolicLink()) return 'is a link, which Mio does not follow.';
-  if (stats.isDirectory()) return 'is a folder. Only the files beside it are read.';
-  return stats.size > MAX_BYTES ? 'is over 128 KB, too much for a note.' : undefined;
+function obstacleTo({ stats }: Listing['files'][number]): Message | undefined {
+  if (stats.isSymbolicLink()) return say('is a link, which Mio does not follow.');
+  if (stats.isDirectory()) return say('is a folder. Only the files beside it are read.');
+  return stats.size > MAX_BYTES ? say('is over 128 KB, too much for a note.') : undefined;
 }
 
 function readFolder(root: string): Folder | [] {
@@ -54,7 +56,7 @@ function readFolder(root: string): Folder | [] {
     const path = join(notesFolder(root), file.name);
     const obstacle = obstacleTo(file);
     if (obstacle) {
-      folder.problems.push(`${path} ${obstacle}`);
+      folder.problems.push(say('{path} {problem}', { path, problem: obstacle }));
       continue;
     }
     try {
@@ -62,7 +64,7 @@ function readFolder(root: string): Folder | [] {
       folder.files.push({ name: file.name, path, modifiedAt, note: parseNoteFile(text, path) });
     } catch (error) {
       folder.unread.push(file.name);
-      folder.problems.push(redact(messageOf(error)));
+      folder.problems.push(redactMessage(reasonOf(error)));
     }
   }
   return folder;

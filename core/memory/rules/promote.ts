@@ -17,6 +17,7 @@ import { scopedProject } from '../../base/projects/scope.ts';
 import { oneLine, withoutHidden } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Promotion } from '../../contract/learning.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { requireNote } from '../notes/changes.ts';
 import type { NoteRow } from '../notes/rows.ts';
@@ -33,7 +34,7 @@ function rootFor(call: Call, note: NoteRow): string {
   if (root) return root;
   throw new MioError(
     'not_found',
-    `${note.id} has no project folder on this machine. Run this in the repository that should get it.`,
+    say('{id} has no project folder on this machine. Run this in the repository that should get it.', { id: note.id }),
   );
 }
 
@@ -56,7 +57,11 @@ function withItem(text: string, item: string): string {
 
 export function promoteRule({ id, file: name, dryRun }: ParsedInput<'learn.promote'>, call: Call): Promotion {
   const note = requireNote(call.mio.store, id);
-  if (note.superseded_by) throw new MioError('conflict', `${id} was superseded by ${note.superseded_by}.`);
+  if (note.superseded_by)
+    throw new MioError(
+      'conflict',
+      say('{id} was superseded by {supersededBy}.', { id, supersededBy: note.superseded_by }),
+    );
   const root = rootFor(call, note);
   const path = join(root, name ?? defaultFile(root));
   const file = readRulesFile(path) ?? NEW_FILE;

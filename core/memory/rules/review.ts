@@ -8,6 +8,7 @@ import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Learned, Lesson } from '../../contract/learning.ts';
+import { say } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 import { dismissPitfall, listPitfalls } from '../fixes/pitfalls.ts';
 import { changeNotes, requireNote } from '../notes/changes.ts';
@@ -90,7 +91,7 @@ export function listLearned(scope: Scope, call: Call): Learned {
 
 function requireSource(store: Store, id: string): Saying {
   const source = clearest(sayingsOf(store, id));
-  if (!source) throw new MioError('not_found', `There is no proposal or learned rule ${id}.`);
+  if (!source) throw new MioError('not_found', say('There is no proposal or learned rule {id}.', { id }));
   return source;
 }
 

@@ -2,6 +2,7 @@
 
 import type { Git } from '../../base/operations/git.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 export interface GitCommit {
   hash: string;
@@ -61,7 +62,7 @@ async function withoutFilters(git: Git): Promise<string[]> {
   const names = await git('config', '-z', '--name-only', '--get-regexp', '^filter\\..*\\.(clean|process|required)$');
   const settings = names.split('\0').filter(Boolean);
   if (settings.some((name) => name.includes('=')))
-    throw new MioError('unsupported', 'A git filter has "=" in its name.');
+    throw new MioError('unsupported', say('A git filter has "=" in its name.'));
   return settings.flatMap((name) => ['-c', `${name}=`]);
 }
 
@@ -69,8 +70,12 @@ async function withoutFilters(git: Git): Promise<string[]> {
 export async function blame(git: Git, file: string, line: number): Promise<{ hash: string; file: string } | undefined> {
   const words = ['blame', '--porcelain', '--no-textconv', '-w', '-M', '-L', `${line},${line}`, '--', file];
   const output = await git(...(await withoutFilters(git)), ...words).catch((error) => {
-    const lines = /has only (\d+ lines?)/.exec(String(error))?.[1];
-    if (lines) throw new MioError('invalid_input', `${file} has only ${lines}.`);
+    const lines = /has only (\d+) lines?/.exec(String(error))?.[1];
+    if (lines)
+      throw new MioError(
+        'invalid_input',
+        say('{file} has only {lines|# line|# lines}.', { file, lines: Number(lines) }),
+      );
     if (/no such (?:path|ref)|not a git repository/i.test(String(error))) return '';
     throw error;
   });

@@ -8,6 +8,7 @@ import { realFolder } from '../../base/projects/locate.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Story, StoryTurn } from '../../contract/recap.ts';
 import type { Commit } from '../../contract/turns.ts';
@@ -100,15 +101,16 @@ function fileAt(place: Place, typed: string): string | undefined {
 
 function fileByName(place: Place, name: string): string {
   const [path, ...others] = filesNamed(place, name);
-  if (others.length > 0) throw new MioError('ambiguous', `"${name}" could be ${[path, ...others].join(', ')}.`);
+  if (others.length > 0)
+    throw new MioError('ambiguous', say('"{name}" could be {names|, }.', { name, names: [path, ...others] }));
   if (path) return path;
-  throw new MioError('not_found', `"${name}" is neither a commit nor a file of this project.`);
+  throw new MioError('not_found', say('"{name}" is neither a commit nor a file of this project.', { name }));
 }
 
 async function find(place: Place, target: string): Promise<Found & Pick<Story, 'file' | 'line'>> {
   const [, name = target, number] = WITH_LINE.exec(target) ?? [];
   const line = number ? Number(number) : null;
-  if (line === 0) throw new MioError('invalid_input', 'Lines are counted from 1.');
+  if (line === 0) throw new MioError('invalid_input', say('Lines are counted from 1.'));
   const path = fileAt(place, name);
   if (!path && !line) {
     const known = place.git && (await commitNamed(place.git, target));

@@ -7,6 +7,7 @@ import { clip } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import { hostLabel } from '../../contract/host-names.ts';
 import { type CommandDecision, type CommandRequest, READ_PURPOSE } from '../../contract/jobs.ts';
+import { encoded, type Message, say, type Unworded } from '../../contract/message.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { type CommandToRun, recordRequest, selectRequests } from './audit.ts';
 import { isPerson } from './authorize.ts';
@@ -17,13 +18,15 @@ const WAIT_MS = 40_000;
 const QUESTION_MS = 10 * 60_000;
 const MOST_QUESTIONS = 20;
 
-const NOBODY = `This needs the user's approval, and nobody can give it now: Mio's app is closed and no terminal runs "mio approvals --watch".`;
+const NOBODY = say(
+  'This needs the user\'s approval, and nobody can give it now: Mio\'s app is closed and no terminal runs "mio approvals --watch".',
+);
 
-function getRequest(store: Store, id: string): CommandRequest | undefined {
+function getRequest(store: Store, id: string): Unworded<CommandRequest> | undefined {
   return selectRequests(store, 'id = @id', { id })[0];
 }
 
-function decide({ store, machine }: Call['mio'], id: string | null, decision: CommandDecision, reason: string): void {
+function decide({ store, machine }: Call['mio'], id: string | null, decision: CommandDecision, reason: Message): void {
   const pending = "decision = 'pending' AND (@id IS NULL OR id = @id)";
   dropQuestions(machine, id);
   if (selectRequests(store, pending, { id }).length === 0) return;
@@ -33,7 +36,7 @@ function decide({ store, machine }: Call['mio'], id: string | null, decision: Co
       {
         id,
         decision,
-        reason,
+        reason: encoded(reason),
         now: machine.now(),
       },
     ),
@@ -41,21 +44,27 @@ function decide({ store, machine }: Call['mio'], id: string | null, decision: Co
 }
 
 function requirePerson({ caller }: Call): void {
-  if (!isPerson(caller)) throw new MioError('denied', "Commands are approved only in Mio's window or at a terminal.");
+  if (!isPerson(caller))
+    throw new MioError('denied', say("Commands are approved only in Mio's window or at a terminal."));
 }
 
-export function answerApproval(call: Call, id: string, approve: boolean): CommandRequest {
+export function answerApproval(call: Call, id: string, approve: boolean): Unworded<CommandRequest> {
   requirePerson(call);
   const { store } = call.mio;
   return store.write('approvals', () => {
     const request = getRequest(store, id);
-    if (!request) throw new MioError('not_found', `There is no request "${id}". "mio approvals" lists them.`);
-    if (request.decision !== 'pending') throw new MioError('conflict', `That request is already ${request.decision}.`);
+    if (!request)
+      throw new MioError('not_found', say('There is no request "{id}". "mio approvals" lists them.', { id }));
+    if (request.decision !== 'pending')
+      throw new MioError('conflict', say('That request is already {decision}.', { decision: say(request.decision) }));
     decide(
       call.mio,
       id,
       approve ? 'approved' : 'rejected',
-      `The user ${approve ? 'approved' : 'rejected'} this ${request.purpose === READ_PURPOSE ? 'file' : 'command'}.`,
+      say('The user {decided} this {thing}.', {
+        decided: say(approve ? 'approved' : 'rejected'),
+        thing: say(request.purpose === READ_PURPOSE ? 'file' : 'command'),
+      }),
     );
     return getRequest(store, id) ?? request;
   });
@@ -89,7 +98,7 @@ export const startApprovals = (({ mio, changes }) => {
     });
     const expiry = setTimeout(() => {
       questions.delete(key);
-      decide(mio, id, 'expired', 'The user did not answer in time.');
+      decide(mio, id, 'expired', say('The user did not answer in time.'));
     }, QUESTION_MS);
     questions.set(key, { id, expiry });
     return id;
@@ -120,7 +129,7 @@ export const startApprovals = (({ mio, changes }) => {
           call,
           toRun,
           'refused',
-          `${MOST_QUESTIONS} requests already wait for the user's approval.`,
+          say("{mostQuestions} requests already wait for the user's approval.", { mostQuestions: MOST_QUESTIONS }),
         );
       }
       const id = questions.get(key)?.id ?? ask(call, toRun, key);
@@ -133,7 +142,7 @@ export const startApprovals = (({ mio, changes }) => {
       const request = getRequest(store, id);
       const question = questions.get(key);
       if (!request || (request.decision === 'approved' && question?.id !== id)) {
-        throw new MioError('denied', 'The approval was for one run, which another call has taken.');
+        throw new MioError('denied', say('The approval was for one run, which another call has taken.'));
       }
       if (request.decision !== 'pending' && question?.id === id) {
         clearTimeout(question.expiry);
@@ -143,7 +152,7 @@ export const startApprovals = (({ mio, changes }) => {
     },
   } satisfies Handlers;
 
-  const expireAll = () => decide(mio, null, 'expired', "Mio's runtime stopped before the user answered.");
+  const expireAll = () => decide(mio, null, 'expired', say("Mio's runtime stopped before the user answered."));
   expireAll();
   const unsubscribe = changes.subscribe((topics) => topics.includes('approvals') && answers.emit('answer'));
   return {

@@ -1,4 +1,5 @@
 import { ensureProject } from '../../base/projects/identity.ts';
+import { redactMessage } from '../../base/redaction/message.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
@@ -6,6 +7,7 @@ import { newId } from '../../base/system/ids.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Caller } from '../../contract/caller.ts';
 import type { CommandDecision, CommandRequest } from '../../contract/jobs.ts';
+import { decoded, encoded, type Message, type Unworded } from '../../contract/message.ts';
 
 const KEPT_ENTRIES = 20_000;
 
@@ -21,10 +23,23 @@ export interface CommandToRun {
   purpose: string;
 }
 
-type RequestRow = Omit<CommandRequest, 'requestedAt' | 'decidedAt'> & { requestedAt: number; decidedAt: number | null };
+type RequestRow = Omit<CommandRequest, 'reason' | 'requestedAt' | 'decidedAt'> & {
+  reason: string | null;
+  requestedAt: number;
+  decidedAt: number | null;
+};
+
+function toRequest(row: RequestRow): Unworded<CommandRequest> {
+  return {
+    ...row,
+    reason: decoded(row.reason),
+    requestedAt: isoTime(row.requestedAt),
+    decidedAt: isoTime(row.decidedAt),
+  };
+}
 
 /** `clause` is the SQL that follows WHERE. */
-export function selectRequests(store: Store, clause: string, parameters: object = {}): CommandRequest[] {
+export function selectRequests(store: Store, clause: string, parameters: object = {}): Unworded<CommandRequest>[] {
   return store
     .all<RequestRow>(
       `SELECT id, command, cwd, purpose, door, host, session_id AS sessionId, project_id AS projectId, decision, reason,
@@ -32,15 +47,15 @@ export function selectRequests(store: Store, clause: string, parameters: object 
        FROM command_requests WHERE ${clause}`,
       parameters,
     )
-    .map((row) => ({ ...row, requestedAt: isoTime(row.requestedAt), decidedAt: isoTime(row.decidedAt) }));
+    .map(toRequest);
 }
 
 export function recordRequest(
   { mio, caller }: { mio: Mio; caller: Pick<Caller, 'host' | 'sessionId'> & { door: string } },
   { command, shown = command, logged = shown, cwd, purpose }: CommandToRun,
   decision: CommandDecision,
-  reason: string | null,
-): CommandRequest {
+  reason: Message | null,
+): Unworded<CommandRequest> {
   const { store, machine } = mio;
   const now = machine.now();
   const row: RequestRow = {
@@ -53,7 +68,7 @@ export function recordRequest(
     sessionId: caller.sessionId ?? null,
     projectId: ensureProject(mio, cwd).id,
     decision,
-    reason: reason && redact(reason),
+    reason: reason && encoded(redactMessage(reason)),
     requestedAt: now,
     decidedAt: decision === 'pending' ? null : now,
   };
@@ -65,7 +80,7 @@ export function recordRequest(
     );
     store.run('DELETE FROM command_requests WHERE rowid <= ?', Number(lastInsertRowid) - KEPT_ENTRIES);
   });
-  return { ...row, requestedAt: isoTime(now), decidedAt: isoTime(row.decidedAt) };
+  return toRequest(row);
 }
 
 /** Those for a session's loops and goals, which quote them. Returns their ids. Call it inside a write. */

@@ -6,6 +6,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { MioError } from '../../contract/errors.ts';
 import { READ_PURPOSE } from '../../contract/jobs.ts';
+import { type Message, say, sentences } from '../../contract/message.ts';
 import { INPUT_PURPOSE } from '../../contract/terminals.ts';
 import { isConfined } from '../processes/confinement.ts';
 import { type CommandToRun, recordRequest } from './audit.ts';
@@ -24,24 +25,25 @@ async function callsIn(command: string): Promise<string[]> {
 }
 
 /** Why the settings forbid agents this command, if they do. Also for rechecking a command that runs again unasked. */
-export async function commandRefusal({ store, machine }: Mio, command: string): Promise<string | undefined> {
+export async function commandRefusal({ store, machine }: Mio, command: string): Promise<Message | undefined> {
   const { commands, denyPatterns } = readSettings(store);
-  if (commands === 'off') return 'The user has turned off running commands through Mio (the "commands" setting).';
+  if (commands === 'off') return say('The user has turned off running commands through Mio (the "commands" setting).');
   if (denyPatterns.length === 0) return undefined;
   // Each line and call is also tried alone, so that an anchored pattern sees every command of a script.
   const lines = [command, ...(await callsIn(command))].join('\n');
   for (const pattern of denyPatterns) {
     for (const whole of [true, false]) {
       const { count, timedOut } = await matchLines(machine, pattern, whole ? command : lines, { whole });
-      if (timedOut) return `The deny pattern /${pattern}/ took too long on this command.`;
-      if (count > 0) return `The command matches the user's deny pattern /${pattern}/.`;
+      if (timedOut) return say('The deny pattern /{pattern}/ took too long on this command.', { pattern });
+      if (count > 0) return say("The command matches the user's deny pattern /{pattern}/.", { pattern });
     }
   }
   return undefined;
 }
 
-const UNSHOWABLE =
-  'The user could not be shown the whole command: a part that looks like a secret holds shell syntax. Pass the secret in a file or a variable.';
+const UNSHOWABLE = say(
+  'The user could not be shown the whole command: a part that looks like a secret holds shell syntax. Pass the secret in a file or a variable.',
+);
 
 /** Whether redaction would keep from the user a part of the command that can do something. */
 function hidesSyntax({ command, shown = command }: CommandToRun): boolean {
@@ -57,7 +59,7 @@ function leavesSandbox({ mio, caller }: Call, { purpose }: CommandToRun): boolea
 
 /** Returns once the command may run, which can take the user's approval. Throws `denied` otherwise. Always audited. */
 export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise<void> {
-  if (isPerson(call.caller)) return void recordRequest(call, toRun, 'allowed', 'Started by the user.');
+  if (isPerson(call.caller)) return void recordRequest(call, toRun, 'allowed', say('Started by the user.'));
   const isEscape = leavesSandbox(call, toRun);
   const asks = isEscape || readSettings(call.mio.store).commands === 'ask';
   const refusal = (await commandRefusal(call.mio, toRun.command)) ?? (asks && hidesSyntax(toRun) && UNSHOWABLE);
@@ -66,18 +68,25 @@ export async function authorizeCommand(call: Call, toRun: CommandToRun): Promise
     throw new MioError('denied', refusal);
   }
   if (!asks) return void recordRequest(call, toRun, 'allowed', null);
-  const { decision, reason } = await call.invoke('approvals.request', toRun);
+  const { decision, reason } = await call.invoke('approvals.request', toRun, 'unworded');
   if (decision === 'approved') return;
-  const why = reason ?? 'The user has not yet approved this command. Send it again to keep waiting.';
-  throw new MioError('denied', isEscape ? `It would run outside the sandbox that it was typed in. ${why}` : why);
+  const why = reason ?? say('The user has not yet approved this command. Send it again to keep waiting.');
+  throw new MioError(
+    'denied',
+    isEscape ? say('It would run outside the sandbox that it was typed in. {why}', { why }) : why,
+  );
 }
 
 /** Returns once the user has let the caller watch this file. `why` says why that is asked. Always audited. */
-export async function authorizeRead(call: Call, file: string, why: string): Promise<void> {
+export async function authorizeRead(call: Call, file: string, why: Message): Promise<void> {
   const cwd = call.caller.cwd ?? call.mio.machine.home;
-  const { decision, reason } = await call.invoke('approvals.request', { command: file, cwd, purpose: READ_PURPOSE });
+  const { decision, reason } = await call.invoke(
+    'approvals.request',
+    { command: file, cwd, purpose: READ_PURPOSE },
+    'unworded',
+  );
   if (decision === 'approved') return;
-  const other = ' A job or check that reads it, such as "tail -F", goes through the rules for commands instead.';
-  const answer = reason ?? 'The user has not yet approved this. Send it again to keep waiting.';
-  throw new MioError('denied', `${why} ${answer}${decision === 'refused' ? other : ''}`);
+  const other = say('A job or check that reads it, such as "tail -F", goes through the rules for commands instead.');
+  const answer = reason ?? say('The user has not yet approved this. Send it again to keep waiting.');
+  throw new MioError('denied', sentences(why, answer, decision === 'refused' && other));
 }

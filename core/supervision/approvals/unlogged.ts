@@ -5,6 +5,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import type { CommandRequest } from '../../contract/jobs.ts';
+import type { Unworded } from '../../contract/message.ts';
 
 const folderOf = (machine: Machine) => privateFolder(machine, 'run', 'questions');
 
@@ -12,7 +13,7 @@ export function keepQuestion(machine: Machine, id: string, text: string): void {
   writeFileSync(join(folderOf(machine), id), redact(text), { mode: 0o600 });
 }
 
-export function asAsked(machine: Machine, request: CommandRequest): CommandRequest {
+export function asAsked(machine: Machine, request: Unworded<CommandRequest>): Unworded<CommandRequest> {
   return { ...request, command: readTextIfPresent(join(folderOf(machine), request.id)) ?? request.command };
 }
 

@@ -7,6 +7,7 @@ import { oneLine } from '../../base/system/text.ts';
 import type { Continuation } from '../../contract/continuation.ts';
 import { MioError } from '../../contract/errors.ts';
 import { HOST_LABELS, type HostName, hostLabel, toHostName } from '../../contract/host-names.ts';
+import { isMessage, type Message, say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { wrap } from '../../memory/recall/wrap.ts';
 import { putHandoffFirst } from '../handoffs/handoffs.ts';
@@ -26,14 +27,14 @@ function terminalOf(host: HostName) {
 }
 
 /** How to reopen a session in its host, or why that cannot be done. */
-function resumption({ mio, caller }: Call, { session_id: id, cwd }: PastSession, host: HostName): Way | string {
+function resumption({ mio, caller }: Call, { session_id: id, cwd }: PastSession, host: HostName): Way | Message {
   const terminal = terminalOf(host);
-  if (!terminal) return `${HOST_LABELS[host]} has no command that opens a session`;
-  if (!PLAIN_ID.test(id)) return 'its id is not one that a host would give';
-  if (!cwd) return 'its transcript names no folder';
-  if (!existsSync(cwd)) return `its folder ${cwd} is gone`;
+  if (!terminal) return say('{host} has no command that opens a session', { host: HOST_LABELS[host] });
+  if (!PLAIN_ID.test(id)) return say('its id is not one that a host would give');
+  if (!cwd) return say('its transcript names no folder');
+  if (!existsSync(cwd)) return say('its folder {cwd} is gone', { cwd });
   const transcripts = transcriptsOf(mio.store, host, id);
-  if (transcripts?.length === 0) return 'its transcript is gone';
+  if (transcripts?.length === 0) return say('its transcript is gone');
   const env = variablesToReach(mio, host, transcripts ?? [], caller.env);
   return { how: 'resume', command: [terminal.program, ...terminal.resume(id)], cwd, env, handoffId: null };
 }
@@ -54,18 +55,24 @@ async function handover({ mio, invoke }: Call, session: PastSession, host: HostN
   const { session_id: id } = session;
   const terminal = terminalOf(host);
   if (!terminal) {
-    const instead = `Run "mio handoff ${id} --to ${host}", then open the project in it.`;
-    throw new MioError('unsupported', `${HOST_LABELS[host]} cannot be started from a terminal. ${instead}`);
+    const instead = say('Run "mio handoff {id} --to {host}", then open the project in it.', { id, host });
+    throw new MioError(
+      'unsupported',
+      say('{host} cannot be started from a terminal. {instead}', { host: HOST_LABELS[host], instead }),
+    );
   }
   const begin = hearsHandoffs(mio, host) ? () => [] : terminal.begin;
   if (!begin) {
     throw new MioError(
       'unsupported',
-      `${HOST_LABELS[host]} takes a handoff only through Mio's hook. Run "mio install ${host}", or "mio resume".`,
+      say('{host} takes a handoff only through Mio\'s hook. Run "mio install {name}", or "mio resume".', {
+        host: HOST_LABELS[host],
+        name: host,
+      }),
     );
   }
   const cwd = folderLeft(mio, session);
-  if (!cwd) throw new MioError('not_found', `No folder of session ${id}'s project is on this machine.`);
+  if (!cwd) throw new MioError('not_found', say("No folder of session {id}'s project is on this machine.", { id }));
   const handoff = await invoke('handoffs.create', { session: id, to: host, dryRun });
   if (!dryRun) putHandoffFirst(mio, handoff.id);
   const words = begin(asPrompt(handoff.text, mio.machine.platform));
@@ -78,12 +85,19 @@ export async function continueSession(input: ParsedInput<'sessions.continue'>, c
   const { session_id: sessionId } = session;
   const own = toHostName(session.host);
   const host = input.in ?? own;
-  const resumed = own && host === own ? resumption(call, session, own) : `Mio cannot start ${hostLabel(session.host)}`;
-  if (!host || (typeof resumed === 'string' && !input.in)) {
-    const instead = `"--in ${own && terminalOf(own) ? own : 'HOST'}" hands it to a new session.`;
-    throw new MioError('unsupported', `Session ${sessionId} cannot be resumed: ${resumed}. ${instead}`);
+  const resumed =
+    own && host === own
+      ? resumption(call, session, own)
+      : say('Mio cannot start {host}', { host: hostLabel(session.host) });
+  if (!host || (isMessage(resumed) && !input.in)) {
+    const obstacle = isMessage(resumed) ? resumed : undefined;
+    const instead = say('"--in {what}" hands it to a new session.', { what: own && terminalOf(own) ? own : 'HOST' });
+    throw new MioError(
+      'unsupported',
+      say('Session {sessionId} cannot be resumed: {obstacle}. {instead}', { sessionId, obstacle, instead }),
+    );
   }
-  const way = typeof resumed === 'string' ? await handover(call, session, host, input.dryRun) : resumed;
+  const way = isMessage(resumed) ? await handover(call, session, host, input.dryRun) : resumed;
   const live = findSession(mio.store, sessionId);
   return {
     sessionId,

@@ -9,6 +9,7 @@ import type { Store } from '../../base/store/store.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import { createdAt } from '../../memory/observer/places.ts';
 import { severalSessions } from '../sessions/choose.ts';
 
@@ -32,7 +33,11 @@ export function pastSession(store: Store, reference: string): PastSession {
     { reference },
   );
   const [first] = fitting;
-  if (!first) throw new MioError('not_found', `There is no session ${reference}. "mio sessions --all" lists them.`);
+  if (!first)
+    throw new MioError(
+      'not_found',
+      say('There is no session {reference}. "mio sessions --all" lists them.', { reference }),
+    );
   if (first.session_id !== reference && fitting.length > 1) throw severalSessions(fitting);
   return first;
 }

@@ -2,6 +2,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Episode, EpisodeKind } from '../../contract/events.ts';
+import { say } from '../../contract/message.ts';
 import { recordEvent } from './record-event.ts';
 import { selectEpisodes, UNRESOLVED } from './rows.ts';
 
@@ -19,7 +20,11 @@ export function answerEpisodes({ store, machine }: Mio, id: string, answer: Answ
   return store.write(['events', 'watches'], () => {
     const named = selectEpisodes(store, 'id = @id OR source_id = @id ORDER BY event_id DESC', { id });
     const [latest] = named;
-    if (!latest) throw new MioError('not_found', `There is no episode of "${reference}". "mio episodes" lists them.`);
+    if (!latest)
+      throw new MioError(
+        'not_found',
+        say('There is no episode of "{reference}". "mio episodes" lists them.', { reference }),
+      );
     const changed = store.all<{ id: string }>(
       `UPDATE episodes SET state = @state, note = coalesce(@note, note), snoozed_until = @until, updated_at = @now
        WHERE (id = @id OR source_id = @id) AND ${UNRESOLVED} RETURNING id`,
@@ -27,7 +32,11 @@ export function answerEpisodes({ store, machine }: Mio, id: string, answer: Answ
     );
     if (changed.length > 0) return changed.flatMap((row) => selectEpisodes(store, 'id = @id', row));
     // Answering twice does no harm, but a snooze would promise a reminder that never comes.
-    if (state === 'snoozed') throw new MioError('conflict', `Episode ${latest.id} is already ${latest.state}.`);
+    if (state === 'snoozed')
+      throw new MioError(
+        'conflict',
+        say('Episode {id} is already {state}.', { id: latest.id, state: say(latest.state) }),
+      );
     return [latest];
   });
 }

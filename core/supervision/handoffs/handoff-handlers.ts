@@ -2,6 +2,7 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { newId } from '../../base/system/ids.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { severalSessions } from '../sessions/choose.ts';
 import { findRow } from '../steering/lookup.ts';
 import { packHandoff } from './handoff-text.ts';
@@ -29,16 +30,20 @@ function sourceOf(call: Call, reference: string | undefined, project: string | u
   if (id) {
     const matches = sessionsWhere(call, "session_id >= @id AND session_id < @id || x'f4'", { id });
     const source = matches.find(({ session_id }) => session_id === id) ?? matches[0];
-    if (!source) throw new MioError('not_found', `Mio knows no session "${id}". "mio board" lists the live ones.`);
+    if (!source)
+      throw new MioError('not_found', say('Mio knows no session "{id}". "mio board" lists the live ones.', { id }));
     if (source.session_id !== id && matches.length > 1) throw severalSessions(matches);
     return source;
   }
   const place = scopedProject(call, { project });
-  if (!place) throw new MioError('invalid_input', 'Choose a session or a project.');
+  if (!place) throw new MioError('invalid_input', say('Choose a session or a project.'));
   const here = 'project_id = @id AND session_id IS NOT NULL AND (@host IS NULL OR host = @host)';
   const [latest] = sessionsWhere(call, here, { id: place.id, host: call.caller.host ?? null });
   if (!latest)
-    throw new MioError('not_found', `Mio has seen no session in ${place.name}, so there is nothing to hand off.`);
+    throw new MioError(
+      'not_found',
+      say('Mio has seen no session in {name}, so there is nothing to hand off.', { name: place.name }),
+    );
   return latest;
 }
 
@@ -78,7 +83,10 @@ export const handoffHandlers = {
     mio.store.write('wakes', () => {
       const handoff = findRow<HandoffRow>(mio.store, 'handoff', id);
       if (handoff.status === 'taken') {
-        throw new MioError('conflict', `Session ${handoff.to_session_id} has already taken ${handoff.id}.`);
+        throw new MioError(
+          'conflict',
+          say('Session {toSessionId} has already taken {id}.', { toSessionId: handoff.to_session_id, id: handoff.id }),
+        );
       }
       mio.store.run("UPDATE handoffs SET status = 'cancelled' WHERE id = ?", handoff.id);
       return toHandoff(mio, { ...handoff, status: 'cancelled' });

@@ -1,6 +1,7 @@
 // What a job runs with when it is started again.
 import type { Call } from '../../base/operations/handlers.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { isPerson } from '../approvals/authorize.ts';
 import { commandEnv } from './environment.ts';
 import { jobFiles, readSpec, type Spec } from './files.ts';
@@ -37,7 +38,10 @@ export function specOfFinished(row: JobRow, call: Call): { spec: Spec; isWhole: 
   if (saved)
     return { spec: { ...saved, env: inThisLogin(saved.env, call), governed, tiedTo: undefined }, isWhole: true };
   if (row.recipe === null) {
-    throw new MioError('unsupported', `The command of ${row.id} held a secret and is no longer kept. Start it anew.`);
+    throw new MioError(
+      'unsupported',
+      say('The command of {id} held a secret and is no longer kept. Start it anew.', { id: row.id }),
+    );
   }
   const bare: Spec = { ...JSON.parse(row.recipe), id: row.id, cwd: row.cwd, env: {}, governed };
   return { spec: withCallersEnv(bare, call), isWhole: false };

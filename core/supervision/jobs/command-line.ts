@@ -3,6 +3,8 @@ import type { Env } from '../../base/system/machine.ts';
 import { findProgram } from '../../base/system/programs.ts';
 import { variable } from '../../base/system/windows.ts';
 import { MioError } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
+import { say } from '../../contract/message.ts';
 import type { Recipe } from './files.ts';
 
 /** An argv as it would be typed in a POSIX shell. */
@@ -23,7 +25,10 @@ export function shellCommand(platform: NodeJS.Platform, argv: readonly string[])
 /** Refuses a command that the shell would run only in part. */
 export function checkShellCommand(platform: NodeJS.Platform, command: string): void {
   if (platform !== 'win32' || !command.trim().includes('\n')) return;
-  throw new MioError('invalid_input', 'command: cmd.exe would run only its first line. Join the lines with &&.');
+  throw new MioError(
+    'invalid_input',
+    inField('command', say('cmd.exe would run only its first line. Join the lines with &&.')),
+  );
 }
 
 export function commandText({ argv, command }: Pick<Recipe, 'argv' | 'command'>): string {

@@ -4,6 +4,7 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { MioError, messageOf } from '../../contract/errors.ts';
 import type { Job, LogLine } from '../../contract/jobs.ts';
+import { say } from '../../contract/message.ts';
 import { jobFiles, readSpec } from './files.ts';
 import { processControl } from './launch/platform.ts';
 import { withTimes } from './line-times.ts';
@@ -97,7 +98,7 @@ export const jobHandlers = {
 
   'jobs.remove'({ id: reference }, call) {
     const row = findJobRow(call, reference);
-    if (isLive(row)) throw new MioError('conflict', `${row.name} is still running. Stop it first.`);
+    if (isLive(row)) throw new MioError('conflict', say('{name} is still running. Stop it first.', { name: row.name }));
     removeJobs(call.mio, [row.id]);
     return { id: row.id };
   },

@@ -5,6 +5,7 @@ import type { Env, Machine } from '../../base/system/machine.ts';
 import { findProgram, searchFolders } from '../../base/system/programs.ts';
 import { clip } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say, sentences } from '../../contract/message.ts';
 import { checkShellCommand } from './command-line.ts';
 import type { Recipe } from './files.ts';
 import { checkTerminalsWork } from './launch/terminals.ts';
@@ -29,7 +30,10 @@ export function preflight(machine: Machine, { argv, command, match, tty }: Recip
   const { platform } = machine;
   if (tty) checkTerminalsWork(machine);
   if ((argv === undefined) === (command === undefined)) {
-    throw new MioError('invalid_input', 'Give either argv (a program and its arguments) or command (for a shell).');
+    throw new MioError(
+      'invalid_input',
+      say('Give either argv (a program and its arguments) or command (for a shell).'),
+    );
   }
   if (command !== undefined) checkShellCommand(platform, command);
   if (match !== undefined) checkPattern('match', match);
@@ -40,8 +44,17 @@ export function preflight(machine: Machine, { argv, command, match, tty }: Recip
     .map((folder) => resolve(folder, program))
     .find((path) => statOf(path)?.isFile());
   if (file)
-    throw new MioError('spawn_failed', `${file} is not executable. Run "chmod +x" on it, or name its interpreter.`);
-  const where = isPath ? `from ${cwd}` : 'on the PATH';
-  const hint = /\s/.test(program) ? ' To run a whole command line, pass it as a shell command.' : '';
-  throw new MioError('spawn_failed', `The command "${clip(redact(program), 200)}" was not found ${where}.${hint}`);
+    throw new MioError(
+      'spawn_failed',
+      say('{file} is not executable. Run "chmod +x" on it, or name its interpreter.', { file }),
+    );
+  const where = isPath ? say('from {cwd}', { cwd }) : say('on the PATH');
+  const hint = /\s/.test(program) && say('To run a whole command line, pass it as a shell command.');
+  throw new MioError(
+    'spawn_failed',
+    sentences(
+      say('The command "{program}" was not found {where}.', { program: clip(redact(program), 200), where }),
+      hint,
+    ),
+  );
 }

@@ -8,7 +8,9 @@ import { homeIdentity } from '../../base/system/home-identity.ts';
 import { newId } from '../../base/system/ids.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
 import type { RestartedJob, StartedJob, StartJobInput } from '../../contract/jobs.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { endEpisodes } from '../events/episodes.ts';
@@ -54,13 +56,19 @@ function namesake(supervisor: Supervisor, name: string | undefined, spec: Spec):
   if (!found || commandText(found.spec) === commandText(spec)) return found;
   throw new MioError(
     'conflict',
-    `A job named "${found.row.name}" (${found.row.id}) is running another command in this folder. Stop it, or choose another name.`,
+    say('A job named "{name}" ({id}) is running another command in this folder. Stop it, or choose another name.', {
+      name: found.row.name,
+      id: found.row.id,
+    }),
   );
 }
 
 function checkRoom(supervisor: Supervisor): void {
   if (supervisor.all().length < MOST_LIVE_JOBS) return;
-  throw new MioError('limit_exceeded', `${MOST_LIVE_JOBS} jobs are running already. Stop some first.`);
+  throw new MioError(
+    'limit_exceeded',
+    say('{limit} jobs are running already. Stop some first.', { limit: MOST_LIVE_JOBS }),
+  );
 }
 
 /** Checks and records a job. Nothing runs until it is launched. A stack's process has been approved with its stack. */
@@ -83,7 +91,10 @@ export async function prepareJob(
   if (ready?.line !== undefined) checkPattern('ready.line', ready.line);
   if (lifetime === 'session') {
     if (caller.door !== 'mcp' || caller.pid === undefined) {
-      throw new MioError('invalid_input', 'lifetime: only a job started over MCP has a session to end with.');
+      throw new MioError(
+        'invalid_input',
+        inField('lifetime', say('only a job started over MCP has a session to end with.')),
+      );
     }
     spec.tiedTo = {
       pid: caller.pid,
@@ -184,9 +195,11 @@ export async function prepareRestart(
     ...(caller.sessionId !== undefined && { owner_host: caller.host ?? null, owner_session: caller.sessionId }),
   });
   if (!(await supervisor.get(id)?.prepareRestart(spec, freshRun))) {
-    if (supervisor.get(id)) throw new MioError('conflict', `${found.name} is already being restarted.`);
+    if (supervisor.get(id))
+      throw new MioError('conflict', say('{name} is already being restarted.', { name: found.name }));
     const twin = namesake(supervisor, found.name, spec);
-    if (twin) throw new MioError('conflict', `${found.name} is already running as ${twin.row.id}.`);
+    if (twin)
+      throw new MioError('conflict', say('{name} is already running as {id}.', { name: found.name, id: twin.row.id }));
     checkRoom(supervisor);
     const row = store.write('jobs', () => {
       const { checkpoint, restarts, lines } = findJobRow(call, id);

@@ -6,6 +6,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Health } from '../../contract/health.ts';
 import type { Job, JobStatus } from '../../contract/jobs.ts';
+import { say } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 
 export interface JobRow {
@@ -130,11 +131,11 @@ export function findJobRow(call: Pick<Call, 'mio' | 'caller'>, reference: string
       : store.all<JobRow>('SELECT * FROM jobs WHERE instr(id, ?) = 1', `job_${reference.replace(/^job_/, '')}`);
   const [found] = candidates;
   if (!found || (nearest.length === 0 && reference.replace(/^job_/, '').length < 4)) {
-    throw new MioError('not_found', `There is no job "${reference}". "mio ps --all" lists them.`);
+    throw new MioError('not_found', say('There is no job "{reference}". "mio ps --all" lists them.', { reference }));
   }
   if (candidates.length > 1) {
     const ids = candidates.slice(0, 5).map(({ id }) => id);
-    throw new MioError('ambiguous', `"${reference}" fits several jobs. Use one of: ${ids.join(', ')}.`);
+    throw new MioError('ambiguous', say('"{reference}" fits several jobs. Use one of: {ids|, }.', { reference, ids }));
   }
   return found;
 }

@@ -3,6 +3,7 @@ import type { StartService } from '../../base/operations/service.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
+import { say } from '../../contract/message.ts';
 import { startApprovals } from '../approvals/approvals.ts';
 import { isConfined } from '../processes/confinement.ts';
 import { processControl } from './launch/platform.ts';
@@ -79,7 +80,8 @@ export const startJobs = ((context) => {
     'jobs.prepare': (input, call) => prepareJob(supervisor, input, call),
     'jobs.prepareRestart': (input, call) => prepareRestart(supervisor, input, call),
     async 'jobs.launch'({ id, ...spawned }, call) {
-      if (spawned.pid && call.caller.door !== 'cli') throw new MioError('denied', 'Only the CLI spawns its own jobs.');
+      if (spawned.pid && call.caller.door !== 'cli')
+        throw new MioError('denied', say('Only the CLI spawns its own jobs.'));
       const job = await withJob(call, id, (live) => {
         // The runtime would do the restarting, outside the sandbox that the command was typed in.
         if (isConfined(call.caller, mio.machine) && live.row.max_restarts > 0) live.journal.save({ max_restarts: 0 });

@@ -2,8 +2,9 @@ import { EventEmitter } from 'node:events';
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mio } from '../../base/store/mio.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
 import type { JobStatus } from '../../contract/jobs.ts';
+import { say, word } from '../../contract/message.ts';
 import { recordRequest } from '../approvals/audit.ts';
 import { commandRefusal } from '../approvals/authorize.ts';
 import { processExists } from '../processes/host-process.ts';
@@ -141,7 +142,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   /** Ends the present run without an event, and leaves the job prepared. False when it had closed meanwhile. */
   async prepareRestart(spec: Spec, changes: () => Partial<JobRow>): Promise<boolean> {
-    if (this.#isRestarting) throw new MioError('conflict', `${this.row.name} is already being restarted.`);
+    if (this.#isRestarting)
+      throw new MioError('conflict', say('{name} is already being restarted.', { name: this.row.name }));
     this.#isRestarting = true;
     try {
       await this.#stopping;
@@ -311,8 +313,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       if (failure !== undefined) throw new Error(failure);
       pid = spawned ?? (await this.#control.spawn(this.spec, backgroundInput(this.spec)));
     } catch (cause) {
-      const message = `The command could not be started: ${messageOf(cause)}`;
-      await this.#endRun(message);
+      const message = say('The command could not be started: {reason}', { reason: reasonOf(cause) });
+      await this.#endRun(word(message));
       await this.#finish('exited', { exitCode: 127, signal: null, at: this.#mio.machine.now() }, false);
       throw new MioError('spawn_failed', message, { cause });
     }
@@ -353,10 +355,10 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       { mio: this.#mio, caller },
       toRun,
       refusal ? 'refused' : 'allowed',
-      refusal ?? 'Restarted after a failure.',
+      refusal ?? say('Restarted after a failure.'),
     );
     if (refusal) {
-      await this.#endRun(`Not restarted. ${refusal}`);
+      await this.#endRun(`Not restarted. ${word(refusal)}`);
       this.journal.save({ crashes: row.crashes - 1 });
       return this.#finish('exited', readEnding(this.#files), false);
     }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { INPUT_PURPOSE } from '../../contract/terminals.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { type JobFiles, jobFiles } from './files.ts';
@@ -12,9 +13,12 @@ const ASKS_FOR_SECRET = /pass(?:word|phrase|code)|secret|token|api.key|\b(?:pin|
 /** Returns once the caller may type this into the job. */
 export async function authorizeTyping(call: Call, row: JobRow, text: string): Promise<void> {
   if (row.status !== 'running' || row.restart_at !== null)
-    throw new MioError('conflict', `${row.name} is not running.`);
+    throw new MioError('conflict', say('{name} is not running.', { name: row.name }));
   if (!existsSync(jobFiles(call.mio.machine, row.id).input)) {
-    throw new MioError('unsupported', `${row.name} takes no input from Mio. Run it with a terminal (tty) instead.`);
+    throw new MioError(
+      'unsupported',
+      say('{name} takes no input from Mio. Run it with a terminal (tty) instead.', { name: row.name }),
+    );
   }
   // An agent could fake a prompt in order to hide a command, so only its single words pass for secrets.
   const isSecret = ASKS_FOR_SECRET.test(row.question ?? '') && (isPerson(call.caller) || !/\s/.test(text));
@@ -31,11 +35,17 @@ export async function authorizeTyping(call: Call, row: JobRow, text: string): Pr
 /** The screen is not redacted and the keys are not audited, so both are for people alone. */
 function terminalOf(call: Call, reference: string): JobFiles {
   if (!isPerson(call.caller)) {
-    throw new MioError('denied', 'Only a person at a terminal can join a job. Use "mio logs" and "mio send" instead.');
+    throw new MioError(
+      'denied',
+      say('Only a person at a terminal can join a job. Use "mio logs" and "mio send" instead.'),
+    );
   }
   const { id, name, tty } = findJobRow(call, reference);
   if (tty) return jobFiles(call.mio.machine, id);
-  throw new MioError('unsupported', `${name} has no terminal. Use "mio logs -f" and "mio send", or run it with --tty.`);
+  throw new MioError(
+    'unsupported',
+    say('{name} has no terminal. Use "mio logs -f" and "mio send", or run it with --tty.', { name }),
+  );
 }
 
 export const terminalHandlers = {

@@ -3,6 +3,7 @@ import { scopedProject } from '../../base/projects/scope.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import { hostLabel } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import { findSession, isOpen, openSessions, type SessionRow } from './sessions.ts';
 
 type Asking = Pick<Call, 'mio' | 'caller'>;
@@ -12,7 +13,7 @@ const SHORTEST_BEGINNING = 8;
 
 export function severalSessions(sessions: Pick<SessionRow, 'host' | 'session_id'>[]): MioError {
   const choices = sessions.slice(0, 5).map(({ host, session_id }) => `${session_id} (${hostLabel(host)})`);
-  return new MioError('ambiguous', `Several sessions fit. Name one of: ${choices.join(', ')}.`);
+  return new MioError('ambiguous', say('Several sessions fit. Name one of: {choices|, }.', { choices }));
 }
 
 /** The live session with this id or beginning; else the caller's own; else the project's only one. */
@@ -20,9 +21,9 @@ export function chooseSession(asking: Asking, reference: string | undefined): Se
   const { mio, caller } = asking;
   const id = reference ?? caller.sessionId;
   const exact = findSession(mio.store, id);
-  if (exact && !isOpen(mio, exact)) throw new MioError('conflict', `Session ${id} has ended.`);
+  if (exact && !isOpen(mio, exact)) throw new MioError('conflict', say('Session {id} has ended.', { id }));
   if (!id && caller.door === 'mcp') {
-    throw new MioError('not_found', 'Mio cannot tell which session is calling. "mio doctor" checks its hooks.');
+    throw new MioError('not_found', say('Mio cannot tell which session is calling. "mio doctor" checks its hooks.'));
   }
   const projectId = scopedProject(asking, {})?.id;
   const candidates = exact
@@ -32,8 +33,13 @@ export function chooseSession(asking: Asking, reference: string | undefined): Se
       );
   const [only] = candidates;
   if (!only) {
-    const missing = id ? `There is no live session "${id}".` : 'No agent session is live in this project.';
-    throw new MioError('not_found', `${missing} "mio board --all" lists those that Mio's hooks have seen.`);
+    const missing = id
+      ? say('There is no live session "{id}".', { id })
+      : say('No agent session is live in this project.');
+    throw new MioError(
+      'not_found',
+      say('{missing} "mio board --all" lists those that Mio\'s hooks have seen.', { missing }),
+    );
   }
   if (candidates.length > 1) throw severalSessions(candidates);
   return only;

@@ -2,6 +2,7 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
+import { say } from '../../contract/message.ts';
 import { isPerson } from '../approvals/authorize.ts';
 import { endEpisodes } from '../events/episodes.ts';
 import { jobFiles, readSpec } from '../jobs/files.ts';
@@ -17,14 +18,15 @@ import { up } from './up.ts';
 function startedStack(call: Call, where: Parameters<typeof findStack>[1]): StackRow {
   const { id, file } = findStack(call, where);
   const row = getStackRow(call.mio.store, id);
-  if (!row) throw new MioError('not_found', `The stack of ${file} has not been started.`);
+  if (!row) throw new MioError('not_found', say('The stack of {file} has not been started.', { file }));
   return row;
 }
 
 function checkNames(call: Call, id: string, jobs: JobRow[], names: string[]): void {
   const inFile: string[] = JSON.parse(getStackRow(call.mio.store, id)?.processes ?? '[]');
   const unknown = names.find((name) => !inFile.includes(name) && !jobs.some((job) => job.name === name));
-  if (unknown !== undefined) throw new MioError('not_found', `This stack has started no process "${unknown}".`);
+  if (unknown !== undefined)
+    throw new MioError('not_found', say('This stack has started no process "{unknown}".', { unknown }));
 }
 
 export const stackHandlers = {
@@ -64,7 +66,7 @@ export const stackHandlers = {
   async 'stacks.setAtLogin'({ atLogin, ...where }, call) {
     const { mio } = call;
     if (atLogin && !isPerson(call.caller)) {
-      throw new MioError('denied', "A stack is marked to start at login only in Mio's window or at a terminal.");
+      throw new MioError('denied', say("A stack is marked to start at login only in Mio's window or at a terminal."));
     }
     const plan = atLogin ? await planStack(call, findStack(call, where), []) : undefined;
     if (plan) saveStack(mio, plan);
@@ -81,7 +83,7 @@ export const stackHandlers = {
     const { mio } = call;
     const { id } = startedStack(call, where);
     const jobs = mio.store.all<JobRow>('SELECT * FROM jobs WHERE stack_id = ?', id);
-    if (jobs.some(isLive)) throw new MioError('conflict', 'That stack is still running. Stop it first.');
+    if (jobs.some(isLive)) throw new MioError('conflict', say('That stack is still running. Stop it first.'));
     removeJobs(
       mio,
       jobs.map((job) => job.id),

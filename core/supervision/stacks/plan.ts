@@ -5,8 +5,10 @@ import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import { validate } from '../../base/operations/validate.ts';
 import { type Env, expandTilde } from '../../base/system/machine.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
 import { healthSchema, portField, readySchema } from '../../contract/health.ts';
+import { say } from '../../contract/message.ts';
 import type { StackProcess } from '../../contract/stacks.ts';
 import { statOf } from '../jobs/paths.ts';
 import type { Declared, Definition } from './files/definition.ts';
@@ -32,7 +34,10 @@ function wanted({ file, processes }: Definition, names: string[]): Declared[] {
   for (const name of chosen) {
     const process = byName.get(name);
     if (!process)
-      throw new MioError('not_found', `${file} has no process "${name}". It has: ${[...byName.keys()].join(', ')}.`);
+      throw new MioError(
+        'not_found',
+        say('{file} has no process "{name}". It has: {names|, }.', { file, name, names: [...byName.keys()] }),
+      );
     for (const earlier of process.after) chosen.add(earlier);
   }
   return processes.filter(({ name }) => chosen.has(name));
@@ -60,7 +65,7 @@ function withTarget<Check extends { port?: string | undefined; url?: string | un
       text.replace(/\$(\w+)/g, (_, name) => `\${${name}}`),
       env,
       (name) => {
-        throw new Error(`refers to ${name}, which is not set`);
+        throw new MioError('config_invalid', say('refers to {name}, which is not set', { name }));
       },
     );
   const { port, url } = check;
@@ -78,7 +83,7 @@ function fillIn(process: Declared, port: number | undefined, around: Surrounding
     try {
       return work();
     } catch (error) {
-      throw refusal([name, key], `${name}.${key}: ${messageOf(error)}`);
+      throw refusal([name, key], inField(`${name}.${key}`, reasonOf(error)));
     }
   }
   const parsed = <Schema extends z.ZodType>(key: string, schema: Schema, value: () => unknown) =>
@@ -86,16 +91,20 @@ function fillIn(process: Declared, port: number | undefined, around: Surrounding
 
   if (port !== undefined) parsed('port', portField(), () => port);
   if (port !== undefined && 'PORT' in process.env)
-    throw refusal([name, 'env', 'PORT'], `${name} has "port", which sets PORT.`);
+    throw refusal([name, 'env', 'PORT'], say('{name} has "port", which sets PORT.', { name }));
   const given = { ...around.shared, ...(port !== undefined && { PORT: `${port}` }) };
   const own = expandInOrder(process.env, { ...around.callersEnv, ...given }, (variable, unset) => {
-    throw refusal([name, 'env', variable], `${unset} is not set. Set it, or write \${${unset}:-fallback}.`);
+    throw refusal(
+      [name, 'env', variable],
+      say('{unset} is not set. Set it, or write {example}.', { unset, example: `\${${unset}:-fallback}` }),
+    );
   });
   const variables = { ...given, ...own };
   const env = { ...around.callersEnv, ...variables };
   const cwd = resolve(dirname(file), expandTilde(process.cwd, around.home));
   // An earlier process may make the folder.
-  if (after.length === 0 && !statOf(cwd)?.isDirectory()) throw refusal([name, 'cwd'], `${cwd} is not a folder.`);
+  if (after.length === 0 && !statOf(cwd)?.isDirectory())
+    throw refusal([name, 'cwd'], say('{cwd} is not a folder.', { cwd }));
   if (match !== undefined) checked('match', () => checkPattern('pattern', match));
   if (ready?.line !== undefined) checked('ready', () => checkPattern('line', ready.line ?? ''));
 
@@ -105,10 +114,10 @@ function fillIn(process: Declared, port: number | undefined, around: Surrounding
   const healthCheck = health && parsed('health', healthSchema(), () => withTarget(health, env));
   const filled = isSpecific ? readyCheck : (readyCheck ?? readyOnPort) && { ...readyCheck, ...readyOnPort };
   if (healthCheck && (healthCheck.port ?? healthCheck.url ?? filled?.port ?? filled?.url) === undefined) {
-    throw refusal([name, 'health'], `${name}.health needs a port or a url.`);
+    throw refusal([name, 'health'], say('{name}.health needs a port or a url.', { name }));
   }
   if (restart === 'always' && ready?.exit !== undefined)
-    throw refusal([name, 'restart'], `${name} is a task, so it cannot always restart.`);
+    throw refusal([name, 'restart'], say('{name} is a task, so it cannot always restart.', { name }));
   return { name, command, cwd, variables, after, port, ready: filled, health: healthCheck, match, restart, tty };
 }
 

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { isListening } from '../jobs/health/probes.ts';
 import { isLive } from '../jobs/rows.ts';
 import { latestJobs, type StackRow } from './rows.ts';
@@ -17,7 +18,7 @@ async function firstFree(preferred: number, claimed: Set<number>): Promise<numbe
     const port = FIRST_PORT + ((preferred - FIRST_PORT + step) % PORT_COUNT);
     if (!claimed.has(port) && !(await isListening(port))) return port;
   }
-  throw new MioError('conflict', `No port is free from ${preferred} on.`);
+  throw new MioError('conflict', say('No port is free from {preferred} on.', { preferred }));
 }
 
 /** A process keeps its port from one start to the next, so that bookmarks and cookies hold, unless another took it. */

@@ -6,6 +6,7 @@ import type { Store } from '../../base/store/store.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Stack, StackStatus } from '../../contract/stacks.ts';
 import { UNRESOLVED } from '../events/rows.ts';
 import { workingFolder } from '../jobs/paths.ts';
@@ -40,7 +41,7 @@ export function findStack(
   const { store, machine } = call.mio;
   if (id !== undefined) {
     const row = getStackRow(store, id);
-    if (!row) throw new MioError('not_found', `There is no stack "${id}". "mio stacks --all" lists them.`);
+    if (!row) throw new MioError('not_found', say('There is no stack "{id}". "mio stacks --all" lists them.', { id }));
     return { id, file: stackFileIn(dirname(row.file)) ?? row.file };
   }
   const start = workingFolder(call, cwd);
@@ -50,7 +51,7 @@ export function findStack(
     const file = stackFileIn(folder) ?? (isRunning ? getStackRow(store, candidate)?.file : undefined);
     if (file) return { id: candidate, file };
   }
-  throw new MioError('not_found', `There is no mio.yaml or Procfile in ${start} or above it.`);
+  throw new MioError('not_found', say('There is no mio.yaml or Procfile in {start} or above it.', { start }));
 }
 
 export function saveStack(

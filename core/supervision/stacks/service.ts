@@ -3,7 +3,8 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { invoker } from '../../base/operations/request.ts';
 import type { RuntimeContext, StartService } from '../../base/operations/service.ts';
 import type { Caller } from '../../contract/caller.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { MioError, messageOf } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Started } from '../../contract/stacks.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { inThisLogin } from '../jobs/again.ts';
@@ -17,7 +18,11 @@ import { startPlan } from './up.ts';
 
 async function startSaved({ mio, dispatch }: RuntimeContext, call: Call, { id }: StackRow): Promise<Started> {
   const saved = savedForLogin(mio.machine, id);
-  if (!saved) throw new Error('What it is to run is no longer kept. Mark it again with "mio stacks login on".');
+  if (!saved)
+    throw new MioError(
+      'not_found',
+      say('What it is to run is no longer kept. Mark it again with "mio stacks login on".'),
+    );
   // The user asked for this when they marked the stack.
   const caller: Caller = { door: 'window', cwd: dirname(saved.plan.file), env: inThisLogin(saved.env, call) };
   const starting = await startPlan({ ...call, caller, invoke: invoker(dispatch, { caller }) }, saved.plan);

@@ -4,6 +4,7 @@ import { newId } from '../../base/system/ids.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { StartedJob } from '../../contract/jobs.ts';
+import { say } from '../../contract/message.ts';
 import type { StackProcess } from '../../contract/stacks.ts';
 import { authorizeCommand, commandRefusal, isPerson } from '../approvals/authorize.ts';
 import { endEpisodes } from '../events/episodes.ts';
@@ -65,7 +66,10 @@ export function ticketHandlers(supervisor: Supervisor) {
     const membership = { id, after, variables, port, digest: digestOf(process), restartsAlways: restart === 'always' };
     const job = await prepareJob(supervisor, input, call, membership);
     if (job.stackId !== id) {
-      throw new MioError('conflict', `${name} is already running outside this stack, as ${job.id}. Stop that first.`);
+      throw new MioError(
+        'conflict',
+        say('{name} is already running outside this stack, as {id}. Stop that first.', { name, id: job.id }),
+      );
     }
     if (earlier) endEpisodes(call.mio, earlier.id, 'superseded');
     return job;
@@ -94,7 +98,7 @@ export function ticketHandlers(supervisor: Supervisor) {
       if (!ticket || !process || ticket.caller.pid !== call.caller.pid || ticket.caller.door !== call.caller.door) {
         throw new MioError(
           'denied',
-          `The approval to start ${name} has been used or has lapsed. Start the stack again.`,
+          say('The approval to start {name} has been used or has lapsed. Start the stack again.', { name }),
         );
       }
       ticket.left.delete(name);

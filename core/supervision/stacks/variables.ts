@@ -1,5 +1,6 @@
 import type { Env } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 /** Linux starts no program with a variable much longer. */
 const LONGEST_VALUE = 100_000;
@@ -16,7 +17,10 @@ export function expand(text: string, known: Env, whenUnset: (name: string, refer
     const value = (found || (fallback ?? found)) ?? whenUnset(name, reference);
     length += value.length;
     if (length <= LONGEST_VALUE) return value;
-    throw new MioError('limit_exceeded', `With ${name} filled in, a value has over ${LONGEST_VALUE} characters.`);
+    throw new MioError(
+      'limit_exceeded',
+      say('With {name} filled in, a value has over {limit} characters.', { name, limit: LONGEST_VALUE }),
+    );
   });
 }
 

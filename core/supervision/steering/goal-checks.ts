@@ -7,6 +7,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { GoalUpdate } from '../../contract/wakes.ts';
 import { commandRefusal } from '../approvals/authorize.ts';
 import { runOnce } from '../jobs/run-once.ts';
@@ -44,7 +45,7 @@ export function dropEndedChecks({ store, machine }: Mio): void {
 export async function runCheck({ mio, caller, signal, progress }: Call, goalId: string): Promise<GoalUpdate['check']> {
   const saved = readTextIfPresent(specFile(mio.machine, goalId));
   if (!saved)
-    throw new MioError('not_found', "The goal's check is not on this machine. Stop the goal and start it again.");
+    throw new MioError('not_found', say("The goal's check is not on this machine. Stop the goal and start it again."));
   const { command, cwd, env = caller.env, byPerson }: CheckSpec = JSON.parse(saved);
   const refusal = byPerson ? undefined : await commandRefusal(mio, command);
   if (refusal) throw new MioError('denied', refusal);

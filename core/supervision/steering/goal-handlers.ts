@@ -5,6 +5,7 @@ import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { isPerson } from '../approvals/authorize.ts';
 import { chooseSession } from '../sessions/choose.ts';
 import { dropEndedChecks, runCheck, saveCheck } from './goal-checks.ts';
@@ -17,18 +18,22 @@ const hasEnded = ({ status }: GoalRow) => status === 'complete' || status === 's
 function refuseSecondGoal(store: Store, sessionId: string): void {
   const other = activeGoal(store, sessionId);
   if (other)
-    throw new MioError('conflict', `This session is already pursuing ${other.id}. It can have one goal at a time.`);
+    throw new MioError(
+      'conflict',
+      say('This session is already pursuing {id}. It can have one goal at a time.', { id: other.id }),
+    );
 }
 
 function unfinishedGoal(store: Store, id: string): GoalRow {
   const goal = findRow<GoalRow>(store, 'goal', id);
-  if (hasEnded(goal)) throw new MioError('conflict', `${goal.id} is already ${goal.status}.`);
+  if (hasEnded(goal))
+    throw new MioError('conflict', say('{id} is already {status}.', { id: goal.id, status: say(goal.status) }));
   return goal;
 }
 
 function ownGoalId(call: Call): string {
   const goal = currentGoal(call.mio.store, chooseSession(call, undefined).session_id);
-  if (!goal) throw new MioError('not_found', 'This session has no goal.');
+  if (!goal) throw new MioError('not_found', say('This session has no goal.'));
   return goal.id;
 }
 
@@ -38,7 +43,8 @@ function refuseForeignCheck({ mio, caller }: Call, goal: GoalRow): void {
   const isOwn = caller.sessionId
     ? caller.sessionId === goal.session_id
     : caller.cwd !== null && projectOf(mio, caller.cwd).id === goal.project_id;
-  if (!isOwn) throw new MioError('denied', `${goal.id} is another session's goal, so you cannot run its check.`);
+  if (!isOwn)
+    throw new MioError('denied', say("{id} is another session's goal, so you cannot run its check.", { id: goal.id }));
 }
 
 export const goalHandlers = {

@@ -3,6 +3,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { findRow } from './lookup.ts';
 import { activeLoops, type LoopRow, toLoop } from './loops.ts';
 import { authorizeSteering, steerableSession } from './steering.ts';
@@ -11,7 +12,10 @@ const LOOPS_PER_SESSION = 10;
 
 function checkRoom(store: Store, sessionId: string): void {
   if (activeLoops(store, sessionId).length < LOOPS_PER_SESSION) return;
-  throw new MioError('limit_exceeded', `A session can have ${LOOPS_PER_SESSION} active loops. Stop one first.`);
+  throw new MioError(
+    'limit_exceeded',
+    say('A session can have {limit} active loops. Stop one first.', { limit: LOOPS_PER_SESSION }),
+  );
 }
 
 async function permit(call: Call, reference: string | undefined, prompt: string, intervalMs: number) {
@@ -50,7 +54,10 @@ export const loopHandlers = {
     const loop = findRow<LoopRow>(store, 'loop', id);
     if (loop.status === 'active') return toLoop(loop);
     if (loop.status === 'finished') {
-      throw new MioError('conflict', `${loop.id} has had all ${loop.max_runs} of its runs. Start a new loop.`);
+      throw new MioError(
+        'conflict',
+        say('{id} has had all {maxRuns} of its runs. Start a new loop.', { id: loop.id, maxRuns: loop.max_runs }),
+      );
     }
     await permit(call, loop.session_id, loop.prompt, loop.interval_ms);
     return store.write('wakes', () => {

@@ -1,6 +1,7 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import { MioError } from '../../contract/errors.ts';
 import { hostLabel } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import { authorizeCommand } from '../approvals/authorize.ts';
 import { reachOf } from '../sessions/ability.ts';
 import { chooseSession } from '../sessions/choose.ts';
@@ -14,16 +15,25 @@ export function steerableSession(call: Call, kind: 'loop' | 'goal', reference: s
   const { route, continues } = reachOf(session.host);
   // The text arrives as a prompt, so it would borrow the other session's permissions.
   if ((caller.door === 'mcp' || caller.host) && caller.sessionId !== session.session_id) {
-    throw new MioError('denied', `An agent can give a ${kind} only to its own session.`);
+    throw new MioError('denied', say('An agent can give a {kind} only to its own session.', { kind: say(kind) }));
   }
   if (route === 'next-prompt' && !(kind === 'goal' && continues)) {
-    throw new MioError('unsupported', `An idle ${host} session cannot be woken, so it cannot have a ${kind}.`);
+    throw new MioError(
+      'unsupported',
+      say('An idle {host} session cannot be woken, so it cannot have a {kind}.', { host, kind: say(kind) }),
+    );
   }
   if (!session.hooked) {
-    throw new MioError('unsupported', `Mio's hooks do not run in this ${host} session. "mio doctor" says why.`);
+    throw new MioError(
+      'unsupported',
+      say('Mio\'s hooks do not run in this {host} session. "mio doctor" says why.', { host }),
+    );
   }
   if (session.headless && route !== 'next-prompt') {
-    throw new MioError('unsupported', `This ${host} run is not interactive, so it cannot have a ${kind}.`);
+    throw new MioError(
+      'unsupported',
+      say('This {host} run is not interactive, so it cannot have a {kind}.', { host, kind: say(kind) }),
+    );
   }
   return session;
 }

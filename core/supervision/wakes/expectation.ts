@@ -1,6 +1,7 @@
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Caller } from '../../contract/caller.ts';
+import { word } from '../../contract/message.ts';
 import { carrierOf, reachOf } from '../sessions/ability.ts';
 import { findSession, isOpen } from '../sessions/sessions.ts';
 
@@ -16,6 +17,6 @@ export function whatToExpect(mio: Mio, { host = '', sessionId }: Pick<Caller, 'h
   if (session?.headless)
     return 'This run ends with your turn and cannot be woken, so call wait if you need the result.';
   return route === 'next-prompt'
-    ? `This session cannot be woken: events arrive with your next ${carrierOf(ownHost)}. Call wait if you need one now.`
+    ? `This session cannot be woken: events arrive with your next ${word(carrierOf(ownHost))}. Call wait if you need one now.`
     : 'You will be woken when something happens, so do not poll: go on with other work, or end your turn.';
 }

@@ -3,6 +3,7 @@ import type { Call, Handler } from '../../base/operations/handlers.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
 import { hostLabel, toHostName } from '../../contract/host-names.ts';
+import { decoded, say } from '../../contract/message.ts';
 import { closeMessages, postTest } from '../inbox/inbox.ts';
 import { reachOf, wakeAbility } from '../sessions/ability.ts';
 import { chooseSession } from '../sessions/choose.ts';
@@ -25,19 +26,25 @@ function idleSession(call: Call, host: string | undefined, reference: string | u
   if (!session) {
     throw new MioError(
       'not_found',
-      `No ${hostLabel(host ?? '')} session is open. Start one, send it a prompt, and try again.`,
+      say('No {host} session is open. Start one, send it a prompt, and try again.', { host: hostLabel(host ?? '') }),
     );
   }
   refuseUnwakeable(call, session.host);
   if (session.state !== 'idle') {
-    throw new MioError('conflict', `Session ${session.session_id} is ${session.state}. Try again when it is idle.`);
+    throw new MioError(
+      'conflict',
+      say('Session {sessionId} is {state}. Try again when it is idle.', {
+        sessionId: session.session_id,
+        state: say(session.state),
+      }),
+    );
   }
   return session;
 }
 
 export const testWake: Handler<'wakes.test'> = async ({ host, session: reference, timeoutSeconds }, call) => {
   const { store } = call.mio;
-  if (readSettings(store).paused) throw new MioError('conflict', 'Mio is paused, so it wakes nobody.');
+  if (readSettings(store).paused) throw new MioError('conflict', say('Mio is paused, so it wakes nobody.'));
   const session = idleSession(call, host, reference);
   const message = postTest(call.mio, session, TEXT);
   const sent = () =>
@@ -53,12 +60,13 @@ export const testWake: Handler<'wakes.test'> = async ({ host, session: reference
   if (!wake) closeMessages(store, [message], null);
   const confirmed = wake?.status === 'confirmed';
   const failure = wake
-    ? (wake.problem ?? `The wake was sent, but ${label} gave no sign of it. The session may have been closed.`)
-    : `Nothing in this ${label} session took the wake. Send it a prompt, or restart it, and try again.`;
+    ? (decoded(wake.problem) ??
+      say('The wake was sent, but {label} gave no sign of it. The session may have been closed.', { label }))
+    : say('Nothing in this {label} session took the wake. Send it a prompt, or restart it, and try again.', { label });
   return {
     host: session.host,
     sessionId: session.session_id,
     confirmed,
-    message: confirmed ? `${label} woke.` : failure,
+    message: confirmed ? say('{label} woke.', { label }) : failure,
   };
 };

@@ -3,6 +3,7 @@
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { locate, realFolder } from '../../base/projects/locate.ts';
 import type { Machine } from '../../base/system/machine.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { jobsFolder } from '../jobs/files.ts';
 
 /** Real paths, fixed when the watch starts. A watch without one is the user's own, and reads anything. */
@@ -22,6 +23,8 @@ const PRIVATE_NAMES = [
   /^(?:service[_-]?account.*\.json|auth\.json|settings\.local\.json|kubeconfig|id_(?:rsa|dsa|ecdsa|ed25519).*)$/,
   /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate)(?:\.(?:json|bak|backup|old))?$/,
 ];
+
+export const MAY_HOLD_CREDENTIALS = say('may hold credentials');
 
 const JOB_LOG = /^job_\w+\/(?:\d+\.log|spool)$/;
 
@@ -59,15 +62,15 @@ export function refusalOf(
   access: Access | undefined,
   realPath: string,
   links = 1,
-): string | undefined {
+): Message | undefined {
   if (!access || access.file === realPath) return undefined;
-  if (links > 1) return 'has another name, which may be outside the project';
+  if (links > 1) return say('has another name, which may be outside the project');
   if (JOB_LOG.test(within(realFolder(jobsFolder(machine)), realPath) ?? '')) return undefined;
-  if (within(realFolder(machine.mioHome), realPath) !== undefined) return "is one of Mio's own files";
+  if (within(realFolder(machine.mioHome), realPath) !== undefined) return say("is one of Mio's own files");
   const { folder } = access;
   const inner = folder && !isTooWide(machine, folder) ? within(folder, realPath) : undefined;
-  if (inner === undefined) return "is outside the session's project";
+  if (inner === undefined) return say("is outside the session's project");
   // On Windows a colon names a stream of the file before it.
   const names = inner.toLowerCase().split(/[/:]/);
-  return names.some((name) => PRIVATE_NAMES.some((pattern) => pattern.test(name))) ? 'may hold credentials' : undefined;
+  return names.some((name) => PRIVATE_NAMES.some((pattern) => pattern.test(name))) ? MAY_HOLD_CREDENTIALS : undefined;
 }

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Machine } from '../../base/system/machine.ts';
+import { word } from '../../contract/message.ts';
 import { commandRefusal } from '../approvals/authorize.ts';
 import { type RunResult, runOnce } from '../jobs/run-once.ts';
 import { processTable } from '../processes/table.ts';
@@ -72,7 +73,10 @@ export class CheckProbe implements Probe {
     // The user may have forbidden the command since it was approved.
     const refusal = this.#spec.byPerson ? undefined : await commandRefusal(this.#mio, this.#command);
     const obstacle = refusal ?? (existsSync(cwd) ? undefined : `The check's folder ${cwd} has gone.`);
-    if (obstacle) return { trouble: { health: 'blind', detail: obstacle, alarming: true } };
+    if (obstacle)
+      return {
+        trouble: { health: 'blind', detail: typeof obstacle === 'string' ? obstacle : word(obstacle), alarming: true },
+      };
 
     const run = await runOnce(machine, {
       command: this.#command,

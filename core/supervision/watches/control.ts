@@ -4,6 +4,8 @@ import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Watch, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
@@ -41,24 +43,31 @@ interface Change {
 
 function refuseIfOver(watch: WatchRow): true {
   if (watch.finishedAt === null) return true;
-  const state = isUnclosed(watch) ? `has ${hasVerdict(watch) ? watch.taskState : 'finished'}` : `is ${watch.lifecycle}`;
-  throw new MioError('conflict', `Watch ${watch.id} ${state}. Start a new one.`);
+  const verdict = say(hasVerdict(watch) ? watch.taskState : 'finished');
+  const state = isUnclosed(watch)
+    ? say('has {verdict}', { verdict })
+    : say('is {lifecycle}', { lifecycle: say(watch.lifecycle) });
+  throw new MioError('conflict', say('Watch {id} {state}. Start a new one.', { id: watch.id, state }));
 }
 
 function checkUpdate(watch: WatchRow, input: Update, now: number): boolean {
   const { id: _, requestId: __, expectedControlRevision: ___, ...fields } = input;
   if (Object.values(fields).every((value) => value === undefined)) {
-    throw new MioError('invalid_input', 'Say what to change.');
+    throw new MioError('invalid_input', say('Say what to change.'));
   }
   for (const field of FIELDS_OF.check) {
     if (input[field as keyof Update] === undefined || FIELDS_OF[watch.kind].includes(field)) continue;
-    throw new MioError('invalid_input', `${field}: a ${watch.kind} watch has no such setting.`);
+    throw new MioError(
+      'invalid_input',
+      inField(field, say('a {kind} watch has no such setting.', { kind: say(watch.kind) })),
+    );
   }
   if (input.ok) checkPattern('ok', input.ok);
   if (input.fail) checkPattern('fail', input.fail);
   if (input.deadline) parseMoment('deadline', input.deadline, now);
   if (watch.kind !== 'deadline') return refuseIfOver(watch);
-  if (input.deadline === null) throw new MioError('invalid_input', 'deadline: close the watch instead of removing it.');
+  if (input.deadline === null)
+    throw new MioError('invalid_input', inField('deadline', say('close the watch instead of removing it.')));
   // A deadline that has passed can be put off.
   return (isUnclosed(watch) && input.deadline !== undefined) || refuseIfOver(watch);
 }
@@ -105,8 +114,11 @@ export function controlHandlers(supervisor: Supervisor) {
       const watch = supervisor.current(id) ?? findWatch(call, id);
       const expected = input.expectedControlRevision ?? watch.controlRevision;
       if (expected === watch.controlRevision) return change.applies(watch) ? watch : undefined;
-      const problem = `Watch ${id} is at control revision ${watch.controlRevision}, not ${expected}`;
-      throw new MioError('conflict', `${problem}. Inspect it and decide again.`);
+      const values = { id, revision: watch.controlRevision, expected };
+      throw new MioError(
+        'conflict',
+        say('Watch {id} is at control revision {revision}, not {expected}. Inspect it and decide again.', values),
+      );
     }
     const watch = latest();
     if (watch?.kind === 'check' && change.runs) {
@@ -114,7 +126,7 @@ export function controlHandlers(supervisor: Supervisor) {
       if (command) await authorizeCommand(call, { command, cwd: watch.cwd ?? '', purpose: 'check' });
       // What the user approved may not be what would run now.
       if (latest()?.controlRevision !== watch.controlRevision && !request.done()) {
-        throw new MioError('conflict', `Watch ${id} changed meanwhile. Inspect it and decide again.`);
+        throw new MioError('conflict', say('Watch {id} changed meanwhile. Inspect it and decide again.', { id }));
       }
     }
     return { id, request, latest };
@@ -179,7 +191,8 @@ export function controlHandlers(supervisor: Supervisor) {
     'watches.checkNow': async (input, call) => {
       const { id, request, latest } = await prepare(call, 'check', input, {
         applies({ id, lifecycle, finishedAt }) {
-          if (lifecycle === 'paused') throw new MioError('conflict', `Watch ${id} is paused. Resume it first.`);
+          if (lifecycle === 'paused')
+            throw new MioError('conflict', say('Watch {id} is paused. Resume it first.', { id }));
           return finishedAt === null;
         },
       });

@@ -10,6 +10,8 @@ import { redact } from '../../base/redaction/redact.ts';
 import { newId } from '../../base/system/ids.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import { inField } from '../../contract/field-problems.ts';
+import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { CreatedWatch, OutputOptions, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
@@ -157,7 +159,10 @@ export function creationHandlers(supervisor: Supervisor) {
 
     const live = store.get<{ count: number }>('SELECT count(*) AS count FROM watches WHERE finished_at IS NULL');
     if ((live?.count ?? 0) >= MAX_WATCHES) {
-      throw new MioError('limit_exceeded', `There are already ${MAX_WATCHES} watches. Close some first.`);
+      throw new MioError(
+        'limit_exceeded',
+        say('There are already {limit} watches. Close some first.', { limit: MAX_WATCHES }),
+      );
     }
     if (draft.spec) writeSpec(machine, row.id, draft.spec);
     try {
@@ -180,7 +185,7 @@ export function creationHandlers(supervisor: Supervisor) {
       const access = await obtainAccess(call, path);
       const settings = { ...options, access };
       if (statOf(path)?.isFile() === false) {
-        throw new MioError('invalid_input', `path: ${path} is not a regular file.`);
+        throw new MioError('invalid_input', inField('path', say('{path} is not a regular file.', { path })));
       }
       const spec = { path, ok: input.ok, fail: input.fail };
       const { progress, oldMatch } = input.fromStart ? {} : await skipExisting(call.mio.machine, spec, access);

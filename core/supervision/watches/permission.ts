@@ -4,10 +4,12 @@ import { projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import { MioError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/message.ts';
 import { authorizeRead, isPerson } from '../approvals/authorize.ts';
 import { statOf } from '../jobs/paths.ts';
 import { isConfined } from '../processes/confinement.ts';
-import { type Access, accessFrom, refusalOf } from './access.ts';
+import { type Access, accessFrom, MAY_HOLD_CREDENTIALS, refusalOf } from './access.ts';
 import { selectWatches, type WatchRow } from './rows.ts';
 import { readSpec } from './spec.ts';
 
@@ -24,12 +26,12 @@ function isGuarded({ mio, caller }: Asking): boolean {
   return caller.door === 'mcp' || caller.host !== undefined || isConfined(caller, mio.machine);
 }
 
-function refusalNow({ mio: { machine } }: Asking, access: Access, path: string): string | undefined {
+function refusalNow({ mio: { machine } }: Asking, access: Access, path: string): Message | undefined {
   const stats = statOf(path);
   const refusal = refusalOf(machine, access, realFolder(path), stats?.isFile() ? Number(stats.nlink) : 1);
   // A host's rule for `.env` also covers a link of that name.
   const asNamed = refusalOf(machine, access, join(realFolder(dirname(path)), basename(path)));
-  return refusal ?? (asNamed === 'may hold credentials' ? asNamed : undefined);
+  return refusal ?? (asNamed === MAY_HOLD_CREDENTIALS ? asNamed : undefined);
 }
 
 /** Whether the watch is this caller's. Clients that name no session are told apart by their project alone. */
@@ -49,7 +51,8 @@ export async function obtainAccess(call: Call, path: string): Promise<Access | u
   const approved = selectWatches(call.mio.store, "finished_at IS NULL AND settings ->> '$.access.file' = @file", {
     file,
   });
-  if (!approved.some((watch) => owns(call, watch))) await authorizeRead(call, file, `${path} ${refusal}.`);
+  if (!approved.some((watch) => owns(call, watch)))
+    await authorizeRead(call, file, say('{subject} {problem}.', { subject: path, problem: refusal }));
   return { ...access, file };
 }
 
@@ -66,6 +69,6 @@ export function refuseForeignFile(call: Asking, watch: WatchRow): void {
   if (maySeeOutput(call, watch)) return;
   throw new MioError(
     'denied',
-    `Watch ${watch.id} is not yours, and its file needs the user's approval. Start your own.`,
+    say("Watch {id} is not yours, and its file needs the user's approval. Start your own.", { id: watch.id }),
   );
 }

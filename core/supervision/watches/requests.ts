@@ -1,6 +1,7 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 
 /** Makes an operation safe to retry. Does nothing without a `requestId`. */
 export interface Request {
@@ -23,7 +24,10 @@ export function requestOf({ mio, caller }: Call, action: string, input: { reques
         key,
       );
       if (!earlier || earlier.fingerprint === fingerprint) return earlier?.watchId;
-      throw new MioError('conflict', `The requestId "${requestId}" was already used for a different request.`);
+      throw new MioError(
+        'conflict',
+        say('The requestId "{requestId}" was already used for a different request.', { requestId }),
+      );
     },
     record(watchId) {
       mio.store.run('INSERT INTO watch_requests VALUES (?, ?, ?)', key, fingerprint, watchId);

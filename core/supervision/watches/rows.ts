@@ -4,6 +4,7 @@ import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { CheckOptions, Finding, GroupMember, OutputOptions, Watch } from '../../contract/watches.ts';
 import type { Access } from './access.ts';
@@ -93,9 +94,20 @@ export function findWatch(call: Pick<Call, 'mio' | 'caller'>, reference: string,
     `name = @reference AND ${IN_PROJECT_OR_GLOBAL} ORDER BY finished_at IS NULL DESC, created_at DESC LIMIT 2`,
     { reference, projectId: scopedProject(call, scope)?.id ?? null },
   );
-  if (!first) throw new MioError('not_found', `There is no watch "${reference}". "mio watch list --all" lists them.`);
+  if (!first)
+    throw new MioError(
+      'not_found',
+      say('There is no watch "{reference}". "mio watch list --all" lists them.', { reference }),
+    );
   if (second?.finishedAt === null) {
-    throw new MioError('ambiguous', `"${reference}" fits several watches, such as ${first.id} and ${second.id}.`);
+    throw new MioError(
+      'ambiguous',
+      say('"{reference}" fits several watches, such as {id} and {other}.', {
+        reference,
+        id: first.id,
+        other: second.id,
+      }),
+    );
   }
   return first;
 }

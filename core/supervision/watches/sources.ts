@@ -1,6 +1,7 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { TaskState } from '../../contract/watches.ts';
 import { findJobRow, getJobRow, type JobRow } from '../jobs/rows.ts';
@@ -56,11 +57,17 @@ export function findSource(call: Pick<Call, 'mio' | 'caller'>, reference: string
   const job = unlessMissing(() => ofJob(findJobRow(call, reference, scope)));
   const watch = unlessMissing(() => ofWatch(findWatch(call, reference, scope)));
   if (job && watch && job.ended === watch.ended) {
-    throw new MioError('ambiguous', `"${reference}" is both a job and a watch. Use ${job.id} or ${watch.id}.`);
+    throw new MioError(
+      'ambiguous',
+      say('"{reference}" is both a job and a watch. Use {id} or {other}.', { reference, id: job.id, other: watch.id }),
+    );
   }
   const found = job && watch ? (job.ended ? watch : job) : (job ?? watch);
   if (found) return found;
-  throw new MioError('not_found', `There is no job or watch "${reference}". See "mio ps" and "mio watch list".`);
+  throw new MioError(
+    'not_found',
+    say('There is no job or watch "{reference}". See "mio ps" and "mio watch list".', { reference }),
+  );
 }
 
 /** For events and episodes, which outlive their job or watch: a whole id stands, found or not. */

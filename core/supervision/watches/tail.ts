@@ -6,6 +6,8 @@ import { gunzip } from 'node:zlib';
 import { isLockedFile } from '../../base/store/locked-files.ts';
 import { decoderFor } from '../../base/system/decode.ts';
 import type { Machine } from '../../base/system/machine.ts';
+import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { type Access, refusalOf, withRotated } from './access.ts';
 
 const CHUNK_BYTES = 1 << 20;
@@ -61,7 +63,11 @@ async function whereIs(handle: FileHandle, openedAs: string): Promise<string> {
 /** Throws unless the source's access covers the file. */
 function checkAccess({ machine, access }: LogSource, realPath: string, links?: number): void {
   const refusal = refusalOf(machine, access, realPath, links);
-  if (refusal) throw new Error(`it ${refusal}, and needs the user's approval. Start the watch again to ask`);
+  if (refusal)
+    throw new MioError(
+      'io',
+      say("it {refusal}, and needs the user's approval. Start the watch again to ask", { refusal }),
+    );
 }
 
 /** A run of zeros is a hole, as a truncation leaves under a writer, and what follows it begins a line. */
@@ -94,10 +100,10 @@ export class LogFile {
   static async open(source: LogSource): Promise<LogFile> {
     const { path, access } = source;
     // Opening a named pipe would block until somebody writes to it.
-    if (!(await stat(path)).isFile()) throw new Error('it is not a regular file');
+    if (!(await stat(path)).isFile()) throw new MioError('io', say('it is not a regular file'));
     // Some drives on Windows have no real paths.
     const realPath = await realpath(path).catch(() => path);
-    if (isLockedFile(realPath)) throw new Error("it is one of Mio's databases");
+    if (isLockedFile(realPath)) throw new MioError('io', say("it is one of Mio's databases"));
     checkAccess(source, realPath);
     const handle = await open(realPath, 'r');
     try {

@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
+import { worded } from '../../../core/contract/message.ts';
 import { importLegacyHome } from '../../../core/manage/legacy/import.ts';
 import { matchOldProjects } from '../../../core/manage/legacy/project-names.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -18,7 +19,7 @@ const snapshot = (folder) =>
 
 function importMemories(box, content) {
   box.write('old/memory.jsonl', content);
-  return importLegacyHome(box.mio, join(box.home, 'old'));
+  return worded(importLegacyHome(box.mio, join(box.home, 'old')));
 }
 
 test('an import keeps ids, times, flags and unknown fields, changes no file, and adds only what is new', async () => {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { worded } from '../../../core/contract/message.ts';
 import { cleanLeftover, findLeftovers } from '../../../core/manage/legacy/leftovers.ts';
 import { isOldObserverCommand } from '../../../core/manage/legacy/old-observer.ts';
 import { BLOCK_NOTICE } from '../../../core/memory/write-back/block.ts';
@@ -67,7 +68,7 @@ test('a stray store in a repository is found and imported, and its bad lines sta
   const [found] = await findLeftovers(box.mio, box.project);
   expect(found).toMatchObject({ kind: 'old-store', path });
   await cleanLeftover(box.mio, found);
-  expect(await findLeftovers(box.mio, box.project)).toMatchObject([
+  expect(worded(await findLeftovers(box.mio, box.project))).toMatchObject([
     { kind: 'import-problems', message: expect.stringContaining('ideas.jsonl:1') },
   ]);
 });

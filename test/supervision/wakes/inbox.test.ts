@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { worded } from '../../../core/contract/message.ts';
 import { recordReceipts } from '../../../core/supervision/events/receipts.ts';
 import { wakeAbility } from '../../../core/supervision/sessions/ability.ts';
 import { HOURLY_LIMIT } from '../../../core/supervision/wakes/claim.ts';
@@ -205,7 +206,7 @@ test("a tool's reply says how the caller will hear", () => {
   const box = sandbox();
   expect(whatToExpect(box.mio, idleAgent(box, 'claude-code', 'a'))).toContain('You will be woken');
   expect(whatToExpect(box.mio, idleAgent(box, 'gemini', 'b'))).toContain('next prompt or tool result');
-  expect(wakeAbility(box.mio, 'hermes').expectation).toMatch(/next prompt\.$/);
+  expect(worded(wakeAbility(box.mio, 'hermes')).expectation).toMatch(/next prompt\.$/);
   expect(whatToExpect(box.mio, { host: 'pi', sessionId: 'no-plugin' })).toContain('call wait');
   expect(whatToExpect(box.mio, {})).toContain('call wait');
 });

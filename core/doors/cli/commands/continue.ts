@@ -4,6 +4,7 @@ import { findProgram } from '../../../base/system/programs.ts';
 import type { Continuation } from '../../../contract/continuation.ts';
 import { MioError } from '../../../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES } from '../../../contract/host-names.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples } from '../options.ts';
 import { plain } from '../terminal.ts';
@@ -13,7 +14,7 @@ function programOf({ caller }: Cli, { command: [name = ''], host }: Continuation
   if (program) return program;
   throw new MioError(
     'spawn_failed',
-    `${HOST_LABELS[host]}'s command "${name}" is not on the PATH. --print shows what to run.`,
+    verbatim(`${HOST_LABELS[host]}'s command "${name}" is not on the PATH. --print shows what to run.`),
   );
 }
 

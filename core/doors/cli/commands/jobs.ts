@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MioError } from '../../../contract/errors.ts';
 import { type ReadyCheck, toReadyCheck } from '../../../contract/health.ts';
 import type { Job } from '../../../contract/jobs.ts';
+import { verbatim } from '../../../contract/message.ts';
 import { isPerson } from '../../../supervision/approvals/authorize.ts';
 import { commandText } from '../../../supervision/jobs/command-line.ts';
 import { isLongRunning } from '../../../supervision/jobs/long-running.ts';
@@ -66,7 +67,7 @@ function checkIsWhole(words: string[], { shell }: RunOptions): void {
   const { argv } = process;
   const isQuoted = shell && words.length === 1;
   if (isQuoted || endsWithWords(argv) || (argv.at(-1) === '--json' && endsWithWords(argv.slice(0, -1)))) return;
-  throw new MioError('usage', `Put Mio's options first, then "--", then the command.`);
+  throw new MioError('usage', verbatim(`Put Mio's options first, then "--", then the command.`));
 }
 
 async function run(cli: Cli, words: string[], options: RunOptions): Promise<void> {
@@ -131,7 +132,8 @@ async function logsTogether(
   references: string[],
   { since, tail, search, follow }: LogOptions,
 ): Promise<void> {
-  if (since !== undefined) throw new MioError('usage', '--since is for one job without --times. Use --tail instead.');
+  if (since !== undefined)
+    throw new MioError('usage', verbatim('--since is for one job without --times. Use --tail instead.'));
   const rows = references.map((reference) => findJobRow(cli, reference, cli.scope()));
   const jobs = [...new Map(rows.map((row) => [row.id, row])).values()];
   if (cli.json()) return cli.print(await readInterleaved(cli, jobs, { tail, search }), () => '');
@@ -263,7 +265,7 @@ export const addJobCommands: AddCommands = (program, cli) => {
     .addHelpText('after', examples('mio restart web', 'mio restart --lost --all'))
     .action(async (id: string | undefined, { freshEnv, lost }: { freshEnv?: true; lost?: true }) => {
       if (lost && id === undefined && !freshEnv) return restartLost(cli);
-      if (lost || id === undefined) throw new MioError('usage', 'Name a job, or give --lost alone.');
+      if (lost || id === undefined) throw new MioError('usage', verbatim('Name a job, or give --lost alone.'));
       const job = await cli.invoke('jobs.restart', { id: jobId(cli, id), freshEnv });
       if (job.environment === 'caller' && !freshEnv) {
         terminal.note("mio: its own variables are no longer kept, so it has this shell's.");

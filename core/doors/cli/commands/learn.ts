@@ -2,6 +2,7 @@ import { plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import { type HostName, hostLabel, toHostName } from '../../../contract/host-names.ts';
 import type { Backlog, Learned, Lesson, Submitted } from '../../../contract/learning.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { Input } from '../../../contract/operations.ts';
 import { objectIn } from '../../../memory/rules/study/answer.ts';
 import { agrees } from '../asking.ts';
@@ -74,13 +75,15 @@ async function agreedHost(
     const choice = backlog.hosts.length > 0 ? `Choose one of ${backlog.hosts.join(', ')}, or tell` : 'Tell';
     throw new MioError(
       'not_found',
-      `"${name}" is no installed host that Mio can run headless. ${choice} your agent to follow "mio learn next".`,
+      verbatim(
+        `"${name}" is no installed host that Mio can run headless. ${choice} your agent to follow "mio learn next".`,
+      ),
     );
   }
   if (backlog.batches === 0) return host;
   const cost = `This sends ${describeBacklog(backlog)}, to the provider of ${hostLabel(host)}.`;
   if (!yes && !(await agrees(cli, `${cost} Go on?`)))
-    throw new MioError('cancelled', `Nothing was sent. ${cost} Add --yes to agree.`);
+    throw new MioError('cancelled', verbatim(`Nothing was sent. ${cost} Add --yes to agree.`));
   if (yes) cli.terminal.note(cost);
   return host;
 }

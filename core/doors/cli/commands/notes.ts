@@ -1,6 +1,7 @@
 import { clip, plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Note, NoteChanges, RecordedNote } from '../../../contract/memory.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { AddCommands } from '../cli.ts';
 import { collect, examples } from '../options.ts';
 import { readStandardInput } from '../standard-input.ts';
@@ -67,7 +68,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
       // A sentence may start with a dash, but a mistyped option must not end up in the note.
       const stray = words.find((word) => /^--[\w-]+(?:=\S*)?$/.test(word));
       if (stray && !process.argv.includes('--')) {
-        throw new MioError('usage', `Unknown option ${stray}. Put the note in quotes, or after "--".`);
+        throw new MioError('usage', verbatim(`Unknown option ${stray}. Put the note in quotes, or after "--".`));
       }
       const note = await cli.invoke('memory.record', {
         content: words.join(' ') === '-' ? await readStandardInput() : words.join(' '),
@@ -86,7 +87,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
   function report(done: string, changes: NoteChanges): void {
     const { notes, unchanged, notFound } = changes;
     const missing = `There is no note ${notFound.join(', ')}.`;
-    if (notes.length + unchanged.length === 0) throw new MioError('not_found', missing);
+    if (notes.length + unchanged.length === 0) throw new MioError('not_found', verbatim(missing));
     const rest = [
       unchanged.length > 0 && `${unchanged.length} needed no change.`,
       notFound.length > 0 && plain(missing),
@@ -147,7 +148,7 @@ export const addNoteCommands: AddCommands = (program, cli) => {
     .option('--by <id>', 'the newer note')
     .option('--undo', 'make them current again')
     .action(async (ids: string[], { by, undo }: { by?: string; undo?: boolean }) => {
-      if (Boolean(by) === Boolean(undo)) throw new MioError('usage', 'Give either --by ID or --undo.');
+      if (Boolean(by) === Boolean(undo)) throw new MioError('usage', verbatim('Give either --by ID or --undo.'));
       report(by ? 'Superseded' : 'Reinstated', await cli.invoke('memory.supersede', { ids, by: by ?? null }));
     });
 
@@ -166,7 +167,8 @@ export const addNoteCommands: AddCommands = (program, cli) => {
     .option('--redact', 'take the secrets out of these notes or of all listed, in the backups too')
     .option('--keep', 'leave them as they are, and stop listing them')
     .action(async (given: string[], { redact, keep }: { redact?: boolean; keep?: boolean }) => {
-      if (redact ? keep : !keep && given.length > 0) throw new MioError('usage', 'Give either --redact or --keep.');
+      if (redact ? keep : !keep && given.length > 0)
+        throw new MioError('usage', verbatim('Give either --redact or --keep.'));
       const listed = await cli.invoke('memory.secrets', {});
       const ids = given.length > 0 ? given : listed.notes.map(({ id }) => id);
       if (ids.length === 0 || !(redact || keep)) return cli.print(listed, describeSecrets);

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { MioError } from '../../../contract/errors.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { AddCommands } from '../cli.ts';
 import { COMPLETION_SCRIPTS, completions } from '../completion.ts';
 import { commonExamples } from '../examples.ts';
@@ -48,7 +49,7 @@ export const addPackageCommands: AddCommands = (program, cli) => {
     .action((given: string[], { words }: { words?: boolean }) => {
       if (words) return cli.print({ words: completions(program, given) }, (result) => result.words.join('\n'));
       const script = Object.entries(COMPLETION_SCRIPTS).find(([shell]) => shell === given[0])?.[1];
-      if (!script) throw new MioError('usage', `Name a shell: ${shells.join(', ')}.`);
+      if (!script) throw new MioError('usage', verbatim(`Name a shell: ${shells.join(', ')}.`));
       cli.print({ script }, () => script);
     });
 

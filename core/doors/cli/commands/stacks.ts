@@ -1,6 +1,7 @@
 import { Argument } from 'commander';
 import { plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { Stack } from '../../../contract/stacks.ts';
 import { describeOutcome, describeSpared } from '../../../supervision/jobs/reports.ts';
 import type { AddCommands } from '../cli.ts';
@@ -26,7 +27,7 @@ function stackRow({ name, status, jobs, atLogin, file }: Stack): Cell[] {
 
 export const addStackCommands: AddCommands = (program, cli) => {
   function here() {
-    if (cli.scope().all) throw new MioError('usage', '--all cannot be used here: this acts on one stack.');
+    if (cli.scope().all) throw new MioError('usage', verbatim('--all cannot be used here: this acts on one stack.'));
     return { cwd: projectFolder(cli) };
   }
 

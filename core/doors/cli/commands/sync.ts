@@ -1,6 +1,7 @@
 import { plural } from '../../../base/system/text.ts';
 import { codeOf, MioError } from '../../../contract/errors.ts';
 import type { Note } from '../../../contract/memory.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { SyncLink, SyncReport, SyncStatus } from '../../../contract/sync.ts';
 import { askUnseen, canAsk } from '../asking.ts';
 import type { AddCommands, Cli } from '../cli.ts';
@@ -48,9 +49,10 @@ function describeReport(report: SyncReport): string {
 
 async function typedPassphrase(isNew: boolean): Promise<string> {
   const passphrase = await askUnseen(isNew ? 'Passphrase to encrypt with: ' : "The remote's passphrase: ");
-  if (!passphrase) throw new MioError('usage', 'No passphrase was given. To do without one, add --no-passphrase.');
+  if (!passphrase)
+    throw new MioError('usage', verbatim('No passphrase was given. To do without one, add --no-passphrase.'));
   if (isNew && passphrase !== (await askUnseen('Once more: ')))
-    throw new MioError('invalid_input', 'The two passphrases differ.');
+    throw new MioError('invalid_input', verbatim('The two passphrases differ.'));
   return passphrase;
 }
 
@@ -58,7 +60,7 @@ async function givenPassphrase(cli: Cli, wanted: boolean | undefined): Promise<s
   if (!wanted) return wanted === false ? null : undefined;
   if (canAsk(cli)) return typedPassphrase(true);
   const [line] = (await readStandardInput()).split('\n');
-  if (!line) throw new MioError('usage', 'Standard input has no passphrase.');
+  if (!line) throw new MioError('usage', verbatim('Standard input has no passphrase.'));
   return line;
 }
 
@@ -70,7 +72,7 @@ async function init(cli: Cli, remote: string, { name, passphrase: wanted }: Init
     const code = codeOf(error);
     if (!(error instanceof MioError) || wanted !== undefined || (code !== 'usage' && code !== 'denied')) throw error;
     const options = code === 'usage' ? '--passphrase or --no-passphrase' : '--passphrase';
-    if (!canAsk(cli)) throw new MioError(error.code, `${error.message} Add ${options}.`);
+    if (!canAsk(cli)) throw new MioError(error.code, verbatim(`${error.message} Add ${options}.`));
     await cli.invoke('sync.init', { remote, name, passphrase: await typedPassphrase(code === 'usage') });
   }
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MioError } from '../../../contract/errors.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { Input } from '../../../contract/operations.ts';
 import { SEMANTIC_MODES, withOptionNames } from '../../../contract/watches.ts';
 import { shellCommand } from '../../../supervision/jobs/command-line.ts';
@@ -71,7 +72,10 @@ function addCreation(watch: Command, cli: Cli): void {
     .addHelpText('after', examples('mio watch file build.log --ok "BUILD SUCCESS" --fail "^ERROR" --deadline 20m'))
     .action(async (path: string, options: Options) => {
       if (path === '-')
-        throw new MioError('invalid_input', 'Standard input cannot be watched. Name a file, or use "mio run".');
+        throw new MioError(
+          'invalid_input',
+          verbatim('Standard input cannot be watched. Name a file, or use "mio run".'),
+        );
       cli.print(await cli.invoke('watches.file', { ...inputOf(options), ...inProject(), path }), describeCreated(cli));
     });
 
@@ -91,7 +95,8 @@ function addCreation(watch: Command, cli: Cli): void {
       const [first = ''] = words;
       if (words.length === 1 && WATCH_ID.test(first)) {
         const { requestId, expectedControlRevision, ...others } = options;
-        if (Object.keys(others).length > 0) throw new MioError('usage', 'To change a watch, use "mio watch update".');
+        if (Object.keys(others).length > 0)
+          throw new MioError('usage', verbatim('To change a watch, use "mio watch update".'));
         const checked = await cli.invoke('watches.checkNow', { id: first, requestId, expectedControlRevision });
         return cli.print(checked, describeState);
       }

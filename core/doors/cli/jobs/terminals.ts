@@ -1,5 +1,6 @@
 import { MioError } from '../../../contract/errors.ts';
 import type { Job } from '../../../contract/jobs.ts';
+import { verbatim } from '../../../contract/message.ts';
 import { describeOutcome } from '../../../supervision/jobs/reports.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples } from '../options.ts';
@@ -21,7 +22,7 @@ export const addTerminalCommands: AddCommands = (program, cli) => {
     .addHelpText('after', examples('mio run -b --tty --name tests -- npx vitest', 'mio attach tests'))
     .action(async (reference: string) => {
       const job = await cli.invoke('jobs.get', { id: jobId(cli, reference) });
-      if (job.status !== 'running') throw new MioError('conflict', `${job.name} is not running.`);
+      if (job.status !== 'running') throw new MioError('conflict', verbatim(`${job.name} is not running.`));
       if (cli.json()) program.error('attach cannot be used with --json. Use "mio logs" and "mio send" instead.');
       if ((await attach(cli, job.id, false)) === 'detached') return noteDetached(cli, job);
       const ended = await cli.invoke('jobs.wait', { id: job.id, timeoutSeconds: END_SECONDS });

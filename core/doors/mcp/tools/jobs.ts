@@ -4,6 +4,7 @@ import { MioError } from '../../../contract/errors.ts';
 import type { MioEvent } from '../../../contract/events.ts';
 import { toReadyCheck } from '../../../contract/health.ts';
 import type { Job } from '../../../contract/jobs.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { Input } from '../../../contract/operations.ts';
 import { BRIEF_LINES, briefLines } from '../../../supervision/events/brief.ts';
 import { recordReceipts } from '../../../supervision/events/receipts.ts';
@@ -166,18 +167,19 @@ async function start(input: z.output<ReturnType<typeof startInput>>, call: Call)
   const arrival = () => whatToExpect(call.mio, call.caller);
   if (text !== undefined) {
     if (id === undefined || Object.keys(fields).length > 0)
-      throw new MioError('invalid_input', 'input is typed into a running job, so give it with id alone.');
+      throw new MioError('invalid_input', verbatim('input is typed into a running job, so give it with id alone.'));
     return type(call, id, text, wait_s && Math.min(wait_s, LONGEST_ANSWER_SECONDS));
   }
   if (stack !== undefined) {
     const surplus = Object.entries({ ...fields, id, ready, timeout_s, cwd: undefined }).find(([, value]) => value);
-    if (surplus) throw new MioError('invalid_input', `stack cannot have ${surplus[0]}: its file says how it runs.`);
+    if (surplus)
+      throw new MioError('invalid_input', verbatim(`stack cannot have ${surplus[0]}: its file says how it runs.`));
     const names = stack === 'all' ? [] : stack.split(/[\s,]+/).filter(Boolean);
     return stackUp(call, { names, cwd: input.cwd, waitSeconds: Math.min(wait_s ?? CALL_SECONDS, CALL_SECONDS) });
   }
   if (id !== undefined) {
     if (Object.keys(input).length > 1)
-      throw new MioError('invalid_input', 'id restarts a job as it was, so give nothing else.');
+      throw new MioError('invalid_input', verbatim('id restarts a job as it was, so give nothing else.'));
     return { ...brief(await call.invoke('jobs.restart', { id })), expect: arrival() };
   }
   const isMonitor = fields.match !== undefined || fields.wake || fields.restartOnFailure;

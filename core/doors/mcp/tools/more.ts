@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MioError } from '../../../contract/errors.ts';
+import { verbatim } from '../../../contract/message.ts';
 import { describeTool, findTool, toolInput } from '../listing.ts';
 import { meantArguments } from '../providers.ts';
 import { defineTool, type Tool } from '../tool.ts';
@@ -27,10 +28,10 @@ export function moreTool(tools: readonly Tool[]): Tool {
       const tool = findTool(tools, input.tool);
       // Hosts approve by tool name, so going through here would skip their question.
       if (tool.effect === 'command') {
-        throw new MioError('denied', `${tool.name} can run commands, so it must be called directly.`);
+        throw new MioError('denied', verbatim(`${tool.name} can run commands, so it must be called directly.`));
       }
       if (tool.byDefault && input.arguments) {
-        throw new MioError('denied', `${tool.name} is in your list of tools, so it must be called directly.`);
+        throw new MioError('denied', verbatim(`${tool.name} is in your list of tools, so it must be called directly.`));
       }
       return input.arguments
         ? tool.run(toolInput(tool, meantArguments(anyArguments(), input.arguments)), call)

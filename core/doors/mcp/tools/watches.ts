@@ -3,6 +3,7 @@ import type { Call } from '../../../base/operations/handlers.ts';
 import { clip } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Episode, EventData } from '../../../contract/events.ts';
+import { verbatim } from '../../../contract/message.ts';
 import { type Input, type OperationName, operations } from '../../../contract/operations.ts';
 import {
   type CreatedWatch,
@@ -71,7 +72,7 @@ async function forward<Name extends OperationName>({ invoke }: Call, name: Name,
   } catch (error) {
     if (!(error instanceof MioError) || error.code !== 'invalid_input') throw error;
     const message = SPAN_NAMES.reduce((text, { option, argument }) => text.replaceAll(option, argument), error.message);
-    throw new MioError(error.code, message.replace(/^Unrecognized keys?:/, 'This action does not take'));
+    throw new MioError(error.code, verbatim(message.replace(/^Unrecognized keys?:/, 'This action does not take')));
   }
 }
 
@@ -134,7 +135,10 @@ async function inspect(input: object, call: Call) {
 function refuseForChecks(call: Call, id: string | undefined): string | undefined {
   const watch = id ? findWatch(call, id) : undefined;
   if (watch?.kind !== 'check') return watch?.id;
-  throw new MioError('denied', `That would run the watch's command. Call watch_check with id "${watch.id}" instead.`);
+  throw new MioError(
+    'denied',
+    verbatim(`That would run the watch's command. Call watch_check with id "${watch.id}" instead.`),
+  );
 }
 
 export const watchesTools: Tool[] = [

@@ -3,6 +3,7 @@ import type { Store } from '../../../base/store/store.ts';
 import { clip, isoTime, oneLine, withoutHidden } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Backlog, Batch } from '../../../contract/learning.ts';
+import { say } from '../../../contract/message.ts';
 import { IS_CURRENT, IS_OWN } from '../../notes/rows.ts';
 import { messagesOf, SELECT_SPOKEN, type SpokenTurn } from '../sayings.ts';
 import { briefing } from './briefing.ts';
@@ -139,7 +140,9 @@ export function turnsOfBatch(store: Store, batchId: string): SpokenTurn[] {
   if (!first || !last || first.project_id !== last.project_id) {
     throw new MioError(
       'not_found',
-      `There is no batch ${clip(batchId, 40)}. Give the id that came with it, or ask for the next batch again.`,
+      say('There is no batch {batchId}. Give the id that came with it, or ask for the next batch again.', {
+        batchId: clip(batchId, 40),
+      }),
     );
   }
   return store.all<SpokenTurn>(

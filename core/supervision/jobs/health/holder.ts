@@ -5,6 +5,7 @@ import type { Mio } from '../../../base/store/mio.ts';
 import type { Machine } from '../../../base/system/machine.ts';
 import { readProc } from '../../../base/system/namespaces.ts';
 import { MioError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/message.ts';
 import { runTool } from '../../processes/table.ts';
 import type { Spec } from '../files.ts';
 import type { ProcessControl } from '../launch/control.ts';
@@ -81,5 +82,9 @@ export async function explainBusyPort(
 export async function refuseBusyPort(mio: Mio, control: ProcessControl, name: string, job: Wanting): Promise<void> {
   const port = wantedPort(job);
   const holder = port === undefined ? undefined : await describeHolder(mio, control, port);
-  if (holder) throw new MioError('conflict', `${name} cannot start. ${holder} Stop that, or use another port.`);
+  if (holder)
+    throw new MioError(
+      'conflict',
+      say('{name} cannot start. {holder} Stop that, or use another port.', { name, holder }),
+    );
 }

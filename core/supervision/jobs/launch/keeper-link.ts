@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { readTextIfPresent } from '../../../base/system/home.ts';
 import { MioError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/message.ts';
 import type { ScreenUpdate, TerminalSize } from '../../../contract/terminals.ts';
 import type { JobFiles } from '../files.ts';
 
@@ -62,5 +63,5 @@ export function askKeeperAt(address: string, request: KeeperRequest, signal?: Ab
 }
 
 export async function typeThroughKeeper(files: JobFiles, keys: string): Promise<void> {
-  if (!(await askKeeper(files, { keys }))) throw new MioError('conflict', 'The job no longer takes input.');
+  if (!(await askKeeper(files, { keys }))) throw new MioError('conflict', say('The job no longer takes input.'));
 }

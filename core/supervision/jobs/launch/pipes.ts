@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Machine } from '../../../base/system/machine.ts';
 import { codeOf, MioError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/message.ts';
 import type { JobFiles } from '../files.ts';
 import { libc } from './libc.ts';
 import { type Ends, openMaskedPty } from './masked-pty.ts';
@@ -82,7 +83,10 @@ export async function writeToInput(files: JobFiles, text: string): Promise<void>
       } catch (error) {
         if (codeOf(error) !== 'EAGAIN') throw error;
         if (performance.now() > deadline)
-          throw new MioError('conflict', `The job is not reading its input. It took ${done} of ${bytes.length} bytes.`);
+          throw new MioError(
+            'conflict',
+            say('The job is not reading its input. It took {done} of {count} bytes.', { done, count: bytes.length }),
+          );
         await sleep(20);
       }
     }

@@ -4,6 +4,7 @@ import { closeSync, openSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Machine } from '../../../base/system/machine.ts';
 import { MioError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/message.ts';
 import { type ProcessInfo, type ProcessTable, runTool } from '../../processes/table.ts';
 import { membersOf, sendSignal, sparedBy, stopTree, type Tree } from '../../processes/tree.ts';
 import { isRelayed, jobFiles, readEnding, type Spec } from '../files.ts';
@@ -27,8 +28,9 @@ const GUARD = 'read _ || kill -s CONT -- "$@"';
 /** A relay whose writers have gone ends at once. One that takes this long still has a writer somewhere. */
 const RELAY_DRAIN_MS = 2000;
 
-const OUT_OF_REACH =
-  'The job is still running: Mio\'s runtime is in a container or sandbox, and cannot reach it. Stop it from where it was started, after "mio runtime stop".';
+const OUT_OF_REACH = say(
+  'The job is still running: Mio\'s runtime is in a container or sandbox, and cannot reach it. Stop it from where it was started, after "mio runtime stop".',
+);
 
 async function spawnRoot([program = '', ...words]: string[], options: SpawnOptions): Promise<number> {
   const child = spawn(program, words, { ...options, detached: true });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { mountedCommand } from '../../../base/socket/launch.ts';
 import { type Machine, nodeModeEnv, ownAppImage } from '../../../base/system/machine.ts';
 import { MioError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/message.ts';
 import { TAG_VARIABLE } from '../../processes/table.ts';
 import { jobFiles } from '../files.ts';
 
@@ -16,7 +17,13 @@ export function bindingFolder(programs: string): string {
 
 export function checkTerminalsWork({ programs }: Machine): void {
   if (existsSync(bindingFolder(programs))) return;
-  throw new MioError('unsupported', `This build of Mio has no terminals for ${process.platform}-${process.arch}.`);
+  throw new MioError(
+    'unsupported',
+    say('This build of Mio has no terminals for {platform}-{arch}.', {
+      platform: process.platform,
+      arch: process.arch,
+    }),
+  );
 }
 
 /** How to start the root of a job with a terminal, on POSIX. The job's own variables are meant for the job. */

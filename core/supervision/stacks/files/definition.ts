@@ -1,5 +1,7 @@
 // A stack as its file describes it, before ports and variables are filled in.
 import { MioError } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/message.ts';
 import { MOST_PROCESSES, type StackProcess } from '../../../contract/stacks.ts';
 
 export type Path = readonly PropertyKey[];
@@ -27,11 +29,11 @@ export interface Definition {
   /** A Procfile cannot say who listens, so each process is offered a port and none is waited for. */
   isProcfile: boolean;
   /** A refusal that names the line of a process's key. */
-  refusal(path: Path, problem: string): MioError;
+  refusal(path: Path, problem: Message): MioError;
 }
 
-export const refusalAt = (file: string, line: number, problem: string): MioError =>
-  new MioError('config_invalid', `${file}, line ${line}: ${problem}`);
+export const refusalAt = (file: string, line: number, problem: Message): MioError =>
+  new MioError('config_invalid', say('{file}, line {line}: {problem}', { file, line, problem }));
 
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.:-]{0,59}$/u;
 
@@ -52,18 +54,25 @@ function findCycle(processes: Declared[]): string[] | undefined {
 }
 
 export function checkDefinition({ file, processes, refusal }: Definition): void {
-  if (processes.length === 0) throw new MioError('config_invalid', `${file} names no process.`);
+  if (processes.length === 0) throw new MioError('config_invalid', say('{file} names no process.', { file }));
   if (processes.length > MOST_PROCESSES) {
-    throw new MioError('limit_exceeded', `${file} names more than ${MOST_PROCESSES} processes.`);
+    throw new MioError(
+      'limit_exceeded',
+      say('{file} names more than {limit} processes.', { file, limit: MOST_PROCESSES }),
+    );
   }
   const names = processes.map(({ name }) => name);
   for (const { name, after } of processes) {
-    if (!NAME.test(name)) throw refusal([name], 'a name has up to 60 letters, digits, "_", "-", "." and ":".');
+    if (!NAME.test(name)) throw refusal([name], say('a name has up to 60 letters, digits, "_", "-", "." and ":".'));
     const unknown = after.findIndex((earlier) => !names.includes(earlier));
     if (unknown < 0) continue;
-    const problem = `${name} comes after "${after[unknown]}", which is not one of: ${names.join(', ')}.`;
+    const problem = say('{name} comes after "{after}", which is not one of: {names|, }.', {
+      name,
+      after: after[unknown],
+      names,
+    });
     throw refusal([name, 'after', unknown], problem);
   }
   const cycle = findCycle(processes);
-  if (cycle) throw refusal([cycle[0] ?? '', 'after'], `"after" forms a cycle: ${cycle.join(' -> ')}.`);
+  if (cycle) throw refusal([cycle[0] ?? '', 'after'], say('"after" forms a cycle: {cycle| -> }.', { cycle }));
 }

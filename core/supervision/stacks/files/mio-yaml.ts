@@ -1,49 +1,60 @@
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { parseSpan } from '../../../base/dates/moment.ts';
-import { check } from '../../../base/operations/validate.ts';
-import { MioError, messageOf } from '../../../contract/errors.ts';
+import { check, type Issue } from '../../../base/operations/validate.ts';
+import { MioError, reasonOf } from '../../../contract/errors.ts';
+import { complaint } from '../../../contract/field-problems.ts';
+import { encoded, type Message, say, verbatim } from '../../../contract/message.ts';
 import { type Declared, type Definition, type Path, refusalAt } from './definition.ts';
 
 const MOST_ALIASES = 1000;
 
 /** Names the keys that would have been right. */
 function keys<Shape extends z.ZodRawShape>(shape: Shape) {
-  const known = Object.keys(shape).join(', ');
+  const known = Object.keys(shape);
   return z.strictObject(shape, {
     error: (issue) =>
-      issue.code === 'unrecognized_keys' ? `has no key "${issue.keys[0]}". It takes: ${known}` : `takes keys: ${known}`,
+      encoded(
+        issue.code === 'unrecognized_keys'
+          ? say('has no key "{key}". It takes: {known|, }', { key: issue.keys[0] ?? '', known })
+          : say('takes keys: {known|, }', { known }),
+      ),
   });
 }
 
 // Every scalar is read as text, so that `1.10` and `007` reach a process as they were written.
-const text = () => z.string({ error: ({ input }) => (input === undefined ? 'is required' : 'must be text') });
+const text = () =>
+  z.string({ error: ({ input }) => (input === undefined ? complaint('is required') : complaint('must be text')) });
 const whole = (problem: string) => text().regex(/^\d+$/, problem).transform(Number);
-const span = () => text().transform(parseSpan).pipe(z.number('must be seconds, or a span such as 90s or 2m'));
+const span = () =>
+  text()
+    .transform(parseSpan)
+    .pipe(z.number(complaint('must be seconds, or a span such as 90s or 2m')));
 
 const isOff = (value: unknown) => typeof value === 'string' && /^(?:false|no|off)$/i.test(value);
 const listOf = (value: unknown) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : (value ?? []));
 
 function processSchema() {
   const target = { port: text().optional(), url: text().optional() };
-  const exit = z.literal('0', 'must be 0').transform(() => 0 as const);
+  const exit = z.literal('0', complaint('must be 0')).transform(() => 0 as const);
   const ready = keys({ ...target, line: text().optional(), exit: exit.optional(), timeout: span().optional() });
   const health = keys({
     ...target,
     interval: span().optional(),
     timeout: span().optional(),
-    failures: whole('must be a whole number').optional(),
+    failures: whole(complaint('must be a whole number')).optional(),
   });
   const variables = z.record(z.string().regex(/^[\w.-]+$/), text().nullable(), {
-    error: ({ code }) => (code === 'invalid_key' ? 'is no name for a variable' : 'takes NAME: value pairs'),
+    error: ({ code }) =>
+      code === 'invalid_key' ? complaint('is no name for a variable') : complaint('takes NAME: value pairs'),
   });
   return keys({
     command: text().trim().min(1),
     cwd: text().default('.'),
     env: z.preprocess((value) => value || {}, variables),
-    after: z.preprocess(listOf, z.array(text(), 'must be a list of names')),
+    after: z.preprocess(listOf, z.array(text(), complaint('must be a list of names'))),
     port: text()
-      .regex(/^(?:auto|\d+)$/, 'must be a number or "auto"')
+      .regex(/^(?:auto|\d+)$/, complaint('must be a number or "auto"'))
       .optional(),
     ready: ready.optional(),
     health: z.preprocess((value) => (isOff(value) ? null : value), health.nullish()),
@@ -52,8 +63,8 @@ function processSchema() {
       z.enum(['no', 'on-failure', 'always']).default('no'),
     ),
     match: text().optional(),
-    tty: z.stringbool({ error: 'must be true or false' }).optional(),
-    manual: z.stringbool({ error: 'must be true or false' }).default(false),
+    tty: z.stringbool({ error: complaint('must be true or false') }).optional(),
+    manual: z.stringbool({ error: complaint('must be true or false') }).default(false),
   });
 }
 
@@ -104,7 +115,7 @@ function contentsOf(file: string, document: Document): unknown {
   try {
     return document.toJS({ maxAliasCount: MOST_ALIASES });
   } catch (error) {
-    throw new MioError('config_invalid', `${file}: ${messageOf(error)}`);
+    throw new MioError('config_invalid', say('{file}: {reason}', { file, reason: reasonOf(error) }));
   }
 }
 
@@ -117,20 +128,20 @@ function withoutExtensions(contents: unknown): unknown {
 export function parseMioYaml(file: string, source: string): Definition {
   const lineCounter = new LineCounter();
   const document = parseDocument(source, { schema: 'failsafe', merge: true, prettyErrors: false, lineCounter });
-  const refuse = (offset: number, problem: string) => refusalAt(file, lineCounter.linePos(offset).line, problem);
+  const refuse = (offset: number, problem: Message) => refusalAt(file, lineCounter.linePos(offset).line, problem);
   const [error] = document.errors;
-  if (error) throw refuse(error.pos[0], `${error.message}.`);
+  if (error) throw refuse(error.pos[0], verbatim(`${error.message}.`));
 
   const entry = z.preprocess((value) => (typeof value === 'string' ? { command: value } : value), processSchema());
-  const schema = keys({ processes: z.record(z.string(), entry, 'must list processes by name') });
+  const schema = keys({ processes: z.record(z.string(), entry, complaint('must list processes by name')) });
   const parsed = check(schema, withoutExtensions(contentsOf(file, document)));
   if (parsed.issues) {
     // A misspelt key also leaves the right one missing, and is the better thing to report.
     const { issues } = parsed;
-    const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
+    const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue);
     const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0] ?? ''] : issue.path;
-    const subject = issue.path.slice(issue.path.length > 1 ? 1 : 0).join('.') || 'the file';
-    throw refuse(offsetOf(document, path), `${subject} ${issue.message}.`);
+    const subject = issue.path.slice(issue.path.length > 1 ? 1 : 0).join('.') || say('the file');
+    throw refuse(offsetOf(document, path), say('{subject} {problem}.', { subject, problem: issue.problem }));
   }
   return {
     file,

@@ -4,6 +4,7 @@ import { folderAndParents, locate, realFolder } from '../../../base/projects/loc
 import { decodeText } from '../../../base/system/decode.ts';
 import type { Machine } from '../../../base/system/machine.ts';
 import { MioError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/message.ts';
 import { statOf } from '../../jobs/paths.ts';
 import { checkDefinition, type Definition } from './definition.ts';
 import { parseProcfile } from './procfile.ts';
@@ -28,7 +29,7 @@ export function foldersToSearch({ home }: Machine, folder: string): string[] {
 
 function readText(path: string): string {
   if (Number(statOf(path)?.size) > LARGEST_FILE_KB * 1024) {
-    throw new MioError('limit_exceeded', `${path} is larger than ${LARGEST_FILE_KB} KB.`);
+    throw new MioError('limit_exceeded', say('{path} is larger than {limit} KB.', { path, limit: LARGEST_FILE_KB }));
   }
   return decodeText(readFileSync(path), path).replace(/\r\n?/g, '\n');
 }
@@ -46,5 +47,8 @@ export async function readEnvFile(stackFile: string): Promise<Record<string, str
   if (!statOf(path)?.isFile()) return {};
   const variables = (await import('dotenv')).parse(readText(path));
   if (Object.keys(variables).length <= MOST_VARIABLES) return variables;
-  throw new MioError('limit_exceeded', `${path} sets more than ${MOST_VARIABLES} variables.`);
+  throw new MioError(
+    'limit_exceeded',
+    say('{path} sets more than {limit} variables.', { path, limit: MOST_VARIABLES }),
+  );
 }
