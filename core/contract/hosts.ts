@@ -65,6 +65,8 @@ export interface HostInstall extends HostChange {
   writeBack: boolean;
   /** Whether the tools that run no commands were approved in the host's configuration. */
   approve: boolean;
+  /** Whether the host's configuration has a place for that approval. */
+  canApprove: boolean;
   /** The host's turns that this install read. Absent when the reading is left to the runtime. */
   turnsRead?: number;
 }

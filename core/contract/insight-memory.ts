@@ -9,6 +9,7 @@ export interface NoteExcerpt {
   content: string;
   /** Null for a global note. */
   project: string | null;
+  pinned?: true;
 }
 
 export interface DuplicateGroup {
@@ -37,7 +38,12 @@ export const memoryHealthOperations = {
     summary: 'Find duplicate and low-quality notes.',
     effect: 'read',
     doors: DOORS,
-    input: () => z.strictObject({ limit: limitField(5, 500), ...scopeFields() }),
+    input: () =>
+      z.strictObject({
+        limit: limitField(5, 500),
+        whole: z.boolean().optional().describe('Give the whole text of each note.'),
+        ...scopeFields(),
+      }),
   }),
   'memory.merge': operation<{ kept: string; archived: string[] }>()({
     summary:

@@ -13,7 +13,16 @@ export interface Upgrade extends HostSweep {
   source: string;
 }
 
+/** How this Mio was installed, which decides how it is upgraded. */
+export type Copy = 'app' | 'npm' | 'clone';
+
 export const packageOperations = {
+  'package.status': operation<{ version: string; copy: Copy }>()({
+    summary: 'Say whether this Mio is the app, the npm package or a clone.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: noInput,
+  }),
   'package.upgrade': operation<Upgrade>()({
     summary: 'Install a newer Mio from a tarball or git URL, replace the runtime and rewire the hosts.',
     effect: 'command',

@@ -126,6 +126,11 @@ export interface Session {
   lastActiveAt: string;
 }
 
+export interface ListedSession extends Session {
+  /** With a query: the turn that answers it best, and an excerpt with the offsets of the words that matched. */
+  found?: { turnId: string; excerpt: string; highlights: [start: number, end: number][] };
+}
+
 const listFields = () => ({
   ...scopeFields(),
   // Imported turns can come from agents that Mio does not know.
@@ -149,7 +154,7 @@ export const turnOperations = {
         verification: z.enum(VERIFICATIONS).optional(),
       }),
   }),
-  'sessions.list': operation<{ sessions: Session[]; total: number }>()({
+  'sessions.list': operation<{ sessions: ListedSession[]; total: number }>()({
     summary: 'List observed sessions, the most recently active first.',
     effect: 'read',
     doors: DOORS,
@@ -158,6 +163,7 @@ export const turnOperations = {
         ...listFields(),
         since: z.string().min(1).max(100).optional().describe('An ISO time or date, or an age such as 7d.'),
         branch: z.string().min(1).max(4096).optional(),
+        query: z.string().max(100_000).optional().describe('Only the sessions that answer this best, the best first.'),
       }),
   }),
   'sessions.get': operation<{ session: Session; turns: Turn[] }>()({

@@ -306,7 +306,7 @@ export const wakeOperations = {
     summary: 'List handoffs.',
     effect: 'read',
     doors: DOORS,
-    input: listing,
+    input: () => listing().extend({ sessionId: idField().optional().describe('Only those from or to this session.') }),
   }),
   'handoffs.cancel': operation<Handoff>()({
     summary: 'Take back a handoff that no session has received.',

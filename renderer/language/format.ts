@@ -29,6 +29,7 @@ const present = byLocale((name) => new Intl.RelativeTimeFormat(name, { numeric: 
 const dayOfYear = dateFormat({ month: 'short', day: 'numeric' });
 const date = dateFormat({ dateStyle: 'medium' });
 const dateTime = dateFormat({ dateStyle: 'medium', timeStyle: 'short' });
+const exactTime = dateFormat({ dateStyle: 'medium', timeStyle: 'medium' });
 const month = dateFormat({ month: 'short' });
 const spans = UNITS.map(([unit, size]) => ({
   size,
@@ -40,6 +41,7 @@ export const formatCompact = (value: number): string => compact().format(value);
 export const formatPercent = (share: number): string => percent().format(share);
 export const formatDate = (day: Date): string => date().format(day);
 export const formatDateTime = (time: string | number): string => dateTime().format(new Date(time));
+export const formatExactTime = (time: string): string => exactTime().format(new Date(time));
 export const formatMonth = (day: Date): string => month().format(day);
 export const formatBytes = (bytes: number): string => megabytes().format(bytes / 1e6);
 

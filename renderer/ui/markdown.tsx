@@ -1,6 +1,7 @@
 import { type ComponentType, memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import { remarkAsTyped } from './as-typed.ts';
 
 type Link = ComponentType<{ href?: string | undefined; children?: ReactNode }>;
 
@@ -15,7 +16,10 @@ const INERT: Components = {
 
 function Markdown({ text, link }: { text: string; link: Link }): ReactNode {
   return (
-    <ReactMarkdown remarkPlugins={[[remarkGfm, { singleTilde: false }]]} components={{ ...INERT, a: link }}>
+    <ReactMarkdown
+      remarkPlugins={[[remarkGfm, { singleTilde: false }], remarkAsTyped]}
+      components={{ ...INERT, a: link }}
+    >
       {text}
     </ReactMarkdown>
   );

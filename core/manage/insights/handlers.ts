@@ -35,7 +35,7 @@ export const insightHandlers = {
     return diffSession(call, readScope(call, input).span, input.sessionId, input.ref);
   },
 
-  'memory.analyze': (input, call) => analyzeMemory(call, projectToRead(call, input), input.limit),
+  'memory.analyze': (input, call) => analyzeMemory(call, projectToRead(call, input), input),
 
   'traces.ingest': ingestTrace,
   'traces.subscribe'(input, call) {

@@ -17,12 +17,12 @@ const SHOWN_PER_GROUP = 20;
 /** The runtime also runs this, and must go on answering meanwhile. */
 const NOTES_BETWEEN_PAUSES = 1000;
 
-export type CurrentNote = Pick<NoteRow, 'id' | 'project_id' | 'project' | 'kind' | 'content' | 'created_at'>;
+export type CurrentNote = Pick<NoteRow, 'id' | 'project_id' | 'project' | 'kind' | 'content' | 'pinned' | 'created_at'>;
 
 /** The best one to keep comes first. */
 function currentNotes(store: Store, project: NamedScope): CurrentNote[] {
   return store.all(
-    `SELECT id, project_id, ${PROJECT_NAME}, kind, content, created_at FROM notes
+    `SELECT id, project_id, ${PROJECT_NAME}, kind, content, pinned, created_at FROM notes
      WHERE ${IN_PROJECT_OR_GLOBAL} AND ${IS_CURRENT} AND ${IS_OWN}
      ORDER BY project_id IS NULL DESC, pinned DESC, reuse_count DESC, created_at DESC, seq DESC`,
     spanOf(project),
@@ -76,11 +76,16 @@ export async function surveyNotes(
   return { notes, groups };
 }
 
-function toExcerpt({ id, created_at, kind, content, project }: CurrentNote): NoteExcerpt {
-  return { id, timestamp: isoTime(created_at), kind, content: clip(content, EXCERPT_CHARACTERS), project };
+function toExcerpt({ id, created_at, kind, content, project, pinned }: CurrentNote, whole = false): NoteExcerpt {
+  const text = whole ? content : clip(content, EXCERPT_CHARACTERS);
+  return { id, timestamp: isoTime(created_at), kind, content: text, project, ...(pinned ? { pinned: true } : {}) };
 }
 
-export async function analyzeMemory(call: Call, project: NamedScope, limit: number): Promise<MemoryAnalysis> {
+export async function analyzeMemory(
+  call: Call,
+  project: NamedScope,
+  { limit, whole }: { limit: number; whole?: boolean | undefined },
+): Promise<MemoryAnalysis> {
   const { notes, groups } = await surveyNotes(call, project);
   const short = notes.filter(isTooShort);
   const global = notes.filter(({ project_id }) => project_id === null).length;
@@ -102,7 +107,7 @@ export async function analyzeMemory(call: Call, project: NamedScope, limit: numb
     duplicates: groups.slice(0, limit).map((group) => ({
       size: group.length,
       ids: group.map(({ id }) => id),
-      records: group.slice(0, SHOWN_PER_GROUP).map(toExcerpt),
+      records: group.slice(0, SHOWN_PER_GROUP).map((note) => toExcerpt(note, whole)),
     })),
     lowQuality: short.slice(0, limit).map((note) => ({ ...toExcerpt(note), issues: ['content too short'] })),
     suggestions,

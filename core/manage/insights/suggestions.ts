@@ -1,9 +1,11 @@
+import { findExecutable } from '../../agents/hosts/executables.ts';
+import { findHomes } from '../../agents/hosts/homes.ts';
 import { IN_PROJECT } from '../../base/projects/sql.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { derivedId } from '../../base/system/ids.ts';
 import { plural } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
-import { hostLabel } from '../../contract/host-names.ts';
+import { type HostName, hostLabel } from '../../contract/host-names.ts';
 import type { Finding, Suggestion } from '../../contract/insight-advice.ts';
 import { type AgentActivity, MIN_SAMPLE, taskRecord } from './activity.ts';
 import { agentName } from './agent-names.ts';
@@ -24,12 +26,22 @@ export interface Evidence {
   duplicates: CurrentNote[][];
 }
 
-function* aboutAgents({ store, machine }: Mio, { span, agents, reuses }: Evidence): Generator<Finding> {
+/** Those that are still on this machine, and have had Mio for as long as they have been quiet. */
+function silentHosts(mio: Mio): { host: HostName }[] {
+  const { env } = mio.machine;
+  return mio.store
+    .all<{ host: HostName }>(
+      `SELECT host FROM host_installs
+       WHERE installed_at <= @since AND host NOT IN (SELECT host FROM host_sightings WHERE seen_at > @since)`,
+      { since: mio.machine.now() - QUIET_DAYS * DAY_MS },
+    )
+    .filter(({ host }) => findHomes(mio, host, env).length > 0 || findExecutable(mio, host, env));
+}
+
+function* aboutAgents(mio: Mio, { span, agents, reuses }: Evidence): Generator<Finding> {
+  const { store, machine } = mio;
   const now = machine.now();
-  const silent = store.all<{ host: string }>(
-    'SELECT host FROM host_installs WHERE host NOT IN (SELECT host FROM host_sightings WHERE seen_at > ?)',
-    now - QUIET_DAYS * DAY_MS,
-  );
+  const silent = silentHosts(mio);
   for (const values of silent) yield { kind: 'silent-host', values };
 
   const rated = agents

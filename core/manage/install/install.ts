@@ -133,7 +133,8 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
   const message = change.changed
     ? `Mio ${outcome} ${earlier ? 'up to date' : 'installed'} in ${label}${replaced.length > 0 ? ', in place of mio-agent-runtime' : ''}.`
     : `Mio is already installed in ${label}.`;
-  return withSteps({ ...change, writeBack, approve }, message, steps);
+  const canApprove = plans.some(({ parts }) => parts.some(({ kind }) => kind === 'approvals'));
+  return withSteps({ ...change, writeBack, approve, canApprove }, message, steps);
 }
 
 export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices): Promise<HostChange> {

@@ -16,6 +16,7 @@ import { MioError, reasonOf } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { Upgrade } from '../../contract/package.ts';
+import { copyOf } from './copy.ts';
 import { npmSpec } from './source.ts';
 
 /** From git, npm installs the build tools and builds. */
@@ -52,18 +53,18 @@ async function run({ caller, signal }: Call, cwd: string, command: string, words
 }
 
 /** Where npm put this copy: into a project, or globally under a prefix. */
-function installPlace({ programs, isElectron, platform }: Machine): { prefix: string; isGlobal: boolean } {
-  const modules = join(programs, '..', '..', '..');
-  if (isElectron)
+function installPlace(machine: Machine): { prefix: string; isGlobal: boolean } {
+  const copy = copyOf(machine);
+  if (copy === 'app')
     throw new MioError(
       'unsupported',
       say('Install the new app over this one. It takes over jobs and hosts at its first start.'),
     );
-  if (basename(modules) !== 'node_modules')
+  if (copy === 'clone')
     throw new MioError('unsupported', say('This is a checkout. Upgrade it with "git pull", then "npm start".'));
-  const holder = dirname(modules);
+  const holder = join(machine.programs, '..', '..', '..', '..');
   if (existsSync(join(holder, 'package.json'))) return { prefix: holder, isGlobal: false };
-  return { prefix: platform === 'win32' ? holder : dirname(holder), isGlobal: true };
+  return { prefix: machine.platform === 'win32' ? holder : dirname(holder), isGlobal: true };
 }
 
 /** Packs the source first, so that nothing is replaced by another package or an older Mio. */

@@ -30,13 +30,21 @@ function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
   };
 }
 
+function checkDenyPattern(pattern: string): void {
+  if (!pattern.trim())
+    throw new MioError('invalid_input', 'denyPatterns: a blank pattern would refuse nearly every command.');
+  checkPattern('denyPatterns', pattern);
+}
+
 export const settingsHandlers = {
   ...readingHandlers,
   'settings.get': (_, { mio }) => readSettings(mio.store),
   'settings.update': async (changes, call) => {
-    for (const pattern of changes.denyPatterns ?? []) checkPattern('denyPatterns', pattern);
     const { store } = call.mio;
     const { commands, denyPatterns, onboarded } = readSettings(store);
+    for (const pattern of changes.denyPatterns ?? []) {
+      if (!denyPatterns.includes(pattern)) checkDenyPattern(pattern);
+    }
     const loosens =
       (changes.commands !== undefined && commands !== 'host' && ![commands, 'off'].includes(changes.commands)) ||
       denyPatterns.some((pattern) => changes.denyPatterns?.includes(pattern) === false);

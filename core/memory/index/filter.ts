@@ -49,7 +49,7 @@ export function conditions(type: RecordType, filter: Filter): string[] {
     filter.until !== undefined && `r.${TIME_COLUMNS[type]} < @until`,
     isNote && filter.kind !== undefined && 'r.kind = @kind COLLATE NOCASE',
     isNote && filter.unseen?.length && 'r.id NOT IN (SELECT value FROM json_each(@unseen))',
-    isNote && filter.pinned && 'r.pinned',
+    isNote && filter.pinned && 'r.pinned AND r.superseded_by IS NULL',
     isNote &&
       filter.tags?.length &&
       `NOT EXISTS (SELECT 1 FROM json_each(@tags) AS wanted

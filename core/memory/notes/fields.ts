@@ -32,8 +32,15 @@ export function mostTellingKind(kinds: [string, ...string[]]): string {
   return kinds.reduce((best, kind) => (rank(kind) > rank(best) ? kind : best));
 }
 
+export const isSameTag = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
+
+/** Of tags that differ only in case, the first spelling stays. */
+export function distinctTags(tags: string[]): string[] {
+  return tags.filter((tag, place) => tags.findIndex((other) => isSameTag(tag, other)) === place);
+}
+
 export function storedTags(tags: string[]): string {
-  return JSON.stringify([...new Set(tags.map(redact))]);
+  return JSON.stringify(distinctTags(tags.map(redact)));
 }
 
 /** Repeated recordings and merges add cues, and the latest stay. */

@@ -4,7 +4,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
 import { changeNotes, refuseRepositoryNotes } from './changes.ts';
-import { losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
+import { isSameTag, losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { mergeNotes, restoreNotes } from './merge.ts';
 import { recordNote } from './record.ts';
 import { keepSecrets, notesWithSecrets } from './secrets.ts';
@@ -24,7 +24,7 @@ export const noteHandlers = {
       return {
         content: content && withoutRoots(redact(content), root ? [root] : []),
         kind: kind && storedKind(kind),
-        tags: storedTags(allTags.filter((tag) => !removeTags.includes(tag))),
+        tags: storedTags(allTags.filter((tag) => !removeTags.some((removed) => isSameTag(tag, removed)))),
         paths: paths && storedPaths(paths, root),
         cues: cues && storedCues(cues),
       };

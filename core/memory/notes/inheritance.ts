@@ -4,7 +4,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { Note } from '../../contract/memory.ts';
 import { changeNotes, requireNote } from './changes.ts';
-import { mostTellingKind, storedCues } from './fields.ts';
+import { distinctTags, mostTellingKind, storedCues } from './fields.ts';
 import { toNote } from './rows.ts';
 
 const LISTS = ['tags', 'paths', 'cues'] as const;
@@ -43,7 +43,7 @@ function readHeir(store: Store, id: string): { heir: Note; bequests: Bequest[] }
 function saveHeir(mio: Mio, { id, tags, paths, cues, pinned, kind }: Note, bequests: Bequest[]): void {
   const kept = bequests.filter((bequest) => hasItems(bequest) || bequest.pinned || bequest.kind);
   changeNotes(mio, [id], () => ({
-    tags: JSON.stringify(tags),
+    tags: JSON.stringify(distinctTags(tags)),
     paths: JSON.stringify(paths),
     cues: storedCues(cues),
     pinned: Number(pinned),

@@ -42,7 +42,8 @@ export function countFacets(store: Store, projectId: string | null): Output<'mem
   const visible = `archived_at IS NULL AND (${inProject} OR project_id IS NULL)`;
   const count = (names: string) =>
     store.all<Facet>(
-      `SELECT name, count(*) AS count FROM (${names}) WHERE name IS NOT NULL GROUP BY name ORDER BY count DESC, name LIMIT 200`,
+      `SELECT max(name) AS name, count(*) AS count FROM (${names})
+       WHERE name IS NOT NULL GROUP BY lower(name) ORDER BY count DESC, name LIMIT 200`,
       { projectId },
     );
   return {

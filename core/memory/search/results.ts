@@ -53,7 +53,7 @@ export function noteResult(store: Store, note: NoteRow, match: Matcher, score = 
     tags: ifAny(JSON.parse(note.tags)),
     paths: ifAny(JSON.parse(note.paths)),
     repository: isRepositoryNote(note.id) || undefined,
-    pinned: note.pinned ? true : undefined,
+    pinned: note.pinned && !note.superseded_by ? true : undefined,
     archived: note.archived_at === null ? undefined : true,
     supersededBy: note.superseded_by ?? undefined,
     changedFiles: ifAny(changedMentions(projectRoots(store, note.project_id), note)),

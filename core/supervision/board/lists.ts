@@ -10,17 +10,20 @@ import { reconcileSessions } from '../tracking/session-states.ts';
 
 const LISTED = 200;
 
+type Listing = Scope & { includeEnded: boolean; sessionId?: string | undefined };
+
 /** Newest first. `current` is the SQL condition for those that have not ended, and may use `@now`. */
-function listRows<Row>(call: Call, kind: Kind, current: string, input: Scope & { includeEnded: boolean }): Row[] {
+function listRows<Row>(call: Call, kind: Kind, current: string, input: Listing): Row[] {
   const { mio, caller } = call;
   // The sandbox around an agent's shell can hide every other process, and all sessions would seem to have ended.
   if (caller.door !== 'cli' || caller.host === undefined) reconcileSessions(mio);
   return mio.store.all(
     `SELECT * FROM ${kind}s WHERE (@projectId IS NULL OR project_id = @projectId) AND (@includeEnded OR ${current})
-     ORDER BY created_at DESC LIMIT ${LISTED}`,
+     ${input.sessionId ? 'AND @sessionId IN (session_id, to_session_id)' : ''} ORDER BY created_at DESC LIMIT ${LISTED}`,
     {
       projectId: scopedProject(call, input)?.id ?? null,
       includeEnded: Number(input.includeEnded),
+      sessionId: input.sessionId,
       now: mio.machine.now(),
     },
   );

@@ -56,15 +56,17 @@ function ChangeDialog({ host: { host, label }, change }: { host: HostStatus; cha
     >
       {planned && (
         <div className="fields">
-          {(['approve', 'writeBack'] as const).map((choice) => (
-            <Checkbox
-              key={choice}
-              label={t[choice]}
-              hint={t[`${choice}Hint`]}
-              value={planned[choice]}
-              onChange={(value) => setChoices({ ...choices, [choice]: value })}
-            />
-          ))}
+          {(['approve', 'writeBack'] as const)
+            .filter((choice) => choice !== 'approve' || planned.canApprove)
+            .map((choice) => (
+              <Checkbox
+                key={choice}
+                label={t[choice]}
+                hint={t[`${choice}Hint`]}
+                value={planned[choice]}
+                onChange={(value) => setChoices({ ...choices, [choice]: value })}
+              />
+            ))}
         </div>
       )}
       <Loaded query={preview}>{(result) => <FileChanges change={result} />}</Loaded>

@@ -90,4 +90,20 @@ export const t = defineWords({
     'Mio 支持它，但尚未在真实程序上验证。',
   ],
   checkAgain: ['Check again', '重新检测'],
+  otherAgent: ['Any other agent', '其他智能体'],
+  byHand: ['Connect it by hand', '手动连接'],
+  otherAgentHint: [
+    'Any agent that speaks MCP can search and add to the shared memory, and run jobs and watches.',
+    '任何支持 MCP 的智能体都可以搜索和补充共享记忆，并运行任务和监视。',
+  ],
+  entry: ['MCP entry', 'MCP 配置'],
+  entryHint: ['Add it to the agent’s MCP servers.', '把它加入该智能体的 MCP 服务列表。'],
+  rules: ['Usage rules', '使用规则'],
+  rulesHint: ['Add them to the agent’s instructions.', '把它们加入该智能体的指令。'],
+  handIn: ['Its turns, if you want them', '它的对话（可选）'],
+  handInHint: [
+    'Mio reads .jsonl files in this folder, one turn to a line. The manual’s page on hosts has the fields.',
+    'Mio 会读取此文件夹中的 .jsonl 文件，每行一轮对话。字段说明见手册的“宿主”一页。',
+  ],
+  copy: ['Copy', '复制'],
 });

@@ -13,7 +13,7 @@ import { Figures } from '../../ui/figures.tsx';
 import { Column, Section } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { turnStates } from '../sessions/words.ts';
-import { Heatmap } from './heatmap.tsx';
+import { activeDays, Heatmap } from './heatmap.tsx';
 import { t } from './words.ts';
 
 const PROOFS = ['passed', 'failed', 'stale', 'unchecked'] as const;
@@ -58,7 +58,7 @@ function UsageTable({
               <Shares verification={verification} />
             </td>
             <td>{formatNumber(turns)}</td>
-            <td>{formatNumber(outcomes.failure + outcomes.aborted)}</td>
+            <td>{formatNumber(turns - outcomes.success)}</td>
             <td>{formatCompact(tokens.input)}</td>
             <td>{formatCompact(tokens.output)}</td>
           </tr>
@@ -70,7 +70,8 @@ function UsageTable({
 
 function Report({ stats: { totals, streak, days, byHost, byModel, byProject } }: { stats: Stats }): ReactNode {
   const checked = totals.turns - totals.verification.unchecked;
-  const summary = t.yearSummary(streak.activeDays, streak.longest);
+  const year = activeDays(days);
+  const summary = t.yearSummary(year.count, year.longest);
   return (
     <Column width="wide">
       <Figures

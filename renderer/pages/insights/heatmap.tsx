@@ -21,6 +21,18 @@ function weeksUpToToday(): Date[][] {
   return Array.from({ length: WEEKS }, (_, week) => days.slice(week * 7, week * 7 + 7));
 }
 
+/** Of the days that the map shows: how many had a turn, and the most in a row. */
+export function activeDays(days: Stats['days']): { count: number; longest: number } {
+  const active = new Set(days.map(({ date }) => date));
+  let [count, run, longest] = [0, 0, 0];
+  for (const day of weeksUpToToday().flat()) {
+    run = active.has(localDay(day)) ? run + 1 : 0;
+    if (run > 0) count++;
+    longest = Math.max(longest, run);
+  }
+  return { count, longest };
+}
+
 export function Heatmap({ days, label }: { days: Stats['days']; label: string }): ReactNode {
   const turnsOn = new Map(days.map(({ date, turns }) => [date, turns]));
   // Levels follow the rank, so that one very busy day does not wash out the rest.

@@ -19,14 +19,15 @@ import { strategyNames, t } from './words.ts';
 
 function IdeaDialog(): ReactNode {
   const projects = useProjects();
-  const [values, field] = useForm({ goal: '', constraints: '', project: useScope().project ?? projects[0]?.id ?? '' });
+  const [values, field] = useForm({ goal: '', constraints: '', project: useScope().project ?? '' });
   const constraints = values.constraints.split('\n').filter((line) => line.trim());
-  const generate = () =>
-    call('idea.generate', { goal: values.goal, constraints, project: values.project || undefined });
+  const project = values.project || projects[0]?.id;
+  if (!project) return <FormDialog title={t.newIdeas} description={t.ideasNeedProject} />;
+  const generate = () => call('idea.generate', { goal: values.goal, constraints, project });
   return (
     <FormDialog title={t.newIdeas} description={t.ideasHint} submitLabel={t.newIdeas} onSubmit={generate}>
       <TextField label={t.goal} placeholder={t.goalExample} required autoFocus {...field('goal')} />
-      <SelectField label={common.project} options={projectOptions(projects)} {...field('project')} />
+      <SelectField label={common.project} options={projectOptions(projects)} {...field('project')} value={project} />
       <TextField label={t.constraints} rows={2} placeholder={common.optional} {...field('constraints')} />
     </FormDialog>
   );

@@ -109,4 +109,8 @@ export const t = defineWords({
     (failures: number, runs: number) => `It failed ${failures} of ${counted(runs, 'time')}.`,
     (failures, runs) => `运行 ${runs} 次，失败 ${failures} 次。`,
   ],
+  ideasNeedProject: [
+    'Ideas start from a project’s memory. A repository becomes a project when an agent first works in it.',
+    '想法来自项目的记忆。智能体首次在某个仓库中工作时，它就会成为一个项目。',
+  ],
 });

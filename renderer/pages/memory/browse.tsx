@@ -1,6 +1,7 @@
 import { BookOpen, Layers } from 'lucide-react';
-import { type ReactNode, useCallback, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import type { SearchResult } from '../../../core/contract/memory.ts';
+import { atom, useAtom } from '../../data/atom.ts';
 import { chosenProject, useScope } from '../../data/projects.ts';
 import { usePagedQuery } from '../../data/query.ts';
 import { navigate, neighbourOf, useSelected } from '../../data/route.ts';
@@ -19,9 +20,22 @@ import { t } from './words.ts';
 /** The first page is what each keystroke waits for, so it is little more than a screenful. */
 const FIRST_PAGE = 20;
 const LATER_PAGES = 100;
+/** Selecting all reads on until this many are listed. */
+const MOST_SELECTED = 1000;
 const NONE: ReadonlySet<string> = new Set();
 
-function ManySelected({ results, onLeave }: { results: SearchResult[]; onLeave: OnLeave }): ReactNode {
+/** Outlives the page, so that the search is still there after a look at one of its results. */
+const lastFilters = atom(NO_FILTERS);
+
+function ManySelected({
+  results,
+  isCapped,
+  onLeave,
+}: {
+  results: SearchResult[];
+  isCapped: boolean;
+  onLeave: OnLeave;
+}): ReactNode {
   const notes = results.filter(({ type }) => type === 'note');
   // A fix goes with the turn that it was learned from.
   const forgettable = results.filter(({ type }) => type !== 'fix').map(({ id }) => id);
@@ -29,7 +43,7 @@ function ManySelected({ results, onLeave }: { results: SearchResult[]; onLeave: 
     <Empty
       icon={Layers}
       title={t.selectedCount(results.length)}
-      hint={notes.length < results.length ? t.selectedHint : undefined}
+      hint={[isCapped && t.moreMatch, notes.length < results.length && t.selectedHint].filter(Boolean).join('\n')}
     >
       <ActionBar
         shown={3}
@@ -41,13 +55,17 @@ function ManySelected({ results, onLeave }: { results: SearchResult[]; onLeave: 
 
 export function Browse(): ReactNode {
   const scope = useScope();
-  const [filters, setFilters] = useState(NO_FILTERS);
+  const filters = useAtom(lastFilters);
+  const [selectsAll, setSelectsAll] = useState(false);
   const [lastMarked, setMarked] = useState(NONE);
   const query = usePagedQuery(
     'memory.search',
     { ...scope, ...searchInput(filters), limit: FIRST_PAGE },
     ['memory', 'turns', 'projects'],
-    ({ results, next }) => [results, next !== null && { offset: next, limit: LATER_PAGES }],
+    ({ results, next }) => [
+      results,
+      next !== null && { offset: next, limit: Math.min(500, Math.max(LATER_PAGES, next)) },
+    ],
   );
   const items = query.data?.items ?? [];
   const selected = useSelected('memory', items[0]?.id, !query.outdated, 'browse');
@@ -59,11 +77,27 @@ export function Browse(): ReactNode {
 
   function select(id?: string): void {
     setMarked(NONE);
+    setSelectsAll(false);
     navigate('memory', id ?? 'browse');
   }
 
+  // The list can mark only the rows that it has, and "all" means every match.
+  const hasMore = query.data?.more === true;
+  const mayReadOn = hasMore && items.length < MOST_SELECTED;
+  useEffect(() => {
+    if (!selectsAll || query.outdated) return;
+    if (mayReadOn) return void query.loadMore();
+    setMarked(new Set(items.map(({ id }) => id)));
+    setSelectsAll(false);
+  });
+
+  function mark(ids: ReadonlySet<string>): void {
+    setMarked(ids);
+    setSelectsAll(mayReadOn && ids.size === items.length);
+  }
+
   function change(changes: Partial<Filters>): void {
-    setFilters({ ...filters, ...changes });
+    lastFilters.set({ ...filters, ...changes });
     select();
   }
 
@@ -82,7 +116,7 @@ export function Browse(): ReactNode {
       label={t.results}
       rowHeight={RESULT_HEIGHT}
       marked={marked}
-      onMark={setMarked}
+      onMark={mark}
       onEndReached={query.loadMore}
     >
       {(result) => <ResultRow result={result} />}
@@ -116,8 +150,14 @@ export function Browse(): ReactNode {
               nothing
             ) : (
               <Split list={items.length > 0 ? list : nothing}>
-                {markedItems.length > 1 ? (
-                  <ManySelected results={markedItems} onLeave={onLeave} />
+                {selectsAll ? (
+                  <Empty icon={Layers} title={t.selectingAll} />
+                ) : markedItems.length > 1 ? (
+                  <ManySelected
+                    results={markedItems}
+                    isCapped={hasMore && markedItems.length >= MOST_SELECTED}
+                    onLeave={onLeave}
+                  />
                 ) : (
                   <RecordDetail id={selected} onLeave={onLeave} />
                 )}

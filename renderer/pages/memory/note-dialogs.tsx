@@ -1,13 +1,13 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Note } from '../../../core/contract/memory.ts';
+import type { Note, SearchResult } from '../../../core/contract/memory.ts';
 import { call } from '../../data/bridge.ts';
 import { useProjects, useScope } from '../../data/projects.ts';
 import { navigate } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import type { Action } from '../../ui/actions.tsx';
 import { FormDialog, openDialog } from '../../ui/dialog.tsx';
-import { Checkbox, ifEdited, SelectField, TextField, useForm } from '../../ui/fields.tsx';
+import { Checkbox, ifEdited, type Options, SelectField, TextField, useForm } from '../../ui/fields.tsx';
 import { projectOptions } from '../../ui/project-filter.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { t } from './words.ts';
@@ -25,15 +25,24 @@ const splitLines = (text: string) => text.split('\n').filter((line) => line.trim
 
 const placeOf = (project: string) => (project ? { project } : { scope: 'global' as const });
 
-function PlaceField(props: { value: string; onChange(value: string): unknown }): ReactNode {
-  const projects = projectOptions(useProjects());
-  return <SelectField label={common.project} options={[['', t.everyProject], ...projects]} {...props} />;
+const usePlaces = (): Options => [['', t.everyProject], ...projectOptions(useProjects())];
+
+type Arrival = Pick<Note, 'pinned' | 'paths' | 'cues'>;
+
+/** A successor inherits the old note's pin, files and cues. Here the form showed them, so it has the last word. */
+async function dropInherited(saved: Note, { pinned, paths, cues }: Arrival): Promise<void> {
+  const ids = [saved.id];
+  if (saved.pinned && !pinned) await call('memory.pin', { ids, pinned });
+  const ifEmpty = (list: string[]) => (list.length === 0 ? list : undefined);
+  await call('memory.edit', { ids, paths: ifEmpty(paths), cues: ifEmpty(cues) });
 }
 
 /** Adds a note, edits `note`, or with `supersede` records its successor. */
 export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boolean }): ReactNode {
   const scope = useScope();
-  const editing = note !== undefined && !supersede;
+  const places = usePlaces();
+  const [isGone, setGone] = useState(false);
+  const editing = note !== undefined && !supersede && !isGone;
   const [values, field, edited] = useForm({
     content: note?.content ?? '',
     kind: note?.kind ?? 'note',
@@ -57,12 +66,22 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
         kind: edited.kind,
         ...lists,
       });
+      if (changes.notFound.length > 0) {
+        setGone(true);
+        throw new Error(t.forgottenMeanwhile);
+      }
       return changes.redacted && toast(t.savedWithoutSecret);
     }
     const { content, kind, project, pinned } = values;
     const lists = { tags: splitList(values.tags), paths: splitList(values.paths), cues: splitLines(values.cues) };
     const fields = { content, kind, ...lists };
-    const saved = await call('memory.record', { ...fields, ...placeOf(project), pinned, supersedes: note?.id });
+    const saved = await call('memory.record', {
+      ...fields,
+      ...placeOf(project),
+      pinned,
+      supersedes: supersede ? note?.id : undefined,
+    });
+    if (supersede && !saved.duplicate) await dropInherited(saved, { pinned, ...lists });
     toast(saved.redacted ? t.savedWithoutSecret : saved.duplicate ? t.alreadyKnown : t.saved);
     return navigate('memory', saved.id);
   }
@@ -77,7 +96,7 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
     >
       <TextField label={t.content} rows={5} placeholder={t.contentExample} autoFocus {...field('content')} />
       <div className="fields">
-        {!editing && <PlaceField {...field('project')} />}
+        {!editing && <SelectField label={common.project} options={places} {...field('project')} />}
         <TextField label={t.kind} suggestions={KINDS} required {...field('kind')} />
         <TextField label={t.tags} placeholder={t.commas} {...field('tags')} />
       </div>
@@ -88,21 +107,56 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
   );
 }
 
-export function MoveDialog({ ids }: { ids: string[] }): ReactNode {
-  const [project, setProject] = useState('');
-  const move = () => call('memory.move', { ids, ...placeOf(project) });
+export type ListedNote = Pick<SearchResult, 'id' | 'tags'> &
+  Partial<Pick<Note, 'projectId' | 'pinned' | 'archived' | 'repository' | 'supersededBy'>>;
+
+const idsOf = (notes: { id: string }[]) => notes.map(({ id }) => id);
+const NO_CHOICE = 'none';
+
+export function MoveDialog({ notes }: { notes: ListedNote[] }): ReactNode {
+  const places = usePlaces();
+  const origins = Map.groupBy(notes, ({ projectId }) => projectId ?? '');
+  const start = origins.size === 1 ? (notes[0]?.projectId ?? '') : NO_CHOICE;
+  const [project, setProject] = useState(start);
+
+  async function moveBack(): Promise<void> {
+    for (const [origin, own] of origins) await call('memory.move', { ids: idsOf(own), ...placeOf(origin) });
+  }
+
+  async function move(): Promise<void> {
+    const moved = await call('memory.move', { ids: idsOf(notes), ...placeOf(project) });
+    toast(t.moved(moved.notes.length, places.find(([id]) => id === project)?.[1] ?? ''), moveBack);
+  }
+
+  const options: Options = start === NO_CHOICE ? [[NO_CHOICE, common.browse], ...places] : places;
   return (
-    <FormDialog title={t.moveTitle(ids.length)} submitLabel={t.moveLabel} onSubmit={move}>
-      <PlaceField value={project} onChange={setProject} />
+    <FormDialog
+      title={t.moveTitle(notes.length)}
+      submitLabel={t.moveLabel}
+      disabled={project === start}
+      onSubmit={move}
+    >
+      <SelectField label={common.project} options={options} value={project} onChange={setProject} />
     </FormDialog>
   );
 }
 
-export function TagDialog({ ids }: { ids: string[] }): ReactNode {
+export function TagDialog({ notes }: { notes: ListedNote[] }): ReactNode {
   const [tags, setTags] = useState('');
-  const add = () => call('memory.edit', { ids, addTags: splitList(tags) });
+
+  async function add(): Promise<void> {
+    const tagged = (await call('memory.edit', { ids: idsOf(notes), addTags: splitList(tags) })).notes;
+    const before = new Map(notes.map((note) => [note.id, note.tags ?? []]));
+    async function untag(): Promise<void> {
+      for (const { id, tags: now } of tagged) {
+        await call('memory.edit', { ids: [id], removeTags: now.filter((tag) => !before.get(id)?.includes(tag)) });
+      }
+    }
+    toast(t.tagged(tagged.length), untag);
+  }
+
   return (
-    <FormDialog title={t.tagTitle(ids.length)} submitLabel={common.add} onSubmit={add}>
+    <FormDialog title={t.tagTitle(notes.length)} submitLabel={common.add} onSubmit={add}>
       <TextField label={t.tags} placeholder={t.commas} required autoFocus value={tags} onChange={setTags} />
     </FormDialog>
   );

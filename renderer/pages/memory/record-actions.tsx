@@ -1,10 +1,10 @@
 import { Archive, ArchiveRestore, FolderInput, Pin, PinOff, Tag, Trash2 } from 'lucide-react';
 import { call } from '../../data/bridge.ts';
 import { common } from '../../language/common.ts';
-import type { Action } from '../../ui/actions.tsx';
+import type { Action, Actions } from '../../ui/actions.tsx';
 import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
 import { toast, toastFailure } from '../../ui/toast.tsx';
-import { MoveDialog, TagDialog } from './note-dialogs.tsx';
+import { type ListedNote, MoveDialog, TagDialog } from './note-dialogs.tsx';
 import { shareAction } from './sharing.tsx';
 import { t } from './words.ts';
 
@@ -20,26 +20,30 @@ async function setArchived(ids: string[], archived: boolean, onLeave: OnLeave): 
   toast((archived ? t.archivedCount : t.restoredCount)(changed.length), undo);
 }
 
-interface Listed {
-  id: string;
-  projectId?: string | null;
-  pinned?: boolean;
-  archived?: boolean;
-  repository?: boolean;
+async function setPinned(ids: string[], pinned: boolean): Promise<void> {
+  const changed = (await call('memory.pin', { ids, pinned })).notes.map(({ id }) => id);
+  if (changed.length === 0) return;
+  const undo = () => call('memory.pin', { ids: changed, pinned: !pinned });
+  toast((pinned ? t.pinnedCount : t.unpinnedCount)(changed.length), undo);
 }
 
 /** What can be done to one note or to many. */
-export function noteActions(notes: Listed[], onLeave: OnLeave): Action[] {
+export function noteActions(notes: ListedNote[], onLeave: OnLeave): Actions {
   if (notes.length === 0) return [];
   const ids = notes.map(({ id }) => id);
-  const pinned = notes.every((note) => note.pinned);
+  const current = notes.filter((note) => !note.supersededBy);
+  const pinned = current.every((note) => note.pinned);
   const archived = notes.every((note) => note.archived);
-  const forAny: Action[] = [
-    {
+  const forAny: Actions = [
+    current.length > 0 && {
       label: pinned ? t.unpin : t.pin,
       icon: pinned ? PinOff : Pin,
       keys: 'p',
-      run: () => call('memory.pin', { ids, pinned: !pinned }),
+      run: () =>
+        setPinned(
+          current.map(({ id }) => id),
+          !pinned,
+        ),
     },
     {
       label: archived ? t.restore : t.archive,
@@ -51,19 +55,19 @@ export function noteActions(notes: Listed[], onLeave: OnLeave): Action[] {
   if (notes.some((note) => note.repository)) return forAny;
   return [
     ...forAny,
-    { label: t.move, icon: FolderInput, keys: 'm', run: () => openDialog(<MoveDialog ids={ids} />) },
-    { label: t.addTags, icon: Tag, keys: 't', run: () => openDialog(<TagDialog ids={ids} />) },
+    { label: t.move, icon: FolderInput, keys: 'm', run: () => openDialog(<MoveDialog notes={notes} />) },
+    { label: t.addTags, icon: Tag, keys: 't', run: () => openDialog(<TagDialog notes={notes} />) },
     shareAction(notes),
   ];
 }
 
-export function forgetAction(ids: string[], onLeave: OnLeave, title = t.forgetTitle(ids.length)): Action {
+export function forgetAction(ids: string[], onLeave: OnLeave, title = t.forgetTitle(ids.length), more = ''): Action {
   async function forget(): Promise<void> {
     const { archived, unreached } = await call('data.forget', { ids });
     if (archived.length > 0) toast(t.outdatedArchived(archived.length));
     for (const problem of unreached) toastFailure(new Error(problem));
     onLeave(ids);
   }
-  const run = () => confirmFirst(title, t.forgetHint, common.forget, forget);
+  const run = () => confirmFirst(title, `${t.forgetHint} ${more}`.trim(), common.forget, forget);
   return { label: t.forget, icon: Trash2, danger: true, keys: 'backspace', run };
 }

@@ -18,6 +18,7 @@ import { Gone, Loaded } from '../../ui/states.tsx';
 import { Badge, Notice } from '../../ui/status.tsx';
 import { Prose } from '../../ui/text.tsx';
 import { copyText, toast } from '../../ui/toast.tsx';
+import { turnAddress } from '../sessions/address.ts';
 import { Steps, TurnView } from '../sessions/turn-view.tsx';
 import { Conflicts } from '../settings/sync.tsx';
 import { EvidenceSection } from './evidence.tsx';
@@ -31,6 +32,7 @@ type Props<Type extends OpenedRecord['type']> = { record: OpenedRecord & { type:
 
 function sourceFacts(record: Note | Turn | Fix): [string, ReactNode][] {
   const { project, branch, host, sessionId } = record;
+  const turnId = 'turnId' in record ? record.turnId : 'prompt' in record ? record.id : undefined;
   const agent = host ? hostLabel(host) : 'repository' in record ? t.repository : t.you;
   return [
     [common.project, project ?? t.global],
@@ -38,7 +40,7 @@ function sourceFacts(record: Note | Turn | Fix): [string, ReactNode][] {
     [
       t.recordedBy,
       sessionId ? (
-        <a className="link" href={hrefOf('sessions', sessionId)}>
+        <a className="link" href={hrefOf('sessions', turnAddress(sessionId, turnId))}>
           {agent}
         </a>
       ) : (
@@ -60,6 +62,11 @@ function ChangedFiles({ files }: { files: string[] }): ReactNode {
   return files.length > 0 && <Notice tone="warn">{t.changedSince(files.join(', '))}</Notice>;
 }
 
+async function reinstate({ id, supersededBy }: Note): Promise<void> {
+  await call('memory.supersede', { ids: [id], by: null });
+  toast(t.reinstated, () => call('memory.supersede', { ids: [id], by: supersededBy }));
+}
+
 function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLeave }: Props<'note'>): ReactNode {
   const { id, supersededBy } = note;
   const tags = note.tags.map((tag) => <Badge key={tag} label={tag} />);
@@ -70,7 +77,10 @@ function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLe
   ));
   return (
     <>
-      <DetailBar title={wordFor(kindNames, note.kind)} badge={note.pinned && <Badge tone="accent" label={t.pinned} />}>
+      <DetailBar
+        title={wordFor(kindNames, note.kind)}
+        badge={note.pinned && !supersededBy && <Badge tone="accent" label={t.pinned} />}
+      >
         <ActionBar
           shown={3}
           actions={[
@@ -82,11 +92,11 @@ function NoteDetail({ record: { note, supersedes, evidence, changedFiles }, onLe
             },
             ...noteActions([note], onLeave),
             supersededBy
-              ? { label: t.reinstate, icon: RotateCcw, run: () => call('memory.supersede', { ids: [id], by: null }) }
+              ? { label: t.reinstate, icon: RotateCcw, run: () => reinstate(note) }
               : { label: t.supersede, icon: Replace, run: () => openDialog(<NoteDialog note={note} supersede />) },
             note.kind === 'rule' && !supersededBy && promoteAction(id),
             ...copyActions(id, note.content),
-            forgetAction([id], onLeave),
+            forgetAction([id], onLeave, t.forgetTitle(1), supersedes.length > 0 ? t.forgetSuccessorHint : ''),
           ]}
         />
       </DetailBar>
@@ -126,7 +136,12 @@ function TurnDetail({ record: { turn, changedFiles }, onLeave }: Props<'turn'>):
         <ActionBar
           shown={1}
           actions={[
-            { label: t.openSession, icon: MessagesSquare, keys: 'o', run: () => navigate('sessions', turn.sessionId) },
+            {
+              label: t.openSession,
+              icon: MessagesSquare,
+              keys: 'o',
+              run: () => navigate('sessions', turnAddress(turn.sessionId, turn.id)),
+            },
             ...copyActions(turn.id, `${turn.prompt}\n\n${turn.answer}`),
             forgetAction([turn.id], onLeave),
           ]}

@@ -1,4 +1,4 @@
-import { counted } from '../../language/format.ts';
+import { counted, formatNumber } from '../../language/format.ts';
 import { defineWords } from '../../language/language.ts';
 
 /** The usual kinds of note, and the other types of record. A note's kind can be any word. */
@@ -89,6 +89,8 @@ export const t = defineWords({
   archive: ['Archive', '归档'],
   restore: ['Restore', '恢复'],
   archivedCount: [(count: number) => `Archived ${counted(count, 'note')}`, (count) => `已归档 ${count} 条笔记`],
+  pinnedCount: [(count: number) => `Pinned ${counted(count, 'note')}`, (count) => `已置顶 ${count} 条笔记`],
+  unpinnedCount: [(count: number) => `Unpinned ${counted(count, 'note')}`, (count) => `已取消置顶 ${count} 条笔记`],
   restoredCount: [(count: number) => `Restored ${counted(count, 'note')}`, (count) => `已恢复 ${count} 条笔记`],
   forget: ['Forget…', '彻底删除…'],
   forgetTitle: [
@@ -136,4 +138,26 @@ export const t = defineWords({
     '保留的笔记会获得其余笔记的置顶、类型、标签、文件和触发语，其余将归档。',
   ],
   keepThis: ['Keep this one', '保留这条'],
+  coveredByGlobal: ['The global note covers it', '全局笔记已涵盖'],
+  firstOf: [
+    (shown: number, all: number) => `The first ${shown} of ${formatNumber(all)} are shown.`,
+    (shown, all) => `共 ${formatNumber(all)} 项，仅显示前 ${shown} 项。`,
+  ],
+  outdated: ['Probably outdated', '可能已过时'],
+  forgottenMeanwhile: [
+    'This note was forgotten meanwhile. Save again to keep your text as a new note.',
+    '这条笔记已被彻底删除。再次保存可将你的内容存为新笔记。',
+  ],
+  forgetSuccessorHint: [
+    'What it superseded is archived, and does not count again.',
+    '被它取代的笔记将归档，不会重新生效。',
+  ],
+  moved: [
+    (count: number, place: string) => `Moved ${counted(count, 'note')} to ${place}`,
+    (count, place) => `已将 ${count} 条笔记移至${place}`,
+  ],
+  tagged: [(count: number) => `Tagged ${counted(count, 'note')}`, (count) => `已为 ${count} 条笔记添加标签`],
+  reinstated: ['It is current again', '已重新生效'],
+  selectingAll: ['Selecting every match…', '正在选择所有匹配项…'],
+  moreMatch: ['More match than can be selected at once.', '匹配项过多，无法一次全部选中。'],
 });

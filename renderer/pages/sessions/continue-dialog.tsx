@@ -8,6 +8,7 @@ import { optionsOf, SelectField } from '../../ui/fields.tsx';
 import { Code } from '../../ui/layout.tsx';
 import { Notice } from '../../ui/status.tsx';
 import { copyText } from '../../ui/toast.tsx';
+import { UnconnectedNotice } from './session-dialogs.tsx';
 import { t } from './words.ts';
 
 export function ContinueDialog({ session }: { session: Session }): ReactNode {
@@ -25,6 +26,7 @@ export function ContinueDialog({ session }: { session: Session }): ReactNode {
       onSubmit={async () => copyText((await call('sessions.continue', input)).line)}
     >
       <SelectField label={t.continueIn} options={optionsOf(HOST_NAMES, HOST_LABELS)} value={host} onChange={setHost} />
+      {handsOff && <UnconnectedNotice host={host} />}
       {error && <Notice>{error.message}</Notice>}
       {data && <p className="muted">{handsOff ? t.opensNew(HOST_LABELS[host]) : t.reopens(HOST_LABELS[host])}</p>}
       {data && <Code>{data.line}</Code>}

@@ -3,6 +3,21 @@ import { isAsking, type Passage } from '../../../core/contract/passages.ts';
 import { Folded, Prose } from '../../ui/text.tsx';
 import { passageNames, t } from './words.ts';
 
+const SHORT_PROMPT = 280;
+/** A heading, a fence or bold type. Other prompts are no Markdown, and may hold pasted output. */
+const MARKDOWN = /^#{1,6} \S.*\n\n|^```|\*\*\w/m;
+
+/** A short prompt heads its turn. A long one is a text of its own. */
+function Spoken({ text }: { text: string }): ReactNode {
+  if (MARKDOWN.test(text))
+    return (
+      <div className="turn-long-prompt">
+        <Prose text={text} />
+      </div>
+    );
+  return <p className={`${text.length > SHORT_PROMPT ? 'turn-long-prompt' : 'turn-prompt'} verbatim`}>{text}</p>;
+}
+
 function PassageView({ passage }: { passage: Passage }): ReactNode {
   const { kind, about, refused, text } = passage;
   const label = [kind !== 'prompt' && passageNames[kind], refused && t.notApproved, about].filter(Boolean).join(' · ');
@@ -11,8 +26,10 @@ function PassageView({ passage }: { passage: Passage }): ReactNode {
     <div className={kind === 'prompt' ? undefined : 'passage'}>
       {label && <p className="passage-label">{label}</p>}
       <Folded text={text}>
-        {isAsking(passage) ? (
-          <p className={isSpoken ? 'turn-prompt verbatim' : 'verbatim'}>{text}</p>
+        {isSpoken ? (
+          <Spoken text={text} />
+        ) : isAsking(passage) ? (
+          <p className="verbatim">{text}</p>
         ) : (
           <Prose text={text} />
         )}

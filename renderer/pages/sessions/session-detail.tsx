@@ -15,9 +15,17 @@ import { ChangesDialog, HandoffDialog } from './session-dialogs.tsx';
 import { Timeline } from './timeline.tsx';
 import { t } from './words.ts';
 
-function Opened({ session, turns, onLeave }: { session: Session; turns: Turn[]; onLeave: OnLeave }): ReactNode {
+interface Props {
+  /** The turn to open it at. */
+  turnId: string | undefined;
+  onLeave: OnLeave;
+}
+
+function Opened({ session, turns, turnId, onLeave }: Props & { session: Session; turns: Turn[] }): ReactNode {
   const { id, branch, tokens } = session;
   const injected = useQuery('injections.list', { sessionId: id, all: true }, ['injections']).data?.sessions[0];
+  const handoffs = useQuery('handoffs.list', { sessionId: id, all: true, includeEnded: true }, ['wakes']).data
+    ?.handoffs;
   const edited = turns.some(({ files }) => files.length > 0);
   const spent = tokens.input + tokens.output;
   return (
@@ -44,7 +52,7 @@ function Opened({ session, turns, onLeave }: { session: Session; turns: Turn[]; 
           ]}
         />
       </DetailBar>
-      <Column>
+      <Column key={turnId}>
         <Meta
           parts={[
             hostLabel(session.host),
@@ -55,17 +63,17 @@ function Opened({ session, turns, onLeave }: { session: Session; turns: Turn[]; 
             injected && t.injected(injected.tokens),
           ]}
         />
-        <Timeline turns={turns} injections={injected?.injections ?? []} />
+        <Timeline turns={turns} turnId={turnId} injections={injected?.injections ?? []} handoffs={handoffs ?? []} />
       </Column>
     </>
   );
 }
 
-export function SessionDetail({ id, onLeave }: { id: string; onLeave: OnLeave }): ReactNode {
-  const query = useQuery('sessions.get', { id }, ['turns', 'projects'], { keep: true });
+export function SessionDetail({ sessionId, ...props }: Props & { sessionId: string }): ReactNode {
+  const query = useQuery('sessions.get', { id: sessionId }, ['turns', 'projects'], { keep: true });
   return (
     <OutdatedContext value={query.outdated}>
-      <Loaded query={query}>{(data) => <Opened key={data.session.id} {...data} onLeave={onLeave} />}</Loaded>
+      <Loaded query={query}>{(data) => <Opened key={data.session.id} {...data} {...props} />}</Loaded>
     </OutdatedContext>
   );
 }

@@ -14,6 +14,12 @@ import { toast } from '../../ui/toast.tsx';
 import { useHosts } from '../hosts/status.ts';
 import { t } from './words.ts';
 
+/** A handoff reaches a host through Mio's hook or server. */
+export function UnconnectedNotice({ host }: { host: HostName }): ReactNode {
+  const status = useHosts().data?.hosts.find((other) => other.host === host);
+  return status?.installed === false && <Notice tone="warn">{t.notConnected(status.label)}</Notice>;
+}
+
 export function HandoffDialog({ session }: { session: Session }): ReactNode {
   const other = useHosts().data?.hosts.find(({ host, installed }) => installed && host !== session.host);
   const [chosen, setChosen] = useState<HostName>();
@@ -30,7 +36,16 @@ export function HandoffDialog({ session }: { session: Session }): ReactNode {
   return (
     <FormDialog wide title={t.handOffTitle} description={t.handOffHint} submitLabel={t.handOff} onSubmit={handOff}>
       <SelectField label={t.to} options={optionsOf(HOST_NAMES, HOST_LABELS)} value={to} onChange={setChosen} />
-      <TextField label={t.note} rows={2} placeholder={common.optional} autoFocus value={note} onChange={setNote} />
+      <UnconnectedNotice host={to} />
+      <TextField
+        label={t.note}
+        problem={preview.data?.warning && t.noteCut}
+        rows={2}
+        placeholder={common.optional}
+        autoFocus
+        value={note}
+        onChange={setNote}
+      />
       <Loaded query={preview}>{({ text }) => <Code>{text}</Code>}</Loaded>
     </FormDialog>
   );

@@ -10,6 +10,7 @@ import type { Action } from '../../ui/actions.tsx';
 import { closeDialog, FormDialog, openDialog } from '../../ui/dialog.tsx';
 import { SelectField, TextField } from '../../ui/fields.tsx';
 import { Meta, Notice, Time } from '../../ui/status.tsx';
+import { turnAddress } from './address.ts';
 import { matchNames, roleNames, t } from './why-words.ts';
 import { t as sessionWords } from './words.ts';
 import './sessions.css';
@@ -22,7 +23,11 @@ function Told({ turn, story }: { turn: StoryTurn; story: Story }): ReactNode {
   const { follows, branch, origin } = turn;
   return (
     <li className="told">
-      <a className="link truncate" href={hrefOf('sessions', turn.sessionId)} onClick={closeDialog}>
+      <a
+        className="link truncate"
+        href={hrefOf('sessions', turnAddress(turn.sessionId, turn.id))}
+        onClick={closeDialog}
+      >
         {turn.task}
       </a>
       <Meta

@@ -1,7 +1,7 @@
 import type { PassageKind } from '../../../core/contract/passages.ts';
 import type { InjectionTrigger } from '../../../core/contract/recall.ts';
 import type { Outcome, Verification } from '../../../core/contract/turns.ts';
-import type { SessionState } from '../../../core/contract/wakes.ts';
+import type { Handoff, SessionState } from '../../../core/contract/wakes.ts';
 import { counted, formatCompact, formatNumber } from '../../language/format.ts';
 import { defineWords } from '../../language/language.ts';
 
@@ -34,6 +34,13 @@ export const triggerNames = defineWords<Record<InjectionTrigger, string>>({
   handoff: ['Mio handed work to it', 'Mio 向它交接了工作'],
 });
 
+export const handoffStates = defineWords<Record<Handoff['status'], string>>({
+  pending: ['Waiting for its next session', '等待它的下一个会话'],
+  taken: ['Received', '已接收'],
+  cancelled: ['Taken back', '已撤回'],
+  expired: ['Expired unread', '未被接收，已过期'],
+});
+
 export const passageNames = defineWords<Record<PassageKind, string>>({
   prompt: ['Prompt', '提示'],
   message: ['Sent meanwhile', '期间发送'],
@@ -55,7 +62,7 @@ export const t = defineWords({
     '使用任意编程智能体，每轮对话结束后就会出现在这里。',
   ],
   seeHosts: ['See your hosts', '查看宿主'],
-  noMatchesHint: ['Try another agent or project.', '换一个智能体或项目试试。'],
+  noMatchesHint: ['Try fewer words, or another agent or project.', '试试更少的关键词，或换一个智能体或项目。'],
   untitled: ['Untitled session', '未命名会话'],
   turns: [(count: number) => counted(count, 'turn'), (count) => `${formatNumber(count)} 轮`],
   tokens: [(count: number) => `${formatCompact(count)} tokens`, (count) => `${formatCompact(count)} token`],
@@ -119,4 +126,15 @@ export const t = defineWords({
   truncated: ['The rest of the diff is too long to show.', '其余差异过长，未显示。'],
   copyId: ['Copy session id', '复制会话 ID'],
   forgetTitle: ['Forget this session for good?', '彻底删除此会话？'],
+  search: ['Search sessions', '搜索会话'],
+  laterTurns: [(count: number) => `Show ${counted(count, 'later turn')}`, (count) => `显示之后的 ${count} 轮`],
+  handedFrom: [(host: string) => `Took over work from ${host}`, (host) => `接手了 ${host} 的工作`],
+  handedTo: [(host: string) => `Handed off to ${host}`, (host) => `已交接给 ${host}`],
+  openOther: ['Open that session', '打开该会话'],
+  takeBack: ['Take back', '撤回'],
+  notConnected: [
+    (host: string) => `Mio is not installed in ${host}, which will not get this until it is. Install it under Hosts.`,
+    (host) => `${host} 中尚未安装 Mio，安装前它收不到这次交接。请到“宿主”页面安装。`,
+  ],
+  noteCut: ['The end of what you typed does not fit, and is left out.', '你输入的内容过长，末尾部分不会被交接。'],
 });

@@ -1,26 +1,65 @@
 import { type ReactNode, useState } from 'react';
 import type { Backup, ImportedSetting } from '../../../core/contract/data.ts';
 import { call } from '../../data/bridge.ts';
+import { useProjects } from '../../data/projects.ts';
 import { refresh, useQuery } from '../../data/query.ts';
-import { formatBytes, formatDateTime } from '../../language/format.ts';
+import { common } from '../../language/common.ts';
+import { formatBytes, formatExactTime } from '../../language/format.ts';
 import { Button } from '../../ui/button.tsx';
 import { confirmFirst, FormDialog, openDialog } from '../../ui/dialog.tsx';
 import { Checkbox, optionsOf, PathField, SelectField, useForm } from '../../ui/fields.tsx';
 import { Card, CardRow, Code, FirstRows, Section } from '../../ui/layout.tsx';
+import { projectOptions } from '../../ui/project-filter.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { t } from './words.ts';
 
+const EXTENTS = ['everything', 'notesOnly', 'markdown'] as const;
+
 function ExportDialog(): ReactNode {
-  const [values, field] = useForm({ path: '', overwrite: false });
+  const projects = projectOptions(useProjects());
+  const [{ extent, project, path: given, overwrite }, field] = useForm({
+    extent: 'everything' as (typeof EXTENTS)[number],
+    project: '',
+    path: '',
+    overwrite: false,
+  });
+  const isMarkdown = extent === 'markdown' || /\.md$/i.test(given.trim());
 
   async function save(): Promise<void> {
-    const { exported, path } = await call('data.export', values);
+    const { exported, path } = await call('data.export', {
+      path: given.trim(),
+      overwrite,
+      project: project || undefined,
+      notesOnly: extent === 'notesOnly',
+      format: isMarkdown ? 'markdown' : 'jsonl',
+    });
     toast(t.exported(exported, path));
   }
 
   return (
-    <FormDialog title={t.export} description={t.exportHint} submitLabel={t.export} onSubmit={save}>
-      <PathField kind="new-file" label={t.path} required autoFocus {...field('path')} />
+    <FormDialog title={t.export} submitLabel={t.export} onSubmit={save}>
+      <div className="fields">
+        <SelectField
+          label={t.exportWhat}
+          options={optionsOf(EXTENTS, t)}
+          {...field('extent')}
+          value={isMarkdown ? 'markdown' : extent}
+        />
+        <SelectField<string>
+          label={common.project}
+          options={[['', common.allProjects], ...projects]}
+          {...field('project')}
+        />
+      </div>
+      {extent === 'everything' && !isMarkdown && <p className="small muted">{t.holdsTurns}</p>}
+      <PathField
+        kind="new-file"
+        label={t.path}
+        placeholder={isMarkdown ? '~/mio.md' : '~/mio.jsonl'}
+        required
+        autoFocus
+        {...field('path')}
+      />
       <Checkbox label={t.overwrite} {...field('overwrite')} />
     </FormDialog>
   );
@@ -59,7 +98,12 @@ function ImportDialog(): ReactNode {
   const [kind, setKind] = useState<'file' | 'folder'>('file');
 
   return (
-    <FormDialog title={t.import} description={t.importHint} submitLabel={t.import} onSubmit={() => importFrom(path)}>
+    <FormDialog
+      title={t.import}
+      description={t.importHint}
+      submitLabel={t.import}
+      onSubmit={() => importFrom(path.trim())}
+    >
       <SelectField label={t.source} options={optionsOf(['file', 'folder'], t)} value={kind} onChange={setKind} />
       <PathField kind={kind} label={t.path} required autoFocus value={path} onChange={setPath} />
     </FormDialog>
@@ -76,7 +120,7 @@ function whyMade(reason: string): string {
 }
 
 function BackupRow({ backup: { path, reason, createdAt, bytes } }: { backup: Backup }): ReactNode {
-  const when = formatDateTime(createdAt);
+  const when = formatExactTime(createdAt);
 
   async function restore(): Promise<void> {
     await call('data.restore', { path });

@@ -63,11 +63,12 @@ function Findings({ diagnosis, examine }: { diagnosis: Diagnosis; examine: Exami
   );
 }
 
-function UninstallDialog(): ReactNode {
+function UninstallDialog({ examine }: { examine: Examine }): ReactNode {
   const preview = useQuery('hosts.uninstallAll', { dryRun: true }, []);
 
   async function uninstall(): Promise<void> {
     const { failures, message } = await call('hosts.uninstallAll', {});
+    await examine();
     if (failures.length > 0) throw new Error(failures.map((failure) => failure.message).join('\n'));
     toast(message);
   }
@@ -103,7 +104,7 @@ export function Doctor(): ReactNode {
       <Findings diagnosis={result} examine={examine} />
       <Card>
         <CardRow title={t.uninstall} hint={t.uninstallHint}>
-          <Button label={`${common.remove}…`} onPress={() => openDialog(<UninstallDialog />)} />
+          <Button label={`${common.remove}…`} onPress={() => openDialog(<UninstallDialog examine={examine} />)} />
         </CardRow>
       </Card>
     </>

@@ -1,3 +1,4 @@
+import { Copy } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { DesktopActions, DesktopState } from '../../../core/contract/bridge.ts';
 import { call, desktop, received } from '../../data/bridge.ts';
@@ -73,6 +74,27 @@ export function LanguageSelect({ filter }: { filter?: boolean }): ReactNode {
   );
 }
 
+const UPGRADE_COMMANDS = { app: undefined, npm: 'mio upgrade', clone: 'git pull && npm start' };
+
+function Upgrading(): ReactNode {
+  const copy = useQuery('package.status', {}, []).data?.copy;
+  if (!copy) return null;
+  const command = UPGRADE_COMMANDS[copy];
+  const steps = { app: t.upgradeApp, npm: t.upgradeCommand, clone: t.upgradeClone }[copy];
+  return (
+    <Card>
+      <CardRow title={t.upgrading} hint={`${steps} ${t.upgradeHint}`}>
+        {command && (
+          <>
+            <code>{command}</code>
+            <Button label={t.copyCommand} icon={Copy} iconOnly variant="quiet" onPress={() => copyText(command)} />
+          </>
+        )}
+      </CardRow>
+    </Card>
+  );
+}
+
 export function General(): ReactNode {
   const settings = useSettings();
   const info = useQuery('runtime.info', {}, []).data;
@@ -99,6 +121,7 @@ export function General(): ReactNode {
             [t.home, info && <code>{info.home}</code>],
           ]}
         />
+        <Upgrading />
       </Section>
     </>
   );

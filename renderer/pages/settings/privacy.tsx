@@ -24,7 +24,14 @@ export function Privacy(): ReactNode {
   function keepTurns(days: number | null): unknown {
     const change = () => changeSettings({ turnRetentionDays: days });
     if (days === null || days > (turnRetentionDays ?? Infinity)) return change();
-    return confirmFirst(t.shortenTitle(t.days(days)), t.shortenHint, t.delete, change);
+    const shorten = () => change().then(() => toast(t.shortened(t.days(days))));
+    return confirmFirst(t.shortenTitle(t.days(days)), t.shortenHint, t.delete, shorten);
+  }
+
+  function keepLogs(days: number): unknown {
+    const change = () => changeSettings({ logRetentionDays: days });
+    if (days > logRetentionDays) return change();
+    return confirmFirst(t.shortenLogsTitle(t.days(days)), t.shortenLogsHint, t.delete, change);
   }
 
   return (
@@ -64,7 +71,7 @@ export function Privacy(): ReactNode {
             label={t.keepLogs}
             choices={[1, 7, 14, 30, 90]}
             value={logRetentionDays}
-            onChange={(days) => days && changeSettings({ logRetentionDays: days })}
+            onChange={(days) => days && keepLogs(days)}
           />
         </Card>
       </Section>

@@ -25,6 +25,7 @@ function RenameDialog({ project }: { project: Project }): ReactNode {
   return (
     <FormDialog
       title={t.renameTitle(project.name)}
+      disabled={!name.trim()}
       onSubmit={() => call('projects.rename', { project: project.id, name })}
     >
       <TextField label={common.name} required autoFocus value={name} onChange={setName} />

@@ -37,6 +37,21 @@ export const t = defineWords({
   ],
   about: ['About', '关于'],
   version: ['Version', '版本'],
+  upgrading: ['To upgrade', '升级方法'],
+  upgradeHint: [
+    'Mio does not look for new versions. An upgrade backs up your data first, and running jobs go on.',
+    'Mio 不会自行检查新版本。升级前会先备份数据，运行中的任务不受影响。',
+  ],
+  upgradeApp: [
+    'Install the new app over this one, then restart your agents.',
+    '直接覆盖安装新版应用，然后重启你的智能体。',
+  ],
+  upgradeCommand: ['Run this in a terminal, then restart your agents.', '在终端中运行此命令，然后重启你的智能体。'],
+  upgradeClone: [
+    'Run this in the clone’s folder, then restart your agents.',
+    '在克隆的文件夹中运行此命令，然后重启你的智能体。',
+  ],
+  copyCommand: ['Copy command', '复制命令'],
   home: ['Data folder', '数据文件夹'],
 
   capture: ['What Mio learns', 'Mio 学习的内容'],
@@ -73,6 +88,15 @@ export const t = defineWords({
   shortenHint: [
     'They are deleted at once and for good, from the backups too. Later ones go as they reach that age.',
     '它们将立即被永久删除，备份中也不例外。此后的对话达到该期限时也会被删除。',
+  ],
+  shortened: [(days: string) => `Deleted the turns older than ${days}`, (days) => `已删除超过 ${days}的对话`],
+  shortenLogsTitle: [
+    (days: string) => `Delete finished jobs older than ${days}?`,
+    (days) => `删除结束超过 ${days}的任务？`,
+  ],
+  shortenLogsHint: [
+    'They and their logs are deleted for good within the hour. Later ones go as they reach that age.',
+    '它们及其日志将在一小时内被永久删除。此后的任务达到该期限时也会被删除。',
   ],
   delete: ['Delete', '删除'],
 
@@ -112,6 +136,17 @@ export const t = defineWords({
     '匹配以下任一正则表达式的命令都会被拒绝。',
   ],
   pattern: ['Pattern', '模式'],
+  blankPattern: ['A blank pattern would refuse nearly every command.', '空白模式几乎会拒绝所有命令。'],
+  badPattern: [
+    'This is no regular expression. Put a backslash before a bracket, * or + that stands for itself.',
+    '这不是有效的正则表达式。如果括号、* 或 + 只表示字符本身，请在前面加上反斜杠。',
+  ],
+  oneWay: [
+    'A browser can tighten these rules, but not loosen them again. That takes Mio’s window, or “mio settings” at a terminal.',
+    '在浏览器中只能收紧这些规则，不能再放宽。放宽需要使用 Mio 窗口，或在终端中运行“mio settings”。',
+  ],
+  chooseTitle: [(choice: string) => `Switch to “${choice}”?`, (choice) => `改为“${choice}”？`],
+  denyTitle: [(pattern: string) => `Never allow “${pattern}”?`, (pattern) => `始终禁止“${pattern}”？`],
   seeLog: ['See the command log', '查看命令记录'],
 
   quiet: ['Quiet times', '免打扰'],
@@ -146,9 +181,14 @@ export const t = defineWords({
   moving: ['Import and export', '导入与导出'],
   export: ['Export', '导出'],
   exportHint: [
-    'Everything as JSON Lines, or the notes as Markdown if the name ends in .md.',
-    '将全部内容导出为 JSON Lines；文件名以 .md 结尾时则将笔记导出为 Markdown。',
+    'Everything, one project or only the notes, in a file that Mio can import.',
+    '将全部内容、单个项目或仅笔记导出为 Mio 可导入的文件。',
   ],
+  exportWhat: ['What', '内容'],
+  everything: ['Everything (JSON Lines)', '全部（JSON Lines）'],
+  notesOnly: ['Only notes and rules (JSON Lines)', '仅笔记和规则（JSON Lines）'],
+  markdown: ['Only notes and rules (Markdown)', '仅笔记和规则（Markdown）'],
+  holdsTurns: ['This holds your prompts and the agents’ answers.', '其中包含你的提示和智能体的回答。'],
   exported: [
     (count: number, path: string) => `Exported ${counted(count, 'record')} to ${path}`,
     (count, path) => `已将 ${formatNumber(count)} 条记录导出到 ${path}`,
@@ -164,7 +204,7 @@ export const t = defineWords({
     (count, skipped) => `已导入 ${formatNumber(count)} 条，跳过 ${formatNumber(skipped)} 条`,
   ],
   source: ['From', '来源'],
-  file: ['An export of Mio', 'Mio 的导出文件'],
+  file: ['An export of Mio, or notes in Markdown', 'Mio 的导出文件，或 Markdown 笔记'],
   folder: ['The home folder of mio-agent-runtime', 'mio-agent-runtime 的主目录'],
   oldHome: ['Records of mio-agent-runtime', 'mio-agent-runtime 的记录'],
   oldComplete: [

@@ -7,22 +7,22 @@ import { isRead, type Settings } from '../../../core/contract/settings.ts';
 import { call } from '../../data/bridge.ts';
 import { useQuery } from '../../data/query.ts';
 import { toggled, useSettings } from '../../data/settings.ts';
-import icon from '../../icon.svg';
 import { locale } from '../../language/language.ts';
 import { Button } from '../../ui/button.tsx';
 import { Switch } from '../../ui/fields.tsx';
 import { HostMark } from '../../ui/host-mark.tsx';
-import { Card, CardRow, Column, Section } from '../../ui/layout.tsx';
+import { Card, CardRow, Section } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
-import { Badge, Meta, ProgressBar } from '../../ui/status.tsx';
+import { Badge, Meta } from '../../ui/status.tsx';
 import { proposeChange } from '../hosts/change-dialog.tsx';
 import { hostStatus, useHosts } from '../hosts/status.ts';
-import { LanguageSelect } from '../settings/general.tsx';
 import { ModelRow } from '../settings/model.tsx';
 import { changeReading, setLearning } from '../settings/reading.tsx';
 import { HistoryRow } from '../settings/rows.tsx';
+import { Findings } from './findings.tsx';
+import { Frame } from './frame.tsx';
+import { Progress } from './progress.tsx';
 import { t } from './words.ts';
-import './welcome.css';
 
 interface HostRowProps {
   host: HostStatus;
@@ -68,21 +68,6 @@ function HostRow({ host, outcome, chosen, onChoose }: HostRowProps): ReactNode {
   );
 }
 
-function Progress(): ReactNode {
-  const {
-    progress,
-    waiting,
-    hosts = [],
-  } = useQuery('observer.status', {}, ['observer', 'turns', 'settings']).data ?? {};
-  const total = (what: 'turns' | 'transcripts') => hosts.reduce((sum, host) => sum + host[what], 0);
-  if (waiting !== false) return <CardRow title={t.unread} />;
-  return (
-    <CardRow title={t.read(total('turns'), total('transcripts'))}>
-      {progress ? <ProgressBar label={t.reading} share={progress.done / (progress.total || 1)} /> : t.upToDate}
-    </CardRow>
-  );
-}
-
 type Choice = Pick<Settings, 'excludedHosts' | 'historyDays'>;
 
 function Welcome({ hosts, reload }: { hosts: HostStatus[]; reload(): void }): ReactNode {
@@ -93,6 +78,7 @@ function Welcome({ hosts, reload }: { hosts: HostStatus[]; reload(): void }): Re
     historyDays: settings.historyDays,
   });
   const [outcomes, setOutcomes] = useState<Partial<Record<HostName, string>>>({});
+  const [showsFindings, setShowsFindings] = useState(false);
   const isOn = ({ host }: HostStatus) => (draft ? !draft.excludedHosts.includes(host) : isRead(settings, host));
   const chosen = hosts.filter(isOn);
   const wanted = chosen.filter(({ installed }) => !installed);
@@ -116,61 +102,59 @@ function Welcome({ hosts, reload }: { hosts: HostStatus[]; reload(): void }): Re
     }
   }
 
-  return (
+  function nextButton(): ReactNode {
+    if (hasWork)
+      return (
+        <Button label={wanted.length > 0 ? t.connect(wanted.length) : t.start} variant="primary" onPress={start} />
+      );
+    if (chosen.length === 0) return <Button label={t.finish} variant="primary" onPress={finish} />;
+    return <Button label={t.seeFindings} variant="primary" onPress={() => setShowsFindings(true)} />;
+  }
+
+  if (showsFindings) return <Findings finish={finish} />;
+  // A host that could not be connected must not stand between the user and what was read.
+  const skip = draft ? (
+    <Button label={t.skip} variant="quiet" onPress={finish} />
+  ) : (
+    <Button label={t.seeFindings} variant="quiet" onPress={() => setShowsFindings(true)} />
+  );
+  const buttons = (
     <>
-      <Column width="narrow">
-        <header className="welcome-head">
-          <img src={icon} alt="" />
-          <div>
-            <h1>{t.title}</h1>
-            <p className="muted">{t.pitch}</p>
-          </div>
-        </header>
-        <Section title={t.found} hint={t.writes}>
-          <Card>
-            {hosts.length === 0 && (
-              <CardRow
-                title={t.none}
-                hint={t.noneHint(new Intl.ListFormat(locale()).format(Object.values(HOST_LABELS)))}
-              >
-                <Button label={t.checkAgain} onPress={reload} />
-              </CardRow>
-            )}
-            {hosts.map((host) => (
-              <HostRow
-                key={host.host}
-                host={host}
-                outcome={outcomes[host.host]}
-                chosen={isOn(host)}
-                onChoose={(on) => choose(host, on)}
-              />
-            ))}
-          </Card>
-        </Section>
-        <Section title={t.history} hint={t.reads}>
-          <Card>
-            <HistoryRow
-              value={(draft ?? settings).historyDays}
-              onChange={(historyDays) => (draft ? setDraft({ ...draft, historyDays }) : changeReading({ historyDays }))}
-            />
-            <Progress />
-            <ModelRow />
-          </Card>
-        </Section>
-      </Column>
-      <footer className="welcome-foot">
-        <div className="row">
-          <LanguageSelect filter />
-          <span className="grow" />
-          {hasWork && <Button label={t.skip} variant="quiet" onPress={finish} />}
-          <Button
-            label={wanted.length > 0 ? t.connect(wanted.length) : hasWork ? t.start : t.finish}
-            variant="primary"
-            onPress={hasWork ? start : finish}
-          />
-        </div>
-      </footer>
+      {hasWork && skip}
+      {nextButton()}
     </>
+  );
+  return (
+    <Frame title={t.title} hint={t.pitch} buttons={buttons}>
+      <Section title={t.found} hint={t.writes}>
+        <Card>
+          {hosts.length === 0 && (
+            <CardRow title={t.none} hint={t.noneHint(new Intl.ListFormat(locale()).format(Object.values(HOST_LABELS)))}>
+              <Button label={t.checkAgain} onPress={reload} />
+            </CardRow>
+          )}
+          {hosts.map((host) => (
+            <HostRow
+              key={host.host}
+              host={host}
+              outcome={outcomes[host.host]}
+              chosen={isOn(host)}
+              onChoose={(on) => choose(host, on)}
+            />
+          ))}
+        </Card>
+      </Section>
+      <Section title={t.history} hint={t.reads}>
+        <Card>
+          <HistoryRow
+            value={(draft ?? settings).historyDays}
+            onChange={(historyDays) => (draft ? setDraft({ ...draft, historyDays }) : changeReading({ historyDays }))}
+          />
+          <Progress />
+          <ModelRow />
+        </Card>
+      </Section>
+    </Frame>
   );
 }
 

@@ -101,10 +101,12 @@ test('suggestions name a recurring error, duplicates and a silent host, the most
   for (const last of ['here', 'today']) {
     await box.invoke('memory.record', { content: `Start the local database before running any test ${last}` });
   }
+  for (const folder of ['.pi/agent', '.codex', '.gemini']) box.write(`${folder}/settings.json`, '{}');
   const { store } = box.mio;
   store.write('hosts', () => {
-    for (const host of ['pi', 'codex'])
-      store.run('INSERT INTO host_installs (host, approve, installed_at) VALUES (?, 1, 0)', host);
+    // Only the first is silent: the second has called, the third is new, and the last has left the machine.
+    for (const [host, time] of Object.entries({ pi: 0, codex: 0, gemini: Date.now(), workbuddy: 0 }))
+      store.run('INSERT INTO host_installs (host, approve, installed_at) VALUES (?, 1, ?)', host, time);
     store.run("INSERT INTO host_sightings VALUES ('codex', 'mcp', ?)", Date.now());
   });
   expect(await kinds()).toEqual(['recurring-error', 'silent-host', 'duplicates']);

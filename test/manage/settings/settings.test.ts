@@ -44,3 +44,7 @@ test('a deny pattern is spelled as every other pattern', async () => {
     '(?i)^RM ',
   ]);
 });
+
+test('a blank deny pattern is refused', async () => {
+  await expect(sandbox().invoke('settings.update', { denyPatterns: [' '] })).rejects.toThrow(/blank pattern/);
+});

@@ -183,3 +183,20 @@ test('a secret in a note, an edit, a query or an action reaches neither the disk
   expect(stored).toContain('Deploy using [redacted]');
   expect((stored + JSON.stringify(replies)).includes('a1b2c3d4e5f6')).toBe(false);
 });
+
+test('tags that differ only in case are one, on a note and among the facets', async () => {
+  const box = sandbox();
+  const { id, tags } = await box.invoke('memory.record', { content: 'Deploys are blue-green', tags: ['infra', 'Infra'] });
+  expect(tags).toEqual(['infra']);
+  await box.invoke('memory.record', { content: 'Logs are kept a week', tags: ['INFRA'] });
+  expect((await box.invoke('memory.facets')).tags).toEqual([{ name: 'infra', count: 2 }]);
+  expect((await box.invoke('memory.edit', { ids: [id], removeTags: ['Infra'] })).notes[0].tags).toEqual([]);
+});
+
+test('a superseded note has given its pin away, and is not listed as pinned', async () => {
+  const box = sandbox();
+  const old = await box.invoke('memory.record', { content: 'Deploys happen on Fridays', pinned: true });
+  const { id } = await box.invoke('memory.record', { content: 'Deploys happen daily', supersedes: old.id });
+  expect(await found(box, { pinned: true })).toEqual([id]);
+  expect((await box.invoke('memory.search')).results.map(({ pinned }) => pinned)).toEqual([true, undefined]);
+});

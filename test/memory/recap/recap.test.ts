@@ -122,3 +122,14 @@ test('each section gets its share before any gets more, and what is owed comes b
   sections[1].isEssential = true;
   expect(fitted(30)).toBe('b1c1c2');
 });
+
+test('a search lists each session once, with the turn that answers best', async () => {
+  const box = sandbox();
+  addTurn(box, { session_id: 'other', prompt: 'Rename the invoice table' });
+  addTurn(box, { session_id: 'birds', prompt: 'Count the kestrels' });
+  addTurn(box, { session_id: 'birds', prompt: 'Draw the kestrels as they hover' });
+  const { sessions, total } = await box.invoke('sessions.list', { query: 'kestrels hov' });
+  expect(total).toBe(1);
+  expect(sessions).toMatchObject([{ id: 'birds', turns: 2, found: { excerpt: expect.stringContaining('hover') } }]);
+  expect((await box.invoke('memory.get', { id: sessions[0].found.turnId })).turn.prompt).toMatch(/^Draw/);
+});
