@@ -12,6 +12,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
   let box: ReturnType<typeof createSandbox>;
   let demo: Awaited<ReturnType<typeof addDemoData>>;
   let ui: ReturnType<typeof drive>;
+  let desktop: Awaited<ReturnType<typeof launchApp>>;
 
   const search = async (query, more = {}) => (await box.invoke('memory.search', { query, all: true, ...more })).results;
   const selectedRow = () => ui.page.getByRole('option', { selected: true }).and(ui.page.locator('div'));
@@ -19,7 +20,8 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
   beforeAll(async () => {
     box = createSandbox();
     demo = await addDemoData(box);
-    ui = drive(await (await launchApp(box)).window());
+    desktop = await launchApp(box);
+    ui = drive(await desktop.window());
     await ui.page.emulateMedia({ reducedMotion: 'reduce' });
   }, 180_000);
   afterEach(async () => {
@@ -238,6 +240,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     expect((await box.invoke('handoffs.list')).handoffs).toMatchObject([
       { toHost: 'codex', fromSessionId: demo.sessions.refunds },
     ]);
+    await ui.see('Handed off to Codex', ui.details);
   });
 
   test('Processes starts a job from a form that tries its pattern, then follows, searches and stops it', async () => {
@@ -416,7 +419,15 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
       .first()
       .waitFor();
     await ui.press('Export…');
-    await ui.fill('Full path', join(box.home, 'notes.md'));
+    // Only the system's own dialog is stood in for.
+    await desktop.app.evaluate(
+      ({ dialog }, filePath) => {
+        dialog.showSaveDialog = async () => ({ filePath });
+      },
+      join(box.home, 'notes.md'),
+    );
+    await ui.press('Choose…', ui.dialog);
+    await expect.poll(() => ui.dialog.getByLabel('Full path').inputValue()).toBe(join(box.home, 'notes.md'));
     await ui.submit('Export');
     expect(readFileSync(join(box.home, 'notes.md'), 'utf8')).toContain('integer cents');
 

@@ -51,4 +51,5 @@ export const manage = {
   'This needs systemd or launchd. Here, turn on "Launch at login" in the app.':
     '这需要 systemd 或 launchd。在本机上，请在应用中开启“登录时启动”。',
   'true or false': '“true”或“false”',
+  'A blank pattern would refuse nearly every command.': '空白模式几乎会拒绝所有命令。',
 } as const;

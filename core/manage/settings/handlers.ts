@@ -31,8 +31,7 @@ function normalised(changes: Partial<Settings>, call: Call): Partial<Settings> {
 }
 
 function checkDenyPattern(pattern: string): void {
-  if (!pattern.trim())
-    throw new MioError('invalid_input', 'denyPatterns: a blank pattern would refuse nearly every command.');
+  if (!pattern.trim()) throw new MioError('invalid_input', say('A blank pattern would refuse nearly every command.'));
   checkPattern('denyPatterns', pattern);
 }
 

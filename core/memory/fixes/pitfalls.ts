@@ -4,12 +4,12 @@ import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { Evidence, Lesson } from '../../contract/learning.ts';
 import type { Pitfall } from '../../contract/memory.ts';
+import { MAX_PITFALLS } from '../../contract/note-limits.ts';
 import { codeOf } from './cure.ts';
 import { type FixRow, IS_UNDISMISSED, SELECT_FIXES, toFix } from './fixes.ts';
 import { type Workaround, workaroundsOf } from './workarounds.ts';
 
 const MAX_READ = 1000;
-const MAX_LISTED = 100;
 const MAX_EVIDENCE = 50;
 
 const firstLine = ({ error }: FixRow) => error.split('\n', 1)[0] ?? '';
@@ -102,5 +102,5 @@ export function listPitfalls(store: Store, projectId: string | null): Lesson[] {
   return [
     ...workarounds.map((one) => toLesson(one.fixes[0], toPitfall(store, one.fixes, one))),
     ...errors.sort((left, right) => right.sessions - left.sessions || right.given - left.given),
-  ].slice(0, MAX_LISTED);
+  ].slice(0, MAX_PITFALLS);
 }

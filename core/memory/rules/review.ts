@@ -9,6 +9,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Learned, Lesson } from '../../contract/learning.ts';
 import { say } from '../../contract/message.ts';
+import { MAX_LESSONS } from '../../contract/note-limits.ts';
 import type { Scope } from '../../contract/operation.ts';
 import { dismissPitfall, listPitfalls } from '../fixes/pitfalls.ts';
 import { changeNotes, requireNote } from '../notes/changes.ts';
@@ -18,8 +19,6 @@ import { evidenceOf, type Saying, sayingsOf } from './sayings.ts';
 import { clearest, standingOf } from './standing.ts';
 import { wordingOf } from './words/instructions.ts';
 import { commandsIn, pathsIn } from './words/subjects.ts';
-
-const MAX_LISTED = 500;
 
 /** How many sessions were given a record. */
 function timesGiven(store: Store, id: string): number {
@@ -60,7 +59,7 @@ const mostSaidFirst = (left: Lesson, right: Lesson) =>
 
 function notesOfKind(store: Store, projectId: string | null, kind: string): Lesson[] {
   const sql = `${SELECT_NOTES} WHERE kind = @kind AND ${IS_CURRENT}
-    AND (@projectId IS NULL OR project_id = @projectId OR project_id IS NULL) ORDER BY created_at DESC LIMIT ${MAX_LISTED}`;
+    AND (@projectId IS NULL OR project_id = @projectId OR project_id IS NULL) ORDER BY created_at DESC LIMIT ${MAX_LESSONS}`;
   return store.all<NoteRow>(sql, { kind, projectId }).map((row) => noteLesson(store, row));
 }
 
@@ -68,7 +67,7 @@ function proposals(store: Store, projectId: string | null): Lesson[] {
   const groups = store.all<{ id: string }>(
     `SELECT rule_id AS id FROM sayings WHERE (@projectId IS NULL OR project_id = @projectId) AND rule_id NOT IN (SELECT id FROM notes)
      GROUP BY rule_id HAVING NOT max(dismissed) AND (count(*) > 1 OR max(force = 'general'))
-     ORDER BY count(*) DESC, max(created_at) DESC LIMIT ${MAX_LISTED}`,
+     ORDER BY count(*) DESC, max(created_at) DESC LIMIT ${MAX_LESSONS}`,
     { projectId },
   );
   return groups.flatMap(({ id }) => {

@@ -68,4 +68,8 @@ export const t = defineWords({
     (done, all) => `正在读取第 ${done} 批，共 ${all} 批。取消后将在本批结束时停止。`,
   ],
   learnedCount: [(count: number) => `Learned ${count} new`, (count) => `新学到 ${count} 条`],
+  firstOnly: [
+    (group: string, count: number) => `${group}: the first ${count}. Browse has all`,
+    (group, count) => `${group}：前 ${count} 条，全部见“浏览”`,
+  ],
 });

@@ -1,6 +1,7 @@
 import { GraduationCap, Lightbulb, type LucideIcon, Scale, Signpost, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Lesson, Learned as Lessons } from '../../../core/contract/learning.ts';
+import { MAX_LESSONS, MAX_PITFALLS } from '../../../core/contract/note-limits.ts';
 import { useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
 import { navigate, neighbourOf } from '../../data/route.ts';
@@ -17,7 +18,7 @@ import { ProposalDetail } from './proposal-detail.tsx';
 import { RecordDetail } from './record-detail.tsx';
 import { RESULT_HEIGHT } from './results.tsx';
 
-type Row = Lesson & { group: keyof Lessons };
+type Row = Lesson & { group: keyof Lessons; heading: string };
 
 const GROUPS = ['rules', 'proposals', 'decisions', 'pitfalls'] as const;
 const ICONS: Record<Row['group'], LucideIcon> = {
@@ -26,6 +27,10 @@ const ICONS: Record<Row['group'], LucideIcon> = {
   decisions: Signpost,
   pitfalls: Wrench,
 };
+
+/** Whether there may be more of a group than were listed. */
+export const isCut = (lessons: Lessons, group: keyof Lessons): boolean =>
+  lessons[group].length >= (group === 'pitfalls' ? MAX_PITFALLS : MAX_LESSONS);
 
 const browse = () => navigate('memory', 'browse');
 
@@ -64,7 +69,7 @@ function LessonList({ rows, first }: { rows: Row[]; first: Row }): ReactNode {
       selected={opened.id}
       onSelect={setSelected}
       rowHeight={RESULT_HEIGHT}
-      heading={({ group }) => t[group]}
+      heading={({ heading }) => heading}
     >
       {(row) => <LessonRow row={row} />}
     </List>
@@ -96,7 +101,10 @@ export function Learned(): ReactNode {
     <div className="page-body" aria-busy={query.outdated}>
       <Loaded query={query}>
         {(lessons) => {
-          const rows = GROUPS.flatMap((group) => lessons[group].map((lesson) => ({ ...lesson, group })));
+          const rows = GROUPS.flatMap((group) => {
+            const heading = isCut(lessons, group) ? t.firstOnly(t[group], lessons[group].length) : t[group];
+            return lessons[group].map((lesson) => ({ ...lesson, group, heading }));
+          });
           return rows[0] ? <LessonList rows={rows} first={rows[0]} /> : <NothingLearned />;
         }}
       </Loaded>

@@ -29,10 +29,10 @@ function Elided({ content, highlights = [], gap: [from, to] }: ExcerptProps & { 
   return <Marked text={`${content.slice(0, from)}…${content.slice(to)}`} ranges={ranges} />;
 }
 
-export function Excerpt({ content, highlights = [] }: ExcerptProps): ReactNode {
+export function Excerpt({ content, highlights = [], lead = LEAD }: ExcerptProps & { lead?: number }): ReactNode {
   const first = highlights[0]?.[0] ?? 0;
-  if (first <= LEAD * 1.5) return <Marked text={content} ranges={highlights} />;
-  const space = content.indexOf(' ', first - LEAD);
+  if (first <= lead * 1.5) return <Marked text={content} ranges={highlights} />;
+  const space = content.indexOf(' ', first - lead);
   return (
     <Elided content={content} highlights={highlights} gap={[0, space >= 0 && space < first ? space + 1 : first]} />
   );

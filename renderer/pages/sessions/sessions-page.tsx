@@ -22,6 +22,8 @@ import { resultStatus } from './status.ts';
 import { whyAction } from './why-dialog.tsx';
 import { t } from './words.ts';
 
+/** A row has one line for it. */
+const EXCERPT_LEAD = 14;
 const NO_FILTERS = { text: '', host: '' };
 /** Outlives the page, as Memory's search does. */
 const lastFilters = atom(NO_FILTERS);
@@ -39,7 +41,7 @@ function SessionRow({ session }: { session: ListedSession }): ReactNode {
       </RowContent>
       {found && (
         <span className="list-hint truncate">
-          <Excerpt content={found.excerpt} highlights={found.highlights} />
+          <Excerpt content={found.excerpt} highlights={found.highlights} lead={EXCERPT_LEAD} />
         </span>
       )}
     </>

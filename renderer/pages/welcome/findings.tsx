@@ -1,7 +1,7 @@
 import { Lightbulb, type LucideIcon, Scale, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
-import type { Lesson } from '../../../core/contract/learning.ts';
+import type { Learned, Lesson } from '../../../core/contract/learning.ts';
 import type { Session } from '../../../core/contract/turns.ts';
 import { together, useQuery } from '../../data/query.ts';
 import { navigate } from '../../data/route.ts';
@@ -11,6 +11,7 @@ import { Figures } from '../../ui/figures.tsx';
 import { Card, CardRow, CardSection } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
+import { isCut } from '../memory/learned.tsx';
 import { t as learned } from '../memory/learned-words.ts';
 import { resultStatus } from '../sessions/status.ts';
 import { t as sessionWords } from '../sessions/words.ts';
@@ -21,7 +22,7 @@ import { t } from './words.ts';
 const SHOWN = 3;
 
 /** Those of the most sessions, since the user will know them again. */
-function lessonRows(lessons: Lesson[], Icon: LucideIcon, countOf: (sessions: number) => string): ReactNode[] {
+function lessonRows(lessons: Lesson[], Icon: LucideIcon, often: (sessions: number) => string): ReactNode[] {
   return lessons
     .toSorted((one, other) => other.sessions - one.sessions)
     .slice(0, SHOWN)
@@ -29,12 +30,8 @@ function lessonRows(lessons: Lesson[], Icon: LucideIcon, countOf: (sessions: num
       <CardRow
         key={id}
         icon={<Icon />}
-        title={
-          <span className="clamp">
-            {content}
-          </span>
-        }
-        hint={<Meta parts={[sessions > 1 && countOf(sessions), project, <Time key="at" at={timestamp} />]} />}
+        title={<span className="clamp">{content}</span>}
+        hint={<Meta parts={[sessions > 1 && often(sessions), project, <Time key="at" at={timestamp} />]} />}
       />
     ));
 }
@@ -56,6 +53,8 @@ export function Findings({ finish }: { finish(): Promise<void> }): ReactNode {
     useQuery('sessions.list', { all: true, limit: SHOWN }, ['turns', 'projects']),
   );
   const waiting = query.data?.[0].proposals.length ?? 0;
+  const countOf = (group: keyof Learned) =>
+    query.data && `${formatNumber(query.data[0][group].length)}${isCut(query.data[0], group) ? '+' : ''}`;
   const buttons = (
     <>
       {waiting > 0 && <Button label={t.review(waiting)} onPress={() => finish().then(() => navigate('memory'))} />}
@@ -71,9 +70,9 @@ export function Findings({ finish }: { finish(): Promise<void> }): ReactNode {
               <Figures
                 figures={[
                   [t.sessions, formatNumber(total)],
-                  [learned.rules, formatNumber(rules.length)],
-                  [learned.proposals, formatNumber(proposals.length)],
-                  [learned.pitfalls, formatNumber(pitfalls.length)],
+                  [learned.rules, countOf('rules')],
+                  [learned.proposals, countOf('proposals')],
+                  [learned.pitfalls, countOf('pitfalls')],
                 ]}
               />
               <Card>

@@ -186,7 +186,10 @@ test('a secret in a note, an edit, a query or an action reaches neither the disk
 
 test('tags that differ only in case are one, on a note and among the facets', async () => {
   const box = sandbox();
-  const { id, tags } = await box.invoke('memory.record', { content: 'Deploys are blue-green', tags: ['infra', 'Infra'] });
+  const { id, tags } = await box.invoke('memory.record', {
+    content: 'Deploys are blue-green',
+    tags: ['infra', 'Infra'],
+  });
   expect(tags).toEqual(['infra']);
   await box.invoke('memory.record', { content: 'Logs are kept a week', tags: ['INFRA'] });
   expect((await box.invoke('memory.facets')).tags).toEqual([{ name: 'infra', count: 2 }]);
