@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Sentence } from './message.ts';
 import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
 
 /** Types may be added in any release. */
@@ -43,11 +44,11 @@ export interface MioEvent {
   type: EventType;
   source: EventSource;
   sourceId: string;
-  sourceName: string;
+  sourceName: Sentence;
   /** What happened. Empty where the event is only a job's output. */
-  summary: string;
+  summary: Sentence;
   /** The summary, then the earlier fix and the lines of `data`. Redacted. */
-  text: string;
+  text: Sentence;
   /** How many occurrences were batched into this event. */
   count: number;
   data: EventData;
@@ -96,11 +97,11 @@ export interface Episode {
   state: EpisodeState;
   source: EventSource;
   sourceId: string;
-  sourceName: string;
+  sourceName: Sentence;
   /** These four are those of its latest event, reminders aside. */
   eventType: EventType;
-  summary: string;
-  text: string;
+  summary: Sentence;
+  text: Sentence;
   data: EventData;
   /** The event that opened it, or reopened it after a snooze: the only one worth a wake. */
   eventId: number;

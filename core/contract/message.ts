@@ -55,8 +55,14 @@ export function isMessage(value: unknown): value is Message {
   return typeof value.$code === 'string' && typeof value.$values === 'object' && value.$values !== null;
 }
 
-/** For a place that holds only text, such as a column. */
-export const encoded = ({ $code, $values }: Message): string => JSON.stringify({ $code, $values });
+const ENCODED = '{"$code":';
+
+/** For a place that holds only text, such as a column. Text that is not Mio's own stays plain where it can. */
+export function encoded({ $code, $values }: Message): string {
+  const { text } = $values;
+  const isPlain = $code === '{text}' && typeof text === 'string' && !text.startsWith(ENCODED);
+  return isPlain ? text : JSON.stringify({ $code, $values });
+}
 
 /** Other text, such as the English that an earlier release stored, stands as it is. */
 export function decoded(text: string): Message;
@@ -64,7 +70,7 @@ export function decoded(text: string | null): Message | null;
 export function decoded(text: string | null): Message | null {
   if (text === null) return null;
   try {
-    const found: unknown = text.startsWith('{"$code":') && JSON.parse(text);
+    const found: unknown = text.startsWith(ENCODED) && JSON.parse(text);
     return isMessage(found) ? found : verbatim(text);
   } catch {
     return verbatim(text);

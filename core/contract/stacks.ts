@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { complaint } from './field-problems.ts';
 import { healthSchema, portField, readySchema } from './health.ts';
 import type { Job } from './jobs.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, idField, noInput, operation, scopeFields, USER_DOORS } from './operation.ts';
 
 export const MOST_PROCESSES = 100;
@@ -27,7 +28,7 @@ export interface Stack {
 export interface Started {
   jobs: Job[];
   /** The jobs that could not be started or did not become ready, with their last lines. */
-  failures: { name: string; jobId: string | null; message: string; lines: string[] }[];
+  failures: { name: string; jobId: string | null; message: Sentence; lines: string[] }[];
   /** The names of those that were not reached. */
   waiting: string[];
 }

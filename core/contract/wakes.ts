@@ -75,7 +75,7 @@ export interface Wake {
   /** `lost` when no evidence of its arrival came in time. */
   status: 'sent' | 'confirmed' | 'lost';
   /** Why it could not be sent. */
-  problem: string | null;
+  problem: Sentence | null;
   sentAt: string;
   confirmedAt: string | null;
 }
@@ -128,7 +128,7 @@ export interface Loop {
   skipped: number;
   status: 'active' | 'paused' | 'finished' | 'stopped';
   /** Why it is not active. */
-  reason: string | null;
+  reason: Sentence | null;
   nextAt: string | null;
   createdAt: string;
 }
@@ -145,7 +145,7 @@ export interface Goal {
   maxTurns: number;
   status: 'active' | 'paused' | 'complete' | 'blocked' | 'exhausted' | 'stopped';
   /** The agent's evidence or obstacle, or why Mio halted it. */
-  reason: string | null;
+  reason: Sentence | null;
   createdAt: string;
   updatedAt: string;
 }

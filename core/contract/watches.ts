@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Episode, MioEvent } from './events.ts';
 import { complaint } from './field-problems.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, type Effect, idField, operation, projectField, scopeFields } from './operation.ts';
 
 export type WatchKind = 'file' | 'check' | 'group' | 'deadline';
@@ -38,7 +39,7 @@ export interface Watch {
   taskState: TaskState;
   health: Health;
   /** A sentence on the verdict, or on why the health is not `healthy`. */
-  detail: string | null;
+  detail: Sentence | null;
   /** Rises with each pause, resume, update and close. */
   controlRevision: number;
   ok: string | null;

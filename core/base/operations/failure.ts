@@ -1,10 +1,9 @@
 import { type Failure, failure, toFailure } from '../../contract/errors.ts';
-import { verbatim } from '../../contract/message.ts';
 import { redactMessage } from '../redaction/message.ts';
 import { dropBallast } from '../store/ballast.ts';
 import { explainStoreError } from '../store/failures.ts';
 import type { Mio } from '../store/mio.ts';
-import { clip } from '../system/text.ts';
+import { clipMessage } from '../system/text.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;
 
@@ -14,7 +13,5 @@ export function reportFailure(mio: Mio, error: unknown): Required<Failure> {
   if (code === 'internal') mio.log.error('Unexpected failure', error);
   // Only once someone has been told, since work in the background would use the room up unseen.
   if (code === 'disk_full') dropBallast(mio.machine);
-  const redacted = failure(code, redactMessage(said));
-  if (redacted.message.length <= MAX_MESSAGE_LENGTH) return redacted;
-  return failure(code, verbatim(clip(redacted.message, MAX_MESSAGE_LENGTH)));
+  return failure(code, clipMessage(redactMessage(said), MAX_MESSAGE_LENGTH));
 }

@@ -1,7 +1,15 @@
+import { type Message, verbatim, word } from '../../contract/message.ts';
+
 /** Cuts to at most `limit` UTF-16 units, never inside a character, and marks the cut. */
 export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** A message that had to be cut is text from then on. */
+export function clipMessage(message: Message, limit: number): Message {
+  const text = word(message);
+  return text.length <= limit ? message : verbatim(clip(text, limit));
 }
 
 export function oneLine(text: string): string {

@@ -1,4 +1,5 @@
 export const agents = {
+  '{host} needs repair. {fault}': '{host} 需要修复。{fault}',
   '{label} cannot be run without its tools. Tell it to follow "mio learn next" instead.':
     '{label} 无法在禁用工具的情况下运行。请改为让它按“mio learn next”的说明去做。',
   '{label} failed: {said}': '{label} 运行失败：{said}',

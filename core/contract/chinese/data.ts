@@ -35,8 +35,11 @@ export const data = {
   'A newer Mio has written to the remote. Upgrade Mio here; your changes wait until then.':
     '更新版本的 Mio 写入过远程位置。请升级本机的 Mio，你的改动会保留到那时。',
   'A passphrase needs at least {limit} characters.': '口令至少需要 {limit} 个字符。',
+  'A secret seems to be in {length|# older note|# older notes}. Decide on the Memory page, or run "mio note secrets".':
+    '有 {length|#} 条旧笔记似乎含有密钥。请在“记忆”页面处理，或运行“mio note secrets”。',
   'Another program has the database open. Close your agents, then run "mio restore" again.':
     '其他程序正打开着数据库。请关闭你的智能体，再运行一次“mio restore”。',
+  Backup: '备份',
   'cannot be reached': '无法连接',
   'could not be read, and may be damaged': '无法读取，可能已损坏',
   'did not take the changes. It must let you force-push the branch {branch}':
@@ -57,6 +60,7 @@ export const data = {
   'Its project {id} is not in the file.': '它所属的项目 {id} 不在文件中。',
   'Line {index}: {reason}': '第 {index} 行：{reason}',
   'Line {line}: {reason}': '第 {line} 行：{reason}',
+  Notes: '笔记',
   'Only the notes of a Markdown file can be given a scope.': '只有 Markdown 文件中的笔记才能指定范围。',
   "Only the user can trust a repository: in Mio's window, or at a terminal.":
     '只有用户本人才能信任仓库，须在 Mio 的窗口或终端中操作。',

@@ -11,11 +11,15 @@ export const jobs = {
   '{file}: {reason}': '{file}：{reason}',
   '{folder} is not a folder.': '{folder} 不是文件夹。',
   '{limit} jobs are running already. Stop some first.': '已有 {limit} 个任务在运行，请先停止一些。',
-  "{mostQuestions} requests already wait for the user's approval.": '已有 {mostQuestions} 个请求在等待用户批准。',
+  "{limit} requests already wait for the user's approval.": '已有 {limit} 个请求在等待用户批准。',
+  '{name} {outcome} after {crashes|# restart|# restarts}.': '{name} {outcome}，此前已重启 {crashes|#} 次。',
+  '{name} {outcome}.': '{name} {outcome}。',
   '{name} cannot start. {holder} Stop that, or use another port.':
     '{name} 无法启动。{holder}请停止占用者，或换一个端口。',
   '{name} comes after "{after}", which is not one of: {names|, }.':
     '{name} 要排在“{after}”之后，但后者不在这些进程中：{names|、}。',
+  '{name} failed {crashes|# time|# times} and is running again after a restart.':
+    '{name} 失败了 {crashes|#} 次，重启后已恢复运行。',
   '{name} has "port", which sets PORT.': '{name} 已有“port”，它会设置 PORT。',
   '{name} has no terminal. Use "mio logs -f" and "mio send", or run it with --tty.':
     '{name} 没有终端。请使用“mio logs -f”和“mio send”，或加上 --tty 运行。',
@@ -25,15 +29,26 @@ export const jobs = {
   '{name} is already running as {id}.': '{name} 已作为 {id} 在运行。',
   '{name} is already running outside this stack, as {id}. Stop that first.':
     '{name} 已作为 {id} 在此服务栈之外运行，请先停止它。',
+  '{name} is not ready yet.': '{name} 尚未就绪。',
   '{name} is not running.': '{name} 没有在运行。',
   '{name} is still running. Stop it first.': '{name} 仍在运行，请先停止它。',
+  '{name} is waiting for input. Answer with "mio send {id} TEXT", or monitor_start\'s id and input.':
+    '{name} 正在等待输入。可在它的终端中回答，或运行“mio send {id} TEXT”。',
   '{name} takes no input from Mio. Run it with a terminal (tty) instead.':
     '{name} 不接受来自 Mio 的输入。请改为在终端中运行它。',
+  '{name}: {detail}': '{name}：{detail}',
   '{name}.health needs a port or a url.': '{name}.health 需要 port 或 url。',
+  '{outcome}, leaving {leftovers|# process|# processes} running': '{outcome}，仍有 {leftovers|#} 个进程在运行',
   '{path} is larger than {limit} KB.': '{path} 超过 {limit} KB。',
   '{path} sets more than {limit} variables.': '{path} 设置的变量超过 {limit} 个。',
+  '{program} (pid {pid})': '{program}（PID {pid}）',
+  '{sourceName} asks to read: {detail}': '{sourceName} 请求读取：{detail}',
+  '{sourceName} asks to run: {detail}': '{sourceName} 请求运行：{detail}',
   '{subject} {problem}.': '{subject} {problem}。',
   '{unset} is not set. Set it, or write {example}.': '{unset} 未设置。请设置它，或写成 {example}。',
+  '{url} answers with status {status}': '{url} 返回状态码 {status}',
+  '{url} does not answer in time': '{url} 没有及时响应',
+  '{url} fails: {reason}': '{url} 出错：{reason}',
   'A job named "{name}" ({id}) is running another command in this folder. Stop it, or choose another name.':
     '名为“{name}”的任务（{id}）正在此文件夹中运行另一条命令。请停止它，或换一个名称。',
   'A job or check that reads it, such as "tail -F", goes through the rules for commands instead.':
@@ -42,15 +57,25 @@ export const jobs = {
     '名称最多 60 个字符，只能包含字母、数字、“_”“-”“.”和“:”。',
   "A stack is marked to start at login only in Mio's window or at a terminal.":
     '只能在 Mio 的窗口或终端中把服务栈设为登录时启动。',
+  'An agent': '一个智能体',
+  "another user's process or a container": '其他用户的进程或某个容器',
   'cmd.exe would run only its first line. Join the lines with &&.': 'cmd.exe 只会运行第一行。请用 && 连接各行。',
   "Commands are approved only in Mio's window or at a terminal.": '只能在 Mio 的窗口或终端中批准命令。',
+  'exited with code {exitCode}': '已退出，退出码 {exitCode}',
   'expected "name: command".': '应为“NAME: COMMAND”的形式。',
   'from {cwd}': '从 {cwd} 出发',
   'give a full path.': '请填写完整路径。',
   'Give either argv (a program and its arguments) or command (for a shell).':
     '请在 argv（程序及其参数）和 command（交给 shell 运行）中选一个。',
   'has no key "{key}". It takes: {known|, }': '没有“{key}”这个键，可用的有：{known|、}',
+  'is gone and left no exit code': '已失联，没有留下退出码',
   'is no name for a variable': '不能用作变量名',
+  'is not ready after {seconds} s: {lacks}': '在 {seconds} 秒后仍未就绪：{lacks}',
+  'is running': '正在运行',
+  'is unhealthy: {problem}': '未通过健康检查：{problem}',
+  'It had not become ready.': '它始终没有就绪。',
+  'it has not finished': '它还没有结束',
+  'it listens on no port': '它没有监听任何端口',
   'It would run outside the sandbox that it was typed in. {why}': '它会在输入它的沙箱之外运行。{why}',
   "Mio's runtime stopped before the user answered.": '用户还没答复，Mio 的运行时就停止了。',
   'must be 0': '必须是 0',
@@ -60,12 +85,16 @@ export const jobs = {
   'must be text': '必须是文本',
   'must be true or false': '必须是“true”或“false”',
   'must list processes by name': '必须按名称列出进程',
+  'no line matches {shown}': '没有匹配 {shown} 的行',
   'No port is free from {preferred} on.': '从 {preferred} 起没有空闲的端口。',
+  'nothing listens at {url}': '{url} 上没有程序在监听',
+  'nothing listens on port {port}': '端口 {port} 上没有程序在监听',
   'on the PATH': '在 PATH 中',
   'only a job started over MCP has a session to end with.': '只有通过 MCP 启动的任务才能随会话结束。',
   'Only a person at a terminal can join a job. Use "mio logs" and "mio send" instead.':
     '只有在终端前的用户才能接入任务。请改用“mio logs”和“mio send”。',
   'Only the CLI spawns its own jobs.': '只有命令行才会自行启动任务进程。',
+  'Port {port} is held by {holder}.': '端口 {port} 已被占用，占用者：{holder}。',
   'refers to {name}, which is not set': '引用了未设置的 {name}',
   'Restarted after a failure.': '失败后自动重启。',
   'Started by the user.': '由用户启动。',
@@ -83,11 +112,17 @@ export const jobs = {
     '{id} 的命令含有密钥，已不再保留。请重新新建任务。',
   'The deny pattern /{pattern}/ took too long on this command.': '禁止规则 /{pattern}/ 匹配这条命令时耗时过长。',
   'the file': '该文件',
+  'the job "{name}" ({id}) in {cwd}': '{cwd} 中的任务“{name}”（{id}）',
   'The job is not reading its input. It took {done} of {count} bytes.':
     '该任务没有在读取输入，{count} 字节中只接收了 {done} 字节。',
   'The job is still running: Mio\'s runtime is in a container or sandbox, and cannot reach it. Stop it from where it was started, after "mio runtime stop".':
     '任务仍在运行：Mio 的运行时在容器或沙箱中，无法触及它。请先运行“mio runtime stop”，再在启动它的地方停止它。',
   'The job no longer takes input.': '该任务已不再接受输入。',
+  'the pattern {shown} takes too long': '模式 {shown} 耗时过长',
+  'The pattern /{pattern}/ took too long and was turned off. From now on all output counts as matching. Look for nested repetition such as (a+)+.':
+    '模式 /{pattern}/ 耗时过长，已被停用。从现在起所有输出都算作匹配。请检查是否有 (a+)+ 这样的嵌套重复。',
+  'the process with pid {pid}': '进程（PID {pid}）',
+  'The stack did not start at login. {message}': '服务栈未能在登录时启动。{message}',
   'The stack of {file} has not been started.': '{file} 的服务栈尚未启动。',
   'The user {decided} this {thing}.': '用户已{decided}此{thing}。',
   'The user could not be shown the whole command: a part that looks like a secret holds shell syntax. Pass the secret in a file or a variable.':
@@ -108,7 +143,10 @@ export const jobs = {
   'This needs the user\'s approval, and nobody can give it now: Mio\'s app is closed and no terminal runs "mio approvals --watch".':
     '这需要用户批准，但现在没有人能批准：Mio 应用已关闭，也没有终端在运行“mio approvals --watch”。',
   'This stack has started no process "{unknown}".': '此服务栈没有启动过进程“{unknown}”。',
+  'timed out and was stopped': '因超时被停止',
   'To run a whole command line, pass it as a shell command.': '要运行整条命令行，请把它作为 shell 命令传入。',
+  'was killed by {signal}': '被 {signal} 终止',
+  'was stopped': '已停止',
   'What it is to run is no longer kept. Mark it again with "mio stacks login on".':
     '它要运行的内容已不再保留。请用“mio stacks login on”重新标记。',
   'With {name} filled in, a value has over {limit} characters.': '代入 {name} 后，有一个值超过了 {limit} 个字符。',

@@ -10,9 +10,9 @@ import { explainStoreError } from '../../base/store/failures.ts';
 import { MIGRATIONS } from '../../base/store/migrations/index.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { Store } from '../../base/store/store.ts';
-import { plural } from '../../base/system/text.ts';
 import { codeOf } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
+import { say } from '../../contract/message.ts';
 import { relearnFixes } from '../../memory/fixes/learn.ts';
 import { scrubIndex } from '../../memory/index/upkeep.ts';
 import { notesWithSecrets, redactNotes, reviewIfSecret } from '../../memory/notes/secrets.ts';
@@ -105,8 +105,11 @@ function nextBackup({ machine }: Mio, cursor: Cursor): Cursor | undefined {
 function askAboutNotes(mio: Mio): void {
   const { length } = notesWithSecrets(mio.store);
   if (length === 0) return;
-  const text = `A secret seems to be in ${plural(length, 'older note')}. Decide on the Memory page, or run "mio note secrets".`;
-  const source = { source: 'store', sourceId: 'secrets', sourceName: 'Notes' } as const;
+  const text = say(
+    'A secret seems to be in {length|# older note|# older notes}. Decide on the Memory page, or run "mio note secrets".',
+    { length },
+  );
+  const source = { source: 'store', sourceId: 'secrets', sourceName: say('Notes') } as const;
   recordEvent(mio, { type: 'warning', ...source, text, projectId: null });
 }
 

@@ -1,10 +1,19 @@
 // Applies today's redaction to stored rows. It works on any schema, so that an older Mio can still open its backups.
+
+import { redactMessage } from '../../base/redaction/message.ts';
 import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
+import { decoded, encoded, word } from '../../contract/message.ts';
 
 type Redactor = (stored: string) => string | null;
 
 const text: Redactor = redact;
+
+const message: Redactor = (stored) => {
+  const before = decoded(stored);
+  const after = redactMessage(before);
+  return word(after) === word(before) ? stored : encoded(after);
+};
 
 const json: Redactor = (stored) => {
   const value: unknown = JSON.parse(stored);
@@ -18,15 +27,15 @@ const recipe: Redactor = (stored) => (json(stored) === stored ? stored : null);
 /** What the first schema stored of others' words, but for notes. */
 const COLUMNS: Record<string, Record<string, Redactor>> = {
   turns: { title: text, prompt: text, answer: text, steps: json },
-  events: { source_name: text, text, data: json },
-  episodes: { source_name: text, text, note: text, data: json },
+  events: { source_name: message, text: message, data: json },
+  episodes: { source_name: message, text: message, note: text, data: json },
   jobs: { name: text, command: text, recipe },
-  command_requests: { command: text, reason: text },
-  watches: { name: text, target: text, objective: text, detail: text },
+  command_requests: { command: text, reason: message },
+  watches: { name: text, target: text, objective: text, detail: message },
   inbox: { text },
   wakes: { text },
   loops: { prompt: text },
-  goals: { objective: text, check_command: text, reason: text },
+  goals: { objective: text, check_command: text, reason: message },
   handoffs: { text, parts: json },
   traces: { payload: json, extra: json },
   reuses: { notes: text },

@@ -3,6 +3,7 @@ import type { StartService } from '../../base/operations/service.ts';
 import { isMisdated, listBackups, markMisdated, removeAbandonedCopies } from '../../base/store/backups.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
+import { say } from '../../contract/message.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
 import { backUp, pruneBackups } from './backup.ts';
 import { deleteExpiredTurns } from './delete-turns.ts';
@@ -49,12 +50,12 @@ export const startUpkeep: StartService = ({ mio }) => {
       await backUpIfDue(mio);
       lastProblem = undefined;
     } catch (error) {
-      const { message } = reportFailure(mio, error);
+      const { message, said } = reportFailure(mio, error);
       mio.log.error('The daily backup failed', message);
       if (message === lastProblem) return;
       lastProblem = message;
-      const source = { source: 'store', sourceId: 'backup', sourceName: 'Backup' } as const;
-      recordEvent(mio, { type: 'warning', ...source, text: message, projectId: null });
+      const source = { source: 'store', sourceId: 'backup', sourceName: say('Backup') } as const;
+      recordEvent(mio, { type: 'warning', ...source, text: said, projectId: null });
     }
   }
 

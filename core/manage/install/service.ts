@@ -4,6 +4,7 @@ import { refreshLauncher } from '../../agents/adapter/launcher.ts';
 import type { StartService } from '../../base/operations/service.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { HOST_LABELS, type HostName } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
 import { installRecord, recordedHosts, writtenFiles } from './records.ts';
 
@@ -29,7 +30,7 @@ function report(mio: Mio, host: HostName, fault: string | null): void {
       source: 'host',
       sourceId: host,
       sourceName: HOST_LABELS[host],
-      text: `${HOST_LABELS[host]} needs repair. ${fault}`,
+      text: say('{host} needs repair. {fault}', { host: HOST_LABELS[host], fault }),
       projectId: null,
       data: { host, fix: `mio install ${host}` },
     });

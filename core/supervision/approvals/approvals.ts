@@ -81,9 +81,12 @@ export const startApprovals = (({ mio, changes }) => {
     const { id } = store.write('approvals', () => {
       const request = recordRequest(call, toRun, 'pending', null);
       if (toRun.logged !== undefined) keepQuestion(mio.machine, request.id, toRun.shown ?? toRun.command);
-      const sourceName = request.host ? hostLabel(request.host) : 'An agent';
+      const sourceName = request.host ? hostLabel(request.host) : say('An agent');
       const detail = clip(request.command, 800);
-      const text = `${sourceName} asks to ${request.purpose === READ_PURPOSE ? 'read' : 'run'}: ${detail}`;
+      const text =
+        request.purpose === READ_PURPOSE
+          ? say('{sourceName} asks to read: {detail}', { sourceName, detail })
+          : say('{sourceName} asks to run: {detail}', { sourceName, detail });
       const data = { cwd: request.cwd, purpose: request.purpose, detail };
       recordEvent(mio, {
         type: 'approval',
@@ -129,7 +132,7 @@ export const startApprovals = (({ mio, changes }) => {
           call,
           toRun,
           'refused',
-          say("{mostQuestions} requests already wait for the user's approval.", { mostQuestions: MOST_QUESTIONS }),
+          say("{limit} requests already wait for the user's approval.", { limit: MOST_QUESTIONS }),
         );
       }
       const id = questions.get(key)?.id ?? ask(call, toRun, key);

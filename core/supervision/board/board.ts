@@ -4,6 +4,7 @@ import { projectById, projectOf } from '../../base/projects/identity.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { isoTime } from '../../base/system/text.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { Board, LiveSession, SharedFile } from '../../contract/wakes.ts';
 import { pendingFor } from '../inbox/inbox.ts';
@@ -75,16 +76,16 @@ function sharedFiles(sessions: LiveSession[]): SharedFile[] {
   });
 }
 
-export async function readBoard(scope: Scope, call: Call): Promise<Board> {
+export async function readBoard(scope: Scope, call: Call): Promise<Unworded<Board>> {
   const { mio, invoke } = call;
   const projectId = scopedProject(call, scope)?.id;
   const hooked = openSessions(mio, { projectId }).filter(({ hooked }) => hooked);
   const sessions = [...hooked, ...fromTranscripts(mio, projectId)].map((seen) => toLiveSession(mio, seen));
   const [{ jobs }, { watches }, { loops }, { goals }, { handoffs }] = await Promise.all([
     invoke('jobs.list', { ...scope, running: true, ports: true }),
-    invoke('watches.list', scope),
-    invoke('loops.list', scope),
-    invoke('goals.list', scope),
+    invoke('watches.list', scope, 'unworded'),
+    invoke('loops.list', scope, 'unworded'),
+    invoke('goals.list', scope, 'unworded'),
     invoke('handoffs.list', scope),
   ]);
   return { sessions, jobs, watches, sharedFiles: sharedFiles(sessions), loops, goals, handoffs };

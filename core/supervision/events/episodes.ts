@@ -2,6 +2,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Episode, EpisodeKind } from '../../contract/events.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import { recordEvent } from './record-event.ts';
 import { selectEpisodes, UNRESOLVED } from './rows.ts';
@@ -15,7 +16,7 @@ export interface Answer {
 }
 
 /** `id` is the episode or source that the caller's own word, `answer.id`, stands for. */
-export function answerEpisodes({ store, machine }: Mio, id: string, answer: Answer): Episode[] {
+export function answerEpisodes({ store, machine }: Mio, id: string, answer: Answer): Unworded<Episode>[] {
   const { id: reference, state, note, snoozedUntil } = answer;
   return store.write(['events', 'watches'], () => {
     const named = selectEpisodes(store, 'id = @id OR source_id = @id ORDER BY event_id DESC', { id });

@@ -1,14 +1,19 @@
-import { oneLine, plural } from '../../base/system/text.ts';
+import { oneLine } from '../../base/system/text.ts';
 import type { EventData } from '../../contract/events.ts';
+import { isMessage, type Message, say, word } from '../../contract/message.ts';
 import { briefLines } from './brief.ts';
 
 /** An event as one text. It is put together when read, so that a quotation is stored once and can be taken out. */
-export function fullText(summary: string, { fix, fixId, lines, omitted }: EventData): string {
+export function fullText(summary: Message, { fix, fixId, lines, omitted }: EventData): Message {
   if (!lines) return summary;
-  return briefLines([
-    ...(summary ? [summary] : []),
-    ...(fix && fixId ? [`The same error was fixed before (${fixId}): ${oneLine(fix)}`] : []),
+  const parts = [
+    ...(word(summary) ? [summary] : []),
+    ...(fix && fixId ? [say('The same error was fixed before ({fixId}): {fix}', { fixId, fix: oneLine(fix) })] : []),
     ...lines,
-    ...(omitted ? [`… and ${plural(omitted, 'more line')}`] : []),
-  ]).join('\n');
+    ...(omitted ? [say('… and {omitted|# more line|# more lines}', { omitted })] : []),
+  ];
+  const whole = parts.map((part) => (isMessage(part) ? word(part) : part));
+  // A sentence that had to be cut is text from then on.
+  const fitted = briefLines(whole).map((line, place) => (line === whole[place] ? parts[place] : line));
+  return say('{lines|\n}', { lines: fitted });
 }

@@ -1,16 +1,18 @@
+import { redactMessage } from '../../base/redaction/message.ts';
 import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { EpisodeKind, EventData, EventSource, EventType } from '../../contract/events.ts';
+import { encoded, type Message, verbatim } from '../../contract/message.ts';
 import { UNRESOLVED } from './rows.ts';
 
 export interface NewEvent {
   type: EventType;
   source: EventSource;
   sourceId: string;
-  sourceName: string;
+  sourceName: string | Message;
   /** The summary. A job's output and an earlier fix go in `data`. */
-  text: string;
+  text: Message;
   projectId: string | null;
   count?: number;
   data?: EventData | undefined;
@@ -24,8 +26,10 @@ export function recordEvent({ store, machine }: Mio, event: NewEvent): number {
   const lines = event.data?.lines?.length ? redact(event.data.lines.join('\n')).split('\n') : event.data?.lines;
   const values = {
     ...event,
-    sourceName: redact(event.sourceName),
-    text: redact(event.text),
+    sourceName: encoded(
+      redactMessage(typeof event.sourceName === 'string' ? verbatim(event.sourceName) : event.sourceName),
+    ),
+    text: encoded(redactMessage(event.text)),
     count: event.count ?? 1,
     data: JSON.stringify(redactJson({ ...event.data, lines })),
     now: machine.now(),

@@ -2,31 +2,36 @@ import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Episode, EventData, MioEvent } from '../../contract/events.ts';
+import { decoded, type Unworded } from '../../contract/message.ts';
 import { fullText } from './full-text.ts';
 
 /** A condition on `episodes`. */
 export const UNRESOLVED = "state IN ('open', 'acknowledged', 'snoozed')";
 
-type EventRow = Omit<MioEvent, 'text' | 'data' | 'timestamp' | 'read'> & {
-  data: string;
-  timestamp: number;
-  read: number;
-};
+type Content = Unworded<Pick<MioEvent, 'sourceName' | 'summary' | 'text' | 'data'>>;
+type StoredContent = Record<'sourceName' | 'summary' | 'data', string>;
 
-type EpisodeRow = Omit<Episode, 'text' | 'data' | 'openedAt' | 'updatedAt' | 'snoozedUntil'> & {
-  data: string;
-  openedAt: number;
-  updatedAt: number;
-  snoozedUntil: number | null;
-};
+type EventRow = Omit<MioEvent, keyof Content | 'timestamp' | 'read'> &
+  StoredContent & {
+    timestamp: number;
+    read: number;
+  };
 
-function contentOf(row: { summary: string; data: string }): Pick<MioEvent, 'text' | 'data'> {
+type EpisodeRow = Omit<Episode, keyof Content | 'openedAt' | 'updatedAt' | 'snoozedUntil'> &
+  StoredContent & {
+    openedAt: number;
+    updatedAt: number;
+    snoozedUntil: number | null;
+  };
+
+function contentOf(row: StoredContent): Content {
   const data: EventData = JSON.parse(row.data);
-  return { text: fullText(row.summary, data), data };
+  const summary = decoded(row.summary);
+  return { sourceName: decoded(row.sourceName), summary, text: fullText(summary, data), data };
 }
 
 /** `clauses` is the SQL after `WHERE`. */
-export function selectEvents(store: Store, clauses: string, values: object): MioEvent[] {
+export function selectEvents(store: Store, clauses: string, values: object): Unworded<MioEvent>[] {
   return store
     .all<EventRow>(
       `SELECT id, type, source, source_id AS sourceId, source_name AS sourceName, text AS summary, count, data,
@@ -38,7 +43,7 @@ export function selectEvents(store: Store, clauses: string, values: object): Mio
     .map((row) => ({ ...row, ...contentOf(row), timestamp: isoTime(row.timestamp), read: row.read === 1 }));
 }
 
-export function selectEpisodes(store: Store, clauses: string, values: object): Episode[] {
+export function selectEpisodes(store: Store, clauses: string, values: object): Unworded<Episode>[] {
   return store
     .all<EpisodeRow>(
       `SELECT id, kind, state, source, source_id AS sourceId, source_name AS sourceName, event_type AS eventType,

@@ -2,6 +2,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { say } from '../../contract/message.ts';
 import type { Handoff } from '../../contract/wakes.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
 import { fitting } from '../inbox/quoting.ts';
@@ -79,8 +80,8 @@ export function takeHandoff(mio: Mio, session: SessionRow): string {
     const sql = "UPDATE handoffs SET status = 'taken', to_session_id = ?, taken_at = ?, parts = ? WHERE id = ?";
     store.run(sql, session.session_id, machine.now(), JSON.stringify(parts), handoff.id);
     transferWork(mio, handoff.session_id, session);
-    haltLoops(mio, handoff.session_id, 'stopped', 'Its work was handed off.');
-    haltGoals(mio, handoff.session_id, 'Its work was handed off.');
+    haltLoops(mio, handoff.session_id, 'stopped', say('Its work was handed off.'));
+    haltGoals(mio, handoff.session_id, say('Its work was handed off.'));
     return handoffText(parts);
   });
 }

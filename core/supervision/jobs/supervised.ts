@@ -338,7 +338,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       await this.#run.stop(DEFAULT_STOP);
       const delay = Math.min(FIRST_BACKOFF_MS * 2 ** crashes, LONGEST_BACKOFF_MS);
       const outcome = describeOutcome({ ...ending, status: 'exited', leftovers: 0 });
-      await this.#endRun(`The command ${outcome}. Restarting in ${delay / 1000} s.`);
+      await this.#endRun(`The command ${word(outcome)}. Restarting in ${delay / 1000} s.`);
       return this.journal.save({ crashes: crashes + 1, restart_at: this.#mio.machine.now() + delay });
     }
     await this.#endRun();

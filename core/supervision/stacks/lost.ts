@@ -2,6 +2,7 @@ import { uptime } from 'node:os';
 import type { Call } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 import type { Started } from '../../contract/stacks.ts';
 import { jobFiles, readSpec } from '../jobs/files.ts';
@@ -59,12 +60,12 @@ function restartStep({ mio, invoke }: Call, { id, name }: JobRow): StartStep {
 export async function restartLost(
   scope: ParsedInput<'jobs.restartLost'>,
   call: Call,
-): Promise<Output<'jobs.restartLost'>> {
+): Promise<Unworded<Output<'jobs.restartLost'>>> {
   await call.invoke('jobs.list', { all: true, running: true, ports: true });
   const all = endedByReboot(call.mio, call.mio.machine.now() - uptime() * 1000);
   const project = scopedProject(call, scope);
   const rows = all.filter(({ project_id }) => !project || project_id === project.id);
-  const outcomes: Started[] = [];
+  const outcomes: Unworded<Started>[] = [];
   for (const group of Map.groupBy(rows, ({ id, stack_id }) => stack_id ?? id).values()) {
     const starting = new Starting(
       call,

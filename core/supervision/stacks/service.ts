@@ -3,7 +3,8 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { invoker } from '../../base/operations/request.ts';
 import type { RuntimeContext, StartService } from '../../base/operations/service.ts';
 import type { Caller } from '../../contract/caller.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { Started } from '../../contract/stacks.ts';
 import { recordEvent } from '../events/record-event.ts';
@@ -16,7 +17,7 @@ import { joined } from './starting.ts';
 import { ticketHandlers } from './tickets.ts';
 import { startPlan } from './up.ts';
 
-async function startSaved({ mio, dispatch }: RuntimeContext, call: Call, { id }: StackRow): Promise<Started> {
+async function startSaved({ mio, dispatch }: RuntimeContext, call: Call, { id }: StackRow): Promise<Unworded<Started>> {
   const saved = savedForLogin(mio.machine, id);
   if (!saved)
     throw new MioError(
@@ -31,17 +32,17 @@ async function startSaved({ mio, dispatch }: RuntimeContext, call: Call, { id }:
 }
 
 /** Nobody is watching, so what kept a job from starting at all becomes an event. */
-async function startAtLogin(context: RuntimeContext, call: Call, row: StackRow): Promise<Started> {
+async function startAtLogin(context: RuntimeContext, call: Call, row: StackRow): Promise<Unworded<Started>> {
   const name = basename(dirname(row.file));
   const started = await startSaved(context, call, row).catch(
-    (error): Started => ({
+    (error): Unworded<Started> => ({
       jobs: [],
-      failures: [{ name, jobId: null, message: messageOf(error), lines: [] }],
+      failures: [{ name, jobId: null, message: reasonOf(error), lines: [] }],
       waiting: [],
     }),
   );
   for (const { message } of started.failures.filter(({ jobId }) => jobId === null)) {
-    const text = `The stack did not start at login. ${message}`;
+    const text = say('The stack did not start at login. {message}', { message });
     recordEvent(context.mio, {
       type: 'failed',
       source: 'job',

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../base/operations/handlers.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
+import { say, type Unworded, word } from '../../contract/message.ts';
 import type { Started } from '../../contract/stacks.ts';
 import { cameUp, startFailure } from '../jobs/health/report.ts';
 import { getJobRow, toJob } from '../jobs/rows.ts';
@@ -24,7 +25,7 @@ export class Starting {
   readonly #call: Call;
   readonly #steps: StartStep[];
   readonly #jobIds = new Map<string, string>();
-  readonly #failures: Started['failures'] = [];
+  readonly #failures: Unworded<Started['failures']> = [];
   readonly #unready: Set<string>;
   readonly done: Promise<void>;
 
@@ -36,7 +37,7 @@ export class Starting {
   }
 
   /** How far it has got. */
-  report(): Started {
+  report(): Unworded<Started> {
     const failed = this.#failures.map(({ name }) => name);
     return {
       jobs: this.#steps.flatMap(({ name }) => this.#jobOf(name) ?? []),
@@ -67,11 +68,11 @@ export class Starting {
       if (cameUp(job, isTask)) return this.#unready.delete(name);
       this.#failures.push(await startFailure(this.#call, job));
     } catch (error) {
-      const message = messageOf(error);
+      const message = reasonOf(error);
       this.#failures.push({
         name,
         jobId: null,
-        message: message.startsWith(name) ? message : `${name}: ${message}`,
+        message: word(message).startsWith(name) ? message : say('{name}: {detail}', { name, detail: message }),
         lines: [],
       });
     }
@@ -99,7 +100,7 @@ export class Starting {
   }
 }
 
-export function joined(all: Started[]): Started {
+export function joined(all: Unworded<Started>[]): Unworded<Started> {
   return {
     jobs: all.flatMap(({ jobs }) => jobs),
     failures: all.flatMap(({ failures }) => failures),

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../../base/operations/handlers.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Job } from '../../contract/jobs.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 import type { Started } from '../../contract/stacks.ts';
 import { isPerson } from '../approvals/authorize.ts';
@@ -42,7 +43,7 @@ export async function startPlan(call: Call, plan: Plan): Promise<Starting> {
 }
 
 /** Gives the running jobs that no check has found an address for their ports, and the first as their URL. */
-export async function withAddresses({ invoke, mio }: Call, started: Started): Promise<Started> {
+export async function withAddresses({ invoke, mio }: Call, started: Unworded<Started>): Promise<Unworded<Started>> {
   const unknown = started.jobs.filter(({ status, url }) => status === 'running' && url === null);
   if (unknown.length === 0) return started;
   const look = async () => (await invoke('jobs.sync', { ids: unknown.map(({ id }) => id), ports: true })).ports;
@@ -71,7 +72,7 @@ async function begin(call: Call, stack: { id: string; file: string }, names: str
 export async function up(
   { names, waitSeconds, ...where }: ParsedInput<'stacks.up'>,
   call: Call,
-): Promise<Output<'stacks.up'>> {
+): Promise<Unworded<Output<'stacks.up'>>> {
   const began = performance.now();
   const stack = findStack(call, where);
   const key = [stack.id, ...names].join(' ');

@@ -5,7 +5,7 @@ import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
-import { say } from '../../contract/message.ts';
+import { say, verbatim } from '../../contract/message.ts';
 import { isPerson } from '../approvals/authorize.ts';
 import { chooseSession } from '../sessions/choose.ts';
 import { dropEndedChecks, runCheck, saveCheck } from './goal-checks.ts';
@@ -81,7 +81,7 @@ export const goalHandlers = {
     // The user may have stopped it while the check ran.
     const current = unfinishedGoal(mio.store, goal.id);
     if (check && !check.passed) return { goal: toGoal(current), check };
-    const updated = setGoalStatus(mio, current, status, redact(evidence));
+    const updated = setGoalStatus(mio, current, status, verbatim(redact(evidence)));
     dropEndedChecks(mio);
     return { goal: toGoal(updated), check };
   },

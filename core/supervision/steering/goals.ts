@@ -1,7 +1,8 @@
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import { clip, isoTime, oneLine } from '../../base/system/text.ts';
+import { clip, clipMessage, isoTime, oneLine } from '../../base/system/text.ts';
 import type { EventType } from '../../contract/events.ts';
+import { decoded, encoded, type Message, say, type Unworded } from '../../contract/message.ts';
 import type { Goal } from '../../contract/wakes.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { deleteHistoryIn, type History } from '../sessions/history.ts';
@@ -30,7 +31,7 @@ const ANNOUNCED_AS: Partial<Record<Goal['status'], EventType>> = {
   exhausted: 'failed',
 };
 
-export function toGoal(row: GoalRow): Goal {
+export function toGoal(row: GoalRow): Unworded<Goal> {
   return {
     id: row.id,
     host: row.host,
@@ -41,7 +42,7 @@ export function toGoal(row: GoalRow): Goal {
     turns: row.turns,
     maxTurns: row.max_turns,
     status: row.status,
-    reason: row.reason,
+    reason: decoded(row.reason),
     createdAt: isoTime(row.created_at),
     updatedAt: isoTime(row.updated_at),
   };
@@ -57,9 +58,9 @@ export function currentGoal(store: Store, sessionId: string): GoalRow | undefine
   return store.get(sql, sessionId);
 }
 
-export function setGoalStatus(mio: Mio, goal: GoalRow, status: Goal['status'], reason: string | null): GoalRow {
+export function setGoalStatus(mio: Mio, goal: GoalRow, status: Goal['status'], reason: Message | null): GoalRow {
   const { store, machine } = mio;
-  const changed = { ...goal, status, reason, updated_at: machine.now() };
+  const changed = { ...goal, status, reason: reason && encoded(reason), updated_at: machine.now() };
   store.write('wakes', () => {
     store.run('UPDATE goals SET status = @status, reason = @reason, updated_at = @updated_at WHERE id = @id', changed);
     const type = ANNOUNCED_AS[status];
@@ -69,14 +70,17 @@ export function setGoalStatus(mio: Mio, goal: GoalRow, status: Goal['status'], r
       source: 'goal',
       sourceId: goal.id,
       sourceName: clip(oneLine(goal.objective), 60),
-      text: `The goal is ${status === 'exhausted' ? 'not reached' : status}. ${clip(reason ?? '', 500)}`,
+      text: say('The goal is {outcome}. {reason}', {
+        outcome: say(status === 'exhausted' ? 'not reached' : status),
+        reason: reason ? clipMessage(reason, 500) : '',
+      }),
       projectId: goal.project_id,
     });
   });
   return changed;
 }
 
-export function haltGoals(mio: Mio, sessionId: string, reason: string): void {
+export function haltGoals(mio: Mio, sessionId: string, reason: Message): void {
   const goal = activeGoal(mio.store, sessionId);
   if (goal) setGoalStatus(mio, goal, 'paused', reason);
 }
@@ -85,7 +89,7 @@ export function haltGoals(mio: Mio, sessionId: string, reason: string): void {
 export function nudge(mio: Mio, goal: GoalRow): string | undefined {
   const { id, turns, max_turns: budget, check_command: check } = goal;
   if (turns >= budget) {
-    setGoalStatus(mio, goal, 'exhausted', `All ${budget} of its turns are used.`);
+    setGoalStatus(mio, goal, 'exhausted', say('All {budget} of its turns are used.', { budget }));
     return undefined;
   }
   mio.store.run('UPDATE goals SET turns = turns + 1, updated_at = ? WHERE id = ?', mio.machine.now(), id);

@@ -1,6 +1,7 @@
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
+import { decoded, encoded, type Message, say, type Unworded } from '../../contract/message.ts';
 import type { Loop } from '../../contract/wakes.ts';
 import { recordEvent } from '../events/record-event.ts';
 import { deleteHistoryIn, type History } from '../sessions/history.ts';
@@ -21,7 +22,7 @@ export interface LoopRow {
   created_at: number;
 }
 
-export function toLoop(row: LoopRow): Loop {
+export function toLoop(row: LoopRow): Unworded<Loop> {
   return {
     id: row.id,
     host: row.host,
@@ -33,7 +34,7 @@ export function toLoop(row: LoopRow): Loop {
     maxRuns: row.max_runs,
     skipped: row.skipped,
     status: row.status,
-    reason: row.reason,
+    reason: decoded(row.reason),
     nextAt: row.status === 'active' ? isoTime(row.next_at) : null,
     createdAt: isoTime(row.created_at),
   };
@@ -70,19 +71,19 @@ export function loopBody({ id, prompt, runs, max_runs }: LoopRow): string {
   return `Loop ${id}, run ${runs + 1} of at most ${max_runs}:\n${prompt}`;
 }
 
-export function haltLoops(mio: Mio, sessionId: string, status: 'paused' | 'stopped', reason: string): void {
+export function haltLoops(mio: Mio, sessionId: string, status: 'paused' | 'stopped', reason: Message): void {
   const { store } = mio;
   const affected = "session_id = ? AND status IN ('active', 'paused') AND status != ?";
   for (const loop of store.all<LoopRow>(`SELECT * FROM loops WHERE ${affected}`, sessionId, status)) {
     store.write('wakes', () => {
-      store.run('UPDATE loops SET status = ?, reason = ? WHERE id = ?', status, reason, loop.id);
+      store.run('UPDATE loops SET status = ?, reason = ? WHERE id = ?', status, encoded(reason), loop.id);
       if (status !== 'paused') return;
       recordEvent(mio, {
         type: 'warning',
         source: 'loop',
         sourceId: loop.id,
         sourceName: clip(oneLine(loop.prompt), 60),
-        text: `The loop is paused. ${reason}`,
+        text: say('The loop is paused. {reason}', { reason }),
         projectId: loop.project_id,
       });
     });

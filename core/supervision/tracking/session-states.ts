@@ -2,6 +2,7 @@ import type { TurnEnding } from '../../agents/hooks/protocol.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { EventData } from '../../contract/events.ts';
 import { hostLabel } from '../../contract/host-names.ts';
+import { type Message, say } from '../../contract/message.ts';
 import type { SessionState } from '../../contract/wakes.ts';
 import { markRead } from '../events/mark-read.ts';
 import { recordEvent } from '../events/record-event.ts';
@@ -33,7 +34,7 @@ function tellUser(
   mio: Mio,
   session: SessionRow,
   type: 'agent-waiting' | 'agent-finished',
-  what: string,
+  what: Message,
   facts: EventData = {},
 ): void {
   const label = hostLabel(session.host);
@@ -43,7 +44,9 @@ function tellUser(
     source: 'session',
     sourceId: session.session_id,
     sourceName: label,
-    text: `${label} ${what}${project ? ` in ${project.name}` : ''}.`,
+    text: project
+      ? say('{label} {what} in {project}.', { label, what, project: project.name })
+      : say('{label} {what}.', { label, what }),
     projectId: session.project_id,
     data: { host: session.host, branch: session.branch, ...facts },
   });
@@ -69,23 +72,26 @@ export function carryOn(mio: Mio, session: SessionRow, subagent: boolean): void 
 }
 
 export function awaitUser(mio: Mio, session: SessionRow): void {
-  if (session.state !== 'waiting') tellUser(mio, session, 'agent-waiting', 'is waiting for you');
+  if (session.state !== 'waiting') tellUser(mio, session, 'agent-waiting', say('is waiting for you'));
   enter(mio, session, 'waiting', session.turn_started_at);
 }
 
 export function endTurn(mio: Mio, session: SessionRow, ending: TurnEnding, { notify }: { notify: boolean }): void {
   const { session_id: id, turn_started_at: started } = session;
   if (ending === 'failure') {
-    const reason = 'The turn ended with a provider or quota error.';
+    const reason = say('The turn ended with a provider or quota error.');
     haltLoops(mio, id, 'paused', reason);
     haltGoals(mio, id, reason);
   }
-  if (ending === 'aborted') haltGoals(mio, id, 'The user interrupted the turn.');
+  if (ending === 'aborted') haltGoals(mio, id, say('The user interrupted the turn.'));
   const took = started === null ? 0 : mio.machine.now() - started;
   if (notify && ending !== 'aborted' && took >= LONG_TURN_MS && !activeGoal(mio.store, id)) {
-    const how = ending === 'success' ? 'finished' : 'stopped with an error';
     const minutes = Math.round(took / 60_000);
-    tellUser(mio, session, 'agent-finished', `${how} after ${minutes} min`, { ending, minutes });
+    const how =
+      ending === 'success'
+        ? say('finished after {minutes} min', { minutes })
+        : say('stopped with an error after {minutes} min', { minutes });
+    tellUser(mio, session, 'agent-finished', how, { ending, minutes });
   }
   becomeIdle(mio, session);
 }
@@ -93,8 +99,8 @@ export function endTurn(mio: Mio, session: SessionRow, ending: TurnEnding, { not
 export function endSession(mio: Mio, session: SessionRow): void {
   mio.store.write('sessions', () => {
     enter(mio, session, 'gone', null);
-    haltLoops(mio, session.session_id, 'stopped', 'Its session ended.');
-    haltGoals(mio, session.session_id, 'Its session ended.');
+    haltLoops(mio, session.session_id, 'stopped', say('Its session ended.'));
+    haltGoals(mio, session.session_id, say('Its session ended.'));
   });
 }
 

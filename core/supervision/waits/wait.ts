@@ -3,6 +3,7 @@ import type { Call } from '../../base/operations/handlers.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { Waited } from '../../contract/events.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { leaseFor, readerOf, recordReceipts } from '../events/receipts.ts';
 import { selectEvents } from '../events/rows.ts';
@@ -22,7 +23,7 @@ interface Question {
 }
 
 /** Reads the state before the events, which are written together, so an ended source has shown all of them. */
-function answerNow(store: Store, question: Question): Waited {
+function answerNow(store: Store, question: Question): Unworded<Waited> {
   const source = sourceById(store, question.sourceId);
   const received = 'EXISTS (SELECT 1 FROM event_receipts WHERE event_id = events.id AND reader = @reader)';
   const unseen = question.since === undefined ? `NOT ${received}` : 'id > @since';
@@ -44,7 +45,7 @@ function answerNow(store: Store, question: Question): Waited {
  * Polls the store in the caller's own process, so that it outlives any runtime. Events come only from a runtime, so it
  * starts one, and another if that one dies, unless the user stops it meanwhile.
  */
-export async function wait(input: ParsedInput<'wait'>, call: Call): Promise<Waited> {
+export async function wait(input: ParsedInput<'wait'>, call: Call): Promise<Unworded<Waited>> {
   const { mio, caller, signal } = call;
   const asked = input.timeoutSeconds ?? Number.POSITIVE_INFINITY;
   const endsAt = mio.machine.now() + 1000 * (caller.door === 'cli' ? asked : Math.min(asked, LONGEST_WAIT_SECONDS));

@@ -1,4 +1,5 @@
 import type { Mio } from '../../base/store/mio.ts';
+import { encoded, type Message, say } from '../../contract/message.ts';
 import { closeMessages, type InboxRow, takeBack, UNHEARD } from '../inbox/inbox.ts';
 import { reachOf } from '../sessions/ability.ts';
 import { findSession, type SessionRow } from '../sessions/sessions.ts';
@@ -34,11 +35,11 @@ export function confirmContinuation(mio: Mio, session: SessionRow): void {
 }
 
 /** Its messages stay undelivered, for the session's next prompt or the project's next session. They wake nobody again. */
-export function loseWake(mio: Mio, wake: WakeRow, problem: string | null): void {
+export function loseWake(mio: Mio, wake: WakeRow, problem: Message | null): void {
   const { store } = mio;
   store.write('wakes', () => {
     const lose = "UPDATE wakes SET status = 'lost', problem = ? WHERE id = ? AND status = 'sent'";
-    if (store.run(lose, problem, wake.id).changes === 0) return;
+    if (store.run(lose, problem && encoded(problem), wake.id).changes === 0) return;
     takeBack(store, wake.id);
     const session = findSession(store, wake.session_id);
     const { route } = reachOf(wake.host);
@@ -46,7 +47,7 @@ export function loseWake(mio: Mio, wake: WakeRow, problem: string | null): void 
     if (route === 'next-prompt' || session?.state !== 'idle') return;
     // Codex says nothing when the user quits, and accepts messages for a closed thread.
     if (route === 'queue' && problem === null) return endSession(mio, session);
-    const reason = problem ?? 'The session did not answer a wake.';
+    const reason = problem ?? say('The session did not answer a wake.');
     haltLoops(mio, wake.session_id, 'paused', reason);
     haltGoals(mio, wake.session_id, reason);
   });

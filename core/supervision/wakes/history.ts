@@ -2,6 +2,7 @@ import type { Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
+import { decoded, type Unworded } from '../../contract/message.ts';
 import type { InboxMessage, Wake, WakeCost } from '../../contract/wakes.ts';
 import { type InboxRow, siftInbox, UNHEARD } from '../inbox/inbox.ts';
 import { HOURLY_LIMIT, type WakeRow } from './claim.ts';
@@ -13,7 +14,7 @@ const IN_SCOPE = '(@projectId IS NULL OR project_id = @projectId)';
 const BEGUN_BY_A_WAKE = `origin = 'wake' AND EXISTS (SELECT 1 FROM wakes WHERE wakes.session_id = turns.session_id
   AND turns.started_at BETWEEN sent_at AND confirmed_at + 2000)`;
 
-function toWake(row: WakeRow): Wake {
+function toWake(row: WakeRow): Unworded<Wake> {
   return {
     id: row.id,
     host: row.host,
@@ -22,7 +23,7 @@ function toWake(row: WakeRow): Wake {
     reason: row.reason,
     text: row.text,
     status: row.status,
-    problem: row.problem,
+    problem: decoded(row.problem),
     sentAt: isoTime(row.sent_at),
     confirmedAt: isoTime(row.confirmed_at),
   };

@@ -2,6 +2,7 @@
 
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import { word } from '../../contract/message.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
 import { selectEvents } from '../events/rows.ts';
 import { closeMessages, type InboxRow, missedIn, pendingFor } from '../inbox/inbox.ts';
@@ -27,7 +28,7 @@ function quotations(store: Store, { event_id }: InboxRow): string[] {
           .join(' | ')
           .slice(leadsWithCause ? 0 : -QUOTE_CHARACTERS)
           .toWellFormed()
-      : event.text.replaceAll('\n', ' | ');
+      : word(event.text).replaceAll('\n', ' | ');
   return [
     ...(fix ? [`Earlier fix: ${label(fix, QUOTE_CHARACTERS)}`] : []),
     ...(typeof portHolder === 'string' ? [`Cause: ${label(portHolder, QUOTE_CHARACTERS)}`] : []),

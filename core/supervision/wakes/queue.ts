@@ -7,7 +7,8 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { endTreeOn } from '../../base/system/end-tree.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/errors.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { openSessions } from '../sessions/sessions.ts';
 import type { WakeRow } from './claim.ts';
 
@@ -23,15 +24,18 @@ export function queuedSessions(mio: Mio): string[] {
 }
 
 /** Resolves to why the wake could not be queued, if it could not. */
-export async function queueWake(mio: Mio, wake: WakeRow): Promise<string | undefined> {
+export async function queueWake(mio: Mio, wake: WakeRow): Promise<Message | undefined> {
   const { env, platform, home } = mio.machine;
   const route = QUEUED.find(({ host }) => host === wake.host);
-  if (!route) return `${wake.host} has no command that takes a wake.`;
+  if (!route) return say('{host} has no command that takes a wake.', { host: wake.host });
   const { host, command, queue } = route;
   try {
     const found = findExecutable(mio, host);
     if (!found)
-      return `The "${command}" command was not found. Run "mio install ${host}" in a terminal where it works.`;
+      return say('The "{command}" command was not found. Run "mio install {host}" in a terminal where it works.', {
+        command,
+        host,
+      });
     const run = (await queue.load())({
       sessionId: wake.session_id,
       text: wake.text,
@@ -52,8 +56,11 @@ export async function queueWake(mio: Mio, wake: WakeRow): Promise<string | undef
     const [code] = await once(child, 'close');
     return code === 0
       ? undefined
-      : `"${queue.name}" failed: ${clip(oneLine(redact(complaint)), 300) || `code ${code}`}`;
+      : say('"{name}" failed: {complaint}', {
+          name: queue.name,
+          complaint: clip(oneLine(redact(complaint)), 300) || say('code {code}', { code }),
+        });
   } catch (error) {
-    return `"${queue.name}" could not be run: ${messageOf(error)}`;
+    return say('"{name}" could not be run: {reason}', { name: queue.name, reason: reasonOf(error) });
   }
 }

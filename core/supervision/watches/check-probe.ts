@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { word } from '../../contract/message.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { commandRefusal } from '../approvals/authorize.ts';
 import { type RunResult, runOnce } from '../jobs/run-once.ts';
 import { processTable } from '../processes/table.ts';
@@ -32,16 +32,22 @@ function lastLineOf(output: string): string {
 }
 
 /** Why a run says nothing about the task. */
-export function brokenReason(platform: NodeJS.Platform, run: RunResult, timeoutSeconds: number): string | undefined {
-  if (run.spawnError) return `The check could not start: ${run.spawnError.replace(/\.?$/, '.')}`;
-  if (run.timedOut) return `The check took over ${timeoutSeconds} s and was ended.`;
-  if (run.exitCode === null) return `The check was ended by ${run.signal}.`;
+export function brokenReason(platform: NodeJS.Platform, run: RunResult, timeoutSeconds: number): Message | undefined {
+  if (run.spawnError)
+    return say('The check could not start: {reason}', { reason: run.spawnError.replace(/\.?$/, '.') });
+  if (run.timedOut) return say('The check took over {seconds} s and was ended.', { seconds: timeoutSeconds });
+  if (run.exitCode === null) return say('The check was ended by {signal}.', { signal: run.signal });
   const cannotRun =
     NOT_RUNNABLE.includes(run.exitCode) ||
     // `cmd /c` exits with 1 for an unknown command, and with 9009 only from a batch file.
     (platform === 'win32' &&
       (run.exitCode === NOT_RUNNABLE_ON_WINDOWS || /^'.+' (?:is not recognized|不是内部或外部命令)/.test(run.output)));
-  return cannotRun ? `The check cannot run (exit code ${run.exitCode}): ${lastLineOf(run.output)}` : undefined;
+  return cannotRun
+    ? say('The check cannot run (exit code {exitCode}): {line}', {
+        exitCode: run.exitCode,
+        line: lastLineOf(run.output),
+      })
+    : undefined;
 }
 
 /** Ends the checks that a killed runtime left behind, which nothing else would time out. Windows does so itself. */
@@ -72,10 +78,10 @@ export class CheckProbe implements Probe {
     const cwd = watch.cwd ?? machine.home;
     // The user may have forbidden the command since it was approved.
     const refusal = this.#spec.byPerson ? undefined : await commandRefusal(this.#mio, this.#command);
-    const obstacle = refusal ?? (existsSync(cwd) ? undefined : `The check's folder ${cwd} has gone.`);
+    const obstacle = refusal ?? (existsSync(cwd) ? undefined : say("The check's folder {cwd} has gone.", { cwd }));
     if (obstacle)
       return {
-        trouble: { health: 'blind', detail: typeof obstacle === 'string' ? obstacle : word(obstacle), alarming: true },
+        trouble: { health: 'blind', detail: obstacle, alarming: true },
       };
 
     const run = await runOnce(machine, {
@@ -114,7 +120,10 @@ export class CheckProbe implements Probe {
   async #judge({ settings }: WatchRow, { exitCode, output }: RunResult): Promise<Observation> {
     const byCode = (taskState: 'succeeded' | 'failed'): Observation => {
       const line = lastLineOf(output);
-      return { verdict: { taskState, detail: `exit code ${exitCode}${line && `: ${line}`}`, data: { exitCode } } };
+      const detail = line
+        ? say('exit code {exitCode}: {line}', { exitCode, line })
+        : say('exit code {code}', { code: exitCode });
+      return { verdict: { taskState, detail, data: { exitCode } } };
     };
     if (exitCode !== null && settings.failCodes?.includes(exitCode)) return byCode('failed');
     const judged = await judgeText(this.#mio.machine, this.#spec, withoutZeros(output));

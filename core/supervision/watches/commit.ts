@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { endEpisodes } from '../events/episodes.ts';
 import { recordEvent } from '../events/record-event.ts';
@@ -19,7 +18,7 @@ export function isNews(before: WatchRow, { watch, notices, endings }: Step): boo
 export function commit(mio: Mio, { watch, notices, endings }: Step, alongside?: () => void): void {
   const { store, machine } = mio;
   store.write('watches', () => {
-    saveWatch(store, { ...watch, detail: watch.detail && redact(watch.detail) });
+    saveWatch(store, watch);
     for (const { state, kinds } of endings) endEpisodes(mio, watch.id, state, kinds);
     const source = { source: 'watch', sourceId: watch.id, sourceName: watch.name, projectId: watch.projectId } as const;
     for (const notice of notices) recordEvent(mio, { ...source, ...notice });

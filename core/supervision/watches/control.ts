@@ -5,6 +5,7 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import { inField } from '../../contract/field-problems.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Watch, WatchKind } from '../../contract/watches.ts';
@@ -132,7 +133,7 @@ export function controlHandlers(supervisor: Supervisor) {
     return { id, request, latest };
   }
 
-  async function control(call: Call, action: string, input: Target, change: Change): Promise<Watch> {
+  async function control(call: Call, action: string, input: Target, change: Change): Promise<Unworded<Watch>> {
     const { machine, store } = call.mio;
     const { id, request, latest } = await prepare(call, action, input, change);
     const watch = latest();

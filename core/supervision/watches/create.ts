@@ -11,6 +11,7 @@ import { newId } from '../../base/system/ids.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import { inField } from '../../contract/field-problems.ts';
+import type { Message, Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { CreatedWatch, OutputOptions, WatchKind } from '../../contract/watches.ts';
@@ -43,7 +44,7 @@ interface Draft {
   settings: WatchSettings;
   spec?: Spec;
   progress?: Progress | undefined;
-  detail?: string | undefined;
+  detail?: Message | undefined;
 }
 
 export const commandName = (command: string): string => clip(oneLine(redact(command)), 60);
@@ -120,7 +121,7 @@ function findDuplicate({ mio }: Call, row: WatchRow, spec?: Spec): WatchRow | un
 }
 
 export function creationHandlers(supervisor: Supervisor) {
-  const shown = (call: Call, id: string, existing: boolean): CreatedWatch => ({
+  const shown = (call: Call, id: string, existing: boolean): Unworded<CreatedWatch> => ({
     ...toWatch(findWatch(call, id)),
     existing,
   });
@@ -189,8 +190,9 @@ export function creationHandlers(supervisor: Supervisor) {
       }
       const spec = { path, ok: input.ok, fail: input.fail };
       const { progress, oldMatch } = input.fromStart ? {} : await skipExisting(call.mio.machine, spec, access);
-      const detail =
-        oldMatch && `Only new lines count, unless it is watched from the start. Already there: ${oldMatch}`;
+      const detail = oldMatch
+        ? say('Only new lines count, unless it is watched from the start. Already there: {line}', { line: oldMatch })
+        : undefined;
       const cwd = call.caller.cwd;
       return create(call, input, {
         kind: 'file',

@@ -3,7 +3,8 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { codeOf, messageOf } from '../../contract/errors.ts';
+import { codeOf, reasonOf } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import type { Access } from './access.ts';
 import { keepOutput, OUTPUT_BYTES, splitLines } from './output.ts';
 import { type Judged, judgeText, outcomeOf } from './patterns.ts';
@@ -102,7 +103,7 @@ export class FileProbe implements Probe {
       this.#stamp = undefined;
       this.#unsettled = false;
       if (isMissing(error)) return this.#lookWithoutFile(watch, signal);
-      const detail = `The file cannot be read: ${messageOf(error)}.`;
+      const detail = say('The file cannot be read: {reason}.', { reason: reasonOf(error) });
       return { trouble: { health: 'blind', detail, alarming: true } };
     }
   }
@@ -169,7 +170,7 @@ export class FileProbe implements Probe {
         ? this.#rotation.catchUp(source, cursor, undefined, read)
         : this.#rotation.readLateLines(source, false, read),
     );
-    const detail = cursor || watch.lastActivityAt ? 'The file has gone.' : 'The file is not there yet.';
+    const detail = cursor || watch.lastActivityAt ? say('The file has gone.') : say('The file is not there yet.');
     if (judged) return outcomeOf(judged);
     // A drive that comes back brings the same file, so the cursor is kept.
     const progress = { cursor: cursor && { ...cursor, vanished: true } };

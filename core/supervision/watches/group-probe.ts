@@ -1,5 +1,6 @@
 import type { Store } from '../../base/store/store.ts';
 import { clip } from '../../base/system/text.ts';
+import { say } from '../../contract/message.ts';
 import type { GroupMember } from '../../contract/watches.ts';
 import type { Observation, Probe, Verdict } from './probe.ts';
 import { hasVerdict, type WatchRow } from './rows.ts';
@@ -26,7 +27,7 @@ function lookAtGroup(store: Store, { progress, settings }: WatchRow): Observatio
     settings.until === 'any',
     seen.every(({ ended }) => ended),
   );
-  const detail = `Not healthy: ${namesOf(unwell)}.`;
+  const detail = say('Not healthy: {members}.', { members: namesOf(unwell) });
   // The member raises its own alarm.
   const trouble = unwell.length > 0 ? { health: 'degraded' as const, detail, alarming: false } : undefined;
   return { verdict, trouble, progress: { members } };
@@ -34,9 +35,9 @@ function lookAtGroup(store: Store, { progress, settings }: WatchRow): Observatio
 
 function verdictOf(members: GroupMember[], needsOne: boolean, allEnded: boolean): Verdict | undefined {
   const having = (state: string) => members.filter(({ taskState }) => taskState === state);
-  const by = (taskState: Verdict['taskState'], deciding: GroupMember[], words: string = taskState): Verdict => ({
+  const by = (taskState: Verdict['taskState'], deciding: GroupMember[], words = say(taskState)): Verdict => ({
     taskState,
-    detail: `${namesOf(deciding)} ${words}`,
+    detail: say('{members} {outcome}', { members: namesOf(deciding), outcome: words }),
     data: { members: members.length, succeeded: having('succeeded').length, failed: having('failed').length },
   });
   const [succeeded, failed] = [having('succeeded'), having('failed')];
@@ -44,6 +45,6 @@ function verdictOf(members: GroupMember[], needsOne: boolean, allEnded: boolean)
   if (!needsOne && failed.length > 0) return by('failed', failed);
   if (!allEnded) return undefined;
   const unknown = members.filter((member) => !hasVerdict(member));
-  if (unknown.length > 0) return by('unknown', unknown, 'ended without a verdict');
-  return failed.length > 0 ? by('failed', failed) : by('cancelled', having('cancelled'), 'did not run to the end');
+  if (unknown.length > 0) return by('unknown', unknown, say('ended without a verdict'));
+  return failed.length > 0 ? by('failed', failed) : by('cancelled', having('cancelled'), say('did not run to the end'));
 }

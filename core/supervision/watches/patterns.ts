@@ -2,6 +2,7 @@ import { matchLines } from '../../base/matching/matcher.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { clip } from '../../base/system/text.ts';
+import { verbatim } from '../../contract/message.ts';
 import type { Observation } from './probe.ts';
 import type { Spec } from './spec.ts';
 
@@ -45,5 +46,5 @@ export async function judgeText(machine: Machine, patterns: Spec, text: string):
 export function outcomeOf(judged: Judged): Observation {
   if ('runaway' in judged) return { progress: judged };
   const { matched, line } = judged;
-  return { verdict: { taskState: matched === 'ok' ? 'succeeded' : 'failed', detail: line, data: { line } } };
+  return { verdict: { taskState: matched === 'ok' ? 'succeeded' : 'failed', detail: verbatim(line), data: { line } } };
 }

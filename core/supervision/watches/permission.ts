@@ -15,8 +15,9 @@ import { readSpec } from './spec.ts';
 
 type Asking = Pick<Call, 'mio' | 'caller'>;
 
-export const WITHHELD =
-  "Its file's lines are not shown: the watch is not yours, and the file needs the user's approval.";
+export const WITHHELD = say(
+  "Its file's lines are not shown: the watch is not yours, and the file needs the user's approval.",
+);
 
 /** Whether Mio would be reading for the caller what the caller may be kept from reading itself. */
 function isGuarded({ mio, caller }: Asking): boolean {

@@ -1,11 +1,12 @@
 import type { EventData } from '../../contract/events.ts';
+import type { Message } from '../../contract/message.ts';
 import type { Progress, Trouble, WatchRow } from './rows.ts';
 import type { Stall } from './stalls.ts';
 
 export interface Verdict {
   /** `unknown` is for a task that is over, though nobody can say how it went. */
   taskState: 'succeeded' | 'failed' | 'cancelled' | 'unknown';
-  detail: string;
+  detail: Message;
   data?: EventData;
 }
 

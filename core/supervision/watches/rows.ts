@@ -1,10 +1,11 @@
 import type { Call } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
+import { redactMessage } from '../../base/redaction/message.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
-import { say } from '../../contract/message.ts';
+import { decoded, encoded, type Message, say, type Unworded, verbatim } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { CheckOptions, Finding, GroupMember, OutputOptions, Watch } from '../../contract/watches.ts';
 import type { Access } from './access.ts';
@@ -19,7 +20,7 @@ export interface WatchSettings extends OutputOptions, CheckOptions {
 /** Why Mio cannot see the task well. Only an `alarming` trouble opens an episode. */
 export interface Trouble {
   health: 'degraded' | 'blind';
-  detail: string;
+  detail: Message;
   alarming: boolean;
 }
 
@@ -47,7 +48,7 @@ export interface Progress {
 
 type Time = 'createdAt' | 'deadlineAt' | 'expiresAt' | 'lastActivityAt' | 'finishedAt';
 
-export type WatchRow = Omit<Watch, Time | keyof WatchSettings | 'members' | 'findings'> &
+export type WatchRow = Omit<Unworded<Watch>, Time | keyof WatchSettings | 'members' | 'findings'> &
   Record<Time, number | null> & { createdAt: number; settings: WatchSettings; progress: Progress };
 
 /** A condition on `watches`. */
@@ -65,10 +66,19 @@ export function hasVerdict({ taskState }: Pick<Watch, 'taskState'>): boolean {
   return taskState === 'succeeded' || taskState === 'failed' || taskState === 'cancelled';
 }
 
+/** The first release stored a trouble as text. */
+function progressIn(stored: string): Progress {
+  const progress = JSON.parse(stored);
+  if (typeof progress.trouble?.detail === 'string') progress.trouble.detail = verbatim(progress.trouble.detail);
+  return progress;
+}
+
 /** `clauses` is the SQL after `WHERE`. */
 export function selectWatches(store: Store, clauses: string, values: object = {}): WatchRow[] {
   return store
-    .all<Omit<WatchRow, 'settings' | 'progress'> & { settings: string; progress: string }>(
+    .all<
+      Omit<WatchRow, 'settings' | 'progress' | 'detail'> & { settings: string; progress: string; detail: string | null }
+    >(
       `SELECT id, kind, name, target, objective, settings, lifecycle, task_state AS taskState, health, detail,
          control_revision AS controlRevision, progress, cwd, project_id AS projectId, ${PROJECT_NAME},
          owner_host AS host, owner_session AS sessionId, created_at AS createdAt, deadline_at AS deadlineAt,
@@ -77,7 +87,12 @@ export function selectWatches(store: Store, clauses: string, values: object = {}
        FROM watches WHERE ${clauses}`,
       values,
     )
-    .map((row) => ({ ...row, settings: JSON.parse(row.settings), progress: JSON.parse(row.progress) }));
+    .map((row) => ({
+      ...row,
+      detail: decoded(row.detail),
+      settings: JSON.parse(row.settings),
+      progress: progressIn(row.progress),
+    }));
 }
 
 export function getWatch(store: Store, id: string): WatchRow | undefined {
@@ -127,11 +142,16 @@ export function saveWatch(store: Store, watch: WatchRow): void {
        owner_host = iif(owner_session IS NULL, @host, owner_host), owner_session = coalesce(owner_session, @sessionId),
        deadline_at = @deadlineAt, expires_at = @expiresAt, last_activity_at = @lastActivityAt,
        finished_at = @finishedAt`,
-    { ...watch, settings: JSON.stringify(watch.settings), progress: JSON.stringify(watch.progress) },
+    {
+      ...watch,
+      detail: watch.detail && encoded(redactMessage(watch.detail)),
+      settings: JSON.stringify(watch.settings),
+      progress: JSON.stringify(watch.progress),
+    },
   );
 }
 
-export function toWatch({ settings, progress, ...row }: WatchRow): Watch {
+export function toWatch({ settings, progress, ...row }: WatchRow): Unworded<Watch> {
   return {
     ...row,
     ok: settings.ok ?? null,

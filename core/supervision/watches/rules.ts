@@ -1,6 +1,7 @@
 import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import type { EpisodeKind, EventData, EventType } from '../../contract/events.ts';
+import { type Message, say, sentences, verbatim, word } from '../../contract/message.ts';
 import { excerpt } from './patterns.ts';
 import type { Observation, Verdict } from './probe.ts';
 import { isLooking, isUnclosed, type Trouble, type WatchRow } from './rows.ts';
@@ -17,7 +18,7 @@ const NEVER = Number.POSITIVE_INFINITY;
 
 export interface Notice {
   type: EventType;
-  text: string;
+  text: Message;
   episode?: EpisodeKind | undefined;
   data?: EventData | undefined;
 }
@@ -38,7 +39,7 @@ export class Step {
   observe({ verdict, trouble, active, stall, progress }: Observation): this {
     const { watch, now } = this;
     if (progress?.runaway) {
-      const text = `${watch.name}: ${runawayDetail(progress.runaway)}`;
+      const text = about(watch, runawayDetail(progress.runaway));
       this.notices.push({ type: 'pattern-timeout', text, episode: 'degraded' });
       watch.progress.alarmed = true;
     }
@@ -61,7 +62,7 @@ export class Step {
     if (now >= expiryDueAt(watch)) {
       this.#end('expired');
       this.endings.push({ state: 'superseded', kinds: ['degraded', 'stalled'] });
-      const text = `${watch.name}: the watch expired without a verdict.`;
+      const text = about(watch, say('the watch expired without a verdict.'));
       this.notices.push({ type: 'expired', text, episode: 'outcome-unknown' });
     } else if (now >= closingDueAt(watch)) {
       this.#end('closed');
@@ -105,8 +106,8 @@ export class Step {
     watch.progress.findings = [{ kind, line, timestamp: isoTime(now) }, ...earlier].slice(0, KEPT_FINDINGS);
     if (watch.settings.semanticMode !== 'active') return this;
     if (kind === 'waiting-for-input') watch.taskState = 'blocked';
-    const what = kind === 'repeating' ? 'repeats without progress' : 'seems to wait for input';
-    const text = `${watch.name} ${what}: ${line}`;
+    const what = kind === 'repeating' ? say('repeats without progress') : say('seems to wait for input');
+    const text = say('{name} {what}: {detail}', { name: watch.name, what, detail: line });
     this.notices.push({ type: 'stalled', text, episode: 'stalled', data: { reason: kind, line } });
     return this;
   }
@@ -124,18 +125,20 @@ export class Step {
     if (trouble && now >= alarmDueAt(watch)) {
       Object.assign(watch.progress, { alarmed: true, alarmedAt: now });
       const data = { health: trouble.health, reason: watch.progress.trouble?.alarming ? 'broken' : 'silence' };
-      this.notices.push({ type: 'degraded', text: `${watch.name}: ${trouble.detail}`, episode: 'degraded', data });
+      this.notices.push({ type: 'degraded', text: about(watch, trouble.detail), episode: 'degraded', data });
     }
     return this;
   }
 
   #finish({ taskState, detail, ...verdict }: Verdict): this {
     const { watch } = this;
-    const data = { ...verdict.data, detail };
+    const data = { ...verdict.data, detail: word(detail) };
     const isKnown = taskState !== 'unknown';
     Object.assign(watch, { taskState, detail, health: isKnown ? 'healthy' : 'blind', finishedAt: this.now });
     this.endings.push({ state: 'superseded' });
-    const text = `${watch.name}${isKnown ? ` ${taskState}` : ''}: ${detail}`;
+    const text = isKnown
+      ? say('{name} {verdict}: {detail}', { name: watch.name, verdict: say(taskState), detail })
+      : about(watch, detail);
     if (taskState === 'unknown') this.notices.push({ type: 'degraded', text, data, episode: 'outcome-unknown' });
     else this.notices.push({ type: taskState, text, data, episode: taskState === 'cancelled' ? undefined : taskState });
     return this;
@@ -147,7 +150,8 @@ export class Step {
     const isBare = watch.kind === 'deadline';
     if (isBare) watch.finishedAt = this.now;
     const objective = watch.objective && watch.objective !== watch.name ? watch.objective : undefined;
-    const text = `${watch.name}: the deadline has passed${isBare ? '' : ' without a verdict'}.${objective ? ` ${objective}` : ''}`;
+    const passed = isBare ? say('the deadline has passed.') : say('the deadline has passed without a verdict.');
+    const text = about(watch, sentences(passed, objective !== undefined && verbatim(objective)));
     const data = { deadlineAt: isoTime(watch.deadlineAt), kind: watch.kind, objective };
     this.notices.push({ type: 'deadline', text, episode: 'deadline', data });
   }
@@ -158,8 +162,10 @@ export class Step {
   }
 }
 
-function runawayDetail(which: string): string {
-  return `The ${which} pattern takes too long on this output. Nothing is judged until you update it.`;
+const about = ({ name }: WatchRow, detail: Message) => say('{name}: {detail}', { name, detail });
+
+function runawayDetail(which: string): Message {
+  return say('The {which} pattern takes too long on this output. Nothing is judged until you update it.', { which });
 }
 
 function troubleOf({ kind, progress, settings }: WatchRow): Trouble | undefined {
@@ -167,11 +173,15 @@ function troubleOf({ kind, progress, settings }: WatchRow): Trouble | undefined 
   if (runaway) return { health: 'blind', detail: runawayDetail(runaway), alarming: true };
   if (!silent || trouble?.alarming) return trouble;
   const seconds = settings.silenceSeconds ?? 0;
-  const span = seconds >= 120 ? `${Math.round(seconds / 60)} min` : `${seconds} s`;
-  const silence = `${kind === 'check' ? "The check's output has not changed" : 'Nothing has been written'} for ${span}.`;
+  const span =
+    seconds >= 120 ? say('{minutes} min', { minutes: Math.round(seconds / 60) }) : say('{seconds} s', { seconds });
+  const silence =
+    kind === 'check'
+      ? say("The check's output has not changed for {span}.", { span })
+      : say('Nothing has been written for {span}.', { span });
   return {
     health: trouble?.health ?? 'degraded',
-    detail: `${trouble?.detail ?? ''} ${silence}`.trim(),
+    detail: sentences(trouble?.detail, silence),
     alarming: true,
   };
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Mio } from '../../base/store/mio.ts';
+import { say } from '../../contract/message.ts';
 import type { Topic } from '../../contract/topics.ts';
 import { UNRESOLVED } from '../events/rows.ts';
 import { CheckProbe, endAbandonedChecks } from './check-probe.ts';
@@ -22,7 +23,11 @@ const BETWEEN_LOOKS_MS = 25;
 
 const specLost: Probe = {
   look: async () => ({
-    trouble: { health: 'blind', detail: 'Its spec file is gone. Close the watch and start it again.', alarming: true },
+    trouble: {
+      health: 'blind',
+      detail: say('Its spec file is gone. Close the watch and start it again.'),
+      alarming: true,
+    },
   }),
   nextLookAt: () => Number.POSITIVE_INFINITY,
 };

@@ -9,7 +9,7 @@ import { ActionMenu } from '../../ui/actions.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Card, CardRow } from '../../ui/layout.tsx';
 import { Badge, type Status, StatusIcon, Time } from '../../ui/status.tsx';
-import { eventSummary, eventText } from '../inbox/event-text.ts';
+import { eventText } from '../inbox/event-text.ts';
 import { episodeNames, t } from './words.ts';
 
 const SNOOZE_MINUTES = [30, 240, 1440];
@@ -30,7 +30,7 @@ export function EpisodeRow({ episode, linked }: { episode: Episode; linked?: boo
       title={linked ? sourceName : episodeNames[kind]}
       hint={
         <span className="clamp verbatim" title={text}>
-          {linked ? eventSummary(episode) : text}
+          {linked ? episode.summary : text}
         </span>
       }
       href={linked ? hrefOf('processes', sourceId) : undefined}

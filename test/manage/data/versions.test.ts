@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { verbatim } from '../../../core/contract/message.ts';
 import { recordEvent } from '../../../core/supervision/events/record-event.ts';
 import { addTurn } from '../../memory/recall/history.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -45,7 +46,7 @@ test("forgetting a session takes the events that quote its goal, and leaves anot
       ),
     );
     const source = { source: 'goal', sourceId: `goal_${id}`, sourceName: 'Merge', projectId: null };
-    recordEvent(box.mio, { ...source, type: 'failed', text: 'The goal is blocked.', episode: 'failed' });
+    recordEvent(box.mio, { ...source, type: 'failed', text: verbatim('The goal is blocked.'), episode: 'failed' });
   }
   await box.invoke('data.forget', { ids: [session] });
   expect((await box.invoke('events.list')).events).toMatchObject([{ sourceId: 'goal_another' }]);

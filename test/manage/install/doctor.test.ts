@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { launcherPath } from '../../../core/agents/adapter/launcher.ts';
 import { findExecutable, savedExecutable } from '../../../core/agents/hosts/executables.ts';
+import { decoded, word } from '../../../core/contract/message.ts';
 import { noteHookRan } from '../../../core/manage/install/sightings.ts';
 import { ROOT, sandbox } from '../../support/sandbox.ts';
 import { install, read, settleIn, statusOf } from './host-files.ts';
@@ -154,7 +155,10 @@ describe('the runtime', () => {
     const box = bareSandbox();
     const [file] = settleIn(box, 'codex');
     await box.invoke('hosts.install', { host: 'codex' });
-    const warnings = () => box.mio.store.all("SELECT text FROM events WHERE type = 'warning' AND source = 'host'");
+    const warnings = () =>
+      box.mio.store
+        .all("SELECT text FROM events WHERE type = 'warning' AND source = 'host'")
+        .map(({ text }) => ({ text: word(decoded(text)) }));
     const reported = () => box.mio.store.get('SELECT reported FROM host_installs').reported;
     box.write(file, 'model = "theirs"\n');
     await expect.poll(warnings).toEqual([{ text: `Codex needs repair. ${file} lacks Mio's MCP entry.` }]);

@@ -1,5 +1,6 @@
 import { invoker } from '../../../core/base/operations/request.ts';
 import { startChangeFeed } from '../../../core/base/store/changes.ts';
+import { worded } from '../../../core/contract/message.ts';
 import { createDispatcher } from '../../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../../core/doors/dispatch/local-handlers.ts';
 import { selectEvents } from '../../../core/supervision/events/rows.ts';
@@ -19,5 +20,5 @@ export function jobsInProcess() {
     changes.dispose();
     await service.dispose();
   });
-  return { ...box, invoke, events: (id) => selectEvents(box.mio.store, 'source_id = @id ORDER BY id', { id }) };
+  return { ...box, invoke, events: (id) => worded(selectEvents(box.mio.store, 'source_id = @id ORDER BY id', { id })) };
 }

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { worded } from '../../../core/contract/message.ts';
 import { selectEvents } from '../../../core/supervision/events/rows.ts';
 import { isAlive, sandbox } from '../../support/sandbox.ts';
 
@@ -18,7 +19,9 @@ export function jobBox(options = {}) {
   });
   const get = (id) => box.invoke('jobs.get', { id });
   const events = (id, type = undefined) =>
-    selectEvents(box.mio.store, 'source_id = @id ORDER BY id', { id }).filter((event) => !type || event.type === type);
+    worded(selectEvents(box.mio.store, 'source_id = @id ORDER BY id', { id })).filter(
+      (event) => !type || event.type === type,
+    );
   const log = async (id, query = {}) =>
     (await box.invoke('jobs.logs', { id, since: 0, limit: 10_000, ...query })).lines.map(({ text }) => text);
   return {

@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { invoker } from '../../../core/base/operations/request.ts';
 import { startChangeFeed } from '../../../core/base/store/changes.ts';
+import { worded } from '../../../core/contract/message.ts';
 import { createDispatcher } from '../../../core/doors/dispatch/dispatcher.ts';
 import { localHandlers } from '../../../core/doors/dispatch/local-handlers.ts';
 import { selectEvents } from '../../../core/supervision/events/rows.ts';
@@ -61,7 +62,7 @@ export function stackBox(files = {}) {
     up: (names = [], caller = {}) => invoke('stacks.up', { names }, caller),
     has: (name) => existsSync(join(box.project, name)),
     read: (name) => readFileSync(join(box.project, name), 'utf8'),
-    events: (id) => selectEvents(box.mio.store, 'source_id = @id ORDER BY id', { id }),
+    events: (id) => worded(selectEvents(box.mio.store, 'source_id = @id ORDER BY id', { id })),
     episodes: async () => (await invoke('episodes.list', { states: ['open'] })).episodes,
     stack: async () => (await invoke('stacks.list')).stacks[0],
   };

@@ -5,6 +5,7 @@ import { hook as codex } from '../../../core/agents/hosts/codex/hook.ts';
 import { hook as gemini } from '../../../core/agents/hosts/gemini/hook.ts';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { newId } from '../../../core/base/system/ids.ts';
+import { decoded, verbatim, word } from '../../../core/contract/message.ts';
 import { respond } from '../../../core/doors/hook/respond.ts';
 import { digestTurn } from '../../../core/memory/observer/turn-indexing.ts';
 import { recordEvent } from '../../../core/supervision/events/record-event.ts';
@@ -72,7 +73,15 @@ export function job(box, owner, name = 'build') {
     ),
   );
   const emit = (type, text, more) =>
-    recordEvent(box.mio, { type, source: 'job', sourceId: id, sourceName: name, text, projectId, ...more });
+    recordEvent(box.mio, {
+      type,
+      source: 'job',
+      sourceId: id,
+      sourceName: name,
+      text: verbatim(text),
+      projectId,
+      ...more,
+    });
   return {
     id,
     emit,
@@ -124,4 +133,7 @@ export function learnFix(box, error, remedy) {
   box.mio.store.write('turns', () => digestTurn(box.mio, 'turn_fix'));
 }
 
-export const eventsOf = (box, type) => box.mio.store.all('SELECT * FROM events WHERE type = ?', type);
+export const eventsOf = (box, type) =>
+  box.mio.store
+    .all('SELECT * FROM events WHERE type = ?', type)
+    .map((row) => ({ ...row, text: word(decoded(row.text)) }));

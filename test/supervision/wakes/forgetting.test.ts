@@ -154,7 +154,7 @@ describe('what the first schema stored', () => {
     const quoting = { lines: ['a', 'b'], fixId: 'fix_1' };
     expect(events.map(({ data }) => data)).toMatchObject([
       { lines: ['1', '2'], omitted: 1200 },
-      { ...quoting, restarts: 3 },
+      quoting,
       quoting,
       { lines: [] },
     ]);

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { word } from '../../../core/contract/message.ts';
 import { brokenReason } from '../../../core/supervision/watches/check-probe.ts';
 import { isAlive } from '../../support/sandbox.ts';
 import { AGENT, linesOf, rig } from './rig.ts';
@@ -132,7 +133,7 @@ onPosix('a check whose spec file is lost is blind, and runs nothing', async () =
 
 test("cmd's answer to an unknown command counts as a broken check on Windows only", () => {
   const run = { exitCode: 1, output: "'gh' is not recognized as an internal or external command,\r\n" };
-  expect(brokenReason('win32', run, 10)).toContain('cannot run');
+  expect(word(brokenReason('win32', run, 10))).toContain('cannot run');
   expect(brokenReason('win32', { exitCode: 1, output: 'pending' }, 10)).toBeUndefined();
   expect(brokenReason('darwin', run, 10)).toBeUndefined();
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseMoment } from '../../../core/base/dates/moment.ts';
+import { verbatim } from '../../../core/contract/message.ts';
 import { briefTexts } from '../../../core/supervision/events/brief.ts';
 import { needsWake } from '../../../core/supervision/events/receipts.ts';
 import { recordEvent } from '../../../core/supervision/events/record-event.ts';
@@ -10,7 +11,15 @@ async function source() {
   const box = rig();
   const { id, projectId } = await box.invoke('watches.deadline', { deadline: '1d' });
   const record = (text, more = {}) =>
-    recordEvent(box.mio, { type: 'match', source: 'watch', sourceId: id, sourceName: 'x', text, projectId, ...more });
+    recordEvent(box.mio, {
+      type: 'match',
+      source: 'watch',
+      sourceId: id,
+      sourceName: 'x',
+      text: verbatim(text),
+      projectId,
+      ...more,
+    });
   const waits = () => box.mio.store.all('SELECT * FROM waits').length;
   return { box, id, record, waits };
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MioError } from '../../../contract/errors.ts';
 import { type ReadyCheck, toReadyCheck } from '../../../contract/health.ts';
 import type { Job } from '../../../contract/jobs.ts';
-import { verbatim } from '../../../contract/message.ts';
+import { verbatim, word } from '../../../contract/message.ts';
 import { isPerson } from '../../../supervision/approvals/authorize.ts';
 import { commandText } from '../../../supervision/jobs/command-line.ts';
 import { isLongRunning } from '../../../supervision/jobs/long-running.ts';
@@ -49,7 +49,7 @@ interface LogOptions {
 }
 
 const outcome = (job: Job) =>
-  plain(`${job.name} (${job.id}) ${describeOutcome(job)}. ${describeSpared(job.spared) ?? ''}`.trimEnd());
+  plain(`${job.name} (${job.id}) ${word(describeOutcome(job))}. ${describeSpared(job.spared) ?? ''}`.trimEnd());
 
 function statusCell({ status, exitCode, signal, leftovers, question, health }: Job): Cell {
   if (question !== null) return { text: 'needs input', style: 'yellow' };

@@ -1,7 +1,7 @@
 import { Argument } from 'commander';
 import { plural } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
-import { verbatim } from '../../../contract/message.ts';
+import { verbatim, word } from '../../../contract/message.ts';
 import type { Stack } from '../../../contract/stacks.ts';
 import { describeOutcome, describeSpared } from '../../../supervision/jobs/reports.ts';
 import type { AddCommands } from '../cli.ts';
@@ -50,7 +50,7 @@ export const addStackCommands: AddCommands = (program, cli) => {
     .action(async (names: string[]) => {
       const result = await cli.invoke('stacks.down', { ...here(), names });
       const outcomes = result.jobs.map((job) =>
-        plain(`${job.name} ${describeOutcome(job)}. ${describeSpared(job.spared) ?? ''}`.trimEnd()),
+        plain(`${job.name} ${word(describeOutcome(job))}. ${describeSpared(job.spared) ?? ''}`.trimEnd()),
       );
       const survivors = result.jobs.reduce((count, { leftovers }) => count + leftovers, 0);
       const problem = survivors > 0 ? `${plural(survivors, 'process', 'processes')} could not be ended.` : undefined;

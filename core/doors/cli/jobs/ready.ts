@@ -1,5 +1,6 @@
 import { invoker } from '../../../base/operations/request.ts';
 import type { Job, StartedJob } from '../../../contract/jobs.ts';
+import { worded } from '../../../contract/message.ts';
 import type { Started } from '../../../contract/stacks.ts';
 import { cameUp, startFailure } from '../../../supervision/jobs/health/report.ts';
 import type { Cli } from '../cli.ts';
@@ -14,7 +15,9 @@ function describeFailure({ message, lines }: Started['failures'][number]): strin
 export async function awaitReady(cli: Cli, { id, existing }: StartedJob): Promise<void> {
   const invoke = invoker(cli.dispatch, { caller: cli.caller, signal: cli.interrupted });
   const job = { ...(await acrossRuntimes(cli, () => invoke('jobs.ready', { id }))), existing };
-  const failure = cameUp(job) ? undefined : describeFailure(await startFailure(cli, job));
+  const failure = cameUp(job)
+    ? undefined
+    : describeFailure(worded<Started['failures'][number]>(await startFailure(cli, job)));
   cli.print(failedWith(job, 'spawn_failed', failure), () =>
     plain(failure ?? `${job.name} (${id}) is ready${job.url ? ` at ${job.url}` : '.'}`),
   );

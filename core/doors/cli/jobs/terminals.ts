@@ -1,6 +1,6 @@
 import { MioError } from '../../../contract/errors.ts';
 import type { Job } from '../../../contract/jobs.ts';
-import { verbatim } from '../../../contract/message.ts';
+import { verbatim, word } from '../../../contract/message.ts';
 import { describeOutcome } from '../../../supervision/jobs/reports.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples } from '../options.ts';
@@ -26,7 +26,7 @@ export const addTerminalCommands: AddCommands = (program, cli) => {
       if (cli.json()) program.error('attach cannot be used with --json. Use "mio logs" and "mio send" instead.');
       if ((await attach(cli, job.id, false)) === 'detached') return noteDetached(cli, job);
       const ended = await cli.invoke('jobs.wait', { id: job.id, timeoutSeconds: END_SECONDS });
-      const outcome = ended.status === 'running' ? 'is being restarted' : describeOutcome(ended);
+      const outcome = ended.status === 'running' ? 'is being restarted' : word(describeOutcome(ended));
       cli.terminal.note(plain(`\nmio: ${job.name} ${outcome}.`));
     });
 

@@ -4,7 +4,7 @@ import { MioError } from '../../../contract/errors.ts';
 import type { MioEvent } from '../../../contract/events.ts';
 import { toReadyCheck } from '../../../contract/health.ts';
 import type { Job } from '../../../contract/jobs.ts';
-import { verbatim } from '../../../contract/message.ts';
+import { type Unworded, verbatim, word } from '../../../contract/message.ts';
 import type { Input } from '../../../contract/operations.ts';
 import { BRIEF_LINES, briefLines } from '../../../supervision/events/brief.ts';
 import { recordReceipts } from '../../../supervision/events/receipts.ts';
@@ -77,7 +77,7 @@ async function output(call: Call, { id, firstLine }: Job, { since, tail, search 
 }
 
 /** An outcome or a question that the agent has just been shown needs no wake. Returns the events of the run. */
-function acknowledgeEnd({ mio, caller }: Call, job: Job, types: MioEvent['type'][]): MioEvent[] {
+function acknowledgeEnd({ mio, caller }: Call, job: Job, types: MioEvent['type'][]): Unworded<MioEvent>[] {
   if (job.status === 'running' && job.question === null) return [];
   const run = { id: job.id, began: Date.parse(job.startedAt) };
   const events = selectEvents(mio.store, 'source_id = @id AND created_at >= @began ORDER BY id', run);
@@ -92,7 +92,7 @@ function acknowledgeEnd({ mio, caller }: Call, job: Job, types: MioEvent['type']
 }
 
 /** What failed, where the last lines may not show it, and what fixed it before. */
-function findings(events: MioEvent[]) {
+function findings(events: Unworded<MioEvent>[]) {
   const { lines, leadsWithCause, fix } = events.findLast(({ type }) => type === 'exit')?.data ?? {};
   return { failure: leadsWithCause ? lines : undefined, fix };
 }
@@ -142,7 +142,7 @@ async function readiness(call: Call, id: string, timeoutSeconds: number) {
   const { message, lines } = await startFailure(call, job);
   return {
     ...brief(job),
-    problem: message,
+    problem: word(message),
     lines,
     note: QUOTED,
     expect: job.status === 'running' ? expect : undefined,

@@ -3,7 +3,7 @@ import type { Call } from '../../../base/operations/handlers.ts';
 import { clip } from '../../../base/system/text.ts';
 import { MioError } from '../../../contract/errors.ts';
 import type { Episode, EventData } from '../../../contract/events.ts';
-import { verbatim } from '../../../contract/message.ts';
+import { verbatim, word } from '../../../contract/message.ts';
 import { type Input, type OperationName, operations } from '../../../contract/operations.ts';
 import {
   type CreatedWatch,
@@ -90,7 +90,7 @@ const isWithheld = (call: Call, id: string) => {
 
 /** For a watch that may be another's, whose detail can be a line of its file. */
 function controlled(call: Call, watch: Watch) {
-  return brief(isWithheld(call, watch.id) ? { ...watch, detail: WITHHELD } : watch);
+  return brief(isWithheld(call, watch.id) ? { ...watch, detail: word(WITHHELD) } : watch);
 }
 
 function created({ mio, caller }: Call, watch: CreatedWatch) {
@@ -244,7 +244,7 @@ export const watchesTools: Tool[] = [
     async run({ lines = BRIEF_LINES, ...input }, call) {
       const { events, more, ...state } = await forward(call, 'wait', { ...input, limit: lines });
       const texts = briefTexts(
-        events.map(({ sourceId, text }) => (isWithheld(call, sourceId) ? WITHHELD : text)),
+        events.map(({ sourceId, text }) => (isWithheld(call, sourceId) ? word(WITHHELD) : text)),
         lines,
         events.map(({ data }) => data.leadsWithCause === true),
       );

@@ -5,6 +5,7 @@ import type { Mio } from '../../../base/store/mio.ts';
 import type { Machine } from '../../../base/system/machine.ts';
 import { readProc } from '../../../base/system/namespaces.ts';
 import { MioError } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
 import { say } from '../../../contract/message.ts';
 import { runTool } from '../../processes/table.ts';
 import type { Spec } from '../files.ts';
@@ -41,22 +42,25 @@ async function programOf({ platform }: Machine, pid: number): Promise<string> {
   return basename(program.trim());
 }
 
-async function holderOf({ store, machine }: Mio, control: ProcessControl, port: number): Promise<string | undefined> {
+async function holderOf({ store, machine }: Mio, control: ProcessControl, port: number): Promise<Message | undefined> {
   const rows = store.all<JobRow>(`SELECT * FROM jobs WHERE ${LIVE}`);
   const ports = await control.ports(rows.map(({ id, root_pid, identity }) => ({ tag: id, pid: root_pid, identity })));
   const job = rows.find((_, index) => ports[index]?.includes(port));
-  if (job) return `the job "${job.name}" (${job.id}) in ${job.cwd}`;
+  if (job) return say('the job "{name}" ({id}) in {cwd}', { name: job.name, id: job.id, cwd: job.cwd });
   const pid = (await allListeners(machine)).find((listener) => listener.port === port)?.pid;
   if (pid === undefined) return undefined;
   const program = await programOf(machine, pid);
-  return program ? `${program} (pid ${pid})` : `the process with pid ${pid}`;
+  return program ? say('{program} (pid {pid})', { program, pid }) : say('the process with pid {pid}', { pid });
 }
 
 /** A sentence that names the port's holder, if it has one. */
-export async function describeHolder(mio: Mio, control: ProcessControl, port: number): Promise<string | undefined> {
+export async function describeHolder(mio: Mio, control: ProcessControl, port: number): Promise<Message | undefined> {
   if (!(await isListening(port))) return undefined;
   const holder = await holderOf(mio, control, port).catch(() => undefined);
-  return `Port ${port} is held by ${holder ?? "another user's process or a container"}.`;
+  return say('Port {port} is held by {holder}.', {
+    port,
+    holder: holder ?? say("another user's process or a container"),
+  });
 }
 
 /** For a job whose last lines say that its address was in use. Python and Rust do not say which that was. */
@@ -65,7 +69,7 @@ export async function explainBusyPort(
   control: ProcessControl,
   spec: Spec,
   tail: string[],
-): Promise<string | undefined> {
+): Promise<Message | undefined> {
   const complaints = tail.filter((line) => IN_USE.test(line));
   if (complaints.length === 0) return undefined;
   const named = complaints.map((line) => Number(PORT.exec(line)?.[1]));

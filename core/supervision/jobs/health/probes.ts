@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { codeOf, messageOf } from '../../../contract/errors.ts';
+import { codeOf, reasonOf } from '../../../contract/errors.ts';
+import { type Message, say } from '../../../contract/message.ts';
 
 /** A server on "localhost" may listen on either: Vite takes whichever the system names first. */
 const LOOPBACKS = ['127.0.0.1', '::1'];
@@ -38,22 +39,24 @@ async function statusAt(host: string, url: URL, signal: AbortSignal): Promise<nu
   });
 }
 
-async function urlProblem(url: URL, signal: AbortSignal): Promise<string | undefined> {
+async function urlProblem(url: URL, signal: AbortSignal): Promise<Message | undefined> {
   for (const host of url.hostname.startsWith('127.') ? [url.hostname] : LOOPBACKS) {
     try {
       const status = await statusAt(host, url, signal);
-      return status < 400 ? undefined : `${url} answers with status ${status}`;
+      return status < 400 ? undefined : say('{url} answers with status {status}', { url: url.href, status });
     } catch (error) {
-      if (signal.aborted) return `${url} does not answer in time`;
+      if (signal.aborted) return say('{url} does not answer in time', { url: url.href });
       const isAbsent = ['ECONNREFUSED', 'EADDRNOTAVAIL', 'ENETUNREACH', 'EAFNOSUPPORT'].includes(codeOf(error) ?? '');
-      if (!isAbsent) return `${url} fails: ${messageOf(error)}`;
+      if (!isAbsent) return say('{url} fails: {reason}', { url: url.href, reason: reasonOf(error) });
     }
   }
-  return `nothing listens at ${url}`;
+  return say('nothing listens at {url}', { url: url.href });
 }
 
 /** What is wrong with the target, if anything. */
-export async function probe(target: Target, signal: AbortSignal): Promise<string | undefined> {
+export async function probe(target: Target, signal: AbortSignal): Promise<Message | undefined> {
   if ('url' in target) return urlProblem(new URL(target.url), signal);
-  return (await isListening(target.port, signal)) ? undefined : `nothing listens on port ${target.port}`;
+  return (await isListening(target.port, signal))
+    ? undefined
+    : say('nothing listens on port {port}', { port: target.port });
 }

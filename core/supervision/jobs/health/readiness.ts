@@ -2,6 +2,7 @@ import { matchLines } from '../../../base/matching/matcher.ts';
 import type { Machine } from '../../../base/system/machine.ts';
 import { clip } from '../../../base/system/text.ts';
 import { isLocalUrl, type ReadyCheck } from '../../../contract/health.ts';
+import { type Message, say } from '../../../contract/message.ts';
 import { jobFiles } from '../files.ts';
 import type { ProcessControl } from '../launch/control.ts';
 import { readLog } from '../output/read.ts';
@@ -14,7 +15,7 @@ const PAGE_LINES = 2000;
 const PROBE_MS = 30_000;
 
 /** One look at a starting job: what it still lacks, or the address that it serves. */
-export type Finding = { lacks: string } | { url: string | null };
+export type Finding = { lacks: Message } | { url: string | null };
 
 export type Look = (signal: AbortSignal) => Promise<Finding>;
 
@@ -60,14 +61,16 @@ function lookForLine(machine: Machine, job: Supervised, pattern: string): Look {
       since = page.next;
       if (since >= page.total) break;
     }
-    return { lacks: ranAway ? `the pattern ${shown} takes too long` : `no line matches ${shown}` };
+    return {
+      lacks: ranAway ? say('the pattern {shown} takes too long', { shown }) : say('no line matches {shown}', { shown }),
+    };
   };
 }
 
 function lookForAnyPort(control: ProcessControl, job: Supervised): Look {
   return async () => {
     const [ports = []] = await control.ports([job.tree]);
-    return ports.length > 0 ? { url: urlOfPort(ports[0]) } : { lacks: 'it listens on no port' };
+    return ports.length > 0 ? { url: urlOfPort(ports[0]) } : { lacks: say('it listens on no port') };
   };
 }
 
@@ -81,7 +84,7 @@ export function readinessOf(
   const target = targetOf(ready);
   if (target) return { look: lookAtTarget(target), pauseMs: 10 };
   if (ready.line !== undefined) return { look: lookForLine(machine, job, ready.line), pauseMs: 10 };
-  if (ready.exit !== undefined) return { look: async () => ({ lacks: 'it has not finished' }), pauseMs: 500 };
+  if (ready.exit !== undefined) return { look: async () => ({ lacks: say('it has not finished') }), pauseMs: 500 };
   // It lists every process.
   return { look: lookForAnyPort(control, job), pauseMs: 100 };
 }

@@ -1,5 +1,6 @@
 import type { Call } from '../../../base/operations/handlers.ts';
 import type { Job } from '../../../contract/jobs.ts';
+import { say, sentences, type Unworded } from '../../../contract/message.ts';
 import type { Started } from '../../../contract/stacks.ts';
 import { BRIEF_LINES, briefLines } from '../../events/brief.ts';
 import { recordReceipts } from '../../events/receipts.ts';
@@ -15,7 +16,7 @@ export function cameUp({ status, exitCode, health }: Job, isTask = false): boole
 export async function startFailure(
   { mio, caller, invoke }: Pick<Call, 'mio' | 'caller' | 'invoke'>,
   job: Job,
-): Promise<Started['failures'][number]> {
+): Promise<Unworded<Started['failures'][number]>> {
   const events = selectEvents(
     mio.store,
     "source_id = @id AND type IN ('exit', 'unhealthy') AND created_at >= @began ORDER BY id",
@@ -27,8 +28,8 @@ export async function startFailure(
     events.map(({ id }) => id),
   );
   const last = events.at(-1);
-  const early = job.exitCode === 0 ? ' It had not become ready.' : '';
-  const message = (last?.summary ?? `${job.name} is not ready yet.`) + early;
+  const early = job.exitCode === 0 && say('It had not become ready.');
+  const message = sentences(last?.summary ?? say('{name} is not ready yet.', { name: job.name }), early);
   const tail = async () =>
     (await invoke('jobs.logs', { id: job.id, since: job.firstLine - 1, tail: BRIEF_LINES })).lines.map(
       ({ text }) => text,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mio } from '../../../base/store/mio.ts';
 import type { HealthCheck, ReadyCheck } from '../../../contract/health.ts';
+import { type Message, say } from '../../../contract/message.ts';
 import { BRIEF_LINES, briefLines } from '../../events/brief.ts';
 import { endEpisodes } from '../../events/episodes.ts';
 import { jobFiles } from '../files.ts';
@@ -89,7 +90,7 @@ export class Vitals {
     const seconds = this.#ready.timeoutSeconds ?? (this.#ready.exit === undefined ? READY_SECONDS : TASK_SECONDS);
     const began = performance.now();
     const overdue = AbortSignal.timeout(Math.ceil(seconds * 1000));
-    let lacks: string | undefined;
+    let lacks: Message | undefined;
     for (;;) {
       // A look that hangs must not outlast the time allowed.
       const wasOverdue = overdue.aborted;
@@ -97,7 +98,8 @@ export class Vitals {
       signal.throwIfAborted();
       if ('url' in finding) return this.#turnReady(finding.url);
       if (lacks === undefined || !overdue.aborted) lacks = finding.lacks;
-      if (overdue.aborted) await this.#turnUnhealthy(`is not ready after ${seconds} s: ${lacks}`, signal);
+      if (overdue.aborted)
+        await this.#turnUnhealthy(say('is not ready after {seconds} s: {lacks}', { seconds, lacks }), signal);
       const slower = Math.min((performance.now() - began) * PAUSE_SHARE, LONGEST_PAUSE_MS);
       await sleep(Math.max(pauseMs, slower), undefined, { signal });
     }
@@ -113,7 +115,7 @@ export class Vitals {
       failures = problem ? failures + 1 : 0;
       if (!problem && this.#job.row.health !== 'ready') this.#turnReady(this.#job.row.url ?? urlOf(target));
       if (failures >= (check.failures ?? HEALTH.failures))
-        await this.#turnUnhealthy(`is unhealthy: ${problem}`, signal);
+        await this.#turnUnhealthy(say('is unhealthy: {problem}', { problem }), signal);
     }
   }
 
@@ -124,7 +126,7 @@ export class Vitals {
     job.emit('progress');
   }
 
-  async #turnUnhealthy(what: string, signal: AbortSignal): Promise<void> {
+  async #turnUnhealthy(what: Message, signal: AbortSignal): Promise<void> {
     const job = this.#job;
     if (job.row.health === 'unhealthy' || job.row.stopping) return;
     const { folder } = jobFiles(this.#mio.machine, job.row.id);
@@ -136,7 +138,7 @@ export class Vitals {
     signal.throwIfAborted();
     job.journal.save({ health: 'unhealthy' }, ({ name }) => ({
       type: 'unhealthy',
-      text: `${name} ${what}.`,
+      text: say('{name} {outcome}.', { name, outcome: what }),
       data: { lines: briefLines(lines.map(({ text }) => text)) },
       episode: 'unhealthy',
     }));

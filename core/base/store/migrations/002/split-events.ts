@@ -13,30 +13,6 @@ interface Stored {
 
 type Content = { text: string; facts: object };
 
-/** The groups are the facts that each sentence gives after the source's name. */
-const SENTENCES: Partial<Record<string, RegExp>> = {
-  exit: /(?:, leaving (?<leftovers>\d+) process(?:es)? running)?(?: after (?<restarts>\d+) restarts?)?\.$/,
-  approval: /^ asks to run: (?<detail>.*)/s,
-  succeeded: /^ succeeded: (?<detail>.*)/s,
-  failed: /^ failed: (?<detail>.*)/s,
-  deadline: /^: the deadline has passed(?: without a verdict)?\.(?: (?<objective>.*))?/s,
-  'agent-finished': /^ (?:finished|stopped with an error) after (?<minutes>\d+) min/,
-};
-
-function factsIn(type: string, rest: string): object {
-  const { leftovers, restarts, minutes, ...words } = SENTENCES[type]?.exec(rest)?.groups ?? {};
-  const counts = Object.entries({ leftovers, restarts, minutes }).map(([name, count]) => [
-    name,
-    count && Number(count),
-  ]);
-  return {
-    ...words,
-    ...Object.fromEntries(counts),
-    ...(minutes && { ending: rest.startsWith(' finished') ? 'success' : 'failure' }),
-    ...(type === 'deadline' && rest.startsWith(': the deadline has passed.') && { kind: 'deadline' }),
-  };
-}
-
 function splitOutput(text: string): Content {
   const lines = text.split('\n');
   const omitted = /^… and ([\d,]+) more lines?$/.exec(lines.at(-1) ?? '')?.[1];
@@ -47,12 +23,12 @@ function splitOutput(text: string): Content {
 function split({ type, source, source_name: name, text }: Stored): Content {
   if (type === 'match' || type === 'output') return splitOutput(text);
   if (type !== 'exit' && !(type === 'reminder' && source === 'job')) {
-    return { text, facts: factsIn(type, text.slice(name.length)) };
+    return { text, facts: {} };
   }
   const lines = text.split('\n');
   const summary = lines.splice(0, name.split('\n').length).join('\n');
   const [, fixId, fix] = /^The same error was fixed before \((\w+)\): (.*)/.exec(lines[0] ?? '') ?? [];
-  return { text: summary, facts: { ...factsIn(type, summary), fixId, fix, lines: lines.slice(fixId ? 1 : 0) } };
+  return { text: summary, facts: { fixId, fix, lines: lines.slice(fixId ? 1 : 0) } };
 }
 
 function splitRows(db: Database.Database, table: string, type: string): void {
