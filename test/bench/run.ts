@@ -22,8 +22,11 @@ const SPEED = {
   insights: {},
   reports: {},
   sync: { linux: true },
+  import: {},
+  'write-lock': {},
   window: {},
   'backfill-large': {},
+  'sync-large': { linux: true },
   idle: { linux: true },
 };
 const QUALITY = {

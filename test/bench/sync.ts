@@ -1,63 +1,21 @@
-// The first sync of a history each way, a later one, and forgetting, through an encrypted folder and the built CLI.
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+// Syncing 20,000 turns, and many tombstones.
 import { addTombstones } from '../../core/base/tombstones/tombstones.ts';
-import { addTurn } from '../memory/recall/history.ts';
-import { MIO } from '../support/sandbox.ts';
-import { measureProcess } from './histories.ts';
-import { inSandbox, judge, options, show } from './measure.ts';
-import { addHistory } from './recall-support.ts';
+import { judge } from './measure.ts';
+import { measureSync, sync, TURNS, withPair } from './syncing.ts';
 
-const TURNS = 20_000;
-const sizes = options.records ? [Number(options.records)] : [TURNS, 10 * TURNS];
-
-function withPair(work) {
-  return inSandbox((laptop) =>
-    inSandbox(async (server) => {
-      const remote = join(laptop.home, 'remote');
-      for (const box of [laptop, server]) await box.invoke('sync.init', { remote, passphrase: 'correct horse' });
-      return work(laptop, server, remote);
-    }),
-  );
-}
-
-async function sync(label, box, limit) {
-  const { seconds, cpu, rss } = await measureProcess(box, [MIO, 'sync']);
-  const labelled = `${label} (CPU ${cpu.toFixed(1)} s, ${Math.round(rss)} MB)`;
-  if (limit) judge(labelled, seconds, limit, ' s');
-  else show(labelled, `${seconds.toFixed(2)} s`);
-  return seconds;
-}
-
-for (const turns of sizes) {
-  await withPair(async (laptop, server, remote) => {
-    addHistory(laptop, turns, 4);
-    const limit = 30 * Math.max(1, turns / TURNS);
-    await sync(`${turns} turns: first send`, laptop, limit);
-    await sync(`${turns} turns: first receive`, server, limit);
-    show(`${turns} turns: on the remote`, `${execFileSync('du', ['-sh', remote])}`.split('\t')[0]);
-    const id = addTurn(laptop, { prompt: 'One more' });
-    await laptop.invoke('memory.record', { content: 'And a note' });
-    await sync(`${turns} turns: later send`, laptop, 1);
-    await sync(`${turns} turns: later receive`, server, 1);
-    await laptop.invoke('data.forget', { ids: [id] });
-    await sync(`${turns} turns: send a forgetting`, laptop);
-    await sync(`${turns} turns: receive it`, server);
-  });
-}
-
-const seconds = [];
-for (const count of [10_000, 80_000]) {
-  await withPair(async (laptop, server) => {
+function measureTombstones(count) {
+  return withPair(async (laptop, server) => {
     const ids = Array.from({ length: count }, (_, n) => `turn_${n.toString(16).padStart(16, '0')}`);
     addTombstones(
       laptop.machine,
       ids.map((id) => ({ type: 'record', id, at: Date.now() })),
     );
     await laptop.invoke('sync.status');
-    seconds.push(
-      (await sync(`${count} tombstones: send`, laptop)) + (await sync(`${count} tombstones: receive`, server)),
-    );
+    const sent = await sync(`${count} tombstones: send`, laptop);
+    return sent.seconds + (await sync(`${count} tombstones: receive`, server)).seconds;
   });
 }
-judge('Eight times the tombstones cost', seconds[1] / seconds[0], 8, ' times');
+
+await measureSync(TURNS);
+const few = await measureTombstones(10_000);
+judge('Eight times the tombstones cost', (await measureTombstones(80_000)) / few, 8, ' times');

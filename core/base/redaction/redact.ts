@@ -31,25 +31,42 @@ function redactOnce(text: string): string {
   return spans.length === 0 ? text : withMarks(text, spans);
 }
 
+/** Names, paths and commands come again and again, so the short texts that were found clean are remembered. */
+const clean = new Set<string>();
+const CLEAN = { length: 100, texts: 4000 };
+
 /** Replaces credentials with `[redacted]`. Commit hashes, UUIDs and ordinary code pass unchanged. */
 export function redact(text: string): string {
+  const isShort = text.length <= CLEAN.length;
+  if (isShort && clean.has(text)) return text;
   let result = text;
   // A mark can change how its neighbours read, and redacting the result must change nothing.
   for (let pass = 0, last = ''; pass < MAX_PASSES && result !== last; pass++)
     [last, result] = [result, redactOnce(result)];
+  if (isShort && result === text) {
+    if (clean.size >= CLEAN.texts) clean.clear();
+    // A copy, since a slice would keep the whole text that it came from alive.
+    clean.add(structuredClone(text));
+  }
   return result;
 }
 
-/** Redacts every string and name in a JSON value, judging a field's text together with its name. */
+function redactField(name: string, text: string): string {
+  const isWhole =
+    /pass|pw|secret|token|key|auth|sig|cred|cookie|[^ -~]/i.test(name) &&
+    redactOnce(`${name}: ${JSON.stringify(text.slice(0, 200))}`) === `${name}: "${MARK}"`;
+  return isWhole ? MARK : redact(text);
+}
+
+/** Redacts every string and name in what `JSON.parse` gave, judging a field's text together with its name. */
+export function redactParsed(value: unknown, name = ''): unknown {
+  if (typeof value === 'string') return redactField(name, value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => redactParsed(item));
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [redact(key), redactParsed(inner, key)]));
+}
+
+/** The same for any value that can be written as JSON. */
 export function redactJson<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value), (key, field: unknown) => {
-    if (typeof field === 'object' && field && !Array.isArray(field)) {
-      return Object.fromEntries(Object.entries(field).map(([name, inner]) => [redact(name), inner]));
-    }
-    if (typeof field !== 'string') return field;
-    const probe = `${key}: ${JSON.stringify(field.slice(0, 200))}`;
-    const isWhole =
-      /pass|pw|secret|token|key|auth|sig|cred|cookie|[^ -~]/i.test(key) && redactOnce(probe) === `${key}: "${MARK}"`;
-    return isWhole ? MARK : redact(field);
-  });
+  return redactParsed(JSON.parse(JSON.stringify(value))) as Value;
 }

@@ -34,6 +34,8 @@ export interface Position {
 
 export interface Tombstones {
   all: readonly Tombstone[];
+  /** Retention has deleted the turns that began up to then. */
+  expiredUntil: number;
   /** A forgotten project covers only what is older than the forgetting, so that work there can start afresh. */
   covers(record: { id: string; sessionId?: string | null; projectId?: string | null; time: number }): boolean;
 }
@@ -78,6 +80,7 @@ export function readTombstones(machine: Machine): Tombstones {
     byKey.get(key)?.some(({ at }) => time <= at && !isAhead(at, machine.now())) ?? false;
   const tombstones: Tombstones = {
     all,
+    expiredUntil: (byKey.get('expired:turns') ?? []).reduce((last, { at }) => Math.max(last, at), -1),
     covers: ({ id, sessionId, projectId, time }) =>
       byKey.has(`record:${id}`) ||
       byKey.has(`session:${sessionId}`) ||
@@ -87,6 +90,10 @@ export function readTombstones(machine: Machine): Tombstones {
   lastRead.set(machine, { size, tombstones });
   return tombstones;
 }
+
+const endOf = (bytes: Buffer): Position => ({ bytes: bytes.length, hash: hashOf(bytes) });
+
+export const tombstonesEnd = (machine: Machine): Position => endOf(wholeLines(machine));
 
 /** Those that were added after `from`; all of them if that is no place in this file. */
 export function tombstonesAfter(
@@ -98,7 +105,7 @@ export function tombstonesAfter(
   return {
     tombstones: parse(bytes.subarray(isKnownPlace ? from.bytes : 0)),
     isKnownPlace,
-    end: { bytes: bytes.length, hash: hashOf(bytes) },
+    end: endOf(bytes),
   };
 }
 

@@ -3,9 +3,6 @@ import { codeOf, MioError, reasonOf } from '../../contract/errors.ts';
 import { type Message, say, sentences } from '../../contract/message.ts';
 import { EXPORT_HEADER } from './portable.ts';
 
-/** Other writers get their turn between batches. */
-const BATCH_BYTES = 256 * 1024;
-
 function notAnExport(name: string, cause?: Message): MioError {
   const advice = say('For mio-agent-runtime\'s data, name its folder; for a backup, use "mio restore".');
   return new MioError('invalid_input', sentences(say('{name} is not an export of Mio.', { name }), cause, advice));
@@ -31,21 +28,11 @@ function isHeader(name: string, { number, bytes }: Line): boolean {
 }
 
 /** The lines of an export after its header. */
-export function* batchesOf(path: string, name: string): Generator<Line[]> {
+export function* linesOf(path: string, name: string): Generator<Line> {
   let sawHeader = false;
-  let batch: Line[] = [];
-  let bytes = 0;
   for (const line of readLines(path)) {
-    if (!sawHeader) {
-      sawHeader = isHeader(name, line);
-      continue;
-    }
-    batch.push(line);
-    bytes += line.bytes.length + 1;
-    if (bytes < BATCH_BYTES) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
+    if (sawHeader) yield line;
+    else sawHeader = isHeader(name, line);
   }
   if (!sawHeader) throw notAnExport(name);
-  yield batch;
 }

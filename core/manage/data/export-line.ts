@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { outcomeColumns } from '../../agents/outcomes/columns.ts';
 import { validate } from '../../base/operations/validate.ts';
 import { markSchema } from '../../base/projects/portable.ts';
-import { redact, redactJson } from '../../base/redaction/redact.ts';
+import { redact, redactParsed } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
@@ -61,18 +61,34 @@ function jsonColumns(): Record<string, z.ZodType> {
 
 let jsonNames: Set<string> | undefined;
 
-export function redactedRow(row: Row): Row {
+/** `check` sees each column that holds JSON. */
+export function redactedRow(row: Row, check?: (name: string, value: unknown) => void): Row {
   jsonNames ??= new Set(Object.keys(jsonColumns()));
-  const redacted = (name: string, text: string) =>
-    jsonNames?.has(name) ? JSON.stringify(redactJson(JSON.parse(text))) : redact(text);
-  return Object.fromEntries(
-    Object.entries(row).map(([name, field]) => [
-      name,
-      // Versions are hashes alone, which could be taken for keys.
-      typeof field === 'string' && name !== 'versions' ? redacted(name, field) : field,
-    ]),
-  );
+  const redacted = { ...row };
+  for (const [name, field] of Object.entries(row)) {
+    if (typeof field !== 'string') continue;
+    if (!jsonNames.has(name)) {
+      redacted[name] = redact(field);
+      continue;
+    }
+    const value: unknown = JSON.parse(field);
+    check?.(name, value);
+    // Versions are hashes alone, which could be taken for keys.
+    if (name !== 'versions') redacted[name] = JSON.stringify(redactParsed(value));
+  }
+  return redacted;
 }
+
+const LAST_TIME = 8.64e15;
+
+/** Not a union, whose branches each make a complaint about most values. */
+export const rowSchema = () =>
+  z.record(
+    z.string(),
+    z.custom<Row[string]>(
+      (value) => typeof value === 'string' || value === null || (Number.isInteger(value) && Math.abs(Number(value)) <= LAST_TIME),
+    ),
+  );
 
 /** Returns a function that checks one parsed line of an export, and gives its row, redacted. */
 export function exportLineReader(store: Store): (line: unknown) => { table: string; row: Row } {
@@ -80,8 +96,7 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
     EXPORTED_TABLES.map((table) => [table, store.columns(table).filter((name) => name !== 'seq')]),
   );
   columns.set('forgotten', ['type', 'id', 'at']);
-  const value = z.union([z.string(), z.int().min(-8.64e15).max(8.64e15), z.null()]);
-  const shape = z.object({ table: z.enum([...columns.keys()]), row: z.record(z.string(), value) });
+  const shape = z.object({ table: z.enum([...columns.keys()]), row: rowSchema() });
   const json = new Map(Object.entries(jsonColumns()).map(([name, schema]) => [name, z.object({ [name]: schema })]));
   const settings = settingsSchema().partial();
 
@@ -93,10 +108,6 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
       validate(settings, { [validate(z.enum(PORTABLE_SETTINGS), row.name)]: JSON.parse(String(row.value)) });
       return { table, row };
     }
-    for (const [name, field] of Object.entries(row)) {
-      const schema = json.get(name);
-      if (typeof field === 'string' && schema) validate(schema, { [name]: JSON.parse(field) });
-    }
-    return { table, row: redactedRow(row) };
+    return { table, row: redactedRow(row, (name, value) => validate(json.get(name) ?? z.never(), { [name]: value })) };
   };
 }

@@ -7,27 +7,15 @@ import { addTombstones, readTombstones, type Tombstone, tombstoneBytes } from '.
 import { MioError } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
 import type { Door } from '../../contract/operation.ts';
+import { scrubbing } from '../../memory/index/upkeep.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { pruneFiles } from '../../supervision/watches/prune.ts';
 import { withCopy } from './backup.ts';
 import { deleteDamagedHolding } from './damaged-files.ts';
-import { allCovered, deleteRecords, erase, pendingTombstones, type Records } from './erase.ts';
-import { giveWay } from './give-way.ts';
-
-const TURNS_PER_WRITE = 200;
+import { allCovered, erase, eraseFromStore, type Records } from './erase.ts';
+import { inSlices } from './give-way.ts';
 
 const underWay = new WeakMap<Mio, Promise<string[]>>();
-
-async function eraseFromStore(mio: Mio): Promise<void> {
-  const { store } = mio;
-  const { turns } = allCovered(mio, pendingTombstones(mio, 'store').pending);
-  while (turns.length > TURNS_PER_WRITE) {
-    const batch = turns.splice(-TURNS_PER_WRITE);
-    store.write(['turns', 'memory', 'wakes', 'events'], () => deleteRecords(mio, { notes: [], turns: batch }));
-    await giveWay(store);
-  }
-  erase(mio, 'store');
-}
 
 async function eraseFromBackups(mio: Mio): Promise<void> {
   removeAbandonedCopies(mio.machine);
@@ -50,10 +38,13 @@ async function eraseEverywhere(mio: Mio): Promise<string[]> {
   const bytes = tombstoneBytes(machine);
   const { all } = readTombstones(machine);
   await eraseFromStore(mio);
+  await inSlices(mio, [], scrubbing(store));
   const unreached = await syncWriteBack(mio);
   pruneFiles(mio);
   await eraseFromBackups(mio);
   await deleteDamagedHolding(mio, all);
+  // Truncating keeps other writers out, so it should find little left to copy.
+  store.db.pragma('wal_checkpoint(PASSIVE)');
   // Until then the old pages lie in the log and in the database's own file.
   if (store.db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) !== 0) {
     throw new MioError(
@@ -78,6 +69,7 @@ function finish(mio: Mio): Promise<string[]> {
 /** Returns, once they are gone from every file, the records that the store held. */
 export async function carryOut(mio: Mio, tombstones: readonly Tombstone[]): Promise<Records & { unreached: string[] }> {
   const records = allCovered(mio, tombstones);
+  await eraseFromStore(mio);
   // Catching up first tells the new ones from those in a file that was edited.
   mio.store.write([], () => {
     erase(mio, 'store');
@@ -88,7 +80,7 @@ export async function carryOut(mio: Mio, tombstones: readonly Tombstone[]): Prom
 
 function isUnfinished(mio: Mio): boolean {
   const bytes = tombstoneBytes(mio.machine);
-  return bytes > 0 && !underWay.has(mio) && !mio.store.get('SELECT 1 FROM forgetting WHERE finished_bytes = ?', bytes);
+  return !underWay.has(mio) && !mio.store.get('SELECT 1 FROM forgetting WHERE finished_bytes = ?', bytes);
 }
 
 /** Finishes a forgetting that was killed. Never fails the caller: the next call tries again. */

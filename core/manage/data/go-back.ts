@@ -7,19 +7,19 @@ import { redoMerges, regroupRows, revertProjects } from '../../base/projects/rev
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { GIVE_WAY_MS, takeKnock } from '../../base/store/write-lock.ts';
-import { scrubIndex } from '../../memory/index/upkeep.ts';
+import { tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import { unindexNote } from '../../memory/notes/indexing.ts';
 import { eraseTurns } from '../../memory/observer/erase-turns.ts';
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
 import { dropStraySayings } from '../../memory/rules/forget.ts';
 import { hearAllAgain } from '../../memory/rules/hear.ts';
-import { erase, RECORD_TOPICS } from './erase.ts';
+import { ERASED_TOPICS, erase, markUnfinished } from './erase.ts';
 import { redactedRow } from './export-line.ts';
 import { createMerger, type Merger } from './merge-rows.ts';
 import { markImported, RECORD_TABLES, type Row, rowsOf } from './portable.ts';
 
 /** A restore is one transaction, unless it has taken this long and another writer is waiting. */
-const PATIENCE_MS = 2000;
+const PATIENCE_MS = 40;
 
 /** Turns are what happened, so there is nothing to take back of those that this machine has read since. */
 const REVERTED_TABLES = RECORD_TABLES.filter((table) => table !== 'turns');
@@ -114,23 +114,24 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
   const imported = ids(store, 'SELECT id FROM imported_turns').filter((id) => !has(backup.store, 'turns', id));
   for (const id of imported) yield eraseTurns(mio, [id]);
   if (imported.length > 0) rewindBookmarks(store, backup.store);
-  redoMerges(mio, backup.store);
+  yield redoMerges(mio, backup.store);
   if (dropStraySayings(mio)) hasDeleted = true;
-  hearAllAgain(store);
+  yield hearAllAgain(store);
   // The next sync then reads the remote whole, and brings back what other machines have.
   store.run('UPDATE sync_state SET terms = NULL');
-  if (hasDeleted || imported.length > 0) scrubIndex(store);
+  if (hasDeleted || imported.length > 0) markUnfinished(store);
 }
 
 /** What was written since the snapshot `before` stays, and so does all that is not memory. */
 export async function goBack(mio: Mio, backup: Mio, before: Snapshot): Promise<void> {
   const { store } = mio;
   const work = steps(mio, backup, before, differing(before, takeSnapshot(backup.store)));
-  const topics = [...RECORD_TOPICS, 'jobs', 'watches', 'events', 'sessions'] as const;
+  let forgotten: number | undefined;
   for (;;) {
-    const isDone = store.write(topics, () => {
+    const isDone = store.write(ERASED_TOPICS, () => {
       // Inside the transaction, so that nothing comes back that was forgotten meanwhile.
-      erase(backup, 'copy');
+      if (tombstoneBytes(mio.machine) !== forgotten) erase(backup, 'copy');
+      forgotten = tombstoneBytes(mio.machine);
       const deadline = performance.now() + PATIENCE_MS;
       while (!work.next().done) if (performance.now() > deadline && takeKnock(store.db)) return false;
       return true;

@@ -15,9 +15,10 @@ import { reasonOf } from '../../contract/errors.ts';
 import type { Unworded } from '../../contract/message.ts';
 import { notesWithRivals } from '../../memory/notes/rivals.ts';
 import { adoptTombstones, RECORD_TOPICS, recordsCovered } from './erase.ts';
-import { batchesOf } from './export-file.ts';
+import { linesOf } from './export-file.ts';
 import { exportLineReader } from './export-line.ts';
-import { giveWay } from './give-way.ts';
+import { resumeForgetting } from './forgetting.ts';
+import { inSlices, type Steps } from './give-way.ts';
 import { takeSetting } from './import-settings.ts';
 import { Intake, isFaultOfLine } from './intake.ts';
 import { markImported, PORTABLE_SETTINGS, RECORD_TABLES, type Row, twinsIn } from './portable.ts';
@@ -30,7 +31,7 @@ const tombstoneSchema = () =>
     z.object({ type: z.literal('expired'), id: z.literal('turns'), at: z.number() }),
   ]);
 
-/** One export on its way into the store. Call its methods inside a write. */
+/** One export on its way into the store. */
 class Import {
   readonly #mio: Mio;
   readonly #name: string;
@@ -54,7 +55,12 @@ class Import {
     this.#isNewHome = !mio.store.get('SELECT 1 FROM turns');
   }
 
-  takeLine({ number, bytes }: Line): void {
+  *taking(lines: Iterable<Line>): Steps {
+    for (const line of lines) yield this.#takeLine(line);
+    yield* this.#intake.finishing();
+  }
+
+  #takeLine({ number, bytes }: Line): void {
     const { report } = this;
     try {
       const line = parseLine(bytes);
@@ -70,7 +76,6 @@ class Import {
 
   finish(): Unworded<ImportReport> {
     const mio = this.#mio;
-    this.#intake.finish();
     const conflicts = notesWithRivals(mio.store).flatMap(({ id }) => (this.#changedNotes.has(id) ? id : []));
     if (conflicts.length > 0) this.report.conflicts = conflicts;
     const known = Map.groupBy(readTombstones(mio.machine).all, ({ type, id }) => `${type}:${id}`);
@@ -78,7 +83,8 @@ class Import {
     // An import never deletes, so what this store holds is not forgotten on another's word.
     const coversNothing = (tombstone: Tombstone) => Object.values(recordsCovered(mio, tombstone)).flat().length === 0;
     const theirs = [...this.#tombstones].filter(isNew).map(([, tombstone]) => tombstone);
-    adoptTombstones(mio, theirs.filter(coversNothing));
+    const adopted = theirs.filter(coversNothing);
+    if (adopted.length > 0) adoptTombstones(mio, adopted);
     return this.report;
   }
 
@@ -124,16 +130,12 @@ export async function importExport(
   { mio, progress, signal }: Call,
   name = path,
 ): Promise<Unworded<ImportReport>> {
-  const { store } = mio;
   syncKeptOut(mio);
   const work = new Import(mio, name);
-  for (const batch of batchesOf(path, name)) {
-    store.write(RECORD_TOPICS, () => {
-      for (const line of batch) work.takeLine(line);
-    });
+  await inSlices(mio, RECORD_TOPICS, work.taking(linesOf(path, name)), () => {
     progress({ message: `Imported ${work.report.imported} records` });
-    await giveWay(store);
     signal.throwIfAborted();
-  }
-  return store.write(RECORD_TOPICS, () => work.finish());
+  });
+  await resumeForgetting(mio);
+  return work.finish();
 }

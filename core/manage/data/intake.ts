@@ -2,7 +2,6 @@
 import type { keepsOut } from '../../base/kept-out/gate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { codeOf } from '../../contract/errors.ts';
-import { scrubIndex } from '../../memory/index/upkeep.ts';
 import { isEdited } from '../../memory/note-files/host-notes.ts';
 import { eraseNotes } from '../../memory/notes/erase.ts';
 import { breakRing, foldTwins, followTwins } from '../../memory/notes/meeting.ts';
@@ -11,6 +10,8 @@ import { closeGap } from '../../memory/observer/gaps.ts';
 import { leaveGap } from '../../memory/observer/turn-indexing.ts';
 import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
 import { followTwinRules } from '../../memory/rules/twins.ts';
+import { markUnfinished } from './erase.ts';
+import type { Steps } from './give-way.ts';
 import { createMerger, type Merger, type Source } from './merge-rows.ts';
 import type { Row } from './portable.ts';
 
@@ -58,21 +59,24 @@ export class Intake {
     return isForgotten ? 'forgotten' : this.#merge(table, row);
   }
 
-  /** Puts right what only shows once all has arrived. An earlier version of a note would mislead it. */
-  finish(): void {
+  /**
+   * Puts right what only shows once all has arrived. An earlier version of a note would mislead it. Follow it with
+   * `resumeForgetting`, which scrubs what it dropped.
+   */
+  *finishing(): Steps {
     const mio = this.#mio;
     const { store } = mio;
     const absent = [...this.#forgottenNotes].filter((id) => !store.get('SELECT 1 FROM notes WHERE id = ?', id));
     eraseNotes(mio, absent);
     dismissForgotten(mio, absent);
+    if (absent.length > 0 && this.#hasChanged) markUnfinished(store);
     const areStrangers = (note: StoredNote, other: StoredNote) =>
       this.#source === 'sync' ? note.machine !== other.machine : !this.#notes.has(other.id);
-    for (const id of this.#notes) foldTwins(mio, id, areStrangers);
+    for (const id of this.#notes) yield foldTwins(mio, id, areStrangers);
     followTwins(mio);
     followTwinRules(store);
-    for (const id of this.#notes) breakRing(mio, id);
-    const hadStrays = dropStraySayings(mio);
-    if ((hadStrays || absent.length > 0) && this.#hasChanged) scrubIndex(store);
+    for (const id of this.#notes) yield breakRing(mio, id);
+    if (dropStraySayings(mio) && this.#hasChanged) markUnfinished(store);
   }
 
   #merge(table: string, row: Row): 'changed' | 'known' {

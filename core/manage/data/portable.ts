@@ -116,14 +116,22 @@ function laterVersion(table: string, row: Row): string | undefined {
   return table === 'turns' && 'revision' in row ? isLater(table) : IS_LATER_VERSION[table];
 }
 
-/** Returns whether the row went in. It replaces an earlier version of itself, or if told to, any. */
-export function insertRow(store: Store, table: string, row: Row, mode?: 'replace'): boolean {
+function upsertOf(table: string, row: Row, mode?: 'replace'): string {
   const names = Object.keys(row);
   const replaces = mode === 'replace' ? 'true' : laterVersion(table, row);
   const update = `UPDATE SET ${names.map((name) => `"${name}" = excluded."${name}"`)} WHERE ${replaces}`;
-  const sql = `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
+  return `INSERT INTO ${table} (${names.map((name) => `"${name}"`)}) VALUES (${names.map(() => '?')})
     ON CONFLICT DO ${replaces ? update : 'NOTHING'}`;
-  const wentIn = store.run(sql, ...Object.values(row)).changes > 0;
+}
+
+/** Rows come table by table, so the statement seldom changes. */
+let lastUpsert = { shape: '', sql: '' };
+
+/** Returns whether the row went in. It replaces an earlier version of itself, or if told to, any. */
+export function insertRow(store: Store, table: string, row: Row, mode?: 'replace'): boolean {
+  const shape = `${table} ${mode} ${Object.keys(row)}`;
+  if (shape !== lastUpsert.shape) lastUpsert = { shape, sql: upsertOf(table, row, mode) };
+  const wentIn = store.run(lastUpsert.sql, ...Object.values(row)).changes > 0;
   // A trigger takes a change that leaves the revision as it is for one made here.
   if (wentIn && 'revision' in row)
     store.run(`UPDATE ${table} SET revision = @revision WHERE id = @id AND revision != @revision`, row);

@@ -14,7 +14,8 @@ import { noteRow } from '../../memory/notes/rows.ts';
 import { knowledgeOf } from '../../memory/notes/versions.ts';
 import { RECORD_TOPICS } from '../data/erase.ts';
 import { exportLineReader } from '../data/export-line.ts';
-import { giveWay } from '../data/give-way.ts';
+import { resumeForgetting } from '../data/forgetting.ts';
+import { inSlices, type Steps } from '../data/give-way.ts';
 import { Intake, isFaultOfLine } from '../data/intake.ts';
 import { asNote } from '../data/merge-rows.ts';
 import { compareStored, type Row, twinsIn } from '../data/portable.ts';
@@ -27,9 +28,6 @@ import { type MayTravel, type RecordLine, recordSchema, travelGate } from './rec
 import type { Round } from './round.ts';
 import { isRecord, type Table } from './tables.ts';
 
-/** The longest that other writers wait. */
-const WRITE_MS = 50;
-
 const firstSchema = z.discriminatedUnion('table', [forgottenSchema, choiceSchema]);
 
 /** Hands each line to `take` inside a write. A bad line costs only itself. Answers what was wrong with the file. */
@@ -40,26 +38,20 @@ async function readFile(round: Round, file: RemoteFile, take: (line: unknown) =>
   const { header, lines } = content;
   noteMachine(store, file.writer, redact(header.machine), header.at);
   let problem: Message | null = null;
-  const pending = lines.entries();
 
-  function takeSome(): boolean {
-    const deadline = performance.now() + WRITE_MS;
-    for (const [index, line] of pending) {
+  function* taking(): Steps {
+    for (const [index, line] of lines.entries()) {
       try {
         take(parseLine(line));
       } catch (error) {
         if (!isFaultOfLine(error)) throw error;
         problem ??= redactMessage(say('Line {index}: {reason}', { index: index + 2, reason: reasonOf(error) }));
       }
-      if (performance.now() > deadline) return true;
+      yield;
     }
-    return false;
   }
 
-  while (store.write(file.kind === 'first' ? [] : RECORD_TOPICS, takeSome)) {
-    await giveWay(store);
-    round.signal.throwIfAborted();
-  }
+  await inSlices(round.mio, file.kind === 'first' ? [] : RECORD_TOPICS, taking(), () => round.signal.throwIfAborted());
   return problem;
 }
 
@@ -146,9 +138,9 @@ class Arrivals {
 
   /** Answers how many records it erased. */
   async finish(): Promise<number> {
-    const { store, machine } = this.#mio;
-    store.write(RECORD_TOPICS, () => this.#intake.finish());
-    const at = machine.now();
+    await inSlices(this.#mio, RECORD_TOPICS, this.#intake.finishing());
+    await resumeForgetting(this.#mio);
+    const at = this.#mio.machine.now();
     const doomed = [...this.#doomed].map((id): Forgotten => ({ type: 'record', id, at }));
     return forgetToo(this.#mio, doomed);
   }

@@ -5,13 +5,14 @@ import type { Relation } from '../../base/projects/kin.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import { rowSchema } from '../data/export-line.ts';
 import type { Row } from '../data/portable.ts';
 import { type Project, projectSchema } from './projects.ts';
 import { TABLES, type Table } from './tables.ts';
 
 export const recordSchema = z.strictObject({
   table: z.enum(TABLES),
-  row: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
+  row: rowSchema(),
   project: projectSchema.optional(),
 });
 

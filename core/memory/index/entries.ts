@@ -1,5 +1,6 @@
 import type { Store } from '../../base/store/store.ts';
 import type { RecordType } from '../../contract/memory.ts';
+import { TABLES } from './filter.ts';
 
 /** A record's place in the index: a term that no text can produce, so that a lookup can be confined to it. */
 export function shelfOf(projectId: string | null, archived = false): string {
@@ -26,12 +27,18 @@ function termCount(terms: string): number {
   return count;
 }
 
-/** Puts a record in the index, in place of what it had there. `own` and `cued` come from `storedTerms`. */
-export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, own: string, cued = ''): void {
-  // A turn is no less about its prompt for what was found along the way.
-  const length = termCount(own) + (type === 'turn' ? 0 : termCount(cued));
-  // A space on both sides of every term lets scoring use a plain substring search.
-  const terms = ` ${own}${cued && `${CUES_MARK} ${cued}`}`;
+interface Entry {
+  type: RecordType;
+  seq: number;
+  shelf: string;
+  length: number;
+  terms: string;
+}
+
+/** While `indexingTogether` runs, by type and `seq`. */
+const postponed = new WeakMap<Store, Map<string, Entry>>();
+
+function writeEntry(store: Store, { type, seq, shelf, length, terms }: Entry): void {
   const old = store.get<{ shelf: string; terms: string }>(`SELECT shelf, terms FROM ${type}_terms WHERE seq = ?`, seq);
   if (old?.shelf === shelf && old.terms === terms) return;
   const last = store.get<{ id: number | null }>(`SELECT max(id) AS id FROM ${type}_terms`)?.id ?? 0;
@@ -48,7 +55,39 @@ export function putEntry(store: Store, type: RecordType, seq: number, shelf: str
   );
 }
 
+/** Puts a record in the index, in place of what it had there. `own` and `cued` come from `storedTerms`. */
+export function putEntry(store: Store, type: RecordType, seq: number, shelf: string, own: string, cued = ''): void {
+  // A turn is no less about its prompt for what was found along the way.
+  const length = termCount(own) + (type === 'turn' ? 0 : termCount(cued));
+  // A space on both sides of every term lets scoring use a plain substring search.
+  const entry = { type, seq, shelf, length, terms: ` ${own}${cued && `${CUES_MARK} ${cued}`}` };
+  const waiting = postponed.get(store);
+  if (waiting) waiting.set(`${type} ${seq}`, entry);
+  else writeEntry(store, entry);
+}
+
 /** A trigger takes the entry out of the full-text index and the totals. */
 export function removeEntry(store: Store, type: RecordType, seq: number): void {
+  postponed.get(store)?.delete(`${type} ${seq}`);
   store.run(`DELETE FROM ${type}_terms WHERE seq = ?`, seq);
+}
+
+/**
+ * For `work` that stores many records and searches for none; call it inside a write. Their entries are written at its end,
+ * since any statement with a trigger between two of them makes the full-text index write out a segment.
+ */
+export function indexingTogether<Result>(store: Store, work: () => Result): Result {
+  const waiting = new Map<string, Entry>();
+  postponed.set(store, waiting);
+  let result: Result;
+  try {
+    result = work();
+  } finally {
+    postponed.delete(store);
+  }
+  for (const entry of waiting.values()) {
+    // A fix may have gone with its turn.
+    if (store.get(`SELECT 1 FROM ${TABLES[entry.type]} WHERE seq = ?`, entry.seq)) writeEntry(store, entry);
+  }
+  return result;
 }

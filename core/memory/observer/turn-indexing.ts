@@ -55,7 +55,8 @@ export function digestTurn({ store }: Mio, id: string, said?: SaidTerms): void {
 export function leaveGap(mio: Mio, missing: MissingTurn): void {
   const { store } = mio;
   if (!noteGap(store, missing)) return;
-  const sql = "SELECT id FROM turns WHERE session_id = ? AND (passages != '[]' OR host_title IS NOT NULL)";
+  const sql = `SELECT id FROM turns WHERE session_id = ?
+    AND (host_title IS NOT NULL OR instr(passages, '"summary"') OR instr(passages, '"report"'))`;
   for (const { id } of store.all<{ id: string }>(sql, missing.session_id))
     store.write('turns', () => digestTurn(mio, id));
 }

@@ -4,6 +4,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { GIVE_WAY_MS, takeKnock } from '../../base/store/write-lock.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
+import { indexingTogether } from '../index/entries.ts';
 import { amendTurn } from './amend-turn.ts';
 import { bookmarkOf, type Checkpoint, isSamePosition, saveBookmark } from './cursors.ts';
 import type { Source } from './places.ts';
@@ -11,7 +12,7 @@ import { type Rules, readRules } from './rules.ts';
 import { storeTurn, type TurnContext } from './store-turn.ts';
 
 /** Longer ones are cheaper, but whoever knocks has to wait for a longer commit. */
-const TRANSACTION_MS = 100;
+const TRANSACTION_MS = 60;
 /** Fewer than other connections allow, so that emptying the write-ahead log falls to this one. */
 const LOG_PAGES = 1000;
 const MAX_WAITING = { turns: 300, checkpoints: 600, ms: 200 };
@@ -58,7 +59,8 @@ export class Writer {
   async #storeOnce(): Promise<void> {
     const rest = this.#freeUntil - performance.now();
     await (rest > 0 ? sleep(rest) : breathe());
-    const { restMs } = this.#mio.store.write([], () => this.#storeSome());
+    const { store } = this.#mio;
+    const { restMs } = store.write([], () => indexingTogether(store, () => this.#storeSome()));
     this.#flushedAt = performance.now();
     this.#freeUntil = this.#flushedAt + restMs;
   }

@@ -45,16 +45,14 @@ export function dropSayings(mio: Mio, sayings: Saying[]): void {
 }
 
 function wasForgotten({ machine }: Mio, { id, turn_id, session_id, project_id, created_at }: Saying): boolean {
-  const { all, covers } = readTombstones(machine);
-  const isNamed = all.some(({ type, id: named }) => type === 'record' && named === turn_id);
+  const { covers } = readTombstones(machine);
+  const isNamed = covers({ id: turn_id, time: Number.POSITIVE_INFINITY });
   return isNamed || covers({ id, sessionId: session_id, projectId: project_id, time: created_at });
 }
 
 /** Retention is for turns and spares notes, so a note keeps the words that it was made from. */
 function outlivesTurn(mio: Mio, saying: Saying): boolean {
-  const hasExpired = readTombstones(mio.machine).all.some(
-    ({ type, at }) => type === 'expired' && saying.created_at <= at,
-  );
+  const hasExpired = saying.created_at <= readTombstones(mio.machine).expiredUntil;
   return hasExpired && noteRow(mio.store, saying.rule_id) !== undefined && !wasForgotten(mio, saying);
 }
 

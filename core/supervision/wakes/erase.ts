@@ -27,8 +27,8 @@ export function eraseSession(store: Store, sessionId: string): void {
   deleteHistory(store, { sessionId });
 }
 
-/** Takes out what handoffs and events quote of these records. Call it once they are deleted, with their fixes. */
-export function dropQuotations(store: Store, { notes, turns }: { notes: string[]; turns: string[] }): void {
-  if (notes.length + turns.length > 0) dropFromHandoffs(store, new Set([...notes, ...turns]));
-  if (turns.length > 0) dropForgottenFixes(store);
+/** Takes out what handoffs quote of these records, and what events quote of any fix that is gone. */
+export function dropQuotations(store: Store, ids: ReadonlySet<string>): void {
+  if (ids.size > 0) dropFromHandoffs(store, ids);
+  dropForgottenFixes(store);
 }
