@@ -16,7 +16,8 @@ function measureImport(fill) {
     const { path } = await from.invoke('data.export', { path: join(from.home, 'all.jsonl') });
     return inSandbox((to) => {
       const run = measureProcess(to, [MIO, 'import', path]);
-      if (countTurns(to) !== countTurns(from)) throw new Error(`Imported ${countTurns(to)} of ${countTurns(from)} turns.`);
+      if (countTurns(to) !== countTurns(from))
+        throw new Error(`Imported ${countTurns(to)} of ${countTurns(from)} turns.`);
       show(`${countTurns(to)} turns in ${(statSync(path).size / 1e6).toFixed(0)} MB`, described(run));
       return run;
     });

@@ -22,7 +22,12 @@ async function measureWaits(box, label, words) {
   }
   await command;
   const details = `${((performance.now() - began) / 1000).toFixed(1)} s, median wait ${ms(median(waits))}`;
-  judge(`${label} (${details})`, waits.reduce((longest, wait) => Math.max(longest, wait)), 100, ' ms');
+  judge(
+    `${label} (${details})`,
+    waits.reduce((longest, wait) => Math.max(longest, wait)),
+    100,
+    ' ms',
+  );
 }
 
 await inSandbox(async (from) => {
@@ -34,10 +39,10 @@ await inSandbox(async (from) => {
     const empty = await backUp('empty.db');
     await measureWaits(box, 'Import', ['import', path]);
     const full = await backUp('full.db');
-    await measureWaits(box, 'Restore that takes it back', ['restore', empty, '--yes']);
-    await measureWaits(box, 'Restore that brings it again', ['restore', full, '--yes']);
+    await measureWaits(box, 'Restore that takes it back', ['restore', empty]);
+    await measureWaits(box, 'Restore that brings it again', ['restore', full]);
     const { id, project_id } = box.mio.store.get('SELECT id, project_id FROM turns');
-    await measureWaits(box, 'Forget one turn', ['forget', id, '--yes']);
-    await measureWaits(box, 'Forget the project', ['forget', project_id, '--yes']);
+    await measureWaits(box, 'Forget one turn', ['forget', id]);
+    await measureWaits(box, 'Forget the project', ['forget', project_id]);
   });
 });

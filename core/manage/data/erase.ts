@@ -128,7 +128,8 @@ function markErased(store: Store, end: Position): void {
 }
 
 function* erasingAll(store: Store, table: keyof Records, ids: string[], eraseSome: (ids: string[]) => void): Steps {
-  let left = ids.length > ERASED_BEFORE_MERGING ? (store.get<{ n: number }>(`SELECT count(*) AS n FROM ${table}`)?.n ?? 0) : 0;
+  let left =
+    ids.length > ERASED_BEFORE_MERGING ? (store.get<{ n: number }>(`SELECT count(*) AS n FROM ${table}`)?.n ?? 0) : 0;
   let unmerged = 0;
   for (let end = ids.length; end > 0; end -= RECORDS_PER_STEP) {
     yield eraseSome(ids.slice(Math.max(0, end - RECORDS_PER_STEP), end));

@@ -86,7 +86,10 @@ export const rowSchema = () =>
   z.record(
     z.string(),
     z.custom<Row[string]>(
-      (value) => typeof value === 'string' || value === null || (Number.isInteger(value) && Math.abs(Number(value)) <= LAST_TIME),
+      (value) =>
+        typeof value === 'string' ||
+        value === null ||
+        (Number.isInteger(value) && Math.abs(Number(value)) <= LAST_TIME),
     ),
   );
 
