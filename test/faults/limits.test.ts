@@ -40,6 +40,16 @@ test.each([
   expect(error).toEqual(refusal('invalid_input', new RegExp(`^${field}: .*100,000`)));
 });
 
+test.each([
+  ['jobs.send', { id: 'job_1', text: 'x'.repeat(100_001) }, /^text: .*100,000/],
+  ['memory.search', { query: 'x', also: Array(9).fill('x') }, /^also: .*8/],
+  ['memory.search', { query: 'x', also: ['x'.repeat(2001)] }, /^also.0: .*2,000/],
+  ['learn.submit', { batch: 'a-b', rules: Array(201).fill({ text: 'x', quotes: [] }) }, /^rules: .*200/],
+  ['learn.submit', { batch: 'a-b', rules: [{ text: 'x'.repeat(1001), quotes: [] }] }, /^rules.0.text: .*1,000/],
+])('%s names the limit that it refuses by (%#)', async (operation, input, message) => {
+  expect(await overSocket(operation, input)).toEqual(refusal('invalid_input', message));
+});
+
 test('nesting is refused before anything walks it, at every door', async () => {
   const tooDeep = refusal('limit_exceeded', /nested more than 100 levels/);
   const trace = (depth) => `{"trace_id":"t","event_type":"note","project":"shop-api","payload":${nested(depth)}}`;

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { redact } from '../../base/redaction/redact.ts';
@@ -18,6 +18,7 @@ import { envToRun, findExecutable } from './executables.ts';
 import { ALL_HOSTS, HOSTS } from './registry.ts';
 
 const TIME_LIMIT_MINUTES = 10;
+const LONGEST_OUTPUT_MB = 16;
 const SHOWN_OF_FAILURE = 400;
 
 /** The installed hosts that can be asked. */
@@ -25,6 +26,18 @@ export function askableHosts(mio: Mio, env: Env): HostName[] {
   return ALL_HOSTS.filter(({ name, loadBareRun }) => loadBareRun && findExecutable(mio, name, env)).map(
     ({ name }) => name,
   );
+}
+
+/** Aborts `flood`, and keeps no more, once there is too much. */
+async function textOf(stream: Readable | null, flood: AbortController): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream ?? []) {
+    size += chunk.length;
+    if (size > LONGEST_OUTPUT_MB * 2 ** 20) flood.abort();
+    else chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
 }
 
 function bareCommand(label: string, executable: string, cwd: string, env: Env, cancelled: AbortSignal): BareCommand {
@@ -36,11 +49,17 @@ function bareCommand(label: string, executable: string, cwd: string, env: Env, c
     async run(words, options = {}) {
       const late = AbortSignal.timeout(TIME_LIMIT_MINUTES * 60_000);
       const child = spawn(executable, words, { cwd, env: { ...env, ...options.env, PWD: cwd }, windowsHide: true });
-      endTreeOn(AbortSignal.any([cancelled, late]), child);
+      const flood = new AbortController();
+      endTreeOn(AbortSignal.any([cancelled, late, flood.signal]), child);
       child.stdin?.on('error', () => {}).end(options.input);
-      const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => (stream ? text(stream) : ''));
+      const [stdout, stderr] = [child.stdout, child.stderr].map((stream) => textOf(stream, flood));
       const [[code], output = '', errors = ''] = await Promise.all([once(child, 'close'), stdout, stderr]);
       cancelled.throwIfAborted();
+      if (flood.signal.aborted)
+        throw new MioError(
+          'limit_exceeded',
+          say('{label} printed more than {limit} MB.', { label, limit: LONGEST_OUTPUT_MB }),
+        );
       if (late.aborted)
         throw new MioError(
           'timed_out',

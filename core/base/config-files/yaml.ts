@@ -31,8 +31,10 @@ function parse(text: string): unknown {
   try {
     return document.toJS() ?? {};
   } catch (error) {
-    if (!(error instanceof ReferenceError)) throw error;
-    throw new SyntaxFault(error.message, lineNumber(text, Math.max(0, text.search(/(?<=\s)\*\w/))));
+    if (!(error instanceof Error) || error instanceof RangeError) throw error;
+    // An alias or a merge that does not resolve, for which the library gives no position.
+    const suspect = error instanceof ReferenceError ? /(?<=\s)\*\w/ : /<< *:/;
+    throw new SyntaxFault(error.message, lineNumber(text, Math.max(0, text.search(suspect))));
   }
 }
 

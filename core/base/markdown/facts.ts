@@ -1,6 +1,8 @@
 // Splits Markdown that people and agents keep notes in into statements that can stand alone.
 
 import { fromMarkdown } from 'mdast-util-from-markdown';
+import { MioError } from '../../contract/errors.ts';
+import { say } from '../../contract/message.ts';
 import { withoutFrontMatter } from './front-matter.ts';
 
 type Block = ReturnType<typeof fromMarkdown>['children'][number];
@@ -11,6 +13,14 @@ export interface MarkdownFact {
   /** The headings above it, outermost first. */
   headings: string[];
 }
+
+/** Nothing inside a paragraph matters here, and pairing its stars and brackets takes quadratic time. */
+const INLINE = ['attention', 'autolink', 'codeText', 'htmlText', 'labelStartImage', 'labelStartLink', 'labelEnd'];
+const BLOCKS_ONLY = { extensions: [{ disable: { null: INLINE } }] };
+
+/** The parser's time grows with the square of the list items and quotations. */
+const MOST = { lines: 20_000, items: 5000 };
+const ITEM_MARK = /[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]|$))/gy;
 
 const OWN_BLOCK = /^[ \t]*<!--[ \t]*MIO_\w*BEGIN\b.*?(?:<!--[ \t]*MIO_\w*END\b.*?-->|(?![\s\S]))/gms;
 const BULLET = /^(?:[-*+]|\d+[.)])[ \t]*/;
@@ -37,10 +47,19 @@ function continues(block: Block, before: Block | undefined, body: string): boole
   return block.type === 'code' || (block.type === 'list' && block.ordered === true) || isAnnounced;
 }
 
+function checkSize(markdown: string): void {
+  const lines = markdown.split('\n');
+  const items = lines.reduce((sum, line) => sum + (line.match(ITEM_MARK)?.length ?? 0), 0);
+  if (lines.length <= MOST.lines && items <= MOST.items) return;
+  const problem = say('The file has over {lines|#} lines, or {items|#} list items and quoted lines. Split it.', MOST);
+  throw new MioError('limit_exceeded', problem);
+}
+
 /** One fact for each paragraph and each item of a list. Mio's own blocks and comments are left out. */
 export function factsIn(markdown: string): MarkdownFact[] {
+  checkSize(markdown);
   const body = withoutFrontMatter(markdown).body.replace(OWN_BLOCK, '');
-  const blocks = fromMarkdown(body).children;
+  const blocks = fromMarkdown(body, BLOCKS_ONLY).children;
   const facts: MarkdownFact[] = [];
   let above: { depth: number; text: string }[] = [];
   for (const [at, block] of blocks.entries()) {

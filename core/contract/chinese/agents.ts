@@ -3,6 +3,7 @@ export const agents = {
   '{label} cannot be run without its tools. Tell it to follow "mio learn next" instead.':
     '{label} 无法在禁用工具的情况下运行。请改为让它按“mio learn next”的说明去做。',
   '{label} failed: {said}': '{label} 运行失败：{said}',
+  '{label} printed more than {limit} MB.': '{label} 的输出超过 {limit} MB。',
   '{label} gave no answer within {minutes} minutes.': '{label} 在 {minutes} 分钟内没有回答。',
   "{label}'s command is not on the PATH.": 'PATH 中没有 {label} 的命令。',
   "{link} exists and is not Mio's link. Remove it, then try again.": '{link} 已存在，且不是 Mio 的链接。请移除后重试。',

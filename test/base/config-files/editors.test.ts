@@ -143,6 +143,7 @@ test.each([
   [toml, '[a]\n[a]\n', /not valid TOML at line 2/],
   [yaml, 'a: 1\nb:\n\t- x\n', /not valid YAML at line 3/],
   [yaml, 'a: 1\nb: *missing\n', /not valid YAML at line 2/],
+  [yaml, 'a:\n  <<: one\n', /not valid YAML at line 2 \(Merge/],
   [yaml, '# mine\rservers: {}\r', /line 1 \(a line ends in CR/],
   [yaml, 'servers: &all\n  x: 1\ncopy: *all\n', /cannot edit without changing other settings/],
 ])('a file that cannot be edited is refused with the cause (%#)', (syntax, before, message) => {

@@ -168,6 +168,19 @@ test('what was written during a pause stays out when its file is written again',
   expect(await contents(box)).toEqual(['Public.']);
 });
 
+test('front matter that is no YAML, or a paragraph of stars, does not hold an import up', async () => {
+  const box = sandbox();
+  // Pairing these stars would take minutes.
+  const path = write(box, 'rule.md', `---\nglobs: *.ts\n---\nUse the ledger.\n\n<!-- -->\n${'a*'.repeat(49_000)}\n`);
+  expect(await box.invoke('data.import', { path })).toMatchObject({ imported: 2 });
+});
+
+test.each(['  - x\n- y\n', '> ', 'x\n'])('a Markdown file with too many of %j is refused unparsed', async (unit) => {
+  const box = sandbox();
+  const path = write(box, 'NOTES.md', unit.repeat(100_000));
+  await expect(box.invoke('data.import', { path })).rejects.toThrow('over 20,000 lines, or 5,000 list items');
+});
+
 test('a Markdown file is imported as notes once, and an empty one is refused', async () => {
   const box = sandbox();
   const text =

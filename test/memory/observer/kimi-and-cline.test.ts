@@ -36,6 +36,17 @@ test('Kimi Code keeps an answer, a refusal, an undo and a summary', async () => 
   ]);
 });
 
+test.each([
+  ['cline', 'success.json', /"id": ?"[^"]*"/g, '"id":{"toString":1}'],
+  ['kimi', 'success.jsonl', /"promptId": ?"[^"]*"|"time": ?\d+/g, '"time":{"toString":1}'],
+])('%s is read though a field that goes into a key is an object', async (host, name, field, odd) => {
+  const box = sandbox();
+  const one = sample(host, name);
+  install(box, one, `${one.bytes}`.replace(field, odd));
+  expect((await observeOnce(box)).warnings).toEqual([]);
+  expect(await storedTurns(box)).toHaveLength(1);
+});
+
 test('Cline keeps an answer and a summary, and knows a headless run', async () => {
   const turns = await turnsOf('cline', 'interactive.json');
   expect(turns[0]).toMatchObject({ passages: CHOICE, headless: false });

@@ -52,11 +52,18 @@ test.each([
   [api('cwd: missing'), 'line 4: '],
   [`${api()}  api: again\n`, 'line 4: Map keys must be unique'],
   ['processes:\n\tapi: x\n', 'line 2: Tabs'],
+  ['processes:\n  db:\u00a0x\n  api: x\n', 'line 2: a no-break space'],
+  ['processes:\n\u00a0\u00a0api: x\n', 'line 2: a no-break space'],
   ['', 'line 1: processes must list processes by name'],
   [`processes:\n${Array.from({ length: 101 }, (_, n) => `  p${n}: x\n`).join('')}`, 'more than 100 processes'],
   [`${api()}#${'x'.repeat(200_000)}`, 'larger than 128 KB'],
 ])('mio.yaml %# is refused', async (text, message) => {
   await expect(plan({ 'mio.yaml': text })).rejects.toThrow(message);
+});
+
+test('the words that Mio knows may be in capitals', async () => {
+  const [process] = await plan({ 'mio.yaml': api('port: Auto', 'restart: On-Failure') });
+  expect(process).toMatchObject({ port: expect.any(Number), restart: 'on-failure' });
 });
 
 test('values reach a process as they were written, also through anchors, a BOM and CRLF', async () => {

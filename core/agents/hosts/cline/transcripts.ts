@@ -72,7 +72,7 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
     turns.at(manifest.started_at);
     for (const [index, message] of items(messages).entries()) {
       takeMessage(turns, message, { ...session, key: text(message.id) || `${ownId}:${index}` });
-      if (compaction.source_last_message_key === `id:${message.id}`)
+      if (compaction.source_last_message_key === `id:${text(message.id)}`)
         takeSummaries(turns.open, items(compaction.messages));
     }
     const title = text(fields(manifest.metadata).title);

@@ -89,7 +89,7 @@ function reader(turns: TurnRecorder, path: string): RecordReader {
     const { kind, name } = fields(record.origin);
     const task = name === 'subagent' ? withoutElements(contentText(record.input), 'git-context') : undefined;
     const prompt = task ?? typedText(record);
-    const key = text(record.promptId) || `${agent}:${record.time}:${prompt?.slice(0, 200)}`;
+    const key = text(record.promptId) || `${agent}:${timeOf(record.time)}:${prompt?.slice(0, 200)}`;
     keys.set(record.turnId, key);
     const turn = turns.begin({
       key,

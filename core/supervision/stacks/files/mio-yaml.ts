@@ -9,6 +9,9 @@ import { type Declared, type Definition, type Path, refusalAt } from './definiti
 
 const MOST_ALIASES = 1000;
 
+/** As in text copied from a web page: in the indentation, or after a key. It looks right, and YAML's error does not. */
+const NO_BREAK_SPACE_AS_LAYOUT = /^ *(?:[\w.-]+:)?\u00a0/m;
+
 /** Names the keys that would have been right. */
 function keys<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape);
@@ -32,6 +35,7 @@ const span = () =>
     .pipe(z.number(complaint('must be seconds, or a span such as 90s or 2m')));
 
 const isOff = (value: unknown) => typeof value === 'string' && /^(?:false|no|off)$/i.test(value);
+const inLowerCase = (value: unknown) => (typeof value === 'string' ? value.toLowerCase() : value);
 const listOf = (value: unknown) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : (value ?? []));
 
 function processSchema() {
@@ -54,12 +58,13 @@ function processSchema() {
     env: z.preprocess((value) => value || {}, variables),
     after: z.preprocess(listOf, z.array(text(), complaint('must be a list of names'))),
     port: text()
+      .toLowerCase()
       .regex(/^(?:auto|\d+)$/, complaint('must be a number or "auto"'))
       .optional(),
     ready: ready.optional(),
     health: z.preprocess((value) => (isOff(value) ? null : value), health.nullish()),
     restart: z.preprocess(
-      (value) => (isOff(value) ? 'no' : value),
+      (value) => (isOff(value) ? 'no' : inLowerCase(value)),
       z.enum(['no', 'on-failure', 'always']).default('no'),
     ),
     match: text().optional(),
@@ -129,6 +134,8 @@ export function parseMioYaml(file: string, source: string): Definition {
   const lineCounter = new LineCounter();
   const document = parseDocument(source, { schema: 'failsafe', merge: true, prettyErrors: false, lineCounter });
   const refuse = (offset: number, problem: Message) => refusalAt(file, lineCounter.linePos(offset).line, problem);
+  const disguised = source.search(NO_BREAK_SPACE_AS_LAYOUT);
+  if (disguised >= 0) throw refuse(disguised, say('a no-break space stands where YAML needs a plain one.'));
   const [error] = document.errors;
   if (error) throw refuse(error.pos[0], verbatim(`${error.message}.`));
 
