@@ -1,4 +1,4 @@
-import { dialog, shell } from 'electron';
+import { BrowserWindow, dialog, shell } from 'electron';
 import type { DesktopActions, DesktopState } from '../core/contract/bridge.ts';
 import { replyOf } from '../core/contract/errors.ts';
 import type { LoginItem } from './login-item.ts';
@@ -26,9 +26,12 @@ export function desktopActions({ runtime, login, quit }: Parts): DesktopActions 
       }),
     addCommandToPath: () => replyOf(() => runtime.invoke('path.add', {})),
     async choosePath(kind, defaultPath) {
-      if (kind === 'new-file') return (await dialog.showSaveDialog({ defaultPath })).filePath || null;
+      // Without a parent the chooser can fall behind the window that waits for it.
+      const [parent] = BrowserWindow.getAllWindows();
+      if (!parent) return null;
+      if (kind === 'new-file') return (await dialog.showSaveDialog(parent, { defaultPath })).filePath || null;
       const properties = [kind === 'folder' ? ('openDirectory' as const) : ('openFile' as const)];
-      return (await dialog.showOpenDialog({ defaultPath, properties })).filePaths[0] ?? null;
+      return (await dialog.showOpenDialog(parent, { defaultPath, properties })).filePaths[0] ?? null;
     },
     async openLink(url) {
       // Any other scheme could start a program.

@@ -13,6 +13,7 @@ import { Button } from '../../ui/button.tsx';
 import { CardRow, CardSection, Column } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Meta, Time } from '../../ui/status.tsx';
+import { toast } from '../../ui/toast.tsx';
 import { wordSuggestion } from './suggestion-text.ts';
 import { t } from './words.ts';
 
@@ -29,8 +30,8 @@ function ReuseRow({ reuse }: { reuse: Reuse }): ReactNode {
         />
       }
     >
-      <Button label={common.dismiss} variant="quiet" onPress={() => call('experience.dismiss', { id })} />
-      <Button label={t.confirm} onPress={() => call('experience.confirm', { id })} />
+      <Button label={common.dismiss} variant="quiet" onPress={() => call('experience.dismiss', { id }).then(() => toast(t.reuseDismissed))} />
+      <Button label={t.confirm} onPress={() => call('experience.confirm', { id }).then(() => toast(t.reuseConfirmed))} />
     </CardRow>
   );
 }

@@ -113,4 +113,6 @@ export const t = defineWords({
     'Ideas start from a project’s memory. A repository becomes a project when an agent first works in it.',
     '想法来自项目的记忆。智能体首次在某个仓库中工作时，它就会成为一个项目。',
   ],
+  reuseConfirmed: ['Confirmed. It now ranks higher in search.', '已确认，它在搜索中的排名会更靠前。'],
+  reuseDismissed: ['Dismissed. It is no longer counted.', '已忽略，不再计入统计。'],
 });

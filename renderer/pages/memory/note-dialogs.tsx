@@ -6,7 +6,7 @@ import { useProjects, useScope } from '../../data/projects.ts';
 import { navigate } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import type { Action } from '../../ui/actions.tsx';
-import { FormDialog, openDialog } from '../../ui/dialog.tsx';
+import { FormDialog, NotDone, openDialog } from '../../ui/dialog.tsx';
 import { Checkbox, ifEdited, type Options, SelectField, TextField, useForm } from '../../ui/fields.tsx';
 import { projectOptions } from '../../ui/project-filter.tsx';
 import { toast } from '../../ui/toast.tsx';
@@ -68,7 +68,7 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
       });
       if (changes.notFound.length > 0) {
         setGone(true);
-        throw new Error(t.forgottenMeanwhile);
+        throw new NotDone(t.forgottenMeanwhile);
       }
       return changes.redacted && toast(t.savedWithoutSecret);
     }
@@ -157,7 +157,7 @@ export function TagDialog({ notes }: { notes: ListedNote[] }): ReactNode {
 
   return (
     <FormDialog title={t.tagTitle(notes.length)} submitLabel={common.add} onSubmit={add}>
-      <TextField label={t.tags} placeholder={t.commas} required autoFocus value={tags} onChange={setTags} />
+      <TextField label={t.tags} placeholder={t.commas} name="addTags" required autoFocus value={tags} onChange={setTags} />
     </FormDialog>
   );
 }

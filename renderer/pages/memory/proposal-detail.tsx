@@ -23,7 +23,7 @@ function EditDialog({ text, onAccept }: { text: string; onAccept(text: string): 
       disabled={!content.trim()}
       onSubmit={() => onAccept(content)}
     >
-      <TextField label={t.rule} rows={3} autoFocus value={content} onChange={setContent} />
+      <TextField label={t.rule} name="content" rows={3} autoFocus value={content} onChange={setContent} />
     </FormDialog>
   );
 }

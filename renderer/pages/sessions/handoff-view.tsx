@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { Code } from '../../ui/layout.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { Folded } from '../../ui/text.tsx';
+import { toast } from '../../ui/toast.tsx';
 import { handoffStates, t } from './words.ts';
 
 /** An entry of the timeline, in the session that gave the work or in the one that received it. */
@@ -33,7 +34,7 @@ export function HandoffView({ handoff, isReceived }: { handoff: Handoff; isRecei
             ]}
           />
           {status === 'pending' && (
-            <Button label={t.takeBack} variant="quiet" onPress={() => call('handoffs.cancel', { id })} />
+            <Button label={t.takeBack} variant="quiet" onPress={() => call('handoffs.cancel', { id }).then(() => toast(handoffStates.cancelled))} />
           )}
         </div>
         <Folded text={text}>

@@ -39,6 +39,7 @@ export function HandoffDialog({ session }: { session: Session }): ReactNode {
       <UnconnectedNotice host={to} />
       <TextField
         label={t.note}
+        name="note"
         problem={preview.data?.warning && t.noteCut}
         rows={2}
         placeholder={common.optional}

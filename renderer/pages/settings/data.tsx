@@ -105,7 +105,7 @@ function ImportDialog(): ReactNode {
       onSubmit={() => importFrom(path.trim())}
     >
       <SelectField label={t.source} options={optionsOf(['file', 'folder'], t)} value={kind} onChange={setKind} />
-      <PathField kind={kind} label={t.path} required autoFocus value={path} onChange={setPath} />
+      <PathField kind={kind} label={t.path} name="path" required autoFocus value={path} onChange={setPath} />
     </FormDialog>
   );
 }

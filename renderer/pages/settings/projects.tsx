@@ -10,25 +10,28 @@ import { common } from '../../language/common.ts';
 import { ActionMenu } from '../../ui/actions.tsx';
 import { Button } from '../../ui/button.tsx';
 import { FormDialog, openDialog } from '../../ui/dialog.tsx';
-import { SelectField, TextField } from '../../ui/fields.tsx';
+import { SelectField, TextField, useForm } from '../../ui/fields.tsx';
 import { Card, CardRow } from '../../ui/layout.tsx';
 import { projectOptions } from '../../ui/project-filter.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Notice } from '../../ui/status.tsx';
+import { toast } from '../../ui/toast.tsx';
 import { forgetAction } from '../memory/record-actions.tsx';
 import { t as reading } from './reading-words.ts';
 import { Exclusions } from './rows.tsx';
 import { t } from './words.ts';
 
 function RenameDialog({ project }: { project: Project }): ReactNode {
-  const [name, setName] = useState(project.name);
+  const [{ name }, field] = useForm({ name: project.name });
+  const renameTo = (newName: string) => call('projects.rename', { project: project.id, name: newName });
+  const rename = () => renameTo(name).then(() => toast(t.renamed(project.name), () => renameTo(project.name)));
   return (
     <FormDialog
       title={t.renameTitle(project.name)}
       disabled={!name.trim()}
-      onSubmit={() => call('projects.rename', { project: project.id, name })}
+      onSubmit={rename}
     >
-      <TextField label={common.name} required autoFocus value={name} onChange={setName} />
+      <TextField label={common.name} required autoFocus {...field('name')} />
     </FormDialog>
   );
 }
