@@ -30,8 +30,15 @@ function ReuseRow({ reuse }: { reuse: Reuse }): ReactNode {
         />
       }
     >
-      <Button label={common.dismiss} variant="quiet" onPress={() => call('experience.dismiss', { id }).then(() => toast(t.reuseDismissed))} />
-      <Button label={t.confirm} onPress={() => call('experience.confirm', { id }).then(() => toast(t.reuseConfirmed))} />
+      <Button
+        label={common.dismiss}
+        variant="quiet"
+        onPress={() => call('experience.dismiss', { id }).then(() => toast(t.reuseDismissed))}
+      />
+      <Button
+        label={t.confirm}
+        onPress={() => call('experience.confirm', { id }).then(() => toast(t.reuseConfirmed))}
+      />
     </CardRow>
   );
 }

@@ -157,7 +157,15 @@ export function TagDialog({ notes }: { notes: ListedNote[] }): ReactNode {
 
   return (
     <FormDialog title={t.tagTitle(notes.length)} submitLabel={common.add} onSubmit={add}>
-      <TextField label={t.tags} placeholder={t.commas} name="addTags" required autoFocus value={tags} onChange={setTags} />
+      <TextField
+        label={t.tags}
+        placeholder={t.commas}
+        name="addTags"
+        required
+        autoFocus
+        value={tags}
+        onChange={setTags}
+      />
     </FormDialog>
   );
 }

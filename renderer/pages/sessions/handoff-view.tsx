@@ -34,7 +34,11 @@ export function HandoffView({ handoff, isReceived }: { handoff: Handoff; isRecei
             ]}
           />
           {status === 'pending' && (
-            <Button label={t.takeBack} variant="quiet" onPress={() => call('handoffs.cancel', { id }).then(() => toast(handoffStates.cancelled))} />
+            <Button
+              label={t.takeBack}
+              variant="quiet"
+              onPress={() => call('handoffs.cancel', { id }).then(() => toast(handoffStates.cancelled))}
+            />
           )}
         </div>
         <Folded text={text}>

@@ -83,7 +83,15 @@ function Upgrading(): ReactNode {
   const steps = { app: t.upgradeApp, npm: t.upgradeCommand, clone: t.upgradeClone }[copy];
   return (
     <Card>
-      <CardRow title={t.upgrading} hint={<><p>{steps}</p><p>{t.upgradeHint}</p></>}>
+      <CardRow
+        title={t.upgrading}
+        hint={
+          <>
+            <p>{steps}</p>
+            <p>{t.upgradeHint}</p>
+          </>
+        }
+      >
         {command && (
           <>
             <code>{command}</code>

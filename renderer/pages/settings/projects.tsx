@@ -26,11 +26,7 @@ function RenameDialog({ project }: { project: Project }): ReactNode {
   const renameTo = (newName: string) => call('projects.rename', { project: project.id, name: newName });
   const rename = () => renameTo(name).then(() => toast(t.renamed(project.name), () => renameTo(project.name)));
   return (
-    <FormDialog
-      title={t.renameTitle(project.name)}
-      disabled={!name.trim()}
-      onSubmit={rename}
-    >
+    <FormDialog title={t.renameTitle(project.name)} disabled={!name.trim()} onSubmit={rename}>
       <TextField label={common.name} required autoFocus {...field('name')} />
     </FormDialog>
   );

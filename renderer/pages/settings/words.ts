@@ -56,8 +56,8 @@ export const t = defineWords({
 
   capture: ['What Mio learns', 'Mio 学习的内容'],
   captureHint: [
-    'Everything stays on this computer, and secrets are redacted before it is stored.',
-    '所有内容只保存在本机，保存前会先隐去密钥。',
+    'Secrets are redacted before anything is stored. It stays on this computer unless you set up sync.',
+    '保存前会先隐去密钥。除非你开启同步，所有内容只保存在本机。',
   ],
   paused: ['Pause Mio', '暂停 Mio'],
   pausedHint: ['Capture and inject nothing. Jobs and watches go on.', '不记录也不注入任何内容，任务和监视不受影响。'],
@@ -112,7 +112,10 @@ export const t = defineWords({
   renamed: [(name: string) => `Renamed ${name}`, (name) => `已重命名 ${name}`],
   merge: ['Merge into another…', '合并到其他项目…'],
   mergeTitle: [(name: string) => `Merge ${name}`, (name) => `合并 ${name}`],
-  mergeHint: ['All its records and folders move. Only restoring an earlier backup undoes this.', '它的所有记录和文件夹都会转移。只有恢复更早的备份才能撤销。'],
+  mergeHint: [
+    'All its records and folders move. Only restoring an earlier backup undoes this.',
+    '它的所有记录和文件夹都会转移。只有恢复更早的备份才能撤销。',
+  ],
   mergeInto: ['Into', '合并到'],
   mergeLabel: ['Merge', '合并'],
   writeBack: ['Rules file…', '规则文件…'],
