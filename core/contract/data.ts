@@ -16,7 +16,7 @@ export interface Forgotten {
   /** The notes that a forgotten one had superseded. They are archived, so that they do not count again. */
   archived: string[];
   /** A sentence on each written-back block that could not be changed, and may still hold the text. */
-  unreached: string[];
+  unreached: Sentence[];
 }
 
 export interface ImportedSetting {

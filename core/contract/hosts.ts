@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { hostField } from './host-field.ts';
 import type { HostName } from './host-names.ts';
+import type { Sentence } from './message.ts';
 import { noInput, operation, USER_DOORS } from './operation.ts';
 
 /** `configured` means the files are right; `working` that the host has since been seen to use them. */
@@ -11,7 +12,7 @@ export interface HostStatus {
   label: string;
   state: HostState;
   /** One sentence on the state, with the next step if there is one. */
-  detail: string;
+  detail: Sentence;
   installed: boolean;
   /** Whether Mio has been run against the real program. */
   tried: boolean;
@@ -27,12 +28,12 @@ export interface HostStatus {
   seenAt: string | null;
   lastTurnAt: string | null;
   /** What is wrong with its configuration. */
-  problems: string[];
+  problems: Sentence[];
   /** The trust step that the user has yet to take in the host. */
-  approval: string | null;
+  approval: Sentence | null;
   /** From reading its transcripts. */
-  warnings: string[];
-  wake: { canWake: boolean; confirmedAt: string | null; expectation: string };
+  warnings: Sentence[];
+  wake: { canWake: boolean; confirmedAt: string | null; expectation: Sentence };
   writeBack: boolean;
   /** The host is in use, but its hook has never been seen to run. */
   suggestWriteBack: boolean;
@@ -54,9 +55,9 @@ export interface HostChange {
   /** A copy of `configPath` from before the change. */
   backup: string | null;
   files: FileChange[];
-  message: string;
+  message: Sentence;
   /** What is left for the user to do: a restart, a trust step. */
-  nextSteps: string[];
+  nextSteps: Sentence[];
 }
 
 export interface HostInstall extends HostChange {
@@ -75,8 +76,8 @@ export interface HostInstall extends HostChange {
 export interface HostSweep {
   changed: boolean;
   hosts: HostChange[];
-  failures: { host: HostName; message: string }[];
-  message: string;
+  failures: { host: HostName; message: Sentence }[];
+  message: Sentence;
 }
 
 export interface Finding {
@@ -84,10 +85,10 @@ export interface Finding {
   id: string;
   host: HostName | null;
   level: 'ok' | 'warning' | 'error';
-  title: string;
-  detail: string;
+  title: Sentence;
+  detail: Sentence;
   /** What to do about it. */
-  fix: string | null;
+  fix: Sentence | null;
   /** What a button can do about it: `hosts.repair`, `hosts.install`, a setting, or `hosts.doctor` with `cleanUp`. */
   action: 'repair' | 'install' | 'write-back' | 'clean-up' | 'start-observer' | null;
 }
@@ -101,7 +102,7 @@ export interface Diagnosis {
   observer: { running: boolean; pid: number | null };
   findings: Finding[];
   /** What `repair` and `cleanUp` did. */
-  fixed: string[];
+  fixed: Sentence[];
 }
 
 export interface Overview {

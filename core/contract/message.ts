@@ -50,6 +50,11 @@ export function sentences(...parts: (Message | false | null | undefined)[]): Mes
   return say('{sentences| }', { sentences: parts.filter(isMessage) });
 }
 
+/** Without those that say the same as an earlier one. */
+export function distinct(messages: Message[]): Message[] {
+  return [...new Map(messages.map((message) => [word(message), message])).values()];
+}
+
 export function isMessage(value: unknown): value is Message {
   if (typeof value !== 'object' || value === null || !('$code' in value && '$values' in value)) return false;
   return typeof value.$code === 'string' && typeof value.$values === 'object' && value.$values !== null;

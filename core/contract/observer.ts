@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { hostField } from './host-field.ts';
 import type { HostName, SourceName } from './host-names.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface TranscriptWarning {
   /** The transcript or database. */
   path: string;
-  message: string;
+  message: Sentence;
 }
 
 /** What one pass over the transcripts found to be new. */

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { HostSweep } from './hosts.ts';
+import type { Sentence } from './message.ts';
 import { noInput, operation, USER_DOORS } from './operation.ts';
 
 export interface CommandOnPath {
   onPath: boolean;
-  message: string;
+  message: Sentence;
 }
 
 export interface Upgrade extends HostSweep {

@@ -65,7 +65,7 @@ test('redaction reaches the values, and a secret that only the wording gives awa
 });
 
 /** Words that Chinese readers know in Latin letters: programs, and keys of files and inputs. */
-const KEPT = new Set('argv command exit git http https launchd line port shell systemd tar url'.split(' '));
+const KEPT = new Set('argv command exit git http https launchd line pi port shell systemd tar url'.split(' '));
 
 /** Without values, quoted commands and labels, and whatever has a name's capitals, digits or punctuation. */
 function englishWords(wording) {

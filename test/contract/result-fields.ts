@@ -18,6 +18,8 @@ export function resultFields() {
       const primitive = Object.keys(PRIMITIVES).find((name) => type.flags & PRIMITIVES[name]);
       const inside = [...outer, type.id];
       if (type.isUnionType()) for (const option of type.getTypes()) yield* fieldsOf(option, path, inside);
+      // A branded string, such as a Sentence, is a string to its reader.
+      else if (type.isIntersectionType() && type.getTypes()[0].flags & TypeFlags.StringLike) yield `${path}: string`;
       else if (primitive) yield `${path}: ${primitive}`;
       else if (checker.isArrayLikeType(type)) yield* fieldsOf(type.getNumberIndexType(), `${path}[]`, inside);
       else {

@@ -3,6 +3,7 @@ import { ConfigDocument } from '../../base/config-files/document.ts';
 import { json, strictJsonFault } from '../../base/config-files/json.ts';
 import type { Path, Syntax, Table } from '../../base/config-files/syntax.ts';
 import { isObject } from '../../base/system/objects.ts';
+import { type Message, say } from '../../contract/message.ts';
 import type { Launch } from './launcher.ts';
 import type { Part, PartKind, Site } from './setup.ts';
 
@@ -177,13 +178,19 @@ export function ownFilePart(kind: PartKind, file: string, content: string): Part
 }
 
 /** Mio edits a file with comments, but this host would not read it. */
-export function strictJsonObstacle(site: Site, { path }: ConfigFile, allowComments = false): string | undefined {
+export function strictJsonObstacle(site: Site, { path }: ConfigFile, allowComments = false): Message | undefined {
   const line = strictJsonFault(site.read(path), allowComments);
-  const what = allowComments ? 'trailing comma' : 'comment or trailing comma';
-  return line === undefined ? undefined : `${path} has a ${what} at line ${line}, which the host rejects. Remove it.`;
+  const what = allowComments ? say('trailing comma') : say('comment or trailing comma');
+  return line === undefined
+    ? undefined
+    : say('{path} has a {what} at line {line}, which the host rejects. Remove it.', { path, what, line });
 }
 
-export function switchedOff(site: Site, file: ConfigFile, path: Path, off: boolean): string | undefined {
+export function switchedOff(site: Site, file: ConfigFile, path: Path, off: boolean): Message | undefined {
   if (openConfig(site, file).get(path) !== off) return undefined;
-  return `${file.path} sets ${path.join('.')} to ${off}, which switches Mio off. Remove that setting.`;
+  return say('{path} sets {setting|.} to {off}, which switches Mio off. Remove that setting.', {
+    path: file.path,
+    setting: path,
+    off: String(off),
+  });
 }

@@ -1,5 +1,6 @@
 import type { Env, Machine } from '../../base/system/machine.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import type { Message } from '../../contract/message.ts';
 import type { Launch } from './launcher.ts';
 
 /** `old` is whatever an install clears away: mio-agent-runtime's entries, or Mio's own in a file no longer used. */
@@ -50,13 +51,13 @@ export interface Setup {
   /** What the host replaces with the home folder in that command. */
   homeVariables?: string[];
   /** What makes a change take effect. */
-  restart: string;
+  restart: Message;
   /** The trust step that the user has yet to take. */
-  approval?(site: Site, hookSeen: boolean): string | undefined;
+  approval?(site: Site, hookSeen: boolean): Message | undefined;
   /** Settings of the user's or of their organisation's that keep the host from using Mio, each with its fix. A repair leaves them alone. */
-  obstacles?(site: Site): (string | false | undefined)[];
+  obstacles?(site: Site): (Message | false | undefined)[];
   /** As obstacles, for what costs only a part of Mio, or costs it only in `project`. */
-  cautions?(site: Site, project?: string): (string | false | undefined)[];
+  cautions?(site: Site, project?: string): (Message | false | undefined)[];
   /** Said after an uninstall, judged on the files before it. */
-  parting?(site: Site): string | undefined;
+  parting?(site: Site): Message | undefined;
 }

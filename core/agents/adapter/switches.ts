@@ -1,6 +1,7 @@
 // Settings by which a user or their organisation switches Mio off in a host.
 import { dirname, join } from 'node:path';
 import { type Path, valueAt } from '../../base/config-files/syntax.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { type ConfigFile, jsonFile, peekConfig, SERVER, serverEntry } from './parts.ts';
 import type { Site } from './setup.ts';
 
@@ -9,7 +10,7 @@ export interface Switch {
   /** What it costs. */
   stops: 'hooks' | 'tools';
   /** What the user can do, where removing the setting is too much. */
-  fix?: string;
+  fix?: Message;
   /** Given the value at `path`, which is never undefined. */
   isOff(value: unknown): boolean;
 }
@@ -23,7 +24,7 @@ export const whenSet = (stops: Switch['stops'], path: Path, off: boolean): Switc
 export const whenListed = (stops: Switch['stops'], path: Path, isMio: (item: unknown) => boolean): Switch => ({
   path,
   stops,
-  fix: 'Take Mio off that list.',
+  fix: say('Take Mio off that list.'),
   isOff: (list) => Array.isArray(list) && list.some(isMio),
 });
 
@@ -33,7 +34,7 @@ export const serverLists = (namesMio: (item: unknown) => boolean): Switch[] => [
   {
     stops: 'tools',
     path: ['mcp', 'allowed'],
-    fix: `Add "${SERVER}" to that list.`,
+    fix: say('Add "{server}" to that list.', { server: SERVER }),
     isOff: (names) => Array.isArray(names) && names.length > 0 && !names.some(namesMio),
   },
 ];
@@ -51,29 +52,33 @@ export function serverSwitches(site: Site): Switch[] {
     {
       stops: 'tools',
       path: ['allowedMcpServers'],
-      fix: 'Add Mio to that list.',
+      fix: say('Add Mio to that list.'),
       isOff: (list) => Array.isArray(list) && !admits(list),
     },
   ];
 }
 
-function findOff(site: Site, files: ConfigFile[], switches: Switch[], advice?: string): string[] {
+function findOff(site: Site, files: ConfigFile[], switches: Switch[], advice?: Message): Message[] {
   return files.flatMap((file) => {
     const document = peekConfig(site, file);
     return switches
       .filter(({ path, isOff }) => document.get(path) !== undefined && isOff(document.get(path)))
-      .map(
-        ({ path, stops, fix = 'Remove that setting.' }) =>
-          `${file.path} switches Mio off with ${path.join('.')}, which blocks its ${stops}. ${advice ?? fix}`,
+      .map(({ path, stops, fix = say('Remove that setting.') }) =>
+        say('{path} switches Mio off with {setting|.}, which blocks its {stops}. {advice}', {
+          path: file.path,
+          setting: path,
+          stops: say(stops),
+          advice: advice ?? fix,
+        }),
       );
   });
 }
 
-export const offBySetting = (site: Site, files: ConfigFile[], switches: Switch[]): string[] =>
+export const offBySetting = (site: Site, files: ConfigFile[], switches: Switch[]): Message[] =>
   findOff(site, files, switches);
 
-export const offByPolicy = (site: Site, files: ConfigFile[], switches: Switch[]): string[] =>
-  findOff(site, files, switches, "That is your organisation's policy: ask its administrator to allow Mio.");
+export const offByPolicy = (site: Site, files: ConfigFile[], switches: Switch[]): Message[] =>
+  findOff(site, files, switches, say("That is your organisation's policy: ask its administrator to allow Mio."));
 
 /** The folder of a host's settings for the whole machine. */
 export function systemFolder({ machine }: Site, folders: Record<'darwin' | 'win32' | 'linux', string>): string {
@@ -83,7 +88,7 @@ export function systemFolder({ machine }: Site, folders: Record<'darwin' | 'win3
 export const programData = ({ env }: Site): string => env.ProgramData ?? env.PROGRAMDATA ?? 'C:\\ProgramData';
 
 /** `names` are relative to the project. In the home folder they can name the user's own settings, which are left out. */
-export function offInProject(site: Site, project: string | undefined, names: string[], switches: Switch[]): string[] {
+export function offInProject(site: Site, project: string | undefined, names: string[], switches: Switch[]): Message[] {
   const paths = project ? names.map((name) => join(project, name)) : [];
   return offBySetting(site, paths.filter((path) => dirname(path) !== site.folder).map(jsonFile), switches);
 }
@@ -94,7 +99,7 @@ export function offBySystem(
   own: ConfigFile,
   switches: Switch[],
   { name, macName, prefix }: Record<'name' | 'macName' | 'prefix', string>,
-): string[] {
+): Message[] {
   const folder = systemFolder(site, {
     darwin: `/Library/Application Support/${macName}`,
     win32: join(programData(site), name),

@@ -1,3 +1,4 @@
+import type { Message } from '../../contract/message.ts';
 import type { Fields } from '../turns/fields.ts';
 import type { TurnRecorder } from '../turns/recorder.ts';
 import type { HostHome, Surroundings } from './home.ts';
@@ -37,7 +38,7 @@ export interface FileTranscripts extends Whereabouts {
   /** Set when the reader counts what came before, so that it cannot begin in the middle. */
   counts?: true;
   /** For a format that people write. Says what is wrong with a record, which is then skipped and named by its line. */
-  faultOf?(record: Fields): string | undefined;
+  faultOf?(record: Fields): Message | undefined;
   reader(turns: TurnRecorder, path: string): RecordReader;
 }
 

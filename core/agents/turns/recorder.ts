@@ -1,10 +1,11 @@
 import { oneLine } from '../../base/system/text.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { type ObservedTurn, TurnDraft, type TurnStart } from './draft.ts';
 import { storedText } from './excerpts.ts';
 import { timeOf } from './fields.ts';
 import { Lineage, type TurnName } from './lineage.ts';
 
-export const UNKNOWN_FORMAT = 'Its format is not one that this version of Mio knows, so turns may be missing.';
+export const UNKNOWN_FORMAT = say('Its format is not one that this version of Mio knows, so turns may be missing.');
 
 /** Where a host marks no end of a turn, this much quiet after an answer does. */
 const QUIET_MS = 15_000;
@@ -41,7 +42,7 @@ export class TurnRecorder {
   hiddenBefore = 0;
   /** The records before this position were read before, and have had their effect. */
   unreadFrom = 0;
-  warning: string | null = null;
+  warning: Message | null = null;
   readonly #isPartial: boolean;
   readonly #lineage: Lineage;
   readonly #amendments = new Map<string, Amendment>();

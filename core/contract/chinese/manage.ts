@@ -13,6 +13,7 @@ export const manage = {
     '{spec} 中是 Mio {version}，比 {current} 旧，可能打不开你的数据。',
   '{spec} holds the package "{name}", not Mio.': '{spec} 中是软件包“{name}”，不是 Mio。',
   '{stray} is not in {setting}. Exclude it first.': '{stray} 不在 {setting} 中，请先排除它。',
+  'A blank pattern would refuse nearly every command.': '空白模式几乎会拒绝所有命令。',
   'A different record has this id, at {place}.': '{place} 处的另一条记录使用了同一个 ID。',
   'a list of words': '词的列表',
   'a time such as 2026-03-01T09:30:00Z': '形如 2026-03-01T09:30:00Z 的时间',
@@ -51,5 +52,4 @@ export const manage = {
   'This needs systemd or launchd. Here, turn on "Launch at login" in the app.':
     '这需要 systemd 或 launchd。在本机上，请在应用中开启“登录时启动”。',
   'true or false': '“true”或“false”',
-  'A blank pattern would refuse nearly every command.': '空白模式几乎会拒绝所有命令。',
 } as const;

@@ -24,10 +24,13 @@ export const memory = {
   '{path} is not a plain file.': '{path} 不是普通文件。',
   '{path} is over 1 MB, too much for a file of notes.': '{path} 超过 1 MB，作为笔记文件过大。',
   '{platform} on {arch}': '{platform}（{arch}）',
+  '{problem} ({cause})': '{problem}（{cause}）',
   'A git filter has "=" in its name.': '有一个 git 过滤器的名称中含有“=”。',
   'A value with "*" or ": " needs quotes.': '含有“*”或“: ”的值需要加引号。',
+  'A written-back block is out of date and still there. {reason}': '有一个回写的区块已过时，但仍留在文件中。{reason}',
   'Could not download {address}: {reason}. Try again, name a mirror in HF_ENDPOINT, or use "mio model install --from FOLDER".':
     '无法下载 {address}：{reason}。请重试、在 HF_ENDPOINT 中指定镜像，或使用“mio model install --from FOLDER”。',
+  'Further lines skipped: {count}.': '另外还跳过了 {count} 行。',
   'has front matter that is not valid YAML ({reason}). {hint}': '的文件头不是有效的 YAML（{reason}）。{hint}',
   'has no text.': '没有正文。',
   'has over {limit} characters, too many for a note.': '超过 {limit} 个字符，作为笔记过长。',
@@ -36,11 +39,19 @@ export const memory = {
   'has the markers of a merge conflict.': '中有合并冲突的标记。',
   'has too much under "{name}": the limit is {limit} of {length} characters.':
     '的“{name}”下内容过多：最多 {limit} 项，每项 {length} 个字符。',
+  'holds over {limit} MB of structure or {values|#} values': '的结构超过 {limit} MB 或 {values|#} 个值',
   'is a folder. Only the files beside it are read.': '是文件夹。Mio 只读取与它同级的文件。',
   'is a link, which Mio does not follow.': '是链接，Mio 不会跟随。',
+  'is not valid JSON': '不是有效的 JSON',
   'is over 128 KB, too much for a note.': '超过 128 KB，作为笔记过大。',
+  'It could not be read ({cause}).': '无法读取它（{cause}）。',
+  'it is not a valid JSON object': '它不是有效的 JSON 对象',
+  'it is too large': '它太大了',
   'It must begin and end with a line of "---", and its names must start their lines':
     '文件头必须以“---”行开始和结束，各名称必须位于行首',
+  'Its last record is incomplete or not valid JSON. It will be read once it is whole.':
+    '它的最后一条记录不完整或不是有效的 JSON，写完整后就会被读取。',
+  'Line {number} was skipped: {cause}.': '已跳过第 {number} 行：{cause}。',
   'Lines are counted from 1.': '行号从 1 开始。',
   'Mio finds by meaning too, with {name}.': 'Mio 也会按语义查找，所用模型是 {name}。',
   'Mio finds by words alone: {damaged} is damaged.': 'Mio 只按字词查找：{damaged} 已损坏。',
@@ -51,6 +62,8 @@ export const memory = {
   'The answer holds no JSON object.': '回答中没有 JSON 对象。',
   'The answer is not valid JSON: {reason}': '回答不是有效的 JSON：{reason}',
   'the file is larger than the model': '文件比模型应有的大小更大',
+  'The line at byte {start} {cause} and was skipped. The other lines were read.':
+    '第 {start} 字节处的那一行{cause}，已跳过。其他行都已读取。',
   'The model is part of the app, and goes with it.': '模型是应用的一部分，会随应用一起移除。',
   'The reading process ended early.': '读取进程提前结束了。',
   'the server answered {status}': '服务器返回了 {status}',
@@ -61,6 +74,8 @@ export const memory = {
   'There is no note {id}.': '没有笔记 {id}。',
   'There is no note, turn, fix or session {id}.': '没有 ID 为 {id} 的笔记、对话、修复或会话。',
   'There is no proposal or learned rule {id}.': '没有 ID 为 {id} 的建议或已学到的规则。',
+  'This folder could not be listed ({reason}).': '无法列出这个文件夹（{reason}）。',
+  'This memory could not be read ({reason}).': '无法读取这份记忆（{reason}）。',
   "What came from {address} does not have the model's hash, and was thrown away.":
     '从 {address} 下载的内容与模型的哈希值不符，已丢弃。',
 } as const;

@@ -3,6 +3,7 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { codeOf } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { noteHookGaveUp } from '../../manage/install/gave-up.ts';
 import { noteHookRan } from '../../manage/install/sightings.ts';
 import { promptVector } from '../../memory/meaning/ask.ts';
@@ -176,15 +177,15 @@ function answerCall(mio: Mio, run: HookRun, call: HookCall, attempt: Attempt): o
 /** Does all that one call of a hook asks for, and returns what to print. */
 export function respond(mio: Mio, run: HookRun): object | undefined {
   const { host, protocol, payload, deadline } = run;
-  let obstacle: string | undefined;
+  let obstacle: Message | undefined;
   const attempt: Attempt = (step) => {
     try {
       if (process.uptime() < deadline) return step();
-      obstacle ??= 'its time ran out.';
+      obstacle ??= say('its time ran out.');
     } catch (error) {
       const isBusy = codeOf(error)?.startsWith('SQLITE_BUSY');
       if (!isBusy) mio.log.error(`A step of the ${host} hook failed`, error);
-      obstacle ??= isBusy ? 'the database was busy.' : 'a step failed.';
+      obstacle ??= isBusy ? say('the database was busy.') : say('a step failed.');
     }
     return undefined;
   };

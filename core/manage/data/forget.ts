@@ -9,6 +9,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
 import type { Forgotten } from '../../contract/data.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import { pruneLoginFiles } from '../../supervision/stacks/login-file.ts';
 import { withCopy } from './backup.ts';
@@ -120,7 +121,7 @@ async function removeJobs({ mio, invoke }: Call, projects: string[]): Promise<vo
   }
 }
 
-export async function forget(references: string[], call: Call): Promise<Forgotten> {
+export async function forget(references: string[], call: Call): Promise<Unworded<Forgotten>> {
   const { mio } = call;
   const { store } = mio;
   const tombstones = references.flatMap((reference) => tombstonesFor(call, reference));

@@ -5,6 +5,7 @@ import { listBackups, removeAbandonedCopies } from '../../base/store/backups.ts'
 import type { Mio } from '../../base/store/mio.ts';
 import { addTombstones, readTombstones, type Tombstone, tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import { MioError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { Door } from '../../contract/operation.ts';
 import { scrubbing } from '../../memory/index/upkeep.ts';
@@ -15,7 +16,7 @@ import { deleteDamagedHolding } from './damaged-files.ts';
 import { allCovered, erase, eraseFromStore, type Records } from './erase.ts';
 import { inSlices } from './give-way.ts';
 
-const underWay = new WeakMap<Mio, Promise<string[]>>();
+const underWay = new WeakMap<Mio, Promise<Message[]>>();
 
 async function eraseFromBackups(mio: Mio): Promise<void> {
   removeAbandonedCopies(mio.machine);
@@ -33,7 +34,7 @@ async function eraseFromBackups(mio: Mio): Promise<void> {
 }
 
 /** Returns a sentence on each written-back block that it could not reach. */
-async function eraseEverywhere(mio: Mio): Promise<string[]> {
+async function eraseEverywhere(mio: Mio): Promise<Message[]> {
   const { store, machine } = mio;
   const bytes = tombstoneBytes(machine);
   const { all } = readTombstones(machine);
@@ -57,7 +58,7 @@ async function eraseEverywhere(mio: Mio): Promise<string[]> {
 }
 
 /** One at a time in a process. */
-function finish(mio: Mio): Promise<string[]> {
+function finish(mio: Mio): Promise<Message[]> {
   const next = () => eraseEverywhere(mio);
   const work = (underWay.get(mio) ?? Promise.resolve()).then(next, next).finally(() => {
     if (underWay.get(mio) === work) underWay.delete(mio);
@@ -67,7 +68,10 @@ function finish(mio: Mio): Promise<string[]> {
 }
 
 /** Returns, once they are gone from every file, the records that the store held. */
-export async function carryOut(mio: Mio, tombstones: readonly Tombstone[]): Promise<Records & { unreached: string[] }> {
+export async function carryOut(
+  mio: Mio,
+  tombstones: readonly Tombstone[],
+): Promise<Records & { unreached: Message[] }> {
   const records = allCovered(mio, tombstones);
   await eraseFromStore(mio);
   // Catching up first tells the new ones from those in a file that was edited.

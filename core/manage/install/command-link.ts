@@ -6,7 +6,7 @@ import { readTextIfPresent } from '../../base/system/home.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { findProgram } from '../../base/system/programs.ts';
 import { MioError } from '../../contract/errors.ts';
-import { say } from '../../contract/message.ts';
+import { say, sentences, type Unworded } from '../../contract/message.ts';
 import type { CommandOnPath } from '../../contract/package.ts';
 
 /** A folder of the user's own that is usually on the PATH already, so that no profile or registry key is edited. */
@@ -28,11 +28,12 @@ export function ownsCommandLink(machine: Machine): boolean {
   return !!lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() && isSameFile(link, launcherPath(machine));
 }
 
-export function commandStatus(machine: Machine, env: Env): CommandOnPath {
+export function commandStatus(machine: Machine, env: Env): Unworded<CommandOnPath> {
   const found = findProgram('mio', env);
-  if (found) return { onPath: true, message: `"mio" runs ${found}.` };
-  const advice = ownsCommandLink(machine) ? ` Add ${dirname(commandLinkPath(machine))} to your PATH.` : '';
-  return { onPath: false, message: `"mio" is not on the PATH.${advice}` };
+  if (found) return { onPath: true, message: say('"mio" runs {found}.', { found }) };
+  const advice =
+    ownsCommandLink(machine) && say('Add {folder} to your PATH.', { folder: dirname(commandLinkPath(machine)) });
+  return { onPath: false, message: sentences(say('"mio" is not on the PATH.'), advice) };
 }
 
 export function addCommandLink(machine: Machine): void {

@@ -7,11 +7,11 @@ import { FrozenRuntime } from '../../base/socket/frozen.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { databasePath } from '../../base/store/open.ts';
-import { plural } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import { toFailure } from '../../contract/errors.ts';
 import { HANDED_IN, HOST_NAMES } from '../../contract/host-names.ts';
 import type { Diagnosis, Finding, HostStatus } from '../../contract/hosts.ts';
+import { type Message, say, type Unworded, verbatim } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { awaitsChoice } from '../../contract/settings.ts';
 import { notesWithSecrets } from '../../memory/notes/secrets.ts';
@@ -22,20 +22,27 @@ import { inspectHost } from './inspect.ts';
 import { rewire } from './manage.ts';
 import { hostStatus, launcherFault } from './status.ts';
 
-const general = (id: string, title: string, verdict: Verdict): Finding => ({ id, host: null, title, ...verdict });
+const general = (id: string, title: Message, verdict: Verdict): Unworded<Finding> => ({
+  id,
+  host: null,
+  title,
+  ...verdict,
+});
 
 function storeVerdict(mio: Mio): Verdict {
-  const restore = 'Run "mio restore" to go back to the last backup. The damaged file is kept.';
+  const restore = say('Run "mio restore" to go back to the last backup. The damaged file is kept.');
   try {
     const result = mio.store.db.pragma('quick_check(1)', { simple: true });
     const path = databasePath(mio.machine);
-    return result === 'ok' ? fine(`${path} is intact.`) : fault('error', `${path} is damaged: ${result}`, restore);
+    return result === 'ok'
+      ? fine(say('{path} is intact.', { path }))
+      : fault('error', say('{path} is damaged: {result}', { path, result: String(result) }), restore);
   } catch (error) {
-    const { code, message } = toFailure(explainStoreError(error, mio.machine));
+    const { code, said } = toFailure(explainStoreError(error, mio.machine));
     return fault(
       'error',
-      message,
-      code === 'store_corrupt' ? restore : 'Remove that cause, then run "mio doctor" again.',
+      said,
+      code === 'store_corrupt' ? restore : say('Remove that cause, then run "mio doctor" again.'),
     );
   }
 }
@@ -43,30 +50,38 @@ function storeVerdict(mio: Mio): Verdict {
 function launcherVerdict(mio: Mio): Verdict {
   const problem = launcherFault(mio);
   return problem
-    ? fault('error', problem, 'Run "mio doctor --repair".', 'repair')
-    : fine(`Hosts run ${launcherPath(mio.machine)}.`);
+    ? fault('error', problem, say('Run "mio doctor --repair".'), 'repair')
+    : fine(say('Hosts run {path}.', { path: launcherPath(mio.machine) }));
 }
 
 async function observerVerdict({ machine, store }: Mio): Promise<Verdict> {
   const connection = await reachRuntime(machine);
   if (connection instanceof FrozenRuntime) {
-    return fault('error', connection.message, 'Run "mio runtime stop", then "mio runtime start".');
+    return fault('error', connection.said, say('Run "mio runtime stop", then "mio runtime start".'));
   }
   connection?.close();
   const settings = readSettings(store);
   const { observing, paused } = settings;
-  if (paused) return fault('warning', 'Mio is paused: it captures and injects nothing.', 'Run "mio resume".');
+  if (paused) return fault('warning', say('Mio is paused: it captures and injects nothing.'), say('Run "mio resume".'));
   if (awaitsChoice(settings)) {
-    const fix = 'Run "mio observe --start" to read every host, or "mio install HOST" for one.';
-    return fault('warning', 'Mio waits for your choice of what to read, and reads nothing.', fix, 'start-observer');
+    const fix = say('Run "mio observe --start" to read every host, or "mio install HOST" for one.');
+    return fault(
+      'warning',
+      say('Mio waits for your choice of what to read, and reads nothing.'),
+      fix,
+      'start-observer',
+    );
   }
   if (!connection || !observing) {
-    return fault('warning', 'New turns are not being read.', 'Run "mio observe --start".', 'start-observer');
+    return fault('warning', say('New turns are not being read.'), say('Run "mio observe --start".'), 'start-observer');
   }
   const { pid, build } = connection;
-  if (build.version === VERSION) return fine(`Running (pid ${pid}).`);
-  const detail = `The runtime is Mio ${build.version}, and this is ${VERSION}.`;
-  return fault('warning', detail, 'Run "mio runtime start" with the newer copy, and remove the older.');
+  if (build.version === VERSION) return fine(say('Running (pid {pid}).', { pid }));
+  const detail = say('The runtime is Mio {version}, and this is {current}.', {
+    version: build.version,
+    current: VERSION,
+  });
+  return fault('warning', detail, say('Run "mio runtime start" with the newer copy, and remove the older.'));
 }
 
 function pathVerdict({ mio, caller }: Call): Verdict {
@@ -74,79 +89,88 @@ function pathVerdict({ mio, caller }: Call): Verdict {
   // Hosts do not need it.
   return {
     ...fine(message),
-    fix: onPath ? null : 'To use it in a terminal, run "mio path --add".',
+    fix: onPath ? null : say('To use it in a terminal, run "mio path --add".'),
   };
 }
 
 async function modelVerdict({ invoke }: Call): Promise<Verdict> {
-  const { state, detail, embedded, records } = await invoke('model.status', {});
-  const install = 'Run "mio model install".';
+  const { state, detail, embedded, records } = await invoke('model.status', {}, 'unworded');
+  const install = say('Run "mio model install".');
   if (state === 'damaged') return fault('warning', detail, install);
-  if (state === 'installed') return fine(`${detail} It has read ${embedded} of ${plural(records, 'record')}.`);
+  if (state === 'installed')
+    return fine(say('{detail} It has read {embedded} of {records|# record|# records}.', { detail, embedded, records }));
   // To go without is the user's choice.
   return { ...fine(detail), fix: state === 'missing' ? install : null };
 }
 
-function secretFindings({ store }: Mio): Finding[] {
+function secretFindings({ store }: Mio): Unworded<Finding>[] {
   const { length } = notesWithSecrets(store);
   if (length === 0) return [];
-  const detail = `A secret seems to be in ${plural(length, 'older note')}, which agents can read.`;
+  const detail = say('A secret seems to be in {length|# older note|# older notes}, which agents can read.', { length });
   return [
-    general('secrets', 'Notes', fault('warning', detail, 'Decide on the Memory page, or run "mio note secrets".')),
+    general(
+      'secrets',
+      say('Notes'),
+      fault('warning', detail, say('Decide on the Memory page, or run "mio note secrets".')),
+    ),
   ];
 }
 
-function handedInFindings({ store }: Mio): Finding[] {
+function handedInFindings({ store }: Mio): Unworded<Finding>[] {
   return hostWarnings(store, HANDED_IN).map(({ path, message }) =>
-    general('handed-in', 'Other agents', fault('warning', `${path}: ${message}`, 'Correct or delete those lines.')),
+    general(
+      'handed-in',
+      say('Other agents'),
+      fault('warning', say('{name}: {detail}', { name: path, detail: message }), say('Correct or delete those lines.')),
+    ),
   );
 }
 
-async function leftoverFindings({ invoke }: Call): Promise<Finding[]> {
-  return (await invoke('legacy.leftovers', {})).leftovers.map(({ kind, message, fixable }) =>
+async function leftoverFindings({ invoke }: Call): Promise<Unworded<Finding>[]> {
+  return (await invoke('legacy.leftovers', {}, 'unworded')).leftovers.map(({ kind, message, fixable }) =>
     general(
       kind,
-      'mio-agent-runtime',
+      verbatim('mio-agent-runtime'),
       fixable
-        ? fault('warning', message, 'Run "mio doctor --clean-up".', 'clean-up')
-        : fault('warning', message, 'Correct those lines, then run "mio import".'),
+        ? fault('warning', message, say('Run "mio doctor --clean-up".'), 'clean-up')
+        : fault('warning', message, say('Correct those lines, then run "mio import".')),
     ),
   );
 }
 
 async function mend(call: Call, { repair, cleanUp }: ParsedInput<'hosts.doctor'>) {
   const { mio } = call;
-  const fixed: string[] = [];
-  const failures: Finding[] = [];
-  const failed = (message: string) =>
-    failures.push(general('fix', 'Repair', fault('error', message, 'Remove that cause and try again.')));
+  const fixed: Message[] = [];
+  const failures: Unworded<Finding>[] = [];
+  const failed = (message: Message) =>
+    failures.push(general('fix', say('Repair'), fault('error', message, say('Remove that cause and try again.'))));
   if (repair) {
     const launcherWasBroken = launcherFault(mio);
     const result = await rewire(call, true);
-    if (launcherWasBroken) fixed.push('The launcher is written anew.');
+    if (launcherWasBroken) fixed.push(say('The launcher is written anew.'));
     fixed.push(...result.hosts.filter(({ changed }) => changed).map(({ message }) => message));
     for (const { message } of result.failures) failed(message);
   }
   if (cleanUp) {
-    const result = await call.invoke('legacy.cleanUp', {});
+    const result = await call.invoke('legacy.cleanUp', {}, 'unworded');
     fixed.push(...result.fixed);
     for (const message of result.failures) failed(message);
   }
   return { fixed, failures };
 }
 
-export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): Promise<Diagnosis> {
+export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): Promise<Unworded<Diagnosis>> {
   const { mio, caller } = call;
   const about = { version: VERSION, home: mio.machine.mioHome };
-  const store = general('store', 'Database', storeVerdict(mio));
+  const store = general('store', say('Database'), storeVerdict(mio));
   // Every other check reads the store.
   if (store.level === 'error') {
     return { ...about, ok: false, hosts: [], observer: { running: false, pid: null }, findings: [store], fixed: [] };
   }
   const { fixed, failures } = await mend(call, input);
   const project = caller.cwd ? locate(caller.cwd, mio.machine.home).root : undefined;
-  const hosts: HostStatus[] = [];
-  const ofHosts: Finding[] = [];
+  const hosts: Unworded<HostStatus>[] = [];
+  const ofHosts: Unworded<Finding>[] = [];
   for (const [done, host] of HOST_NAMES.entries()) {
     call.progress({ message: `Checking ${host}`, done, total: HOST_NAMES.length });
     const inspection = await inspectHost(mio, host, caller.env, project);
@@ -156,10 +180,10 @@ export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): 
   }
   const findings = [
     store,
-    ...(hosts.some(({ installed }) => installed) ? [general('launcher', 'Launcher', launcherVerdict(mio))] : []),
-    general('observer', 'Observer', await observerVerdict(mio)),
-    general('model', 'Model', await modelVerdict(call)),
-    general('path', 'Command', pathVerdict(call)),
+    ...(hosts.some(({ installed }) => installed) ? [general('launcher', say('Launcher'), launcherVerdict(mio))] : []),
+    general('observer', say('Observer'), await observerVerdict(mio)),
+    general('model', say('Model'), await modelVerdict(call)),
+    general('path', say('Command'), pathVerdict(call)),
     ...ofHosts,
     ...secretFindings(mio),
     ...handedInFindings(mio),

@@ -1,84 +1,106 @@
 import type { Launch } from '../../agents/adapter/launcher.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { plural } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import type { Finding, HostStatus } from '../../contract/hosts.ts';
+import { type Message, say, sentences, type Unworded, verbatim } from '../../contract/message.ts';
 import { hookLogPath, hooksThatGaveUp } from './gave-up.ts';
 import { shakeHands } from './handshake.ts';
 import type { Inspection } from './inspect.ts';
 
-export type Verdict = Pick<Finding, 'level' | 'detail' | 'fix' | 'action'>;
+export type Verdict = Pick<Unworded<Finding>, 'level' | 'detail' | 'fix' | 'action'>;
 
-const LEFT_ALONE = 'Mio leaves such settings alone, so a repair does not change this.';
+const LEFT_ALONE = say('Mio leaves such settings alone, so a repair does not change this.');
 
-export const fine = (detail: string): Verdict => ({ level: 'ok', detail, fix: null, action: null });
+export const fine = (detail: Message): Verdict => ({ level: 'ok', detail, fix: null, action: null });
 
 export function fault(
   level: 'warning' | 'error',
-  detail: string,
-  fix: string,
+  detail: Message,
+  fix: Message,
   action: Finding['action'] = null,
 ): Verdict {
   return { level, detail, fix, action };
 }
 
-async function handshake({ machine }: Mio, server: Launch, repair: string): Promise<Verdict> {
+async function handshake({ machine }: Mio, server: Launch, repair: Message): Promise<Verdict> {
   const result = await shakeHands(machine, server);
-  if ('problem' in result) return fault('error', `${server.command} fails. ${result.problem}`, repair, 'repair');
-  if (result.version === VERSION) return fine(`The MCP server answers with ${plural(result.tools, 'tool')}.`);
-  const detail = `The host runs Mio ${result.version}, and this is ${VERSION}.`;
-  return fault('warning', detail, 'Upgrade or remove the older copy. Hosts run the newest that has been started.');
+  if ('problem' in result)
+    return fault(
+      'error',
+      say('{command} fails. {problem}', { command: server.command, problem: result.problem }),
+      repair,
+      'repair',
+    );
+  if (result.version === VERSION)
+    return fine(say('The MCP server answers with {tools|# tool|# tools}.', { tools: result.tools }));
+  const detail = say('The host runs Mio {version}, and this is {current}.', {
+    version: result.version,
+    current: VERSION,
+  });
+  return fault('warning', detail, say('Upgrade or remove the older copy. Hosts run the newest that has been started.'));
 }
 
-function hookVerdict({ host, hookSeenAt, suggestWriteBack, writeBack }: HostStatus): Verdict {
-  if (hookSeenAt) return fine('Its hook has been seen to run.');
-  if (!suggestWriteBack) return fine(`Its hook has not been seen to run yet.${writeBack ? ' Write-back is on.' : ''}`);
+function hookVerdict({ host, hookSeenAt, suggestWriteBack, writeBack }: Unworded<HostStatus>): Verdict {
+  if (hookSeenAt) return fine(say('Its hook has been seen to run.'));
+  if (!suggestWriteBack)
+    return fine(sentences(say('Its hook has not been seen to run yet.'), writeBack && say('Write-back is on.')));
   return fault(
     'warning',
-    'It has been used since the install, but its hook has never run, so it gets no context unasked.',
-    `Run "mio install ${host} --write-back" to give it recent turns through each project's rules file.`,
+    say('It has been used since the install, but its hook has never run, so it gets no context unasked.'),
+    say('Run "mio install {host} --write-back" to give it recent turns through each project\'s rules file.', { host }),
     'write-back',
   );
 }
 
-function gaveUpVerdict({ machine }: Mio, { host }: HostStatus): Verdict | undefined {
+function gaveUpVerdict({ machine }: Mio, { host }: Unworded<HostStatus>): Verdict | undefined {
   const all = hooksThatGaveUp(machine, host);
   const last = all.at(-1);
   if (!last) return undefined;
   return fault(
     'warning',
-    `Its hook gave up ${plural(all.length, 'time')} in the last day, and may have left out context. At ${last.time}, ${last.reason}`,
-    `If it keeps happening, raise MIO_HOOK_TIMEOUT_MS. Each time is in ${hookLogPath(machine)}.`,
+    say('Its hook gave up {count|# time|# times} in the last day, and may have left out context. At {time}, {reason}', {
+      count: all.length,
+      time: last.time,
+      reason: last.reason,
+    }),
+    say('If it keeps happening, raise MIO_HOOK_TIMEOUT_MS. Each time is in {path}.', { path: hookLogPath(machine) }),
   );
 }
 
-function wakeVerdict({ host, wake }: HostStatus): Verdict {
+function wakeVerdict({ host, wake }: Unworded<HostStatus>): Verdict {
   if (!wake.canWake) return fine(wake.expectation);
-  const proof = wake.confirmedAt ? `Last confirmed at ${wake.confirmedAt}.` : `"mio wake test ${host}" tries it.`;
-  return fine(`${wake.expectation} ${proof}`);
+  const proof = wake.confirmedAt
+    ? say('Last confirmed at {confirmedAt}.', { confirmedAt: wake.confirmedAt })
+    : say('"mio wake test {host}" tries it.', { host });
+  return fine(sentences(wake.expectation, proof));
 }
 
-export async function hostFindings(mio: Mio, status: HostStatus, inspection: Inspection): Promise<Finding[]> {
+export async function hostFindings(
+  mio: Mio,
+  status: Unworded<HostStatus>,
+  inspection: Inspection,
+): Promise<Unworded<Finding>[]> {
   const { host, label, installed, state, approval, warnings } = status;
-  const findings: Finding[] = [];
+  const findings: Unworded<Finding>[] = [];
   const add = (topic: string, verdict: Verdict) =>
-    findings.push({ id: `${host}:${topic}`, host, title: label, ...verdict });
+    findings.push({ id: `${host}:${topic}`, host, title: verbatim(label), ...verdict });
   const gaveUp = gaveUpVerdict(mio, status);
   if (gaveUp) add('gave-up', gaveUp);
   if (state === 'not-found') return findings;
-  const repair = `Run "mio install ${host}".`;
+  const repair = say('Run "mio install {host}".', { host });
   for (const obstacle of inspection.obstacles) {
     add('obstacle', fault(installed ? 'error' : 'warning', obstacle, LEFT_ALONE));
   }
   for (const warning of warnings) {
-    add('transcripts', fault('warning', warning, 'Upgrade Mio, then run "mio observe --rescan".'));
+    add('transcripts', fault('warning', warning, say('Upgrade Mio, then run "mio observe --rescan".')));
   }
   const { excludedHosts, chosenHosts } = readSettings(mio.store);
-  if (excludedHosts.includes(host)) add('excluded', fine('Its transcripts are not read, as you chose.'));
-  else if (!chosenHosts.includes(host)) add('excluded', fine('Its transcripts are not read until you ask for it.'));
+  if (excludedHosts.includes(host)) add('excluded', fine(say('Its transcripts are not read, as you chose.')));
+  else if (!chosenHosts.includes(host))
+    add('excluded', fine(say('Its transcripts are not read until you ask for it.')));
   if (!installed) {
-    add('install', { ...fine('Found, and Mio is not installed in it.'), fix: repair, action: 'install' });
+    add('install', { ...fine(say('Found, and Mio is not installed in it.')), fix: repair, action: 'install' });
     return findings;
   }
   for (const caution of inspection.cautions) add('caution', fault('warning', caution, LEFT_ALONE));
@@ -86,7 +108,7 @@ export async function hostFindings(mio: Mio, status: HostStatus, inspection: Ins
   for (const server of new Map(inspection.servers.map((launch) => [JSON.stringify(launch), launch])).values()) {
     add('handshake', await handshake(mio, server, repair));
   }
-  if (approval) add('approval', fault('warning', 'It is waiting for your approval.', approval));
+  if (approval) add('approval', fault('warning', say('It is waiting for your approval.'), approval));
   if (!approval || status.suggestWriteBack) add('hook', hookVerdict(status));
   add('wake', wakeVerdict(status));
   return findings;

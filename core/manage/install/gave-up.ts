@@ -5,19 +5,21 @@ import { readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { type Message, word } from '../../contract/message.ts';
 
 export const hookLogPath = ({ mioHome }: Machine): string => join(mioHome, 'logs', 'hook.log');
 
-export function noteHookGaveUp({ log }: Mio, host: HostName, reason: string): void {
-  log.error(`The ${host} hook gave up: ${reason}`);
+export function noteHookGaveUp({ log }: Mio, host: HostName, reason: Message): void {
+  log.error(`The ${host} hook gave up: ${word(reason)}`);
 }
 
 /** Those of the last day, oldest first. */
-export function hooksThatGaveUp(machine: Machine, host: HostName): { time: string; reason: string }[] {
+export function hooksThatGaveUp(machine: Machine, host: HostName): { time: string; reason: Message }[] {
   const lines = (readTextIfPresent(hookLogPath(machine)) ?? '').matchAll(
     /^(\S+) error \S+ The (\S+) hook gave up: (.*)$/gm,
   );
+  // A reason has no values, so its English is its code.
   return [...lines].flatMap(([, time = '', name, reason = '']) =>
-    name === host && machine.now() - Date.parse(time) < DAY_MS ? { time, reason } : [],
+    name === host && machine.now() - Date.parse(time) < DAY_MS ? { time, reason: { $code: reason, $values: {} } } : [],
   );
 }

@@ -6,6 +6,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { distinct, isMessage, type Message, say } from '../../contract/message.ts';
 import { lastSeen } from './sightings.ts';
 import { sitesOf } from './sites.ts';
 
@@ -16,22 +17,31 @@ export interface Inspection {
   /** The configured MCP commands. */
   servers: Launch[];
   /** What a repair would put right. */
-  faults: string[];
+  faults: Message[];
   /** What only the user can put right. */
-  obstacles: string[];
-  cautions: string[];
-  approval: string | null;
+  obstacles: Message[];
+  cautions: Message[];
+  approval: Message | null;
 }
 
 /** Rules and approvals are left out: the user is free to delete them. */
-const VITAL: Partial<Record<PartKind, string>> = { server: 'MCP entry', hooks: 'hooks', plugin: 'plugin' };
+const VITAL: Partial<Record<PartKind, Message>> = {
+  server: say('MCP entry'),
+  hooks: say('hooks'),
+  plugin: say('plugin'),
+};
 
-function faultOf(site: Site, part: Part): string[] {
+function faultOf(site: Site, part: Part): Message[] {
   const name = VITAL[part.kind];
   if (!name) return [];
   const text = site.read(part.file);
   if (part.add(text) === text) return [];
-  return [`${part.file} ${part.remove(text, '') === text ? 'lacks' : 'has an outdated form of'} Mio's ${name}.`];
+  const values = { file: part.file, name };
+  return [
+    part.remove(text, '') === text
+      ? say("{file} lacks Mio's {name}.", values)
+      : say("{file} has an outdated form of Mio's {name}.", values),
+  ];
 }
 
 /** Never throws for a bad file, which becomes an obstacle. */
@@ -58,14 +68,14 @@ export async function inspectHost(mio: Mio, host: HostName, env: Env, project?: 
       const isLauncher = [launcherPath(site.machine), site.portableCommand].includes(server?.command);
       const command = isLauncher ? launcherPath(mio.machine) : undefined;
       if (server) found.servers.push({ ...server, command: command ?? server.command });
-      found.faults.push(...new Set(parts.flatMap((part) => faultOf(site, part))));
-      found.obstacles.push(...(setup.obstacles?.(site) ?? []).filter((text) => typeof text === 'string'));
-      found.cautions.push(...(setup.cautions?.(site, project) ?? []).filter((text) => typeof text === 'string'));
+      found.faults.push(...distinct(parts.flatMap((part) => faultOf(site, part))));
+      found.obstacles.push(...(setup.obstacles?.(site) ?? []).filter(isMessage));
+      found.cautions.push(...(setup.cautions?.(site, project) ?? []).filter(isMessage));
       found.approval ??= setup.approval?.(site, hookSeen) ?? null;
     } catch (error) {
       if (!(error instanceof MioError)) throw error;
       found.configPath ||= setup.parts({ ...site, read: (file) => (existsSync(file) ? '{}' : '') })[0]?.file ?? '';
-      found.obstacles.push(error.message);
+      found.obstacles.push(error.said);
     }
   }
   return found;

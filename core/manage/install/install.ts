@@ -10,7 +10,7 @@ import { runsFromPassingPath } from '../../base/system/macos.ts';
 import { codeOf, MioError } from '../../contract/errors.ts';
 import { HOST_LABELS, type HostName } from '../../contract/host-names.ts';
 import type { HostChange, HostInstall } from '../../contract/hosts.ts';
-import { say } from '../../contract/message.ts';
+import { distinct, isMessage, type Message, say, sentences, type Unworded } from '../../contract/message.ts';
 import { applyPlans } from './apply.ts';
 import { APPROVED_TOOLS } from './approved-tools.ts';
 import { importAdvice, replacesOldEntry } from './old-entry.ts';
@@ -81,12 +81,18 @@ function forgetSightings(store: Store, host: HostName, plans: FilePlan[]): void 
 
 const hasApprovals = (plans: FilePlan[]) => plans.some(({ changedKinds }) => changedKinds.includes('approvals'));
 
-function withSteps<Change>(change: Change, outcome: string, steps: (string | false | undefined)[]) {
-  const nextSteps = [...new Set(steps.filter((step) => typeof step === 'string'))];
-  return { ...change, message: [outcome, ...nextSteps].join(' '), nextSteps };
+export const tenseOf = (dryRun: boolean | undefined): Message => (dryRun ? say('would be') : say('is now'));
+
+function withSteps<Change>(change: Change, outcome: Message, steps: (Message | false | undefined)[]) {
+  const nextSteps = distinct(steps.filter(isMessage));
+  return { ...change, message: sentences(outcome, ...nextSteps), nextSteps };
 }
 
-export async function installHost(mio: Mio, env: Env, choices: InstallChoices): Promise<Omit<HostInstall, 'observer'>> {
+export async function installHost(
+  mio: Mio,
+  env: Env,
+  choices: InstallChoices,
+): Promise<Omit<Unworded<HostInstall>, 'observer'>> {
   const { store, machine } = mio;
   const { host, dryRun } = choices;
   const label = HOST_LABELS[host];
@@ -123,21 +129,24 @@ export async function installHost(mio: Mio, env: Env, choices: InstallChoices): 
   const hookSeen = lastSeen(store, host, 'hook') !== null;
   const replaced = plans.filter(replacesOldEntry);
   const steps = [
-    !wasFound && `${label} was not found on this machine. It will use Mio once you install it.`,
+    !wasFound && say('{label} was not found on this machine. It will use Mio once you install it.', { label }),
     change.changed && wasFound && setup.restart,
     ...sites.map((site) => !(dryRun && approve && hasApprovals(plans)) && setup.approval?.(site, hookSeen)),
     ...sites.flatMap((site) => [...(setup.obstacles?.(site) ?? []), ...(setup.cautions?.(site) ?? [])]),
     ...replaced.map((plan) => importAdvice(machine, plan)),
   ];
-  const outcome = dryRun ? 'would be' : 'is now';
-  const message = change.changed
-    ? `Mio ${outcome} ${earlier ? 'up to date' : 'installed'} in ${label}${replaced.length > 0 ? ', in place of mio-agent-runtime' : ''}.`
-    : `Mio is already installed in ${label}.`;
+  const state = earlier ? say('up to date') : say('installed');
+  const values = { tense: tenseOf(dryRun), state, label };
+  const outcome =
+    replaced.length > 0
+      ? say('Mio {tense} {state} in {label}, in place of mio-agent-runtime.', values)
+      : say('Mio {tense} {state} in {label}.', values);
+  const message = change.changed ? outcome : say('Mio is already installed in {label}.', { label });
   const canApprove = plans.some(({ parts }) => parts.some(({ kind }) => kind === 'approvals'));
   return withSteps({ ...change, writeBack, approve, canApprove }, message, steps);
 }
 
-export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices): Promise<HostChange> {
+export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices): Promise<Unworded<HostChange>> {
   const { store } = mio;
   const { host, dryRun } = choices;
   const label = HOST_LABELS[host];
@@ -153,7 +162,10 @@ export async function uninstallHost(mio: Mio, env: Env, choices: InstallChoices)
       if (wasRecorded) setWriteBack(store, host, false);
     },
   );
-  if (!change.changed) return withSteps(change, `Mio is not installed in ${label}.`, []);
-  const message = `Mio ${dryRun ? 'would be' : 'is now'} removed from ${label}.`;
-  return withSteps(change, message, [`Sessions of ${label} that are open keep it until they end.`, ...parting]);
+  if (!change.changed) return withSteps(change, say('Mio is not installed in {label}.', { label }), []);
+  const message = say('Mio {tense} removed from {hosts|, }.', { tense: tenseOf(dryRun), hosts: [label] });
+  return withSteps(change, message, [
+    say('Sessions of {label} that are open keep it until they end.', { label }),
+    ...parting,
+  ]);
 }

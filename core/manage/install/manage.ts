@@ -7,18 +7,17 @@ import { readSettings } from '../../base/settings/settings.ts';
 import { stopRuntime } from '../../base/socket/control.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { plural } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
-import { MioError, messageOf } from '../../contract/errors.ts';
+import { MioError, reasonOf } from '../../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { HostChange, HostInstall, HostSweep, Overview } from '../../contract/hosts.ts';
-import { say } from '../../contract/message.ts';
+import { type Message, say, sentences, type Unworded } from '../../contract/message.ts';
 import type { Output } from '../../contract/operations.ts';
 import { awaitsChoice } from '../../contract/settings.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { disableService, enabledService } from '../service/service.ts';
 import { commandLinkPath, ownsCommandLink } from './command-link.ts';
-import { type InstallChoices, installHost, uninstallHost } from './install.ts';
+import { type InstallChoices, installHost, tenseOf, uninstallHost } from './install.ts';
 import { recordedHosts } from './records.ts';
 import { usesAnotherHome } from './sites.ts';
 import { listHosts } from './status.ts';
@@ -39,7 +38,7 @@ export async function init({ mio, caller }: Call): Promise<Output<'hosts.init'>>
   return { home: machine.mioHome, configPath, created, found: found.map(({ host }) => host) };
 }
 
-export async function overview(call: Call): Promise<Overview> {
+export async function overview(call: Call): Promise<Unworded<Overview>> {
   const { mio, caller } = call;
   const { machine, store } = mio;
   const hosts = await listHosts(mio, caller.env);
@@ -68,7 +67,10 @@ export async function overview(call: Call): Promise<Overview> {
 }
 
 /** Reads the host from here on, unless the user has switched observing off: an install is no answer to that. */
-async function startReading(call: Call, host: HostName): Promise<Pick<HostInstall, 'observer' | 'turnsRead'>> {
+async function startReading(
+  call: Call,
+  host: HostName,
+): Promise<Pick<Unworded<HostInstall>, 'observer' | 'turnsRead'>> {
   const { mio, caller, invoke } = call;
   const { observing, onboarded } = readSettings(mio.store);
   const before = await observerState(call);
@@ -82,21 +84,21 @@ async function startReading(call: Call, host: HostName): Promise<Pick<HostInstal
   return { turnsRead: history?.turns, observer: { ...after, started: after.running && !before.running } };
 }
 
-function withMoreSteps<Change extends HostChange>(change: Change, steps: string[]): Change {
-  return { ...change, message: [change.message, ...steps].join(' '), nextSteps: [...change.nextSteps, ...steps] };
+function withMoreSteps<Change extends Unworded<HostChange>>(change: Change, steps: Message[]): Change {
+  return { ...change, message: sentences(change.message, ...steps), nextSteps: [...change.nextSteps, ...steps] };
 }
 
-export async function install(call: Call, choices: InstallChoices): Promise<HostInstall> {
+export async function install(call: Call, choices: InstallChoices): Promise<Unworded<HostInstall>> {
   const { mio, caller } = call;
   const installed = await installHost(mio, caller.env, choices);
-  const off = 'Observing is off, so its transcripts are not read. "mio observe --start" switches it on.';
+  const off = say('Observing is off, so its transcripts are not read. "mio observe --start" switches it on.');
   const change = withMoreSteps(installed, readSettings(mio.store).observing ? [] : [off]);
   if (choices.dryRun) return { ...change, observer: await observerState(call) };
   try {
     return withMoreSteps({ ...change, ...(await startReading(call, choices.host)) }, await syncWriteBack(mio));
   } catch (error) {
     // The host's files are written by now, and the result must say so.
-    const step = `Observation did not start (${messageOf(error)}). Run "mio doctor".`;
+    const step = say('Observation did not start ({reason}). Run "mio doctor".', { reason: reasonOf(error) });
     return withMoreSteps({ ...change, observer: { running: false, started: false, pid: null } }, [step]);
   }
 }
@@ -106,7 +108,7 @@ async function installedHosts({ mio, caller }: Call): Promise<HostName[]> {
   return hosts.filter(({ installed, state }) => installed && state !== 'not-found').map(({ host }) => host);
 }
 
-export async function repair(call: Call, choices: InstallChoices): Promise<HostInstall> {
+export async function repair(call: Call, choices: InstallChoices): Promise<Unworded<HostInstall>> {
   const { host } = choices;
   if (!(await installedHosts(call)).includes(host)) {
     throw new MioError(
@@ -115,38 +117,39 @@ export async function repair(call: Call, choices: InstallChoices): Promise<HostI
     );
   }
   const change = await installHost(call.mio, call.caller.env, choices);
-  const unchanged = [`Nothing was changed in ${HOST_LABELS[host]}.`, ...change.nextSteps].join(' ');
+  const unchanged = sentences(say('Nothing was changed in {host}.', { host: HOST_LABELS[host] }), ...change.nextSteps);
   return { ...change, message: change.changed ? change.message : unchanged, observer: await observerState(call) };
 }
 
-export async function uninstall({ mio, caller }: Call, choices: InstallChoices): Promise<HostChange> {
+export async function uninstall({ mio, caller }: Call, choices: InstallChoices): Promise<Unworded<HostChange>> {
   const change = await uninstallHost(mio, caller.env, choices);
   const { chosenHosts, excludedHosts } = readSettings(mio.store);
   const isStillRead = change.changed && chosenHosts.includes(choices.host) && !excludedHosts.includes(choices.host);
-  const stillRead =
-    'Mio still learns from its transcripts, until you switch that off on the Hosts page or in excludedHosts.';
+  const stillRead = say(
+    'Mio still learns from its transcripts, until you switch that off on the Hosts page or in excludedHosts.',
+  );
   return withMoreSteps(change, [
     ...(isStillRead ? [stillRead] : []),
     ...(choices.dryRun ? [] : await syncWriteBack(mio)),
   ]);
 }
 
-async function sweep(hosts: HostName[], change: (host: HostName) => Promise<HostChange>) {
-  const result: Omit<HostSweep, 'message'> = { changed: false, hosts: [], failures: [] };
+async function sweep(hosts: HostName[], change: (host: HostName) => Promise<Unworded<HostChange>>) {
+  const result: Omit<Unworded<HostSweep>, 'message'> = { changed: false, hosts: [], failures: [] };
   for (const host of hosts) {
     try {
       result.hosts.push(await change(host));
     } catch (error) {
-      result.failures.push({ host, message: messageOf(error) });
+      result.failures.push({ host, message: reasonOf(error) });
     }
   }
   return { ...result, changed: result.hosts.some(({ changed }) => changed) };
 }
 
-const labels = (changes: { host: HostName }[]) => changes.map(({ host }) => HOST_LABELS[host]).join(', ');
+const labels = (changes: { host: HostName }[]) => changes.map(({ host }) => HOST_LABELS[host]);
 
 /** Only a repair takes over what may be another MIO_HOME's: an entry that this one has no record of, or that leads there. */
-export async function rewire(call: Call, isRepair = false): Promise<HostSweep> {
+export async function rewire(call: Call, isRepair = false): Promise<Unworded<HostSweep>> {
   const { mio, caller } = call;
   refreshLauncher(mio.machine);
   const recorded = recordedHosts(mio.store);
@@ -156,11 +159,11 @@ export async function rewire(call: Call, isRepair = false): Promise<HostSweep> {
   }
   const result = await sweep(hosts, (host) => installHost(mio, caller.env, { host, isUnasked: !isRepair }));
   const changed = result.hosts.filter((change) => change.changed);
-  const sentences = [
-    changed.length > 0 ? `Updated ${labels(changed)}.` : 'No host needed a change.',
+  const told = [
+    changed.length > 0 ? say('Updated {hosts|, }.', { hosts: labels(changed) }) : say('No host needed a change.'),
     ...result.failures.map(({ message }) => message),
   ];
-  return { ...result, message: sentences.join(' ') };
+  return { ...result, message: sentences(...told) };
 }
 
 /** What Mio puts on a machine besides the user's data and the hosts' entries. */
@@ -185,7 +188,7 @@ function removeIfFree(path: string): boolean {
   }
 }
 
-export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<'hosts.uninstallAll'>> {
+export async function uninstallAll(call: Call, dryRun: boolean): Promise<Unworded<Output<'hosts.uninstallAll'>>> {
   const { mio, caller } = call;
   const { machine, store } = mio;
   const installed = new Set([...recordedHosts(store), ...(await installedHosts(call))]);
@@ -212,17 +215,21 @@ export async function uninstallAll(call: Call, dryRun: boolean): Promise<Output<
     if (caller.door === 'cli') await stopRuntime(machine, caller);
     kept = programFiles({ ...machine, env: caller.env }, jobs.length > 0).filter((path) => !removeIfFree(path));
   }
-  const sentences = [
+  const told = [
     result.hosts.length > 0
-      ? `Mio ${dryRun ? 'would be' : 'is now'} removed from ${labels(result.hosts)}.`
-      : isComplete && 'Mio is not installed in any host.',
+      ? say('Mio {tense} removed from {hosts|, }.', { tense: tenseOf(dryRun), hosts: labels(result.hosts) })
+      : isComplete && say('Mio is not installed in any host.'),
     ...result.failures.map(({ message }) => message),
-    `It ${dryRun ? 'would read' : 'reads'} no more transcripts.`,
-    service && `It ${dryRun ? 'would no longer start' : 'no longer starts'} at login through ${service}.`,
+    dryRun ? say('It would read no more transcripts.') : say('It reads no more transcripts.'),
+    Boolean(service) &&
+      (dryRun
+        ? say('It would no longer start at login through {service}.', { service })
+        : say('It no longer starts at login through {service}.', { service })),
     ...blocksLeft,
-    jobs.length > 0 && `Mio leaves ${plural(jobs.length, 'job')} running: "mio stop all --all" ends them.`,
-    kept.length > 0 && `Still in use, and safe to delete later: ${kept.join(', ')}.`,
-    `Your data stays in ${machine.mioHome}. Delete that folder to erase it.`,
+    jobs.length > 0 &&
+      say('Mio leaves {count|# job|# jobs} running: "mio stop all --all" ends them.', { count: jobs.length }),
+    kept.length > 0 && say('Still in use, and safe to delete later: {kept|, }.', { kept }),
+    say('Your data stays in {home}. Delete that folder to erase it.', { home: machine.mioHome }),
   ];
-  return { ...result, message: sentences.filter(Boolean).join(' '), dataPath: machine.mioHome };
+  return { ...result, message: sentences(...told), dataPath: machine.mioHome };
 }

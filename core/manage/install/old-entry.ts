@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Machine } from '../../base/system/machine.ts';
+import { type Message, say } from '../../contract/message.ts';
 import type { FilePlan } from './plan.ts';
 
 /** The old server's name as a key, and not as the end of the default home's path. */
@@ -12,8 +13,10 @@ export function replacesOldEntry({ current, next }: FilePlan): boolean {
 }
 
 /** The entry that goes may be the only thing that knows where the old records are. */
-export function importAdvice({ mioHome }: Machine, { current }: FilePlan): string | undefined {
+export function importAdvice({ mioHome }: Machine, { current }: FilePlan): Message | undefined {
   const folder = DATA_FOLDER.exec(current?.text ?? '')?.[1]?.replaceAll('\\\\', '\\');
   if (!folder || !existsSync(folder) || resolve(folder) === mioHome) return undefined;
-  return `The old entry kept its records in ${folder}. Run "mio import" with that folder to bring them over.`;
+  return say('The old entry kept its records in {folder}. Run "mio import" with that folder to bring them over.', {
+    folder,
+  });
 }

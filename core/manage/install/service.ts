@@ -4,7 +4,7 @@ import { refreshLauncher } from '../../agents/adapter/launcher.ts';
 import type { StartService } from '../../base/operations/service.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { HOST_LABELS, type HostName } from '../../contract/host-names.ts';
-import { say } from '../../contract/message.ts';
+import { type Message, say, word } from '../../contract/message.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
 import { installRecord, recordedHosts, writtenFiles } from './records.ts';
 
@@ -12,18 +12,18 @@ import { installRecord, recordedHosts, writtenFiles } from './records.ts';
 const SETTLE_MS = 1000;
 
 /** The first thing wrong in a home that Mio was installed into and that still exists. */
-async function currentFault(mio: Mio, host: HostName): Promise<string | null> {
+async function currentFault(mio: Mio, host: HostName): Promise<Message | null> {
   const { inspectHost } = await import('./inspect.ts');
   const files = writtenFiles(mio.store, host).filter(({ home }) => existsSync(home));
   const { faults, obstacles } = await inspectHost(mio, host, mio.machine.env);
-  return [...faults, ...obstacles].find((text) => files.some(({ path }) => text.startsWith(path))) ?? null;
+  return [...faults, ...obstacles].find((fault) => files.some(({ path }) => word(fault).startsWith(path))) ?? null;
 }
 
 /** Mio only reports. Writing the entry back could start a war with whatever took it out. */
-function report(mio: Mio, host: HostName, fault: string | null): void {
+function report(mio: Mio, host: HostName, fault: Message | null): void {
   const { store } = mio;
   store.write('hosts', () => {
-    const { changes } = store.run('UPDATE host_installs SET reported = ? WHERE host = ?', fault, host);
+    const { changes } = store.run('UPDATE host_installs SET reported = ? WHERE host = ?', fault && word(fault), host);
     if (!fault || changes === 0) return;
     recordEvent(mio, {
       type: 'warning',
@@ -53,8 +53,8 @@ export const startHostWatch: StartService = ({ mio, changes }) => {
     const earlier = suspected.get(host);
     suspected.delete(host);
     if (!record || Boolean(fault) === Boolean(record.reported)) return;
-    if (!fault || fault === earlier) return report(mio, host, fault);
-    suspected.set(host, fault);
+    if (!fault || word(fault) === earlier) return report(mio, host, fault);
+    suspected.set(host, word(fault));
     schedule(host);
   }
 

@@ -9,7 +9,7 @@ import type { Env } from '../../base/system/machine.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { HostStatus } from '../../contract/hosts.ts';
-import { word } from '../../contract/message.ts';
+import { type Message, say, type Unworded } from '../../contract/message.ts';
 import { hostWarnings } from '../../memory/observer/warnings.ts';
 import { wakeAbility } from '../../supervision/sessions/ability.ts';
 import { type Inspection, inspectHost } from './inspect.ts';
@@ -19,25 +19,26 @@ import { lastSeen } from './sightings.ts';
 /** One session may have been open since before the install, or may have ended before its trust step. */
 const SESSIONS_BEFORE_SUGGESTING = 3;
 
-export function launcherFault({ machine }: Mio): string | undefined {
+export function launcherFault({ machine }: Mio): Message | undefined {
   const path = launcherPath(machine);
-  if (!existsSync(path)) return `The launcher ${path} is missing.`;
-  return canLaunch(machine) ? undefined : `The launcher ${path} leads to a Mio that is gone.`;
+  if (!existsSync(path)) return say('The launcher {path} is missing.', { path });
+  return canLaunch(machine) ? undefined : say('The launcher {path} leads to a Mio that is gone.', { path });
 }
 
-type Facts = Pick<HostStatus, 'host' | 'label' | 'installed' | 'problems' | 'approval' | 'seenAt'>;
+type Facts = Pick<Unworded<HostStatus>, 'host' | 'label' | 'installed' | 'problems' | 'approval' | 'seenAt'>;
 
-function judge(facts: Facts, isFound: boolean): Pick<HostStatus, 'state' | 'detail'> {
+function judge(facts: Facts, isFound: boolean): Pick<Unworded<HostStatus>, 'state' | 'detail'> {
   const { label, installed, problems, approval, seenAt } = facts;
-  if (!isFound) return { state: 'not-found', detail: `${label} was not found on this machine.` };
-  if (!installed) return { state: 'available', detail: problems[0] ?? `Mio can be installed in ${label}.` };
+  if (!isFound) return { state: 'not-found', detail: say('{label} was not found on this machine.', { label }) };
+  if (!installed)
+    return { state: 'available', detail: problems[0] ?? say('Mio can be installed in {label}.', { label }) };
   if (problems[0]) return { state: 'needs-repair', detail: problems[0] };
   if (approval) return { state: 'needs-approval', detail: approval };
-  if (seenAt) return { state: 'working', detail: `${label} has been seen using Mio.` };
-  return { state: 'configured', detail: `${label} has not used Mio yet. Start a new session.` };
+  if (seenAt) return { state: 'working', detail: say('{label} has been seen using Mio.', { label }) };
+  return { state: 'configured', detail: say('{label} has not used Mio yet. Start a new session.', { label }) };
 }
 
-export function hostStatus(mio: Mio, host: HostName, env: Env, inspection: Inspection): HostStatus {
+export function hostStatus(mio: Mio, host: HostName, env: Env, inspection: Inspection): Unworded<HostStatus> {
   const { store } = mio;
   const { configPath, homes, servers, faults, obstacles } = inspection;
   const record = installRecord(store, host);
@@ -75,13 +76,15 @@ export function hostStatus(mio: Mio, host: HostName, env: Env, inspection: Inspe
     mcpSeenAt: isoTime(mcpSeen),
     hookSeenAt: isoTime(hookSeen),
     lastTurnAt: isoTime(lastTurn?.time ?? null),
-    warnings: hostWarnings(store, host).map(({ path, message }) => `${path}: ${message}`),
-    wake: { canWake, confirmedAt: lastConfirmedAt, expectation: word(expectation) },
+    warnings: hostWarnings(store, host).map(({ path, message }) =>
+      say('{name}: {detail}', { name: path, detail: message }),
+    ),
+    wake: { canWake, confirmedAt: lastConfirmedAt, expectation },
     writeBack,
     suggestWriteBack: Boolean(isHookSilent) && !writeBack,
   };
 }
 
-export function listHosts(mio: Mio, env: Env): Promise<HostStatus[]> {
+export function listHosts(mio: Mio, env: Env): Promise<Unworded<HostStatus>[]> {
   return Promise.all(HOST_NAMES.map(async (host) => hostStatus(mio, host, env, await inspectHost(mio, host, env))));
 }

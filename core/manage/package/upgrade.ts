@@ -13,7 +13,7 @@ import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import { type Machine, programPath } from '../../base/system/machine.ts';
 import { compareVersions, VERSION } from '../../base/system/version.ts';
 import { MioError, reasonOf } from '../../contract/errors.ts';
-import type { Message } from '../../contract/message.ts';
+import type { Message, Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { Upgrade } from '../../contract/package.ts';
 import { copyOf } from './copy.ts';
@@ -90,7 +90,7 @@ async function packAndCheck(call: Call, spec: string, folder: string): Promise<{
   return { tarball: join(folder, readdirSync(folder)[0] ?? ''), version };
 }
 
-export async function upgrade(given: string | undefined, call: Call): Promise<Upgrade> {
+export async function upgrade(given: string | undefined, call: Call): Promise<Unworded<Upgrade>> {
   const { machine } = call.mio;
   const { prefix, isGlobal } = installPlace(machine);
   const sourceFile = join(machine.programs, '..', 'source.txt');

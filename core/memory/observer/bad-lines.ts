@@ -1,17 +1,18 @@
 import type { Fields } from '../../agents/turns/fields.ts';
+import { type Message, say, sentences } from '../../contract/message.ts';
 import type { Line } from './records.ts';
 
 const MAX_NAMED = 5;
-const CAUSES = { damaged: 'it is not a valid JSON object', 'too long': 'it is too large' };
+const CAUSES = { damaged: say('it is not a valid JSON object'), 'too long': say('it is too large') };
 
 /** Numbers a file's lines, and collects what is wrong with them for whoever wrote it. */
 export class BadLines {
-  readonly #faultOf: (record: Fields) => string | undefined;
-  readonly #named: string[] = [];
+  readonly #faultOf: (record: Fields) => Message | undefined;
+  readonly #named: Message[] = [];
   #unnamed = 0;
   #number = 0;
 
-  constructor(faultOf: (record: Fields) => string | undefined) {
+  constructor(faultOf: (record: Fields) => Message | undefined) {
     this.#faultOf = faultOf;
   }
 
@@ -20,13 +21,14 @@ export class BadLines {
     this.#number++;
     const cause = fault ? CAUSES[fault] : record && this.#faultOf(record);
     if (!cause) return false;
-    if (this.#named.length < MAX_NAMED) this.#named.push(`Line ${this.#number} was skipped: ${cause}.`);
+    if (this.#named.length < MAX_NAMED)
+      this.#named.push(say('Line {number} was skipped: {cause}.', { number: this.#number, cause }));
     else this.#unnamed++;
     return true;
   }
 
-  get warning(): string | undefined {
-    const more = this.#unnamed > 0 ? [`Further lines skipped: ${this.#unnamed}.`] : [];
-    return [...this.#named, ...more].join(' ') || undefined;
+  get warning(): Message | undefined {
+    const more = this.#unnamed > 0 && say('Further lines skipped: {count}.', { count: this.#unnamed });
+    return this.#named.length > 0 ? sentences(...this.#named, more) : undefined;
   }
 }

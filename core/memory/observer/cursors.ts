@@ -2,6 +2,7 @@ import type { ObservedTurn } from '../../agents/turns/draft.ts';
 import type { Amendment } from '../../agents/turns/recorder.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { SourceName } from '../../contract/host-names.ts';
+import type { Message } from '../../contract/message.ts';
 import type { Source } from './places.ts';
 
 /** A row of `transcripts`. */
@@ -22,7 +23,7 @@ export interface Checkpoint {
   /** What must still be stored for this to follow on from it. */
   from: Position | undefined;
   to: Position;
-  warning: string | null;
+  warning: Message | null;
   /** Whether the reading began at the start, so that what earlier ones left out no longer counts. */
   isFromStart: boolean;
   turns: ObservedTurn[];
@@ -36,7 +37,7 @@ export interface Checkpoint {
   /** Set when the last turn will count as ended if nothing is written until then. */
   settlesAt?: number;
   /** Damage that was stepped over. Told once, since nobody can mend it. */
-  notice?: string;
+  notice?: Message;
 }
 
 /** Keeps each transaction short. */

@@ -7,6 +7,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { HOST_NAMES, type HostName, SOURCE_NAMES } from '../../contract/host-names.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { ObservedHost, ObserverState } from '../../contract/observer.ts';
 import { awaitsChoice, type Settings } from '../../contract/settings.ts';
 import type { PassOptions, PassResult } from './pass.ts';
@@ -18,7 +19,7 @@ async function observerState({ store, machine }: Mio): Promise<ObserverState> {
   return { running: running && settings.observing && !awaitsChoice(settings), pid };
 }
 
-function observedHost(store: Store, host: HostName, { chosenHosts, excludedHosts }: Settings): ObservedHost {
+function observedHost(store: Store, host: HostName, { chosenHosts, excludedHosts }: Settings): Unworded<ObservedHost> {
   const counts = store.get<{ transcripts: number; turns: number; last: number | null }>(
     `SELECT count(*) AS turns, max(started_at) AS last,
        (SELECT count(*) FROM transcripts WHERE host = @host AND part = '') AS transcripts

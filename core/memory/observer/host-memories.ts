@@ -5,17 +5,18 @@ import type { HostFact } from '../../agents/adapter/memories.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import { exclusionGate } from '../../base/kept-out/gate.ts';
 import { FolderPast } from '../../base/projects/past.ts';
-import { redact } from '../../base/redaction/redact.ts';
+import { redactMessage } from '../../base/redaction/message.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/errors.ts';
 import type { HostName } from '../../contract/host-names.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { type FileFact, factId, keepInStep } from '../note-files/follow.ts';
 import { readNoteFile } from '../note-files/read.ts';
 import { filesIn, memoryPlaces } from './places.ts';
 import { readRules, wasPaused } from './rules.ts';
 
-type Warn = (path: string, message: string) => void;
+type Warn = (path: string, message: Message) => void;
 
 /** Gives each of a host's facts its project, and the test by which it is let in. */
 function placing(mio: Mio, host: HostName): (fact: HostFact, path: string, modifiedAt: number) => FileFact {
@@ -50,7 +51,7 @@ export async function readMemories(mio: Mio, host: HostName, env: Env, warn: War
   const unread: string[] = [];
   function leave(path: string, error: unknown): void {
     unread.push(path);
-    warn(path, `This memory could not be read (${redact(messageOf(error))}).`);
+    warn(path, redactMessage(say('This memory could not be read ({reason}).', { reason: reasonOf(error) })));
   }
   const paths = memoryPlaces(mio, host, env).flatMap((place) => [...filesIn(place, leave)]);
   const read = paths.length > 0 ? await memories.loadReader() : undefined;

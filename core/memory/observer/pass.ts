@@ -3,11 +3,12 @@ import { findExecutable } from '../../agents/hosts/executables.ts';
 import { UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
 import { syncKeptOut } from '../../base/kept-out/copy.ts';
 import type { Progress } from '../../base/operations/handlers.ts';
-import { redact } from '../../base/redaction/redact.ts';
+import { redactMessage } from '../../base/redaction/message.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
-import { codeOf, messageOf } from '../../contract/errors.ts';
+import { codeOf, reasonOf } from '../../contract/errors.ts';
 import { HANDED_IN, hostLabel, type SourceName } from '../../contract/host-names.ts';
+import { decoded, type Message, say, type Unworded, word } from '../../contract/message.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
 import { hearNewTurns } from '../rules/hear.ts';
 import { type Bookmark, bookmarkOf, type Checkpoint, dropBookmarks, fileBookmarks } from './cursors.ts';
@@ -47,7 +48,7 @@ export interface PassOptions {
   progress?(progress: Required<Progress>): void;
 }
 
-export interface PassResult extends ObserveResult {
+export interface PassResult extends Unworded<ObserveResult> {
   /** What to read again at that time, even if it does not change. */
   later: (Target & { at: number })[];
 }
@@ -122,7 +123,7 @@ class Pass {
       if (!source || source.modifiedAt < this.#rules.oldest) return;
       const bookmark = known ? known.get(path) : bookmarkOf(store, source);
       if (rescan || !this.#isUpToDate({ source, transcripts }, bookmark)) found.push({ source, transcripts });
-      else if (bookmark?.warning) this.#report(source, bookmark.warning);
+      else if (bookmark?.warning) this.#report(source, decoded(bookmark.warning));
     };
     for (const target of targets) if (this.#mayRead(target.host)) consider(target, await transcriptsOf(target.host));
     for (const host of hosts.filter((name) => this.#mayRead(name))) {
@@ -130,7 +131,7 @@ class Pass {
       const known = fileBookmarks(store, host);
       const places = placesOf(this.#mio, host, transcripts, env);
       const unreadable = (path: string, error: unknown) =>
-        this.#report({ host, path }, `This folder could not be listed (${messageOf(error)}).`);
+        this.#report({ host, path }, say('This folder could not be listed ({reason}).', { reason: reasonOf(error) }));
       const paths = new Set(places.flatMap((place) => [...filesIn(place, unreadable)]));
       if (host !== HANDED_IN && paths.size > 0 && 'queryArguments' in transcripts) findExecutable(this.#mio, host, env);
       for (const path of paths) consider({ host, path }, transcripts, known);
@@ -169,7 +170,7 @@ class Pass {
       const { source } = item;
       for await (const point of this.#mayRead(source.host) ? this.#checkpoints(item, rescan) : []) {
         for (const message of [point.notice, point.warning]) if (message) this.#report(source, message);
-        if (point.notice && point.notice !== HALF_WRITTEN) this.#mio.log.info(`${source.path}: ${point.notice}`);
+        if (point.notice && point.notice !== HALF_WRITTEN) this.#mio.log.info(`${source.path}: ${word(point.notice)}`);
         if (point.settlesAt) this.#later.push({ host: source.host, path: source.path, at: point.settlesAt });
         if (!(await this.#writer.add(point))) continue;
         signal?.throwIfAborted();
@@ -205,17 +206,19 @@ class Pass {
       const { host, path, size } = source;
       if (isLocked(error) || codeOf(error) === 'EBUSY')
         this.#later.push({ host, path, at: machine.now() + LOCKED_RETRY_MS });
-      const cause = redact(messageOf(error));
+      const cause = redactMessage(reasonOf(error));
       const warning =
-        codeOf(error) === 'SQLITE_ERROR' ? `${UNKNOWN_FORMAT} (${cause})` : `It could not be read (${cause}).`;
+        codeOf(error) === 'SQLITE_ERROR'
+          ? say('{problem} ({cause})', { problem: UNKNOWN_FORMAT, cause })
+          : say('It could not be read ({cause}).', { cause });
       const to = { version: '', cursor: from?.cursor ?? null };
       yield { source, part: '', from, to, warning, isFromStart: false, turns: [], newLines: 0, bytesDone: size };
     }
   }
 
-  #report({ host, path }: Target, message: string): void {
+  #report({ host, path }: Target, message: Message): void {
     const { warnings } = this.#writer.result;
-    const isKnown = warnings.some((warning) => warning.path === path && warning.message === message);
+    const isKnown = warnings.some((warning) => warning.path === path && word(warning.message) === word(message));
     if (!isKnown && warnings.length < MAX_REPORTED_WARNINGS) warnings.push({ host, path, message });
   }
 }

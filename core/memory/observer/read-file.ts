@@ -5,6 +5,7 @@ import { createZstdDecompress } from 'node:zlib';
 import type { FileTranscripts } from '../../agents/adapter/transcripts.ts';
 import { MAX_VALUES } from '../../agents/turns/fields.ts';
 import { TurnRecorder, UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
+import { decoded, type Message, say } from '../../contract/message.ts';
 import { BadLines } from './bad-lines.ts';
 import { type Bookmark, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
 import type { LiveReadings, Reading } from './live-readings.ts';
@@ -14,7 +15,7 @@ import { type Line, RecordSplitter } from './records.ts';
 import { type Rules, wasPaused } from './rules.ts';
 
 export const CHUNK_BYTES = 1024 * 1024;
-export const HALF_WRITTEN = 'Its last record is incomplete or not valid JSON. It will be read once it is whole.';
+export const HALF_WRITTEN = say('Its last record is incomplete or not valid JSON. It will be read once it is whole.');
 const MARK_BYTES = 256;
 /** Even inside one endless turn, other work gets its chance this often. */
 const BYTES_PER_CHECKPOINT = 16 * 1024 * 1024;
@@ -82,12 +83,15 @@ function startReading(file: number, read: FileRead, start: number, unreadFrom: n
   return { turns, take };
 }
 
-function faultNotice({ start, fault }: Line): string {
+function faultNotice({ start, fault }: Line): Message {
   const cause =
     fault === 'damaged'
-      ? 'is not valid JSON'
-      : `holds over ${MAX_RECORD_BYTES / 2 ** 20} MB of structure or ${MAX_VALUES.toLocaleString('en')} values`;
-  return `The line at byte ${start} ${cause} and was skipped. The other lines were read.`;
+      ? say('is not valid JSON')
+      : say('holds over {limit} MB of structure or {values|#} values', {
+          limit: MAX_RECORD_BYTES / 2 ** 20,
+          values: MAX_VALUES,
+        });
+  return say('The line at byte {start} {cause} and was skipped. The other lines were read.', { start, cause });
 }
 
 async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Checkpoint> {
@@ -114,7 +118,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
   let end = begin;
   let lastCheckpointAt = begin;
   let newLines = 0;
-  let notice: string | undefined;
+  let notice: Message | undefined;
   const counts = { known: 0, unknown: 0 };
   const badLines = transcripts.faultOf && new BadLines(transcripts.faultOf);
   // Lines can be numbered only from the start.
@@ -142,7 +146,7 @@ async function* readOpenFile(file: number, read: FileRead): AsyncGenerator<Check
       part: '',
       from,
       to,
-      warning: warning ?? (resumed?.start ? (bookmark?.warning ?? null) : null),
+      warning: warning ?? (resumed?.start ? decoded(bookmark?.warning ?? null) : null),
       isFromStart: isFromStart && lastCheckpointAt === begin,
       turns: turns.takeClosed(),
       amendments: turns.takeAmendments(false),

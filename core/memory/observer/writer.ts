@@ -3,6 +3,7 @@ import { exclusionGate } from '../../base/kept-out/gate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { GIVE_WAY_MS, takeKnock } from '../../base/store/write-lock.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
+import { encoded, type Unworded } from '../../contract/message.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
 import { indexingTogether } from '../index/entries.ts';
 import { amendTurn } from './amend-turn.ts';
@@ -19,7 +20,7 @@ const MAX_WAITING = { turns: 300, checkpoints: 600, ms: 200 };
 
 /** Stores checkpoints in batches. */
 export class Writer {
-  readonly result: ObserveResult = { files: 0, lines: 0, outcomes: 0, turns: 0, paused: false, warnings: [] };
+  readonly result: Unworded<ObserveResult> = { files: 0, lines: 0, outcomes: 0, turns: 0, paused: false, warnings: [] };
   /** Sources whose position another observer moved first. */
   readonly contested = new Set<Source>();
   /** Sources that held something new. */
@@ -87,7 +88,8 @@ export class Writer {
 
   #store(context: TurnContext, point: Checkpoint): void {
     const { store, machine } = this.#mio;
-    const { source, part, warning } = point;
+    const { source, part } = point;
+    const warning = point.warning && encoded(point.warning);
     const bookmark = bookmarkOf(store, source, part);
     if (!isSamePosition(bookmark, point.from)) {
       this.contested.add(source);

@@ -4,7 +4,8 @@ import { projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { reasonOf } from '../../contract/errors.ts';
+import { type Message, say } from '../../contract/message.ts';
 import type { Summarised } from './block.ts';
 import { dropPlace, isWanted, knownPlaces, newPlaces, type Place, savePlace } from './places.ts';
 import { blockEdit } from './rules-file.ts';
@@ -55,7 +56,7 @@ function syncFile(mio: Mio, sharing: Place[], known: Place[]): void {
  * Brings every block in line with the store and the settings: written, refreshed or taken out. Returns a sentence on
  * each block that it could not reach. Those are tried again at the next call.
  */
-export async function syncWriteBack(mio: Mio): Promise<string[]> {
+export async function syncWriteBack(mio: Mio): Promise<Message[]> {
   const known = knownPlaces(mio.store);
   const places = [...known, ...newPlaces(mio, readSettings(mio.store))];
   return [...Map.groupBy(places, ({ path }) => fileKey(path)).values()].flatMap((sharing) => {
@@ -65,7 +66,9 @@ export async function syncWriteBack(mio: Mio): Promise<string[]> {
     } catch (error) {
       mio.log.error(`Writing back to ${sharing[0]?.path} failed`, error);
       const holdsBlock = sharing.some((place) => known.includes(place));
-      return holdsBlock ? `A written-back block is out of date and still there. ${messageOf(error)}` : [];
+      return holdsBlock
+        ? say('A written-back block is out of date and still there. {reason}', { reason: reasonOf(error) })
+        : [];
     }
   });
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { HOST_NAMES } from '../../../core/contract/host-names.ts';
+import { worded } from '../../../core/contract/message.ts';
 import { hostWarnings } from '../../../core/memory/observer/warnings.ts';
 import {
   claudeSession,
@@ -32,7 +33,7 @@ async function readAlone(box, one, text) {
     return { prompt, answer, outcome, toolCalls, toolErrors, steps, cwd };
   });
   rmSync(file);
-  return { turns, warnings: hostWarnings(store, one.host) };
+  return { turns, warnings: worded(hostWarnings(store, one.host)) };
 }
 
 test.each(HOST_NAMES)('%s: renaming any type, role or status changes nothing, or warns', async (host) => {

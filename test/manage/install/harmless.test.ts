@@ -1,4 +1,5 @@
 // An install must leave a host working as before, and the doctor must see what keeps a host from using Mio.
+
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -7,13 +8,14 @@ import { describe, expect, test } from 'vitest';
 import { launcherForEitherShell } from '../../../core/agents/adapter/hook-parts.ts';
 import { shellLauncher } from '../../../core/agents/adapter/launcher-scripts.ts';
 import { findProgram } from '../../../core/base/system/programs.ts';
+import { worded } from '../../../core/contract/message.ts';
 import { inspectHost } from '../../../core/manage/install/inspect.ts';
 import { uninstallHost } from '../../../core/manage/install/install.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { install } from './host-files.ts';
 
 const textOf = (box, path) => readFileSync(join(box.home, path), 'utf8');
-const inspect = (box, host) => inspectHost(box.mio, host, box.env, box.project);
+const inspect = (box, host) => inspectHost(box.mio, host, box.env, box.project).then(worded);
 const posix = process.platform !== 'win32';
 
 describe('Codex', () => {

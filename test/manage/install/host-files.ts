@@ -1,5 +1,6 @@
 import { globSync, lstatSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { worded } from '../../../core/contract/message.ts';
 import { installHost } from '../../../core/manage/install/install.ts';
 
 export const SECRET = 'neighbours-private-value';
@@ -86,7 +87,7 @@ export function snapshot({ home }) {
 }
 
 /** Edits the files without starting a runtime. */
-export const install = (box, host, choices = {}) => installHost(box.mio, box.env, { host, ...choices });
+export const install = (box, host, choices = {}) => installHost(box.mio, box.env, { host, ...choices }).then(worded);
 
 export const read = (box, path) => readFileSync(join(box.home, path), 'utf8');
 export const readJson = (box, path) => JSON.parse(read(box, path).replace(/^\ufeff/, ''));

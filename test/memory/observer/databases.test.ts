@@ -2,6 +2,7 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { worded } from '../../../core/contract/message.ts';
 import { LiveReadings } from '../../../core/memory/observer/live-readings.ts';
 import { observe } from '../../../core/memory/observer/pass.ts';
 import { hostWarnings } from '../../../core/memory/observer/warnings.ts';
@@ -161,5 +162,5 @@ test.each([
   const box = sandbox();
   openAsHost(box, install(box, sample(host, name))).exec(change);
   await observeOnce(box);
-  expect(hostWarnings(box.mio.store, host)).toMatchObject([{ message: expect.stringMatching(/format/) }]);
+  expect(worded(hostWarnings(box.mio.store, host))).toMatchObject([{ message: expect.stringMatching(/format/) }]);
 });

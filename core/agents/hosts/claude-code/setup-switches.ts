@@ -1,6 +1,8 @@
 import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { valueAt } from '../../../base/config-files/syntax.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/message.ts';
 import { type ConfigFile, jsonFile, peekConfig, SERVER } from '../../adapter/parts.ts';
 import type { Site } from '../../adapter/setup.ts';
 import {
@@ -36,7 +38,7 @@ const POLICY_ONLY = [
 /** A managed list of servers is the only one that counts. */
 const EXCLUSIVE: Switch = { stops: 'tools', path: ['mcpServers'], isOff: (servers) => !valueAt(servers, [SERVER]) };
 
-export function switchedOffBy(site: Site, settings: ConfigFile): string[] {
+export function switchedOffBy(site: Site, settings: ConfigFile): Message[] {
   const folder =
     site.env.CLAUDE_CODE_MANAGED_SETTINGS_PATH ??
     systemFolder(site, {
@@ -54,7 +56,7 @@ export function switchedOffBy(site: Site, settings: ConfigFile): string[] {
   ];
 }
 
-export function switchedOffIn(site: Site, project: string, servers: ConfigFile): (string | false)[] {
+export function switchedOffIn(site: Site, project: string, servers: ConfigFile): (Message | false)[] {
   const folder = join(project, '.claude');
   const files = folder === site.folder ? [] : ['settings.json', 'settings.local.json'];
   return [
@@ -64,6 +66,9 @@ export function switchedOffIn(site: Site, project: string, servers: ConfigFile):
       anywhere(site),
     ),
     peekConfig(site, servers).list(['projects', project, 'disabledMcpServers']).includes(SERVER) &&
-      `${servers.path} switches Mio's tools off in ${project} with disabledMcpServers. Enable it again under /mcp.`,
+      say("{path} switches Mio's tools off in {project} with disabledMcpServers. Enable it again under /mcp.", {
+        path: servers.path,
+        project,
+      }),
   ];
 }

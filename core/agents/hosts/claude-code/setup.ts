@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { isSameFile } from '../../../base/config-files/links.ts';
 import type { Table } from '../../../base/config-files/syntax.ts';
 import { compareVersions } from '../../../base/system/version.ts';
+import { say } from '../../../contract/message.ts';
 import { namedFolder } from '../../adapter/home.ts';
 import { hookCommand, hooksPart, hookWords, launcherForEitherShell } from '../../adapter/hook-parts.ts';
 import { launcherPath } from '../../adapter/launcher.ts';
@@ -69,11 +70,14 @@ export const setup: Setup = {
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
   homeVariables: [BRACED_HOME],
-  restart: 'Start a new Claude Code session.',
+  restart: say('Start a new Claude Code session.'),
   obstacles: (site) => [
     strictJsonObstacle(site, settingsFile(site)),
     isTooOld(site) &&
-      `Claude Code ${site.hostVersion} would ignore all of your settings if they held Mio's hooks. Update it, then run "mio install claude-code".`,
+      say(
+        'Claude Code {hostVersion} would ignore all of your settings if they held Mio\'s hooks. Update it, then run "mio install claude-code".',
+        { hostVersion: site.hostVersion },
+      ),
     ...switchedOffBy(site, settingsFile(site)),
   ],
   cautions: (site, project) => (project ? switchedOffIn(site, project, serversFile(site)) : []),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { say } from '../../../contract/message.ts';
 import { namedFolder } from '../../adapter/home.ts';
 import { hookCommand } from '../../adapter/hook-parts.ts';
 import {
@@ -51,7 +52,7 @@ export const setup: Setup = {
     rulesPart(join(site.folder, 'rules', 'mio.md')),
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
-  restart: 'Start a new Cline session.',
+  restart: say('Start a new Cline session.'),
   obstacles: (site) => [
     strictJsonObstacle(site, serversFile(site)),
     ...offBySetting(site, [serversFile(site)], [whenSet('tools', ['mcpServers', SERVER, 'disabled'], true)]),
@@ -59,8 +60,10 @@ export const setup: Setup = {
   cautions: (site) =>
     hook.events
       .filter((event) => !scriptFile(site, event))
-      .map(
-        ({ name }) =>
-          `Your ${name} script in ${join(site.folder, 'hooks')} has the name that Mio's needs. Move it to Documents/Cline/Hooks, and install again.`,
+      .map(({ name }) =>
+        say(
+          "Your {name} script in {path} has the name that Mio's needs. Move it to Documents/Cline/Hooks, and install again.",
+          { name, path: join(site.folder, 'hooks') },
+        ),
       ),
 };

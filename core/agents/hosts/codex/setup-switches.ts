@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { valueAt } from '../../../base/config-files/syntax.ts';
 import { toml } from '../../../base/config-files/toml.ts';
 import { isObject } from '../../../base/system/objects.ts';
+import type { Message } from '../../../contract/message.ts';
 import { isMioHook } from '../../adapter/hook-parts.ts';
 import { type ConfigFile, peekConfig, SERVER } from '../../adapter/parts.ts';
 import type { Site } from '../../adapter/setup.ts';
@@ -37,7 +38,7 @@ function singleHooks(site: Site, file: ConfigFile): Switch[] {
   });
 }
 
-export function switchedOffBy(site: Site, config: ConfigFile, hooks: ConfigFile): string[] {
+export function switchedOffBy(site: Site, config: ConfigFile, hooks: ConfigFile): Message[] {
   const system = systemFolder(site, {
     darwin: '/etc/codex',
     linux: '/etc/codex',
@@ -54,7 +55,7 @@ export function switchedOffBy(site: Site, config: ConfigFile, hooks: ConfigFile)
   ];
 }
 
-export function switchedOffIn(site: Site, project: string): string[] {
+export function switchedOffIn(site: Site, project: string): Message[] {
   const folder = join(project, '.codex');
   return folder === site.folder ? [] : offBySetting(site, [tomlFile(folder, 'config.toml')], SETTINGS);
 }

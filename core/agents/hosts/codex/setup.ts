@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { valueAt } from '../../../base/config-files/syntax.ts';
 import { toml } from '../../../base/config-files/toml.ts';
 import { isObject } from '../../../base/system/objects.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/message.ts';
 import { commandHooksPart, groupedHandlers, isMioHook } from '../../adapter/hook-parts.ts';
 import {
   type ConfigFile,
@@ -37,12 +39,14 @@ function hooksFile(site: Site): ConfigFile {
   return holding(isMioHook) ?? holding(isObject) ?? jsonHooksFile(site);
 }
 
-function splitHooksCaution(site: Site): string | false {
+function splitHooksCaution(site: Site): Message | false {
   const files = [jsonHooksFile(site), configFile(site)];
   return (
     files.every((file) => handlersIn(site, file).length > 0) &&
     handlersIn(site, hooksFile(site)).every(isMioHook) &&
-    `Codex warns at each start, since both hooks.json and config.toml have hooks. "mio uninstall codex" and then "mio install codex" put Mio's beside yours, and Codex asks you to trust them again.`
+    say(
+      'Codex warns at each start, since both hooks.json and config.toml have hooks. "mio uninstall codex" and then "mio install codex" put Mio\'s beside yours, and Codex asks you to trust them again.',
+    )
   );
 }
 
@@ -69,10 +73,12 @@ export const setup: Setup = {
     ...rulesParts(site),
   ],
   server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),
-  restart: 'Start a new Codex session.',
+  restart: say('Start a new Codex session.'),
   // A trust record in config.toml may be for other command text, so only a run is proof.
   approval: (_, hookSeen) =>
-    hookSeen ? undefined : `Trust Mio's hooks when Codex shows "Hooks need review" at its start, then send a prompt.`,
+    hookSeen
+      ? undefined
+      : say('Trust Mio\'s hooks when Codex shows "Hooks need review" at its start, then send a prompt.'),
   obstacles: (site) => [
     strictJsonObstacle(site, jsonHooksFile(site)),
     ...switchedOffBy(site, configFile(site), hooksFile(site)),
@@ -82,6 +88,6 @@ export const setup: Setup = {
     const events = openConfig(site, hooksFile(site)).get(['hooks']);
     const lists = Object.values(isObject(events) ? events : {}).filter((groups) => Array.isArray(groups));
     if (!lists.some((groups) => groups.some(isMioGroup) && !isMioGroup(groups.at(-1)))) return undefined;
-    return "Codex will ask you to trust again the hooks that stood after Mio's, since they have moved up.";
+    return say("Codex will ask you to trust again the hooks that stood after Mio's, since they have moved up.");
   },
 };

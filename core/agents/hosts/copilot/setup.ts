@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart, versionPart } from '../../adapter/hook-parts.ts';
 import { BRACED_HOME, jsonFile, openConfig, rulesPart, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
@@ -23,7 +25,7 @@ const SWITCHES = [
 
 const PROJECT_SETTINGS = ['.github/copilot/settings.json', '.github/copilot/settings.local.json'];
 
-function policyObstacles(site: Site): string[] {
+function policyObstacles(site: Site): Message[] {
   const folder = systemFolder(site, {
     darwin: '/Library/Application Support/GitHubCopilot',
     win32: 'C:\\Program Files\\GitHubCopilot',
@@ -55,7 +57,7 @@ export const setup: Setup = {
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
   homeVariables: ['$HOME', BRACED_HOME],
-  restart: 'Restart Copilot CLI. It asks before it uses a Mio tool.',
+  restart: say('Restart Copilot CLI. It asks before it uses a Mio tool.'),
   obstacles(site) {
     // Earlier versions kept the user's settings in config.json.
     const settings = ['settings.json', 'config.json'].map((name) => jsonFile(join(site.folder, name)));

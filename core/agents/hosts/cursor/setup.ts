@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart, versionPart } from '../../adapter/hook-parts.ts';
 import { jsonFile, openConfig, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
@@ -25,5 +26,5 @@ export const setup: Setup = {
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
   // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor's variables
   homeVariables: ['${userHome}', '${env:HOME}'],
-  restart: 'Restart Cursor. Its command line asks once in each workspace whether to use Mio.',
+  restart: say('Restart Cursor. Its command line asks once in each workspace whether to use Mio.'),
 };

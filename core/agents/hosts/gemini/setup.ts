@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { readTextFile } from '../../../base/config-files/text-file.ts';
+import { say } from '../../../contract/message.ts';
 import { commandHooksPart, isMioHook } from '../../adapter/hook-parts.ts';
 import {
   BRACED_HOME,
@@ -63,13 +64,13 @@ export const setup: Setup = {
   ],
   server: (site) => toLaunch(openConfig(site, settingsFile(site)).get(['mcpServers', SERVER])),
   homeVariables: ['$HOME', BRACED_HOME],
-  restart: 'Restart Gemini CLI. It uses Mio only in folders that you have trusted.',
+  restart: say('Restart Gemini CLI. It uses Mio only in folders that you have trusted.'),
   obstacles(site) {
     const file = settingsFile(site);
     return [
       strictJsonObstacle(site, file, true),
       readTextFile(file.path)?.mark === 'utf-8' &&
-        `${file.path} starts with a byte order mark, which Gemini rejects. Remove it.`,
+        say('{path} starts with a byte order mark, which Gemini rejects. Remove it.', { path: file.path }),
       ...offBySetting(site, [file], SWITCHES),
       // Written by "gemini mcp disable".
       switchedOff(site, jsonFile(join(site.folder, 'mcp-server-enablement.json')), [SERVER, 'enabled'], false),

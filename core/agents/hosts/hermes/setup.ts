@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { valueAt } from '../../../base/config-files/syntax.ts';
 import { yaml } from '../../../base/config-files/yaml.ts';
+import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart, hookWords } from '../../adapter/hook-parts.ts';
 import { launcherPath } from '../../adapter/launcher.ts';
 import { shellWord } from '../../adapter/launcher-scripts.ts';
@@ -37,8 +38,10 @@ export const setup: Setup = {
   ],
   server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),
   homeVariables: [BRACED_HOME],
-  restart: 'Restart Hermes.',
+  restart: say('Restart Hermes.'),
   approval: (site, hookSeen) =>
-    hookSeen || hasConsent(site) ? undefined : "Accept Mio's hooks when Hermes asks, which it does only in a terminal.",
+    hookSeen || hasConsent(site)
+      ? undefined
+      : say("Accept Mio's hooks when Hermes asks, which it does only in a terminal."),
   obstacles: (site) => [switchedOff(site, configFile(site), ['mcp_servers', SERVER, 'enabled'], false)],
 };

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { say } from '../../../contract/message.ts';
 import { type ConfigFile, entryPart, jsonFile, ownFilePart } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import { offByPolicy, offBySetting } from '../../adapter/switches.ts';
@@ -30,7 +31,7 @@ export const setup: Setup = {
     ];
   },
   server: (site) => launchAt(site, entryPlace(site)),
-  restart: 'Restart Kilo Code.',
+  restart: say('Restart Kilo Code.'),
   homeVariables: ['{env:HOME}'],
   obstacles(site) {
     const { KILO_CONFIG: file, KILO_CONFIG_DIR: folder } = site.env;

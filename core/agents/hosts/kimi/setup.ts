@@ -2,6 +2,7 @@ import { join, matchesGlob } from 'node:path';
 import type { ConfigDocument } from '../../../base/config-files/document.ts';
 import { type Table, valueAt } from '../../../base/config-files/syntax.ts';
 import { toml } from '../../../base/config-files/toml.ts';
+import { say } from '../../../contract/message.ts';
 import { hookCommand, isMioHook } from '../../adapter/hook-parts.ts';
 import {
   configPart,
@@ -67,7 +68,7 @@ export const setup: Setup = {
     rulesPart(join(site.folder, 'AGENTS.md')),
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
-  restart: 'Restart Kimi Code.',
+  restart: say('Restart Kimi Code.'),
   obstacles: (site) => [
     strictJsonObstacle(site, serversFile(site)),
     ...offBySetting(site, [serversFile(site)], SERVER_SWITCHES),

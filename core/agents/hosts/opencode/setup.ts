@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import type { ConfigDocument } from '../../../base/config-files/document.ts';
+import { say } from '../../../contract/message.ts';
 import {
   type ConfigFile,
   cleared,
@@ -68,7 +69,7 @@ export const setup: Setup = {
     ];
   },
   server: (site) => launchAt(site, entryPlace(site)),
-  restart: 'Restart OpenCode. With 2.x, also run "opencode service stop".',
+  restart: say('Restart OpenCode. With 2.x, also run "opencode service stop".'),
   homeVariables: ['{env:HOME}'],
   obstacles(site) {
     const { OPENCODE_CONFIG: named } = site.env;

@@ -4,12 +4,13 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readTextIfPresent } from '../../../base/system/home.ts';
 import { codeOf } from '../../../contract/errors.ts';
+import { say } from '../../../contract/message.ts';
 import type { StoredSession } from '../../adapter/transcripts.ts';
 import { type Fields, fields, parseFields, text, timeOf } from '../../turns/fields.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { messageReader, type Session, toMessage } from './transcripts-messages.ts';
 
-const DAMAGED = 'One of its files is incomplete or not valid JSON, so a turn may be incomplete.';
+const DAMAGED = say('One of its files is incomplete or not valid JSON, so a turn may be incomplete.');
 
 /** In the order of their names, which is that of their making. */
 function recordsIn(folder: string, turns: TurnRecorder): Fields[] {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { say } from '../../../contract/message.ts';
 import {
   jsonFile,
   openConfig,
@@ -26,6 +27,6 @@ export const setup: Setup = {
     ),
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
-  restart: 'Restart pi, or type /reload in it.',
+  restart: say('Restart pi, or type /reload in it.'),
   obstacles: (site) => [strictJsonObstacle(site, serversFile(site))],
 };

@@ -1,4 +1,5 @@
 import { join, matchesGlob } from 'node:path';
+import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart } from '../../adapter/hook-parts.ts';
 import {
   allowListPart,
@@ -42,7 +43,7 @@ export const setup: Setup = {
   ],
   server: (site) => toLaunch(openConfig(site, settingsFile(site)).get(['mcpServers', SERVER])),
   homeVariables: ['$HOME', BRACED_HOME],
-  restart: 'Restart Qwen Code.',
+  restart: say('Restart Qwen Code.'),
   obstacles(site) {
     const file = settingsFile(site);
     return [

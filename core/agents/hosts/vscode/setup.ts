@@ -1,5 +1,6 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { ConfigDocument } from '../../../base/config-files/document.ts';
+import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart } from '../../adapter/hook-parts.ts';
 import { configPart, jsonFile, openConfig, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
@@ -65,7 +66,7 @@ export const setup: Setup = {
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['servers', SERVER])),
   // biome-ignore lint/suspicious/noTemplateCurlyInString: VS Code's variables
   homeVariables: ['${userHome}', '${env:HOME}'],
-  restart: 'Reload the VS Code window, and trust the server "mio" when it asks.',
+  restart: say('Reload the VS Code window, and trust the server "mio" when it asks.'),
   obstacles: (site) => [
     ...offBySetting(site, [settingsFile(site)], switches(site)),
     // On Windows and macOS policies are not in a file.
@@ -73,7 +74,9 @@ export const setup: Setup = {
   ],
   cautions: (site, project) => [
     !hooksLocation(site) &&
-      `VS Code loads no hooks from outside your home folder, so in ${site.folder} Mio has only its tools.`,
+      say('VS Code loads no hooks from outside your home folder, so in {folder} Mio has only its tools.', {
+        folder: site.folder,
+      }),
     ...offInProject(site, project, ['.vscode/settings.json'], switches(site)),
   ],
 };

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { ConfigDocument } from '../../../base/config-files/document.ts';
+import { say } from '../../../contract/message.ts';
 import { commandHooksPart } from '../../adapter/hook-parts.ts';
 import type { Launch } from '../../adapter/launcher.ts';
 import {
@@ -65,10 +66,10 @@ export const setup: Setup = {
   ],
   server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
   homeVariables: [BRACED_HOME],
-  restart: 'Quit WorkBuddy fully and start it again.',
+  restart: say('Quit WorkBuddy fully and start it again.'),
   approval: (site) =>
     openConfig(site, approvalsFile(site)).get([currentKey(site)]) === undefined
-      ? 'WorkBuddy is waiting for Trust: open Connectors > custom connectors and trust "mio".'
+      ? say('WorkBuddy is waiting for Trust: open Connectors > custom connectors and trust "mio".')
       : undefined,
   obstacles: (site) => [
     switchedOff(site, settingsFile(site), ['disableAllHooks'], true),
