@@ -38,6 +38,6 @@ export function desktopActions({ runtime, login, quit }: Parts): DesktopActions 
       const address = URL.parse(url);
       if (address && ['http:', 'https:'].includes(address.protocol)) await shell.openExternal(address.href);
     },
-    startRuntime: async () => runtime.start(),
+    startRuntime: runtime.start,
   };
 }

@@ -3,7 +3,7 @@ import type { Invoke } from '../core/contract/operations.ts';
 import type { Topic } from '../core/contract/topics.ts';
 import type { Snapshot } from './tray-model.ts';
 
-const SHOWN_TOPICS: readonly Topic[] = ['settings', 'jobs', 'watches', 'events', 'approvals'];
+const SHOWN_TOPICS: readonly Topic[] = ['settings', 'jobs', 'watches', 'events', 'approvals', 'memory'];
 
 /** A busy job changes its record many times a second, and the tray need not follow each. */
 const MIN_GAP_MS = 250;
@@ -25,19 +25,21 @@ export function followRuntime(invoke: Invoke, { onRead, onError }: Listeners): F
   let stale = false;
 
   async function read(): Promise<void> {
-    const [settings, { jobs }, { stacks }, watches, { episodes }, { approvals }, page] = await Promise.all([
-      invoke('settings.get', {}),
-      invoke('jobs.list', { running: true }),
-      invoke('stacks.list', {}),
-      invoke('watches.summary', {}),
-      invoke('episodes.list', { states: ['open'], limit: 10 }),
-      invoke('approvals.list', {}),
-      invoke('events.list', cursor === undefined ? { limit: 1 } : { since: cursor, limit: 1000 }),
-    ]);
+    const [settings, { jobs }, { stacks }, watches, { episodes }, { approvals }, { proposals }, page] =
+      await Promise.all([
+        invoke('settings.get', {}),
+        invoke('jobs.list', { running: true }),
+        invoke('stacks.list', {}),
+        invoke('watches.summary', {}),
+        invoke('episodes.list', { states: ['open'], limit: 10 }),
+        invoke('approvals.list', {}),
+        invoke('learn.waiting', {}),
+        invoke('events.list', cursor === undefined ? { limit: 1 } : { since: cursor, limit: 1000 }),
+      ]);
     const events = cursor === undefined ? [] : page.events;
     stale ||= cursor !== undefined && page.more;
     cursor = page.next;
-    onRead({ settings, jobs, stacks, watches, episodes, approvals }, events);
+    onRead({ settings, jobs, stacks, watches, episodes, approvals, proposals }, events);
   }
 
   function refresh(topics?: Topic[]): void {

@@ -26,8 +26,8 @@ function isMuted({ mutedEvents, mutedUntil, quietHours }: Muting, type: string, 
 }
 
 /** Whoever runs a job in the foreground sees its output and its end already. */
-export function deservesNotice({ type, data }: MioEvent, settings: Muting, now: number): boolean {
-  return data.foreground !== true && !isMuted(settings, type, now);
+export function deservesNotice({ type, data, read }: MioEvent, settings: Muting, now: number): boolean {
+  return !read && data.foreground !== true && !isMuted(settings, type, now);
 }
 
 function headline(words: Words, event: Pick<MioEvent, 'type' | 'sourceName' | 'data'>): string {

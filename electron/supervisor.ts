@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { connectToRuntime, type RuntimeConnection } from '../core/base/socket/connection.ts';
+import { reachRuntime, stopRuntime } from '../core/base/socket/control.ts';
+import { FrozenRuntime } from '../core/base/socket/frozen.ts';
 import { ensureRuntime } from '../core/base/socket/launch.ts';
 import { wasStoppedOnPurpose } from '../core/base/socket/stopped.ts';
 import type { Machine } from '../core/base/system/machine.ts';
@@ -19,6 +22,9 @@ const HEALTHY_MS = 30_000;
 /** How often to look for a runtime that someone else started after the user had stopped it. */
 const STOPPED_POLL_MS = 1000;
 
+/** A call that takes this long is a reason to ask whether the runtime answers at all. */
+const SLOW_CALL_MS = 3000;
+
 export interface Health {
   state: Connection;
   reason?: Message;
@@ -26,8 +32,8 @@ export interface Health {
 
 export interface Supervisor {
   health(): Health;
-  /** Starts the runtime now, even if the user had stopped it. */
-  start(): void;
+  /** Starts the runtime now, even if the user had stopped it. One that does not answer is ended first. */
+  start(): Promise<void>;
   /** For the window, which words the result's messages itself. */
   call(operation: string, input: unknown): Promise<unknown>;
   /** The result's messages are in the user's language. */
@@ -49,6 +55,7 @@ export function superviseRuntime(machine: Machine, caller: () => Caller, listene
   let timer: NodeJS.Timeout | undefined;
   let delay = FIRST_DELAY_MS;
   let disposed = false;
+  let isProbing = false;
 
   function report(next: Health): void {
     if (next.state === health.state && isDeepStrictEqual(next.reason, health.reason)) return;
@@ -56,10 +63,11 @@ export function superviseRuntime(machine: Machine, caller: () => Caller, listene
     listeners.onHealth(next);
   }
 
-  function retryLater(reason?: Message): void {
+  function retryLater(error?: unknown): void {
     if (disposed) return;
     const stopped = wasStoppedOnPurpose(machine);
-    report(stopped ? { state: 'stopped' } : { state: 'restarting', reason });
+    const state = error instanceof FrozenRuntime ? 'frozen' : 'restarting';
+    report(stopped ? { state: 'stopped' } : { state, reason: error ? reasonOf(error) : undefined });
     timer = setTimeout(() => connect(!wasStoppedOnPurpose(machine)), stopped ? STOPPED_POLL_MS : delay);
     delay = stopped ? FIRST_DELAY_MS : Math.min(delay * 2, LONGEST_DELAY_MS);
   }
@@ -82,22 +90,53 @@ export function superviseRuntime(machine: Machine, caller: () => Caller, listene
     clearTimeout(timer);
     attempt = (mayStart ? ensureRuntime(machine) : connectToRuntime(machine))
       .then((found) => (found ? adopt(found) : retryLater()))
-      .catch((error) => retryLater(reasonOf(error)))
+      .catch(retryLater)
       .finally(() => {
         attempt = undefined;
       });
   }
 
+  /** The connection stays open, since a runtime that is only busy will still answer its calls. */
+  async function probeWhileFrozen(): Promise<void> {
+    const own = connection;
+    while (own && connection === own && !disposed) {
+      const found = await reachRuntime(machine).catch(() => undefined);
+      const isFrozen = found instanceof FrozenRuntime;
+      if (!isFrozen) found?.close();
+      if (!found || connection !== own) return;
+      report(isFrozen ? { state: 'frozen', reason: found.said } : { state: 'connected' });
+      if (!isFrozen) return;
+      await sleep(STOPPED_POLL_MS);
+    }
+  }
+
+  async function suspect(): Promise<void> {
+    if (isProbing) return;
+    isProbing = true;
+    await probeWhileFrozen();
+    isProbing = false;
+  }
+
+  async function start(): Promise<void> {
+    if (health.state === 'frozen') {
+      await stopRuntime(machine, caller());
+      await connection?.closed;
+    }
+    await attempt;
+    connect(true);
+  }
+
   async function call(operation: string, input: unknown): Promise<unknown> {
     if (!connection) await attempt;
     if (!connection) throw new MioError('runtime_unavailable', health.reason ?? say("Mio's runtime is not running."));
-    return connection.call({ operation, input, caller: caller(), unworded: true });
+    const slow = setTimeout(suspect, SLOW_CALL_MS);
+    return connection.call({ operation, input, caller: caller(), unworded: true }).finally(() => clearTimeout(slow));
   }
 
   connect(true);
   return {
     health: () => health,
-    start: () => void Promise.resolve(attempt).then(() => connect(true)),
+    start,
     call,
     invoke: (async (operation, input) => worded(await call(operation, input), listeners.wordings())) as Invoke,
     dispose() {

@@ -22,6 +22,8 @@ export interface Snapshot {
   watches: WatchSummary;
   episodes: Episode[];
   approvals: CommandRequest[];
+  /** How many proposed rules wait for review. */
+  proposals: number;
 }
 
 export type TrayAction =
@@ -111,7 +113,8 @@ function shownStacks(stacks: Stack[]): Stack[] {
   return [...stacks.filter((stack) => !stopped.includes(stack)), ...stopped.slice(0, MAX_STOPPED_STACKS)];
 }
 
-function workSections({ words }: TrayFacts, { approvals, episodes, jobs, stacks, watches }: Snapshot): TrayItem[][] {
+function workSections({ words }: TrayFacts, snapshot: Snapshot): TrayItem[][] {
+  const { approvals, episodes, jobs, stacks, watches, proposals } = snapshot;
   const open = (route: Route): TrayAction => ({ type: 'open', route });
   const requests = approvals.map(({ id, command }) => ({
     label: words.approve(short(command)),
@@ -136,6 +139,7 @@ function workSections({ words }: TrayFacts, { approvals, episodes, jobs, stacks,
     capped(words, [...requests, ...problems], MAX_EPISODES, requests.length + watches.openEpisodes, {
       page: 'overview',
     }),
+    proposals > 0 ? [{ label: words.proposals(proposals), action: open({ page: 'memory' }) }] : [],
     shownStacks(stacks).map((stack) => stackItem(words, stack)),
     capped(words, running, MAX_JOBS, alone.length, { page: 'processes' }),
   ];
@@ -177,6 +181,10 @@ export function trayView(facts: TrayFacts): TrayView {
       foot,
     ];
     return { state: stateOf(snapshot), status, sections: sections.filter((section) => section.length > 0) };
+  }
+  if (connection === 'frozen') {
+    const restart: TrayItem = { label: words.restartRuntime, action: { type: 'start-runtime' } };
+    return { state: 'attention', status: words.frozen, sections: [[{ label: words.frozen }, restart], [login], foot] };
   }
   if (connection === 'stopped') {
     const start: TrayItem = { label: words.startRuntime, action: { type: 'start-runtime' } };

@@ -10,7 +10,8 @@ export interface Route {
   id?: string;
 }
 
-export type Connection = 'connected' | 'restarting' | 'stopped';
+/** `frozen` when the runtime lives but does not answer. */
+export type Connection = 'connected' | 'restarting' | 'frozen' | 'stopped';
 
 export type Push =
   | { type: 'changed'; topics: Topic[] }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { CommandDecision } from './jobs.ts';
 import type { Sentence } from './message.ts';
 import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
 
@@ -36,6 +37,8 @@ export interface EventData {
   /** What to do about it. With `fixId`, what fixed the same error before. */
   fix?: string;
   fixId?: string;
+  /** What became of a request for approval. */
+  decision?: CommandDecision;
 }
 
 export interface MioEvent {
@@ -185,6 +188,12 @@ export const eventOperations = {
         ...answerFields(),
         until: z.string().min(1).max(100).default('30m').describe('A span such as 30m, or a date and time.'),
       }),
+  }),
+  'episodes.reopen': operation<{ episodes: Episode[] }>()({
+    summary: 'Take back the answer to one episode.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ id: idField() }),
   }),
   'episodes.resolve': operation<{ episodes: Episode[] }>()({
     summary: 'Say that an episode needs nothing more.',

@@ -228,6 +228,8 @@ export const jobOperations = {
       jobInput().extend({
         since: lineNumber().optional(),
         tail: lineNumber().optional(),
+        /** Leaves out this line and all after it. */
+        before: lineNumber().optional(),
         limit: z.number().int().min(1).max(10_000).default(1000),
         /** Keeps only lines that hold this text, whatever its case. */
         search: z.string().min(1).max(1000).optional(),
@@ -313,7 +315,8 @@ export const jobOperations = {
     input: noInput,
   }),
   'approvals.answer': operation<CommandRequest>()({
-    summary: "Approve or reject a command, or the reading of a file. Works only in Mio's window and at a terminal.",
+    summary:
+      "Approve or reject a command, or the reading of a file. Approving works only in Mio's window and at a terminal.",
     effect: 'command',
     doors: USER_DOORS,
     input: () => z.strictObject({ id: idField(), approve: z.boolean() }),
@@ -321,7 +324,7 @@ export const jobOperations = {
   'approvals.attend': operation<object>()({
     summary: 'Say that someone can answer approvals, for as long as this call stays open. It ends only when cancelled.',
     effect: 'read',
-    doors: ['window', 'cli'],
+    doors: USER_DOORS,
     inRuntime: true,
     input: noInput,
   }),
@@ -343,6 +346,11 @@ export const jobOperations = {
     summary: 'List the commands that were run or refused through Mio, newest first.',
     effect: 'read',
     doors: USER_DOORS,
-    input: () => z.strictObject({ ...scopeFields(), limit: z.number().int().min(1).max(10_000).default(100) }),
+    input: () =>
+      z.strictObject({
+        ...scopeFields(),
+        id: idField().optional(),
+        limit: z.number().int().min(1).max(10_000).default(100),
+      }),
   }),
 };

@@ -98,6 +98,12 @@ export const learningOperations = {
     doors: USER_DOORS,
     input: () => z.strictObject(scopeFields()),
   }),
+  'learn.waiting': operation<{ proposals: number }>()({
+    summary: 'Count the proposals that wait for review.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: () => z.strictObject(scopeFields()),
+  }),
   'learn.accept': operation<Lesson>()({
     summary: 'Make a proposal a rule, as it is or in other words.',
     effect: 'write',

@@ -107,6 +107,12 @@ export const stackOperations = {
     inRuntime: true,
     input: noInput,
   }),
+  'jobs.lost': operation<{ jobs: Job[] }>()({
+    summary: 'List the jobs that `jobs.restartLost` would start again.',
+    effect: 'read',
+    doors: USER_DOORS,
+    input: () => z.strictObject(scopeFields()),
+  }),
   'jobs.restartLost': operation<Started & { elsewhere: number }>()({
     summary: 'Start again, in order, the jobs that a reboot ended. `elsewhere` counts those of other projects.',
     effect: 'command',

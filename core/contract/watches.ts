@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Episode, MioEvent } from './events.ts';
 import { complaint } from './field-problems.ts';
 import type { Sentence } from './message.ts';
-import { DOORS, type Effect, idField, operation, projectField, scopeFields } from './operation.ts';
+import { DOORS, type Effect, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 
 export type WatchKind = 'file' | 'check' | 'group' | 'deadline';
 /** Whether Mio is still looking. */
@@ -49,7 +49,10 @@ export interface Watch {
   timeoutSeconds: number | null;
   silenceSeconds: number | null;
   semanticMode: SemanticMode;
+  /** Newest first. */
   findings: Finding[];
+  /** Whether the newest finding still holds. */
+  stalled: boolean;
   members: GroupMember[];
   /** Whether a group succeeds with all its members or with the first. */
   until: 'all' | 'any' | null;
@@ -96,6 +99,7 @@ export interface WatchSummary {
   nearestDeadline: { watchId: string; name: string; at: string; overdue: boolean } | null;
 }
 
+export const CHECK_DEFAULTS = { intervalSeconds: 30, timeoutSeconds: 10, silenceSeconds: 30 * 60 };
 const MAX_GROUP_MEMBERS = 100;
 export const MAX_OUTPUT_LINES = 200;
 
@@ -241,6 +245,13 @@ export const watchOperations = {
   'watches.pause': control('Stop looking until the watch is resumed.', 'write'),
   'watches.resume': control('Go on with a paused watch.', 'command'),
   'watches.close': control('End a watch and resolve its episodes.', 'write'),
+  'watches.remove': operation<{ id: string }>()({
+    summary: 'End a watch, and delete it with its output, events and episodes.',
+    effect: 'write',
+    doors: USER_DOORS,
+    inRuntime: true,
+    input: () => z.strictObject({ id: idField() }),
+  }),
   'watches.update': operation<Watch>()({
     summary: "Change a watch's settings. Null removes a pattern or the deadline.",
     effect: 'command',

@@ -23,7 +23,7 @@ function useHealth(): Status {
   const { paused, observing } = settings;
   const { state } = useAtom(connection);
   const progress = useQuery('observer.progress', {}, ['observer']).data?.progress;
-  if (state !== 'connected') return { tone: 'bad', icon: CircleOff, label: t.offline };
+  if (state !== 'connected') return { tone: 'bad', icon: CircleOff, label: state === 'frozen' ? t.frozen : t.offline };
   if (paused || !observing) return { tone: 'warn', icon: CirclePause, label: paused ? t.paused : t.notObserving };
   if (awaitsChoice(settings)) return { tone: 'warn', icon: CirclePause, label: t.waiting };
   if (!progress) return { tone: 'good', icon: CircleDot, label: t.observing };

@@ -26,5 +26,7 @@ export const t = defineWords({
   restarting: ['Reconnecting to Mio. Your jobs keep running.', '正在重新连接 Mio，任务仍在运行。'],
   stopped: ['Mio has stopped, so what you see may be out of date.', 'Mio 已停止，当前内容可能不是最新的。'],
   startInTerminal: ['“mio runtime start” starts it again.', '运行“mio runtime start”可再次启动。'],
+  restart: ['Restart it', '重启'],
+  frozen: ['Not answering', '没有响应'],
   start: ['Start', '启动'],
 });

@@ -28,6 +28,10 @@ export const common = defineWords({
   never: ['Never', '从不'],
   noMatches: ['No matches', '没有匹配项'],
   noProject: ['No project', '无项目'],
+  onlyNewest: [
+    (count: number) => `Only the newest ${formatNumber(count)} are shown.`,
+    (count) => `仅显示最新的 ${formatNumber(count)} 项。`,
+  ],
   optional: ['Optional', '可选'],
   project: ['Project', '项目'],
   remove: ['Remove', '移除'],
@@ -37,6 +41,7 @@ export const common = defineWords({
   showAll: [(count: number) => `Show all ${formatNumber(count)}`, (count) => `显示全部 ${formatNumber(count)} 项`],
   showLess: ['Show less', '收起'],
   showMore: ['Show more', '展开'],
+  showOlder: ['Show older', '显示更早的'],
   status: ['Status', '状态'],
   undo: ['Undo', '撤销'],
 });

@@ -2,12 +2,14 @@ import { type ReactNode, type SubmitEvent, useEffect, useId, useRef, useState } 
 import { Dialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import type { FieldLabels } from '../../core/contract/field-problems.ts';
 import { atom, useAtom } from '../data/atom.ts';
+import { call } from '../data/bridge.ts';
 import { common } from '../language/common.ts';
 import { explain } from '../language/language.ts';
+import { HowToApprove, useOwnRequest } from './approval.tsx';
 import { Button } from './button.tsx';
 import { keysOf } from './keys.tsx';
 import { Notice } from './status.tsx';
-import { toastFailure } from './toast.tsx';
+import { attempt, toastFailure } from './toast.tsx';
 
 const shown = atom<{ content: ReactNode; id: number } | null>(null);
 let lastId = 0;
@@ -30,12 +32,13 @@ interface FrameProps {
   className?: string | undefined;
   /** A click beside a form must not throw away what was typed. */
   dismissable?: boolean;
+  onCancel?(): void;
   children: ReactNode;
 }
 
-export function DialogFrame({ className = '', dismissable, children }: FrameProps): ReactNode {
+export function DialogFrame({ className = '', dismissable, onCancel = closeDialog, children }: FrameProps): ReactNode {
   const [own] = useState(shown.get);
-  const close = () => shown.get() === own && closeDialog();
+  const close = () => shown.get() === own && onCancel();
   return (
     <ModalOverlay className="backdrop" isOpen isDismissable={dismissable} onOpenChange={close}>
       <Modal className={`modal ${className}`}>{children}</Modal>
@@ -95,6 +98,14 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const [failure, setFailure] = useState<ReactNode>();
   const form = useRef<HTMLFormElement>(null);
   const descriptionId = useId();
+  const request = useOwnRequest();
+  const awaited = busy ? request : undefined;
+
+  /** What the user has called off must not run when it is approved later. */
+  function cancel(): void {
+    if (awaited) void attempt(() => call('approvals.answer', { id: awaited.id, approve: false }));
+    closeDialog();
+  }
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
@@ -126,7 +137,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   }, []);
 
   return (
-    <DialogFrame className={wide ? 'wide' : undefined} dismissable={!onSubmit}>
+    <DialogFrame className={wide ? 'wide' : undefined} dismissable={!onSubmit} onCancel={cancel}>
       <Dialog role={danger ? 'alertdialog' : 'dialog'} aria-describedby={description && descriptionId}>
         <form ref={form} onSubmit={submit}>
           <header>
@@ -138,13 +149,13 @@ export function FormDialog(props: FormDialogProps): ReactNode {
             )}
           </header>
           {children && <div className="modal-body">{children}</div>}
-          {failure && (
+          {(awaited || failure) && (
             <div className="modal-failure" role="alert">
-              {failure}
+              {awaited ? <HowToApprove request={awaited} /> : failure}
             </div>
           )}
           <footer>
-            <Button label={props.cancelLabel ?? (onSubmit ? common.cancel : common.close)} onPress={closeDialog} />
+            <Button label={props.cancelLabel ?? (onSubmit ? common.cancel : common.close)} onPress={cancel} />
             {onSubmit && (
               <Button
                 type="submit"

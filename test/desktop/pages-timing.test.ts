@@ -120,6 +120,25 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     await ui.see('-missing', ui.page.getByRole('alert'));
   });
 
+  test('a form names its wrong field, and withdraws the request that it waits on when cancelled', async ({
+    onTestFinished,
+  }) => {
+    await box.invoke('settings.update', { commands: 'ask' });
+    onTestFinished(() => box.invoke('settings.update', { commands: 'host' }, { terminal: true }));
+    await ui.go('Processes');
+    await ui.press('New job');
+    await ui.fill('Command', 'node -v');
+    await ui.fill('Folder', box.project);
+    await ui.fill('Stop after (minutes)', '9999999');
+    await ui.press('Start', ui.dialog);
+    await ui.see('Stop after (minutes): must be at most 527,040', ui.dialog);
+    await ui.fill('Stop after (minutes)', '');
+    await ui.press('Start', ui.dialog);
+    await ui.see(/mio approvals approve cmd_/, ui.dialog);
+    await ui.submit('Cancel');
+    await expect.poll(async () => (await box.invoke('audit.list')).entries[0].decision).toBe('rejected');
+  });
+
   test("editing a note's text keeps its other fields, as they are by then", async () => {
     const id = await openNewNote('Reports run at noon.', { paths: ['data/a,b.csv'] });
     await ui.press('Edit');

@@ -37,6 +37,9 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.expectAccessible();
     await ui.press('Resolve End-to-end tests');
     await ui.named('link', 'End-to-end tests').waitFor({ state: 'detached' });
+    await ui.press('Undo');
+    await ui.press('Resolve End-to-end tests');
+    await ui.named('link', 'End-to-end tests').waitFor({ state: 'detached' });
     expect((await box.invoke('episodes.list', { all: true, sourceId: demo.suite.id })).episodes).toEqual([]);
   });
 
@@ -267,6 +270,10 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.see(/^step 300$/, log);
     await ui.page.getByRole('searchbox').fill('step 77');
     await expect.poll(() => log.locator('mark').count()).toBe(11);
+    await ui.see('11 found');
+    await ui.press('step 77', log);
+    await ui.see(/^step 77$/, log.locator('[aria-current]'));
+    await ui.see(/^step 78$/, log);
 
     const { pid } = await box.invoke('jobs.get', { id: 'Counter' });
     await ui.press('Stop');
@@ -327,6 +334,9 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.named('button', 'Resolve Release').waitFor();
     await ui.see('Succeeded', ui.details);
     await ui.expectAccessible();
+    await ui.page.keyboard.press('Backspace');
+    await ui.submit('Delete');
+    await ui.row('Release').waitFor({ state: 'detached' });
   });
 
   test('Processes starts and stops a loop', async () => {
@@ -356,6 +366,14 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.expectAccessible();
     await ui.press('Approve');
     expect(await started).toMatchObject({ host: 'codex', existing: false });
+
+    const refused = box.invoke('jobs.start', { command: 'echo no' }, { door: 'mcp' }).catch(({ code }) => code);
+    await ui.row('An agent asks').click();
+    await ui.press('Reject');
+    expect(await refused).toBe('denied');
+    await ui.go('Inbox');
+    await ui.row('echo no').click();
+    await ui.see('The user rejected this command.', ui.details);
   });
 
   test('Hosts shows the diff before it installs, and Remove gives back the same bytes', async () => {

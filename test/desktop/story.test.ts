@@ -157,6 +157,10 @@ describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
     const page = await window();
     await page.getByRole('log').getByText('error: <b>no</b> such module').waitFor();
     expect(page.url()).toContain(id);
+    await page.getByRole('navigation').getByRole('link', { name: 'Inbox' }).click();
+    await page.getByRole('option', { name: /Pattern matched/ }).click();
+    await page.getByRole('button', { name: 'Open', exact: true }).click();
+    await page.getByRole('log').locator('[aria-current]', { hasText: 'such module' }).waitFor();
   });
 
   test('opens a new window on a watch of another project than the chosen one', async () => {

@@ -30,6 +30,7 @@ test.each([
   [{ jobs: jobs(2), settings: { paused: true } }, 'paused', 'Observing paused · 2 jobs'],
   [{ approvals: [{ id: 'a', command: 'touch x' }] }, 'attention', 'Nothing running'],
   [{ connection: 'restarting' }, 'attention', 'Runtime restarting…'],
+  [{ connection: 'frozen' }, 'attention', 'Runtime not answering'],
   [{ connection: 'stopped' }, 'paused', 'Runtime stopped'],
 ])('%j shows as %s', (facts, state, status) => {
   expect(view(facts)).toMatchObject({ state, status });
@@ -39,6 +40,12 @@ test('the status line counts jobs, watches, episodes and degraded watches, and g
   const nearestDeadline = { at: new Date('2026-03-14T14:30').toISOString(), overdue: false };
   const { status } = view({ jobs: jobs(2), watches: { active: 3, openEpisodes: 1, degraded: 1, nearestDeadline } });
   expect(status).toMatch(/^2 jobs · 3 watches · 1 open episode · 1 degraded · deadline 2:30\sPM$/);
+});
+
+test('waiting proposals lead to their review', () => {
+  expect(view({ proposals: 2 }).sections[1]).toEqual([
+    { label: 'Review 2 proposed rules', action: { type: 'open', route: { page: 'memory' } } },
+  ]);
 });
 
 test('a stack is one entry, to stop or to start', () => {

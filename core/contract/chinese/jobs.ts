@@ -57,6 +57,7 @@ export const jobs = {
     '名称最多 60 个字符，只能包含字母、数字、“_”“-”“.”和“:”。',
   "A stack is marked to start at login only in Mio's window or at a terminal.":
     '只能在 Mio 的窗口或终端中把服务栈设为登录时启动。',
+  'The dashboard': '仪表盘',
   'An agent': '一个智能体',
   "another user's process or a container": '其他用户的进程或某个容器',
   'cmd.exe would run only its first line. Join the lines with &&.': 'cmd.exe 只会运行第一行。请用 && 连接各行。',
@@ -141,8 +142,8 @@ export const jobs = {
   'There is no stack "{id}". "mio stacks --all" lists them.':
     '没有服务栈“{id}”。运行“mio stacks --all”可列出所有服务栈。',
   'This build of Mio has no terminals for {platform}-{arch}.': '此版本的 Mio 不支持 {platform}-{arch} 上的终端。',
-  'This needs the user\'s approval, and nobody can give it now: Mio\'s app is closed and no terminal runs "mio approvals --watch".':
-    '这需要用户批准，但现在没有人能批准：Mio 应用已关闭，也没有终端在运行“mio approvals --watch”。',
+  'This needs the user\'s approval, and nobody can give it now: Mio\'s app and dashboard are closed, and no terminal runs "mio approvals --watch".':
+    '这需要用户批准，但现在没有人能批准：Mio 应用和仪表盘均已关闭，也没有终端在运行“mio approvals --watch”。',
   'This stack has started no process "{unknown}".': '此服务栈没有启动过进程“{unknown}”。',
   'timed out and was stopped': '因超时被停止',
   'To run a whole command line, pass it as a shell command.': '要运行整条命令行，请把它作为 shell 命令传入。',

@@ -150,4 +150,13 @@ export const supervision = {
   "Watch {id} is not yours, and its file needs the user's approval. Start your own.":
     '监视 {id} 不是你的，它的文件需要用户批准才能读取。请自己新建一个。',
   'Watch {id} is paused. Resume it first.': '监视 {id} 已暂停，请先让它继续。',
+  'Whoever asked has stopped waiting. If you approve, nothing happens until they ask again.':
+    '请求方已不再等待。即使批准，也要等它再次请求才会执行。',
+  'The user approved this after whoever asked had stopped waiting, so nothing has happened yet. Tell them to ask again, within ten minutes of the first time.':
+    '用户批准时请求方已不再等待，因此尚未执行。请让它在首次请求后的十分钟内再次请求。',
+  'The user approved this too late, and it was not asked for again, so nothing happened.':
+    '用户批准得太晚，之后也没有再次请求，因此没有执行。',
+  'The user approved this, and it went ahead when it was asked for again.': '用户已批准，再次请求时已执行。',
+  'The page that asked was closed.': '发出请求的页面已关闭。',
+  'Episode {id} cannot be reopened: later news has taken its place.': '无法重新打开事项 {id}：它已被更新的消息取代。',
 } as const;

@@ -37,6 +37,7 @@ mio watch inspect deploy --lines 50
 mio watch pause deploy
 mio watch resume deploy
 mio watch close deploy
+mio watch remove deploy
 mio episodes list --all
 mio episodes acknowledge deploy --note "Rolling back"
 mio episodes resolve deploy

@@ -65,13 +65,17 @@ async function answerCall(site: Site, operation: string, request: IncomingMessag
   }
 }
 
-function streamPushes({ context }: Site, response: ServerResponse): void {
+function streamPushes({ context, caller }: Site, response: ServerResponse): void {
   const push = (message: Push) => response.write(`${JSON.stringify(message)}\n`);
   response.writeHead(200, { ...PAGE_HEADERS, 'Content-Type': 'application/x-ndjson' });
+  // An open page shows requests for approval, so they wait instead of being refused.
+  const gone = new AbortController();
+  context.dispatch({ operation: 'approvals.attend', input: {}, caller: caller(), signal: gone.signal }).catch(() => {});
   push({ type: 'connection', state: 'connected' });
   const unsubscribe = context.changes.subscribe((topics) => push({ type: 'changed', topics }));
   const timer = setInterval(() => response.write('\n'), KEEP_ALIVE_MS);
   response.once('close', () => {
+    gone.abort();
     unsubscribe();
     clearInterval(timer);
   });

@@ -2,7 +2,7 @@ import type { Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { followRepositories } from '../repository-notes/follow.ts';
 import { hearNewTurns } from './hear.ts';
-import { acceptProposal, dismiss, listLearned } from './review.ts';
+import { acceptProposal, dismiss, listLearned, proposed } from './review.ts';
 import { backlogOf, nextBatch } from './study/batch.ts';
 import { submitFindings } from './study/submit.ts';
 
@@ -11,6 +11,9 @@ export const learningHandlers = {
     followRepositories(call.mio, scopedProject(call, input));
     return listLearned(input, call);
   },
+  'learn.waiting': (scope, call) => ({
+    proposals: proposed(call.mio.store, scopedProject(call, scope)?.id ?? null).length,
+  }),
   'learn.accept': ({ id, content }, { mio }) => acceptProposal(mio, id, content),
   'learn.dismiss': ({ id, dismissed }, { mio }) => {
     dismiss(mio, id, dismissed);

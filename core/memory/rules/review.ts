@@ -63,7 +63,8 @@ function notesOfKind(store: Store, projectId: string | null, kind: string): Less
   return store.all<NoteRow>(sql, { kind, projectId }).map((row) => noteLesson(store, row));
 }
 
-function proposals(store: Store, projectId: string | null): Lesson[] {
+/** The clearest saying of each proposal. */
+export function proposed(store: Store, projectId: string | null): Saying[] {
   const groups = store.all<{ id: string }>(
     `SELECT rule_id AS id FROM sayings WHERE (@projectId IS NULL OR project_id = @projectId) AND rule_id NOT IN (SELECT id FROM notes)
      GROUP BY rule_id HAVING NOT max(dismissed) AND (count(*) > 1 OR max(force = 'general'))
@@ -73,7 +74,7 @@ function proposals(store: Store, projectId: string | null): Lesson[] {
   return groups.flatMap(({ id }) => {
     const sayings = sayingsOf(store, id);
     const source = clearest(sayings);
-    return source && standingOf(sayings) !== 'none' ? [proposalLesson(store, source)] : [];
+    return source && standingOf(sayings) !== 'none' ? [source] : [];
   });
 }
 
@@ -84,7 +85,9 @@ export function listLearned(scope: Scope, call: Call): Learned {
     rules: notesOfKind(store, projectId, 'rule').sort(mostSaidFirst),
     decisions: notesOfKind(store, projectId, 'decision'),
     pitfalls: listPitfalls(store, projectId),
-    proposals: proposals(store, projectId).sort(mostSaidFirst),
+    proposals: proposed(store, projectId)
+      .map((source) => proposalLesson(store, source))
+      .sort(mostSaidFirst),
   };
 }
 

@@ -13,12 +13,13 @@ export const commandHandlers = {
 
   'approvals.answer': ({ id, approve }, call) => answerApproval(call, id, approve),
 
-  'audit.list': ({ limit, ...scope }, call) => ({
+  'audit.list': ({ id, limit, ...scope }, call) => ({
     entries: selectRequests(
       call.mio.store,
-      '@project IS NULL OR project_id = @project ORDER BY rowid DESC LIMIT @limit',
+      `${id ? 'id = @id' : '@project IS NULL OR project_id = @project'} ORDER BY rowid DESC LIMIT @limit`,
       {
         project: scopedProject(call, scope)?.id ?? null,
+        id,
         limit,
       },
     ),

@@ -42,6 +42,25 @@ export function answerEpisodes({ store, machine }: Mio, id: string, answer: Answ
   });
 }
 
+export function reopenEpisode({ store, machine }: Mio, id: string): Unworded<Episode>[] {
+  return store.write(['events', 'watches'], () => {
+    const { changes } = store.run(
+      `UPDATE episodes AS own SET state = 'open', snoozed_until = NULL, updated_at = @now
+       WHERE id = @id AND state != 'superseded'
+         AND NOT EXISTS (SELECT 1 FROM episodes WHERE source_id = own.source_id AND kind = own.kind AND id != @id AND ${UNRESOLVED})`,
+      { id, now: machine.now() },
+    );
+    const found = selectEpisodes(store, 'id = @id', { id });
+    if (changes > 0) return found;
+    throw found.length > 0
+      ? new MioError('conflict', say('Episode {id} cannot be reopened: later news has taken its place.', { id }))
+      : new MioError(
+          'not_found',
+          say('There is no episode of "{reference}". "mio episodes" lists them.', { reference: id }),
+        );
+  });
+}
+
 /** Ends a source's unresolved episodes, or those of some kinds, which also withdraws their wakes. */
 export function endEpisodes(
   { store, machine }: Mio,

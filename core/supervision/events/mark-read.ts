@@ -1,5 +1,6 @@
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import type { CommandDecision } from '../../contract/jobs.ts';
 
 interface Choice {
   /** These events, whatever their project. */
@@ -17,4 +18,16 @@ export function markRead({ store, machine }: Mio, { ids, upTo, projectId = null 
       { now: machine.now(), upTo: upTo ?? null, ids: JSON.stringify(ids), projectId },
     ),
   ).changes;
+}
+
+/** A request's notification shows what became of it, and one that the user has answered is no news to them. */
+export function noteDecision({ store, machine }: Mio, requestId: string, decision: CommandDecision): void {
+  store.write('events', () =>
+    store.run(
+      `UPDATE events SET data = json_set(data, '$.decision', @decision),
+         read_at = coalesce(read_at, iif(@decision = 'expired', NULL, @now))
+       WHERE source_id = @requestId`,
+      { requestId, decision, now: machine.now() },
+    ),
+  );
 }

@@ -15,6 +15,8 @@ export interface NewEvent {
   text: Message;
   projectId: string | null;
   count?: number;
+  /** The user did it, and so knows. */
+  read?: boolean;
   data?: EventData | undefined;
   /** Opens an episode, or adds to the source's unresolved one of that kind, so that a crash loop asks only once. */
   episode?: EpisodeKind | undefined;
@@ -32,6 +34,7 @@ export function recordEvent({ store, machine }: Mio, event: NewEvent): number {
     text: encoded(redactMessage(event.text)),
     count: event.count ?? 1,
     data: JSON.stringify(redactJson({ ...event.data, lines })),
+    readAt: event.read ? machine.now() : null,
     now: machine.now(),
   };
   return store.write('events', () => {
@@ -39,8 +42,9 @@ export function recordEvent({ store, machine }: Mio, event: NewEvent): number {
     const episodeId = event.episode ? (store.get<{ id: string }>(unresolved, values)?.id ?? newId('ep')) : null;
     const eventId = Number(
       store.run(
-        `INSERT INTO events (type, source, source_id, source_name, text, count, data, episode_id, project_id, created_at)
-         VALUES (@type, @source, @sourceId, @sourceName, @text, @count, @data, @episodeId, @projectId, @now)`,
+        `INSERT INTO events (type, source, source_id, source_name, text, count, data, episode_id, project_id, created_at,
+           read_at)
+         VALUES (@type, @source, @sourceId, @sourceName, @text, @count, @data, @episodeId, @projectId, @now, @readAt)`,
         { ...values, episodeId },
       ).lastInsertRowid,
     );

@@ -62,6 +62,9 @@ export function questionReport({ id, name, question }: JobRow, isHeard: boolean)
   return { type: 'question', text, data: { lines: question ? [question] : [], ...quiet } };
 }
 
+/** Whoever asks for a stop needs no news of it: the owner no wake, and the user no notification. */
+export type Asker = 'owner' | 'user';
+
 interface ExitDetails {
   /** The run's output, or both ends of a long one, redacted. */
   output: string[];
@@ -71,12 +74,11 @@ interface ExitDetails {
   crashes: number;
   /** Someone is waiting for the job, and sees the outcome without being told. */
   foreground: boolean;
-  /** Its owner asked for this. */
-  expected: boolean;
+  askedBy: Asker | undefined;
 }
 
 export function exitReport(mio: Mio, row: JobRow, details: ExitDetails): Report {
-  const { output, portHolder, crashes, foreground, expected } = details;
+  const { output, portHolder, crashes, foreground, askedBy } = details;
   const { status, exit_code: exitCode, signal } = row;
   const failed = status !== 'stopped' && (status !== 'exited' || exitCode !== 0);
   const fix =
@@ -104,8 +106,9 @@ export function exitReport(mio: Mio, row: JobRow, details: ExitDetails): Report 
       ...(row.leftovers > 0 && { leftovers: row.leftovers }),
       ...(fix?.saysCure && { fix: fix.summary, fixId: fix.id }),
       ...(foreground && { foreground }),
-      ...((foreground || expected) && { wake: false }),
+      ...((foreground || askedBy === 'owner') && { wake: false }),
     },
+    read: askedBy === 'user',
     episode: !failed || foreground ? undefined : status === 'lost' ? 'outcome-unknown' : 'failed',
   };
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
+import { endEpisodes } from '../events/episodes.ts';
 import { jobFiles, jobsFolder } from './files.ts';
 import { listSegments, segmentPath } from './output/segments.ts';
 import { LIVE } from './rows.ts';
@@ -10,10 +11,15 @@ const KEPT_JOBS = 1000;
 const KEPT_BYTES = 1 << 30;
 
 /** For finished jobs only. */
-export function removeJobs({ store, machine }: Mio, ids: string[]): void {
+export function removeJobs(mio: Mio, ids: string[]): void {
+  const { store, machine } = mio;
   for (const id of ids) {
-    const { changes } = store.write('jobs', () => store.run(`DELETE FROM jobs WHERE id = ? AND NOT ${LIVE}`, id));
-    if (changes > 0) rmSync(jobFiles(machine, id).folder, { recursive: true, force: true, maxRetries: 3 });
+    const isRemoved = store.write('jobs', () => {
+      const { changes } = store.run(`DELETE FROM jobs WHERE id = ? AND NOT ${LIVE}`, id);
+      if (changes > 0) endEpisodes(mio, id, 'superseded');
+      return changes > 0;
+    });
+    if (isRemoved) rmSync(jobFiles(machine, id).folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

@@ -5,9 +5,11 @@ import { MioError } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
 import { say } from '../../contract/message.ts';
 import { startApprovals } from '../approvals/approvals.ts';
+import { isPerson } from '../approvals/authorize.ts';
 import { isConfined } from '../processes/confinement.ts';
 import { processControl } from './launch/platform.ts';
 import { prepareJob, prepareRestart } from './prepare.ts';
+import type { Asker } from './reports.ts';
 import { pruneJobs } from './retention.ts';
 import { findJobRow, getJobRow, isLive, type JobRow, toJob } from './rows.ts';
 import { DEFAULT_STOP, type Supervised } from './supervised.ts';
@@ -42,6 +44,11 @@ function until(job: Supervised, holds: () => boolean, seconds: number | undefine
 function isOwner({ mio, caller }: Call, row: JobRow): boolean {
   const { owner_session: owner } = getJobRow(mio.store, row.id) ?? row;
   return owner === null ? caller.door === 'mcp' : owner === caller.sessionId;
+}
+
+function askerOf(call: Call, row: JobRow): Asker | undefined {
+  if (isOwner(call, row)) return 'owner';
+  return isPerson(call.caller) || call.caller.door === 'dashboard' ? 'user' : undefined;
 }
 
 function stoppedJob(row: JobRow, spared: string[] = []): Job {
@@ -96,7 +103,7 @@ export const startJobs = ((context) => {
       const { id } = findJobRow(call, reference);
       const job = supervisor.get(id);
       const graceMs = graceSeconds === undefined ? DEFAULT_STOP.graceMs : graceSeconds * 1000;
-      await job?.stop('stopped', { signal, graceMs }, isOwner(call, job.row));
+      await job?.stop('stopped', { signal, graceMs }, askerOf(call, job.row));
       return stoppedJob(findJobRow(call, id), job?.spared);
     },
     async 'jobs.send'({ id: reference, text, enter }, call) {
@@ -109,7 +116,7 @@ export const startJobs = ((context) => {
       const jobs = supervisor
         .all()
         .filter(({ row }) => !project || getJobRow(mio.store, row.id)?.project_id === project.id);
-      await Promise.all(jobs.map((job) => job.stop('stopped', DEFAULT_STOP, isOwner(call, job.row))));
+      await Promise.all(jobs.map((job) => job.stop('stopped', DEFAULT_STOP, askerOf(call, job.row))));
       return { jobs: jobs.map(({ row, spared }) => stoppedJob(row, spared)) };
     },
     'jobs.wait': ({ id, timeoutSeconds }, call) =>

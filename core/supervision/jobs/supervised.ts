@@ -20,7 +20,7 @@ import { Pacer } from './pacer.ts';
 import { backgroundInput } from './pipelines.ts';
 import { type Look, Pump } from './pump.ts';
 import { Questions } from './questions.ts';
-import { describeOutcome, describeSpared, exitReport, questionReport, recoveryReport } from './reports.ts';
+import { type Asker, describeOutcome, describeSpared, exitReport, questionReport, recoveryReport } from './reports.ts';
 import { isLive, type JobRow } from './rows.ts';
 import { NO_PROCESS, Run, START_MS } from './run.ts';
 
@@ -132,9 +132,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     if (isDue || this.journal.output.intake.isBehind) this.#pump.poke();
   }
 
-  /** `expected` says that the job's owner asked, and needs no wake. */
-  stop(status: 'stopped' | 'timed-out', options = DEFAULT_STOP, expected = false): Promise<void> {
-    this.#stopping ??= this.#stop(status, options, expected).finally(() => {
+  stop(status: 'stopped' | 'timed-out', options = DEFAULT_STOP, askedBy?: Asker): Promise<void> {
+    this.#stopping ??= this.#stop(status, options, askedBy).finally(() => {
       this.#stopping = undefined;
     });
     return this.#stopping;
@@ -247,7 +246,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   #stopUnasked(status: 'stopped' | 'timed-out'): void {
-    this.stop(status, DEFAULT_STOP, status === 'stopped').catch((error) => this.#failed(error));
+    this.stop(status, DEFAULT_STOP, status === 'stopped' ? 'owner' : undefined).catch((error) => this.#failed(error));
   }
 
   async #look(): Promise<Look> {
@@ -315,7 +314,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     } catch (cause) {
       const message = say('The command could not be started: {reason}', { reason: reasonOf(cause) });
       await this.#endRun(word(message));
-      await this.#finish('exited', { exitCode: 127, signal: null, at: this.#mio.machine.now() }, false);
+      await this.#finish('exited', { exitCode: 127, signal: null, at: this.#mio.machine.now() });
       throw new MioError('spawn_failed', message, { cause });
     }
     await this.#adopt(pid);
@@ -342,7 +341,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       return this.journal.save({ crashes: crashes + 1, restart_at: this.#mio.machine.now() + delay });
     }
     await this.#endRun();
-    await this.#finish(ending ? 'exited' : 'lost', ending, false);
+    await this.#finish(ending ? 'exited' : 'lost', ending);
   }
 
   async #restartAfterFailure(): Promise<void> {
@@ -360,7 +359,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     if (refusal) {
       await this.#endRun(`Not restarted. ${word(refusal)}`);
       this.journal.save({ crashes: row.crashes - 1 });
-      return this.#finish('exited', readEnding(this.#files), false);
+      return this.#finish('exited', readEnding(this.#files));
     }
     this.#prepareRun({});
     await this.#launch(undefined, undefined);
@@ -376,7 +375,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.#run = new Run(this.#control, this.#files, this.row, this.#mio.machine.now());
   }
 
-  async #stop(status: 'stopped' | 'timed-out', options: StopOptions, expected: boolean): Promise<void> {
+  async #stop(status: 'stopped' | 'timed-out', options: StopOptions, askedBy: Asker | undefined): Promise<void> {
     // A turn can be long under a flood, so a job that is plainly running is signalled without waiting for one.
     if (!this.#isUp || readEnding(this.#files)) {
       await this.#inTurn(async () => {
@@ -398,7 +397,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       if (this.row.status !== 'running') return this.#recountLeftovers({ timeout_at: null });
       await this.#endRun(describeSpared(this.spared));
       const killed = { exitCode: null, signal: 'SIGKILL', at: this.#mio.machine.now() };
-      await this.#finish(status, readEnding(this.#files, options.signal) ?? killed, expected);
+      await this.#finish(status, readEnding(this.#files, options.signal) ?? killed, askedBy);
     });
   }
 
@@ -407,7 +406,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     await this.journal.output.intake.endLine(remark);
   }
 
-  async #finish(status: JobStatus, ending: Ending | undefined, expected: boolean): Promise<void> {
+  async #finish(status: JobStatus, ending: Ending | undefined, askedBy?: Asker): Promise<void> {
     const hasPassed = status === 'stopped' || (status === 'exited' && ending?.exitCode === 0);
     const output = hasPassed ? [] : await readRun(this.#files.folder, this.row.first_line);
     const details = {
@@ -415,7 +414,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
       portHolder: await explainBusyPort(this.#mio, this.#control, this.spec, output),
       crashes: this.row.crashes,
       foreground: this.#attendant !== undefined,
-      expected,
+      askedBy,
     };
     const changes: Partial<JobRow> = {
       status,

@@ -9,7 +9,7 @@ import { jobFiles, readSpec } from '../jobs/files.ts';
 import { removeJobs } from '../jobs/retention.ts';
 import { isLive, type JobRow } from '../jobs/rows.ts';
 import { pruneLoginFiles, saveForLogin } from './login-file.ts';
-import { restartLost } from './lost.ts';
+import { listLost, restartLost } from './lost.ts';
 import { inOrder, reversed } from './order.ts';
 import { planStack } from './plan.ts';
 import { findStack, getStackRow, latestJobs, type StackRow, saveStack, toStack } from './rows.ts';
@@ -32,6 +32,7 @@ function checkNames(call: Call, id: string, jobs: JobRow[], names: string[]): vo
 export const stackHandlers = {
   'stacks.up': up,
 
+  'jobs.lost': listLost,
   'jobs.restartLost': restartLost,
 
   async 'stacks.down'({ names, ...where }, call) {

@@ -3,12 +3,13 @@ import type { Call } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Unworded } from '../../contract/message.ts';
+import type { Scope } from '../../contract/operation.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 import type { Started } from '../../contract/stacks.ts';
 import { jobFiles, readSpec } from '../jobs/files.ts';
 import { isLongRunning } from '../jobs/long-running.ts';
 import { isOfOtherHome } from '../jobs/other-home.ts';
-import type { JobRow } from '../jobs/rows.ts';
+import { type JobRow, toJob } from '../jobs/rows.ts';
 import { joined, Starting, type StartStep } from './starting.ts';
 import { withAddresses } from './up.ts';
 
@@ -29,21 +30,34 @@ function wasShutDown({ store, machine }: Mio, row: Ended, bootedAt: number): boo
     const isServer = spec?.ready?.exit === undefined && (spec?.ready ?? spec?.stack ?? isLongRunning(row.command));
     return wasSignalled || Boolean(isServer);
   }
+  if (!wasSignalled) return false;
   const last = store.get<{ at: number }>('SELECT max(created_at) AS at FROM events WHERE created_at < ?', bootedAt);
-  return wasSignalled && (last?.at ?? 0) - row.ended_at < SHUTDOWN_MS;
+  return (last?.at ?? 0) - row.ended_at < SHUTDOWN_MS;
 }
 
 /** Oldest first. Left out are those that have been started anew, and those whose end the user has resolved. */
 export function endedByReboot(mio: Mio, bootedAt: number): JobRow[] {
   const rows = mio.store.all<Ended>(
     `SELECT *, (SELECT max(created_at) FROM events WHERE source_id = jobs.id AND type = 'exit') AS noticed_at
-     FROM jobs WHERE status IN ('lost', 'exited') AND lifetime = 'persistent'
+     FROM jobs WHERE (status = 'lost' OR (status = 'exited' AND ended_at < @bootedAt)) AND lifetime = 'persistent'
        AND NOT EXISTS (SELECT 1 FROM jobs AS later WHERE name = jobs.name AND cwd = jobs.cwd AND started_at > jobs.ended_at)
        AND NOT EXISTS (SELECT 1 FROM episodes WHERE source_id = jobs.id AND state = 'resolved' AND kind != 'unhealthy'
          AND updated_at >= jobs.ended_at)
      ORDER BY rowid`,
+    { bootedAt },
   );
   return rows.filter((row) => !isOfOtherHome(mio, row) && (row.status === 'lost' || wasShutDown(mio, row, bootedAt)));
+}
+
+function lostIn(call: Call, scope: Scope): { rows: JobRow[]; elsewhere: number } {
+  const all = endedByReboot(call.mio, call.mio.machine.now() - uptime() * 1000);
+  const project = scopedProject(call, scope);
+  const rows = all.filter(({ project_id }) => !project || project_id === project.id);
+  return { rows, elsewhere: all.length - rows.length };
+}
+
+export function listLost(scope: Scope, call: Call): Output<'jobs.lost'> {
+  return { jobs: lostIn(call, scope).rows.map(toJob) };
 }
 
 function restartStep({ mio, invoke }: Call, { id, name }: JobRow): StartStep {
@@ -62,9 +76,7 @@ export async function restartLost(
   call: Call,
 ): Promise<Unworded<Output<'jobs.restartLost'>>> {
   await call.invoke('jobs.list', { all: true, running: true, ports: true });
-  const all = endedByReboot(call.mio, call.mio.machine.now() - uptime() * 1000);
-  const project = scopedProject(call, scope);
-  const rows = all.filter(({ project_id }) => !project || project_id === project.id);
+  const { rows, elsewhere } = lostIn(call, scope);
   const outcomes: Unworded<Started>[] = [];
   for (const group of Map.groupBy(rows, ({ id, stack_id }) => stack_id ?? id).values()) {
     const starting = new Starting(
@@ -74,5 +86,5 @@ export async function restartLost(
     await starting.done;
     outcomes.push(starting.report());
   }
-  return { ...(await withAddresses(call, joined(outcomes))), elsewhere: all.length - rows.length };
+  return { ...(await withAddresses(call, joined(outcomes))), elsewhere };
 }

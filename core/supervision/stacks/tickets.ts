@@ -50,7 +50,7 @@ export function ticketHandlers(supervisor: Supervisor) {
     if (refusal) throw new MioError('denied', refusal);
     const live = liveJob(id, name);
     if (isCurrent(live, process)) return { ...toJob(live.row), existing: true };
-    await liveJob(id, name)?.stop('stopped', DEFAULT_STOP, true);
+    await liveJob(id, name)?.stop('stopped', DEFAULT_STOP, 'owner');
     const earlier = latestJobs(call.mio.store, id).find((job) => job.name === name);
     const input = {
       name,

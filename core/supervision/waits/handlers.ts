@@ -3,7 +3,7 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
-import { type Answer, answerEpisodes } from '../events/episodes.ts';
+import { type Answer, answerEpisodes, reopenEpisode } from '../events/episodes.ts';
 import { markRead } from '../events/mark-read.ts';
 import { countUnread, selectEpisodes, selectEvents } from '../events/rows.ts';
 import { reviveRuntime } from '../watches/revive.ts';
@@ -60,6 +60,7 @@ export const eventHandlers = {
     ),
   }),
   'episodes.acknowledge': (input, call) => ({ episodes: answer(call, { ...input, state: 'acknowledged' }) }),
+  'episodes.reopen': ({ id }, { mio }) => ({ episodes: reopenEpisode(mio, id) }),
   'episodes.resolve': (input, call) => ({ episodes: answer(call, { ...input, state: 'resolved' }) }),
   'episodes.snooze': async ({ until, ...input }, call) => {
     const snoozedUntil = parseMoment('until', until, call.mio.machine.now());

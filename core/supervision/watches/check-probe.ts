@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { type Message, say } from '../../contract/message.ts';
+import { CHECK_DEFAULTS } from '../../contract/watches.ts';
 import { commandRefusal } from '../approvals/authorize.ts';
 import { type RunResult, runOnce } from '../jobs/run-once.ts';
 import { processTable } from '../processes/table.ts';
@@ -14,8 +15,6 @@ import type { WatchRow } from './rows.ts';
 import type { Spec } from './spec.ts';
 import { StallDetector } from './stalls.ts';
 import { withoutZeros } from './tail.ts';
-
-export const CHECK_DEFAULTS = { intervalSeconds: 30, timeoutSeconds: 10, silenceSeconds: 30 * 60 };
 
 const MAX_OUTPUT_BYTES = 4 << 20;
 

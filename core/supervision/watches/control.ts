@@ -12,6 +12,7 @@ import type { Watch, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { commandName, expiryOf } from './create.ts';
 import { refuseForeignFile } from './permission.ts';
+import { removeWatch } from './prune.ts';
 import { requestOf } from './requests.ts';
 import { findWatch, hasVerdict, isUnclosed, toWatch, type WatchRow } from './rows.ts';
 import { Step } from './rules.ts';
@@ -41,6 +42,8 @@ interface Change {
   /** Returns the spec if it changes. */
   make(step: Step, spec: Spec | undefined): Spec | undefined;
 }
+
+const CLOSE: Change = { applies: isUnclosed, make: (step) => void step.close() };
 
 function refuseIfOver(watch: WatchRow): true {
   if (watch.finishedAt === null) return true;
@@ -175,8 +178,13 @@ export function controlHandlers(supervisor: Supervisor) {
         },
       }),
 
-    'watches.close': (input, call) =>
-      control(call, 'close', input, { applies: isUnclosed, make: (step) => void step.close() }),
+    'watches.close': (input, call) => control(call, 'close', input, CLOSE),
+
+    'watches.remove': async (input, call) => {
+      const { id } = await control(call, 'close', input, CLOSE);
+      removeWatch(call.mio, id);
+      return { id };
+    },
 
     'watches.update': (input, call) =>
       control(call, 'update', input, {

@@ -1,9 +1,10 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { parseMoment } from '../../base/dates/moment.ts';
 import { checkPattern } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
+import { projectById, projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import { resolveProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
@@ -14,12 +15,11 @@ import { inField } from '../../contract/field-problems.ts';
 import type { Message, Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import type { CreatedWatch, OutputOptions, WatchKind } from '../../contract/watches.ts';
+import { CHECK_DEFAULTS, type CreatedWatch, type OutputOptions, type WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
 import { callerPath, statOf, workingFolder } from '../jobs/paths.ts';
 import { namedOwner } from '../sessions/choose.ts';
 import { refusalOf } from './access.ts';
-import { CHECK_DEFAULTS } from './check-probe.ts';
 import { skipExisting } from './file-probe.ts';
 import { maySeeOutput, obtainAccess } from './permission.ts';
 import { type Request, requestOf } from './requests.ts';
@@ -64,13 +64,19 @@ function outputSettings({ ok, fail, silenceSeconds, semanticMode }: OutputOption
   };
 }
 
+/** The window has no folder, so there a file's watch goes to the project that holds the file, if Mio knows one. */
+function projectFor({ mio, caller }: Call, named: string | undefined, { kind, target, cwd }: Omit<Draft, 'spec'>) {
+  const asking = { mio, caller: { cwd: caller.cwd ?? cwd } };
+  if (named || asking.caller.cwd) return resolveProject(asking, named);
+  return kind === 'file' ? projectById(mio.store, projectOf(mio, dirname(target)).id) : undefined;
+}
+
 function newRow(call: Call, input: Common, { spec: _, ...draft }: Draft): WatchRow {
   const { mio, caller } = call;
   const now = mio.machine.now();
   const deadlineAt = input.deadline === undefined ? null : parseMoment('deadline', input.deadline, now);
   const { expireSeconds } = input;
-  const asking = { mio, caller: { cwd: caller.cwd ?? draft.cwd } };
-  const project = input.project || asking.caller.cwd ? resolveProject(asking, input.project) : undefined;
+  const project = projectFor(call, input.project, draft);
   return {
     id: newId('watch'),
     ...draft,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { DAY_MS } from '../../base/system/time.ts';
-import { pruneEvents } from '../events/erase.ts';
+import { deleteEventsOf, pruneEvents } from '../events/erase.ts';
 import { UNRESOLVED } from '../events/rows.ts';
 import { UNCLOSED } from './rows.ts';
 import { watchFolder } from './spec.ts';
@@ -18,6 +18,16 @@ export function prune(mio: Mio): void {
          AND id NOT IN (SELECT source_id FROM episodes WHERE ${UNRESOLVED})`,
       machine.now() - readSettings(store).logRetentionDays * DAY_MS,
     );
+  });
+  pruneFiles(mio);
+}
+
+/** For a watch that has been closed. */
+export function removeWatch(mio: Mio, id: string): void {
+  const { store } = mio;
+  store.write(['events', 'watches'], () => {
+    deleteEventsOf(store, [id]);
+    store.run('DELETE FROM watches WHERE id = ?', id);
   });
   pruneFiles(mio);
 }

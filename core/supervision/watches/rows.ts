@@ -48,7 +48,7 @@ export interface Progress {
 
 type Time = 'createdAt' | 'deadlineAt' | 'expiresAt' | 'lastActivityAt' | 'finishedAt';
 
-export type WatchRow = Omit<Unworded<Watch>, Time | keyof WatchSettings | 'members' | 'findings'> &
+export type WatchRow = Omit<Unworded<Watch>, Time | keyof WatchSettings | 'members' | 'findings' | 'stalled'> &
   Record<Time, number | null> & { createdAt: number; settings: WatchSettings; progress: Progress };
 
 /** A condition on `watches`. */
@@ -162,6 +162,7 @@ export function toWatch({ settings, progress, ...row }: WatchRow): Unworded<Watc
     silenceSeconds: settings.silenceSeconds || null,
     semanticMode: settings.semanticMode ?? 'off',
     findings: progress.findings ?? [],
+    stalled: progress.stall !== undefined && row.finishedAt === null,
     members: progress.members ?? [],
     until: settings.until ?? null,
     createdAt: isoTime(row.createdAt),

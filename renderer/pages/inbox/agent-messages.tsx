@@ -6,6 +6,7 @@ import { together, useQuery } from '../../data/query.ts';
 import { hrefOf, navigate } from '../../data/route.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, CardRow, Column } from '../../ui/layout.tsx';
+import { useGrowingLimit } from '../../ui/more.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Badge, Meta, Time } from '../../ui/status.tsx';
 import { deliveryNames, t } from './words.ts';
@@ -14,8 +15,9 @@ const TONES = { pending: 'warn', sent: 'accent', delivered: 'good', withdrawn: '
 
 export function AgentMessages(): ReactNode {
   const scope = useScope();
+  const [limit, moreRow] = useGrowingLimit(50, 1000);
   const query = together(
-    useQuery('wakes.inbox', { ...scope, includeEnded: true }, ['wakes', 'events']),
+    useQuery('wakes.inbox', { ...scope, includeEnded: true, limit }, ['wakes', 'events'], { keep: true }),
     useQuery('wakes.list', { ...scope, limit: 1 }, ['wakes']),
   );
   return (
@@ -39,6 +41,7 @@ export function AgentMessages(): ReactNode {
                   <Badge tone={TONES[status]} label={deliveryNames[status]} />
                 </CardRow>
               ))}
+              {moreRow(messages.length)}
             </Card>
           </Column>
         )

@@ -13,6 +13,7 @@ import {
 import type { EventType, MioEvent } from '../../../core/contract/events.ts';
 import { wordFor } from '../../language/language.ts';
 import type { Status } from '../../ui/status.tsx';
+import { requestStatus } from '../processes/status.ts';
 import { eventNames } from './words.ts';
 
 const LOOKS: Partial<Record<EventType, Omit<Status, 'label'>>> = {
@@ -30,6 +31,7 @@ const LOOKS: Partial<Record<EventType, Omit<Status, 'label'>>> = {
 };
 
 export function eventStatus({ type, data }: MioEvent): Status {
+  if (data.decision) return requestStatus({ decision: data.decision });
   const exit = data.status === 'stopped' ? 'cancelled' : data.exitCode === 0 ? 'succeeded' : 'failed';
   const look = LOOKS[type === 'exit' ? exit : type] ?? { tone: 'warn', icon: CircleAlert };
   return { ...look, label: wordFor(eventNames, type) };

@@ -4,7 +4,7 @@ import type { MioEvent } from '../../../core/contract/events.ts';
 import { routeTo } from '../../../core/contract/routes.ts';
 import { call } from '../../data/bridge.ts';
 import { useScope } from '../../data/projects.ts';
-import { usePagedQuery } from '../../data/query.ts';
+import { usePagedQuery, useQuery } from '../../data/query.ts';
 import { navigate, useSelected } from '../../data/route.ts';
 import { common, pageNames } from '../../language/common.ts';
 import { formatDateTime } from '../../language/format.ts';
@@ -14,12 +14,17 @@ import { dayHeading } from '../../ui/day-heading.ts';
 import { Code, Column, DetailBar, Facts, Section, Split } from '../../ui/layout.tsx';
 import { List, ROW_HEIGHT, RowContent } from '../../ui/list.tsx';
 import { Empty, Gone, Loaded } from '../../ui/states.tsx';
-import { Badge, StatusIcon, Time } from '../../ui/status.tsx';
+import { Badge, Notice, StatusIcon, Time } from '../../ui/status.tsx';
 import { attempt, copyText } from '../../ui/toast.tsx';
 import { Episodes } from '../processes/episodes.tsx';
 import { eventText } from './event-text.ts';
 import { eventStatus } from './events.ts';
 import { t } from './words.ts';
+
+function RequestOutcome({ id }: { id: string }): ReactNode {
+  const reason = useQuery('audit.list', { all: true, id }, ['approvals']).data?.entries[0]?.reason;
+  return reason && <Notice>{reason}</Notice>;
+}
 
 function EventDetail({ event }: { event: MioEvent }): ReactNode {
   const { id, read, data, count } = event;
@@ -53,9 +58,20 @@ function EventDetail({ event }: { event: MioEvent }): ReactNode {
             [t.occurrences, count > 1 && count],
           ]}
         />
+        {data.decision && <RequestOutcome id={event.sourceId} />}
         {event.episodeId && <Episodes sourceId={event.sourceId} />}
       </Column>
     </>
+  );
+}
+
+/** One that newer notifications have pushed out of the pages loaded so far. */
+function UnlistedEvent({ id }: { id: number }): ReactNode {
+  const query = useQuery('events.list', { all: true, before: id + 1, limit: 1 }, ['events']);
+  return (
+    <Loaded query={query}>
+      {({ events: [event] }) => (event?.id === id ? <EventDetail event={event} /> : <Gone />)}
+    </Loaded>
   );
 }
 
@@ -101,7 +117,9 @@ export function Notifications(): ReactNode {
             <Button label={t.notificationSettings} onPress={() => navigate('settings', 'notifications')} />
           </Empty>
         ) : (
-          <Split list={list}>{opened ? <EventDetail event={opened} /> : <Gone />}</Split>
+          <Split list={list}>
+            {opened ? <EventDetail event={opened} /> : <UnlistedEvent id={Number(selected) || 0} />}
+          </Split>
         )
       }
     </Loaded>

@@ -3,22 +3,25 @@ import type { ReactNode } from 'react';
 import type { Episode } from '../../../core/contract/events.ts';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { HostStatus } from '../../../core/contract/hosts.ts';
-import type { CommandRequest } from '../../../core/contract/jobs.ts';
+import type { CommandRequest, Job } from '../../../core/contract/jobs.ts';
 import type { Board } from '../../../core/contract/wakes.ts';
 import { hrefOf, navigate } from '../../data/route.ts';
 import { Button } from '../../ui/button.tsx';
+import { openDialog } from '../../ui/dialog.tsx';
 import { CardRow, CardSection } from '../../ui/layout.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { hostStatus } from '../hosts/status.ts';
 import { stateHints } from '../hosts/words.ts';
 import { EpisodeRow } from '../processes/episodes.tsx';
+import { AnswerDialog } from '../processes/job-output.tsx';
 import { requestTitle, spelledOut } from '../processes/request-detail.tsx';
-import { requestStatus } from '../processes/status.ts';
+import { jobStatus, requestStatus } from '../processes/status.ts';
 import { liveStatus } from '../sessions/status.ts';
 import { t } from './words.ts';
 
 interface Concerns {
   approvals: CommandRequest[];
+  jobs: Job[];
   episodes: Episode[];
   hosts: HostStatus[];
   board: Board;
@@ -47,8 +50,25 @@ function hostRows(hosts: HostStatus[]): ReactNode[] {
   ];
 }
 
+function QuestionRow({ job }: { job: Job }): ReactNode {
+  return (
+    <CardRow
+      icon={<StatusIcon {...jobStatus(job)} />}
+      title={t.needsInput(job.name)}
+      hint={job.question && <code className="clamp">{job.question}</code>}
+      href={hrefOf('processes', job.id)}
+    >
+      <Button
+        label={t.answer}
+        fullLabel={`${t.answer} ${job.name}`}
+        onPress={() => openDialog(<AnswerDialog job={job} />)}
+      />
+    </CardRow>
+  );
+}
+
 /** Most pressing first: what blocks an agent, what has failed, what may go wrong. */
-export function Attention({ approvals, episodes, hosts, board }: Concerns): ReactNode {
+export function Attention({ approvals, jobs, episodes, hosts, board }: Concerns): ReactNode {
   const rows = [
     ...approvals.map((request) => (
       <CardRow
@@ -60,6 +80,7 @@ export function Attention({ approvals, episodes, hosts, board }: Concerns): Reac
         <Button label={t.review} variant="primary" onPress={() => navigate('processes', request.id)} />
       </CardRow>
     )),
+    ...jobs.filter(({ question }) => question !== null).map((job) => <QuestionRow key={job.id} job={job} />),
     ...board.sessions
       .filter(({ state }) => state === 'waiting')
       .map(({ sessionId, host, project, title, since }) => (

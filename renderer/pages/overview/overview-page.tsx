@@ -10,6 +10,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { Notice } from '../../ui/status.tsx';
 import { useHosts } from '../hosts/status.ts';
 import { PORTS_POLL_MS } from '../processes/job-detail.tsx';
+import { LostJobs } from '../processes/lost-jobs.tsx';
 import { isLooking } from '../processes/status.ts';
 import { driveItem, jobItem, watchItem } from '../processes/work-items.ts';
 import { Attention } from './attention.tsx';
@@ -17,6 +18,9 @@ import { ProjectBoards } from './board.tsx';
 import { Recap } from './recap.tsx';
 import { t } from './words.ts';
 import './overview.css';
+
+/** More than the jobs and watches that are kept can have open. */
+const ALL_EPISODES = 10_000;
 
 export function OverviewPage(): ReactNode {
   const scope = useScope();
@@ -26,7 +30,7 @@ export function OverviewPage(): ReactNode {
     useQuery('board.get', scope, ['sessions', 'wakes', 'turns']),
     useQuery('jobs.list', { ...scope, running: true }, ['jobs']),
     useQuery('watches.list', scope, ['watches']),
-    useQuery('episodes.list', { ...scope, states: ['open'] }, ['events']),
+    useQuery('episodes.list', { ...scope, states: ['open'], limit: ALL_EPISODES }, ['events']),
     useQuery('approvals.list', {}, ['approvals']),
     hosts,
   );
@@ -55,7 +59,8 @@ export function OverviewPage(): ReactNode {
                   {t.paused}
                 </Notice>
               )}
-              <Attention {...{ approvals, episodes, hosts, board }} />
+              <LostJobs />
+              <Attention {...{ approvals, jobs, episodes, hosts, board }} />
               <ProjectBoards board={board} work={work} />
               <Recap />
             </Column>

@@ -6,6 +6,8 @@ export const t = defineWords({
   resume: ['Resume', '恢复'],
   review: ['Review', '查看'],
   isWaiting: [(host: string) => `${host} is waiting for you`, (host) => `${host} 在等你处理`],
+  needsInput: [(job: string) => `${job} is waiting for input`, (job) => `${job} 正在等待输入`],
+  answer: ['Answer', '回答'],
   shared: [
     (count: number, path: string) => `${count} sessions are editing ${path}`,
     (count, path) => `${count} 个会话正在修改 ${path}`,

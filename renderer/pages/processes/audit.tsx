@@ -6,6 +6,7 @@ import { useQuery } from '../../data/query.ts';
 import { hrefOf, navigate } from '../../data/route.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, CardRow, Column } from '../../ui/layout.tsx';
+import { useGrowingLimit } from '../../ui/more.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { spelledOut } from './request-detail.tsx';
@@ -13,7 +14,8 @@ import { requestStatus } from './status.ts';
 import { decisionNames, t } from './words.ts';
 
 export function Audit(): ReactNode {
-  const query = useQuery('audit.list', useScope(), ['approvals', 'jobs']);
+  const [limit, moreRow] = useGrowingLimit(100, 10_000);
+  const query = useQuery('audit.list', { ...useScope(), limit }, ['approvals', 'jobs'], { keep: true });
   return (
     <Loaded query={query}>
       {({ entries }) =>
@@ -44,6 +46,7 @@ export function Audit(): ReactNode {
                   <Time at={entry.requestedAt} />
                 </CardRow>
               ))}
+              {moreRow(entries.length)}
             </Card>
           </Column>
         )

@@ -61,11 +61,26 @@ export function DriveDialog({ kind }: { kind: 'loop' | 'goal' }): ReactNode {
         required
         autoFocus
         {...field('text')}
+        name={kind === 'loop' ? 'prompt' : 'objective'}
       />
       {kind === 'goal' && <TextField label={formWords.goalCheck} mono placeholder="npm test" {...field('check')} />}
       <div className="fields">
-        {kind === 'loop' && <TextField label={formWords.everyMinutes} type="number" required {...field('minutes')} />}
-        <TextField label={kind === 'loop' ? formWords.maxRuns : formWords.maxTurns} type="number" {...field('most')} />
+        {kind === 'loop' && (
+          <TextField
+            label={formWords.everyMinutes}
+            type="number"
+            required
+            {...field('minutes')}
+            name="intervalSeconds"
+            unit={60}
+          />
+        )}
+        <TextField
+          label={kind === 'loop' ? formWords.maxRuns : formWords.maxTurns}
+          type="number"
+          {...field('most')}
+          name={kind === 'loop' ? 'maxRuns' : 'maxTurns'}
+        />
       </div>
     </FormDialog>
   );

@@ -2,7 +2,10 @@ import type { ReactNode } from 'react';
 import { rememberedAtom } from '../../data/atom.ts';
 import { useProjects, useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
+import { navigate } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
+import { Button } from '../../ui/button.tsx';
+import { closeDialog, NotDone } from '../../ui/dialog.tsx';
 import { PathField, TextField } from '../../ui/fields.tsx';
 import { Marked } from '../../ui/text.tsx';
 import { formWords } from './form-words.ts';
@@ -10,6 +13,7 @@ import { formWords } from './form-words.ts';
 const SHOWN_MATCHES = 4;
 
 interface Bound {
+  name?: string;
   value: string;
   onChange(value: string): unknown;
 }
@@ -18,6 +22,15 @@ interface Bound {
 export const optionalText = (text: string): string | undefined => text.trim() || undefined;
 export const optionalNumber = (text: string, scale = 1): number | undefined =>
   text ? Number(text) * scale : undefined;
+
+/** For a job or watch that was there already, and so has not taken the form's settings. */
+export function alreadyThere(id: string, message: string): NotDone {
+  function show(): void {
+    closeDialog();
+    navigate('processes', id);
+  }
+  return new NotDone(message, <Button label={formWords.showIt} onPress={show} />);
+}
 
 /** Tries its pattern on `sample` at each keystroke, with the matcher that the job or watch will use. */
 export function PatternField({ label, sample, ...bound }: Bound & { label: string; sample: string }): ReactNode {

@@ -3,6 +3,17 @@ import { defineWords } from '../../language/language.ts';
 export const formWords = defineWords({
   start: ['Start', '启动'],
   jobHint: ['It keeps running when this window or Mio closes.', '关闭此窗口或 Mio 后它仍会继续运行。'],
+  jobExists: [
+    (name: string) =>
+      `“${name}” is already running this command, and keeps its own settings. Stop it first, or give this one another name.`,
+    (name) => `“${name}”已在运行此命令，并保留其原有设置。请先停止它，或为此任务另取名称。`,
+  ],
+  watchExists: [
+    (name: string) => `“${name}” already watches this, so no other was started. Edit it to change its settings.`,
+    (name) => `“${name}”已在监视此对象，因此没有新建监视。如需更改设置，请编辑它。`,
+  ],
+  itsDeadline: [(time: string) => `Its deadline is ${time}.`, (time) => `它的截止时间是 ${time}。`],
+  showIt: ['Show it', '查看'],
   match: ['Alert on lines matching', '匹配这些行时提醒'],
   regex: ['A regular expression', '正则表达式'],
   sample: ['Try it on sample output', '用示例输出试一试'],

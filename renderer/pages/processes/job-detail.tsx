@@ -15,6 +15,7 @@ import { copyText } from '../../ui/toast.tsx';
 import { Episodes } from './episodes.tsx';
 import { AnswerDialog, JobOutput } from './job-output.tsx';
 import { jobStatus } from './status.ts';
+import { tellSpared } from './stopping.tsx';
 import { t } from './words.ts';
 
 export const PORTS_POLL_MS = 3000;
@@ -27,7 +28,14 @@ export function Ports({ ports = [] }: { ports: number[] | undefined }): ReactNod
   ));
 }
 
-export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): ReactNode {
+interface JobDetailProps {
+  job: Job;
+  /** The line of its log to open at. */
+  line: number | undefined;
+  onRemoved(): void;
+}
+
+export function JobDetail({ job, line, onRemoved }: JobDetailProps): ReactNode {
   const { id, name, command, timeoutAt } = job;
   const running = job.status === 'running';
   const ports = useQuery('jobs.get', running ? { id } : null, [], { everyMs: PORTS_POLL_MS }).data?.ports;
@@ -47,7 +55,7 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
               label: t.stop,
               icon: Square,
               keys: 'mod+.',
-              run: () => call('jobs.stop', { id }),
+              run: async () => tellSpared([await call('jobs.stop', { id })]),
             },
             {
               label: running ? t.restart : t.runAgain,
@@ -96,11 +104,12 @@ export function JobDetail({ job, onRemoved }: { job: Job; onRemoved(): void }): 
             ),
           ]}
         />
+        {job.question && <Notice tone="warn">{job.question}</Notice>}
         {job.patternTimedOut && <Notice tone="warn">{t.runaway}</Notice>}
         {!running && job.leftovers > 0 && <Notice tone="warn">{t.leftovers(job.leftovers)}</Notice>}
         <Episodes sourceId={id} />
       </div>
-      <JobOutput job={job} />
+      <JobOutput job={job} line={line} />
     </>
   );
 }

@@ -5,6 +5,7 @@ import { common } from '../../language/common.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, TextField, useForm } from '../../ui/fields.tsx';
 import {
+  alreadyThere,
   FolderField,
   lastFolder,
   optionalNumber,
@@ -30,16 +31,17 @@ export function JobDialog(): ReactNode {
   });
 
   async function start(): Promise<void> {
-    const { id } = await call('jobs.start', {
+    const { id, name, existing } = await call('jobs.start', {
       command: values.command,
-      cwd: values.cwd,
+      cwd: values.cwd.trim(),
       name: optionalText(values.name),
       match: values.match || undefined,
       timeoutSeconds: optionalNumber(values.minutes, 60),
       restartOnFailure: values.restart,
       tty: values.tty,
     });
-    lastFolder.set(values.cwd);
+    if (existing) throw alreadyThere(id, formWords.jobExists(name));
+    lastFolder.set(values.cwd.trim());
     navigate('processes', id);
   }
 
@@ -49,7 +51,14 @@ export function JobDialog(): ReactNode {
       <FolderField {...field('cwd')} />
       <div className="fields">
         <TextField label={common.name} placeholder={common.optional} {...field('name')} />
-        <TextField label={formWords.timeoutMinutes} type="number" placeholder={common.never} {...field('minutes')} />
+        <TextField
+          label={formWords.timeoutMinutes}
+          type="number"
+          placeholder={common.never}
+          {...field('minutes')}
+          name="timeoutSeconds"
+          unit={60}
+        />
       </div>
       <div className="fields">
         <PatternField label={formWords.match} sample={values.sample} {...field('match')} />

@@ -19,13 +19,13 @@ export function AnswerDialog({ job: { id, question } }: { job: Job }): ReactNode
 }
 
 /** A browser gets only the log, since a terminal's screen is not redacted. */
-export function JobOutput({ job }: { job: Job }): ReactNode {
-  const [showsLog, setShowsLog] = useState(false);
-  if (!job.tty || job.status !== 'running' || !desktop) return <LogView job={job} />;
+export function JobOutput({ job, line }: { job: Job; line: number | undefined }): ReactNode {
+  const [showsLog, setShowsLog] = useState(line !== undefined);
+  if (!job.tty || job.status !== 'running' || !desktop) return <LogView job={job} line={line} />;
   return (
     <>
       {showsLog ? (
-        <LogView job={job} />
+        <LogView job={job} line={line} />
       ) : (
         <Suspense>
           <TerminalView key={job.restarts} id={job.id} />

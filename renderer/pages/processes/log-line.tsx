@@ -2,6 +2,7 @@ import Anser from 'anser';
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import type { LogLine } from '../../../core/contract/jobs.ts';
 import { Marked, type Range } from '../../ui/text.tsx';
+import { t } from './words.ts';
 
 function occurrences(text: string, search: string): Range[] {
   if (!search) return [];
@@ -33,15 +34,31 @@ function Coloured({ text, search }: { text: string; search: string }): ReactNode
   });
 }
 
-export const Line = memo(
-  ({ line, search }: { line: LogLine; search: string }): ReactNode => (
-    <div className="log-line" data-line={line.n || undefined} data-matched={line.matched}>
-      <span className="verbatim">
-        <Coloured text={line.text} search={search} />
-      </span>
+interface LineProps {
+  line: LogLine;
+  search: string;
+  opened?: boolean;
+  /** Makes the line a button. */
+  onOpen?: ((line: number) => void) | undefined;
+}
+
+export const Line = memo(({ line, search, opened, onOpen }: LineProps): ReactNode => {
+  const shared = { className: 'log-line', 'data-line': line.n || undefined, 'data-matched': line.matched };
+  const text = (
+    <span className="verbatim">
+      <Coloured text={line.text} search={search} />
+    </span>
+  );
+  return onOpen ? (
+    <button type="button" {...shared} title={t.inContext} onClick={() => onOpen(line.n)}>
+      {text}
+    </button>
+  ) : (
+    <div {...shared} aria-current={opened || undefined}>
+      {text}
     </div>
-  ),
-);
+  );
+});
 
 export function plainText(lines: LogLine[]): string {
   return lines.map(({ text }) => Anser.ansiToText(text)).join('\n');

@@ -1,47 +1,67 @@
 import { ArrowDownToLine, Copy } from 'lucide-react';
-import { type CSSProperties, type ReactNode, useRef, useState } from 'react';
+import { type CSSProperties, Fragment, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
 import type { Job } from '../../../core/contract/jobs.ts';
 import { Button } from '../../ui/button.tsx';
 import { SearchField } from '../../ui/fields.tsx';
 import { Meta } from '../../ui/status.tsx';
 import { copyText } from '../../ui/toast.tsx';
 import { Line, plainText } from './log-line.tsx';
-import { type Log, MAX_LINES, useLog } from './use-log.ts';
+import { type Log, type LogPlace, MAX_LINES, useLog } from './use-log.ts';
 import { t } from './words.ts';
 
 /** How far from the end the log still counts as followed. */
 const SLACK_PX = 12;
 
-function LogStart({ log: { page, hasEarlier, loadEarlier }, search }: { log: Log; search: string }): ReactNode {
-  if (!page) return null;
-  if (page.lines.length === 0) return search ? t.noLines : !page.partial && (page.live ? t.noOutputYet : t.noOutput);
-  if (!hasEarlier) return page.dropped > 0 && t.dropped(page.dropped);
-  return page.lines.length >= MAX_LINES ? t.searchEarlier : <Button label={t.earlier} onPress={loadEarlier} />;
+interface LogStartProps {
+  log: Log;
+  search: string;
+  onOpen(line: number): void;
 }
 
-export function LogView({ job }: { job: Job }): ReactNode {
-  const [search, setSearch] = useState('');
-  const [following, setFollowing] = useState(true);
-  const log = useLog(job, search, following);
+function LogStart({ log: { page, hasEarlier, loadEarlier }, search, onOpen }: LogStartProps): ReactNode {
+  if (!page) return null;
+  const [first] = page.lines;
+  if (!first) return search ? t.noLines : !page.partial && (page.live ? t.noOutputYet : t.noOutput);
+  if (!hasEarlier) return page.dropped > 0 && t.dropped(page.dropped);
+  if (page.lines.length < MAX_LINES) return <Button label={t.earlier} onPress={loadEarlier} />;
+  return search ? t.narrowSearch : <Button label={t.earlier} onPress={() => onOpen(first.n)} />;
+}
+
+const placeAt = (opened: number | undefined): LogPlace => ({ search: '', following: opened === undefined, opened });
+
+export function LogView({ job, line: linked }: { job: Job; line: number | undefined }): ReactNode {
+  const [place, setPlace] = useState(placeAt(linked));
+  const { search, following, opened } = place;
+  const log = useLog(job, place);
   const { page, failure } = log;
   const scroller = useRef<HTMLDivElement>(null);
   const lines = page?.lines ?? [];
+  const last = lines.at(-1)?.n ?? 0;
+  const hasLater = opened !== undefined && last < (page?.total ?? 0);
+  const open = useCallback((line: number) => setPlace(placeAt(line)), []);
 
-  function follow(): void {
+  // Earlier lines leave the last one as it is, so they do not bring the view back here.
+  useLayoutEffect(() => {
+    if (opened !== undefined && last > 0)
+      scroller.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'center' });
+  }, [opened, last, page?.next]);
+
+  function follow(text = search): void {
     scroller.current?.scrollTo({ top: 0 });
-    setFollowing(true);
+    setPlace({ ...placeAt(undefined), search: text });
   }
 
-  function searchFor(text: string): void {
-    setSearch(text);
-    follow();
+  function noteScroll(top: number): void {
+    const isAtEnd = top > -SLACK_PX;
+    if (opened === undefined && isAtEnd !== following)
+      setPlace((now) => ({ ...now, following: now.opened === undefined && isAtEnd }));
   }
 
   return (
     <div className="log-view">
       <div className="toolbar">
-        <SearchField label={t.searchLog} value={search} onChange={searchFor} />
-        <Meta parts={[page && t.lines(page.total)]} />
+        <SearchField label={t.searchLog} value={search} onChange={follow} />
+        <Meta parts={[search && t.hits(lines.length, log.hasEarlier), page && t.lines(page.total)]} />
         <Button label={t.copyLog} icon={Copy} iconOnly variant="quiet" onPress={() => copyText(plainText(lines))} />
       </div>
       <div
@@ -53,22 +73,27 @@ export function LogView({ job }: { job: Job }): ReactNode {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard
         tabIndex={0}
         style={{ '--digits': `${page?.total ?? 0}`.length } as CSSProperties}
-        onScroll={({ currentTarget }) => setFollowing(currentTarget.scrollTop > -SLACK_PX)}
+        onScroll={({ currentTarget }) => noteScroll(currentTarget.scrollTop)}
       >
         <div className="log-lines">
           <div className="log-note">
-            <LogStart log={log} search={search} />
+            <LogStart log={log} search={search} onOpen={open} />
           </div>
           {lines.map((line) => (
-            <Line key={line.n} line={line} search={search} />
+            <Fragment key={line.n}>
+              {line.n > 1 && line.n === job.firstLine && !search && <div className="log-divider">{t.latestRun}</div>}
+              <Line line={line} search={search} opened={line.n === opened} onOpen={search ? open : undefined} />
+            </Fragment>
           ))}
-          {page?.partial && !search && <Line line={{ n: 0, text: page.partial }} search="" />}
-          <div className="log-note">{failure}</div>
+          {page?.partial && !search && !hasLater && <Line line={{ n: 0, text: page.partial }} search="" />}
+          <div className="log-note">
+            {failure ?? (hasLater && <Button label={t.later} onPress={() => open(last)} />)}
+          </div>
         </div>
       </div>
       {!following && (
         <div className="log-follow">
-          <Button label={t.follow} icon={ArrowDownToLine} onPress={follow} />
+          <Button label={t.follow} icon={ArrowDownToLine} onPress={() => follow()} />
         </div>
       )}
     </div>

@@ -1,17 +1,16 @@
 import { OctagonX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { call } from '../../data/bridge.ts';
-import { useScope } from '../../data/projects.ts';
 import { useSubpage } from '../../data/route.ts';
 import { pageNames } from '../../language/common.ts';
 import { ActionBar } from '../../ui/actions.tsx';
-import { confirmFirst } from '../../ui/dialog.tsx';
+import { openDialog } from '../../ui/dialog.tsx';
 import { Page } from '../../ui/layout.tsx';
 import { ProjectFilter } from '../../ui/project-filter.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Audit } from './audit.tsx';
-import { runningIn } from './stack-detail.tsx';
+import { LostJobs } from './lost-jobs.tsx';
 import { startActions } from './start-actions.tsx';
+import { StopAllDialog, useLiveJobs } from './stopping.tsx';
 import { t } from './words.ts';
 import { Work } from './work.tsx';
 import { useWorkItems } from './work-items.ts';
@@ -19,13 +18,9 @@ import './processes.css';
 
 export function ProcessesPage(): ReactNode {
   const tabs = useSubpage('processes', ['work', 'audit'], t);
-  const scope = useScope();
   const query = useWorkItems();
-  const running = (query.data ?? []).reduce(
-    (count, item) => count + ('stack' in item ? runningIn(item.stack) : Number(item.group === 'groupJobs')),
-    0,
-  );
-  const stopAll = () => confirmFirst(t.stopAllTitle(running), t.stopAllHint, t.stop, () => call('jobs.stopAll', scope));
+  const running = useLiveJobs().length;
+  const stopAll = () => openDialog(<StopAllDialog />);
   const tools = (
     <>
       <ProjectFilter />
@@ -36,7 +31,14 @@ export function ProcessesPage(): ReactNode {
   );
   return (
     <Page title={pageNames.processes} tabs={tabs} tools={tools}>
-      {tabs.value === 'audit' ? <Audit /> : <Loaded query={query}>{(items) => <Work items={items} />}</Loaded>}
+      <div className="banner">
+        <LostJobs />
+      </div>
+      {tabs.value === 'audit' ? (
+        <Audit />
+      ) : (
+        <Loaded query={query}>{(items) => <Work items={items} onEndReached={query.loadMore} />}</Loaded>
+      )}
     </Page>
   );
 }

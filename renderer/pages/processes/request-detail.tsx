@@ -6,16 +6,20 @@ import { INPUT_PURPOSE } from '../../../core/contract/terminals.ts';
 import { call, desktop } from '../../data/bridge.ts';
 import { common } from '../../language/common.ts';
 import { formatDateTime } from '../../language/format.ts';
+import { wordFor } from '../../language/language.ts';
 import { ActionButton } from '../../ui/actions.tsx';
+import { HowToApprove } from '../../ui/approval.tsx';
 import { Code, Column, DetailBar, Facts } from '../../ui/layout.tsx';
 import { Badge, Notice } from '../../ui/status.tsx';
 import { requestStatus } from './status.ts';
-import { t } from './words.ts';
+import { purposeNames, t } from './words.ts';
 
-export function requestTitle({ host, purpose }: CommandRequest): string {
+export function requestTitle({ host, door, purpose }: CommandRequest): string {
   const wish =
     purpose === READ_PURPOSE ? t.wantsToRead : purpose.startsWith(INPUT_PURPOSE) ? t.wantsToType : t.wantsToRun;
-  return wish(host ? hostLabel(host) : t.anAgent);
+  if (host) return wish(hostLabel(host));
+  if (door === 'window' || door === 'runtime') return wish('Mio');
+  return wish(door === 'dashboard' ? t.theBrowser : t.anAgent);
 }
 
 /** Control and direction characters could make a command look like another, so they are spelled out. */
@@ -37,14 +41,16 @@ export function RequestDetail({ request }: { request: CommandRequest }): ReactNo
         <Facts
           facts={[
             [common.folder, <code key="folder">{spelledOut(request.cwd)}</code>],
-            [t.purpose, request.purpose],
+            [t.purpose, wordFor(purposeNames, request.purpose)],
             [t.asked, formatDateTime(request.requestedAt)],
           ]}
         />
-        {pending && !desktop && <Notice>{t.approveElsewhere}</Notice>}
-        {pending && desktop && (
+        {pending && !desktop && request.door !== 'dashboard' && <HowToApprove request={request} />}
+        {pending && (
           <div className="row">
-            <ActionButton variant="primary" action={{ label: t.approve, icon: Check, run: answer(true) }} />
+            {desktop && (
+              <ActionButton variant="primary" action={{ label: t.approve, icon: Check, run: answer(true) }} />
+            )}
             <ActionButton action={{ label: t.reject, icon: X, run: answer(false) }} />
           </div>
         )}

@@ -11,6 +11,7 @@ import { CardRow, CardSection, Column, DetailBar, Facts } from '../../ui/layout.
 import { Badge, StatusIcon } from '../../ui/status.tsx';
 import { WebLink } from '../../ui/text.tsx';
 import { jobStatus, statusOf } from './status.ts';
+import { tellSpared } from './stopping.tsx';
 import { t } from './words.ts';
 
 export const runningIn = ({ jobs }: Stack): number => jobs.filter(({ status }) => status === 'running').length;
@@ -33,6 +34,7 @@ export function StackDetail({ stack, onRemoved }: { stack: Stack; onRemoved(): v
   const { id, name, jobs, status } = stack;
   const isRunning = runningIn(stack) > 0;
   const remove = () => call('stacks.remove', { id }).then(onRemoved);
+  const stop = async () => tellSpared((await call('stacks.down', { id })).jobs);
   async function start(): Promise<void> {
     const [failure] = (await call('stacks.up', { id })).failures;
     if (failure) throw new Error(failure.message);
@@ -42,7 +44,7 @@ export function StackDetail({ stack, onRemoved }: { stack: Stack; onRemoved(): v
       <DetailBar title={name} badge={<Badge {...statusOf(status)} />}>
         <ActionBar
           actions={[
-            isRunning && { label: t.stop, icon: Square, keys: 'mod+.', run: () => call('stacks.down', { id }) },
+            isRunning && { label: t.stop, icon: Square, keys: 'mod+.', run: stop },
             { label: isRunning ? t.updateStack : t.startStack, icon: Play, keys: 'mod+enter', run: start },
             !isRunning && {
               label: t.removeStack,

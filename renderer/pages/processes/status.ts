@@ -1,4 +1,5 @@
 import {
+  AlarmClock,
   Circle,
   CircleAlert,
   CircleCheck,
@@ -44,6 +45,8 @@ const LOOKS: Record<keyof typeof stateNames, Look> = {
   degraded: TROUBLED,
   blind: TROUBLED,
   exhausted: TROUBLED,
+  overdue: { tone: 'warn', icon: AlarmClock },
+  undecided: { tone: 'warn', icon: CircleHelp },
   'timed-out': { tone: 'warn', icon: TimerOff },
   lost: { tone: 'warn', icon: CircleHelp },
   paused: { tone: 'plain', icon: CirclePause },
@@ -74,22 +77,21 @@ export function jobStatus({ status, exitCode, signal, question, health }: Job): 
   return { ...BAD, label: signal ?? t.exitCode(exitCode ?? '?') };
 }
 
-function hasVerdict({ taskState }: Watch): boolean {
+export function hasVerdict({ taskState }: Watch): boolean {
   return taskState === 'succeeded' || taskState === 'failed' || taskState === 'cancelled';
 }
 
-export function isLooking(watch: Watch): boolean {
-  return !hasVerdict(watch) && (watch.lifecycle === 'active' || watch.lifecycle === 'paused');
-}
+export const isLooking = ({ finishedAt }: Watch): boolean => finishedAt === null;
 
 /** Of a watch's three states, the one that matters most now. */
 export function watchStatus(watch: Watch): Status {
   if (hasVerdict(watch)) return statusOf(watch.taskState);
   if (watch.lifecycle !== 'active') return statusOf(watch.lifecycle);
+  if (!isLooking(watch)) return statusOf(watch.kind === 'deadline' ? 'overdue' : 'undecided');
   if (watch.taskState === 'blocked') return statusOf('blocked');
   return statusOf(watch.health === 'healthy' ? 'watching' : watch.health);
 }
 
-export function requestStatus({ decision }: CommandRequest): Status {
+export function requestStatus({ decision }: Pick<CommandRequest, 'decision'>): Status {
   return { ...DECISION_LOOKS[decision], label: decisionNames[decision] };
 }

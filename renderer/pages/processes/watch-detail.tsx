@@ -1,4 +1,4 @@
-import { CircleX, Pause, Pencil, Play, RefreshCw } from 'lucide-react';
+import { CircleX, Pause, Pencil, Play, RefreshCw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Watch } from '../../../core/contract/watches.ts';
@@ -8,14 +8,14 @@ import { hrefOf } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import { formatDateTime, formatDuration } from '../../language/format.ts';
 import { ActionBar } from '../../ui/actions.tsx';
-import { openDialog } from '../../ui/dialog.tsx';
+import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
 import { Card, CardRow, Code, Column, DetailBar, Facts, FirstRows, Section } from '../../ui/layout.tsx';
 import { Badge, Notice, StatusIcon, Time } from '../../ui/status.tsx';
 import { eventText } from '../inbox/event-text.ts';
 import { eventStatus } from '../inbox/events.ts';
 import { Episodes } from './episodes.tsx';
 import { formWords } from './form-words.ts';
-import { isLooking, statusOf, watchStatus } from './status.ts';
+import { hasVerdict, isLooking, statusOf, watchStatus } from './status.ts';
 import { WatchDialog } from './watch-dialog.tsx';
 import { stateNames, t } from './words.ts';
 
@@ -36,24 +36,27 @@ function watchFacts(watch: Watch): [string, ReactNode][] {
     [formWords.fail, code(watch.fail)],
     [formWords.failCodes, watch.failCodes.join(', ')],
     [formWords.until, watch.until && formWords[watch.until]],
-    [t.task, stateNames[watch.taskState]],
-    [t.health, looking && stateNames[watch.health]],
+    [t.task, watch.kind !== 'deadline' && (looking || hasVerdict(watch)) && stateNames[watch.taskState]],
+    [t.health, looking && watch.kind !== 'deadline' && stateNames[watch.health]],
     [t.lastActivity, time(watch.lastActivityAt)],
     [formWords.deadlineField, watch.deadlineAt && formatDateTime(watch.deadlineAt)],
-    [t.expires, looking && time(watch.expiresAt)],
+    [t.expires, looking && watch.kind !== 'deadline' && time(watch.expiresAt)],
     [common.project, watch.project],
     [t.startedBy, watch.host && hostLabel(watch.host)],
   ];
 }
 
-export function WatchDetail({ watch }: { watch: Watch }): ReactNode {
+export function WatchDetail({ watch, onRemoved }: { watch: Watch; onRemoved(): void }): ReactNode {
   const { id, lifecycle, members } = watch;
   const looking = isLooking(watch);
   const active = looking && lifecycle === 'active';
   const everyMs = active ? OUTPUT_POLL_MS : undefined;
   const { data } = useQuery('watches.inspect', { id, lines: OUTPUT_LINES }, ['watches', 'events'], { everyMs });
   const { output = [], events = [] } = data ?? {};
-  const finding = looking && watch.findings.at(-1);
+  const finding = looking && watch.stalled && watch.findings[0];
+  // What kept a watch from seeing says nothing once it has been closed.
+  const detail = (lifecycle === 'active' || looking || hasVerdict(watch)) && watch.detail;
+  const remove = () => call('watches.remove', { id }).then(onRemoved);
   return (
     <>
       <DetailBar title={watch.name} badge={<Badge {...watchStatus(watch)} />}>
@@ -83,12 +86,19 @@ export function WatchDetail({ watch }: { watch: Watch }): ReactNode {
               icon: CircleX,
               run: () => call('watches.close', { id }),
             },
+            {
+              label: t.deleteWatch,
+              icon: Trash2,
+              danger: true,
+              keys: 'backspace',
+              run: () => confirmFirst(t.deleteTitle(watch.name), t.deleteWatchHint, t.delete, remove),
+            },
           ]}
         />
       </DetailBar>
       <Column>
-        {watch.detail && watch.openEpisodes === 0 && <Notice tone={watchStatus(watch).tone}>{watch.detail}</Notice>}
-        {finding && <Notice tone="warn">{`${t[finding.kind]}\n${finding.line}`}</Notice>}
+        {detail && watch.openEpisodes === 0 && <Notice tone={watchStatus(watch).tone}>{detail}</Notice>}
+        {finding && watch.openEpisodes === 0 && <Notice tone="warn">{`${t[finding.kind]}\n${finding.line}`}</Notice>}
         <Episodes sourceId={id} />
         <Facts facts={watchFacts(watch)} />
         {members.length > 0 && (

@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
-import type { Watch } from '../../../core/contract/watches.ts';
+import { CHECK_DEFAULTS, type Watch } from '../../../core/contract/watches.ts';
 import { useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
 import { navigate } from '../../data/route.ts';
 import { toggled } from '../../data/settings.ts';
 import { common } from '../../language/common.ts';
+import { formatDateTime } from '../../language/format.ts';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Checkbox, optionsOf, PathField, SelectField, TextField, useForm } from '../../ui/fields.tsx';
-import { FolderField, PatternField, SampleField, useDefaultFolder } from './form-parts.tsx';
+import { alreadyThere, FolderField, PatternField, SampleField, useDefaultFolder } from './form-parts.tsx';
 import { formWords } from './form-words.ts';
 import { isLooking } from './status.ts';
 import { createWatch, formOf, updateWatch } from './watch-form.ts';
@@ -19,7 +20,7 @@ function MembersField({ value, onChange }: { value: string[]; onChange(ids: stri
   const watches = useQuery('watches.list', scope, ['watches']).data?.watches ?? [];
   const candidates = [...jobs, ...watches.filter(isLooking)];
   return (
-    <fieldset className="field">
+    <fieldset className="field" name="members" aria-label={t.members}>
       <legend>{t.members}</legend>
       {candidates.length === 0 && <p className="muted">{formWords.noMembers}</p>}
       {candidates.map(({ id, name }) => (
@@ -42,8 +43,11 @@ export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
   const hasOutput = kind === 'file' || kind === 'check';
 
   async function save(): Promise<void> {
-    const { id } = await (watch ? updateWatch(watch, edited) : createWatch(form, project));
-    navigate('processes', id);
+    if (watch) return updateWatch(watch, edited);
+    const { id, name, existing, deadlineAt } = await createWatch(form, project);
+    if (!existing) return navigate('processes', id);
+    const deadline = deadlineAt ? ` ${formWords.itsDeadline(formatDateTime(deadlineAt))}` : '';
+    throw alreadyThere(id, formWords.watchExists(name) + deadline);
   }
 
   return (
@@ -61,7 +65,12 @@ export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
             {...field('kind')}
           />
         )}
-        <TextField label={common.name} placeholder={common.optional} {...field('name')} />
+        <TextField
+          label={common.name}
+          placeholder={watch ? '' : common.optional}
+          required={watch !== undefined}
+          {...field('name')}
+        />
         <TextField
           label={formWords.deadlineField}
           placeholder="30m, 2h, 1d"
@@ -78,25 +87,33 @@ export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
             required
             autoFocus
             {...field('target')}
+            name="path"
           />
           <Checkbox label={formWords.fromStart} {...field('fromStart')} />
         </>
       )}
       {kind === 'check' && (
         <>
-          <TextField label={common.command} mono required placeholder="gh pr checks" {...field('target')} />
+          <TextField
+            label={common.command}
+            mono
+            required
+            placeholder="gh pr checks"
+            {...field('target')}
+            name="command"
+          />
           {!watch && <FolderField {...field('cwd')} />}
           <div className="fields">
             <TextField
               label={formWords.interval}
               type="number"
-              placeholder={common.optional}
+              placeholder={`${CHECK_DEFAULTS.intervalSeconds}`}
               {...field('intervalSeconds')}
             />
             <TextField
               label={formWords.checkTimeout}
               type="number"
-              placeholder={common.optional}
+              placeholder={`${CHECK_DEFAULTS.timeoutSeconds}`}
               {...field('timeoutSeconds')}
             />
             <TextField label={formWords.failCodes} placeholder={common.optional} {...field('failCodes')} />
@@ -122,6 +139,8 @@ export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
               type="number"
               placeholder={common.optional}
               {...field('silenceMinutes')}
+              name="silenceSeconds"
+              unit={60}
             />
             <SelectField
               label={formWords.stalls}

@@ -1,4 +1,10 @@
-import type { SemanticMode, Watch, WatchKind } from '../../../core/contract/watches.ts';
+import {
+  CHECK_DEFAULTS,
+  type CreatedWatch,
+  type SemanticMode,
+  type Watch,
+  type WatchKind,
+} from '../../../core/contract/watches.ts';
 import { call } from '../../data/bridge.ts';
 import { ifEdited } from '../../ui/fields.tsx';
 import { optionalNumber, optionalText } from './form-parts.tsx';
@@ -23,6 +29,12 @@ interface WatchForm {
   until: 'all' | 'any';
 }
 
+/** Such as `2027-03-09 14:30`, which is read back as the same local time. */
+function localTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
+}
+
 export function formOf(watch: Watch | undefined, cwd: string): WatchForm {
   return {
     kind: watch?.kind ?? 'file',
@@ -36,7 +48,7 @@ export function formOf(watch: Watch | undefined, cwd: string): WatchForm {
     intervalSeconds: `${watch?.intervalSeconds ?? ''}`,
     timeoutSeconds: `${watch?.timeoutSeconds ?? ''}`,
     failCodes: watch?.failCodes.join(', ') ?? '',
-    deadline: watch?.deadlineAt ?? '',
+    deadline: watch?.deadlineAt ? localTime(watch.deadlineAt) : '',
     silenceMinutes: watch?.silenceSeconds ? `${watch.silenceSeconds / 60}` : '',
     semanticMode: watch?.semanticMode ?? 'off',
     members: [],
@@ -51,26 +63,27 @@ const exitCodes = (text: string) =>
     .map(Number);
 
 const checkFields = ({ intervalSeconds, timeoutSeconds, failCodes }: Partial<WatchForm>) => ({
-  intervalSeconds: ifEdited(intervalSeconds, optionalNumber),
-  timeoutSeconds: ifEdited(timeoutSeconds, optionalNumber),
+  intervalSeconds: ifEdited(intervalSeconds, (text) => optionalNumber(text) ?? CHECK_DEFAULTS.intervalSeconds),
+  timeoutSeconds: ifEdited(timeoutSeconds, (text) => optionalNumber(text) ?? CHECK_DEFAULTS.timeoutSeconds),
   failCodes: ifEdited(failCodes, exitCodes),
 });
 
-export function createWatch(form: WatchForm, project: string | undefined): Promise<Watch> {
-  const { kind, target, semanticMode } = form;
+export function createWatch(form: WatchForm, project: string | undefined): Promise<CreatedWatch> {
+  const { kind, semanticMode } = form;
+  const target = form.target.trim();
   const shared = { project, name: optionalText(form.name), deadline: optionalText(form.deadline) };
   if (kind === 'deadline') return call('watches.deadline', { ...shared, deadline: form.deadline });
   if (kind === 'group') return call('watches.group', { ...shared, members: form.members, until: form.until });
   const silenceSeconds = optionalNumber(form.silenceMinutes, 60);
   const output = { ...shared, ok: form.ok || undefined, fail: form.fail || undefined, silenceSeconds, semanticMode };
   if (kind === 'file') return call('watches.file', { ...output, path: target, fromStart: form.fromStart });
-  return call('watches.check', { ...output, ...checkFields(form), command: target, cwd: form.cwd });
+  return call('watches.check', { ...output, ...checkFields(form), command: target, cwd: form.cwd.trim() });
 }
 
 /** Sends only what was edited: commands and patterns are shown redacted, and a deadline may have passed. */
-export async function updateWatch(watch: Watch, edited: Partial<WatchForm>): Promise<Watch> {
+export async function updateWatch(watch: Watch, edited: Partial<WatchForm>): Promise<void> {
   const changes = {
-    name: ifEdited(edited.name, optionalText),
+    name: edited.name,
     deadline: ifEdited(edited.deadline, (text) => optionalText(text) ?? null),
     ok: ifEdited(edited.ok, (text) => text || null),
     fail: ifEdited(edited.fail, (text) => text || null),
@@ -79,6 +92,6 @@ export async function updateWatch(watch: Watch, edited: Partial<WatchForm>): Pro
     command: edited.target,
     ...checkFields(edited),
   };
-  if (Object.values(changes).every((value) => value === undefined)) return watch;
-  return call('watches.update', { id: watch.id, expectedControlRevision: watch.controlRevision, ...changes });
+  if (Object.values(changes).every((value) => value === undefined)) return;
+  await call('watches.update', { id: watch.id, expectedControlRevision: watch.controlRevision, ...changes });
 }

@@ -27,6 +27,8 @@ export const stateNames = defineWords({
   blind: ['Blind', '无法观测'],
   finished: ['Finished', '已完成'],
   complete: ['Complete', '已达成'],
+  overdue: ['Deadline passed', '已过截止时间'],
+  undecided: ['Outcome unknown', '结果未知'],
   exhausted: ['Out of turns', '轮数用尽'],
 });
 
@@ -54,6 +56,16 @@ export const episodeNames = defineWords<Record<EpisodeKind | EpisodeState, strin
   superseded: ['Superseded', '已被取代'],
 });
 
+export const purposeNames = defineWords({
+  job: ['To start a job', '启动任务'],
+  restart: ['To run a job again', '再次运行任务'],
+  stack: ['To start a stack', '启动服务栈'],
+  check: ['A watch’s check, which runs at intervals', '监视的检查命令，会定时运行'],
+  goal: ['A goal', '目标'],
+  loop: ['A loop', '循环'],
+  read: ['To watch the file', '监视该文件'],
+});
+
 export const t = defineWords({
   work: ['Jobs and watches', '任务与监视'],
   audit: ['Command log', '命令记录'],
@@ -75,6 +87,20 @@ export const t = defineWords({
   stopAll: ['Stop all jobs…', '停止所有任务…'],
   stopAllTitle: [(count: number) => `Stop ${counted(count, 'job')}?`, (count) => `停止 ${count} 个任务？`],
   stopAllHint: ['Every process they started ends with them.', '它们启动的所有进程都会一并结束。'],
+  onlyLeftovers: [
+    (count: number) => `Ended, but left ${counted(count, 'process', 'processes')} running`,
+    (count) => `已结束，但仍有 ${count} 个进程在运行`,
+  ],
+  spared: [
+    (names: string) => `Stopped. Left running, since other programs share them: ${names}.`,
+    (names) => `已停止。以下进程为其他程序共用，仍在运行：${names}。`,
+  ],
+  lostJobs: [
+    (count: number) => `${counted(count, 'job was', 'jobs were')} cut off, as by a restart of this machine`,
+    (count) => `${count} 个任务被意外中断，例如因为本机重启`,
+  ],
+  bringBack: ['Bring back', '恢复运行'],
+  broughtBack: [(count: number) => `Started ${counted(count, 'job')} again`, (count) => `已重新启动 ${count} 个任务`],
   stop: ['Stop', '停止'],
   startStack: ['Start', '启动'],
   updateStack: ['Bring up to date', '按文件更新'],
@@ -126,7 +152,14 @@ export const t = defineWords({
   copyLog: ['Copy these lines', '复制这些行'],
   follow: ['Follow', '跟随最新'],
   earlier: ['Show earlier lines', '显示更早的行'],
-  searchEarlier: ['Search to reach earlier lines.', '请用搜索查找更早的行。'],
+  later: ['Show later lines', '显示之后的行'],
+  latestRun: ['Latest run', '最近一次运行'],
+  inContext: ['Show in the whole log', '在完整日志中查看'],
+  hits: [
+    (count: number, more: boolean) => `${formatNumber(count)}${more ? '+' : ''} found`,
+    (count, more) => `找到 ${formatNumber(count)}${more ? '+' : ''} 行`,
+  ],
+  narrowSearch: ['Search for more exact words to reach earlier lines.', '请用更精确的词搜索更早的行。'],
   dropped: [
     (count: number) => `${counted(count, 'older line')} no longer kept.`,
     (count) => `更早的 ${formatNumber(count)} 行已不再保留。`,
@@ -139,6 +172,8 @@ export const t = defineWords({
   pause: ['Pause', '暂停'],
   resume: ['Resume', '继续'],
   closeWatch: ['Close watch', '关闭监视'],
+  deleteWatch: ['Delete…', '删除…'],
+  deleteWatchHint: ['The watch ends, and its notifications are deleted with it.', '监视会结束，它的通知也会一并删除。'],
   checks: ['Checks', '检查频率'],
   task: ['Task', '任务状态'],
   health: ['Health', '观测状况'],
@@ -156,19 +191,23 @@ export const t = defineWords({
   acknowledge: ['Acknowledge', '知悉'],
   resolve: ['Resolve', '解决'],
   snooze: [(span: string) => `Snooze for ${span}`, (span) => `${span}后提醒`],
+  resolved: [(name: string) => `Resolved: ${name}`, (name) => `已解决：${name}`],
+  acknowledged: [(name: string) => `Acknowledged: ${name}`, (name) => `已知悉：${name}`],
+  snoozed: [
+    (name: string, time: string) => `${name} is snoozed until ${time}`,
+    (name, time) => `${name} 将于 ${time} 再次提醒`,
+  ],
+  snoozedUntil: [(time: string) => `Snoozed until ${time}`, (time) => `${time} 再提醒`],
   approve: ['Approve', '批准'],
   reject: ['Reject', '拒绝'],
   wantsToRun: [(agent: string) => `${agent} asks to run a command`, (agent) => `${agent} 请求运行命令`],
   anAgent: ['An agent', '一个智能体'],
+  theBrowser: ['Mio’s page in a browser', '浏览器中的 Mio 页面'],
   wantsToType: [(agent: string) => `${agent} asks to type into a job`, (agent) => `${agent} 请求向任务输入内容`],
   wantsToRead: [(agent: string) => `${agent} asks to read a file`, (agent) => `${agent} 请求读取文件`],
   readScope: [
     'It is outside the agent’s project, or may hold credentials. Approving lets the agent see its lines while the watch lasts.',
     '该文件不在智能体的项目内，或可能含有凭据。批准后，智能体可在监视期间看到其中的内容。',
-  ],
-  approveElsewhere: [
-    'Commands can be approved only in Mio’s window or at a terminal.',
-    '只能在 Mio 窗口或终端中批准命令。',
   ],
   purpose: ['Purpose', '用途'],
   asked: ['Asked', '请求时间'],

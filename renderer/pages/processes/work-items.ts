@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { CommandRequest, Job } from '../../../core/contract/jobs.ts';
 import type { Stack } from '../../../core/contract/stacks.ts';
@@ -12,7 +13,8 @@ import { runningIn } from './stack-detail.tsx';
 import { isLooking, jobStatus, requestStatus, statusOf, watchStatus } from './status.ts';
 import { t } from './words.ts';
 
-const ENDED_JOBS = 200;
+/** At first, and once the list has been walked to its end. No more than that are kept. */
+const ENDED_JOBS = { first: 200, all: 1000 };
 
 type Subject = { stack: Stack } | { job: Job } | { watch: Watch } | { drive: Drive } | { request: CommandRequest };
 
@@ -83,17 +85,19 @@ const requestItem = (request: CommandRequest): WorkItem => ({
 });
 
 /** What is under way, by group, and then what has ended, newest first. */
-export function useWorkItems(): Query<WorkItem[]> {
+export function useWorkItems(): Query<WorkItem[]> & { loadMore(): void } {
   const scope = useScope();
+  const [limit, setLimit] = useState(ENDED_JOBS.first);
   const query = together(
     useQuery('approvals.list', {}, ['approvals']),
     useQuery('stacks.list', scope, ['jobs', 'events']),
-    useQuery('jobs.list', { ...scope, limit: ENDED_JOBS }, ['jobs']),
+    useQuery('jobs.list', { ...scope, limit }, ['jobs'], { keep: true }),
     useQuery('watches.list', { ...scope, includeClosed: true }, ['watches', 'events']),
     useQuery('loops.list', { ...scope, includeEnded: true }, ['wakes']),
     useQuery('goals.list', { ...scope, includeEnded: true }, ['wakes']),
   );
-  if (!query.data) return { ...query, data: undefined };
+  const loadMore = () => (query.data?.[2].jobs.length ?? 0) >= limit && setLimit(ENDED_JOBS.all);
+  if (!query.data) return { ...query, loadMore, data: undefined };
   const [{ approvals }, { stacks }, { jobs }, { watches }, { loops }, { goals }] = query.data;
   const items = [
     ...approvals.map(requestItem),
@@ -103,5 +107,5 @@ export function useWorkItems(): Query<WorkItem[]> {
     ...[...goals, ...loops].map(driveItem),
   ];
   const ended = items.filter(({ group }) => group === 'groupEnded').sort((a, b) => b.at.localeCompare(a.at));
-  return { ...query, data: [...items.filter(({ group }) => group !== 'groupEnded'), ...ended] };
+  return { ...query, loadMore, data: [...items.filter(({ group }) => group !== 'groupEnded'), ...ended] };
 }

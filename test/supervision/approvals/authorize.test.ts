@@ -170,14 +170,38 @@ describe.runIf(isPosix)('the commands setting', () => {
     const approve = (id) => box.invoke('approvals.answer', { id, approve: true }, WINDOW);
 
     const unanswered = await askAndLeave();
+    expect((await question(box)).reason).toContain('has stopped waiting');
     vi.advanceTimersByTime(10 * 60_000);
     await expect(approve(unanswered)).rejects.toThrow('already expired');
-    await approve(await askAndLeave());
+    expect((await approve(await askAndLeave())).reason).toContain('nothing has happened yet');
     vi.advanceTimersByTime(10 * 60_000);
     await approve(await askAndLeave());
     expect(existsSync(join(box.project, 'made'))).toBe(false);
     expect(await box.invoke('jobs.start', touch, AGENT)).toMatchObject({ existing: false });
     expect(await decisions(box)).toEqual(['expired', 'approved', 'approved']);
+    expect((await box.invoke('audit.list', { limit: 2 })).entries).toMatchObject([
+      { reason: expect.stringContaining('went ahead') },
+      { reason: expect.stringContaining('nothing happened') },
+    ]);
+    expect(box.events(unanswered)).toMatchObject([{ read: false, data: { decision: 'expired' } }]);
+  });
+
+  test('a browser keeps a request waiting, can refuse it, and takes its own along when it goes', async () => {
+    const box = jobsInProcess();
+    await box.invoke('settings.update', { commands: 'ask' });
+    const [browser, page] = [{ door: 'dashboard' }, new AbortController()];
+    void box.invoke('approvals.attend', {}, browser, page.signal).catch(() => {});
+    const agents = box.invoke('jobs.start', touch, AGENT).catch(({ message }) => message);
+    const { id } = await question(box);
+    await box.invoke('approvals.answer', { id, approve: false }, browser);
+    expect(await agents).toContain('rejected');
+    expect(box.events(id)).toMatchObject([{ read: true, data: { decision: 'rejected' } }]);
+
+    const own = box.invoke('jobs.start', touch, browser, page.signal).catch(() => {});
+    await question(box);
+    page.abort();
+    await own;
+    expect(await decisions(box)).toEqual(['rejected', 'expired']);
   });
 
   test('ask refuses a command that redaction would partly hide from the user', async () => {

@@ -28,6 +28,8 @@ test('however output is cut into writes, pages and the byte follower give it bac
     expect(page.lines.map(({ text }) => text)).toEqual(lines.slice(since, since + 300));
     expect(page).toMatchObject({ next: Math.min(since + 300, 9000), total: 9000, dropped: 0, partial: null });
     expect((await readLog(folder, { tail: 2, limit: 300 })).lines.map(({ n }) => n)).toEqual([8999, 9000]);
+    const earlier = await readLog(folder, { before: since + 1, tail: 300, limit: 300 });
+    expect(earlier.lines.map(({ text }) => text)).toEqual(lines.slice(Math.max(0, since - 300), since));
   });
   await fc.assert(property, { numRuns: 6 });
 });

@@ -31,6 +31,7 @@ describe.runIf(isPosix)('coming back', () => {
     box.startRuntime();
     const elsewhere = { cwd: box.repository('other') };
     expect(await box.invoke('jobs.restartLost', {}, elsewhere)).toMatchObject({ jobs: [], elsewhere: 3 });
+    expect((await box.invoke('jobs.lost', {}, { door: 'window' })).jobs).toHaveLength(3);
     const back = await box.invoke(
       'jobs.restartLost',
       {},

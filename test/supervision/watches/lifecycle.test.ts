@@ -246,3 +246,36 @@ describe('groups', () => {
     await expect(rig().invoke('watches.group', { members: ['nope'] })).rejects.toThrow('no job or watch "nope"');
   });
 });
+
+describe('in the window', () => {
+  const WINDOW = { door: 'window', cwd: null };
+
+  test('a watch is deleted with its events and files', async () => {
+    const box = rig();
+    const { id } = await failed(box);
+    await box.invoke('watches.remove', { id }, WINDOW);
+    expect(await box.invoke('watches.list', { includeClosed: true })).toMatchObject({ watches: [] });
+    expect(await box.invoke('events.list')).toMatchObject({ events: [], unread: 0 });
+    expect(readdirSync(join(box.mioHome, 'watches'))).toEqual([]);
+  });
+
+  test('an answer can be taken back, unless later news has replaced the episode', async () => {
+    const box = rig();
+    const watch = await box.invoke('watches.deadline', { deadline: '1h' });
+    box.sleepFor(2 * HOUR);
+    await expect.poll(() => box.episodes(watch)).toEqual(['deadline open']);
+    const [{ id }] = (await box.invoke('episodes.snooze', { id: watch.id })).episodes;
+    await box.invoke('episodes.reopen', { id }, WINDOW);
+    expect(await box.episodes(watch)).toEqual(['deadline open']);
+    await box.invoke('watches.update', { id: watch.id, deadline: '1h' });
+    await expect(box.invoke('episodes.reopen', { id }, WINDOW)).rejects.toMatchObject({ code: 'conflict' });
+  });
+
+  test("a file's watch goes to the known project that holds it", async () => {
+    const box = rig();
+    await box.invoke('memory.record', { content: 'Builds are slow.' });
+    const projectOf = async (path) => (await box.invoke('watches.file', { path }, WINDOW)).project;
+    expect(await projectOf(join(box.project, 'logs', 'build.log'))).toBe('shop-api');
+    expect(await projectOf(box.write('elsewhere/build.log', ''))).toBeNull();
+  });
+});

@@ -153,6 +153,13 @@ function addControl(watch: Command, cli: Cli): void {
       });
   }
 
+  watch
+    .command('remove <id>')
+    .description('end a watch, and delete it with its output and events')
+    .action(async (id: string) => {
+      cli.print(await cli.invoke('watches.remove', { id: watchId(cli, id) }), (removed) => `Deleted ${removed.id}.`);
+    });
+
   withControl(withLabels(withDeadline(withSchedule(withPatterns(watch.command('update <id>'))))))
     .description("change a watch's settings")
     .option('--command <command>', "a check's new command")

@@ -13,6 +13,7 @@ const PAGE_CHARACTERS = 2_000_000;
 export interface LogQuery {
   since?: number | undefined;
   tail?: number | undefined;
+  before?: number | undefined;
   limit: number;
   search?: string | undefined;
   ansi?: boolean | undefined;
@@ -40,14 +41,16 @@ function rawLine({ first, bytes, starts }: Segment, n: number): string {
 
 /** Without `since` it reads the end of the log. `raw` holds the page's lines as the job wrote them. */
 export async function readLog(folder: string, query: LogQuery): Promise<Omit<LogPage, 'live'> & { raw: string[] }> {
-  const { since = 0, ansi } = query;
+  const { since = 0, before = Number.POSITIVE_INFINITY, ansi } = query;
   const search = query.search?.toLowerCase();
   const backwards = query.tail !== undefined || query.since === undefined;
   const wanted = Math.min(query.tail ?? query.limit, query.limit);
   const firsts = listSegments(folder);
   const newest = load(folder, firsts.at(-1) ?? 1);
   const total = lastLine(newest);
-  const relevant = firsts.filter((_, index) => (firsts[index + 1] ?? Number.POSITIVE_INFINITY) > since + 1);
+  const relevant = firsts.filter(
+    (first, index) => first < before && (firsts[index + 1] ?? Number.POSITIVE_INFINITY) > since + 1,
+  );
   const holds = (text: string) => search === undefined || stripAnsi(text).toLowerCase().includes(search);
   const lines: LogLine[] = [];
   const raw: string[] = [];
@@ -59,7 +62,7 @@ export async function readLog(folder: string, query: LogQuery): Promise<Omit<Log
     if (search) await yieldTurn();
     const segment = first === newest.first ? newest : load(folder, first);
     if (search && !holds(segment.bytes.toString())) continue;
-    const [from, to] = [Math.max(first, since + 1), lastLine(segment)];
+    const [from, to] = [Math.max(first, since + 1), Math.min(lastLine(segment), before - 1)];
     for (let step = 0; step <= to - from && !isFull(); step++) {
       const n = backwards ? to - step : from + step;
       const line = rawLine(segment, n);
