@@ -103,6 +103,7 @@ export async function prepareJob(
     };
   }
   const shown = shownCommand(recipe);
+  await namesake(supervisor, input.name, spec)?.launchSettled();
   if (!namesake(supervisor, input.name, spec)) {
     checkRoom(supervisor);
     await refuseBusyPort(mio, supervisor.control, input.name ?? 'The job', spec);

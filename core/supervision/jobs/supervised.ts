@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mio } from '../../base/store/mio.ts';
@@ -111,6 +111,13 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   async launch({ pid, failure }: { pid?: number | undefined; failure?: string | undefined } = {}): Promise<void> {
     await this.#inTurn(() => this.#launch(pid, failure));
     this.#pump.poke();
+  }
+
+  /** Waits until a prepared job has its process, or is given up because whoever was to spawn it has died. */
+  async launchSettled(): Promise<void> {
+    this.#pump.poke();
+    const isPrepared = ({ status, pid, restart_at }: JobRow) => status === 'running' && pid === null && !restart_at;
+    while (!this.#isClosed && isPrepared(this.row)) await once(this, 'progress');
   }
 
   /** Brings the row and the log up to this moment. */

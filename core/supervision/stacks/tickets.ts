@@ -79,6 +79,7 @@ export function ticketHandlers(supervisor: Supervisor) {
     async 'stacks.authorize'({ id, file, processes }, call) {
       // After a reboot its jobs pass for running until they have been looked at.
       await Promise.all(processes.map(({ name }) => liveJob(id, name)?.sync()));
+      await Promise.all(processes.map(({ name }) => liveJob(id, name)?.launchSettled()));
       const absent = processes.filter((process) => !isCurrent(liveJob(id, process.name), process));
       const toStart = withoutDoneTasks(call.mio.store, id, processes, absent);
       const ticket = newId('ticket');

@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { jobFiles, readEnding } from '../../../core/supervision/jobs/files.ts';
 import { getJobRow } from '../../../core/supervision/jobs/rows.ts';
+import { START_MS } from '../../../core/supervision/jobs/run.ts';
 import { endedByReboot } from '../../../core/supervision/stacks/lost.ts';
+import { planStack } from '../../../core/supervision/stacks/plan.ts';
+import { findStack, saveStack } from '../../../core/supervision/stacks/rows.ts';
 import { isAlive } from '../../support/sandbox.ts';
 import { isPosix } from '../jobs/support.ts';
 import { AGENT, PERSON, stackBox, variablesAt } from './support.ts';
@@ -22,6 +25,26 @@ async function shutDown(box, jobs, signal) {
 }
 
 describe.runIf(isPosix)('coming back', () => {
+  test('a start that was killed before it spawned does not pass for running with the next', async () => {
+    const box = stackBox({ Procfile: 'worker: sleep 300\n' });
+    const named = { name: 'solo', command: 'sleep 300' };
+    const call = { mio: box.mio, invoke: box.invoke, caller: { door: 'cli', cwd: box.project, env: box.env } };
+    const plan = await planStack(call, findStack(call, {}), []);
+    const { ticket } = await box.invoke('stacks.authorize', {
+      id: plan.id,
+      file: plan.file,
+      processes: plan.processes,
+    });
+    saveStack(box.mio, plan);
+    await box.invoke('stacks.prepare', { ticket, name: 'worker' });
+    await box.invoke('jobs.prepare', named);
+
+    const retries = Promise.all([box.up(), box.invoke('jobs.start', named)]);
+    box.clock.offset += START_MS;
+    const [{ jobs }, solo] = await retries;
+    expect([...jobs, solo].map(({ pid }) => isAlive(pid ?? Number.NaN))).toEqual([true, true]);
+  });
+
   test('lost jobs return in order, on their ports and with their variables', async () => {
     const box = stackBox({ 'mio.yaml': STACK });
     const { jobs } = await box.up([], { env: { ...box.env, MODE: 'first', SSH_AUTH_SOCK: '/old' } });
