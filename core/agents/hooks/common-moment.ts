@@ -1,4 +1,4 @@
-import { hidesFailure } from '../turns/command-calls.ts';
+import { hidesFailure } from '../turns/command-steps.ts';
 import { commandOf, fieldsOf, filesOf, isLike, textOf } from './payload.ts';
 import type { Moment, Payload } from './protocol.ts';
 

@@ -2,7 +2,7 @@ import type { Turn, TurnStep } from '../../contract/turns.ts';
 import { isCheckCommand } from '../outcomes/check-command.ts';
 import type { LedgerEntry } from '../outcomes/ledger.ts';
 import { type Moment, Outcomes } from '../outcomes/outcomes.ts';
-import { hidesFailure } from './command-calls.ts';
+import { hidesFailure } from './command-steps.ts';
 import { errorExcerpt, storedText } from './excerpts.ts';
 import { type JobReport, jobReports } from './job-reports.ts';
 import { withRemarks } from './remarks.ts';

@@ -1,5 +1,6 @@
-import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import { statOf } from '../system/stat.ts';
 import { type Location, originOf } from './locate.ts';
 
 /** What tells a folder from another one at the same path, and finds it again at another. Mio writes none of it. */
@@ -11,14 +12,6 @@ export interface Mark {
   /** The commit and second of the reflog's first line, which any copy keeps until git expires it. */
   first?: [commit: string, at: number];
   origin?: string;
-}
-
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 function folderMark(path: string): string | undefined {

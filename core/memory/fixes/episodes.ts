@@ -1,15 +1,9 @@
 // Goes through an agent's steps for the errors that it got rid of, and how.
 
 import { isCheckCommand } from '../../agents/outcomes/check-command.ts';
-import {
-  type Call,
-  callsIn,
-  commandKey,
-  hasPassed,
-  hidesExitCode,
-  onlyLooks,
-} from '../../agents/turns/command-calls.ts';
+import { commandKey, hasPassed, hidesExitCode, onlyLooks } from '../../agents/turns/command-steps.ts';
 import { errorSignatures, type Signed } from '../../agents/turns/error-signature.ts';
+import { type Call, callsIn } from '../../base/shell/typed-calls.ts';
 import { clip } from '../../base/system/text.ts';
 import type { CommandStep, TurnStep } from '../../contract/turns.ts';
 import { bypasses, replaces } from './replacement.ts';

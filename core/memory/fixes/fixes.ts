@@ -1,4 +1,4 @@
-import { hidesExitCode } from '../../agents/turns/command-calls.ts';
+import { hidesExitCode } from '../../agents/turns/command-steps.ts';
 import { errorSignatures, type Signed, shapeOf } from '../../agents/turns/error-signature.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';

@@ -1,4 +1,4 @@
-import { commandKey, hasPassed } from '../../agents/turns/command-calls.ts';
+import { commandKey, hasPassed } from '../../agents/turns/command-steps.ts';
 import { shapeOf } from '../../agents/turns/error-signature.ts';
 import { remarksIn } from '../../agents/turns/remarks.ts';
 import type { Store } from '../../base/store/store.ts';

@@ -1,6 +1,7 @@
 // Drops a workaround once its plain way has worked. Turns are stored in any order, so both sides look for the other.
 
-import { type Call, callsIn, hasPassed, hidesExitCode } from '../../agents/turns/command-calls.ts';
+import { hasPassed, hidesExitCode } from '../../agents/turns/command-steps.ts';
+import { type Call, callsIn } from '../../base/shell/typed-calls.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import type { FixRow } from './fixes.ts';

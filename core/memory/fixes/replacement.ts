@@ -1,8 +1,9 @@
 // Tells when one command was run in another's place.
 
 import { isCheckCommand } from '../../agents/outcomes/check-command.ts';
-import { type Call, onlyLooks } from '../../agents/turns/command-calls.ts';
+import { onlyLooks } from '../../agents/turns/command-steps.ts';
 import { type ErrorLine, isRefusal } from '../../agents/turns/error-lines.ts';
+import type { Call } from '../../base/shell/typed-calls.ts';
 import { isOption, startsWith, VERB, without } from './swap.ts';
 
 /** Getting past a safeguard is the user's decision each time, and nothing to pass on. */

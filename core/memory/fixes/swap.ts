@@ -1,6 +1,6 @@
 // What stays of a replacement when its arguments are taken away. Hooks load this file.
 
-import type { Call } from '../../agents/turns/command-calls.ts';
+import type { Call } from '../../base/shell/typed-calls.ts';
 
 /** How two commands begin, whatever their arguments: `python` and `python3`. */
 export interface Swap {

@@ -1,6 +1,6 @@
 // Commands that keep failing while another works in their place. Hooks load this file.
 
-import { callsIn } from '../../agents/turns/command-calls.ts';
+import { callsIn } from '../../base/shell/typed-calls.ts';
 import type { Store } from '../../base/store/store.ts';
 import { type FixRow, IS_UNDISMISSED, SELECT_FIXES } from './fixes.ts';
 import { isPlainWay, type Swap } from './swap.ts';
@@ -38,6 +38,8 @@ export function workaroundsOf(store: Store, projectId: string | null): Workaroun
 }
 
 export function workaroundsFor(store: Store, projectId: string | null, line: string): Workaround[] {
-  const calls = callsIn(line);
-  return workaroundsOf(store, projectId).filter((swap) => calls.some((call) => isPlainWay(call, swap)));
+  const workarounds = workaroundsOf(store, projectId);
+  // Most projects have none, and their hooks are spared the parser.
+  const calls = workarounds.length > 0 ? callsIn(line) : [];
+  return workarounds.filter((swap) => calls.some((call) => isPlainWay(call, swap)));
 }

@@ -1,10 +1,11 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { HostTranscripts, Place } from '../../agents/adapter/transcripts.ts';
 import { findHomes, handedInFolder } from '../../agents/hosts/homes.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Env } from '../../base/system/machine.ts';
+import { statOf } from '../../base/system/stat.ts';
 import { HANDED_IN, type SourceName } from '../../contract/host-names.ts';
 
 /** A transcript or database as it lies on the disk now. */
@@ -45,14 +46,6 @@ export function memoryPlaces(mio: Mio, host: SourceName, env: Env): Place[] {
   if (host === HANDED_IN) return [];
   const layout = HOSTS[host].memories?.layout;
   return layout ? findHomes(mio, host, env).map(({ data }) => ({ root: data, ...layout })) : [];
-}
-
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }
 
 export function sourceAt(host: SourceName, kind: HostTranscripts['kind'], path: string): Source | undefined {

@@ -1,4 +1,4 @@
-import { commandKey, hasPassed } from '../../agents/turns/command-calls.ts';
+import { commandKey, hasPassed } from '../../agents/turns/command-steps.ts';
 import { errorSignatures } from '../../agents/turns/error-signature.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Mio } from '../../base/store/mio.ts';

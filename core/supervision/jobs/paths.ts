@@ -1,21 +1,12 @@
-import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import type { Call } from '../../base/operations/handlers.ts';
 import { expandTilde } from '../../base/system/machine.ts';
+import { statOf } from '../../base/system/stat.ts';
 import { MioError } from '../../contract/errors.ts';
 import { inField } from '../../contract/field-problems.ts';
 import { say } from '../../contract/message.ts';
 
 type Asking = Pick<Call, 'mio' | 'caller'>;
-
-/** Undefined for a path that is missing or out of reach. */
-export function statOf(path: string): ReturnType<typeof statSync> {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /** A path as its caller means it. `field` names it in the message. */
 export function callerPath({ mio, caller }: Asking, field: string, path: string): string {

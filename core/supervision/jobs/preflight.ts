@@ -3,13 +3,13 @@ import { checkPattern } from '../../base/matching/pattern.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { findProgram, searchFolders } from '../../base/system/programs.ts';
+import { statOf } from '../../base/system/stat.ts';
 import { clip } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import { say, sentences } from '../../contract/message.ts';
 import { checkShellCommand } from './command-line.ts';
 import type { Recipe } from './files.ts';
 import { checkTerminalsWork } from './launch/terminals.ts';
-import { statOf } from './paths.ts';
 
 const SHELL_WORDS = new Set(
   `. : [ alias bg bind break builtin caller case cd command compgen complete continue coproc declare dirs disown echo

@@ -3,9 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import { folderAndParents, locate, realFolder } from '../../../base/projects/locate.ts';
 import { decodeText } from '../../../base/system/decode.ts';
 import type { Machine } from '../../../base/system/machine.ts';
+import { statOf } from '../../../base/system/stat.ts';
 import { MioError } from '../../../contract/errors.ts';
 import { say } from '../../../contract/message.ts';
-import { statOf } from '../../jobs/paths.ts';
 import { checkDefinition, type Definition } from './definition.ts';
 import { parseProcfile } from './procfile.ts';
 

@@ -1,29 +1,11 @@
-// A rough reading of shell lines, for comparing them. Hooks load this file, so it does without the parser.
+// What a command that an agent ran was for, and how it ended.
 
+import { type Call, callsIn } from '../../base/shell/typed-calls.ts';
 import type { CommandStep } from '../../contract/turns.ts';
 import { errorLines, isRefusal } from './error-lines.ts';
 
-/** The words of one program's call, with the variables set before it and without redirections. */
-export type Call = string[];
-
-const TOKEN = /\d?>&\d|(?:&|\d)?>>? *[^\s;&|]+|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()>])+/gs;
-const HERE_DOCUMENT = /<<-? *(['"]?)(\w+)\1([^\n]*)\n.*?(?:\n\s*\2\b|$)/gs;
-const SCAFFOLDING = /^(?:cd|pushd|popd|set|trap|true|then|else|fi|do|done|for|if|\{|\}|#.*)$/;
 const LOOKS =
   /^(?:cat|bat|ls|pwd|echo|printf|grep|rg|find|fd|head|tail|less|wc|which|type|tree|stat|file|nl|ps|sleep|diff|jq|awk|lsof|sed -n|command -v|git (?:status|diff|log|show|blame|grep|branch|rev-parse|ls-files)|gh \w+ (?:view|list|diff|checks))(?: |$)/;
-
-/** The calls of a line. Those that only read a pipe or change the folder are left out. */
-export function callsIn(line: string): Call[] {
-  const calls: Call[] = [[]];
-  let isPiped = false;
-  for (const token of line.slice(0, 2000).replace(HERE_DOCUMENT, '$3').replaceAll('\\\n', ' ').match(TOKEN) ?? []) {
-    if (/^(?:&&|\|\||[;|&\n()])$/.test(token)) {
-      isPiped = token === '|';
-      calls.push([]);
-    } else if (!isPiped && !/^[&\d]?>/.test(token)) calls.at(-1)?.push(token);
-  }
-  return calls.filter(([program]) => program && !SCAFFOLDING.test(program));
-}
 
 export const onlyLooks = (call: Call): boolean => LOOKS.test(call.join(' '));
 
