@@ -3,7 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
 import { copyOwnKoffiBinding } from './koffi-bindings.ts';
-import { LEAN_IMPORTS, withoutHostParts } from './lean-imports.ts';
+import { lateImports } from './late-imports.ts';
+import { usedMcpOnly, withoutHostParts } from './lean-imports.ts';
 import { copyEngine, engineBinding } from './model-engine.ts';
 import { licenceNotices } from './notices.ts';
 import { copyOwnPtyBinding } from './pty-bindings.ts';
@@ -54,7 +55,7 @@ async function bundlePrograms(): Promise<void> {
     external: ['electron'],
     // core/doors/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
     supported: { 'dynamic-import': false },
-    plugins: [engineBinding, ...LEAN_IMPORTS],
+    plugins: [await lateImports(root), engineBinding, usedMcpOnly],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
@@ -64,11 +65,10 @@ async function bundlePrograms(): Promise<void> {
   } satisfies BuildOptions;
   const results = await Promise.all([
     build({ ...options, entryPoints: Object.fromEntries([...programs, ...workers]) }),
-    // The hook is compiled whole, so the parts of a host that it never loads would slow each start.
     build({
       ...options,
       entryPoints: { hook: 'core/doors/hook/main.ts' },
-      plugins: [withoutHostParts, ...LEAN_IMPORTS],
+      plugins: [withoutHostParts, ...options.plugins],
     }),
   ]);
   const outputFiles = results.flatMap((result) => result.outputFiles);

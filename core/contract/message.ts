@@ -3,7 +3,9 @@
 //   {name}                 is the value, which may be another message;
 //   {count|# job|# jobs}   is the form for 1 or for any other number, with # as the number ({count|#} for one form);
 //   {names|, }             is a list, with what stands between its items.
+
 import type { CHINESE } from './chinese.ts';
+import { withCommas } from './numbers.ts';
 
 /** Only what has a Chinese wording compiles. */
 export type Code = keyof typeof CHINESE;
@@ -89,7 +91,7 @@ function wordValue(value: Value, forms: string[], wordings: Wordings): string {
   if (Array.isArray(value)) return value.map((item) => wordValue(item, [], wordings)).join(forms[0] ?? ', ');
   if (typeof value !== 'number' || forms.length === 0) return String(value);
   const form = (value === 1 ? forms[0] : forms.at(-1)) ?? '';
-  return form.replace('#', () => value.toLocaleString('en'));
+  return form.replace('#', () => withCommas(value));
 }
 
 export function word({ $code, $values }: Message, wordings = ENGLISH): string {

@@ -1,4 +1,5 @@
 import { type Message, verbatim, word } from '../../contract/message.ts';
+import { withCommas } from '../../contract/numbers.ts';
 
 /** Cuts to at most `limit` UTF-16 units, never inside a character, and marks the cut. */
 export function clip(text: string, limit: number): string {
@@ -28,7 +29,7 @@ export function withoutHidden(text: string): string {
 }
 
 export function plural(count: number, noun: string, many = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : many}`;
+  return `${withCommas(count)} ${count === 1 ? noun : many}`;
 }
 
 /** The store keeps epoch milliseconds; every door shows ISO times. */

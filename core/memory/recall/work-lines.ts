@@ -29,13 +29,18 @@ interface Told {
 
 /** Those in which the user spoke last. What ran unattended and produced nothing may be a script's, and comes after. */
 function latestSessions(store: Store, projectId: string, branch?: string): string[] {
-  const sql = `SELECT session_id AS id FROM (
-      SELECT session_id, branch, started_at, headless AND files = '[]' AS is_idle FROM turns
-      WHERE project_id = @projectId AND agent_id IS NULL AND origin = 'user' AND NOT undone
-      ORDER BY started_at DESC LIMIT ${LATEST_TURNS})
-    WHERE @branch IS NULL OR branch = @branch
-    GROUP BY session_id ORDER BY min(is_idle), max(started_at) DESC LIMIT ${LATEST_SESSIONS}`;
-  return store.all<{ id: string }>(sql, { projectId, branch }).map(({ id }) => id);
+  const turns = store.db.prepare<string, { id: string; branch: string | null; isIdle: number }>(
+    `SELECT session_id AS id, branch, iif(headless, files = '[]', 0) AS isIdle FROM turns
+     WHERE project_id = ? AND agent_id IS NULL AND origin = 'user' AND NOT undone
+     ORDER BY started_at DESC LIMIT ${LATEST_TURNS}`,
+  );
+  const [seen, active] = [new Set<string>(), new Set<string>()];
+  for (const turn of turns.iterate(projectId)) {
+    if (branch !== undefined && turn.branch !== branch) continue;
+    seen.add(turn.id);
+    if (!turn.isIdle && active.add(turn.id).size === LATEST_SESSIONS) break;
+  }
+  return [...seen].sort((a, b) => Number(active.has(b)) - Number(active.has(a))).slice(0, LATEST_SESSIONS);
 }
 
 function* workIn(store: Store, sessionIds: string[], isWanted: (stretch: Stretch) => boolean): Generator<Told, void> {
@@ -113,10 +118,11 @@ export function workLines(store: Store, { projectId, sessionId, place }: Listene
   const isOthers = (stretch: Stretch) => stretch.sessionId !== sessionId;
   const [own] = workIn(store, onBranch, (stretch) => isOthers(stretch) && stretch.branch === place.branch);
   const isOwn = (stretch: Stretch) => stretch.sessionId === own?.work.sessionId && stretch.branch === own.work.branch;
-  const [...rest] = workIn(store, latest, (stretch) => isOthers(stretch) && !isOwn(stretch));
-  const lead = own ?? rest.shift();
+  // Read only as far as it is needed, since each session costs a hook milliseconds.
+  const rest = workIn(store, latest, (stretch) => isOthers(stretch) && !isOwn(stretch));
+  const lead = own ?? rest.next().value;
   if (!lead) return { task: [], others: [] };
-  const others = rest.filter(({ stretch }) => !isUnattended(stretch)).slice(0, OTHER_TASKS);
+  const others = [...rest.filter(({ stretch }) => !isUnattended(stretch)).take(OTHER_TASKS)];
   return {
     task: taskItems(store, lead, own ? 'last task on this branch' : 'where the last session stopped'),
     others: others.map(otherLine),

@@ -2,8 +2,9 @@
 import { ukr } from 'stopword';
 import lists from 'stopwords-iso' with { type: 'json' };
 import { COMMON_TERMS } from './common-terms.ts';
-import { LANGUAGE_CODES } from './language-codes.ts';
 import { fold, wordPattern, wordTerms } from './terms.ts';
+
+const LANGUAGE_CODES = 'cs da de es fi fr id it nl no pl pt ru sv tr vi'.split(' ') as (keyof typeof lists)[];
 
 /** One such word is chance, as "man" or "os" is in English. */
 const FEWEST_SIGNS = 2;
