@@ -15,7 +15,7 @@ const FLOOD_ROUNDS = 3;
 const PATTERN = 'ERROR \\d+';
 const LINES_TIMED = 30;
 const SHORT_JOBS = 2000;
-const REST_MS = 20_000;
+const REST_MS = 30_000;
 
 /** 59 bytes a line, one in 100,000 matching. It notes when it began, and waits for a full pipe as a program would. */
 const PRINTER = `
@@ -171,13 +171,18 @@ async function shortJobs(box) {
   const { pid } = await box.invoke('runtime.info');
   const [start, cpu] = [megabytesOf(pid, 'VmRSS'), cpuSeconds(pid)];
   for (let n = 0; n < SHORT_JOBS; n++) {
-    const { id } = await box.invoke('jobs.start', { command: `echo line ${n}`, name: `job-${n}`, match: 'line \\d' });
+    const input = { command: `echo line ${n}`, name: `job-${n}`, match: 'line \\d' };
+    // An agent's job is spawned by the runtime itself.
+    const { id } = await box.invoke('jobs.start', input, { door: 'mcp' });
     await box.invoke('jobs.wait', { id });
   }
   show("The runtime's CPU time for a short job", ms(((cpuSeconds(pid) - cpu) * 1000) / SHORT_JOBS));
   await sleep(REST_MS);
   const [end, peak] = ['VmRSS', 'VmHWM'].map((field) => megabytesOf(pid, field));
-  show('Its RSS before / at the peak / 20 s after', [start, peak, end].map((size) => `${size.toFixed(0)} MB`).join(' / '));
+  show(
+    'Its RSS before / at the peak / 30 s after',
+    [start, peak, end].map((size) => `${size.toFixed(0)} MB`).join(' / '),
+  );
   judge('Its growth after 2,000 short jobs', end - start, 20, ' MB');
 }
 

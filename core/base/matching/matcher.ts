@@ -36,6 +36,14 @@ class Matcher {
     return result;
   }
 
+  /** The next batch starts a new worker. */
+  rest(): void {
+    this.#queue = this.#queue.then(() => {
+      void this.#worker?.terminate();
+      this.#worker = undefined;
+    });
+  }
+
   async #start(): Promise<Worker> {
     // A small young generation keeps a flood of short-lived lines from growing the heap.
     const worker = new Worker(this.#program, { resourceLimits: { maxYoungGenerationSizeMb: 4 } });
@@ -65,6 +73,11 @@ class Matcher {
 }
 
 const matchers = new WeakMap<Machine, Matcher>();
+
+/** Gives back the worker's memory, at the price of a slower next batch. */
+export function restMatcher(machine: Machine): void {
+  matchers.get(machine)?.rest();
+}
 
 /**
  * Finds the lines of `text` that match, ignoring ANSI codes. Send whole lines in batches of up to about 512 KB, never

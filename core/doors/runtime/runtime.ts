@@ -17,6 +17,7 @@ import { prepareStore } from '../dispatch/prepare-store.ts';
 import type { RuntimeLock } from './lock.ts';
 import { listen } from './server.ts';
 import { startServices } from './services.ts';
+import { trimWhenIdle } from './trimming.ts';
 
 const LOCK_CHECK_MS = 2000;
 
@@ -54,10 +55,12 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
   });
   const isInPlace = () => lock.isHeld() && !mio.wasReplaced() && existsSync(programPath(machine, 'runtime'));
   const lockCheck = setInterval(() => isInPlace() || end(), LOCK_CHECK_MS);
+  const stopTrimming = trimWhenIdle();
   log.info(`Runtime ${VERSION} started`);
 
   await ending;
   clearInterval(lockCheck);
+  stopTrimming();
   server.close(lock.isHeld());
   for (const service of services.started.toReversed()) {
     try {

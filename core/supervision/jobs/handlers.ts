@@ -6,6 +6,7 @@ import { MioError, messageOf } from '../../contract/errors.ts';
 import type { Job, LogLine } from '../../contract/jobs.ts';
 import { say } from '../../contract/message.ts';
 import { jobFiles, readSpec } from './files.ts';
+import { warmUpMasking } from './launch/masked-pty.ts';
 import { processControl } from './launch/platform.ts';
 import { withTimes } from './line-times.ts';
 import { hasEndedUnseen } from './liveness.ts';
@@ -14,6 +15,11 @@ import { backgroundInput } from './pipelines.ts';
 import { removeJobs } from './retention.ts';
 import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
 import { terminalHandlers } from './typing.ts';
+
+/** Call it as early as it is known that `launch` will follow. */
+export function expectLaunch({ mio, caller }: Call): void {
+  if (caller.door === 'cli') warmUpMasking(mio.machine);
+}
 
 /** The CLI spawns its job itself, so that a command typed inside a host's sandbox stays inside it. */
 export async function launch({ mio, caller, invoke }: Call, id: string, foreground = false): Promise<Job> {
@@ -46,6 +52,7 @@ export const jobHandlers = {
   ...terminalHandlers,
 
   async 'jobs.start'(input, call) {
+    if (!input.tty) expectLaunch(call);
     const prepared = await call.invoke('jobs.prepare', input);
     return prepared.existing
       ? prepared

@@ -1,3 +1,4 @@
+import { restMatcher } from '../../base/matching/matcher.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { ensureFiles, jobFiles, readSpec, type Spec } from './files.ts';
 import { targetOf } from './health/readiness.ts';
@@ -11,6 +12,9 @@ import { Supervised } from './supervised.ts';
 /** Output and exits are noticed as they happen. The sweep is for the rest, and runs only while there are jobs. */
 const SWEEP_MS = 3000;
 
+/** The spools' guard and the patterns' thread stay this long after the last job, since jobs often come in a row. */
+const LINGER_MS = 5000;
+
 /** The runtime's live jobs. */
 export class Supervisor {
   readonly control: ProcessControl;
@@ -19,6 +23,7 @@ export class Supervisor {
   readonly #jobs = new Map<string, Supervised>();
   readonly #vitals = new Map<string, Vitals>();
   #sweeper: NodeJS.Timeout | undefined;
+  #resting: NodeJS.Timeout | undefined;
   #dismissGuard: (() => void) | undefined;
 
   constructor(mio: Mio, control: ProcessControl, onClosed: () => void) {
@@ -44,6 +49,7 @@ export class Supervisor {
     this.#sweeper ??= setInterval(() => {
       for (const each of this.#jobs.values()) this.#logFailure(each.sweep());
     }, SWEEP_MS);
+    clearTimeout(this.#resting);
     this.#dismissGuard ??= this.control.guardSpools((error) => this.#mio.log.error('Guarding spools failed', error));
     job.once('closed', () => {
       this.#jobs.delete(row.id);
@@ -79,6 +85,8 @@ export class Supervisor {
 
   async dispose(): Promise<void> {
     this.#stopSweeping();
+    clearTimeout(this.#resting);
+    if (this.#jobs.size === 0) this.#dismissGuard?.();
     for (const vitals of this.#vitals.values()) vitals.dispose();
     await Promise.all(this.all().map((job) => job.release()));
   }
@@ -99,8 +107,11 @@ export class Supervisor {
 
   #rest(): void {
     this.#stopSweeping();
-    this.#dismissGuard?.();
-    this.#dismissGuard = undefined;
+    this.#resting = setTimeout(() => {
+      this.#dismissGuard?.();
+      this.#dismissGuard = undefined;
+      restMatcher(this.#mio.machine);
+    }, LINGER_MS);
   }
 
   #stopSweeping(): void {

@@ -6,7 +6,7 @@ import type { Unworded } from '../../contract/message.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 import type { Started } from '../../contract/stacks.ts';
 import { isPerson } from '../approvals/authorize.ts';
-import { launch } from '../jobs/handlers.ts';
+import { expectLaunch, launch } from '../jobs/handlers.ts';
 import { toJob } from '../jobs/rows.ts';
 import { saveForLogin } from './login-file.ts';
 import { type Plan, planStack } from './plan.ts';
@@ -62,6 +62,7 @@ export async function withAddresses({ invoke, mio }: Call, started: Unworded<Sta
 }
 
 async function begin(call: Call, stack: { id: string; file: string }, names: string[]): Promise<Starting> {
+  expectLaunch(call);
   const plan = await planStack(call, stack, names);
   const starting = await startPlan(call, plan);
   const followsAtLogin = names.length === 0 && isPerson(call.caller) && getStackRow(call.mio.store, stack.id)?.at_login;

@@ -23,13 +23,15 @@ let opener: Worker | undefined;
 let lingering: NodeJS.Timeout | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
-function startOpener(machine: Machine, calls: Libc): Worker {
+function startOpener(machine: Machine, calls: Libc): Worker | undefined {
   const forbidden = Buffer.from(BigUint64Array.of(LANDLOCK_ACCESS_FS_IOCTL_DEV).buffer);
   const ruleset = calls.syscall(LANDLOCK_CREATE_RULESET, forbidden, forbidden.length, 0);
-  if (ruleset < 0) throw new Error('This kernel cannot forbid ioctls.');
+  if (ruleset < 0) return undefined;
   const workerData = { programs: machine.programs, ruleset };
   const worker = new Worker(programPath(machine, 'masked-pty.worker'), { workerData, trackUnmanagedFds: false });
-  return worker.once('exit', () => closeSync(ruleset));
+  worker.once('exit', () => closeSync(ruleset)).once('error', () => worker === opener && dismissOpener());
+  worker.unref();
+  return worker;
 }
 
 function dismissOpener(): void {
@@ -37,19 +39,26 @@ function dismissOpener(): void {
   opener = undefined;
 }
 
-async function openWithoutIoctls(machine: Machine, calls: Libc, path: string): Promise<number> {
+function dismissLater(): void {
   clearTimeout(lingering);
-  try {
-    opener ??= startOpener(machine, calls);
-    opener.postMessage(path);
-    const [descriptor] = await once(opener, 'message');
-    opener.unref();
-    lingering = setTimeout(dismissOpener, LINGER_MS).unref();
-    return descriptor;
-  } catch (error) {
-    dismissOpener();
-    throw error;
-  }
+  lingering = setTimeout(() => {
+    queue = queue.then(dismissOpener);
+  }, LINGER_MS).unref();
+}
+
+/** The thread takes some tens of milliseconds to start, which can pass while a job is being prepared. */
+export function warmUpMasking(machine: Machine): void {
+  const calls = libc(machine.programs);
+  if (calls) opener ??= startOpener(machine, calls);
+  dismissLater();
+}
+
+async function openWithoutIoctls(machine: Machine, path: string): Promise<number> {
+  warmUpMasking(machine);
+  if (!opener) throw new Error('This kernel cannot forbid ioctls.');
+  opener.postMessage(path);
+  const [descriptor] = await once(opener, 'message');
+  return descriptor;
 }
 
 /** Bytes pass as they are, with no carriage returns added. */
@@ -70,7 +79,7 @@ export async function openMaskedPty(machine: Machine): Promise<Ends | undefined>
     makeRaw(calls, reader);
     calls.unlockpt(reader);
     const path = calls.ptsname(reader);
-    const writer = queue.then(() => openWithoutIoctls(machine, calls, path));
+    const writer = queue.then(() => openWithoutIoctls(machine, path));
     queue = writer.catch(() => {});
     return { reader, writer: await writer };
   } catch {
