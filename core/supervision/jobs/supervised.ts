@@ -1,16 +1,12 @@
 import { EventEmitter, once } from 'node:events';
 import { rmSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mio } from '../../base/store/mio.ts';
 import { MioError, reasonOf } from '../../contract/errors.ts';
 import type { JobStatus } from '../../contract/jobs.ts';
 import { say, word } from '../../contract/message.ts';
-import { recordRequest } from '../approvals/audit.ts';
-import { commandRefusal } from '../approvals/authorize.ts';
 import { processExists } from '../processes/host-process.ts';
 import type { StopOptions, Tree } from '../processes/tree.ts';
 import { isHandedOn } from '../sessions/handed-on.ts';
-import { commandText } from './command-line.ts';
 import { type Ending, type JobFiles, jobFiles, readCommandPid, readEnding, type Spec, writeSpec } from './files.ts';
 import { explainBusyPort } from './health/holder.ts';
 import { Journal } from './journal.ts';
@@ -20,14 +16,14 @@ import { Pacer } from './pacer.ts';
 import { backgroundInput } from './pipelines.ts';
 import { type Look, Pump } from './pump.ts';
 import { Questions } from './questions.ts';
-import { type Asker, describeOutcome, describeSpared, exitReport, questionReport, recoveryReport } from './reports.ts';
+import { type Asker, describeOutcome, describeSpared, exitReport, recoveryReport } from './reports.ts';
+import { restartDelay, restartRefusal } from './restarts.ts';
 import { isLive, type JobRow } from './rows.ts';
 import { NO_PROCESS, Run, START_MS } from './run.ts';
+import { sleepDiscounter } from './sleep.ts';
+import { pressKeys } from './typing.ts';
 
 export const DEFAULT_STOP: StopOptions = { signal: 'SIGTERM', graceMs: 3000 };
-
-const FIRST_BACKOFF_MS = 500;
-const LONGEST_BACKOFF_MS = 30_000;
 
 /** A restarted job that stays up this long has recovered. */
 const STABLE_MS = 30_000;
@@ -35,14 +31,8 @@ const STABLE_MS = 30_000;
 /** For this long after a root's end, its pid still stands for its group. */
 const JUST_ENDED_MS = 5000;
 
-/** The sweep comes every few seconds, so a longer gap means that the machine slept or its clock was set. */
-const SLEEP_MS = 20_000;
-
 /** How often a job that is held for its reader is looked at. */
 const PACE_MS = 25;
-
-/** Programs take an Enter that comes with the text for part of a paste. */
-const BEFORE_ENTER_MS = 50;
 
 const NEVER = Number.POSITIVE_INFINITY;
 
@@ -59,9 +49,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   readonly #files: JobFiles;
   readonly #pump: Pump;
   readonly #questions: Questions;
-  /** A question that is only drawn again is no new event. */
-  #lastQuestion: string | null;
-  #awakeAt: number;
+  readonly #discountSleep: () => void;
   #turns: Promise<unknown> = Promise.resolve();
   #stopping: Promise<void> | undefined;
   #isRestarting = false;
@@ -80,9 +68,8 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.spec = spec;
     this.journal = new Journal(mio, row, this.#files, spec.match, () => control.hold(this.tree));
     this.pacer = new Pacer(this.#files.folder, () => control.hold(this.tree));
-    this.#questions = new Questions(this.#files, () => control.reading(this.tree));
-    this.#lastQuestion = row.question;
-    this.#awakeAt = mio.machine.now();
+    this.#questions = new Questions(this.#files, this.journal, () => control.reading(this.tree));
+    this.#discountSleep = sleepDiscounter(mio.machine, this.journal);
     this.#pump = new Pump([this.#files.spool, this.#files.exit], () =>
       this.#inTurn(() => this.#look()).catch((error) => this.#failed(error)),
     );
@@ -170,21 +157,10 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   async type(text: string, withEnter: boolean): Promise<void> {
     await this.#inTurn(async () => {
-      if (this.#isClosed) return;
-      await this.journal.read();
       // Only a terminal echoes the Enter that ends the prompt's line.
-      if (withEnter && !this.spec.tty) await this.journal.output.intake.endLine();
-      this.#questions.answered(this.journal.lines + 1);
-      this.#lastQuestion = null;
-      this.journal.save({ question: null });
+      if (!this.#isClosed) await this.#questions.answer(withEnter && !this.spec.tty);
     });
-    const enter = withEnter ? '\n' : '';
-    await this.#control.type(this.spec, this.spec.tty ? text : text + enter);
-    if (this.spec.tty && withEnter) {
-      await sleep(BEFORE_ENTER_MS);
-      // The text alone may have ended the program.
-      await this.#control.type(this.spec, '\r').catch(() => {});
-    }
+    await pressKeys(this.#control, this.spec, text, withEnter);
     this.#pump.poke();
   }
 
@@ -219,6 +195,11 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   /** No stop or restart is deciding how the run ends. */
   get #isLeftAlone(): boolean {
     return !this.#isClosed && this.#stopping === undefined && !this.#isRestarting;
+  }
+
+  /** Whoever waits for the job will see its question, and needs no wake. */
+  get #hasListener(): boolean {
+    return this.#attendant !== undefined && !(this.journal.isWatched && this.spec.governed);
   }
 
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -266,36 +247,12 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     else if (!this.#isClosed) {
       this.#discountSleep();
       moved = !isHeld && (await this.journal.catchUp());
-      if (isUp && !isHeld) await this.#listenForQuestion(moved);
+      if (isUp && !isHeld) await this.#questions.listen(moved, () => this.#hasListener);
       if (this.#untilDeadline() <= 0) await this.#meetDeadline();
     }
     if (this.#isClosed) return { moved, dueIn: NEVER };
     const untilQuestion = this.#isLeftAlone && this.#isUp ? this.#questions.dueIn : NEVER;
     return { moved, dueIn: isHeld ? PACE_MS : Math.min(this.journal.dueIn, this.#untilDeadline(), untilQuestion) };
-  }
-
-  /** A job's time runs only while the machine does. */
-  #discountSleep(): void {
-    const now = this.#mio.machine.now();
-    const gap = now - this.#awakeAt;
-    this.#awakeAt = now;
-    const { timeout_at } = this.row;
-    if (timeout_at !== null && Math.abs(gap) > SLEEP_MS)
-      this.journal.save({ timeout_at: Math.round(timeout_at + gap) });
-  }
-
-  async #listenForQuestion(hasPrinted: boolean): Promise<void> {
-    if (hasPrinted) {
-      this.#questions.startOver();
-      if (this.row.question !== null) this.journal.save({ question: null });
-    }
-    if (this.#questions.dueIn > 0) return;
-    const question = await this.#questions.find(this.row.first_line);
-    if (question === undefined || this.row.question !== null) return;
-    const isHeard = this.#attendant !== undefined && !(this.journal.isWatched && this.spec.governed);
-    const isNew = question !== this.#lastQuestion;
-    this.#lastQuestion = question;
-    this.journal.save({ question }, isNew ? (row) => questionReport(row, isHeard) : undefined);
   }
 
   async #timeOut(): Promise<void> {
@@ -337,32 +294,21 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   /** The command has ended by itself. */
   async #conclude(ending: Ending | undefined): Promise<void> {
     await this.#run.findLeftovers(ending !== undefined && this.#mio.machine.now() - ending.at < JUST_ENDED_MS);
-    const { crashes, max_restarts } = this.row;
-    const isUnwanted = ending?.exitCode !== 0 || this.spec.stack?.restartsAlways;
-    if (ending && isUnwanted && crashes < max_restarts) {
+    const delay = ending && restartDelay(this.row, this.spec, ending);
+    if (ending && delay !== undefined) {
       // What the failed run left behind may hold the port that the next one needs.
       await this.#run.stop(DEFAULT_STOP);
-      const delay = Math.min(FIRST_BACKOFF_MS * 2 ** crashes, LONGEST_BACKOFF_MS);
       const outcome = describeOutcome({ ...ending, status: 'exited', leftovers: 0 });
       await this.#endRun(`The command ${word(outcome)}. Restarting in ${delay / 1000} s.`);
-      return this.journal.save({ crashes: crashes + 1, restart_at: this.#mio.machine.now() + delay });
+      return this.journal.save({ crashes: this.row.crashes + 1, restart_at: this.#mio.machine.now() + delay });
     }
     await this.#endRun();
     await this.#finish(ending ? 'exited' : 'lost', ending);
   }
 
   async #restartAfterFailure(): Promise<void> {
-    const { row, spec } = this;
-    const command = commandText(spec);
-    const refusal = spec.governed ? await commandRefusal(this.#mio, command) : undefined;
-    const caller = { door: 'runtime', host: row.owner_host ?? undefined, sessionId: row.owner_session ?? undefined };
-    const toRun = { command, shown: row.command, cwd: spec.cwd, purpose: 'restart' };
-    recordRequest(
-      { mio: this.#mio, caller },
-      toRun,
-      refusal ? 'refused' : 'allowed',
-      refusal ?? say('Restarted after a failure.'),
-    );
+    const { row } = this;
+    const refusal = await restartRefusal(this.#mio, row, this.spec);
     if (refusal) {
       await this.#endRun(`Not restarted. ${word(refusal)}`);
       this.journal.save({ crashes: row.crashes - 1 });
@@ -377,8 +323,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     writeSpec(this.#mio.machine, this.spec);
     const run = { restarts: this.row.restarts + 1, first_line: this.journal.lines + 1, question: null };
     this.journal.save({ ...NO_PROCESS, restart_at: null, ...run, ...changes });
-    this.#lastQuestion = null;
-    this.#questions.answered(this.row.first_line);
+    this.#questions.forget();
     this.#run = new Run(this.#control, this.#files, this.row, this.#mio.machine.now());
   }
 

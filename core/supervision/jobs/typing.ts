@@ -1,14 +1,19 @@
 import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { MioError } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
 import { INPUT_PURPOSE } from '../../contract/terminals.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
-import { type JobFiles, jobFiles } from './files.ts';
+import { type JobFiles, jobFiles, type Spec } from './files.ts';
+import type { ProcessControl } from './launch/control.ts';
 import { askKeeper } from './launch/keeper-link.ts';
 import { findJobRow, type JobRow } from './rows.ts';
 
 const ASKS_FOR_SECRET = /pass(?:word|phrase|code)|secret|token|api.key|\b(?:pin|otp)\b|密码/i;
+
+/** Programs take an Enter that comes with the text for part of a paste. */
+const BEFORE_ENTER_MS = 50;
 
 /** Returns once the caller may type this into the job. */
 export async function authorizeTyping(call: Call, row: JobRow, text: string): Promise<void> {
@@ -30,6 +35,15 @@ export async function authorizeTyping(call: Call, row: JobRow, text: string): Pr
     cwd: row.cwd,
     purpose: `${INPUT_PURPOSE} to ${row.name}`.slice(0, 100),
   });
+}
+
+export async function pressKeys(control: ProcessControl, spec: Spec, text: string, withEnter: boolean): Promise<void> {
+  if (!spec.tty) return control.type(spec, withEnter ? `${text}\n` : text);
+  await control.type(spec, text);
+  if (!withEnter) return;
+  await sleep(BEFORE_ENTER_MS);
+  // The text alone may have ended the program.
+  await control.type(spec, '\r').catch(() => {});
 }
 
 /** The screen is not redacted and the keys are not audited, so both are for people alone. */
