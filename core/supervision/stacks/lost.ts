@@ -40,13 +40,15 @@ export function endedByReboot(mio: Mio, bootedAt: number): JobRow[] {
   const rows = mio.store.all<Ended>(
     `SELECT *, (SELECT max(created_at) FROM events WHERE source_id = jobs.id AND type = 'exit') AS noticed_at
      FROM jobs WHERE (status = 'lost' OR (status = 'exited' AND ended_at < @bootedAt)) AND lifetime = 'persistent'
-       AND NOT EXISTS (SELECT 1 FROM jobs AS later WHERE name = jobs.name AND cwd = jobs.cwd AND started_at > jobs.ended_at)
        AND NOT EXISTS (SELECT 1 FROM episodes WHERE source_id = jobs.id AND state = 'resolved' AND kind != 'unhealthy'
          AND updated_at >= jobs.ended_at)
      ORDER BY rowid`,
     { bootedAt },
   );
-  return rows.filter((row) => !isOfOtherHome(mio, row) && (row.status === 'lost' || wasShutDown(mio, row, bootedAt)));
+  const later = 'SELECT 1 FROM jobs WHERE name = ? AND cwd = ? AND started_at > ?';
+  return rows
+    .filter((row) => row.status === 'lost' || wasShutDown(mio, row, bootedAt))
+    .filter((row) => !isOfOtherHome(mio, row) && !mio.store.get(later, row.name, row.cwd, row.ended_at));
 }
 
 function lostIn(call: Call, scope: Scope): { rows: JobRow[]; elsewhere: number } {

@@ -8,6 +8,7 @@ import { hrefOf } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import { ActionButton } from '../../ui/actions.tsx';
 import { Button } from '../../ui/button.tsx';
+import { confirmFirst } from '../../ui/dialog.tsx';
 import { Card, CardRow, FirstRows, Section } from '../../ui/layout.tsx';
 import { type Status, StatusIcon, Time } from '../../ui/status.tsx';
 import { Ports } from '../processes/job-detail.tsx';
@@ -70,7 +71,10 @@ function WorkRow({ item }: { item: WorkItem }): ReactNode {
 function HandoffRow({ handoff: { id, fromHost, toHost } }: { handoff: Handoff }): ReactNode {
   return (
     <CardRow icon={<Forward />} title={t.handoff(hostLabel(fromHost), hostLabel(toHost))} hint={t.handoffHint}>
-      <Button label={t.takeBack} onPress={() => call('handoffs.cancel', { id })} />
+      <Button
+        label={t.takeBack}
+        onPress={() => confirmFirst(t.takeBackTitle, t.takeBackHint, t.takeBack, () => call('handoffs.cancel', { id }))}
+      />
     </CardRow>
   );
 }

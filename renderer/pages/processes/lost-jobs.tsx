@@ -1,17 +1,33 @@
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { rememberedAtom, useAtom } from '../../data/atom.ts';
 import { call } from '../../data/bridge.ts';
 import { useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
+import { common } from '../../language/common.ts';
 import { Button } from '../../ui/button.tsx';
 import { Notice } from '../../ui/status.tsx';
 import { toast, toastFailure } from '../../ui/toast.tsx';
 import { t } from './words.ts';
 
+/** When the last of the jobs that the user has declined to bring back ended. */
+const declinedUpTo = rememberedAtom('lost');
+
 /** Offers to start again what a reboot ended. Resolving a job's episode takes it off the offer. */
 export function LostJobs(): ReactNode {
   const scope = useScope();
   const lost = useQuery('jobs.lost', scope, ['jobs', 'events']).data?.jobs ?? [];
-  if (lost.length === 0) return null;
+  const declined = useAtom(declinedUpTo);
+  const latest = lost
+    .map(({ endedAt }) => endedAt ?? '')
+    .sort()
+    .at(-1);
+  if (!latest || latest <= declined) return null;
+
+  function decline(upTo: string): void {
+    declinedUpTo.set(upTo);
+    toast(t.leftStopped, () => declinedUpTo.set(declined));
+  }
 
   async function bringBack(): Promise<void> {
     const { jobs, failures } = await call('jobs.restartLost', scope);
@@ -20,8 +36,14 @@ export function LostJobs(): ReactNode {
     for (const { message } of failures) toastFailure(new Error(message));
   }
 
+  const choices = (
+    <>
+      <Button label={t.bringBack} onPress={bringBack} />
+      <Button label={common.dismiss} icon={X} iconOnly variant="quiet" onPress={() => decline(latest)} />
+    </>
+  );
   return (
-    <Notice tone="warn" action={<Button label={t.bringBack} onPress={bringBack} />}>
+    <Notice tone="warn" action={choices}>
       {t.lostJobs(lost.length)}
       <span className="clamp small muted">{lost.map(({ name }) => name).join(', ')}</span>
     </Notice>

@@ -100,6 +100,10 @@ export const t = defineWords({
     (count) => `${count} 个任务被意外中断，例如因为本机重启`,
   ],
   bringBack: ['Bring back', '恢复运行'],
+  leftStopped: [
+    'They stay stopped. Each can be run again from Processes.',
+    '它们将保持停止，可在“进程”页逐个再次运行。',
+  ],
   broughtBack: [(count: number) => `Started ${counted(count, 'job')} again`, (count) => `已重新启动 ${count} 个任务`],
   stop: ['Stop', '停止'],
   startStack: ['Start', '启动'],
