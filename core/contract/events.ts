@@ -28,14 +28,14 @@ export type EventSource = 'job' | 'watch' | 'approval' | 'session' | 'host' | 'l
 
 /** What an event's type adds, as flat facts: `exitCode`, `line`, `fix` and the like. */
 export interface EventData {
-  [fact: string]: string | number | boolean | null | string[] | undefined;
+  [fact: string]: string | Sentence | number | boolean | null | string[] | undefined;
   /** The output that a job's event quotes, redacted, and how many further lines it stands for. */
   lines?: string[];
   omitted?: number;
   /** The lines begin with what failed. Otherwise they are the last of the output. */
   leadsWithCause?: boolean;
   /** What to do about it. With `fixId`, what fixed the same error before. */
-  fix?: string;
+  fix?: Sentence;
   fixId?: string;
   /** What became of a request for approval. */
   decision?: CommandDecision;

@@ -1,4 +1,4 @@
-import { type Code, encoded, isMessage, type Message, mapValues, say, type Value } from './message.ts';
+import { type Code, encoded, isMessage, type Message, mapValues, say, term, type Value } from './message.ts';
 
 const IN_FIELD = '{field}: {problem}';
 export const WRONG_TYPE = 'Invalid input: expected {expected}, received {received}';
@@ -7,7 +7,7 @@ export const WRONG_TYPE = 'Invalid input: expected {expected}, received {receive
 export const inField = (field: string, problem: Message): Message => say(IN_FIELD, { field, problem });
 
 /** A schema's own complaint. zod carries only text. */
-export const complaint = (code: Code): string => encoded({ $code: code, $values: {} });
+export const complaint = (code: Code): string => encoded(term(code));
 
 export interface FieldLabel {
   label: string;

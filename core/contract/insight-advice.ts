@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { TaskRecord } from './insight-agents.ts';
 import { limitField, nameField, type Period, periodField, type Quotation, textField } from './insight-fields.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, operation, projectField, scopeFields } from './operation.ts';
 
 /** The facts of a suggestion, from which a page can word it in any language. Rates are percentages. */
@@ -91,8 +92,8 @@ export interface Idea {
   goal: string;
   /** A `Strategy`, unless the idea was imported. */
   strategy: string | null;
-  title: string;
-  description: string;
+  title: Sentence;
+  description: Sentence;
   context: string | null;
   constraints: string[];
   /** The decisions and problems that it builds on. */

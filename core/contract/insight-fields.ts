@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Sentence } from './message.ts';
 
 export const PERIODS = ['5h', '24h', '7d', '30d', 'all'] as const;
 export type Period = (typeof PERIODS)[number];
@@ -14,7 +15,7 @@ export interface Quotation {
   type: 'note' | 'turn' | 'fix';
   /** A note's kind, else the type. */
   kind: string;
-  content: string;
+  content: Sentence;
   host: string | null;
   timestamp: string;
 }

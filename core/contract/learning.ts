@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { hostField } from './host-field.ts';
 import type { HostName } from './host-names.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
 
 /** One time that the user said it. */
@@ -18,7 +19,7 @@ export type LearnedBy = 'words' | 'agent' | 'review';
 /** A rule, a decision, a pitfall or a proposal. A proposal keeps its id when it becomes a rule. */
 export interface Lesson {
   id: string;
-  content: string;
+  content: string | Sentence;
   project: string | null;
   projectId: string | null;
   paths: string[];

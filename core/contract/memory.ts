@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Evidence } from './learning.ts';
+import type { Sentence } from './message.ts';
 import { MAX_CUES } from './note-limits.ts';
 import { DOORS, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 import { RECORD_TYPES } from './record-types.ts';
@@ -56,7 +57,7 @@ export interface Fix {
   /** The agent's own sentences on the cause and the change. */
   remarks: string[];
   /** One line on the cure, such as "edited src/db.ts; ran `npm install pg`. It said: The driver was missing." */
-  summary: string;
+  summary: Sentence;
   /** False when no more is known than which files were edited. Such a fix is not given unasked. */
   saysCure: boolean;
   /** The turn in which the command passed. */

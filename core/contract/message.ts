@@ -47,6 +47,9 @@ export function say<Wording extends Code>(code: Wording, ...[values]: ValuesOf<W
 /** Text that is not Mio's own, such as a user's or a program's, where a message is needed. */
 export const verbatim = (text: string): Message => say('{text}', { text });
 
+/** A word from an open set, such as a note's kind. One without a translation is shown as it is. */
+export const term = (english: string): Message => ({ $code: english, $values: {} });
+
 /** Whole sentences, one after the other. Those that do not apply are left out. */
 export function sentences(...parts: (Message | false | null | undefined)[]): Message {
   return say('{sentences| }', { sentences: parts.filter(isMessage) });
@@ -123,10 +126,7 @@ export function worded<Result>(result: Unworded<Result>, wordings = ENGLISH): Re
 }
 
 /** A message with each of its values changed, at any depth. */
-export function mapValues(
-  message: Message,
-  change: (value: string | number, name: string) => string | number,
-): Message {
+export function mapValues(message: Message, change: (value: string | number, name: string) => Value): Message {
   function map(value: Value, name: string): unknown {
     if (isMessage(value)) return mapValues(value, change);
     if (Array.isArray(value)) return value.map((item) => map(item, name));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Fix, RecordType, SearchResult } from './memory.ts';
+import type { Sentence } from './message.ts';
 import { DOORS, idField, operation, scopeFields } from './operation.ts';
 
 export type InjectionTrigger =
@@ -9,7 +10,7 @@ export interface InjectedItem {
   id: string;
   type: RecordType;
   /** Why this record was chosen, such as "pinned". */
-  reason: string;
+  reason: Sentence;
   /** The start of the record as it is now. The log itself keeps no text. */
   preview: string;
 }
@@ -18,7 +19,7 @@ export interface InjectedItem {
 export interface Injection {
   id: number;
   trigger: InjectionTrigger;
-  reason: string;
+  reason: Sentence;
   /** UTF-8 bytes, wrapper included. */
   bytes: number;
   /** Records that have been forgotten since are missing. */
@@ -57,8 +58,8 @@ export type Risk = 'high' | 'moderate' | 'low' | 'unknown';
 export interface PolicyWarning {
   rule: string;
   risk: 'high' | 'moderate';
-  message: string;
-  safer: string;
+  message: Sentence;
+  safer: Sentence;
 }
 
 export interface CommandHistory {
@@ -74,7 +75,7 @@ export interface PolicyAdvice {
   action: string;
   /** `unknown` when no rule applies and the command has no history. */
   risk: Risk;
-  advice: string;
+  advice: Sentence;
   warnings: PolicyWarning[];
   history: CommandHistory;
   notes: SearchResult[];

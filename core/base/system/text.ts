@@ -1,4 +1,4 @@
-import { type Message, verbatim, word } from '../../contract/message.ts';
+import { type Message, mapValues, verbatim, word } from '../../contract/message.ts';
 import { withCommas } from '../../contract/numbers.ts';
 
 /** Cuts to at most `limit` UTF-16 units, never inside a character, and marks the cut. */
@@ -6,6 +6,9 @@ export function clip(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
+
+export const inOneLine = (message: Message): Message =>
+  mapValues(message, (value) => (typeof value === 'string' ? oneLine(value) : value));
 
 /** A message that had to be cut is text from then on. */
 export function clipMessage(message: Message, limit: number): Message {

@@ -13,10 +13,10 @@ export const agents = {
   '{label} cannot be run without its tools. Tell it to follow "mio learn next" instead.':
     '{label} 无法在禁用工具的情况下运行。请改为让它按“mio learn next”的说明去做。',
   '{label} failed: {said}': '{label} 运行失败：{said}',
-  '{label} printed more than {limit} MB.': '{label} 的输出超过 {limit} MB。',
   '{label} gave no answer within {minutes} minutes.': '{label} 在 {minutes} 分钟内没有回答。',
   '{label} has been seen using Mio.': '已见到 {label} 使用 Mio。',
   '{label} has not used Mio yet. Start a new session.': '{label} 还没有使用过 Mio。请新开一个会话。',
+  '{label} printed more than {limit} MB.': '{label} 的输出超过 {limit} MB。',
   '{label} was not found on this machine.': '在本机没有找到 {label}。',
   '{label} was not found on this machine. It will use Mio once you install it.':
     '在本机没有找到 {label}。你安装它之后，它就会使用 Mio。',

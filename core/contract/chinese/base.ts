@@ -5,8 +5,6 @@ export const base = {
     '“{text}”既不是 90s、15m、2h 这样的时长，也不是 2030-01-31T17:00 这样的时间。',
   '"{typed}" {problem}. Try {examples}.': '“{typed}”{problem}。可以试试{examples}。',
   '"mio runtime stop" ends it, and jobs keep running.': '运行“mio runtime stop”可结束它，任务会继续运行。',
-  'The file has over {lines|#} lines, or {items|#} list items and quoted lines. Split it.':
-    '文件超过 {lines|#} 行，或列表项和引用行超过 {items|#} 个。请将其拆分。',
   '{field}: {problem}': '{field}：{problem}',
   '{file} {problem}. Mio left it as it is: correct it and try again.': '{file} {problem}。Mio 未作改动，请改正后重试。',
   '{file} has a {name} marker without its partner at line {line}. Mio left it as it is: delete that line and try again.':
@@ -109,6 +107,8 @@ export const base = {
   'The disk is full ({reason}).': '磁盘已满（{reason}）。',
   'The disk that holds {where} is full. Free some space; nothing stored is lost.':
     '{where}所在的磁盘已满。请腾出一些空间，已存的内容不会丢失。',
+  'The file has over {lines|#} lines, or {items|#} list items and quoted lines. Split it.':
+    '文件超过 {lines|#} 行，或列表项和引用行超过 {items|#} 个。请将其拆分。',
   'The input holds over {limit|# value|# values}. Send less at once.': '输入的值超过 {limit|#} 个，请分批发送。',
   'The input is nested more than {limit} levels deep.': '输入的嵌套超过 {limit} 层。',
   'The line': '该行',

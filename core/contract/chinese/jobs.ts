@@ -55,6 +55,7 @@ export const jobs = {
     '用任务或检查来读取它（如“tail -F”）则改按命令规则处理。',
   'a name has up to 60 letters, digits, "_", "-", "." and ":".':
     '名称最多 60 个字符，只能包含字母、数字、“_”“-”“.”和“:”。',
+  'a no-break space stands where YAML needs a plain one.': '此处是不换行空格，而 YAML 需要普通空格。',
   "A stack is marked to start at login only in Mio's window or at a terminal.":
     '只能在 Mio 的窗口或终端中把服务栈设为登录时启动。',
   'The dashboard': '仪表盘',
@@ -81,7 +82,6 @@ export const jobs = {
   "Mio's runtime stopped before the user answered.": '用户还没答复，Mio 的运行时就停止了。',
   'must be 0': '必须是 0',
   'must be a list of names': '必须是名称列表',
-  'a no-break space stands where YAML needs a plain one.': '此处是不换行空格，而 YAML 需要普通空格。',
   'must be a number or "auto"': '必须是数字或“auto”',
   'must be seconds, or a span such as 90s or 2m': '必须是秒数，或 90s、2m 这样的时长',
   'must be text': '必须是文本',

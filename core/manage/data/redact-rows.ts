@@ -39,7 +39,14 @@ const COLUMNS: Record<string, Record<string, Redactor>> = {
   handoffs: { text, parts: json },
   traces: { payload: json, extra: json },
   reuses: { notes: text },
-  ideas: { goal: text, title: text, description: text, context: text, constraints: json },
+  ideas: {
+    goal: text,
+    title: text,
+    description: text,
+    extra: json,
+    context: text,
+    constraints: json,
+  },
   legacy_records: { record: json },
 };
 

@@ -8,6 +8,7 @@ import { isoTime } from '../../base/system/text.ts';
 import { HOUR_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Reuse, ReuseStatus } from '../../contract/insight-experience.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { quote } from './quotations.ts';
@@ -57,7 +58,7 @@ interface Claim {
   time: number;
 }
 
-type Verdict = Pick<Reuse, 'source' | 'reuse' | 'behaviorChanged' | 'outcomeImproved' | 'notes'>;
+type Verdict = Pick<Unworded<Reuse>, 'source' | 'reuse' | 'behaviorChanged' | 'outcomeImproved' | 'notes'>;
 
 function requireReuse(store: Store, id: string): ReuseRow {
   const row = store.get<ReuseRow>(`${SELECT_REUSES} AND id = ?`, id);
@@ -123,7 +124,7 @@ export const HAS_STATUS: Record<ReuseStatus, (row: ReuseRow) => boolean> = {
   all: () => true,
 };
 
-export function toReuse(store: Store, row: ReuseRow): Reuse {
+export function toReuse(store: Store, row: ReuseRow): Unworded<Reuse> {
   return {
     ...extraFields(row.extra),
     id: row.id,

@@ -1,82 +1,96 @@
 import type { Strategy } from '../../contract/insight-advice.ts';
+import { type Message, say, sentences } from '../../contract/message.ts';
 
 /** What one idea is built on. Records are cited as `[id]`; a part is undefined when memory has nothing for it. */
 interface Material {
-  decision: string | undefined;
-  problem: string | undefined;
+  decision: Message | undefined;
+  problem: Message | undefined;
   /** A note that has nothing to do with the goal. */
-  stranger: string | undefined;
-  constraint: string | undefined;
+  stranger: Message | undefined;
+  constraint: Message | undefined;
   /** How often this strategy has been applied to this goal before. */
   round: number;
 }
 
 const SCAMPER = [
-  ['Substitute', 'Which part of it could be swapped for something simpler?'],
-  ['Combine', 'What could it be merged with, so that one piece does two jobs?'],
-  ['Adapt', 'What small change would make it serve the goal?'],
-  ['Modify', 'What happens at ten times the size, or a tenth?'],
-  ['Put to another use', 'What else could it do as it stands?'],
-  ['Eliminate', 'What would break if it were removed, and does that matter?'],
-  ['Reverse', 'What if its steps ran in the opposite order?'],
+  [say('Substitute'), say('Which part of it could be swapped for something simpler?')],
+  [say('Combine'), say('What could it be merged with, so that one piece does two jobs?')],
+  [say('Adapt'), say('What small change would make it serve the goal?')],
+  [say('Modify'), say('What happens at ten times the size, or a tenth?')],
+  [say('Put to another use'), say('What else could it do as it stands?')],
+  [say('Eliminate'), say('What would break if it were removed, and does that matter?')],
+  [say('Reverse'), say('What if its steps ran in the opposite order?')],
 ] as const;
 
 const FIELDS = [
-  'a post office',
-  'a restaurant kitchen',
-  'air traffic control',
-  'a lending library',
-  'an immune system',
+  say('a post office'),
+  say('a restaurant kitchen'),
+  say('air traffic control'),
+  say('a lending library'),
+  say('an immune system'),
 ];
-const OBJECTS = ['a lighthouse', 'a seed bank', 'a zip', 'a metronome', 'a canal lock', 'a beehive'];
+const OBJECTS = [
+  say('a lighthouse'),
+  say('a seed bank'),
+  say('a zip'),
+  say('a metronome'),
+  say('a canal lock'),
+  say('a beehive'),
+];
 
 function pick<Item>(items: readonly [Item, ...Item[]] | readonly Item[], round: number): Item {
   return items[round % items.length] as Item;
 }
 
-const sentences = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(' ');
-
-export const APPLY_STRATEGY: Record<Strategy, (material: Material) => { angle: string; description: string }> = {
+export const APPLY_STRATEGY: Record<Strategy, (material: Material) => { angle: Message; description: Message }> = {
   scamper({ decision, problem, round }) {
     const [verb, question] = pick(SCAMPER, round);
     return {
       angle: verb,
       description: sentences(
-        `Start from ${decision ?? 'the way it works today'}.`,
+        say('Start from {decision}.', { decision: decision ?? say('the way it works today') }),
         question,
-        problem && `Check the result against ${problem}.`,
+        problem && say('Check the result against {problem}.', { problem }),
       ),
     };
   },
   analogy: ({ decision, problem, round }) => ({
-    angle: 'By analogy',
+    angle: say('By analogy'),
     description: sentences(
-      `Describe ${problem ?? 'the obstacle'} without any of this project's words.`,
-      `How does ${pick(FIELDS, round)} deal with the same thing? Carry that mechanism over.`,
-      decision && `Say where it fits with ${decision}.`,
+      say("Describe {problem} without any of this project's words.", { problem: problem ?? say('the obstacle') }),
+      say('How does {field} deal with the same thing? Carry that mechanism over.', { field: pick(FIELDS, round) }),
+      decision && say('Say where it fits with {decision}.', { decision }),
     ),
   }),
   'first-principles': ({ decision, problem }) => ({
-    angle: 'From first principles',
+    angle: say('From first principles'),
     description: sentences(
-      `List the assumptions behind ${decision ?? 'the present design'}, and strike out those that are only habit.`,
-      problem && `Find the one that led to ${problem}.`,
-      'Design the least that reaches the goal from what remains.',
+      say('List the assumptions behind {decision}, and strike out those that are only habit.', {
+        decision: decision ?? say('the present design'),
+      }),
+      problem && say('Find the one that led to {problem}.', { problem }),
+      say('Design the least that reaches the goal from what remains.'),
     ),
   }),
   'random-stimulus': ({ decision, problem, stranger, round }) => ({
-    angle: 'From something unrelated',
+    angle: say('From something unrelated'),
     description: sentences(
-      `Name three properties of ${stranger ?? pick(OBJECTS, round)}.`,
-      `Apply each to ${problem ?? decision ?? 'the goal'}, and keep the one that suggests something not yet tried.`,
+      say('Name three properties of {stranger}.', { stranger: stranger ?? pick(OBJECTS, round) }),
+      say('Apply each to {problem}, and keep the one that suggests something not yet tried.', {
+        problem: problem ?? decision ?? say('the goal'),
+      }),
     ),
   }),
   'constraint-inversion': ({ decision, problem, constraint }) => ({
-    angle: 'Invert a constraint',
+    angle: say('Invert a constraint'),
     description: sentences(
-      `Suppose the opposite of ${constraint ? `“${constraint}”` : (decision ?? 'the tightest constraint')}, and design for that.`,
-      'Then restore the constraint and keep what survives.',
-      problem ? `Would ${problem} still arise?` : constraint && decision && `Would ${decision} still hold?`,
+      say('Suppose the opposite of {constraint}, and design for that.', {
+        constraint: constraint ?? decision ?? say('the tightest constraint'),
+      }),
+      say('Then restore the constraint and keep what survives.'),
+      problem
+        ? say('Would {problem} still arise?', { problem })
+        : constraint && decision && say('Would {decision} still hold?', { decision }),
     ),
   }),
 };

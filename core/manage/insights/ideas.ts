@@ -6,9 +6,19 @@ import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { isObject } from '../../base/system/objects.ts';
-import { clip, isoTime, oneLine } from '../../base/system/text.ts';
+import { clip, clipMessage, inOneLine, isoTime, oneLine } from '../../base/system/text.ts';
 import { type Idea, STRATEGIES, type Strategy } from '../../contract/insight-advice.ts';
 import type { SearchResult } from '../../contract/memory.ts';
+import {
+  isMessage,
+  type Message,
+  mapValues,
+  say,
+  term,
+  type Unworded,
+  verbatim,
+  word,
+} from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { IS_CURRENT } from '../../memory/notes/rows.ts';
 import { APPLY_STRATEGY } from './idea-strategies.ts';
@@ -17,26 +27,36 @@ import type { Span } from './rows.ts';
 
 const SOURCES_PER_KIND = 5;
 
-interface IdeaRow extends Pick<Idea, 'id' | 'project' | 'goal' | 'strategy' | 'title' | 'description' | 'context'> {
+interface IdeaRow extends Pick<Idea, 'id' | 'project' | 'goal' | 'strategy' | 'context'> {
+  /** In English, as exports have them. Mio's own ideas also have them as messages, in `extra`. */
+  title: string;
+  description: string;
   constraints: string;
   source_ids: string;
   extra: string | null;
   created_at: number;
 }
 
+const CITATION = /(\[[^[\]]+\])/;
 const SELECT_IDEAS = `SELECT *, ${PROJECT_NAME} FROM ideas`;
 
 /** Quotations are filled in on reading, so that forgetting a note also takes it out of the ideas built on it. */
-export function toIdea(store: Store, row: IdeaRow): Idea {
-  const { id, project, goal, strategy, title } = row;
+export function toIdea(store: Store, row: IdeaRow): Unworded<Idea> {
+  const { id, project, goal, strategy } = row;
   const sourceIds: string[] = JSON.parse(row.source_ids);
   const sources = sourceIds.flatMap((sourceId) => quote(store, sourceId) ?? []);
-  const description = row.description.replace(/\[([^[\]]+)\]/g, (citation, cited) => {
-    const source = sources.find((candidate) => candidate.id === cited);
-    if (source) return `the ${source.kind} “${clip(oneLine(source.content), 160)}” ${citation}`;
-    return sourceIds.includes(cited) ? 'a forgotten record' : citation;
-  });
-  const { provenance, ...extra } = extraFields(row.extra);
+  const { provenance, titleMessage, descriptionMessage, ...extra } = extraFields(row.extra);
+  function quoting(part: string): string | Message {
+    const source = sources.find((candidate) => `[${candidate.id}]` === part);
+    if (!source) return sourceIds.some((cited) => `[${cited}]` === part) ? say('a forgotten record') : part;
+    const content = clipMessage(inOneLine(source.content), 160);
+    return say('the {kind} “{content}” {citation}', { kind: term(source.kind), content, citation: part });
+  }
+  const title = isMessage(titleMessage) ? titleMessage : verbatim(row.title);
+  const description = mapValues(
+    isMessage(descriptionMessage) ? descriptionMessage : verbatim(row.description),
+    (text) => say('{parts|}', { parts: String(text).split(CITATION).map(quoting) }),
+  );
   return {
     context: row.context,
     constraints: JSON.parse(row.constraints),
@@ -68,7 +88,7 @@ export async function generateIdeas(
   call: Call,
   project: ProjectPlace,
   input: ParsedInput<'idea.generate'>,
-): Promise<Idea[]> {
+): Promise<Unworded<Idea>[]> {
   const { store, machine } = call.mio;
   const goal = redact(input.goal);
   const context = input.context ? redact(input.context) : null;
@@ -85,26 +105,31 @@ export async function generateIdeas(
       const strategy = STRATEGIES[(earlier + at) % STRATEGIES.length] as Strategy;
       const round = Math.floor((earlier + at) / STRATEGIES.length);
       const chosen = [decisions, problems, strangers].map((ids) => ids[round % ids.length]);
-      const [decision, problem, stranger] = chosen.map((id) => id && `[${id}]`);
-      const constraint = constraints[round % constraints.length];
+      const [decision, problem, stranger] = chosen.map((id) => (id ? verbatim(`[${id}]`) : undefined));
+      const given = constraints[round % constraints.length];
+      const constraint = given ? verbatim(`“${given}”`) : undefined;
       const { angle, description } = APPLY_STRATEGY[strategy]({ decision, problem, stranger, constraint, round });
+      const title = say('{name}: {detail}', { name: angle, detail: clip(oneLine(goal), 100) });
       const row = {
         id: newId('idea'),
         goal,
         strategy,
-        title: `${angle}: ${clip(oneLine(goal), 100)}`,
-        description,
+        title: word(title),
+        description: word(description),
+        extra: JSON.stringify({ titleMessage: title, descriptionMessage: description }),
         context,
         constraints: JSON.stringify(constraints),
-        source_ids: JSON.stringify(chosen.filter((id) => description.includes(`[${id}]`))),
+        source_ids: JSON.stringify(chosen.filter((id) => word(description).includes(`[${id}]`))),
         created_at: machine.now(),
       };
       store.run(
-        `INSERT INTO ideas (id, project_id, goal, strategy, title, description, context, constraints, source_ids, created_at)
-         VALUES (@id, @projectId, @goal, @strategy, @title, @description, @context, @constraints, @source_ids, @created_at)`,
+        `INSERT INTO ideas (id, project_id, goal, strategy, title, description, context, constraints, source_ids, extra,
+           created_at)
+         VALUES (@id, @projectId, @goal, @strategy, @title, @description, @context, @constraints, @source_ids,
+           @extra, @created_at)`,
         { ...row, projectId: project.id },
       );
-      return toIdea(store, { ...row, project: project.name, extra: null });
+      return toIdea(store, { ...row, project: project.name });
     });
   });
 }

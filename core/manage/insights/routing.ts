@@ -5,6 +5,7 @@ import { plural } from '../../base/system/text.ts';
 import { hostLabel } from '../../contract/host-names.ts';
 import type { AgentStanding, Route, RoutedMemory } from '../../contract/insight-agents.ts';
 import type { SearchResult } from '../../contract/memory.ts';
+import { type Unworded, verbatim } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { termSet } from '../../memory/terms/similarity.ts';
 import { MIN_SAMPLE } from './activity.ts';
@@ -52,7 +53,7 @@ function standings(store: Store, span: Span, task: string): AgentStanding[] {
 const recordOf = ({ agent, passed, total }: AgentStanding) =>
   `${hostLabel(agent)} passed its checks in ${passed} of ${total}`;
 
-function recommend(agents: AgentStanding[]): Pick<Route, 'recommendation' | 'agentHealth'> {
+function recommend(agents: AgentStanding[]): Pick<Unworded<Route>, 'recommendation' | 'agentHealth'> {
   const rated = agents.filter(({ total }) => total >= MIN_SAMPLE);
   const degraded = rated.filter(({ passed, total }) => 2 * passed < total);
   const [first, second] = rated.filter((standing) => !degraded.includes(standing));
@@ -70,13 +71,24 @@ function recommend(agents: AgentStanding[]): Pick<Route, 'recommendation' | 'age
   };
 }
 
-function toMemory(result: SearchResult, reuses: ReuseRow[]): RoutedMemory {
+function toMemory(result: SearchResult, reuses: ReuseRow[]): Unworded<RoutedMemory> {
   const { id, type, kind = type, content, host, timestamp, tags = [], project } = result;
   const evidence = reuseEvidence(reuses);
-  return { id, type, kind, content, host, timestamp, tags, project, scope: project ? 'project' : 'global', evidence };
+  return {
+    id,
+    type,
+    kind,
+    content: verbatim(content),
+    host,
+    timestamp,
+    tags,
+    project,
+    scope: project ? 'project' : 'global',
+    evidence,
+  };
 }
 
-export async function routeTask(input: ParsedInput<'task.route'>, call: Call): Promise<Route> {
+export async function routeTask(input: ParsedInput<'task.route'>, call: Call): Promise<Unworded<Route>> {
   const { store } = call.mio;
   const { task, scope, limit } = input;
   const project = projectToRead(call, input);

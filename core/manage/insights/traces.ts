@@ -9,6 +9,7 @@ import { HOUR_MS } from '../../base/system/time.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Reuse } from '../../contract/insight-experience.ts';
 import type { Trace } from '../../contract/insight-traces.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { TurnStep } from '../../contract/turns.ts';
@@ -86,7 +87,7 @@ function storedPayload(payload: unknown): string {
 export function ingestTrace(
   input: ParsedInput<'traces.ingest'>,
   call: Call,
-): { recorded: true; event: Trace; autoClaims?: Reuse[] } {
+): { recorded: true; event: Trace; autoClaims?: Unworded<Reuse>[] } {
   const { store, machine } = call.mio;
   const payload = storedPayload(input.payload ?? {});
   const project = projectToWrite(call, input.project);

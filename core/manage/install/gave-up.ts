@@ -5,7 +5,7 @@ import { readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import type { HostName } from '../../contract/host-names.ts';
-import { type Message, word } from '../../contract/message.ts';
+import { type Message, term, word } from '../../contract/message.ts';
 
 export const hookLogPath = ({ mioHome }: Machine): string => join(mioHome, 'logs', 'hook.log');
 
@@ -18,8 +18,7 @@ export function hooksThatGaveUp(machine: Machine, host: HostName): { time: strin
   const lines = (readTextIfPresent(hookLogPath(machine)) ?? '').matchAll(
     /^(\S+) error \S+ The (\S+) hook gave up: (.*)$/gm,
   );
-  // A reason has no values, so its English is its code.
   return [...lines].flatMap(([, time = '', name, reason = '']) =>
-    name === host && machine.now() - Date.parse(time) < DAY_MS ? { time, reason: { $code: reason, $values: {} } } : [],
+    name === host && machine.now() - Date.parse(time) < DAY_MS ? { time, reason: term(reason) } : [],
   );
 }

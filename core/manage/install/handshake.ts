@@ -5,10 +5,10 @@ import { valueAt } from '../../base/config-files/syntax.ts';
 import { redactMessage } from '../../base/redaction/message.ts';
 import { endTree } from '../../base/system/end-tree.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { clipMessage, oneLine } from '../../base/system/text.ts';
+import { clipMessage, inOneLine } from '../../base/system/text.ts';
 import { VERSION } from '../../base/system/version.ts';
 import { reasonOf } from '../../contract/errors.ts';
-import { type Message, mapValues, say, sentences, verbatim } from '../../contract/message.ts';
+import { type Message, say, sentences, verbatim } from '../../contract/message.ts';
 import { DOCTOR_CLIENT } from './sightings.ts';
 
 const TIMEOUT_MS = 20_000;
@@ -24,10 +24,7 @@ export function shakeHands(machine: Machine, { command, args, env }: Launch): Pr
   const inherited = Object.fromEntries(Object.entries(machine.env).filter(([name]) => PASSED_ON.test(name)));
   const child = spawn(command, args, { cwd: machine.home, env: { ...inherited, ...env }, windowsHide: true });
   const { promise, resolve } = Promise.withResolvers<Handshake>();
-  const fail = (problem: Message) => {
-    const inOneLine = mapValues(redactMessage(problem), (value) => oneLine(String(value)));
-    resolve({ problem: clipMessage(inOneLine, 400) });
-  };
+  const fail = (problem: Message) => resolve({ problem: clipMessage(inOneLine(redactMessage(problem)), 400) });
   const timer = setTimeout(
     fail,
     TIMEOUT_MS,

@@ -4,7 +4,7 @@ import { refreshLauncher } from '../../agents/adapter/launcher.ts';
 import type { StartService } from '../../base/operations/service.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { HOST_LABELS, type HostName } from '../../contract/host-names.ts';
-import { type Message, say, word } from '../../contract/message.ts';
+import { type Message, say, verbatim, word } from '../../contract/message.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
 import { installRecord, recordedHosts, writtenFiles } from './records.ts';
 
@@ -32,7 +32,7 @@ function report(mio: Mio, host: HostName, fault: Message | null): void {
       sourceName: HOST_LABELS[host],
       text: say('{host} needs repair. {fault}', { host: HOST_LABELS[host], fault }),
       projectId: null,
-      data: { host, fix: `mio install ${host}` },
+      data: { host, fix: verbatim(`mio install ${host}`) },
     });
   });
 }

@@ -4,8 +4,9 @@ import type { Store } from '../../base/store/store.ts';
 import { clip, oneLine } from '../../base/system/text.ts';
 import type { Trace } from '../../contract/insight-traces.ts';
 import type { OldPolicy } from '../../contract/legacy-tools.ts';
+import { type Unworded, worded } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
-import type { Risk } from '../../contract/recall.ts';
+import type { PolicyAdvice, Risk } from '../../contract/recall.ts';
 import { termSet } from '../../memory/terms/similarity.ts';
 import { projectToRead } from '../insights/project-scope.ts';
 import { isKnownProject } from '../insights/quotations.ts';
@@ -41,12 +42,13 @@ function riskOf(failures: number, total: number): Risk {
   return failures / total >= 0.4 ? 'high' : failures / total >= 0.2 ? 'moderate' : 'low';
 }
 
-export async function checkOldPolicy(input: ParsedInput<'legacy.policy'>, call: Call): Promise<OldPolicy> {
+export async function checkOldPolicy(input: ParsedInput<'legacy.policy'>, call: Call): Promise<Unworded<OldPolicy>> {
   const { store } = call.mio;
   const project = projectToRead(call, input);
   const isKnown = !project || isKnownProject(store, project);
   const where = project && isKnown ? { project: project.root ?? project.id } : { all: true };
-  const { action, warnings, ...advice } = await call.invoke('policy.check', { action: input.action, ...where });
+  const checked = await call.invoke('policy.check', { action: input.action, ...where }, 'unworded');
+  const { action, warnings, ...advice } = worded<PolicyAdvice>(checked);
   const history = isKnown ? advice.history : { runs: 0, failures: 0, recentFailures: [], fix: null };
   const reported = reportedAbout(store, spanOf(project), action);
   const failed = reported.filter((trace) => FAILURES.has(outcomeOf(trace)));
@@ -108,6 +110,6 @@ export async function checkOldPolicy(input: ParsedInput<'legacy.policy'>, call: 
       hardGate: false,
     },
     related_memories: related,
-    warnings,
+    warnings: checked.warnings,
   };
 }

@@ -2,7 +2,8 @@
 
 import { tellingWords } from '../../agents/turns/error-signature.ts';
 import { givesCause, tellsOfChange } from '../../agents/turns/remarks.ts';
-import { clip, oneLine, plural } from '../../base/system/text.ts';
+import { clip, oneLine } from '../../base/system/text.ts';
+import { type Message, say } from '../../contract/message.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 
 const MAX_SAID = 380;
@@ -59,14 +60,15 @@ export function commandsOf(steps: TurnStep[]): string[] {
 }
 
 /** Completes "the agent …". */
-export function summarise(steps: TurnStep[], instead: string | null, remarks: string[]): string {
+export function summarise(steps: TurnStep[], instead: string | null, remarks: string[]): Message {
   const files = editedFiles(steps);
-  const edits = files.length > MAX_FILES ? plural(files.length, 'file') : clip(files.join(', '), 160);
+  const edits =
+    files.length > MAX_FILES ? say('{count|# file|# files}', { count: files.length }) : clip(files.join(', '), 160);
   const deeds = [
-    edits && `edited ${edits}`,
-    ...commandsOf(steps).map((command) => `ran ${codeOf(command)}`),
-    instead && `ran ${codeOf(instead, 280)} instead`,
+    ...(edits ? [say('edited {edits}', { edits })] : []),
+    ...commandsOf(steps).map((command) => say('ran {command}', { command: codeOf(command) })),
+    ...(instead ? [say('ran {command} instead', { command: codeOf(instead, 280) })] : []),
   ];
   const said = remarks.join(' ');
-  return deeds.filter(Boolean).join('; ') + (said && `. It said: ${said}`);
+  return said ? say('{deeds|; }. It said: {said}', { deeds, said }) : say('{deeds|; }', { deeds });
 }

@@ -4,6 +4,7 @@ import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Fix } from '../../contract/memory.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { bestRemarks, commandsOf, editedFiles, overlap, summarise } from './cure.ts';
 
@@ -40,7 +41,7 @@ export const IS_UNDISMISSED = `NOT EXISTS (SELECT 1 FROM dismissed_fixes CROSS J
     ((wrong.plain, wrong.replacement) = (fixes.plain, fixes.replacement) OR (wrong.command, wrong.instead) = (fixes.command, fixes.instead)))))`;
 
 /** `met` are those of its errors that have come up again, if it cured several. */
-export function toFix(row: FixRow, met?: string[]): Fix {
+export function toFix(row: FixRow, met?: string[]): Unworded<Fix> {
   const steps: TurnStep[] = JSON.parse(row.steps);
   const lines = row.error.split('\n');
   const own = met?.length ? met : lines;
@@ -66,7 +67,7 @@ export function toFix(row: FixRow, met?: string[]): Fix {
 }
 
 interface Candidate {
-  fix: Fix;
+  fix: Unworded<Fix>;
   /** The signatures of the errors that it is for. */
   shared: string[];
 }
@@ -104,7 +105,7 @@ function candidatesFor({ store }: Mio, errors: Signed[], projectId: string | nul
 }
 
 /** The way of calling that cured the same complaint about another name. */
-function ofSameShape({ store }: Mio, errors: Signed[], projectId: string | null): Fix[] {
+function ofSameShape({ store }: Mio, errors: Signed[], projectId: string | null): Unworded<Fix>[] {
   const sql = `${SELECT_FIXES} WHERE shape = ? AND +project_id IS ? AND ${IS_UNDISMISSED} ORDER BY +created_at DESC LIMIT 1`;
   return store.all<FixRow>(sql, shapeOf(errors) ?? '', projectId).map((row) => toFix(row));
 }
@@ -118,7 +119,7 @@ function meritOf({ fix }: Candidate): number {
 }
 
 /** The project's earlier fixes for the errors in a command's output: the best for each error, then other cures. */
-export function findFixes(mio: Mio, output: string, projectId: string | null): Fix[] {
+export function findFixes(mio: Mio, output: string, projectId: string | null): Unworded<Fix>[] {
   // Stored errors were redacted, so these must be too before they can be equal.
   const errors = errorSignatures(output, redact);
   if (errors.length === 0) return [];
@@ -130,6 +131,6 @@ export function findFixes(mio: Mio, output: string, projectId: string | null): F
   return [...new Set([...best, ...further])].map(({ fix }) => fix);
 }
 
-export function findFix(mio: Mio, output: string, projectId: string | null): Fix | undefined {
+export function findFix(mio: Mio, output: string, projectId: string | null): Unworded<Fix> | undefined {
   return findFixes(mio, output, projectId)[0];
 }

@@ -4,6 +4,7 @@ import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { Evidence, Lesson } from '../../contract/learning.ts';
 import type { Pitfall } from '../../contract/memory.ts';
+import { say, type Unworded } from '../../contract/message.ts';
 import { MAX_PITFALLS } from '../../contract/note-limits.ts';
 import { codeOf } from './cure.ts';
 import { type FixRow, IS_UNDISMISSED, SELECT_FIXES, toFix } from './fixes.ts';
@@ -73,18 +74,18 @@ export function dismissPitfall(store: Store, id: string, isDismissed: boolean): 
   return true;
 }
 
-function toLesson(row: FixRow, { workaround, ...backing }: Pitfall): Lesson {
+function toLesson(row: FixRow, { workaround, ...backing }: Pitfall): Unworded<Lesson> {
   const { id, summary, instead, remarks, project, projectId, command, timestamp } = toFix(row);
   // A row has no room for the edited files before what cured it.
   const cure = !instead && remarks.length > 0 ? remarks.join(' ') : summary;
   const content = workaround
-    ? `${codeOf(workaround.plain)} fails → ${codeOf(workaround.instead)} works`
-    : `${clip(firstLine(row).replace(/^\S+[:(]\d\S* /, ''), 120)} → ${cure}`;
+    ? say('{plain} fails → {instead} works', { plain: codeOf(workaround.plain), instead: codeOf(workaround.instead) })
+    : say('{error} → {cure}', { error: clip(firstLine(row).replace(/^\S+[:(]\d\S* /, ''), 120), cure });
   return { id, content, project, projectId, paths: [], commands: [command], learnedBy: null, ...backing, timestamp };
 }
 
 /** Workarounds, and then the errors whose cure is known: the most often met first. Null is every project. */
-export function listPitfalls(store: Store, projectId: string | null): Lesson[] {
+export function listPitfalls(store: Store, projectId: string | null): Unworded<Lesson>[] {
   const rows = store.all<FixRow>(
     `${SELECT_FIXES} WHERE (@projectId IS NULL OR project_id = @projectId) AND ${IS_UNDISMISSED}
      ORDER BY created_at DESC LIMIT ${MAX_READ}`,
@@ -92,7 +93,7 @@ export function listPitfalls(store: Store, projectId: string | null): Lesson[] {
   );
   const workarounds = [...new Set(rows.map(({ project_id }) => project_id))].flatMap((id) => workaroundsOf(store, id));
   const listed = new Set(workarounds.flatMap(({ fixes }) => fixes.map(({ id }) => id)));
-  const errors: Lesson[] = [];
+  const errors: Unworded<Lesson>[] = [];
   for (const row of rows) {
     if (listed.has(row.id) || !toFix(row).saysCure) continue;
     const same = fixesOfSameError(store, row);

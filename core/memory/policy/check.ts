@@ -1,7 +1,8 @@
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { clip, plural } from '../../base/system/text.ts';
+import { clip } from '../../base/system/text.ts';
 import type { SearchResult } from '../../contract/memory.ts';
+import { isMessage, type Message, mapValues, say, sentences, type Unworded } from '../../contract/message.ts';
 import type { CommandHistory, PolicyAdvice, PolicyWarning, Risk } from '../../contract/recall.ts';
 import type { Filter } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
@@ -14,7 +15,7 @@ import { ruleWarnings } from './rules.ts';
 
 const MAX_NOTES = 3;
 
-function riskOf(warnings: PolicyWarning[], { runs, failures }: CommandHistory): Risk {
+function riskOf(warnings: Unworded<PolicyWarning>[], { runs, failures }: Unworded<CommandHistory>): Risk {
   if (warnings[0]?.risk === 'high' || (failures >= 3 && failures / runs >= 0.6)) return 'high';
   if (warnings[0] || (failures > 0 && failures / runs >= 0.25)) return 'moderate';
   return runs > 0 ? 'low' : 'unknown';
@@ -31,21 +32,31 @@ function notesOn({ store, machine }: Mio, action: string, scope: Filter): Search
     .map(({ note, score }) => noteResult(store, note, match, score));
 }
 
-export function checkAction(mio: Mio, typed: string, scope: Filter): PolicyAdvice {
+const withoutFullStop = (summary: Message) =>
+  mapValues(summary, (value, name) => (name === 'said' ? String(value).replace(/\.$/, '') : value));
+
+export function checkAction(mio: Mio, typed: string, scope: Filter): Unworded<PolicyAdvice> {
   const action = redact(typed);
   const warnings = ruleWarnings(action);
   const history = commandHistory(mio, action, scope.projectId);
   const notes = notesOn(mio, action.slice(0, 4000), scope);
   const advice = [
-    ...warnings.map(({ message, safer }) => `${message} ${safer}`),
-    history.runs > 0 && `It failed in ${history.failures} of its last ${plural(history.runs, 'run')}.`,
-    history.fix && `It passed again after the agent ${history.fix.summary.replace(/\.$/, '')}.`,
-    notes.length > 0 && `${plural(notes.length, 'note')} may apply.`,
-  ].filter(Boolean);
+    ...warnings.flatMap(({ message, safer }) => [message, safer]),
+    history.runs > 0 &&
+      say('It failed in {failures} of its last {runs|# run|# runs}.', {
+        failures: history.failures,
+        runs: history.runs,
+      }),
+    history.fix && say('It passed again after the agent {summary}.', { summary: withoutFullStop(history.fix.summary) }),
+    notes.length > 0 && say('{count|# note|# notes} may apply.', { count: notes.length }),
+  ].filter(isMessage);
   return {
     action: clip(action, 500),
     risk: riskOf(warnings, history),
-    advice: advice.join(' ') || 'No rule applies and Mio has not seen it run, which does not show that it is safe.',
+    advice:
+      advice.length > 0
+        ? sentences(...advice)
+        : say('No rule applies and Mio has not seen it run, which does not show that it is safe.'),
     warnings,
     history,
     notes,

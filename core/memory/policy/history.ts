@@ -3,6 +3,7 @@ import { errorSignatures } from '../../agents/turns/error-signature.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
+import type { Unworded } from '../../contract/message.ts';
 import type { CommandHistory } from '../../contract/recall.ts';
 import type { TurnStep } from '../../contract/turns.ts';
 import { findFix } from '../fixes/fixes.ts';
@@ -16,7 +17,7 @@ const MAX_RUNS = 50;
 const MAX_EXAMPLES = 3;
 
 /** How the latest runs of this command ended, also where it had further arguments. */
-export function commandHistory(mio: Mio, action: string, projectId: string | null): CommandHistory {
+export function commandHistory(mio: Mio, action: string, projectId: string | null): Unworded<CommandHistory> {
   const { store } = mio;
   const key = commandKey(action.replace(/^(?:run|execute) +/i, '').replace(/^`(.*)`$/, '$1'));
   // The last word of a cut could be half a word.

@@ -2,6 +2,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { codeOf } from '../../contract/errors.ts';
 import type { RecordType } from '../../contract/memory.ts';
+import { encoded, type Message } from '../../contract/message.ts';
 import type { InjectionTrigger } from '../../contract/recall.ts';
 
 /** The most memory that one session is given unasked, until it is compacted or cleared. */
@@ -16,15 +17,23 @@ export interface Recipient {
 export interface Recalled {
   id: string;
   type: RecordType;
-  reason?: string;
+  reason?: Message;
 }
 
 function logRecalls({ store, machine }: Mio, to: Recipient, records: Recalled[], injectionId: number | null): void {
-  for (const { id, type, reason = null } of records) {
+  for (const { id, type, reason } of records) {
     store.run(
       `INSERT INTO recalls (record_id, record_type, project_id, host, session_id, via, injection_id, reason, created_at)
        VALUES (@id, @type, (SELECT id FROM projects WHERE id = @projectId), @host, @sessionId, @via, @injectionId, @reason, @now)`,
-      { ...to, id, type, reason, injectionId, via: injectionId ? 'injection' : 'query', now: machine.now() },
+      {
+        ...to,
+        id,
+        type,
+        reason: reason ? encoded(reason) : null,
+        injectionId,
+        via: injectionId ? 'injection' : 'query',
+        now: machine.now(),
+      },
     );
   }
 }

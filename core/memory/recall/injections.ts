@@ -1,6 +1,7 @@
 import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import { toHostName } from '../../contract/host-names.ts';
+import { decoded, say, type Unworded } from '../../contract/message.ts';
 import type {
   InjectedItem,
   Injection,
@@ -18,14 +19,14 @@ interface LogFilter {
 }
 
 const REASONS = {
-  'session-start': 'The session started',
-  prompt: 'A prompt matched',
-  failure: 'A command failed with a known error',
-  file: 'The agent touched a file that has a note',
-  news: 'One of its jobs or watches had news',
-  command: 'It ran a command',
-  correction: 'It was asked to record a correction',
-  handoff: 'Work was handed to it',
+  'session-start': say('The session started'),
+  prompt: say('A prompt matched'),
+  failure: say('A command failed with a known error'),
+  file: say('The agent touched a file that has a note'),
+  news: say('One of its jobs or watches had news'),
+  command: say('It ran a command'),
+  correction: say('It was asked to record a correction'),
+  handoff: say('Work was handed to it'),
 };
 
 const IN_SCOPE = `(@projectId IS NULL OR project_id = @projectId) AND (@host IS NULL OR host = @host)
@@ -33,8 +34,8 @@ const IN_SCOPE = `(@projectId IS NULL OR project_id = @projectId) AND (@host IS 
 
 const tokensIn = (bytes: number) => Math.ceil(bytes / 4);
 
-function injectionsOf(store: Store, session: { host: string; sessionId: string }): Injection[] {
-  const items = store.all<InjectedItem & { injectionId: number }>(
+function injectionsOf(store: Store, session: { host: string; sessionId: string }): Unworded<Injection>[] {
+  const items = store.all<Omit<InjectedItem, 'reason'> & { injectionId: number; reason: string | null }>(
     `SELECT injection_id AS injectionId, record_id AS id, record_type AS type, reason, coalesce(
        (SELECT substr(content, 1, 400) FROM notes WHERE id = record_id), (SELECT title FROM turns WHERE id = record_id),
        (SELECT error FROM fixes WHERE id = record_id), '') AS preview
@@ -51,12 +52,17 @@ function injectionsOf(store: Store, session: { host: string; sessionId: string }
       reason: REASONS[injection.trigger],
       items: items
         .filter(({ injectionId }) => injectionId === injection.id)
-        .map(({ id, type, reason, preview }) => ({ id, type, reason, preview: clip(oneLine(preview), 160) })),
+        .map(({ id, type, reason, preview }) => ({
+          id,
+          type,
+          reason: decoded(reason ?? ''),
+          preview: clip(oneLine(preview), 160),
+        })),
       timestamp: isoTime(time),
     }));
 }
 
-export function listInjections(store: Store, { projectId, host, sessionId, limit }: LogFilter): InjectionLog {
+export function listInjections(store: Store, { projectId, host, sessionId, limit }: LogFilter): Unworded<InjectionLog> {
   const filter = { projectId, host: toHostName(host) ?? host, sessionId, limit };
   const sessions = store
     .all<Omit<SessionInjections, 'lastAt' | 'tokens' | 'injections'> & { lastAt: number }>(

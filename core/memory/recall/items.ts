@@ -3,6 +3,7 @@
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime } from '../../base/system/text.ts';
+import type { Message } from '../../contract/message.ts';
 import { withoutRoots } from '../notes/fields.ts';
 import { isRepositoryNote, type NoteRow } from '../notes/rows.ts';
 import type { Recalled } from '../recall-log/log.ts';
@@ -30,7 +31,7 @@ function origin(host: string | null, branch: string | null, time: string): (stri
   return [host, branch && `branch ${branch}`, time.slice(0, 10)];
 }
 
-export function noteItem(store: Store, note: NoteRow, reason: string, outdatedBy?: string): Item {
+export function noteItem(store: Store, note: NoteRow, reason: Message, outdatedBy?: string): Item {
   const facts = [
     `${note.pinned ? 'pinned ' : ''}${note.kind}`,
     note.id,
@@ -44,7 +45,12 @@ export function noteItem(store: Store, note: NoteRow, reason: string, outdatedBy
   return { id: note.id, type: 'note', reason, line: itemLine(facts, text, changed) };
 }
 
-export function turnItem(store: Store, turn: TurnRow, reason: string, sought: Pick<Quoting, 'match' | 'scores'>): Item {
+export function turnItem(
+  store: Store,
+  turn: TurnRow,
+  reason: Message,
+  sought: Pick<Quoting, 'match' | 'scores'>,
+): Item {
   const roots = projectRoots(store, turn.project_id);
   const shorten = (text: string) => withoutRoots(text, roots);
   const facts = [

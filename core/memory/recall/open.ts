@@ -3,6 +3,7 @@ import type { Call } from '../../base/operations/handlers.ts';
 import type { Store } from '../../base/store/store.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { OpenedRecord } from '../../contract/memory.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { editedFiles } from '../fixes/cure.ts';
@@ -13,7 +14,7 @@ import { followRepository } from '../repository-notes/follow.ts';
 import { evidenceOf } from '../rules/sayings.ts';
 import { changedEdits, changedMentions, projectRoots } from '../search/freshness.ts';
 
-function openNote(store: Store, id: string): OpenedRecord | undefined {
+function openNote(store: Store, id: string): Unworded<OpenedRecord> | undefined {
   const row = noteRow(store, id);
   if (!row) return undefined;
   const supersedes = store.all<{ id: string }>('SELECT id FROM notes WHERE superseded_by = ?', id).map((old) => old.id);
@@ -26,7 +27,7 @@ function openNote(store: Store, id: string): OpenedRecord | undefined {
   };
 }
 
-function openTurn(store: Store, id: string): OpenedRecord | undefined {
+function openTurn(store: Store, id: string): Unworded<OpenedRecord> | undefined {
   const row = store.get<TurnRow>(`${SELECT_TURNS} WHERE id = ?`, id);
   if (!row) return undefined;
   const neighbour = (side: '<' | '>', order: 'ASC' | 'DESC') =>
@@ -45,7 +46,7 @@ function openTurn(store: Store, id: string): OpenedRecord | undefined {
   return { type: 'turn', turn, previous: neighbour('<', 'DESC'), next: neighbour('>', 'ASC'), changedFiles };
 }
 
-function openFix(store: Store, id: string): OpenedRecord | undefined {
+function openFix(store: Store, id: string): Unworded<OpenedRecord> | undefined {
   const row = store.get<FixRow>(`${SELECT_FIXES} WHERE id = ?`, id);
   if (!row) return undefined;
   const fix = toFix(row);
@@ -58,7 +59,10 @@ function openFix(store: Store, id: string): OpenedRecord | undefined {
   return { type: 'fix', fix, pitfall: pitfallOf(store, row), changedFiles };
 }
 
-export async function openRecord({ id, offset, limit }: ParsedInput<'memory.get'>, call: Call): Promise<OpenedRecord> {
+export async function openRecord(
+  { id, offset, limit }: ParsedInput<'memory.get'>,
+  call: Call,
+): Promise<Unworded<OpenedRecord>> {
   const { store } = call.mio;
   const projectId = isRepositoryNote(id) && noteRow(store, id)?.project_id;
   if (projectId) followRepository(call.mio, { id: projectId, root: null });

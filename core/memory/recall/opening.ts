@@ -2,6 +2,7 @@
 
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import { say } from '../../contract/message.ts';
 import { outdatedNotes } from '../notes/outdated.ts';
 import { alreadyTold, resetContext } from '../recall-log/log.ts';
 import { currentNotes } from './current-notes.ts';
@@ -29,8 +30,10 @@ function noteItems(store: Store, to: Listener): { pinned: Item[]; decisions: Ite
   const decisions = currentNotes(store, to, "kind = 'decision'", MAX_DECISIONS);
   const outdated = outdatedNotes([...pinned, ...decisions]);
   return {
-    pinned: pinned.map((note) => noteItem(store, note, 'pinned', outdated.get(note.id)?.id)),
-    decisions: decisions.filter(({ id }) => !outdated.has(id)).map((note) => noteItem(store, note, 'recent decision')),
+    pinned: pinned.map((note) => noteItem(store, note, say('pinned'), outdated.get(note.id)?.id)),
+    decisions: decisions
+      .filter(({ id }) => !outdated.has(id))
+      .map((note) => noteItem(store, note, say('recent decision'))),
   };
 }
 

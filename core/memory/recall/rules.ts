@@ -6,6 +6,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { toHostName } from '../../contract/host-names.ts';
+import { type Message, say, verbatim } from '../../contract/message.ts';
 import { isRepositoryNote, type NoteRow, noteRow } from '../notes/rows.ts';
 import { logInjection } from '../recall-log/log.ts';
 import { objectionTo, rulesAgainst } from '../rules/corrections.ts';
@@ -31,7 +32,7 @@ const REQUEST_TO_RECORD = `<mio-context>
 If the user has just corrected you in a way that will hold for later tasks, save it with Mio's memory_record: kind "rule", one sentence.
 </mio-context>`;
 
-function ruleItem(store: Store, rule: NoteRow, reason: string): Item {
+function ruleItem(store: Store, rule: NoteRow, reason: Message): Item {
   const sessions = sessionsOf(store, rule.id);
   const facts = [
     sessions > 0 ? "the user's rule" : 'rule',
@@ -65,7 +66,7 @@ export function startingRules(store: Store, to: Listener): Item[] {
     .filter(({ rule }) => isNeeded(rule))
     .take(MAX_STARTING)
     .map(({ rule, sessions }) =>
-      ruleItem(store, rule, sessions > 1 ? `said in ${sessions} sessions` : 'a standing rule'),
+      ruleItem(store, rule, sessions > 1 ? say('said in {sessions} sessions', { sessions }) : say('a standing rule')),
     )
     .toArray();
 }
@@ -76,7 +77,7 @@ function correctionsOf(store: Store, item: Item, isNeeded: (rule: NoteRow) => bo
     item,
   );
   if (!turn) return [item];
-  const reason = `corrects ${item.id}`;
+  const reason = say('corrects {id}', { id: item.id });
   // What a rule has since forbidden is no example to follow.
   const rules = rulesAgainst(store, turn, isTiedTo);
   if (rules.length > 0) return rules.filter(isNeeded).map((rule) => ruleItem(store, rule, reason));
@@ -94,7 +95,7 @@ export function heedingRules(store: Store, to: Listener, items: Item[]): Item[] 
     if (item.type !== 'note') return correctionsOf(store, item, isNeeded);
     const note = noteRow(store, item.id);
     if (note?.kind !== 'rule') return [item];
-    return isNeeded(note) ? [ruleItem(store, note, item.reason ?? '')] : [];
+    return isNeeded(note) ? [ruleItem(store, note, item.reason ?? verbatim(''))] : [];
   });
 }
 
@@ -103,7 +104,7 @@ export function commandRules(store: Store, to: Listener, line: string): Item[] {
   const isNeeded = needsOf(to);
   const items = rulesFor(store, to).flatMap((rule) => {
     const command = commandsOf(rule).find((candidate) => isRunBy(line, candidate));
-    return command && isNeeded(rule) ? [ruleItem(store, rule, `about ${command}`)] : [];
+    return command && isNeeded(rule) ? [ruleItem(store, rule, say('about {command}', { command }))] : [];
   });
   return items.slice(0, MAX_PER_COMMAND);
 }

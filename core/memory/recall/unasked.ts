@@ -7,6 +7,7 @@ import { realFolder } from '../../base/projects/locate.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
+import { say } from '../../contract/message.ts';
 import { type FixRow, IS_UNDISMISSED, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { seesNotesOf } from '../index/filter.ts';
 import { parseQuery } from '../index/query.ts';
@@ -36,7 +37,9 @@ const scopeOf = ({ projectId, around, withheld }: Listener) => ({
 });
 
 const sharedWords = ({ words }: Relevant) =>
-  words.length > 0 ? `shares with the prompt: ${words.slice(0, 6).join(', ')}` : 'close to the prompt in meaning';
+  words.length > 0
+    ? say('shares with the prompt: {words|, }', { words: words.slice(0, 6) })
+    : say('close to the prompt in meaning');
 
 /** A superseded or outdated note gives way to the one that replaced it. */
 function relevantNoteItems(store: Store, to: Listener, relevant: Relevant[]): Item[] {
@@ -49,7 +52,7 @@ function relevantNoteItems(store: Store, to: Listener, relevant: Relevant[]): It
     const note = outdated.get(row.id) ?? successors(store, row).at(-1) ?? row;
     const isVisible = note.archived_at === null && seesNotesOf(scopeOf(to), note.project_id);
     if (!isVisible || note.session_id === to.sessionId) return [];
-    return [noteItem(store, note, note === row ? sharedWords(match) : 'replaces a note that matches the prompt')];
+    return [noteItem(store, note, note === row ? sharedWords(match) : say('replaces a note that matches the prompt'))];
   });
 }
 
@@ -131,7 +134,7 @@ export function fileContext(mio: Mio, audience: Audience, paths: string[]): stri
     const touched = outer.get(note.project_id) ?? own;
     const globs: string[] = JSON.parse(note.paths);
     const glob = globs.find((candidate) => touched.some((path) => covers(candidate, path)));
-    return glob ? [noteItem(mio.store, note, `tied to ${glob}`)] : [];
+    return glob ? [noteItem(mio.store, note, say('tied to {glob}', { glob }))] : [];
   });
   return deliver(mio, to, 'file', heedingRules(mio.store, to, items));
 }

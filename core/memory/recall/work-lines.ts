@@ -4,6 +4,7 @@ import { isByUser, isRequest } from '../../agents/turns/outline.ts';
 import { requestTitle } from '../../agents/turns/requests.ts';
 import type { Store } from '../../base/store/store.ts';
 import { clip, plural } from '../../base/system/text.ts';
+import { type Message, say, word } from '../../contract/message.ts';
 import type { Work } from '../../contract/recap.ts';
 import { withoutRoots } from '../notes/fields.ts';
 import { answerOf, proseLines, standingTurn } from '../recap/loose-ends.ts';
@@ -70,7 +71,7 @@ function products({ title, commits, pullRequests }: Work): string[] {
 }
 
 /** The task in full and in short. Both have one id, so the first that fits is told. */
-function taskItems(store: Store, { work, stretch }: Told, label: string): Item[] {
+function taskItems(store: Store, { work, stretch }: Told, label: Message): Item[] {
   const turn = standingTurn(store, stretch.turns) ?? stretch.turns.findLast(isByUser);
   if (!turn) return [];
   const roots = projectRoots(store, work.projectId);
@@ -88,7 +89,7 @@ function taskItems(store: Store, { work, stretch }: Told, label: string): Item[]
     answer && `Answered: ${part(answer, 260)}`,
   ];
   const facts = [
-    label,
+    word(label),
     turn.id,
     ...whereAndWhen(work),
     turn.outcome !== 'success' && turn.outcome,
@@ -124,7 +125,7 @@ export function workLines(store: Store, { projectId, sessionId, place }: Listene
   if (!lead) return { task: [], others: [] };
   const others = [...rest.filter(({ stretch }) => !isUnattended(stretch)).take(OTHER_TASKS)];
   return {
-    task: taskItems(store, lead, own ? 'last task on this branch' : 'where the last session stopped'),
+    task: taskItems(store, lead, own ? say('last task on this branch') : say('where the last session stopped')),
     others: others.map(otherLine),
   };
 }

@@ -8,6 +8,7 @@ import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { Learned, Lesson } from '../../contract/learning.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { say } from '../../contract/message.ts';
 import { MAX_LESSONS } from '../../contract/note-limits.ts';
 import type { Scope } from '../../contract/operation.ts';
@@ -33,13 +34,16 @@ function backing(store: Store, id: string, fallbackTime: number) {
   return { evidence, sessions, timestamp: evidence.at(-1)?.timestamp ?? isoTime(fallbackTime) };
 }
 
-function noteLesson(store: Store, row: NoteRow): Lesson {
+function noteLesson(store: Store, row: NoteRow): Unworded<Lesson> {
   const { id, content, project, projectId, paths } = toNote(row);
   const own = { commands: commandsOf(row), learnedBy: learnedBy(row) ?? null, given: timesGiven(store, id) };
   return { id, content, project, projectId, paths, ...own, ...backing(store, id, row.created_at) };
 }
 
-function proposalLesson(store: Store, { rule_id: id, quote, project_id: projectId, created_at }: Saying): Lesson {
+function proposalLesson(
+  store: Store,
+  { rule_id: id, quote, project_id: projectId, created_at }: Saying,
+): Unworded<Lesson> {
   const project = store.get<{ name: string }>('SELECT name FROM projects WHERE id = ?', projectId)?.name ?? null;
   const subjects = { paths: pathsIn(quote), commands: commandsIn(quote) };
   return {
@@ -54,10 +58,10 @@ function proposalLesson(store: Store, { rule_id: id, quote, project_id: projectI
   };
 }
 
-const mostSaidFirst = (left: Lesson, right: Lesson) =>
+const mostSaidFirst = (left: Unworded<Lesson>, right: Unworded<Lesson>) =>
   right.sessions - left.sessions || right.timestamp.localeCompare(left.timestamp);
 
-function notesOfKind(store: Store, projectId: string | null, kind: string): Lesson[] {
+function notesOfKind(store: Store, projectId: string | null, kind: string): Unworded<Lesson>[] {
   const sql = `${SELECT_NOTES} WHERE kind = @kind AND ${IS_CURRENT}
     AND (@projectId IS NULL OR project_id = @projectId OR project_id IS NULL) ORDER BY created_at DESC LIMIT ${MAX_LESSONS}`;
   return store.all<NoteRow>(sql, { kind, projectId }).map((row) => noteLesson(store, row));
@@ -78,7 +82,7 @@ export function proposed(store: Store, projectId: string | null): Saying[] {
   });
 }
 
-export function listLearned(scope: Scope, call: Call): Learned {
+export function listLearned(scope: Scope, call: Call): Unworded<Learned> {
   const { store } = call.mio;
   const projectId = scopedProject(call, scope)?.id ?? null;
   return {
@@ -101,7 +105,7 @@ function setDismissed(store: Store, id: string, isDismissed: boolean): void {
   store.run('UPDATE sayings SET dismissed = ?, decisions = decisions + 1 WHERE rule_id = ?', Number(isDismissed), id);
 }
 
-export function acceptProposal(mio: Mio, id: string, edited?: string): Lesson {
+export function acceptProposal(mio: Mio, id: string, edited?: string): Unworded<Lesson> {
   const { store } = mio;
   return store.write('memory', () => {
     const source = requireSource(store, id);

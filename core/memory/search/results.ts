@@ -2,6 +2,7 @@ import { SELECT_TURNS, type TurnRow } from '../../agents/turns/rows.ts';
 import type { Store } from '../../base/store/store.ts';
 import { clip, isoTime, oneLine } from '../../base/system/text.ts';
 import type { SearchResult } from '../../contract/memory.ts';
+import { word } from '../../contract/message.ts';
 import { editedFiles } from '../fixes/cure.ts';
 import { type FixRow, IS_UNDISMISSED, SELECT_FIXES, toFix } from '../fixes/fixes.ts';
 import { withoutRoots } from '../notes/fields.ts';
@@ -93,7 +94,7 @@ function fixResult(store: Store, hit: Hit, match: Matcher): SearchResult | undef
   if (!row) return undefined;
   const { command, error, summary, steps } = toFix(row);
   const roots = projectRoots(store, row.project_id);
-  const content = `\`${clip(oneLine(command), STEP_SIZE)}\` failed: ${excerpt(error, match, STEP_SIZE)}\n→ passed after: ${summary}`;
+  const content = `\`${clip(oneLine(command), STEP_SIZE)}\` failed: ${excerpt(error, match, STEP_SIZE)}\n→ passed after: ${word(summary)}`;
   return result(hit, row, withoutRoots(content, roots), {
     changedFiles: ifAny(changedEdits(roots, row.cwd, editedFiles(steps), row.created_at)),
   });

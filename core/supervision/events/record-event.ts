@@ -3,6 +3,7 @@ import { redact, redactJson } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { EpisodeKind, EventData, EventSource, EventType } from '../../contract/events.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { encoded, type Message, verbatim } from '../../contract/message.ts';
 import { UNRESOLVED } from './rows.ts';
 
@@ -17,7 +18,7 @@ export interface NewEvent {
   count?: number;
   /** The user did it, and so knows. */
   read?: boolean;
-  data?: EventData | undefined;
+  data?: Unworded<EventData> | undefined;
   /** Opens an episode, or adds to the source's unresolved one of that kind, so that a crash loop asks only once. */
   episode?: EpisodeKind | undefined;
 }

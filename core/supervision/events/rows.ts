@@ -2,7 +2,7 @@ import { IN_PROJECT_OR_GLOBAL, PROJECT_NAME } from '../../base/projects/sql.ts';
 import type { Store } from '../../base/store/store.ts';
 import { isoTime } from '../../base/system/text.ts';
 import type { Episode, EventData, MioEvent } from '../../contract/events.ts';
-import { decoded, type Unworded } from '../../contract/message.ts';
+import { decoded, type Unworded, verbatim } from '../../contract/message.ts';
 import { fullText } from './full-text.ts';
 
 /** A condition on `episodes`. */
@@ -25,7 +25,9 @@ type EpisodeRow = Omit<Episode, keyof Content | 'openedAt' | 'updatedAt' | 'snoo
   };
 
 function contentOf(row: StoredContent): Content {
-  const data: EventData = JSON.parse(row.data);
+  const data: Unworded<EventData> = JSON.parse(row.data);
+  // The first release stored it as text.
+  if (typeof data.fix === 'string') data.fix = verbatim(data.fix);
   const summary = decoded(row.summary);
   return { sourceName: decoded(row.sourceName), summary, text: fullText(summary, data), data };
 }

@@ -2,6 +2,7 @@ import type { TurnEnding } from '../../agents/hooks/protocol.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { EventData } from '../../contract/events.ts';
 import { hostLabel } from '../../contract/host-names.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { type Message, say } from '../../contract/message.ts';
 import type { SessionState } from '../../contract/wakes.ts';
 import { markRead } from '../events/mark-read.ts';
@@ -35,7 +36,7 @@ function tellUser(
   session: SessionRow,
   type: 'agent-waiting' | 'agent-finished',
   what: Message,
-  facts: EventData = {},
+  facts: Unworded<EventData> = {},
 ): void {
   const label = hostLabel(session.host);
   const project = mio.store.get<{ name: string }>('SELECT name FROM projects WHERE id = ?', session.project_id);

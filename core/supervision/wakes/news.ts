@@ -30,7 +30,7 @@ function quotations(store: Store, { event_id }: InboxRow): string[] {
           .toWellFormed()
       : word(event.text).replaceAll('\n', ' | ');
   return [
-    ...(fix ? [`Earlier fix: ${label(fix, QUOTE_CHARACTERS)}`] : []),
+    ...(fix ? [`Earlier fix: ${label(word(fix), QUOTE_CHARACTERS)}`] : []),
     ...(typeof portHolder === 'string' ? [`Cause: ${label(portHolder, QUOTE_CHARACTERS)}`] : []),
     ...(detail ? [`Detail: ${label(detail, QUOTE_CHARACTERS)}`] : []),
   ];

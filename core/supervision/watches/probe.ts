@@ -1,5 +1,5 @@
 import type { EventData } from '../../contract/events.ts';
-import type { Message } from '../../contract/message.ts';
+import type { Message, Unworded } from '../../contract/message.ts';
 import type { Progress, Trouble, WatchRow } from './rows.ts';
 import type { Stall } from './stalls.ts';
 
@@ -7,7 +7,7 @@ export interface Verdict {
   /** `unknown` is for a task that is over, though nobody can say how it went. */
   taskState: 'succeeded' | 'failed' | 'cancelled' | 'unknown';
   detail: Message;
-  data?: EventData;
+  data?: Unworded<EventData>;
 }
 
 /** What one look found. Without `trouble`, the task is in plain view. */

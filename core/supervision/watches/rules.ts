@@ -1,6 +1,7 @@
 import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import type { EpisodeKind, EventData, EventType } from '../../contract/events.ts';
+import type { Unworded } from '../../contract/message.ts';
 import { type Message, say, sentences, verbatim, word } from '../../contract/message.ts';
 import { excerpt } from './patterns.ts';
 import type { Observation, Verdict } from './probe.ts';
@@ -20,7 +21,7 @@ export interface Notice {
   type: EventType;
   text: Message;
   episode?: EpisodeKind | undefined;
-  data?: EventData | undefined;
+  data?: Unworded<EventData> | undefined;
 }
 
 /** A change to a watch, with all that must be stored in the same transaction. Nothing here reads a clock or a file. */

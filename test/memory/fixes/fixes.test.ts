@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { errorSignatures } from '../../../core/agents/turns/error-signature.ts';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
+import { worded } from '../../../core/contract/message.ts';
 import { findFix } from '../../../core/memory/fixes/fixes.ts';
 import { digestTurn, unindexTurn } from '../../../core/memory/observer/turn-indexing.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -8,7 +9,7 @@ import { claudeSession, observeOnce } from '../observer/samples.ts';
 import { addTurn, edited, ran } from '../recall/history.ts';
 
 const signatures = (output) => errorSignatures(output).map(({ signature }) => signature);
-const fixFor = (box, output) => findFix(box.mio, output, ensureProject(box.mio, box.project).id);
+const fixFor = (box, output) => worded(findFix(box.mio, output, ensureProject(box.mio, box.project).id));
 const NO_PG = "Error: Cannot find module 'pg'";
 
 test.each([

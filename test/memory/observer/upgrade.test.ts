@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { migrate } from '../../../core/base/store/migrate.ts';
 import { MIGRATIONS } from '../../../core/base/store/migrations/index.ts';
+import { worded } from '../../../core/contract/message.ts';
 import { redactAnew } from '../../../core/manage/data/redact-anew.ts';
 import { findFix } from '../../../core/memory/fixes/fixes.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -35,7 +36,7 @@ test('a turn of the first schema teaches its fix after the upgrade, though its t
   });
   downgrade(box);
   await redactAnew(box.mio, () => false);
-  const fix = findFix(box.mio, error.replace('eur', 'usd'), ensureProject(box.mio, box.project).id);
+  const fix = worded(findFix(box.mio, error.replace('eur', 'usd'), ensureProject(box.mio, box.project).id));
   expect(fix.remarks).toEqual(['I added a constant for goconst.']);
 });
 

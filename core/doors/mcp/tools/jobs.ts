@@ -94,7 +94,7 @@ function acknowledgeEnd({ mio, caller }: Call, job: Job, types: MioEvent['type']
 /** What failed, where the last lines may not show it, and what fixed it before. */
 function findings(events: Unworded<MioEvent>[]) {
   const { lines, leadsWithCause, fix } = events.findLast(({ type }) => type === 'exit')?.data ?? {};
-  return { failure: leadsWithCause ? lines : undefined, fix };
+  return { failure: leadsWithCause ? lines : undefined, fix: fix && word(fix) };
 }
 
 /** Types into a job, and gives what it prints in answer. */
