@@ -2,7 +2,8 @@ import { app, dialog } from 'electron';
 import { privateFolder } from '../core/base/system/home.ts';
 import { openLog } from '../core/base/system/log.ts';
 import { currentMachine } from '../core/base/system/machine.ts';
-import { messageOf } from '../core/contract/errors.ts';
+import { reasonOf } from '../core/contract/errors.ts';
+import { word } from '../core/contract/message.ts';
 import { startApp } from './app.ts';
 import { APP_ID } from './app-id.ts';
 import { homeFromArguments } from './login-item.ts';
@@ -30,6 +31,7 @@ async function main(): Promise<void> {
 process.on('uncaughtException', (error) => log.error('Uncaught failure', error));
 main().catch((error) => {
   log.error('The app did not start', error);
-  dialog.showErrorBox('Mio did not start', messageOf(error));
+  const words = wordsFor('system', app.getLocale());
+  dialog.showErrorBox(words.didNotStart, word(reasonOf(error), words.messages));
   app.exit(1);
 });

@@ -46,6 +46,7 @@ const english = {
   moveDetail: 'Your agents need to find Mio in a place that lasts.',
   move: 'Move to Applications',
   actionFailed: 'Mio could not do that',
+  didNotStart: 'Mio did not start',
   manyEvents: (count: number) => plural(count, 'new event'),
   crashed: 'failed',
   events: {
@@ -114,6 +115,7 @@ const chinese: Words = {
   moveDetail: '智能体需要在固定的位置找到 Mio。',
   move: '移到“应用程序”',
   actionFailed: '操作未能完成',
+  didNotStart: 'Mio 未能启动',
   manyEvents: (count) => `${count} 条新事件`,
   crashed: '已失败',
   events: {

@@ -70,7 +70,9 @@ export function toFailure(error: unknown): Required<Failure> {
   const reason = reasonOf(error);
   if (error instanceof Error && error.name === 'AbortError') return failure('cancelled', say('Cancelled.'));
   if (codeOf(error) === 'ENOSPC') return failure('disk_full', say('The disk is full ({reason}).', { reason }));
-  return failure(error instanceof Error && 'syscall' in error ? 'io' : 'internal', reason);
+  // Node explains in English only, so other languages say first what kind of failure it is.
+  if (error instanceof Error && 'syscall' in error) return failure('io', say('{systemError}', { systemError: reason }));
+  return failure('internal', say('{unexpectedError}', { unexpectedError: reason }));
 }
 
 export const toError = ({ code, message, said }: Failure): MioError => new MioError(code, said ?? verbatim(message));

@@ -91,7 +91,7 @@ export interface LogPage {
 
 export interface PatternTrial {
   /** Why the pattern cannot be used: it does not parse, or it ran away on the sample. */
-  problem: string | null;
+  problem: Sentence | null;
   /** The sample's matching lines, counted from 1, with the first match's range in the line without ANSI codes. */
   matches: { n: number; start: number; end: number }[];
 }

@@ -7,9 +7,14 @@ import { redactMessage } from '../../core/base/redaction/message.ts';
 import { CHINESE } from '../../core/contract/chinese.ts';
 import { labelled } from '../../core/contract/field-problems.ts';
 import { healthSchema } from '../../core/contract/health.ts';
-import { say, verbatim, word, worded } from '../../core/contract/message.ts';
+import { decoded, encoded, say, verbatim, word, worded } from '../../core/contract/message.ts';
 
 const root = join(import.meta.dirname, '../..');
+
+const sources = () =>
+  globSync('{core,electron,renderer}/**/*.{ts,tsx}', { cwd: root })
+    .filter((file) => !/contract.chinese/.test(file))
+    .map((file) => ({ file, text: readFileSync(join(root, file), 'utf8') }));
 
 function refusal(schema, value) {
   try {
@@ -55,6 +60,20 @@ test("a schema's own complaint is translated", () => {
   expect(word(said, CHINESE)).toBe('port 和 url 只能选一个');
 });
 
+test('an input cannot pose as a message', () => {
+  expect(refusal(z.unknown(), { payload: [say('Cancelled.')] }).code).toBe('invalid_input');
+});
+
+test('a column gives back a message, and any other text as it is', () => {
+  const message = say('The disk is full ({reason}).', { reason: verbatim('a "b"\n') });
+  expect(decoded(encoded(message))).toEqual(message);
+  expect(encoded(verbatim('plain'))).toBe('plain');
+  for (const text of ['web exited with code {1}.', '{"$code": cut', encoded(message)]) {
+    expect(word(decoded(encoded(verbatim(text))))).toBe(text);
+  }
+  expect(word(decoded('{"$code": cut'), CHINESE)).toBe('{"$code": cut');
+});
+
 test('redaction reaches the values, and a secret that only the wording gives away', () => {
   const inValue = redactMessage(
     say('The disk is full ({reason}).', { reason: verbatim('DB_PASSWORD=hunter2hunter2') }),
@@ -81,11 +100,22 @@ test('no English is left in a Chinese wording', () => {
   expect(left.map(([, wording]) => wording)).toEqual([]);
 });
 
+test("Mio's own sentences are not passed off as another's, except at the doors that speak only English", () => {
+  const posing = sources().filter(
+    ({ file, text }) => !/^core.doors/.test(file) && /verbatim\(\s*['"`][A-Z][a-z]* [a-z]/.test(text),
+  );
+  expect(posing.map(({ file }) => file)).toEqual([]);
+});
+
 test('every Chinese wording is in use', () => {
-  const files = globSync('{core,electron,renderer}/**/*.{ts,tsx}', { cwd: root });
-  const source = files
-    .filter((file) => !/contract.chinese/.test(file))
-    .map((file) => readFileSync(join(root, file), 'utf8').replaceAll('\\n', '\n').replaceAll('\\', ''))
+  const source = sources()
+    .map(({ text }) => text.replaceAll('\\n', '\n').replaceAll('\\', ''))
     .join('\n');
   expect(Object.keys(CHINESE).filter((code) => !source.includes(code.replaceAll('\\', '')))).toEqual([]);
+});
+
+test('only the window and the tray load the Chinese wordings', () => {
+  const importing = sources().filter(({ text }) => /^import \{ CHINESE \}/m.test(text));
+  expect(importing.filter(({ file }) => file.startsWith('core'))).toEqual([]);
+  expect(importing).not.toEqual([]);
 });

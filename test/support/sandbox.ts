@@ -137,8 +137,8 @@ export function createSandbox({ env: extraEnv = {}, under = tmpdir() } = {}) {
     },
 
     /** Calls an operation in this process; those that need the runtime go to a real one. */
-    invoke: (name, input = {}, caller = {}) =>
-      invoker(dispatch, { caller: { door: 'cli', cwd: project, env, ...caller } })(name, input),
+    invoke: (name, input = {}, caller = {}, form = undefined) =>
+      invoker(dispatch, { caller: { door: 'cli', cwd: project, env, ...caller } })(name, input, form),
 
     /** Makes the first run's choice, for a test whose runtime is to read transcripts without being asked again. */
     chooseToRead: () => chooseHosts(mio, HOST_NAMES),

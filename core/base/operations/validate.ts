@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { MioError } from '../../contract/errors.ts';
 import { inField, WRONG_TYPE } from '../../contract/field-problems.ts';
-import { decoded, encoded, type Message, say } from '../../contract/message.ts';
+import { decoded, encoded, isMessage, type Message, say } from '../../contract/message.ts';
 
 export const MAX_NESTING = 100;
 export const MAX_VALUES = 100_000;
@@ -17,6 +17,8 @@ function checkSize(root: unknown): void {
       );
     }
     if (typeof value !== 'object' || value === null) return;
+    // Kept in a record, it would come back as if Mio had said it.
+    if (isMessage(value)) throw new MioError('invalid_input', say('No object may have both "$code" and "$values".'));
     if (depth > MAX_NESTING) {
       throw new MioError(
         'limit_exceeded',

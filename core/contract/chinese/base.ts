@@ -17,14 +17,17 @@ export const base = {
   '{path} cannot be written ({code}). Make it writable and try again.': '无法写入 {path}（{code}）。请让它可写后重试。',
   '{path} cannot be written: {problem}. It is as it was.': '无法写入 {path}：{problem}。文件保持原样。',
   '{path} is over 128 MB, too large to edit.': '{path} 超过 128 MB，过大而无法编辑。',
+  '{patternFault}': '不是有效的正则表达式（{patternFault}）',
   '{problems|; }': '{problems|；}',
   '{runtime} does not answer: {state}.': '{runtime}没有响应：{state}。',
   '{runtime} does not answer.': '{runtime}没有响应。',
   '{sentences| }': '{sentences|}',
   '{source} {problem}. Save it as UTF-8 and try again.': '{source} {problem}。请另存为 UTF-8 后重试。',
+  '{systemError}': '系统报告了错误：{systemError}',
   '{text}': '{text}',
   '{text} has already passed.': '{text} 已经过去了。',
   '{text} is over ten years away.': '{text} 距今超过十年。',
+  '{unexpectedError}': '发生了意外错误：{unexpectedError}',
   '{where} cannot be written. Make that folder writable, or set MIO_HOME to another.':
     '{where}无法写入。请让该文件夹可写，或把 MIO_HOME 设为别的文件夹。',
   '{where} could not be read or written ({code}). Check the disk, and your quota on it.':
@@ -99,6 +102,7 @@ export const base = {
   'must have at most {limit|# item|# items}': '最多 {limit|#} 项',
   'must not be empty': '不能为空',
   'must not hold a NUL character': '不能含有 NUL 字符',
+  'No object may have both "$code" and "$values".': '对象不能同时含有“$code”和“$values”。',
   'See {path}.': '请查看 {path}。',
   'Several projects are named "{reference}". Use one of: {choices}.':
     '有多个项目叫“{reference}”，请使用其中之一：{choices}。',

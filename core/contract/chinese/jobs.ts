@@ -58,7 +58,6 @@ export const jobs = {
   'a no-break space stands where YAML needs a plain one.': '此处是不换行空格，而 YAML 需要普通空格。',
   "A stack is marked to start at login only in Mio's window or at a terminal.":
     '只能在 Mio 的窗口或终端中把服务栈设为登录时启动。',
-  'The dashboard': '仪表盘',
   'An agent': '一个智能体',
   "another user's process or a container": '其他用户的进程或某个容器',
   'cmd.exe would run only its first line. Join the lines with &&.': 'cmd.exe 只会运行第一行。请用 && 连接各行。',
@@ -112,6 +111,7 @@ export const jobs = {
   "The command matches the user's deny pattern /{pattern}/.": '这条命令符合用户的禁止规则 /{pattern}/。',
   'The command of {id} held a secret and is no longer kept. Start it anew.':
     '{id} 的命令含有密钥，已不再保留。请重新新建任务。',
+  'The dashboard': '仪表盘',
   'The deny pattern /{pattern}/ took too long on this command.': '禁止规则 /{pattern}/ 匹配这条命令时耗时过长。',
   'the file': '该文件',
   'the job "{name}" ({id}) in {cwd}': '{cwd} 中的任务“{name}”（{id}）',
@@ -123,6 +123,8 @@ export const jobs = {
   'the pattern {shown} takes too long': '模式 {shown} 耗时过长',
   'The pattern /{pattern}/ took too long and was turned off. From now on all output counts as matching. Look for nested repetition such as (a+)+.':
     '模式 /{pattern}/ 耗时过长，已被停用。从现在起所有输出都算作匹配。请检查是否有 (a+)+ 这样的嵌套重复。',
+  'The pattern takes too long on this text. Look for nested repetition such as (a+)+.':
+    '该模式匹配这段文本时耗时过长。请检查是否有 (a+)+ 这样的嵌套重复。',
   'the process with pid {pid}': '进程（PID {pid}）',
   'The stack did not start at login. {message}': '服务栈未能在登录时启动。{message}',
   'The stack of {file} has not been started.': '{file} 的服务栈尚未启动。',

@@ -40,6 +40,7 @@ export const supervision = {
   'close the watch instead of removing it.': '不能去掉，请改为关闭监视。',
   'did not run to the end': '没有运行到结束',
   'ended without a verdict': '已结束，但没有结论',
+  'Episode {id} cannot be reopened: later news has taken its place.': '无法重新打开事项 {id}：它已被更新的消息取代。',
   'Episode {id} is already {state}.': '事项 {id} 已{state}。',
   'exit code {exitCode}: {line}': '退出码 {exitCode}：{line}',
   'finished after {minutes} min': '已完成，用时 {minutes} 分钟',
@@ -118,10 +119,16 @@ export const supervision = {
   "The goal's check is not on this machine. Stop the goal and start it again.":
     '该目标的检查不在本机上。请停止目标后重新开始。',
   'The loop is paused. {reason}': '循环已暂停。{reason}',
+  'The page that asked was closed.': '发出请求的页面已关闭。',
   'The requestId "{requestId}" was already used for a different request.': 'requestId“{requestId}”已用于另一个请求。',
   'The same error was fixed before ({fixId}): {fix}': '同样的错误以前修复过（{fixId}）：{fix}',
   'The session did not answer a wake.': '会话没有响应唤醒。',
   'The turn ended with a provider or quota error.': '这一轮因服务商或配额错误而结束。',
+  'The user approved this after whoever asked had stopped waiting, so nothing has happened yet. Tell them to ask again, within ten minutes of the first time.':
+    '用户批准时请求方已不再等待，因此尚未执行。请让它在首次请求后的十分钟内再次请求。',
+  'The user approved this too late, and it was not asked for again, so nothing happened.':
+    '用户批准得太晚，之后也没有再次请求，因此没有执行。',
+  'The user approved this, and it went ahead when it was asked for again.': '用户已批准，再次请求时已执行。',
   'The user interrupted the turn.': '用户中断了这一轮。',
   'The wake was sent, but {label} gave no sign of it. The session may have been closed.':
     '唤醒已发出，但 {label} 没有任何反应。会话可能已关闭。',
@@ -152,11 +159,4 @@ export const supervision = {
   'Watch {id} is paused. Resume it first.': '监视 {id} 已暂停，请先让它继续。',
   'Whoever asked has stopped waiting. If you approve, nothing happens until they ask again.':
     '请求方已不再等待。即使批准，也要等它再次请求才会执行。',
-  'The user approved this after whoever asked had stopped waiting, so nothing has happened yet. Tell them to ask again, within ten minutes of the first time.':
-    '用户批准时请求方已不再等待，因此尚未执行。请让它在首次请求后的十分钟内再次请求。',
-  'The user approved this too late, and it was not asked for again, so nothing happened.':
-    '用户批准得太晚，之后也没有再次请求，因此没有执行。',
-  'The user approved this, and it went ahead when it was asked for again.': '用户已批准，再次请求时已执行。',
-  'The page that asked was closed.': '发出请求的页面已关闭。',
-  'Episode {id} cannot be reopened: later news has taken its place.': '无法重新打开事项 {id}：它已被更新的消息取代。',
 } as const;

@@ -1,5 +1,5 @@
 import { matchLines } from '../../base/matching/matcher.ts';
-import { compilePattern } from '../../base/matching/pattern.ts';
+import { compilePattern, patternFault } from '../../base/matching/pattern.ts';
 import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { MioError, messageOf } from '../../contract/errors.ts';
@@ -114,11 +114,13 @@ export const jobHandlers = {
     try {
       compilePattern(pattern);
     } catch (error) {
-      return { problem: messageOf(error), matches: [] };
+      return { problem: patternFault(error), matches: [] };
     }
     const { lines, timedOut } = await matchLines(mio.machine, pattern, text, { keep: text.length });
     return {
-      problem: timedOut ? 'The pattern takes too long on this text. Look for nested repetition such as (a+)+.' : null,
+      problem: timedOut
+        ? say('The pattern takes too long on this text. Look for nested repetition such as (a+)+.')
+        : null,
       matches: lines.map(({ index, start, end }) => ({ n: index + 1, start, end })),
     };
   },
