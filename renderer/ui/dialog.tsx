@@ -7,6 +7,7 @@ import { common } from '../language/common.ts';
 import { explain } from '../language/language.ts';
 import { HowToApprove, useOwnRequest } from './approval.tsx';
 import { Button } from './button.tsx';
+import { recoverFocus } from './focus.ts';
 import { keysOf } from './keys.tsx';
 import { Notice } from './status.tsx';
 import { attempt, toastFailure } from './toast.tsx';
@@ -25,6 +26,7 @@ export function closeDialog(): void {
 
 export function DialogHost(): ReactNode {
   const dialog = useAtom(shown);
+  useEffect(() => (dialog ? recoverFocus : undefined), [dialog]);
   return dialog && <div key={dialog.id}>{dialog.content}</div>;
 }
 

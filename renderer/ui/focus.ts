@@ -7,3 +7,8 @@ export function offerFocus(element: HTMLElement | null): void {
 export function focusList(): void {
   document.querySelector<HTMLElement>('.list')?.focus();
 }
+
+/** For when the control that had the focus may have gone. It waits for a closing dialog to give the focus back. */
+export function recoverFocus(): void {
+  requestAnimationFrame(() => setTimeout(() => document.activeElement === document.body && focusList()));
+}

@@ -24,6 +24,7 @@ describe.runIf(canRunDesktop('The first run'))('the first run', () => {
     expect(await storedTurns(box)).toEqual([]);
     await ui.press('Connect and read 2 agents');
     await ui.see('3 turns from 2 transcripts');
+    await ui.page.getByRole('button', { name: /^Connect and read/ }).waitFor({ state: 'detached' });
     await ui.press('See what Mio learned');
     await ui.see('Add partial refunds', ui.named('region', 'Where you left off'));
     await ui.see('does not exist', ui.named('region', 'Errors that were solved before'));

@@ -388,6 +388,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.press('Install', ui.dialog);
     await ui.submit('Close');
     expect(JSON.parse(read()).mcpServers).toHaveProperty('mio');
+    await ui.page.locator('.list:focus').waitFor();
     await ui.expectAccessible();
 
     await ui.press('Remove');

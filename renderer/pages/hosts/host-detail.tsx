@@ -1,5 +1,5 @@
 import { AlarmClock, CircleCheck, CircleDashed, Plug, Unplug, Wrench } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { HostStatus } from '../../../core/contract/hosts.ts';
 import { call } from '../../data/bridge.ts';
 import { useQuery } from '../../data/query.ts';
@@ -7,6 +7,7 @@ import { setListed, useSettings } from '../../data/settings.ts';
 import { common } from '../../language/common.ts';
 import { ActionBar } from '../../ui/actions.tsx';
 import { Switch } from '../../ui/fields.tsx';
+import { recoverFocus } from '../../ui/focus.ts';
 import { Card, CardRow, Column, DetailBar, Facts, Section } from '../../ui/layout.tsx';
 import { Badge, Meta, Notice, StatusIcon, Time } from '../../ui/status.tsx';
 import { toast } from '../../ui/toast.tsx';
@@ -91,6 +92,8 @@ async function testWake({ host, label }: HostStatus): Promise<void> {
 
 export function HostDetail({ host }: { host: HostStatus }): ReactNode {
   const { state, installed } = host;
+  // Install and Repair go away once they have done their work.
+  useEffect(() => void (state && recoverFocus()), [state]);
   const warnings = [host.approval, ...host.warnings, host.suggestWriteBack && t.suggestWriteBack];
   return (
     <>

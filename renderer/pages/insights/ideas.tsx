@@ -15,6 +15,7 @@ import { Card, CardRow, Column, Section } from '../../ui/layout.tsx';
 import { projectOptions } from '../../ui/project-filter.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { copyText } from '../../ui/toast.tsx';
+import { t as memory } from '../memory/words.ts';
 import { strategyNames, t } from './words.ts';
 
 function IdeaDialog(): ReactNode {
@@ -66,7 +67,7 @@ export function Ideas(): ReactNode {
   const query = useQuery('idea.list', { ...useScope(), limit: 100 }, ['insights']);
   return (
     <Loaded query={query}>
-      {({ ideas }) =>
+      {({ ideas, total }) =>
         ideas.length === 0 ? (
           <Empty icon={Lightbulb} title={t.noIdeas} hint={t.ideasHint}>
             <ActionButton action={newIdeasAction()} variant="primary" />
@@ -82,6 +83,7 @@ export function Ideas(): ReactNode {
                 </Card>
               </Section>
             ))}
+ {ideas.length < total && <p className="muted">{memory.firstOf(ideas.length, total)}</p>}
           </Column>
         )
       }

@@ -14,8 +14,11 @@ import { CardRow, CardSection, Column } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Meta, Time } from '../../ui/status.tsx';
 import { toast } from '../../ui/toast.tsx';
+import { t as memory } from '../memory/words.ts';
 import { wordSuggestion } from './suggestion-text.ts';
 import { t } from './words.ts';
+
+const MOST_ERRORS = 30;
 
 function ReuseRow({ reuse }: { reuse: Reuse }): ReactNode {
   const { id, memory, sourceAgent, targetAgent, project, timestamp } = reuse;
@@ -65,12 +68,12 @@ export function Suggestions({ period }: { period: Period }): ReactNode {
   const scope = useScope();
   const query = together(
     useQuery('experience.list', { ...scope, status: 'pending' }, ['insights', 'turns']),
-    useQuery('insights.errors', { ...scope, period }, ['turns'], { keep: true }),
+    useQuery('insights.errors', { ...scope, period, limit: MOST_ERRORS }, ['turns'], { keep: true }),
     useQuery('evolution.suggest', { ...scope, period }, ['turns', 'memory', 'insights', 'hosts'], { keep: true }),
   );
   return (
     <Loaded query={query}>
-      {([{ records }, { errors }, { suggestions }]) => {
+      {([{ records, total }, { errors }, { suggestions }]) => {
         const advice = suggestions.flatMap((suggestion) => {
           const words = wordSuggestion(suggestion);
           return words ? (
@@ -92,11 +95,12 @@ export function Suggestions({ period }: { period: Period }): ReactNode {
           <Column width="wide">
             <CardSection
               title={t.reuse}
-              hint={t.reuseHint}
+              hint={records.length < total ? `${t.reuseHint} ${memory.firstOf(records.length, total)}` : t.reuseHint}
               rows={records.map((reuse) => <ReuseRow key={reuse.id} reuse={reuse} />)}
             />
             <CardSection
               title={t.errors}
+ hint={errors.length === MOST_ERRORS ? t.mostFrequent(MOST_ERRORS) : undefined}
               rows={errors.map((error) => <ErrorRow key={error.signature + error.projectId} error={error} />)}
             />
             <CardSection title={t.todo} rows={advice} />

@@ -115,4 +115,5 @@ export const t = defineWords({
   ],
   reuseConfirmed: ['Confirmed. It now ranks higher in search.', '已确认，它在搜索中的排名会更靠前。'],
   reuseDismissed: ['Dismissed. It is no longer counted.', '已忽略，不再计入统计。'],
+  mostFrequent: [(count: number) => `The ${count} most frequent.`, (count) => `最常见的 ${count} 个。`],
 });
