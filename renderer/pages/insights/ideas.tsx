@@ -83,7 +83,7 @@ export function Ideas(): ReactNode {
                 </Card>
               </Section>
             ))}
- {ideas.length < total && <p className="muted">{memory.firstOf(ideas.length, total)}</p>}
+            {ideas.length < total && <p className="muted">{memory.firstOf(ideas.length, total)}</p>}
           </Column>
         )
       }

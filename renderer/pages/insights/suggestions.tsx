@@ -100,7 +100,7 @@ export function Suggestions({ period }: { period: Period }): ReactNode {
             />
             <CardSection
               title={t.errors}
- hint={errors.length === MOST_ERRORS ? t.mostFrequent(MOST_ERRORS) : undefined}
+              hint={errors.length === MOST_ERRORS ? t.mostFrequent(MOST_ERRORS) : undefined}
               rows={errors.map((error) => <ErrorRow key={error.signature + error.projectId} error={error} />)}
             />
             <CardSection title={t.todo} rows={advice} />
