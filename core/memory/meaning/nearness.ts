@@ -62,3 +62,18 @@ export function distinctLikenesses(store: Store, turnSketches: Buffer[], query: 
     });
   };
 }
+
+/** A session's first words say what all of it is for, which its later turns take as known. */
+export function openingLikenesses(store: Store, likenessesOf: Likenesses): (session: string) => number | undefined {
+  const known = new Map<string, number | undefined>();
+  return (session) => {
+    if (!known.has(session)) {
+      const first = store.get<{ id: number }>(
+        `SELECT e.id FROM turns CROSS JOIN turn_terms AS e USING (seq) WHERE session_id = ? || '' ORDER BY started_at LIMIT 1`,
+        session,
+      );
+      known.set(session, first && likenessesOf('turn', first.id)[0]);
+    }
+    return known.get(session);
+  };
+}

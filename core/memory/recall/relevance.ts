@@ -15,6 +15,7 @@ import { type Clue, overlaps, specificityOf } from './clues.ts';
 import { judgeNote, judgeTurn } from './likeness.ts';
 import { noteEvidence } from './note-relevance.ts';
 import { EVERYDAY, priorSpecificity, RARE } from './plain-words.ts';
+import { taskBranch } from './task-branch.ts';
 import { turnPasses } from './turn-relevance.ts';
 
 export interface Relevant {
@@ -32,6 +33,8 @@ export interface Occasion {
   now: number;
   /** Its own turns are nothing new to a session. */
   sessionId?: string;
+  /** The asker's. */
+  branch?: string | null;
   /** The text's meaning. Without it, words alone decide. */
   vector?: Vector | undefined;
 }
@@ -111,6 +114,7 @@ export function relevantRecords(store: Store, text: string, occasion: Occasion):
   const clues = query.map((concept) => toClue(concept, shortlists));
   const question = { clues, mass: massOf(clues, ({ specificity }) => specificity) };
   const turns = corpora.find(({ type }) => type === 'turn')?.records ?? 0;
+  const setting = { now, task: vector && taskBranch(store, filter.projectId, occasion.branch) };
 
   function judge(entry: Entry, { records }: Corpus): Relevant[] {
     const shared = overlaps(entry.terms, clues);
@@ -121,7 +125,7 @@ export function relevantRecords(store: Store, text: string, occasion: Occasion):
     const likenesses = vector && entry.type !== 'fix' ? likenessesOf(store, entry.type, entry.id, vector) : [];
     if (!likenesses.some(Boolean)) return passesByWords ? [{ entry, words, evidence }] : [];
     const candidate = { entry, likenesses, shared, passesByWords };
-    const { margin, pieces } = isNote ? judgeNote(candidate, records) : judgeTurn(store, candidate, clues, now);
+    const { margin, pieces } = isNote ? judgeNote(candidate, records) : judgeTurn(store, candidate, clues, setting);
     return margin > 0 ? [{ entry, words, pieces, evidence: EVIDENCE_AT_BAR + margin * EVIDENCE_PER_MARGIN }] : [];
   }
 

@@ -88,6 +88,7 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string, 
     filter: scopeOf(to),
     now: mio.machine.now(),
     sessionId: to.sessionId,
+    branch: to.place.branch,
     vector,
   });
   const notes = relevant.filter(({ entry }) => entry.type === 'note').slice(0, MAX_PROMPT_ITEMS);

@@ -1,11 +1,11 @@
-// The last stage: the best records by words and the closest in meaning are ranked by their best piece.
-// The weights were chosen on one real history and checked on another; see docs/benchmarks.md.
+// The last stage: the best records by words and the closest in meaning are ranked by their best pieces.
+// The weights were chosen where two real histories agreed; see docs/benchmarks.md.
 
 import type { Store } from '../../base/store/store.ts';
 import type { PassageKind } from '../../contract/passages.ts';
 import type { Corpus } from '../index/corpus.ts';
 import type { Filter } from '../index/filter.ts';
-import { distinctLikenesses, type Likenesses, nearestEntries } from '../meaning/nearness.ts';
+import { distinctLikenesses, type Likenesses, nearestEntries, openingLikenesses } from '../meaning/nearness.ts';
 import { recordPieces } from '../meaning/pieces.ts';
 import { sketchesOf } from '../meaning/sketches.ts';
 import type { Vector } from '../model/vector.ts';
@@ -23,19 +23,33 @@ export interface Sought {
   plainness: number;
 }
 
-interface ReadPiece extends WordMatch {
-  /** Undefined until the piece has been embedded, and for a language that the model does not know. */
-  likeness: number | undefined;
-  weight: number;
-}
-
 interface Meaning {
   close: Entry[];
   likenessesOf: Likenesses;
+  openingLikeness(session: string): number | undefined;
+}
+
+interface Candidate {
+  entry: Entry;
+  /** Its score by words, as a share of the best. */
+  words: number;
+  /** Of each piece, as a share of the closest. Undefined where there is no vector. */
+  meanings: (number | undefined)[];
+  /** The same for the first piece of its session. */
+  opening: number;
+}
+
+interface ReadPiece extends WordMatch {
+  meaning: number | undefined;
+  weight: number;
 }
 
 const BY_WORDS = 30;
-const BY_MEANING = { note: 10, turn: 25, fix: 5 };
+const BY_MEANING = { note: 10, turn: 50, fix: 5 };
+/** Reading a record's pieces is most of a search's time, so only this many of the candidates are read. */
+const READ = 30;
+/** These are read whatever they mean. */
+const SURE_BY_WORDS = 8;
 /** A record that shares no word with the query is left out below this. */
 const RELATED = 0.25;
 /** Where nothing comes closer than this, the closest is not made much of. */
@@ -43,12 +57,17 @@ const CLOSE = 0.4;
 /** A piece that has the very words, as of a quoted error, must not lose to one that is only like them. */
 const COMPLETE = 0.8;
 /** Without meaning, the whole record's words count as much as those of its best piece. */
-const WEIGHTS = { record: 0.25, recordAlone: 1, piece: 1, meaning: 1.8 };
+const WEIGHTS = { record: 0.25, recordAlone: 1, piece: 1, meaning: 1.8, opening: 0.35 };
+/** A record that is on the question has more than one piece on it. */
+const SECOND_PIECE_SHARE = 0.12;
+/** What stands for the opening of a record that has none, as a share of its own likeness. */
+const NO_OPENING = 0.5;
 /** An answer says what was found. These others retell or foresee much, and so are close to any question. */
 const KIND_WEIGHTS: Partial<Record<PassageKind, number>> = { answer: 1.1, plan: 0.9, report: 0.9, summary: 0.9 };
 
 const keyOf = ({ type, id }: Entry) => `${type}${id}`;
-const highest = (values: number[], floor: number) => values.reduce((most, value) => Math.max(most, value), floor);
+const highest = (values: (number | undefined)[], floor: number) =>
+  values.reduce<number>((most, value) => Math.max(most, value ?? floor), floor);
 
 function meaningOf(store: Store, { corpora, filter }: Sought, vector: Vector): Meaning {
   const sketches = new Map(corpora.map((corpus) => [corpus.type, sketchesOf(store, corpus, filter)]));
@@ -57,14 +76,43 @@ function meaningOf(store: Store, { corpora, filter }: Sought, vector: Vector): M
     const ids = nearest.flatMap(({ id, likeness }) => (likeness >= RELATED ? [id] : []));
     return loadEntries(store, type, ids);
   });
-  return { close, likenessesOf: distinctLikenesses(store, sketches.get('turn') ?? [], vector) };
+  const likenessesOf = distinctLikenesses(store, sketches.get('turn') ?? [], vector);
+  return { close, likenessesOf, openingLikeness: openingLikenesses(store, likenessesOf) };
 }
 
-function readPieces(store: Store, { type, id, seq }: Entry, sought: Sought, meaning?: Meaning): ReadPiece[] {
-  const likenesses = meaning?.likenessesOf(type, id);
-  return recordPieces(store, type, seq).map(({ text, kind }, at) => ({
-    ...sought.matchWords(text),
-    likeness: likenesses?.[at],
+/** The best by words come first. */
+function candidatesOf(store: Store, byWords: Entry[], sought: Sought): Candidate[] {
+  const known = new Map(byWords.map((entry) => [keyOf(entry), entry]));
+  const meaning = sought.vector && meaningOf(store, sought, sought.vector);
+  const close = (meaning?.close ?? []).map((entry) => known.get(keyOf(entry)) ?? entry);
+  const pool = [...new Set([...byWords.slice(0, BY_WORDS), ...close])].map((entry) => ({
+    entry,
+    likenesses: meaning?.likenessesOf(entry.type, entry.id) ?? [],
+  }));
+  const closest = highest(
+    pool.flatMap(({ likenesses }) => likenesses),
+    CLOSE,
+  );
+  return pool.map(({ entry, likenesses }) => {
+    const words = entry.score / (byWords[0]?.score || 1);
+    const meanings = likenesses.map((likeness) => likeness && likeness / closest);
+    const opening = entry.type === 'turn' && entry.session ? meaning?.openingLikeness(entry.session) : undefined;
+    return { entry, words, meanings, opening: opening ? opening / closest : NO_OPENING * highest(meanings, 0) };
+  });
+}
+
+/** By what is known of them before their pieces are read. */
+function mostPromisingFirst(candidates: Candidate[], { plainness }: Sought): Candidate[] {
+  const promise = ({ words, meanings, opening }: Candidate) =>
+    words + plainness * (WEIGHTS.meaning * (highest(meanings, 0) || words) + WEIGHTS.opening * opening);
+  const others = candidates.slice(SURE_BY_WORDS).sort((left, right) => promise(right) - promise(left));
+  return [...candidates.slice(0, SURE_BY_WORDS), ...others];
+}
+
+function readPieces(store: Store, { entry, meanings }: Candidate, { matchWords }: Sought): ReadPiece[] {
+  return recordPieces(store, entry.type, entry.seq).map(({ text, kind }, at) => ({
+    ...matchWords(text),
+    meaning: meanings[at],
     weight: (kind && KIND_WEIGHTS[kind]) ?? 1,
   }));
 }
@@ -74,40 +122,44 @@ function pieceScorer(all: ReadPiece[], { vector, plainness }: Sought): (piece: R
     all.map(({ score }) => score),
     Number.EPSILON,
   );
-  const closest = highest(
-    all.map(({ likeness = 0 }) => likeness),
-    CLOSE,
-  );
-  return ({ score, isComplete, likeness, weight }) => {
-    const words = score / bestScore;
-    const meaning = Math.max(likeness === undefined ? words : likeness / closest, isComplete ? COMPLETE : 0);
-    return weight * (WEIGHTS.piece * words + (vector ? WEIGHTS.meaning * plainness * meaning : 0));
+  return (piece) => {
+    const words = piece.score / bestScore;
+    const meaning = Math.max(piece.meaning ?? words, piece.isComplete ? COMPLETE : 0);
+    return piece.weight * (WEIGHTS.piece * words + (vector ? WEIGHTS.meaning * plainness * meaning : 0));
   };
 }
 
-/** `byWords` is best first. Only its head is ranked anew, so asking for more still only adds to the end. */
-export function fuse(store: Store, byWords: Entry[], sought: Sought): Entry[] {
-  const known = new Map(byWords.map((entry) => [keyOf(entry), entry]));
-  const meaning = sought.vector && meaningOf(store, sought, sought.vector);
-  const close = (meaning?.close ?? []).map((entry) => known.get(keyOf(entry)) ?? entry);
-  const pool = new Set([...byWords.slice(0, BY_WORDS), ...close]);
-  const read = [...pool].map((entry) => ({ entry, pieces: readPieces(store, entry, sought, meaning) }));
+function bestOf(scores: number[]): number {
+  const [best = 0, second = best] = scores.toSorted((left, right) => right - left);
+  return best + SECOND_PIECE_SHARE * (second - best);
+}
+
+function rankByPieces(store: Store, candidates: Candidate[], sought: Sought): Entry[] {
+  const read = candidates.map((candidate) => ({ ...candidate, pieces: readPieces(store, candidate, sought) }));
   const scoreOf = pieceScorer(
     read.flatMap(({ pieces }) => pieces),
     sought,
   );
   const factor = circumstanceFactor(sought.circumstances);
-  const recordWeight = meaning ? WEIGHTS.record : WEIGHTS.recordAlone;
-  const byRecord = ({ score }: Entry) => (recordWeight * score) / (byWords[0]?.score || 1);
-  const head = read
-    .map(({ entry, pieces }) => {
+  const recordWeight = sought.vector ? WEIGHTS.record : WEIGHTS.recordAlone;
+  return read
+    .map(({ entry, words, opening, pieces }) => {
       const scores = pieces.map(scoreOf);
       // Pieces differ less in their scores than records do, so what else counts must count for less.
       const standing = Math.cbrt(factor(entry) * entry.standing);
-      return { ...entry, pieces: scores, score: byRecord(entry) + standing * highest(scores, 0) };
+      const context = recordWeight * words + WEIGHTS.opening * sought.plainness * opening;
+      return { ...entry, pieces: scores, score: context + standing * bestOf(scores) };
     })
     .sort((left, right) => right.score - left.score || right.time - left.time || right.seq - left.seq);
+}
+
+/** `byWords` is best first. Only its head is ranked anew, so asking for more still only adds to the end. */
+export function fuse(store: Store, byWords: Entry[], sought: Sought): Entry[] {
+  const candidates = mostPromisingFirst(candidatesOf(store, byWords, sought), sought);
+  const head = rankByPieces(store, candidates.slice(0, READ), sought);
+  const ranked = new Set(head.map(keyOf));
+  const others = new Set([...candidates.map(({ entry }) => entry), ...byWords]);
+  const tail = [...others].filter((entry) => !ranked.has(keyOf(entry)));
   const floor = head.at(-1)?.score ?? 0;
-  const tail = byWords.filter((entry) => !pool.has(entry));
-  return [...head, ...tail.map((entry) => ({ ...entry, score: Math.min(floor, byRecord(entry)) }))];
+  return [...head, ...tail.map((entry, at) => ({ ...entry, score: (floor * READ) / (READ + at + 1) }))];
 }

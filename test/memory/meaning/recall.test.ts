@@ -100,6 +100,21 @@ describe.runIf(hasModel('Recall by meaning'))('with the model', () => {
     expect(await understood(box, prompt, 'earlier')).toBeNull();
   });
 
+  test.each([
+    ['fix-export', 9, true],
+    ['main', 9, false],
+    ['staging', 0, false],
+  ])('work on the branch %s, beside %i turns elsewhere, needs less in common: %s', async (branch, others, isTold) => {
+    const box = sandbox();
+    box.git(box.project, 'checkout', '-B', branch);
+    const answer = 'The nightly invoice export times out because the ledger query scans every partition.';
+    addTurn(box, { session_id: 'earlier', branch, prompt: 'Have a look around', answer });
+    for (let at = 0; at < others; at++) addTurn(box, { branch: 'icons', prompt: `Align icon ${at}` });
+    await embedRecords(box.mio, embed);
+    expect((await understood(box, 'why is sending the invoices at night so slow?')) !== null).toBe(isTold);
+    expect(await understood(box, 'make the footer grey within the dark theme')).toBeNull();
+  });
+
   test('the built hook goes by words until the runtime has the model loaded', async () => {
     const box = sandbox({ env: { MIO_MODEL_DIR: MODEL_CACHE, MIO_HOOK_TIMEOUT_MS: '30000' } });
     const id = addNote(box, { content: NOTE });

@@ -41,6 +41,18 @@ describe.runIf(hasModel('Search by meaning'))('with the model', () => {
     expect(await find(box, 'medieval falconry')).toEqual([]);
   });
 
+  test('of two like turns, the one whose session opened on the subject comes first', async () => {
+    const box = sandbox();
+    const [wanted, other] = ['Customers get billed doubly', 'The thumbnails are blurry'].map((opening, at) => {
+      const session = { session_id: `session-${at}` };
+      addTurn(box, { ...session, started_at: Date.now() - 60_000, prompt: opening });
+      return addTurn(box, { ...session, prompt: 'Go on', answer: 'The cause was a retry in the queue.' });
+    });
+    await embedRecords(box.mio, embed);
+    const found = idsOf(await find(box, 'cause of shoppers being charged twice'));
+    expect(found.filter((id) => id === wanted || id === other)).toEqual([wanted, other]);
+  });
+
   test('further wordings find what the query does not, by their words and by their meaning', async () => {
     const box = sandbox({ env: { MIO_MODEL_DIR: MODEL_CACHE } });
     const id = addHistory(box);
