@@ -65,6 +65,7 @@ const NO_OPENING = 0.5;
 /** An answer says what was found. These others retell or foresee much, and so are close to any question. */
 const KIND_WEIGHTS: Partial<Record<PassageKind, number>> = { answer: 1.1, plan: 0.9, report: 0.9, summary: 0.9 };
 
+const between = (from: number, to: number, share: number) => from + share * (to - from);
 const keyOf = ({ type, id }: Entry) => `${type}${id}`;
 const highest = (values: (number | undefined)[], floor: number) =>
   values.reduce<number>((most, value) => Math.max(most, value ?? floor), floor);
@@ -117,13 +118,14 @@ function readPieces(store: Store, { entry, meanings }: Candidate, { matchWords }
   }));
 }
 
-function pieceScorer(all: ReadPiece[], { vector, plainness }: Sought): (piece: ReadPiece) => number {
+/** `brevity` is the share of the records that are a single piece. */
+function pieceScorer(all: ReadPiece[], brevity: number, { vector, plainness }: Sought) {
   const bestScore = highest(
     all.map(({ score }) => score),
     Number.EPSILON,
   );
-  return (piece) => {
-    const words = piece.score / bestScore;
+  return (piece: ReadPiece, recordWords: number): number => {
+    const words = between(piece.score / bestScore, recordWords, brevity);
     const meaning = Math.max(piece.meaning ?? words, piece.isComplete ? COMPLETE : 0);
     return piece.weight * (WEIGHTS.piece * words + (vector ? WEIGHTS.meaning * plainness * meaning : 0));
   };
@@ -131,20 +133,23 @@ function pieceScorer(all: ReadPiece[], { vector, plainness }: Sought): (piece: R
 
 function bestOf(scores: number[]): number {
   const [best = 0, second = best] = scores.toSorted((left, right) => right - left);
-  return best + SECOND_PIECE_SHARE * (second - best);
+  return between(best, second, SECOND_PIECE_SHARE);
 }
 
 function rankByPieces(store: Store, candidates: Candidate[], sought: Sought): Entry[] {
   const read = candidates.map((candidate) => ({ ...candidate, pieces: readPieces(store, candidate, sought) }));
+  // Among short records a piece tells nothing new, while the record's score knows its neighbours, session and date.
+  const brevity = read.filter(({ pieces }) => pieces.length === 1).length / read.length;
   const scoreOf = pieceScorer(
     read.flatMap(({ pieces }) => pieces),
+    brevity,
     sought,
   );
   const factor = circumstanceFactor(sought.circumstances);
-  const recordWeight = sought.vector ? WEIGHTS.record : WEIGHTS.recordAlone;
+  const recordWeight = between(WEIGHTS.record, WEIGHTS.recordAlone, sought.vector ? brevity : 1);
   return read
     .map(({ entry, words, opening, pieces }) => {
-      const scores = pieces.map(scoreOf);
+      const scores = pieces.map((piece) => scoreOf(piece, words));
       // Pieces differ less in their scores than records do, so what else counts must count for less.
       const standing = Math.cbrt(factor(entry) * entry.standing);
       const context = recordWeight * words + WEIGHTS.opening * sought.plainness * opening;
