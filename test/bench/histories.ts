@@ -11,7 +11,7 @@ const PLAIN_PARSE = `
   const fs = require('node:fs');
   for (const file of fs.globSync(process.env.HOME + '/.claude/projects/**/*.jsonl'))
     for (const line of fs.readFileSync(file, 'utf8').split('\\n')) if (line) JSON.parse(line);`;
-const REPORT_USAGE = `data:text/javascript,process.on('exit',()=>console.error(JSON.stringify(process.resourceUsage())))`;
+const REPORT_USAGE = import.meta.resolve('./report-usage.mjs');
 
 /** Gives the sandbox a history of this size, which is generated only once. */
 export function linkHistory(box, megabytes) {
@@ -35,8 +35,7 @@ export function measureProcess(box, words) {
   });
   const seconds = (performance.now() - began) / 1000;
   if (status !== 0) throw new Error(stderr);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split('\n').at(-1));
-  return { seconds, cpu: (userCPUTime + systemCPUTime) / 1e6, rss: maxRSS / 1024 };
+  return { seconds, ...JSON.parse(stderr.trim().split('\n').at(-1)) };
 }
 
 export const described = ({ seconds, cpu, rss }) =>

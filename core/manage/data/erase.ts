@@ -127,7 +127,8 @@ function markErased(store: Store, end: Position): void {
   store.run('UPDATE forgetting SET erased_bytes = @bytes, erased_hash = @hash', end);
 }
 
-function* erasingAll(store: Store, table: keyof Records, ids: string[], eraseSome: (ids: string[]) => void): Steps {
+/** Calls `eraseSome` for a few of the records in each step. */
+export function* erasingAll(store: Store, table: keyof Records, ids: string[], eraseSome: (ids: string[]) => void): Steps {
   let left =
     ids.length > ERASED_BEFORE_MERGING ? (store.get<{ n: number }>(`SELECT count(*) AS n FROM ${table}`)?.n ?? 0) : 0;
   let unmerged = 0;

@@ -13,7 +13,7 @@ import { eraseTurns } from '../../memory/observer/erase-turns.ts';
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
 import { dropStraySayings } from '../../memory/rules/forget.ts';
 import { hearAllAgain } from '../../memory/rules/hear.ts';
-import { ERASED_TOPICS, erase, markUnfinished } from './erase.ts';
+import { ERASED_TOPICS, erase, erasingAll, markUnfinished } from './erase.ts';
 import { redactedRow } from './export-line.ts';
 import { createMerger, type Merger } from './merge-rows.ts';
 import { markImported, RECORD_TABLES, type Row, rowsOf } from './portable.ts';
@@ -112,13 +112,11 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
     yield;
   }
   const imported = ids(store, 'SELECT id FROM imported_turns').filter((id) => !has(backup.store, 'turns', id));
-  for (const id of imported) yield eraseTurns(mio, [id]);
+  yield* erasingAll(store, 'turns', imported, (some) => eraseTurns(mio, some));
   if (imported.length > 0) rewindBookmarks(store, backup.store);
   yield redoMerges(mio, backup.store);
   if (dropStraySayings(mio)) hasDeleted = true;
   yield hearAllAgain(store);
-  // The next sync then reads the remote whole, and brings back what other machines have.
-  store.run('UPDATE sync_state SET terms = NULL');
   if (hasDeleted || imported.length > 0) markUnfinished(store);
 }
 
@@ -132,6 +130,8 @@ export async function goBack(mio: Mio, backup: Mio, before: Snapshot): Promise<v
       // Inside the transaction, so that nothing comes back that was forgotten meanwhile.
       if (tombstoneBytes(mio.machine) !== forgotten) erase(backup, 'copy');
       forgotten = tombstoneBytes(mio.machine);
+      // The next sync then reads the remote whole, and brings back what other machines have.
+      store.run('UPDATE sync_state SET terms = NULL');
       const deadline = performance.now() + PATIENCE_MS;
       while (!work.next().done) if (performance.now() > deadline && takeKnock(store.db)) return false;
       return true;
