@@ -128,7 +128,12 @@ function markErased(store: Store, end: Position): void {
 }
 
 /** Calls `eraseSome` for a few of the records in each step. */
-export function* erasingAll(store: Store, table: keyof Records, ids: string[], eraseSome: (ids: string[]) => void): Steps {
+export function* erasingAll(
+  store: Store,
+  table: keyof Records,
+  ids: string[],
+  eraseSome: (ids: string[]) => void,
+): Steps {
   let left =
     ids.length > ERASED_BEFORE_MERGING ? (store.get<{ n: number }>(`SELECT count(*) AS n FROM ${table}`)?.n ?? 0) : 0;
   let unmerged = 0;

@@ -8,7 +8,7 @@ import type { Topic } from '../../contract/topics.ts';
 import { indexingTogether } from '../../memory/index/entries.ts';
 
 /** Of a transaction's steps. Indexing what they stored and committing take about half as long again. */
-const SLICE_MS = 40;
+const SLICE_MS = 30;
 
 /** Between two transactions. */
 export async function giveWay(store: Store): Promise<void> {
@@ -29,22 +29,12 @@ function takeSome(steps: Steps): boolean {
   return false;
 }
 
-/** Takes the steps in short transactions. `between` runs outside them, and may throw to stop the work. */
-export async function inSlices(
-  { store, machine }: Mio,
-  topics: readonly Topic[],
-  steps: Steps,
-  between?: () => void,
-): Promise<void> {
-  try {
-    for (;;) {
-      // Many steps consult them, and a long file is better parsed before the lock is taken.
-      readTombstones(machine);
-      if (!store.write(topics, () => indexingTogether(store, () => takeSome(steps)))) return;
-      await giveWay(store);
-      between?.();
-    }
-  } finally {
-    steps.return();
+/** Takes the steps in short transactions. */
+export async function inSlices({ store, machine }: Mio, topics: readonly Topic[], steps: Steps): Promise<void> {
+  for (;;) {
+    // Many steps consult them, and a long file is better parsed before the lock is taken.
+    readTombstones(machine);
+    if (!store.write(topics, () => indexingTogether(store, () => takeSome(steps)))) return;
+    await giveWay(store);
   }
 }

@@ -63,7 +63,7 @@ function differing(before: Snapshot, wanted: Snapshot): { table: string; key: st
 function revertRow(mio: Mio, backup: Mio, merge: Merger['merge'], table: string, key: string): boolean {
   const wanted = rowAt(backup.store, table, key);
   if (wanted) {
-    merge(table, wanted, 'replace');
+    merge(table, wanted, { mode: 'replace' });
     return false;
   }
   const values: string[] = JSON.parse(key);

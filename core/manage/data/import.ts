@@ -8,20 +8,18 @@ import { validate } from '../../base/operations/validate.ts';
 import { DEFAULT_SETTINGS } from '../../base/settings/settings.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { type Line, parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
 import { reasonOf } from '../../contract/errors.ts';
 import type { Unworded } from '../../contract/message.ts';
 import { notesWithRivals } from '../../memory/notes/rivals.ts';
-import { adoptTombstones, RECORD_TOPICS, recordsCovered } from './erase.ts';
+import { adoptTombstones, recordsCovered } from './erase.ts';
 import { linesOf } from './export-file.ts';
 import { exportLineReader } from './export-line.ts';
-import { resumeForgetting } from './forgetting.ts';
-import { inSlices, type Steps } from './give-way.ts';
 import { takeSetting } from './import-settings.ts';
-import { Intake, isFaultOfLine } from './intake.ts';
+import { Intake } from './intake.ts';
 import { markImported, PORTABLE_SETTINGS, RECORD_TABLES, type Row, twinsIn } from './portable.ts';
+import { type LineTaker, takeLines } from './take-lines.ts';
 
 const MAX_PROBLEMS_LISTED = 100;
 
@@ -31,8 +29,10 @@ const tombstoneSchema = () =>
     z.object({ type: z.literal('expired'), id: z.literal('turns'), at: z.number() }),
   ]);
 
+type Entry = { table: string; row: Row } | { keptOut: unknown };
+
 /** One export on its way into the store. */
-class Import {
+class Import implements LineTaker<Entry> {
   readonly #mio: Mio;
   readonly #name: string;
   readonly #readLine: ReturnType<typeof exportLineReader>;
@@ -55,27 +55,29 @@ class Import {
     this.#isNewHome = !mio.store.get('SELECT 1 FROM turns');
   }
 
-  *taking(lines: Iterable<Line>): Steps {
-    for (const line of lines) yield this.#takeLine(line);
-    yield* this.#intake.finishing();
+  read(line: Record<string, unknown>): Entry {
+    return line.table === 'kept_out' ? { keptOut: line.row } : this.#readLine(line);
   }
 
-  #takeLine({ number, bytes }: Line): void {
+  prepare(entry: Entry): void {
+    if ('row' in entry) this.#intake.prepare(entry.table, entry.row);
+  }
+
+  take(entry: Entry): void {
+    if ('row' in entry) this.#takeRow(entry);
+    else changeKeptOut(this.#mio, () => takeKeptOut(this.#mio, entry.keptOut));
+  }
+
+  refuse(line: number, error: unknown): void {
     const { report } = this;
-    try {
-      const line = parseLine(bytes);
-      if (line?.table === 'kept_out') changeKeptOut(this.#mio, () => takeKeptOut(this.#mio, line.row));
-      else if (line) this.#takeRow(this.#readLine(line));
-    } catch (error) {
-      if (!isFaultOfLine(error)) throw error;
-      report.skipped++;
-      if (report.problems.length < MAX_PROBLEMS_LISTED)
-        report.problems.push({ file: this.#name, line: number, message: reasonOf(error) });
-    }
+    report.skipped++;
+    if (report.problems.length < MAX_PROBLEMS_LISTED)
+      report.problems.push({ file: this.#name, line, message: reasonOf(error) });
   }
 
-  finish(): Unworded<ImportReport> {
+  async finish(): Promise<Unworded<ImportReport>> {
     const mio = this.#mio;
+    await this.#intake.finish();
     const conflicts = notesWithRivals(mio.store).flatMap(({ id }) => (this.#changedNotes.has(id) ? id : []));
     if (conflicts.length > 0) this.report.conflicts = conflicts;
     const known = Map.groupBy(readTombstones(mio.machine).all, ({ type, id }) => `${type}:${id}`);
@@ -132,10 +134,12 @@ export async function importExport(
 ): Promise<Unworded<ImportReport>> {
   syncKeptOut(mio);
   const work = new Import(mio, name);
-  await inSlices(mio, RECORD_TOPICS, work.taking(linesOf(path, name)), () => {
-    progress({ message: `Imported ${work.report.imported} records` });
-    signal.throwIfAborted();
+  await takeLines(mio, linesOf(path, name), work, {
+    refused: (line, error) => work.refuse(line, error),
+    afterBatch() {
+      progress({ message: `Imported ${work.report.imported} records` });
+      signal.throwIfAborted();
+    },
   });
-  await resumeForgetting(mio);
   return work.finish();
 }

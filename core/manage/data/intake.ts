@@ -1,7 +1,7 @@
-// Another home's rows on their way into the store, by an import or a sync. Call the methods inside a write.
+// Another home's rows on their way into the store, by an import or a sync. Call `take` inside a write.
+import { spokenIn } from '../../agents/turns/rows.ts';
 import type { keepsOut } from '../../base/kept-out/gate.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { codeOf } from '../../contract/errors.ts';
 import { isEdited } from '../../memory/note-files/host-notes.ts';
 import { eraseNotes } from '../../memory/notes/erase.ts';
 import { breakRing, foldTwins, followTwins } from '../../memory/notes/meeting.ts';
@@ -10,8 +10,10 @@ import { closeGap } from '../../memory/observer/gaps.ts';
 import { leaveGap } from '../../memory/observer/turn-indexing.ts';
 import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
 import { followTwinRules } from '../../memory/rules/twins.ts';
-import { markUnfinished } from './erase.ts';
-import type { Steps } from './give-way.ts';
+import { type SaidTerms, saidTerms } from '../../memory/terms/text.ts';
+import { markUnfinished, RECORD_TOPICS } from './erase.ts';
+import { resumeForgetting } from './forgetting.ts';
+import { inSlices, type Steps } from './give-way.ts';
 import { createMerger, type Merger, type Source } from './merge-rows.ts';
 import type { Row } from './portable.ts';
 
@@ -21,10 +23,6 @@ export type Fate = 'added' | 'changed' | 'known' | 'forgotten' | 'kept-out';
 interface Gates {
   keepsOut: ReturnType<typeof keepsOut>;
   isForgotten(table: string, row: Row, localProjectId: string | null): boolean;
-}
-
-export function isFaultOfLine(error: unknown): boolean {
-  return error instanceof SyntaxError || /^(invalid_input|limit_exceeded|SQLITE_CONSTRAINT)/.test(codeOf(error) ?? '');
 }
 
 /** The notes that this one names as its successor, or has inherited from. */
@@ -39,6 +37,7 @@ export class Intake {
   readonly #gates: Gates;
   readonly #notes = new Set<string>();
   readonly #forgottenNotes = new Set<string>();
+  readonly #terms = new WeakMap<Row, SaidTerms>();
   #hasChanged = false;
   readonly merger: Merger;
 
@@ -47,6 +46,14 @@ export class Intake {
     this.#source = source;
     this.#gates = gates;
     this.merger = createMerger(mio, source);
+  }
+
+  /** Makes the search terms of a new turn beforehand, which is the longest part of taking it. */
+  prepare(table: string, row: Row): void {
+    if (table !== 'turns' || this.#hasTurn(String(row.id))) return;
+    const [prompt, answer, passages] = [String(row.prompt), String(row.answer), String(row.passages ?? '[]')];
+    const host_title = row.host_title ? String(row.host_title) : null;
+    this.#terms.set(row, saidTerms(spokenIn({ prompt, answer, passages, host_title })));
   }
 
   take(table: string, row: Row): Fate {
@@ -59,11 +66,13 @@ export class Intake {
     return isForgotten ? 'forgotten' : this.#merge(table, row);
   }
 
-  /**
-   * Puts right what only shows once all has arrived. An earlier version of a note would mislead it. Follow it with
-   * `resumeForgetting`, which scrubs what it dropped.
-   */
-  *finishing(): Steps {
+  /** Puts right what only shows once all has arrived. An earlier version of a note would mislead it. */
+  async finish(): Promise<void> {
+    await inSlices(this.#mio, RECORD_TOPICS, this.#finishing());
+    await resumeForgetting(this.#mio);
+  }
+
+  *#finishing(): Steps {
     const mio = this.#mio;
     const { store } = mio;
     const absent = [...this.#forgottenNotes].filter((id) => !store.get('SELECT 1 FROM notes WHERE id = ?', id));
@@ -79,8 +88,12 @@ export class Intake {
     if (dropStraySayings(mio) && this.#hasChanged) markUnfinished(store);
   }
 
+  #hasTurn(id: string): boolean {
+    return this.#mio.store.get('SELECT 1 FROM turns WHERE id = ?', id) !== undefined;
+  }
+
   #merge(table: string, row: Row): 'changed' | 'known' {
-    if (!this.merger.merge(table, row)) return 'known';
+    if (!this.merger.merge(table, row, { said: this.#terms.get(row) })) return 'known';
     this.#hasChanged = true;
     return 'changed';
   }
@@ -111,8 +124,7 @@ export class Intake {
       started_at: Number(row.started_at),
       ended_at: Number(row.ended_at ?? row.started_at),
     });
-    if (store.get('SELECT 1 FROM turns WHERE id = ?', id))
-      return isForgotten || isKeptOut ? 'known' : this.#merge('turns', row);
+    if (this.#hasTurn(id)) return isForgotten || isKeptOut ? 'known' : this.#merge('turns', row);
     if (isForgotten || isKeptOut) {
       const agentId = row.agent_id ? String(row.agent_id) : null;
       leaveGap(this.#mio, { id, session_id: String(row.session_id), agent_id: agentId });

@@ -10,14 +10,21 @@ import { indexNote } from '../../memory/notes/indexing.ts';
 import { meetNote } from '../../memory/notes/meeting.ts';
 import type { StoredNote } from '../../memory/notes/versions.ts';
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
+import type { SaidTerms } from '../../memory/terms/text.ts';
 import { recountReuse } from '../insights/reuse-rows.ts';
 import { insertRow, type Row } from './portable.ts';
 
 export type Source = 'backup' | 'export' | 'sync';
 
+interface Merging {
+  mode?: 'replace';
+  /** A turn's search terms, if they are made already. */
+  said?: SaidTerms | undefined;
+}
+
 export interface Merger {
   /** Returns whether the row added or changed anything. Call it inside a write. */
-  merge(table: string, row: Row, mode?: 'replace'): boolean;
+  merge(table: string, row: Row, how?: Merging): boolean;
   /** What the other store's project is here. */
   localProject(id: Row[string]): string | undefined;
 }
@@ -79,13 +86,13 @@ export function createMerger(mio: Mio, source: Source = 'backup'): Merger {
     return own.length === 1 ? own[0]?.id : undefined;
   }
 
-  function mergeRecord(table: string, row: Row, mode?: 'replace'): boolean {
+  function mergeRecord(table: string, row: Row, { mode, said }: Merging = {}): boolean {
     if (table === 'notes' && source !== 'backup' && row.versions) return meetNote(mio, asNote(row));
     // A note without versions is from a release that had none. If it is the later, it counts as an edit made here.
     const { versions: _, ...unversioned } = row;
     if (!insertRow(store, table, source === 'backup' ? row : unversioned, mode)) return false;
-    const index = { notes: indexNote, turns: digestTurn }[table];
-    index?.(mio, String(row.id));
+    if (table === 'notes') indexNote(mio, String(row.id));
+    if (table === 'turns') digestTurn(mio, String(row.id), said);
     return true;
   }
 
@@ -102,11 +109,11 @@ export function createMerger(mio: Mio, source: Source = 'backup'): Merger {
     return insertRow(store, 'projects', { ...row, id, merged_into: into });
   }
 
-  const merge: Merger['merge'] = (table, given, mode) => {
+  const merge: Merger['merge'] = (table, given, how) => {
     if (table === 'projects') return mergeProject(given);
     const id = String(given.id);
     const row = given.project_id ? { ...given, project_id: requireProject(given.project_id) } : given;
-    if (!mergeRecord(table, row, mode)) return false;
+    if (!mergeRecord(table, row, how)) return false;
     // A note's count arrives with the note, and knows only the other store's reuses.
     if (table === 'reuses') recountReuse(store, String(row.experience_id));
     else if (table === 'notes' && store.get('SELECT 1 FROM reuses WHERE experience_id = ?', id))

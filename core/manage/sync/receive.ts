@@ -5,20 +5,17 @@ import { projectKey } from '../../base/projects/portable.ts';
 import { redactMessage } from '../../base/redaction/message.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { parseLine } from '../../base/system/json-lines.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { MioError, reasonOf } from '../../contract/errors.ts';
 import { encoded, isMessage, type Message, say } from '../../contract/message.ts';
 import { followsFile, keptId, stampNote } from '../../memory/notes/meeting.ts';
 import { noteRow } from '../../memory/notes/rows.ts';
 import { knowledgeOf } from '../../memory/notes/versions.ts';
-import { RECORD_TOPICS } from '../data/erase.ts';
 import { exportLineReader } from '../data/export-line.ts';
-import { resumeForgetting } from '../data/forgetting.ts';
-import { inSlices, type Steps } from '../data/give-way.ts';
-import { Intake, isFaultOfLine } from '../data/intake.ts';
+import { Intake } from '../data/intake.ts';
 import { asNote } from '../data/merge-rows.ts';
 import { compareStored, type Row, twinsIn } from '../data/portable.ts';
+import { type LineTaker, takeLines } from '../data/take-lines.ts';
 import { type ChoiceLine, choiceSchema, mergeChoices } from './choices.ts';
 import type { RemoteFile } from './files.ts';
 import { type Forgotten, forgetToo, forgottenSchema, markOnRemote, projectsForgottenUntold } from './forgetting.ts';
@@ -30,42 +27,35 @@ import { isRecord, type Table } from './tables.ts';
 
 const firstSchema = z.discriminatedUnion('table', [forgottenSchema, choiceSchema]);
 
-/** Hands each line to `take` inside a write. A bad line costs only itself. Answers what was wrong with the file. */
-async function readFile(round: Round, file: RemoteFile, take: (line: unknown) => void): Promise<Message | null> {
+/** Answers what was wrong with the file. */
+async function readFile<Read>(round: Round, file: RemoteFile, taker: LineTaker<Read>): Promise<Message | null> {
   const { store } = round.mio;
   const content = await round.files.read(file);
   if (isMessage(content)) return content;
   const { header, lines } = content;
   noteMachine(store, file.writer, redact(header.machine), header.at);
   let problem: Message | null = null;
-
-  function* taking(): Steps {
-    for (const [index, line] of lines.entries()) {
-      try {
-        take(parseLine(line));
-      } catch (error) {
-        if (!isFaultOfLine(error)) throw error;
-        problem ??= redactMessage(say('Line {index}: {reason}', { index: index + 2, reason: reasonOf(error) }));
-      }
-      yield;
-    }
-  }
-
-  await inSlices(round.mio, file.kind === 'first' ? [] : RECORD_TOPICS, taking(), () => round.signal.throwIfAborted());
+  const numbered = lines.map((bytes, index) => ({ number: index + 2, bytes }));
+  await takeLines(round.mio, numbered, taker, {
+    refused(index, error) {
+      problem ??= redactMessage(say('Line {index}: {reason}', { index, reason: reasonOf(error) }));
+    },
+    afterBatch: () => round.signal.throwIfAborted(),
+  });
   return problem;
 }
 
 /** Files count as read only once `finish` has run, so a sync that is killed reads them again. */
-async function readFiles(
+async function readFiles<Read>(
   round: Round,
   files: RemoteFile[],
-  take: (line: unknown) => void,
+  taker: LineTaker<Read>,
   finish: () => Promise<void>,
 ): Promise<void> {
   const problems = new Map<RemoteFile, Message | null>();
   for (const file of files) {
     round.progress({ message: 'Receiving', done: problems.size, total: files.length });
-    problems.set(file, await readFile(round, file, take));
+    problems.set(file, await readFile(round, file, taker));
   }
   await finish();
   for (const [file, problem] of problems) markRead(round.mio.store, file, problem && encoded(problem));
@@ -76,19 +66,21 @@ export async function receiveFirst(round: Round, files: RemoteFile[]): Promise<v
   const { mio } = round;
   const forgotten: Forgotten[] = [];
   const choices: ChoiceLine[] = [];
-  function take(given: unknown): void {
-    const line = validate(firstSchema, given);
-    if (line.table === 'choices') choices.push(line);
-    else forgotten.push(line.row);
-  }
-  await readFiles(round, files, take, async () => {
+  const taker: LineTaker<z.output<typeof firstSchema>> = {
+    read: (line) => validate(firstSchema, line),
+    take: (line) => (line.table === 'choices' ? choices.push(line) : forgotten.push(line.row)),
+  };
+  await readFiles(round, files, taker, async () => {
     mergeChoices(mio, choices);
     round.tally.forgotten += await forgetToo(mio, forgotten);
     await markOnRemote(mio.store, forgotten);
   });
 }
 
-class Arrivals {
+/** `checked` is its row, checked and redacted, unless the line brings nothing. */
+type Arrival = RecordLine & { checked?: Row };
+
+class Arrivals implements LineTaker<Arrival> {
   readonly #mio: Mio;
   readonly #intake: Intake;
   readonly #readRow: ReturnType<typeof exportLineReader>;
@@ -112,15 +104,27 @@ class Arrivals {
     });
   }
 
-  take(given: unknown): void {
-    const { store } = this.#mio;
+  read(given: unknown): Arrival {
     const line = validate(recordSchema, given);
+    const { table, row, project } = line;
+    const isLater = table === 'notes' || (compareStored(this.#mio.store, table, row) ?? -1) < 0;
+    return isLater && this.#mayTravel(table, row, project)
+      ? { ...line, checked: this.#readRow({ table, row }).row }
+      : line;
+  }
+
+  prepare({ table, checked }: Arrival): void {
+    if (checked) this.#intake.prepare(table, checked);
+  }
+
+  take({ checked: row, ...line }: Arrival): void {
+    const { store } = this.#mio;
     const { table, project } = line;
     const id = String(line.row.id);
-    const lead = table === 'notes' ? undefined : compareStored(store, table, line.row);
-    if (lead === 0) unqueue(store, table, id);
-    if ((lead !== undefined && lead >= 0) || !this.#mayTravel(table, line.row, project)) return;
-    const { row } = this.#readRow({ table, row: line.row });
+    if (!row) {
+      if (table !== 'notes' && this.#isAsStored(table, line.row)) unqueue(store, table, id);
+      return;
+    }
     if (table === 'notes' && !row.versions) throw new MioError('invalid_input', say('The note has no versions.'));
     if (table === 'notes' && followsFile(asNote(row))) return;
     this.#doomIfReached({ ...line, row });
@@ -131,15 +135,15 @@ class Arrivals {
       if (!noteRow(store, keptId(store, String(row.rule_id)))) return;
       row.outlived = 1;
     }
-    const fate = this.#intake.take(table, this.#placed(row, isForgotten ? undefined : project));
+    if ('project_id' in row || project) row.project_id = isForgotten ? null : this.#localId(project);
+    const fate = this.#intake.take(table, row);
     if (isRecord(table) && (fate === 'added' || fate === 'changed')) this.changed.add(id);
     if (this.#isAsStored(table, row)) unqueue(store, table, id);
   }
 
   /** Answers how many records it erased. */
   async finish(): Promise<number> {
-    await inSlices(this.#mio, RECORD_TOPICS, this.#intake.finishing());
-    await resumeForgetting(this.#mio);
+    await this.#intake.finish();
     const at = this.#mio.machine.now();
     const doomed = [...this.#doomed].map((id): Forgotten => ({ type: 'record', id, at }));
     return forgetToo(this.#mio, doomed);
@@ -168,13 +172,12 @@ class Arrivals {
     return !this.#isForgotten('turns', { id: String(turn_id), session_id: String(session_id) });
   }
 
-  /** With the id that its project has here. */
-  #placed(row: Row, project: Project | undefined): Row {
-    if (!project) return 'project_id' in row ? { ...row, project_id: null } : row;
+  #localId(project: Project | undefined): string | null {
+    if (!project) return null;
     const key = JSON.stringify(project);
     const id = this.#localProjects.get(key) ?? admitProject(this.#mio, project);
     this.#localProjects.set(key, id);
-    return { ...row, project_id: id };
+    return id;
   }
 
   /** Whether the remote, which has this row, needs nothing of the stored one. */
@@ -191,13 +194,8 @@ export async function receiveRecords(round: Round, files: RemoteFile[]): Promise
   const arrivals = new Arrivals(round.mio);
   // Sayings come with the notes, and need their turns.
   const inOrder = ['turns', 'notes'].flatMap((kind) => files.filter((file) => file.kind === kind));
-  await readFiles(
-    round,
-    inOrder,
-    (line) => arrivals.take(line),
-    async () => {
-      round.tally.forgotten += await arrivals.finish();
-      round.tally.received += arrivals.changed.size;
-    },
-  );
+  await readFiles(round, inOrder, arrivals, async () => {
+    round.tally.forgotten += await arrivals.finish();
+    round.tally.received += arrivals.changed.size;
+  });
 }

@@ -15,19 +15,18 @@ import { hasGap, type MissingTurn, noteGap, withoutRetelling } from './gaps.ts';
 
 type StoredTurn = FixSource & SpokenColumns & Pick<TurnRow, 'seq' | 'origin' | 'undone' | 'steps'>;
 
-/** What the turn says, after taking out of its row what retells a missing turn. */
-function keptSpeech(store: Store, turn: StoredTurn): Spoken {
+/** Takes out of the turn's row what retells a missing turn. Answers what it then says, if that is less. */
+function cutSpeech(store: Store, turn: StoredTurn): Spoken | undefined {
   const spoken = spokenIn(turn);
   const passages = withoutRetelling(store, turn.session_id, spoken.passages);
   const hostTitle = spoken.hostTitle && !hasGap(store, turn.session_id) ? spoken.hostTitle : null;
-  if (passages.length < spoken.passages.length || hostTitle !== spoken.hostTitle) {
-    store.run(
-      'UPDATE turns SET passages = ?, host_title = ? WHERE seq = ?',
-      JSON.stringify(passages),
-      hostTitle,
-      turn.seq,
-    );
-  }
+  if (passages.length === spoken.passages.length && hostTitle === spoken.hostTitle) return undefined;
+  store.run(
+    'UPDATE turns SET passages = ?, host_title = ? WHERE seq = ?',
+    JSON.stringify(passages),
+    hostTitle,
+    turn.seq,
+  );
   return { ...spoken, passages, hostTitle };
 }
 
@@ -40,10 +39,10 @@ export function digestTurn({ store }: Mio, id: string, said?: SaidTerms): void {
   );
   if (!turn) return;
   const steps: TurnStep[] = JSON.parse(turn.steps);
-  const spoken = keptSpeech(store, turn);
+  const cut = cutSpeech(store, turn);
   if (turn.origin === 'internal') removeEntry(store, 'turn', turn.seq);
   else {
-    const { own, asides } = said ?? saidTerms(spoken);
+    const { own, asides } = cut ? saidTerms(cut) : (said ?? saidTerms(spokenIn(turn)));
     putEntry(store, 'turn', turn.seq, shelfOf(turn.project_id), own + storedTerms(stepLines(steps)), asides);
   }
   if (turn.agent_id === null) queueForHearing(store, id, turn.started_at);

@@ -6,6 +6,7 @@ import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { encoded, type Unworded } from '../../contract/message.ts';
 import type { ObserveResult } from '../../contract/observer.ts';
 import { indexingTogether } from '../index/entries.ts';
+import { saidTerms } from '../terms/text.ts';
 import { amendTurn } from './amend-turn.ts';
 import { bookmarkOf, type Checkpoint, isSamePosition, saveBookmark } from './cursors.ts';
 import type { Source } from './places.ts';
@@ -42,6 +43,8 @@ export class Writer {
 
   /** Answers whether it stored anything. */
   async add(point: Checkpoint): Promise<boolean> {
+    // Made here, they keep no other writer waiting.
+    for (const turn of point.turns) turn.saidTerms ??= saidTerms(turn);
     this.#waiting.push(point);
     this.#waitingTurns += point.turns.length;
     const isDue =
