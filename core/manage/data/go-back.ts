@@ -15,6 +15,7 @@ import { dropStraySayings } from '../../memory/rules/forget.ts';
 import { hearAllAgain } from '../../memory/rules/hear.ts';
 import { ERASED_TOPICS, erase, erasingAll, markUnfinished } from './erase.ts';
 import { redactedRow } from './export-line.ts';
+import type { Steps } from './give-way.ts';
 import { createMerger, type Merger } from './merge-rows.ts';
 import { markImported, RECORD_TABLES, type Row, rowsOf } from './portable.ts';
 
@@ -82,7 +83,7 @@ function rewindBookmarks(store: Store, backup: Store): void {
   }
 }
 
-function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typeof differing>): Generator<void> {
+function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typeof differing>): Steps {
   const { store } = mio;
   const { merge } = createMerger(mio);
   const kept = keptOut(mio);
