@@ -50,7 +50,7 @@ describe.runIf(canRunDashboard('The dashboard'))('the dashboard in Chromium', ()
     });
     const contents = {
       overview: 'End-to-end tests 已退出，退出码 1。',
-      inbox: 'Claude Code 在 storefront 中等你处理。',
+      inbox: 'storefront 中的 Claude Code 在等你处理。',
       memory: '已学到',
       'memory/browse': '记录者',
       sessions: '检查通过',
