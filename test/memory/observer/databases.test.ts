@@ -116,6 +116,21 @@ test('a Hermes turn that compaction carries into a new session stays one turn', 
   ]);
 });
 
+test("a Hermes session's tokens are counted once, and follow its totals", async () => {
+  const box = sandbox();
+  const db = openAsHost(box, install(box, sample('hermes', 'resumed.sql')));
+  const present = db.pragma('table_info(sessions)').map(({ name }) => name);
+  for (const column of ['input_tokens', 'cache_read_tokens', 'output_tokens'])
+    if (!present.includes(column)) db.exec(`ALTER TABLE sessions ADD COLUMN ${column} INTEGER`);
+  for (const input of [100, 300]) {
+    db.exec(`UPDATE sessions SET input_tokens = ${input}, cache_read_tokens = 50, output_tokens = 7`);
+    await observeOnce(box);
+    const turns = await storedTurns(box);
+    const total = (side) => turns.reduce((sum, { tokens }) => sum + tokens[side], 0);
+    expect([turns.length, total('input'), total('output')]).toEqual([2, input + 50, 7]);
+  }
+});
+
 test('a locked database warns, holds up no other host, and is read once it is free', async () => {
   const box = sandbox();
   const db = openAsHost(box, install(box, sample('hermes', 'success.sql')));

@@ -19,14 +19,20 @@ import { toolUse } from '../../turns/tool-use.ts';
 import { promptOf, SUMMARY, splitSteering } from './transcripts-prompts.ts';
 
 const PAGE_ROWS = 200;
-const SESSION_COLUMNS =
-  'id source title model model_config parent_session_id started_at cwd git_branch git_repo_root'.split(' ');
+const INPUT_COLUMNS = ['input_tokens', 'cache_read_tokens', 'cache_write_tokens'];
+const SESSION_COLUMNS = [
+  ...'id source title model model_config parent_session_id started_at cwd git_branch git_repo_root'.split(' '),
+  ...INPUT_COLUMNS,
+  'output_tokens',
+];
 const FAILED_TURN = /^(?:Your request was not processed\.|This turn did not complete\.)/;
 const DENIED = /^BLOCKED: (?:User denied|(?:Command|Action) denied by user)/;
 const JSON_MARK = '\0json:';
 
 const parsedValue = (json: string) => parseFields(`{"value":${json}}`)?.value;
 const startedBy = (session: Fields, ...keys: string[]) => keys.some((key) => parseFields(session.model_config)?.[key]);
+
+const inputTokens = (session: Fields) => sum(...INPUT_COLUMNS.map((column) => session[column]));
 
 function contentOf({ content }: Fields): string {
   const stored = text(content);
@@ -62,7 +68,6 @@ function takeReply(turn: TurnDraft, row: Fields): void {
   else if (said.startsWith('Operation interrupted')) turn.end('aborted');
   else {
     turn.say(said);
-    turn.spend(`${row.id}`, 0, sum(row.token_count));
     for (const call of calls) {
       const { name, arguments: input } = fields(call.function);
       const deferred = name === 'tool_call' ? parseFields(input) : undefined;
@@ -70,6 +75,14 @@ function takeReply(turn: TurnDraft, row: Fields): void {
     }
     if (calls.length === 0 && said && row.finish_reason !== 'length') turn.end('success');
   }
+}
+
+/** Hermes keeps tokens as a session's totals. They go to its first own reply, which does not move as the session grows. */
+function takeTokens(turn: TurnDraft, row: Fields, owner: Fields, counted: Set<Fields>): void {
+  if (!owner.output_tokens) turn.spend(`${row.id}`, 0, sum(row.token_count));
+  if (counted.has(owner) || turn.start.isCopy) return;
+  counted.add(owner);
+  turn.spend(text(owner.id), inputTokens(owner), sum(owner.output_tokens));
 }
 
 /** Compaction can carry a conversation on in a new session, even in the middle of a turn. */
@@ -116,6 +129,7 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
   const ids = [...withPredecessors(session, all)].map(({ id }) => sqlString(text(id))).join(', ');
   const delegator = delegatorOf(session, all);
   const seen = new Set<string>();
+  const counted = new Set<Fields>();
   /** Each prompt's turn, under all that tells a copy of it. */
   const begun = new Map<string, TurnStart>();
   for (let after = 0, isLastPage = false; !isLastPage; ) {
@@ -152,6 +166,7 @@ function* readSession(query: Query, session: Fields, all: Map<unknown, Fields>, 
       else if (row.role === 'assistant') {
         const turn = turns.replying();
         if (turn) takeReply(turn, row);
+        if (turn) takeTokens(turn, row, owner, counted);
       }
       yield;
     }
@@ -175,7 +190,7 @@ function sessions(query: Query): StoredSession[] {
     return [
       {
         id: text(session_id),
-        version: `${version}:${hash('sha256', text(session.title)).slice(0, 8)}`,
+        version: `${version}:${inputTokens(session)}:${hash('sha256', text(session.title)).slice(0, 8)}`,
         activeAt: timeOf(timestamp) ?? 0,
         read,
       },
