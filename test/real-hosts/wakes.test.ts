@@ -25,7 +25,7 @@ async function leaveBuildRunning(agent) {
   return terminal;
 }
 
-test.each(['claude-code', 'codex', 'opencode-1', 'opencode-2', 'pi'])(
+test.each(['claude-code', 'codex', 'opencode-1', 'opencode-2', 'pi', 'qwen'])(
   'an idle %s session starts a turn when its job ends',
   async (build) => {
     const agent = await installed(build);
@@ -110,7 +110,7 @@ test("a Codex sub-agent's jobs belong to its parent's session", async () => {
   expect((await box.json(['ps'])).jobs.map((job) => job.sessionId)).toEqual([parent, parent]);
 });
 
-test.each(['gemini', 'copilot', 'qwen'])(
+test.each(['gemini', 'copilot'])(
   '%s hears of its job at the next prompt, and pursues a goal',
   async (build) => {
     const agent = await installed(build);

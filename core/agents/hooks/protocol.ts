@@ -9,6 +9,8 @@ export interface HookEvent {
   timeoutSeconds: number;
   /** Claude Code runs such a hook in the background, and starts a turn when it exits with code 2. */
   asyncRewake?: true;
+  /** Qwen Code runs such a hook in the background, and ignores what it prints. */
+  async?: true;
   /** Added after `hook HOST`. */
   args?: string[];
 }
@@ -58,12 +60,17 @@ export interface HostRun {
   hasTerminal: boolean;
 }
 
+/** Resolves to whether the host has said that it took the wake. */
+export type SendWake = (env: Env, wake: { id: string; sessionId: string; text: string }) => Promise<boolean>;
+
 /** For a host with a hook that waits for a wake. Any other kind of run would not end until that hook had. */
 export interface Waiting {
   /** The variable that gives a hook the host's process id. */
-  pidVariable: string;
+  pidVariable?: string;
   /** Where further prompts will come from. Undefined without evidence that any will. */
   promptSource(env: Env, run: HostRun): 'terminal' | 'stream' | undefined;
+  /** With this the hook waits on after a wake. Without it, the hook gives one wake by ending. */
+  send?: SendWake;
 }
 
 /** How one host talks to `mio hook`. */

@@ -56,14 +56,14 @@ const asciiJson = (value: object) =>
   JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): Promise<number> {
-  const { streamWakes, waitForOneWake } = await import('./waiter.ts');
+  const { streamWakes, waitAsHook } = await import('./waiter.ts');
   if (protocol.events.length === 0) {
     if (!readSettings(mio.store).paused) await streamWakes(mio, host);
     return 0;
   }
   const call = protocol.read(await readPayload(), machine.env);
   if (!call || call.subagent || !protocol.waiting) return 0;
-  const text = await waitForOneWake(mio, host, protocol.waiting, call.sessionId);
+  const text = await waitAsHook(mio, host, protocol.waiting, call.sessionId);
   if (!text) return 0;
   await write(process.stderr, text);
   return EXIT_WAKE;

@@ -14,6 +14,7 @@ import { hasSidecar } from '../../supervision/processes/sidecars.ts';
 import { ensureSession, findSession, updateSession } from '../../supervision/sessions/sessions.ts';
 import { hasLateCalls } from '../../supervision/tracking/late-calls.ts';
 import type { WakeRow } from '../../supervision/wakes/claim.ts';
+import { handOver } from '../../supervision/wakes/hand-over.ts';
 import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
 import { startWaker } from '../../supervision/wakes/waker.ts';
 
@@ -73,15 +74,15 @@ async function streamEnd({ machine }: Mio, hostPid: number): Promise<void> {
   while (hasSidecar(machine, hostPid)) await sleep(SIDECAR_CHECK_MS);
 }
 
-/** For Claude Code: resolves to the text of one wake, or to nothing when this waiter is not, or no longer, wanted. */
-export async function waitForOneWake(
+/** For a background hook: resolves to a wake that it must give by ending, or to nothing when it is not, or no longer, wanted. */
+export async function waitAsHook(
   mio: Mio,
   host: HostName,
-  { pidVariable, promptSource }: Waiting,
+  { pidVariable, promptSource, send }: Waiting,
   sessionId: string,
 ): Promise<string | undefined> {
   const { machine } = mio;
-  const run = hostRun(machine, machine.env[pidVariable]);
+  const run = hostRun(machine, pidVariable && machine.env[pidVariable]);
   const source = run && promptSource(machine.env, run);
   if (!source || readSettings(mio.store).paused) return undefined;
   const { promise: ended, resolve: end } = Promise.withResolvers<void>();
@@ -92,8 +93,12 @@ export async function waitForOneWake(
   await wait(
     mio,
     (wake) => {
-      text = wake.text;
-      end();
+      if (send) {
+        handOver(mio, send, wake).catch((error) => mio.log.error('A wake could not be recorded', error));
+      } else {
+        text = wake.text;
+        end();
+      }
     },
     ended,
     () => {

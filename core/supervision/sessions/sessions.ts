@@ -1,6 +1,6 @@
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import type { SessionState } from '../../contract/wakes.ts';
+import type { SessionState, WakeRoute } from '../../contract/wakes.ts';
 import { processExists } from '../processes/host-process.ts';
 import { reachOf } from './ability.ts';
 
@@ -67,6 +67,12 @@ export function isOpen({ machine, store }: Mio, session: SessionRow): boolean {
   if (machine.now() - session.seen_at < silenceHours * 3_600_000 || (!shared && hasWaiter(session))) return true;
   // Silence says nothing of a session that is waiting, and a clock that steps or a night's sleep looks like silence.
   return session.host_pid !== null && isWakeable(session) && awaitsWake(store, session.session_id);
+}
+
+/** A host whose hooks can continue a turn has a waiter only in some versions and settings, and otherwise does without. */
+export function routeOf(session: SessionRow): WakeRoute {
+  const { route, continues } = reachOf(session.host);
+  return continues && !hasWaiter(session) ? 'next-prompt' : route;
 }
 
 export function isWakeable(session: SessionRow): boolean {

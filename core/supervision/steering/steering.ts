@@ -5,19 +5,19 @@ import { say } from '../../contract/message.ts';
 import { authorizeCommand } from '../approvals/authorize.ts';
 import { reachOf } from '../sessions/ability.ts';
 import { chooseSession } from '../sessions/choose.ts';
-import type { SessionRow } from '../sessions/sessions.ts';
+import { routeOf, type SessionRow } from '../sessions/sessions.ts';
 
 /** The session that a loop or goal would prompt. Refused where Mio could not follow its turns or start one. */
 export function steerableSession(call: Call, kind: 'loop' | 'goal', reference: string | undefined): SessionRow {
   const { caller } = call;
   const session = chooseSession(call, reference);
   const host = hostLabel(session.host);
-  const { route, continues } = reachOf(session.host);
+  const route = routeOf(session);
   // The text arrives as a prompt, so it would borrow the other session's permissions.
   if ((caller.door === 'mcp' || caller.host) && caller.sessionId !== session.session_id) {
     throw new MioError('denied', say('An agent can give a {kind} only to its own session.', { kind: say(kind) }));
   }
-  if (route === 'next-prompt' && !(kind === 'goal' && continues)) {
+  if (route === 'next-prompt' && !(kind === 'goal' && reachOf(session.host).continues)) {
     throw new MioError(
       'unsupported',
       say('An idle {host} session cannot be woken, so it cannot have a {kind}.', { host, kind: say(kind) }),

@@ -79,3 +79,13 @@ export function runningWork(mio: Mio, projectId: string, session: SessionRow, by
   const shown = fitting(lines, bytes - lineBytes(rest(lines.length)), lineBytes);
   return shown.length > 0 ? [...shown, rest(lines.length - shown.length)] : [];
 }
+
+/** The quotations that a wake leaves out. */
+export function detailsOf(store: Store, wakeId: string, bytes: number): string[] {
+  const messages = store.all<InboxRow>('SELECT * FROM inbox WHERE wake_id = ? ORDER BY id', wakeId);
+  const lines = messages.flatMap((message) => {
+    const quotes = quotations(store, message);
+    return quotes.length > 0 && messages.length > 1 ? [message.text, ...quotes] : quotes;
+  });
+  return fitting(lines, bytes, lineBytes);
+}

@@ -9,8 +9,12 @@ import {
   SESSION_TOOLS,
   textOf,
 } from '../../hooks/payload.ts';
-import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import type { HookEvent, HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { waiting } from './inbox.ts';
 import { shellOutput } from './shell.ts';
+
+/** Twenty days, since the host's timers overflow at 24. */
+const waiter = (name: string): HookEvent => ({ name, timeoutSeconds: 20 * 86_400, async: true, args: ['--wait'] });
 
 function toolMoment({ tool_name: tool, tool_input: input, error }: Payload): Moment {
   if (tool === 'read_file') return { type: 'tool', read: filesOf(input) };
@@ -29,6 +33,7 @@ function moment(payload: Payload): Moment | undefined {
 export const hook: HookProtocol = {
   events: [
     hookEvent('SessionStart'),
+    waiter('SessionStart'),
     hookEvent('UserPromptSubmit'),
     // What this one prints never reaches the model, so a command is looked at only after it has run.
     hookEvent('PreToolUse', `^mcp__mio__${SESSION_TOOLS}`),
@@ -39,10 +44,12 @@ export const hook: HookProtocol = {
     hookEvent('PostToolUseFailure', '^run_shell_command$'),
     hookEvent('Notification', 'permission_prompt'),
     hookEvent('Stop'),
+    waiter('Stop'),
     hookEvent('StopFailure'),
     hookEvent('SessionEnd'),
   ],
   headlessCommand: / (-p|--prompt)[ =]/,
+  waiting,
   read: (payload) => commonCall(payload, moment(payload)),
   answer: commonAnswer,
   continueWith: (reason) => ({ decision: 'block', reason }),

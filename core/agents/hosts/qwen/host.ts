@@ -14,7 +14,7 @@ export const qwen: Host = {
     return [{ config, data: namedFolder(env.QWEN_RUNTIME_DIR, home) ?? config }];
   },
   signs: { client: /^qwen/i, marker: 'QWEN_CODE', session: 'QWEN_CODE_SESSION_ID', sessionSetOnce: true },
-  reach: { route: 'next-prompt', continues: true, silenceHours: 24 },
+  reach: { route: 'waiter', continues: true, silenceHours: 24 },
   writeBack: { file: () => 'QWEN.md' },
   terminal: {
     resume: (id) => ['--resume', id],

@@ -35,7 +35,9 @@ export const setup: Setup = {
         command: hookCommand(site, event, 'powershell'),
         // Left open, the shell would depend on the terminal that it was started in.
         ...(site.machine.platform === 'win32' && { shell: 'powershell' }),
-        timeout: event.timeoutSeconds,
+        // It takes 1000 and more for milliseconds.
+        timeout: event.timeoutSeconds * (event.timeoutSeconds < 1000 ? 1 : 1000),
+        ...(event.async && { async: true }),
       }),
     }),
     allowListPart(site, settingsFile(site)),

@@ -137,7 +137,7 @@ function addGoal(program: Command, cli: Cli): void {
         maxTurns,
         session,
       });
-      const when = reachOf(started.host).continues ? ' It takes effect when its next turn ends.' : '';
+      const when = reachOf(started.host).route === 'next-prompt' ? ' It takes effect when its next turn ends.' : '';
       cli.print(started, ({ id }) => `Started ${id} in ${whose(started)}.${when}`);
     });
   asList(defaultCommand(goal, 'list'), 'goals', async (includeEnded) => {
