@@ -17,8 +17,10 @@ const ask = (program: string, words: string[]) =>
 
 function runOf({ platform, env }: Machine, pid: number): HostRun {
   if (platform === 'linux') {
-    const isTerminal = (descriptor: number) => /^\/dev\/(pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/${descriptor}`));
-    return { words: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'), hasTerminal: [0, 1].every(isTerminal) };
+    const [input = '', output] = [0, 1].map((descriptor) => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
+    // The output of one of Mio's jobs is a pseudo-terminal too, but another than its input.
+    const hasTerminal = input === output && /^\/dev\/(pts|tty)/.test(input);
+    return { words: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'), hasTerminal };
   }
   if (platform !== 'win32')
     return {
