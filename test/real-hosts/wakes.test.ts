@@ -110,28 +110,23 @@ test("a Codex sub-agent's jobs belong to its parent's session", async () => {
   expect((await box.json(['ps'])).jobs.map((job) => job.sessionId)).toEqual([parent, parent]);
 });
 
-test.each(['gemini', 'copilot'])(
-  '%s hears of its job at the next prompt, and pursues a goal',
-  async (build) => {
-    const agent = await installed(build);
-    const { box, model } = agent;
-    const terminal = await leaveBuildRunning(agent);
-    expect(model.heard()).toContain('next prompt');
-    box.write('go', '');
-    await until(async () => (await box.invoke('wakes.inbox')).messages).toHaveLength(1);
-    await box.json(['goal', 'start', 'Get the release out']);
-    const report = { tool: 'goal_update', arguments: { status: 'complete', evidence: 'Shipped' } };
-    model.script({ text: 'It failed.' }, { mio: 'more', input: report }, { text: 'The release is out.' });
-    await terminal.submit('How is it going');
-    expect(model.heard()).toMatch(ENDED);
-    await until(terminal.screen).toContain('The release is out.');
-    expect(model.heard()).toContain('Get the release out');
-    expect((await box.json(['goal', 'list', '--include-ended'])).goals).toMatchObject([
-      { status: 'complete', turns: 1 },
-    ]);
-    expect(await wakes(box)).toEqual(['goal confirmed']);
-  },
-);
+test.each(['gemini', 'copilot'])('%s hears of its job at the next prompt, and pursues a goal', async (build) => {
+  const agent = await installed(build);
+  const { box, model } = agent;
+  const terminal = await leaveBuildRunning(agent);
+  expect(model.heard()).toContain('next prompt');
+  box.write('go', '');
+  await until(async () => (await box.invoke('wakes.inbox')).messages).toHaveLength(1);
+  await box.json(['goal', 'start', 'Get the release out']);
+  const report = { tool: 'goal_update', arguments: { status: 'complete', evidence: 'Shipped' } };
+  model.script({ text: 'It failed.' }, { mio: 'more', input: report }, { text: 'The release is out.' });
+  await terminal.submit('How is it going');
+  expect(model.heard()).toMatch(ENDED);
+  await until(terminal.screen).toContain('The release is out.');
+  expect(model.heard()).toContain('Get the release out');
+  expect((await box.json(['goal', 'list', '--include-ended'])).goals).toMatchObject([{ status: 'complete', turns: 1 }]);
+  expect(await wakes(box)).toEqual(['goal confirmed']);
+});
 
 test('a job started in Claude Code is reported to Codex after a handoff', async () => {
   const box = hostSandbox();

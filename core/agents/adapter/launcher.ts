@@ -9,6 +9,7 @@ import { type Machine, ownAppImage, programPath } from '../../base/system/machin
 import { runsFromPassingPath } from '../../base/system/macos.ts';
 import { isMountOf } from '../../base/system/mounts.ts';
 import { compareVersions } from '../../base/system/version.ts';
+import { windowsTool } from '../../base/system/windows.ts';
 import {
   APPIMAGE_STARTER,
   batchLauncher,
@@ -107,10 +108,26 @@ export function refreshLauncher(machine: Machine): boolean {
   return stale.length > 0;
 }
 
-/** On Windows a `.cmd` needs a shell, so there this names the executable, and a moved app needs a repair. */
+/** As in `nvm\v22.1.0\node.exe`: the next version will lie elsewhere. */
+const VERSION_FOLDER = /\\v?\d+\.\d+[^\\]*\\/;
+
+/** cmd.exe acts on these in a path that a host passes without quotes. */
+const CMD_SYNTAX = /[&^%!(),;=]/;
+
+/**
+ * On Windows a `.cmd` needs a shell, which is slower and cannot start in a network folder. So there this names the executable,
+ * unless a version manager is going to remove that.
+ */
 export function launchWithoutShell(machine: Machine): Launch {
-  if (machine.platform !== 'win32') return { command: launcherPath(machine), args: [], env: {} };
+  const launcher = launcherPath(machine);
+  if (machine.platform !== 'win32') return { command: launcher, args: [], env: {} };
   const { executable, script, kind } = copiesWithThisOne(machine)[0] ?? thisCopy(machine);
+  if (kind === 'node' && VERSION_FOLDER.test(executable) && !CMD_SYNTAX.test(launcher))
+    return {
+      command: windowsTool(machine.env, 'cmd'),
+      args: ['/d', '/c', 'call', launcher],
+      env: { MIO_THROUGH_CMD: '1' },
+    };
   const env = { MIO_HOME: machine.mioHome, ...(kind === 'node' ? {} : { ELECTRON_RUN_AS_NODE: '1' }) };
   return { command: executable, args: [script], env };
 }

@@ -1,7 +1,8 @@
 // Settings by which a user or their organisation switches Mio off in a host.
 import { dirname, join } from 'node:path';
-import { type Path, valueAt } from '../../base/config-files/syntax.ts';
+import { type Path, type Table, valueAt } from '../../base/config-files/syntax.ts';
 import { type Message, say } from '../../contract/message.ts';
+import { devicePolicies, type PolicyPlace } from './device-policies.ts';
 import { type ConfigFile, jsonFile, peekConfig, SERVER, serverEntry } from './parts.ts';
 import type { Site } from './setup.ts';
 
@@ -58,27 +59,42 @@ export function serverSwitches(site: Site): Switch[] {
   ];
 }
 
-function findOff(site: Site, files: ConfigFile[], switches: Switch[], advice?: Message): Message[] {
-  return files.flatMap((file) => {
-    const document = peekConfig(site, file);
-    return switches
-      .filter(({ path, isOff }) => document.get(path) !== undefined && isOff(document.get(path)))
+function findOff(sources: { path: string; values: unknown }[], switches: Switch[], advice?: Message): Message[] {
+  return sources.flatMap((source) =>
+    switches
+      .filter(({ path, isOff }) => valueAt(source.values, path) !== undefined && isOff(valueAt(source.values, path)))
       .map(({ path, stops, fix = say('Remove that setting.') }) =>
         say('{path} switches Mio off with {setting|.}, which blocks its {stops}. {advice}', {
-          path: file.path,
+          path: source.path,
           setting: path,
           stops: say(stops),
           advice: advice ?? fix,
         }),
-      );
-  });
+      ),
+  );
 }
 
+const contentsOf = (site: Site, files: ConfigFile[]) =>
+  files.map((file) => ({ path: file.path, values: peekConfig(site, file).get([]) }));
+
+const ASK_ADMINISTRATOR = say("That is your organisation's policy: ask its administrator to allow Mio.");
+
 export const offBySetting = (site: Site, files: ConfigFile[], switches: Switch[]): Message[] =>
-  findOff(site, files, switches);
+  findOff(contentsOf(site, files), switches);
 
 export const offByPolicy = (site: Site, files: ConfigFile[], switches: Switch[]): Message[] =>
-  findOff(site, files, switches, say("That is your organisation's policy: ask its administrator to allow Mio."));
+  findOff(contentsOf(site, files), switches, ASK_ADMINISTRATOR);
+
+/** `settingsIn` is for a host that keeps its settings inside one of the policy's values. */
+export function offByDevice(
+  site: Site,
+  place: PolicyPlace,
+  switches: Switch[],
+  settingsIn = (values: Table): unknown => values,
+): Message[] {
+  const sources = devicePolicies(site.machine, place).map(({ path, values }) => ({ path, values: settingsIn(values) }));
+  return findOff(sources, switches, ASK_ADMINISTRATOR);
+}
 
 /** The folder of a host's settings for the whole machine. */
 export function systemFolder({ machine }: Site, folders: Record<'darwin' | 'win32' | 'linux', string>): string {

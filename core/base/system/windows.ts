@@ -2,9 +2,11 @@ import { win32 } from 'node:path';
 import type { Env } from './machine.ts';
 
 const FOLDERS = {
+  cmd: 'System32',
   explorer: '',
   netstat: 'System32',
   powershell: 'System32\\WindowsPowerShell\\v1.0',
+  reg: 'System32',
   taskkill: 'System32',
 };
 

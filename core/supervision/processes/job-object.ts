@@ -120,9 +120,7 @@ export class JobObject {
   }
 
   #describe(pid: number, process: number): Member {
-    const basics = Buffer.alloc(PROCESS_BASICS.bytes);
-    this.#system.queryProcess(process, PROCESS_BASICS.kind, basics, basics.length, null);
-    return { pid, parent: basics.readUInt32LE(PROCESS_BASICS.parentAt), command: this.#commandOf(process) };
+    return { pid, parent: parentOfHandle(this.#system, process), command: this.#commandOf(process) };
   }
 
   /** Only the program's path, where the system does not tell the rest. */
@@ -147,4 +145,18 @@ export class JobObject {
       this.#system.close(process);
     }
   }
+}
+
+function parentOfHandle(system: Win32, process: number): number {
+  const basics = Buffer.alloc(PROCESS_BASICS.bytes);
+  system.queryProcess(process, PROCESS_BASICS.kind, basics, basics.length, null);
+  return basics.readUInt32LE(PROCESS_BASICS.parentAt);
+}
+
+export function parentOf(system: Win32, pid: number): number | undefined {
+  const process = system.openProcess(ACCESS.queryLimited, 0, pid);
+  if (!process) return undefined;
+  const parent = parentOfHandle(system, process);
+  system.close(process);
+  return parent;
 }

@@ -5,12 +5,20 @@ import { join } from 'node:path';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { hostProcess, processExists } from './host-process.ts';
+import { parentOf } from './job-object.ts';
+import { win32 } from './win32.ts';
 
 const markerOf = (machine: Machine, hostPid: number) => join(privateFolder(machine, 'run', 'sidecars'), `${hostPid}`);
 
+/** On Windows, an MCP entry that goes through the launcher says so. */
+function aboveCmd(machine: Machine): number | undefined {
+  const system = machine.env.MIO_THROUGH_CMD ? win32(machine) : undefined;
+  return system && parentOf(system, process.ppid);
+}
+
 /** Marks this process as its host's sidecar, until it exits. */
 export function announceSidecar(machine: Machine): void {
-  const marker = markerOf(machine, hostProcess(machine.platform) ?? process.ppid);
+  const marker = markerOf(machine, hostProcess(machine.platform) ?? aboveCmd(machine) ?? process.ppid);
   writeFileSync(marker, `${process.pid}`);
   process.once('exit', () => readTextIfPresent(marker) === `${process.pid}` && rmSync(marker, { force: true }));
 }

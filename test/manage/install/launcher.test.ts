@@ -143,6 +143,15 @@ describe('on Windows', () => {
     });
   });
 
+  test.each([
+    ['C:\\nvm\\v24.1.0\\node.exe', '~/.mio', 'C:\\Windows\\System32\\cmd.exe'],
+    ['C:\\Program Files\\nodejs\\node.exe', '~/.mio', 'C:\\Program Files\\nodejs\\node.exe'],
+    ['C:\\nvm\\v24.1.0\\node.exe', '~/R&D', 'C:\\nvm\\v24.1.0\\node.exe'],
+  ])('with %s and a home in %s, an MCP entry runs %s', (executable, MIO_HOME, command) => {
+    const box = sandbox({ env: { MIO_HOME } });
+    expect(launchWithoutShell({ ...box.machine, env: {}, platform: 'win32', executable }).command).toBe(command);
+  });
+
   test('the batch launcher stays ASCII for any user name, and switches the code page only for other folders', () => {
     const inFolder = (folder) =>
       batchLauncher('C:\\Users\\José', [

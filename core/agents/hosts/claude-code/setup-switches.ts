@@ -6,6 +6,7 @@ import { say } from '../../../contract/message.ts';
 import { type ConfigFile, jsonFile, peekConfig, SERVER } from '../../adapter/parts.ts';
 import type { Site } from '../../adapter/setup.ts';
 import {
+  offByDevice,
   offByPolicy,
   offBySetting,
   type Switch,
@@ -38,6 +39,9 @@ const POLICY_ONLY = [
 /** A managed list of servers is the only one that counts. */
 const EXCLUSIVE: Switch = { stops: 'tools', path: ['mcpServers'], isOff: (servers) => !valueAt(servers, [SERVER]) };
 
+/** In the registry, the settings are in a value of that name. */
+const DEVICE = { domain: 'com.anthropic.claudecode', key: 'ClaudeCode' };
+
 export function switchedOffBy(site: Site, settings: ConfigFile): Message[] {
   const folder =
     site.env.CLAUDE_CODE_MANAGED_SETTINGS_PATH ??
@@ -52,6 +56,7 @@ export function switchedOffBy(site: Site, settings: ConfigFile): Message[] {
   return [
     ...offBySetting(site, [settings], anywhere(site)),
     ...offByPolicy(site, policies.map(jsonFile), [...anywhere(site), ...POLICY_ONLY]),
+    ...offByDevice(site, DEVICE, [...anywhere(site), ...POLICY_ONLY], (values) => values.Settings ?? values),
     ...offByPolicy(site, [jsonFile(join(folder, 'managed-mcp.json'))], [EXCLUSIVE]),
   ];
 }

@@ -6,7 +6,15 @@ import type { Message } from '../../../contract/message.ts';
 import { isMioHook } from '../../adapter/hook-parts.ts';
 import { type ConfigFile, peekConfig, SERVER } from '../../adapter/parts.ts';
 import type { Site } from '../../adapter/setup.ts';
-import { offByPolicy, offBySetting, programData, type Switch, systemFolder, whenSet } from '../../adapter/switches.ts';
+import {
+  offByDevice,
+  offByPolicy,
+  offBySetting,
+  programData,
+  type Switch,
+  systemFolder,
+  whenSet,
+} from '../../adapter/switches.ts';
 import { hook } from './hook.ts';
 
 const tomlFile = (...parts: string[]): ConfigFile => ({ path: join(...parts), syntax: toml });
@@ -38,6 +46,17 @@ function singleHooks(site: Site, file: ConfigFile): Switch[] {
   });
 }
 
+/** A macOS profile holds whole files. */
+function offByProfile(site: Site, name: string, switches: Switch[]): Message[] {
+  return offByDevice(site, { domain: 'com.openai.codex' }, switches, (values) => {
+    try {
+      return toml.parse(Buffer.from(`${values[name] ?? ''}`, 'base64').toString());
+    } catch {
+      return {};
+    }
+  });
+}
+
 export function switchedOffBy(site: Site, config: ConfigFile, hooks: ConfigFile): Message[] {
   const system = systemFolder(site, {
     darwin: '/etc/codex',
@@ -52,6 +71,8 @@ export function switchedOffBy(site: Site, config: ConfigFile, hooks: ConfigFile)
     ...offBySetting(site, [tomlFile(system, 'config.toml')], defaults),
     ...offByPolicy(site, [managed], SETTINGS),
     ...offByPolicy(site, [tomlFile(system, 'requirements.toml')], REQUIREMENTS),
+    ...offByProfile(site, 'config_toml_base64', SETTINGS),
+    ...offByProfile(site, 'requirements_toml_base64', REQUIREMENTS),
   ];
 }
 

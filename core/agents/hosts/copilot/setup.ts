@@ -5,6 +5,7 @@ import { hookCommand, hooksPart, versionPart } from '../../adapter/hook-parts.ts
 import { BRACED_HOME, jsonFile, openConfig, rulesPart, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import {
+  offByDevice,
   offByPolicy,
   offBySetting,
   offInProject,
@@ -32,7 +33,10 @@ function policyObstacles(site: Site): Message[] {
     linux: '/etc/github-copilot',
   });
   const switches = [whenSet('hooks', ['allowManagedHooksOnly'], true), ...serverSwitches(site)];
-  return offByPolicy(site, [jsonFile(join(folder, 'managed-settings.json'))], switches);
+  return [
+    ...offByPolicy(site, [jsonFile(join(folder, 'managed-settings.json'))], switches),
+    ...offByDevice(site, { domain: 'com.github.copilot', key: 'GitHubCopilot' }, switches),
+  ];
 }
 
 export const setup: Setup = {

@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { say } from '../../../contract/message.ts';
 import { type ConfigFile, entryPart, jsonFile, ownFilePart } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
-import { offByPolicy, offBySetting } from '../../adapter/switches.ts';
+import { offByDevice, offByPolicy, offBySetting } from '../../adapter/switches.ts';
 import { forkPluginSource } from '../opencode/plugin.ts';
 import {
   entryPlaceAmong,
   launchAt,
   localEntry,
   managedFolder,
+  PROFILE,
   pluginOptions,
   SWITCHES,
 } from '../opencode/setup-entry.ts';
@@ -40,6 +41,7 @@ export const setup: Setup = {
     return [
       ...offBySetting(site, [...own, ...named], SWITCHES),
       ...offByPolicy(site, filesIn(managedFolder(site)), SWITCHES),
+      ...offByDevice(site, PROFILE, SWITCHES),
     ];
   },
   cautions(site, project) {

@@ -69,3 +69,6 @@ export function managedFolder(site: Site): string {
     linux: `/etc/${host}`,
   });
 }
+
+/** Kilo Code has kept this name. */
+export const PROFILE = { domain: 'ai.opencode.managed' };

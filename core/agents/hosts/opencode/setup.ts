@@ -15,13 +15,14 @@ import {
   SERVER,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
-import { offByPolicy, offBySetting } from '../../adapter/switches.ts';
+import { offByDevice, offByPolicy, offBySetting } from '../../adapter/switches.ts';
 import { pluginSource } from './plugin.ts';
 import {
   entryPlaceAmong,
   launchAt,
   localEntry,
   managedFolder,
+  PROFILE,
   pluginOptions,
   SWITCHES,
   spellings,
@@ -76,6 +77,7 @@ export const setup: Setup = {
     return [
       ...offBySetting(site, [...allFiles(site), ...(named ? [jsonFile(named)] : [])], SWITCHES),
       ...offByPolicy(site, filesIn(managedFolder(site)), SWITCHES),
+      ...offByDevice(site, PROFILE, SWITCHES),
     ];
   },
   cautions: (site, project) => (project ? offBySetting(site, filesIn(project), SWITCHES) : []),

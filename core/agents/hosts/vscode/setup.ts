@@ -4,7 +4,7 @@ import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart } from '../../adapter/hook-parts.ts';
 import { configPart, jsonFile, openConfig, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
-import { offByPolicy, offBySetting, offInProject, type Switch, whenSet } from '../../adapter/switches.ts';
+import { offByDevice, offByPolicy, offBySetting, offInProject, type Switch, whenSet } from '../../adapter/switches.ts';
 import { hook } from './hook.ts';
 
 const LOCATIONS = 'chat.hookFilesLocations';
@@ -69,7 +69,7 @@ export const setup: Setup = {
   restart: say('Reload the VS Code window, and trust the server "mio" when it asks.'),
   obstacles: (site) => [
     ...offBySetting(site, [settingsFile(site)], switches(site)),
-    // On Windows and macOS policies are not in a file.
+    ...offByDevice(site, { domain: 'com.microsoft.VSCode', key: 'Microsoft\\VSCode' }, POLICIES),
     ...offByPolicy(site, [jsonFile('/etc/vscode/policy.json')], POLICIES),
   ],
   cautions: (site, project) => [
