@@ -58,3 +58,11 @@ test.skipIf(process.platform === 'win32')('with no backup, the advice to move th
   await expect.poll(() => isAlive(pid)).toBe(false);
   expect(await contents(box)).toEqual(['Refunds take a week']);
 });
+
+test('a doctor that has long had the store open does not take a forgetting elsewhere for damage', async () => {
+  const box = sandbox();
+  const { id } = await box.invoke('memory.record', { content: 'Prices are stored in cents' });
+  await box.invoke('memory.record', { content: 'Refunds go through the ledger' });
+  await box.run(['forget', id]);
+  expect(JSON.stringify(await box.invoke('hosts.doctor'))).toContain('is intact');
+});

@@ -6,7 +6,7 @@ import { reachRuntime } from '../../base/socket/control.ts';
 import { FrozenRuntime } from '../../base/socket/frozen.ts';
 import { explainStoreError } from '../../base/store/failures.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { databasePath } from '../../base/store/open.ts';
+import { databasePath, openStore } from '../../base/store/open.ts';
 import { VERSION } from '../../base/system/version.ts';
 import { toFailure } from '../../contract/errors.ts';
 import { HANDED_IN, HOST_NAMES } from '../../contract/host-names.ts';
@@ -29,10 +29,20 @@ const general = (id: string, title: Message, verdict: Verdict): Unworded<Finding
   ...verdict,
 });
 
+/** On a new connection: FTS5 checks by what an older one remembers, and takes another process's merge for damage. */
+function quickCheck({ machine }: Mio): unknown {
+  const store = openStore(machine);
+  try {
+    return store.db.pragma('quick_check(1)', { simple: true });
+  } finally {
+    store.close();
+  }
+}
+
 function storeVerdict(mio: Mio): Verdict {
   const restore = say('Run "mio restore" to go back to the last backup. The damaged file is kept.');
   try {
-    const result = mio.store.db.pragma('quick_check(1)', { simple: true });
+    const result = quickCheck(mio);
     const path = databasePath(mio.machine);
     return result === 'ok'
       ? fine(say('{path} is intact.', { path }))
