@@ -19,8 +19,8 @@ export function seeded(seed) {
 }
 
 /** `expect.poll` for what also runs outside Vitest. Returns the first truthy result. */
-export async function until(what, look, everyMs = 25) {
-  const deadline = performance.now() + 60_000;
+export async function until(what, look, everyMs = 25, patienceMs = 60_000) {
+  const deadline = performance.now() + patienceMs;
   for (;;) {
     const found = await look();
     if (found) return found;
@@ -36,7 +36,9 @@ export function processesOf(box, program) {
     .filter((pid) => {
       try {
         if (readlinkSync(`/proc/${pid}/cwd`) !== box.mioHome) return false;
-        return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(programPath(box.machine, program));
+        const words = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+        // The shell through which a runtime was started stays, if whoever started it was killed.
+        return words.includes(programPath(box.machine, program)) && !words.includes('mio-relay');
       } catch {
         return false;
       }

@@ -1,7 +1,8 @@
-// `npm run soak [-- --seed N] [NAME...]`: the long versions of the tests in test/faults.
+// `npm run soak -- [OPTIONS] [NAME...]`: the long versions of the tests in test/faults. docs/limits.md describes them.
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { obtainElectron } from '../../build/electron-runtime.ts';
+import { fetchModel } from '../../build/fetch-model.ts';
 import { crowd } from '../faults/crowd.ts';
 import { killFirstOpens, killUpgrades, USABLE, WHOLE_OUTCOMES } from '../faults/kill-migrations.ts';
 import { killStorm } from '../faults/kill-storm.ts';
@@ -10,12 +11,24 @@ import { isLinux } from '../faults/support.ts';
 import { canRunDesktop } from '../support/desktop.ts';
 import { findProgram } from '../support/requires.ts';
 import { createSandbox } from '../support/sandbox.ts';
+import { fuzz, TARGETS } from './fuzz/fuzz.ts';
+import { deliveries } from './storm/deliveries.ts';
+import { embedding, learning, syncAndForgetting } from './storm/memory.ts';
+import { stacks, terminals } from './storm/supervision.ts';
 
 const { values, positionals } = parseArgs({
-  options: { seed: { type: 'string', default: '1' } },
+  options: {
+    seed: { type: 'string', default: '1' },
+    kills: { type: 'string', default: '1000' },
+    seconds: { type: 'string', default: '30' },
+    case: { type: 'string', default: '0' },
+    parser: { type: 'string', multiple: true },
+  },
   allowPositionals: true,
 });
-const seed = Number(values.seed);
+const numbers = [values.seed, values.kills, values.seconds, values.case].map(Number);
+const [seed, kills, seconds, firstCase] = numbers;
+const targets = values.parser ?? Object.keys(TARGETS);
 
 function canKillApp() {
   if (findProgram('Xvfb')) obtainElectron();
@@ -26,7 +39,12 @@ function canKillApp() {
 const ALLOWED_MEMORY = { heapMb: 2, dataMb: 1, rssMb: 30 };
 
 const RUNS = {
-  kills: (box) => killStorm(box, { kills: 200, seed, withApp: canKillApp() }),
+  async kills(box) {
+    await fetchModel();
+    const workloads = [embedding, learning, stacks, terminals, deliveries, syncAndForgetting];
+    return killStorm(box, { kills, seed, withApp: canKillApp(), workloads, slowness: 15 });
+  },
+  fuzz: () => fuzz({ targets, seed, seconds, firstCase }),
   async upgrades(box) {
     const outcomes = await killUpgrades(box, { kills: 30, seed });
     const broken = outcomes.filter((left) => !WHOLE_OUTCOMES.some((whole) => isDeepStrictEqual(left, whole)));
@@ -47,8 +65,11 @@ const RUNS = {
   },
 };
 
-if (!isLinux || !Number.isInteger(seed) || positionals.some((name) => !Object.hasOwn(RUNS, name))) {
-  console.error(`On Linux: npm run soak -- [--seed N] [${Object.keys(RUNS).join('] [')}]`);
+const areAllIn = (table, names) => names.every((name) => Object.hasOwn(table, name));
+
+if (!isLinux || !numbers.every(Number.isInteger) || !areAllIn(RUNS, positionals) || !areAllIn(TARGETS, targets)) {
+  const options = `[--seed N] [--kills N] [--seconds N] [--case N] [--parser ${Object.keys(TARGETS).join('|')}]`;
+  console.error(`On Linux: npm run soak -- ${options} [${Object.keys(RUNS).join('] [')}]`);
   process.exit(2);
 }
 
