@@ -43,5 +43,5 @@ export function labelled(message: Message, labels: FieldLabels): Message {
     return Array.isArray(value) ? value.map(relabel) : value;
   }
   const values = Object.entries(message.$values).map(([name, value]) => [name, relabel(value)]);
-  return { $code: message.$code, $values: Object.fromEntries(values) };
+  return { ...message, $values: Object.fromEntries(values) };
 }

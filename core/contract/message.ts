@@ -5,6 +5,7 @@
 //   {names|, }             is a list, with what stands between its items.
 
 import type { CHINESE } from './chinese.ts';
+import { clip } from './clip.ts';
 import { withCommas } from './numbers.ts';
 
 /** Only what has a Chinese wording compiles. */
@@ -15,6 +16,8 @@ export type Value = string | number | null | undefined | Message | readonly Valu
 export interface Message {
   $code: string;
   $values: Readonly<Record<string, Value>>;
+  /** The length to which its wording is cut. */
+  $limit?: number;
 }
 
 /** Each code's wording in one language. English needs none. */
@@ -68,10 +71,10 @@ export function isMessage(value: unknown): value is Message {
 const ENCODED = '{"$code":';
 
 /** For a place that holds only text, such as a column. Text that is not Mio's own stays plain where it can. */
-export function encoded({ $code, $values }: Message): string {
+export function encoded({ $code, $values, $limit }: Message): string {
   const { text } = $values;
   const isPlain = $code === '{text}' && typeof text === 'string' && !text.startsWith(ENCODED);
-  return isPlain ? text : JSON.stringify({ $code, $values });
+  return isPlain ? text : JSON.stringify({ $code, $values, $limit });
 }
 
 /** Other text, such as the English that an earlier release stored, stands as it is. */
@@ -97,12 +100,13 @@ function wordValue(value: Value, forms: string[], wordings: Wordings): string {
   return form.replace('#', () => withCommas(value));
 }
 
-export function word({ $code, $values }: Message, wordings = ENGLISH): string {
+export function word({ $code, $values, $limit }: Message, wordings = ENGLISH): string {
   const wording = (Object.hasOwn(wordings, $code) && wordings[$code]) || $code;
-  return wording.replace(/\{(\w+(?:\|[^}]*)?)\}/g, (whole, place: string) => {
+  const text = wording.replace(/\{(\w+(?:\|[^}]*)?)\}/g, (whole, place: string) => {
     const [name = '', ...forms] = place.split('|');
     return Object.hasOwn($values, name) ? wordValue($values[name], forms, wordings) : whole;
   });
+  return $limit ? clip(text, $limit) : text;
 }
 
 function wordAll(value: unknown, wordings: Wordings): unknown {
@@ -133,5 +137,5 @@ export function mapValues(message: Message, change: (value: string | number, nam
     return typeof value === 'string' || typeof value === 'number' ? change(value, name) : value;
   }
   const values = Object.entries(message.$values).map(([name, value]) => [name, map(value, name)]);
-  return { $code: message.$code, $values: Object.fromEntries(values) };
+  return { ...message, $values: Object.fromEntries(values) };
 }

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { validate } from '../../core/base/operations/validate.ts';
 import { redactMessage } from '../../core/base/redaction/message.ts';
+import { clipMessage } from '../../core/base/system/text.ts';
 import { CHINESE } from '../../core/contract/chinese.ts';
 import { labelled } from '../../core/contract/field-problems.ts';
 import { healthSchema } from '../../core/contract/health.ts';
@@ -58,6 +59,15 @@ test('a form names a wrong field as it labels it, in its own units', () => {
 test("a schema's own complaint is translated", () => {
   const { said } = refusal(healthSchema(), { port: 1, url: 'http://localhost' });
   expect(word(said, CHINESE)).toBe('port 和 url 只能选一个');
+});
+
+test('a message that is cut stays in its language, and keeps no more of a value than can show', () => {
+  const cut = clipMessage(say('The disk is full ({reason}).', { reason: 'x'.repeat(1000) }), 20);
+  expect([word(cut), word(decoded(encoded(cut)), CHINESE)]).toEqual([
+    'The disk is full (x…',
+    `磁盘已满（${'x'.repeat(14)}…`,
+  ]);
+  expect(encoded(cut).length).toBeLessThan(200);
 });
 
 test('an input cannot pose as a message', () => {

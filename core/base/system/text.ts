@@ -1,19 +1,18 @@
-import { type Message, mapValues, verbatim, word } from '../../contract/message.ts';
+import { clip } from '../../contract/clip.ts';
+import { type Message, mapValues, say, word } from '../../contract/message.ts';
 import { withCommas } from '../../contract/numbers.ts';
 
-/** Cuts to at most `limit` UTF-16 units, never inside a character, and marks the cut. */
-export function clip(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
-}
+export { clip };
 
 export const inOneLine = (message: Message): Message =>
   mapValues(message, (value) => (typeof value === 'string' ? oneLine(value) : value));
 
-/** A message that had to be cut is text from then on. */
+/** Cut to `limit` in whichever language it is worded. */
 export function clipMessage(message: Message, limit: number): Message {
-  const text = word(message);
-  return text.length <= limit ? message : verbatim(clip(text, limit));
+  if (word(message).length <= limit) return message;
+  // A value keeps enough for the cut to fall before its own mark.
+  const text = mapValues(message, (value) => (typeof value === 'string' ? clip(value, limit + 2) : value));
+  return { ...say('{text}', { text }), $limit: limit };
 }
 
 export function oneLine(text: string): string {

@@ -22,7 +22,7 @@ export const terms = {
   file: '文件',
   'finish reason': '结束原因',
   finished: '结束',
-  fix: '修复',
+  fix: '修复过的错误',
   goal: '目标',
   gone: '已离开',
   group: '任务组',

@@ -1,4 +1,4 @@
-import { inOneLine } from '../../base/system/text.ts';
+import { clipMessage, inOneLine } from '../../base/system/text.ts';
 import type { EventData } from '../../contract/events.ts';
 import type { Unworded } from '../../contract/message.ts';
 import { isMessage, type Message, say, word } from '../../contract/message.ts';
@@ -14,7 +14,9 @@ export function fullText(summary: Message, { fix, fixId, lines, omitted }: Unwor
     ...(omitted ? [say('… and {omitted|# more line|# more lines}', { omitted })] : []),
   ];
   const whole = parts.map((part) => (isMessage(part) ? word(part) : part));
-  // A sentence that had to be cut is text from then on.
-  const fitted = briefLines(whole).map((line, place) => (line === whole[place] ? parts[place] : line));
+  const fitted = briefLines(whole).map((line, place) => {
+    const part = parts[place];
+    return isMessage(part) ? clipMessage(part, line.length) : line;
+  });
   return say('{lines|\n}', { lines: fitted });
 }
