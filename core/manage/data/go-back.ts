@@ -112,7 +112,11 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
     if (row && merge('turns', redactedRow(row)) && has(backup.store, 'imported_turns', id)) markImported(store, id);
     yield;
   }
-  const imported = ids(store, 'SELECT id FROM imported_turns').filter((id) => !has(backup.store, 'turns', id));
+  const imported: string[] = [];
+  for (const id of ids(store, 'SELECT id FROM imported_turns')) {
+    if (!has(backup.store, 'turns', id)) imported.push(id);
+    yield;
+  }
   yield* erasingAll(store, 'turns', imported, (some) => eraseTurns(mio, some));
   if (imported.length > 0) rewindBookmarks(store, backup.store);
   yield redoMerges(mio, backup.store);
