@@ -11,6 +11,9 @@ export interface Copy {
   kind: 'node' | 'electron' | 'appimage';
 }
 
+/** In the `run` folder. It hands a hook's call to the runtime, and returns if that has not answered. */
+export const HOOK_SHORTCUT = 'hook-shortcut.sh';
+
 const NOTICE = 'Written by Mio at each start. Agent hosts run this file, so its path never changes.';
 const NOT_ASCII = /\P{ASCII}/u;
 const GONE = 'Mio is no longer where it was installed. Start the app once, or run: mio doctor --repair';
@@ -72,12 +75,14 @@ export function shellLauncher(mioHome: string, copies: Copy[], appImageStarter: 
       'fi',
     ];
   });
+  const shortcut = `"$MIO_HOME/run/${HOOK_SHORTCUT}"`;
   return [
     '#!/bin/sh',
     `# ${NOTICE}`,
     `export MIO_HOME=${shellWord(mioHome)}`,
     // The same home may be mounted elsewhere, and a copy of it must not lead back to the original.
     `case $0 in /*/bin/mio) [ -e "\${0%mio}copies.json" ] && ! [ "$0" -ef "$MIO_HOME/bin/mio" ] && MIO_HOME=\${0%/bin/mio};; esac`,
+    `[ "$1" = hook ] && [ $# = 2 ] && ! [ -t 0 ] && [ -r ${shortcut} ] && . ${shortcut} 2>/dev/null`,
     ...attempts,
     ...copies.filter(({ kind }) => kind === 'node').flatMap(withAnotherNode),
     '[ "$1" = hook ] && exit 0',

@@ -82,6 +82,8 @@ export interface HookProtocol {
   /** Matches the command line of a run that ends with its turn, where the payload does not tell. */
   headlessCommand?: RegExp;
   waiting?: Waiting;
+  /** The variables that `read` looks at. When the runtime answers a hook, it is given no others. */
+  variables?: readonly string[];
   /** Undefined for a call that is of no use to Mio. */
   read(payload: Payload, env: Env): HookCall | undefined;
   /** What to print so that `context`, which may be empty, reaches the model. */

@@ -35,12 +35,14 @@ const NEWS_BYTES = 1100;
 /** The model may take this much of the time that is left, so that words can still answer. */
 const MEANING_SHARE = 0.3;
 
-interface HookRun {
+export interface HookRun {
   host: HostName;
   protocol: HookProtocol;
   payload: Payload;
   /** No further step begins after this `process.uptime()`. */
   deadline: number;
+  /** A process below the host, where that is not this one's parent. */
+  startedBy?: number;
   /** From `meaningOfPrompt`. */
   vector?: Vector | undefined;
   /** Brings into the store what a session in `cwd` expects to find when it opens. */
@@ -136,20 +138,20 @@ function trackPaused(mio: Mio, call: HookCall): true {
   return true;
 }
 
-function track(mio: Mio, { host, protocol }: HookRun, call: HookCall): SessionRow {
+function track(mio: Mio, { host, protocol, startedBy }: HookRun, call: HookCall): SessionRow {
   return mio.store.write('sessions', () => {
     recordLateCalls(mio);
     const isWorkingOn = protocol.continueWith && (call.moment.type === 'tool' || canContinue(call.moment));
     const before = isWorkingOn && findSession(mio.store, call.sessionId);
     if (before) confirmContinuation(mio, before);
     noteHookRan(mio, host);
-    return trackSession(mio, host, call, protocol.headlessCommand);
+    return trackSession(mio, host, call, protocol.headlessCommand, startedBy);
   });
 }
 
-function leaveForLater({ machine, log }: Mio, { host, protocol }: HookRun, call: HookCall): void {
+function leaveForLater({ machine, log }: Mio, { host, protocol, startedBy }: HookRun, call: HookCall): void {
   try {
-    leaveCall(machine, host, withHostProcess(machine, call, protocol.headlessCommand));
+    leaveCall(machine, host, withHostProcess(machine, call, protocol.headlessCommand, startedBy));
   } catch (error) {
     log.error(`A call of the ${host} hook is lost`, error);
   }

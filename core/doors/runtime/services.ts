@@ -10,6 +10,7 @@ import { startJobsAndStacks } from '../../supervision/stacks/service.ts';
 import { startWakes } from '../../supervision/wakes/service.ts';
 import { startWatches } from '../../supervision/watches/service.ts';
 import { startDashboard } from '../dashboard/service.ts';
+import { startHookShortcut } from '../hook/shortcut-service.ts';
 
 /** Starts them in this order. */
 export function startServices(context: RuntimeContext) {
@@ -33,6 +34,7 @@ export function startServices(context: RuntimeContext) {
       ...start(startUpkeep),
       ...start(startSync),
       ...start(startDashboard),
+      ...start(startHookShortcut),
     },
   };
 }

@@ -18,6 +18,10 @@ export function lastSeen(store: Store, host: HostName, part: SeenPart): number |
   return store.get<{ seen_at: number }>(sql, host, part)?.seen_at ?? null;
 }
 
+export function hasAnyHookRun(store: Store): boolean {
+  return store.get("SELECT 1 FROM host_sightings WHERE part = 'hook'") !== undefined;
+}
+
 function noteSeen({ store, machine }: Mio, host: HostName, part: SeenPart): void {
   const now = machine.now();
   if (Math.abs(now - (lastSeen(store, host, part) ?? 0)) < RESOLUTION_MS) return;

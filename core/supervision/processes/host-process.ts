@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { codeOf } from '../../contract/errors.ts';
 
@@ -20,8 +21,6 @@ function readProc(pid: number): ProcessEntry {
 }
 
 function askPs(pid: number): ProcessEntry {
-  // Loaded here, since most hooks start no process.
-  const { execFileSync } = process.getBuiltinModule('node:child_process');
   const line = execFileSync('/bin/ps', ['-o', 'ppid=,args=', '-p', `${pid}`], {
     encoding: 'utf8',
     timeout: 300,
@@ -51,8 +50,8 @@ export function* programsAbove(read: ReadProcess, pid: number): Generator<number
 }
 
 /** The host that started this hook or sidecar. */
-export function hostProcess(platform: NodeJS.Platform): number | undefined {
-  const [nearest] = programsAbove(processReader(platform), process.ppid);
+export function hostProcess(platform: NodeJS.Platform, startedBy = process.ppid): number | undefined {
+  const [nearest] = programsAbove(processReader(platform), startedBy);
   return nearest;
 }
 

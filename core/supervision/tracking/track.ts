@@ -74,20 +74,20 @@ function apply(mio: Mio, session: SessionRow, { moment, subagent = false }: Hook
   }
 }
 
-/** Adds what the host's process shows. Only the hook itself can, as it finds that process above its own. */
-export function withHostProcess({ platform }: Machine, call: HookCall, headlessCommand?: RegExp): HookCall {
-  const hostPid = call.hostPid ?? hostProcess(platform);
+/** Adds what the host's process shows. That works only during the call, while the hook's process stands below it. */
+export function withHostProcess({ platform }: Machine, call: HookCall, headlessCommand?: RegExp, startedBy?: number): HookCall {
+  const hostPid = call.hostPid ?? hostProcess(platform, startedBy);
   const command = headlessCommand && !call.headless && hostPid && processReader(platform)(hostPid)?.command;
   return { ...call, hostPid, headless: command ? headlessCommand.test(command) : call.headless };
 }
 
 /** For the hook itself. Records its call, and returns the session as it then stands. */
-export function trackSession(mio: Mio, host: string, call: HookCall, headlessCommand?: RegExp): SessionRow {
+export function trackSession(mio: Mio, host: string, call: HookCall, headlessCommand?: RegExp, startedBy?: number): SessionRow {
   const known = findSession(mio.store, call.sessionId)?.host_pid;
   const isSameProcess = known && call.moment.type !== 'start' && processExists(known);
   const described = isSameProcess
     ? { ...call, hostPid: call.hostPid ?? known }
-    : withHostProcess(mio.machine, call, headlessCommand);
+    : withHostProcess(mio.machine, call, headlessCommand, startedBy);
   return recordCall(mio, host, described);
 }
 

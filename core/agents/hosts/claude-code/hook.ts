@@ -60,6 +60,7 @@ export const hook: HookProtocol = {
   ],
   headlessCommand: /^(?!.* --input-format[ =]stream-json).*claude\S* (.* )?(-p|--print)( |$)/s,
   waiting: { pidVariable: 'CLAUDE_PID', promptSource },
+  variables: ['CLAUDE_CODE_ENTRYPOINT'],
   read(payload, env) {
     if (isFromAnotherHost(payload)) return undefined;
     const call = commonCall(payload, commonMoment(payload));

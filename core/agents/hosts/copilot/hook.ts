@@ -35,6 +35,7 @@ export const hook: HookProtocol = {
     hookEvent('SessionEnd'),
   ],
   headlessCommand: / (-p|--prompt)[ =]/,
+  variables: ['COPILOT_PROJECT_DIR'],
   read(payload, env) {
     // VS Code also runs the hooks in this folder, and may have been started from Copilot's shell.
     if (!env.COPILOT_PROJECT_DIR || isLike(payload.transcript_path, /github\.copilot-chat/i)) return undefined;

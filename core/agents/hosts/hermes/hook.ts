@@ -31,6 +31,7 @@ export const hook: HookProtocol = {
     hookEvent('on_session_end'),
     hookEvent('on_session_finalize'),
   ],
+  variables: ['HERMES_HOME', 'TERMINAL_CWD'],
   read(payload, env) {
     const call = commonCall(payload, moment(payload));
     if (!call) return undefined;

@@ -1,0 +1,103 @@
+import { spawn } from 'node:child_process';
+import { chmodSync, globSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { launcherPath, refreshLauncher } from '../../../core/agents/adapter/launcher.ts';
+import { HOOK_SHORTCUT, shellLauncher } from '../../../core/agents/adapter/launcher-scripts.ts';
+import { HOSTS } from '../../../core/agents/hosts/registry.ts';
+import { readTextIfPresent } from '../../../core/base/system/home.ts';
+import { findProgram } from '../../../core/base/system/programs.ts';
+import { createSandbox, ROOT } from '../../support/sandbox.ts';
+
+const DECISION = { kind: 'decision', content: 'Checkout retries carry an idempotency key.' };
+const START = { hook_event_name: 'SessionStart', source: 'startup' };
+
+test('each host names the variables that its hook reads', async () => {
+  for (const file of globSync(join(ROOT, 'core/agents/hosts/*/hook.ts'))) {
+    const read = [...readFileSync(file, 'utf8').matchAll(/\benv\.([A-Z_]+)/g)].map(([, name]) => name);
+    const { variables = [] } = await HOSTS[basename(dirname(file))].loadHook();
+    expect(variables, file).toEqual(expect.arrayContaining(read));
+  }
+});
+
+// In order, on one runtime.
+describe.skipIf(process.platform === 'win32' || !findProgram('curl', process.env))('through the launcher', () => {
+  let box;
+  let launcher;
+  let runtimePid;
+  const script = () => readTextIfPresent(join(box.mioHome, 'run', HOOK_SHORTCUT)) ?? '';
+  const offered = () => vi.waitUntil(() => script().includes('curl'), { timeout: 60_000 });
+  const session = (id) => box.mio.store.get('SELECT * FROM agent_sessions WHERE session_id = ?', id);
+  const payloadOf = (session_id, fields) => JSON.stringify({ session_id, cwd: box.project, ...fields });
+
+  function start(host, env) {
+    const child = spawn(launcher, ['hook', host], { env: { ...box.env, MIO_HOOK_TIMEOUT_MS: '60000', ...env } });
+    box.onDispose(() => child.kill('SIGKILL'));
+    child.stdin.on('error', () => {});
+    return child;
+  }
+
+  function hook(input, env = {}, host = 'claude-code') {
+    const child = start(host, env);
+    child.stdin.end(input);
+    return text(child.stdout);
+  }
+
+  beforeAll(async () => {
+    box = createSandbox();
+    refreshLauncher(box.machine);
+    await box.invoke('memory.record', DECISION);
+    // What this launcher starts only shows that it was started, and the input that was left for it.
+    const copy = { kind: 'node', executable: '/bin/sh', script: box.write('copy.sh', 'printf started:; cat') };
+    launcher = box.write('launcher/mio', shellLauncher(box.mioHome, [copy], ''));
+    chmodSync(launcher, 0o700);
+    ({ pid: runtimePid } = await box.invoke('runtime.info'));
+    const first = spawn(launcherPath(box.machine), ['hook', 'codex'], { env: { ...box.env, MIO_HOOK_TIMEOUT_MS: '60000' } });
+    first.stdin.end(payloadOf('first', START));
+    expect(await text(first.stdout)).toContain('idempotency');
+    await offered();
+  }, 120_000);
+
+  afterAll(() => box.dispose());
+
+  test("the runtime answers once, and sees the hook's host and variables", async () => {
+    const answer = await hook(payloadOf('a', START), { CLAUDE_CODE_ENTRYPOINT: 'sdk-ts', http_proxy: 'not a proxy' });
+    expect(JSON.parse(answer).hookSpecificOutput.additionalContext).toContain('idempotency');
+    expect(session('a')).toMatchObject({ host_pid: process.pid, headless: 1 });
+    expect(await hook(payloadOf('a', { hook_event_name: 'UserPromptSubmit', prompt: 'go on' }))).toBe('');
+    expect(session('a').state).toBe('working');
+  });
+
+  test.each([
+    ['large', (json) => `${' '.repeat(3e6)}${json}`],
+    ['utf-16', (json) => Buffer.from(`\uFEFF${json}\r\n`, 'utf16le')],
+  ])('it reads %s input', async (id, spell) => {
+    expect(await hook(spell(payloadOf(id, START)))).toContain('idempotency');
+  });
+
+  test.each([
+    ['a bare run', { MIO_BARE_RUN: '1' }, 'codex'],
+    ['an unknown host', {}, 'nobody'],
+    ['a variable that fits in no header', { TERMINAL_CWD: 'a\nb c\n' }, 'hermes'],
+  ])('for %s, the input is left whole for a process', async (_, env, host) => {
+    expect(await hook(payloadOf('b', START), env, host)).toBe(`started:${payloadOf('b', START)}`);
+    expect(session('b')).toBeUndefined();
+  });
+
+  test('a runtime that hangs holds up one call, and answers again once it goes on', async () => {
+    process.kill(runtimePid, 'SIGSTOP');
+    const answer = await hook(payloadOf('c', START), { MIO_HOOK_TIMEOUT_MS: '' });
+    const left = script();
+    process.kill(runtimePid, 'SIGCONT');
+    expect([answer, left]).toEqual([`started:${payloadOf('c', START)}`, '']);
+    box.mio.store.write('sessions', () => {});
+    await offered();
+    expect(session('c')).toBeUndefined();
+  });
+
+  test('with the runtime stopped, the input is left whole for a process', async () => {
+    await box.run(['runtime', 'stop']);
+    expect(await hook(payloadOf('d', START))).toBe(`started:${payloadOf('d', START)}`);
+  });
+});
