@@ -1,40 +1,16 @@
-// What finding by meaning costs. Histories too long to embed here get random vectors, which are as slow to search.
+// What finding by meaning costs.
 
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { corporaOf } from '../../core/memory/index/corpus.ts';
 import { nearestEntries } from '../../core/memory/meaning/nearness.ts';
 import { recordPieces } from '../../core/memory/meaning/pieces.ts';
-import { joinSketches, sketchesOf } from '../../core/memory/meaning/sketches.ts';
-import { putVectors } from '../../core/memory/meaning/vectors.ts';
-import { normalized } from '../../core/memory/model/vector.ts';
+import { sketchesOf } from '../../core/memory/meaning/sketches.ts';
 import { MODEL_CACHE } from '../support/model.ts';
 import { createSandbox, MIO } from '../support/sandbox.ts';
-import { cpuSeconds, judge, median, megabytesOf, ms, quantile, seededRandom, show, timed } from './measure.ts';
+import { cpuSeconds, judge, median, megabytesOf, ms, quantile, show, timed } from './measure.ts';
+import { fillVectors, VECTORS } from './random-vectors.ts';
 import { addHistory } from './recall-support.ts';
-
-const random = seededRandom(5);
-const VECTORS = Array.from({ length: 5000 }, () =>
-  normalized(Float32Array.from({ length: 384 }, () => random() - 0.5)),
-);
-const anyVector = () => VECTORS[Math.floor(random() * VECTORS.length)];
-const entriesOf = (store, type) => store.all(`SELECT id, seq FROM ${type}_terms`);
-
-/** Returns how many pieces there are. */
-async function fillVectors({ store }, piecesOf) {
-  let pieces = 0;
-  store.write('model', () => {
-    for (const type of ['turn', 'fix']) {
-      for (const { id, seq } of entriesOf(store, type)) {
-        const length = piecesOf(store, type, seq);
-        putVectors(store, type, id, Array.from({ length }, anyVector));
-        pieces += length;
-      }
-    }
-  });
-  await joinSketches(store);
-  return pieces.toLocaleString('en');
-}
 
 async function timesOf(inputs, work, clock = 'time') {
   const times = [];

@@ -7,6 +7,7 @@ export const { values: options, positionals } = parseArgs({
   options: {
     shared: { type: 'string' },
     histories: { type: 'string' },
+    against: { type: 'string' },
     records: { type: 'string', default: '100000' },
     words: { type: 'boolean' },
     tuning: { type: 'boolean' },

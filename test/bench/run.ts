@@ -1,4 +1,4 @@
-// npm run bench -- [NAME...] [--shared FOLDER] [--histories FOLDER] [--records N] [--words]. See docs/benchmarks.md.
+// npm run bench -- [NAME...] [--shared FOLDER] [--histories FOLDER] [--against CHECKOUT] [--records N] [--words]. See docs/benchmarks.md.
 
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
