@@ -19,7 +19,10 @@ export const deadlineAfter = (limitMs: number): number => process.uptime() + lim
 
 /** Without a limit, it waits for other writers as long as any program does. */
 export function openForHooks(machine: Machine, limitMs?: number): Mio {
-  return openMio(machine, 'hook', { busyTimeoutMs: limitMs && Math.ceil(limitMs / 3), onUpgraded: replaceOlderRuntime });
+  return openMio(machine, 'hook', {
+    busyTimeoutMs: limitMs && Math.ceil(limitMs / 3),
+    onUpgraded: replaceOlderRuntime,
+  });
 }
 
 /** A host might never close its end, so a whole object is enough. */

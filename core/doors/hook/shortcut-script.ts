@@ -20,7 +20,12 @@ export interface Shortcut {
  * then empties itself.
  */
 export function shortcutScript({ curl, secret, variables }: Shortcut): string {
-  const headers = ['Expect: 100-continue', 'Mio-Host: $2', 'Mio-Pid: $$', ...variables.map((name) => `${name}: $${name}`)];
+  const headers = [
+    'Expect: 100-continue',
+    'Mio-Host: $2',
+    'Mio-Pid: $$',
+    ...variables.map((name) => `${name}: $${name}`),
+  ];
   return `# Written by Mio's runtime, which answers hooks while it runs.
 case $MIO_HOOK_TIMEOUT_MS in '' | 0* | *[!0-9]*) mio_seconds=2;; *) mio_seconds=$((MIO_HOOK_TIMEOUT_MS / 1000 + 2));; esac
 ${shellWord(curl)} -q --silent --fail --noproxy '*' --max-time $mio_seconds --expect100-timeout $((mio_seconds + 1)) \\

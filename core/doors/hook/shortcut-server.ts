@@ -74,7 +74,9 @@ export function createShortcutServer(machine: Machine, { secret, variables }: Sh
     }
     response.writeContinue();
     const mio = mioFor(env);
-    response.end(await answer(mio, host, pid, request).catch((error) => mio.log.error(`The ${host} hook failed`, error)));
+    response.end(
+      await answer(mio, host, pid, request).catch((error) => mio.log.error(`The ${host} hook failed`, error)),
+    );
   }
 
   return createServer((_, response) => response.writeHead(417).end())

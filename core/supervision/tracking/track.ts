@@ -75,14 +75,25 @@ function apply(mio: Mio, session: SessionRow, { moment, subagent = false }: Hook
 }
 
 /** Adds what the host's process shows. That works only during the call, while the hook's process stands below it. */
-export function withHostProcess({ platform }: Machine, call: HookCall, headlessCommand?: RegExp, startedBy?: number): HookCall {
+export function withHostProcess(
+  { platform }: Machine,
+  call: HookCall,
+  headlessCommand?: RegExp,
+  startedBy?: number,
+): HookCall {
   const hostPid = call.hostPid ?? hostProcess(platform, startedBy);
   const command = headlessCommand && !call.headless && hostPid && processReader(platform)(hostPid)?.command;
   return { ...call, hostPid, headless: command ? headlessCommand.test(command) : call.headless };
 }
 
 /** For the hook itself. Records its call, and returns the session as it then stands. */
-export function trackSession(mio: Mio, host: string, call: HookCall, headlessCommand?: RegExp, startedBy?: number): SessionRow {
+export function trackSession(
+  mio: Mio,
+  host: string,
+  call: HookCall,
+  headlessCommand?: RegExp,
+  startedBy?: number,
+): SessionRow {
   const known = findSession(mio.store, call.sessionId)?.host_pid;
   const isSameProcess = known && call.moment.type !== 'start' && processExists(known);
   const described = isSameProcess

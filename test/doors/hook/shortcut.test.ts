@@ -23,9 +23,9 @@ test('each host names the variables that its hook reads', async () => {
 
 // In order, on one runtime.
 describe.skipIf(process.platform === 'win32' || !findProgram('curl', process.env))('through the launcher', () => {
-  let box;
-  let launcher;
-  let runtimePid;
+  let box: ReturnType<typeof createSandbox>;
+  let launcher: string;
+  let runtimePid: number;
   const script = () => readTextIfPresent(join(box.mioHome, 'run', HOOK_SHORTCUT)) ?? '';
   const offered = () => vi.waitUntil(() => script().includes('curl'), { timeout: 60_000 });
   const session = (id) => box.mio.store.get('SELECT * FROM agent_sessions WHERE session_id = ?', id);
@@ -53,7 +53,9 @@ describe.skipIf(process.platform === 'win32' || !findProgram('curl', process.env
     launcher = box.write('launcher/mio', shellLauncher(box.mioHome, [copy], ''));
     chmodSync(launcher, 0o700);
     ({ pid: runtimePid } = await box.invoke('runtime.info'));
-    const first = spawn(launcherPath(box.machine), ['hook', 'codex'], { env: { ...box.env, MIO_HOOK_TIMEOUT_MS: '60000' } });
+    const first = spawn(launcherPath(box.machine), ['hook', 'codex'], {
+      env: { ...box.env, MIO_HOOK_TIMEOUT_MS: '60000' },
+    });
     first.stdin.end(payloadOf('first', START));
     expect(await text(first.stdout)).toContain('idempotency');
     await offered();
