@@ -2,7 +2,8 @@ import { describeSession } from '../../agents/turns/sessions.ts';
 import type { Call } from '../../base/operations/handlers.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
 
-const BEST_TURNS = 100;
+/** Each keystroke waits for these, and for a description of each of their sessions. */
+const BEST_TURNS = 40;
 
 /** The sessions of the turns that a search finds, in the order of each one's best. */
 export async function findSessions(call: Call, input: ParsedInput<'sessions.list'>): Promise<Output<'sessions.list'>> {

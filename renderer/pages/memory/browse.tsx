@@ -21,7 +21,7 @@ import { t } from './words.ts';
 const FIRST_PAGE = 20;
 const LATER_PAGES = 100;
 /** Selecting all reads on until this many are listed. */
-const MOST_SELECTED = 1000;
+const MOST_SELECTED = 1400;
 const NONE: ReadonlySet<string> = new Set();
 
 /** Outlives the page, so that the search is still there after a look at one of its results. */
