@@ -44,6 +44,10 @@ const RUNS = {
     const workloads = [embedding, learning, stacks, terminals, deliveries, syncAndForgetting];
     return killStorm(box, { kills, seed, withApp: canKillApp(), workloads, slowness: 15 });
   },
+  deliveries(box) {
+    const workloads = [(_, storm) => deliveries(box, storm, 0)];
+    return killStorm(box, { kills, seed, workloads, slowness: 15 });
+  },
   fuzz: () => fuzz({ targets, seed, seconds, firstCase }),
   async upgrades(box) {
     const outcomes = await killUpgrades(box, { kills: 30, seed });

@@ -35,10 +35,13 @@ function startMio(...flags) {
 function callMio(payload) {
   return new Promise((resolve) => {
     const child = startMio();
-    const timer = setTimeout(() => resolve(''), PATIENCE_MS);
+    // An answer that is already waiting is read first.
+    const timer = setTimeout(() => setImmediate(finish), PATIENCE_MS);
     let output = '';
     const finish = () => {
       clearTimeout(timer);
+      // A hook that answers later then fails to, and keeps its news for the next.
+      child.stdout?.destroy();
       resolve(output);
     };
     child.stdout.setEncoding('utf8').on('data', (text) => (output += text));

@@ -8,6 +8,7 @@ import { type Mio, openMio } from '../../base/store/mio.ts';
 import { decoderFor } from '../../base/system/decode.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { matchOldProjects } from '../../manage/legacy/project-names.ts';
+import { startTelling } from '../../supervision/wakes/telling.ts';
 import { type HookRun, meaningOfPrompt, respond } from './respond.ts';
 
 const MAX_INPUT_BYTES = 64 << 20;
@@ -31,7 +32,8 @@ export function readPayload(input: Readable, limitMs: number): Promise<Payload> 
   let text = '';
   let size = 0;
   return new Promise((resolve) => {
-    const timer = setTimeout(() => finish({}), limitMs);
+    // After a stall, timers run before the input that came meanwhile is read.
+    const timer = setTimeout(() => setImmediate(finish, {}), limitMs);
     function finish(payload: Payload): void {
       clearTimeout(timer);
       resolve(payload);
@@ -55,13 +57,15 @@ export function readPayload(input: Readable, limitMs: number): Promise<Payload> 
 const asciiJson = (value: object) =>
   JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** What to print, which may be nothing. */
-export async function answerText(
+/** `print` gets no empty text, and resolves to whether the host was still there to take it. */
+export async function answerHook(
   mio: Mio,
   call: Pick<HookRun, 'host' | 'payload' | 'deadline' | 'startedBy'>,
-): Promise<string> {
-  const run = { ...call, protocol: await HOSTS[call.host].loadHook(), prepareStore: matchOldProjects };
+  print: (text: string) => Promise<boolean>,
+): Promise<void> {
+  const telling = startTelling(mio.machine);
+  const run = { ...call, telling, protocol: await HOSTS[call.host].loadHook(), prepareStore: matchOldProjects };
   // A store that cannot be read is left to `respond`.
   const answer = respond(mio, { ...run, vector: await meaningOfPrompt(mio, run).catch(() => undefined) });
-  return answer ? `${asciiJson(answer)}\n` : '';
+  telling.end(answer !== undefined && (await print(`${asciiJson(answer)}\n`)));
 }

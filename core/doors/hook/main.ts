@@ -7,7 +7,7 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
-import { answerText, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
+import { answerHook, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
 
 /** Claude Code starts a turn when a background hook exits with this code. */
 const EXIT_WAKE = 2;
@@ -16,7 +16,8 @@ const machine = currentMachine(__dirname);
 const limitMs = timeLimitMs(machine.env);
 const deadline = deadlineAfter(limitMs);
 
-const write = (stream: NodeJS.WriteStream, text: string) => new Promise((done) => stream.write(text, done));
+const write = (stream: NodeJS.WriteStream, text: string) =>
+  new Promise<boolean>((done) => stream.write(text, (error) => done(!error)));
 
 async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): Promise<number> {
   const { streamWakes, waitAsHook } = await import('./waiter.ts');
@@ -35,8 +36,8 @@ async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): P
 async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
   if (machine.env[BARE_RUN_VARIABLE]) return 0;
   if (waits) return waitForWakes(mio, host, await HOSTS[host].loadHook());
-  const text = await answerText(mio, { host, payload: await readPayload(process.stdin, limitMs), deadline });
-  if (text) await write(process.stdout, text);
+  const payload = await readPayload(process.stdin, limitMs);
+  await answerHook(mio, { host, payload, deadline }, (text) => write(process.stdout, text));
   return 0;
 }
 

@@ -20,14 +20,15 @@ import {
 import { wrap } from '../../memory/recall/wrap.ts';
 import { logInjection } from '../../memory/recall-log/log.ts';
 import { takeHandoff } from '../../supervision/handoffs/handoffs.ts';
-import { collectEvents } from '../../supervision/inbox/inbox.ts';
+import { collectEvents, type InboxRow } from '../../supervision/inbox/inbox.ts';
 import { findSession, type SessionRow, updateSession } from '../../supervision/sessions/sessions.ts';
-import { leaveCall, recordLateCalls } from '../../supervision/tracking/late-calls.ts';
 import { trackSession, trackWhilePaused, withHostProcess } from '../../supervision/tracking/track.ts';
 import { claimNudge } from '../../supervision/wakes/claim.ts';
-import { confirmContinuation } from '../../supervision/wakes/evidence.ts';
+import { confirmContinuation, confirmWake } from '../../supervision/wakes/evidence.ts';
+import { leaveCall, recordLateCalls } from '../../supervision/wakes/late-calls.ts';
 import { bytesOf, runningWork, takeMissedNews, takeNews } from '../../supervision/wakes/news.ts';
-import { wakeIdsIn } from '../../supervision/wakes/wording.ts';
+import { type Telling, takeBackUntold } from '../../supervision/wakes/telling.ts';
+import { wakeIdsIn, wakesHeardIn } from '../../supervision/wakes/wording.ts';
 
 /** Jobs and events get this much of a session's opening 2 KB, and no more of a later prompt or tool result. */
 const NEWS_BYTES = 1100;
@@ -41,12 +42,20 @@ export interface HookRun {
   payload: Payload;
   /** No further step begins after this `process.uptime()`. */
   deadline: number;
+  /** Ended by whoever prints the answer. */
+  telling: Telling;
   /** A process below the host, where that is not this one's parent. */
   startedBy?: number;
   /** From `meaningOfPrompt`. */
   vector?: Vector | undefined;
   /** Brings into the store what a session in `cwd` expects to find when it opens. */
   prepareStore?(mio: Mio, cwd: string): void;
+}
+
+/** A call once it is recorded: its session, and the messages of the wakes that it confirmed. */
+interface Tracked {
+  session: SessionRow;
+  woken: InboxRow[];
 }
 
 /** Runs one step if there is time. A failure costs only that step. */
@@ -59,7 +68,13 @@ function logged(mio: Mio, session: SessionRow, trigger: 'handoff' | 'news', text
 }
 
 /** In one transaction, so that nothing counts as heard unless the text is returned. */
-function opening(mio: Mio, { prepareStore }: HookRun, session: SessionRow, cwd: string, moment: Moment): string | null {
+function opening(
+  mio: Mio,
+  { prepareStore, telling }: HookRun,
+  session: SessionRow,
+  cwd: string,
+  moment: Moment,
+): string | null {
   const { store } = mio;
   const cause = moment.type === 'start' ? moment.cause : undefined;
   return store.write('sessions', () => {
@@ -71,8 +86,8 @@ function opening(mio: Mio, { prepareStore }: HookRun, session: SessionRow, cwd: 
     prepareStore?.(mio, cwd);
     function lines(projectId: string): string[] {
       collectEvents(mio);
-      const own = moment.type === 'start' ? takeNews(mio, session, NEWS_BYTES * 0.7) : [];
-      const news = [...own, ...takeMissedNews(mio, projectId, NEWS_BYTES * 0.7 - bytesOf(own))];
+      const own = moment.type === 'start' ? takeNews(mio, telling, session, NEWS_BYTES * 0.7) : [];
+      const news = [...own, ...takeMissedNews(mio, telling, projectId, NEWS_BYTES * 0.7 - bytesOf(own))];
       return [...news, ...runningWork(mio, projectId, session, NEWS_BYTES - bytesOf(news))];
     }
     const audience = { host: session.host, sessionId: session.session_id, cwd };
@@ -108,21 +123,21 @@ function aboutRules(mio: Mio, host: HostName, { sessionId, moment }: HookCall, c
   return 'command' in moment && moment.command ? commandContext(mio, audience, moment.command) : null;
 }
 
-function news(mio: Mio, session: SessionRow, moment: Moment): string | null {
+function news(mio: Mio, { telling }: HookRun, { session, woken }: Tracked): string | null {
   return mio.store.write([], () => {
-    const lines = takeNews(mio, session, NEWS_BYTES, moment.type === 'prompt' ? moment.prompt : '');
+    const lines = takeNews(mio, telling, session, NEWS_BYTES, woken);
     return lines.length > 0 ? logged(mio, session, 'news', wrap(lines)) : null;
   });
 }
 
-function contextFor(mio: Mio, run: HookRun, call: HookCall, session: SessionRow | undefined, attempt: Attempt): string {
+function contextFor(mio: Mio, run: HookRun, call: HookCall, tracked: Tracked | undefined, attempt: Attempt): string {
   const { moment } = call;
-  const cwd = call.cwd ?? session?.cwd;
+  const cwd = call.cwd ?? tracked?.session.cwd;
   const recalls = cwd && !(moment.type === 'prompt' && isNotice(run.protocol, moment.prompt));
-  const own = call.subagent || call.heard === 'perhaps' ? undefined : session;
+  const own = call.subagent || call.heard === 'perhaps' ? undefined : tracked;
   return [
-    own && cwd && !own.greeted && attempt(() => opening(mio, run, own, cwd, moment)),
-    own && moment.type !== 'start' && attempt(() => news(mio, own, moment)),
+    own && cwd && !own.session.greeted && attempt(() => opening(mio, run, own.session, cwd, moment)),
+    own && moment.type !== 'start' && attempt(() => news(mio, run, own)),
     recalls && attempt(() => recalled(mio, run, call, cwd)),
     recalls && attempt(() => aboutRules(mio, run.host, call, cwd)),
   ]
@@ -132,20 +147,28 @@ function contextFor(mio: Mio, run: HookRun, call: HookCall, session: SessionRow 
 
 const canContinue = (moment: Moment) => moment.type === 'stopping' || (moment.type === 'stop' && !moment.isFinal);
 
+function confirmWakes(mio: Mio, call: HookCall): InboxRow[] {
+  return wakesHeardIn(call).flatMap((id) => confirmWake(mio, call.sessionId, id));
+}
+
 function trackPaused(mio: Mio, call: HookCall): true {
   recordLateCalls(mio);
+  confirmWakes(mio, call);
   trackWhilePaused(mio, call);
   return true;
 }
 
-function track(mio: Mio, { host, protocol, startedBy }: HookRun, call: HookCall): SessionRow {
+/** A wake is confirmed in the same write, so that its evidence is either recorded or left for later with the call. */
+function track(mio: Mio, { host, protocol, startedBy }: HookRun, call: HookCall): Tracked {
+  takeBackUntold(mio);
   return mio.store.write('sessions', () => {
     recordLateCalls(mio);
     const isWorkingOn = protocol.continueWith && (call.moment.type === 'tool' || canContinue(call.moment));
     const before = isWorkingOn && findSession(mio.store, call.sessionId);
     if (before) confirmContinuation(mio, before);
     noteHookRan(mio, host);
-    return trackSession(mio, host, call, protocol.headlessCommand, startedBy);
+    const session = trackSession(mio, host, call, protocol.headlessCommand, startedBy);
+    return { session, woken: confirmWakes(mio, call) };
   });
 }
 
@@ -165,15 +188,15 @@ function answerCall(mio: Mio, run: HookRun, call: HookCall, attempt: Attempt): o
     return protocol.answer((cwd && attempt(() => aboutRules(mio, run.host, call, cwd))) || '', payload);
   }
   const paused = attempt(() => readSettings(mio.store).paused);
-  const session = paused === false ? attempt(() => track(mio, run, call)) : undefined;
-  const isRecorded = paused ? attempt(() => trackPaused(mio, call)) : session !== undefined;
+  const tracked = paused === false ? attempt(() => track(mio, run, call)) : undefined;
+  const isRecorded = paused ? attempt(() => trackPaused(mio, call)) : tracked !== undefined;
   if (!isRecorded) leaveForLater(mio, run, call);
   if (paused !== false) return protocol.answer('', payload);
-  if (session && protocol.continueWith && canContinue(call.moment)) {
-    const nudge = attempt(() => claimNudge(mio, session));
+  if (tracked && protocol.continueWith && canContinue(call.moment)) {
+    const nudge = attempt(() => claimNudge(mio, tracked.session));
     if (nudge) return protocol.continueWith(nudge.text);
   }
-  return protocol.answer(call.heard ? contextFor(mio, run, call, session, attempt) : '', payload);
+  return protocol.answer(call.heard ? contextFor(mio, run, call, tracked, attempt) : '', payload);
 }
 
 /** Does all that one call of a hook asks for, and returns what to print. */

@@ -8,7 +8,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { namespacesOf, procLink, readProc } from '../../base/system/namespaces.ts';
 import { type HostName, toHostName } from '../../contract/host-names.ts';
-import { answerText, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
+import { answerHook, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
 import type { Shortcut } from './shortcut-script.ts';
 
 /** A call takes this share of its time when the database is busy. Processes of their own then wait side by side. */
@@ -35,6 +35,14 @@ function endsWithin(request: IncomingMessage, limitMs: number): Promise<boolean>
   );
 }
 
+/** With its length, the answer is whole once it is written, whatever then becomes of the runtime. */
+function print(response: ServerResponse, text: string): Promise<boolean> {
+  return new Promise((resolve) => {
+    response.setHeader('Content-Length', Buffer.byteLength(text));
+    response.once('close', () => resolve(false)).write(text, (error) => resolve(!error));
+  });
+}
+
 export function createShortcutServer(machine: Machine, { secret, variables }: Shortcut): Server {
   const { builtAt } = currentBuild(machine);
   const byTimeLimit = new Map<number, Mio>();
@@ -50,15 +58,17 @@ export function createShortcutServer(machine: Machine, { secret, variables }: Sh
     return Object.create(mio, { machine: { value: { ...machine, env, home: env.HOME ?? machine.home } } });
   }
 
-  async function answer(mio: Mio, host: HostName, startedBy: number, request: IncomingMessage): Promise<string> {
+  async function answer(mio: Mio, host: HostName, startedBy: number, response: ServerResponse): Promise<void> {
+    const { req: request } = response;
     const limitMs = timeLimitMs(mio.machine.env);
     const [began, deadline] = [performance.now(), deadlineAfter(limitMs)];
     const [payload, hasEnded] = await Promise.all([readPayload(request, limitMs), endsWithin(request, limitMs)]);
-    if (!hasEnded && !request.destroyed && Object.keys(payload).length > 0) leavesInputOpen.add(host);
+    const isOpen = !request.complete && !request.destroyed;
+    if (isOpen && Object.keys(payload).length > 0) leavesInputOpen.add(host);
     // With no time left, the call is recorded later and nothing counts as delivered.
-    const text = await answerText(mio, { host, payload, startedBy, deadline: hasEnded ? deadline : 0 });
+    const call = { host, payload, startedBy, deadline: hasEnded ? deadline : 0 };
+    await answerHook(mio, call, (text) => print(response, text));
     if (performance.now() - began > limitMs * SLOW_SHARE) restsUntil = performance.now() + REST_MS;
-    return text;
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -74,9 +84,8 @@ export function createShortcutServer(machine: Machine, { secret, variables }: Sh
     }
     response.writeContinue();
     const mio = mioFor(env);
-    response.end(
-      await answer(mio, host, pid, request).catch((error) => mio.log.error(`The ${host} hook failed`, error)),
-    );
+    await answer(mio, host, pid, response).catch((error) => mio.log.error(`The ${host} hook failed`, error));
+    response.end();
   }
 
   return createServer((_, response) => response.writeHead(417).end())

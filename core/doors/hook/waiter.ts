@@ -12,9 +12,9 @@ import { hostProcess, processExists } from '../../supervision/processes/host-pro
 import { hostRun } from '../../supervision/processes/host-run.ts';
 import { hasSidecar } from '../../supervision/processes/sidecars.ts';
 import { ensureSession, findSession, updateSession } from '../../supervision/sessions/sessions.ts';
-import { hasLateCalls } from '../../supervision/tracking/late-calls.ts';
 import type { WakeRow } from '../../supervision/wakes/claim.ts';
 import { handOver } from '../../supervision/wakes/hand-over.ts';
+import { hasLateCalls } from '../../supervision/wakes/late-calls.ts';
 import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
 import { startWaker } from '../../supervision/wakes/waker.ts';
 

@@ -53,7 +53,7 @@ export function needsWake({ store, machine }: Mio, eventId: number, session: Age
 
 /** Tells the wakes that this agent is listening. Returns how to renew that, and how to end it. */
 export function leaseFor(
-  { store, machine }: Mio,
+  { store, machine, log }: Mio,
   sourceId: string,
   reader: string | null,
 ): { renew(): void; end(): void } {
@@ -66,7 +66,12 @@ export function leaseFor(
       store.write([], () => store.run('REPLACE INTO waits VALUES (?, ?, ?, ?)', id, sourceId, reader, until));
     },
     end(): void {
-      if (until > 0) store.write('wakes', () => store.run('DELETE FROM waits WHERE id = ?', id));
+      try {
+        if (until > 0) store.write('wakes', () => store.run('DELETE FROM waits WHERE id = ?', id));
+      } catch (error) {
+        // It lapses by itself, and must not cost an answer whose events already count as received.
+        log.error("A wait's lease could not be ended", error);
+      }
     },
   };
 }

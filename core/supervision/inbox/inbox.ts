@@ -132,6 +132,12 @@ export function closeMessages(store: Store, messages: InboxRow[], via: InboxRow[
   });
 }
 
+/** For messages that a hook took and never printed. Call it inside a write. */
+export function reopenMessages(store: Store, ids: number[]): void {
+  const sql = "UPDATE inbox SET status = 'pending', via = NULL WHERE id = ? AND via IN ('hook', 'next-session')";
+  for (const id of ids) store.run(sql, id);
+}
+
 /** Closes the messages that `wait` has delivered or that were withdrawn, and returns those that can go out now. */
 function sift(mio: Mio, messages: InboxRow[]): InboxRow[] {
   const { store, machine } = mio;

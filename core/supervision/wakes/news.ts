@@ -9,8 +9,7 @@ import { closeMessages, type InboxRow, missedIn, pendingFor } from '../inbox/inb
 import { fitting, label } from '../inbox/quoting.ts';
 import { describeWork, liveWork } from '../inbox/work.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
-import { confirmWake } from './evidence.ts';
-import { wakeIdsIn } from './wording.ts';
+import type { Telling } from './telling.ts';
 
 const QUOTE_CHARACTERS = 300;
 
@@ -37,7 +36,13 @@ function quotations(store: Store, { event_id }: InboxRow): string[] {
 }
 
 /** The newest headlines are given room first, then their quotations. What does not fit stays in the inbox. */
-function deliver(store: Store, messages: InboxRow[], via: 'hook' | 'next-session', bytes: number): string[] {
+function deliver(
+  store: Store,
+  telling: Telling,
+  messages: InboxRow[],
+  via: 'hook' | 'next-session',
+  bytes: number,
+): string[] {
   const headline = ({ text }: InboxRow) => (via === 'hook' ? text : `Missed by an earlier session: ${text}`);
   const told = fitting(messages.toReversed(), bytes, (message) => lineBytes(headline(message)));
   let left = bytes - bytesOf(told.map(headline));
@@ -46,19 +51,25 @@ function deliver(store: Store, messages: InboxRow[], via: 'hook' | 'next-session
     left -= bytesOf(quotes);
     return [headline(message), ...quotes].join(' ');
   });
+  if (told.length > 0) telling.take(told.map(({ id }) => id));
   closeMessages(store, told, via);
   return lines.toReversed();
 }
 
-/** Takes a session's own messages. A `prompt` that is a wake confirms it, and gets the quotations that it left out. */
-export function takeNews(mio: Mio, session: SessionRow, bytes: number, prompt = ''): string[] {
-  const woken = wakeIdsIn(prompt).flatMap((id) => confirmWake(mio, session.session_id, id));
+/** Takes a session's own messages. Those that have `woken` it come again, with the quotations that a wake leaves out. */
+export function takeNews(
+  mio: Mio,
+  telling: Telling,
+  session: SessionRow,
+  bytes: number,
+  woken: InboxRow[] = [],
+): string[] {
   const news = () => [...woken, ...pendingFor(mio, session.session_id)].filter(({ reason }) => reason === 'event');
   // Read again under the lock, since the hooks of parallel tool calls meet here.
-  return news().length === 0 ? [] : mio.store.write('wakes', () => deliver(mio.store, news(), 'hook', bytes));
+  return news().length === 0 ? [] : mio.store.write('wakes', () => deliver(mio.store, telling, news(), 'hook', bytes));
 }
 
-export function takeMissedNews(mio: Mio, projectId: string, bytes: number): string[] {
+export function takeMissedNews(mio: Mio, telling: Telling, projectId: string, bytes: number): string[] {
   const { store } = mio;
   if (missedIn(mio, projectId).length === 0) return [];
   // Whoever stopped a job has done with it, and a new session never knew it.
@@ -66,7 +77,7 @@ export function takeMissedNews(mio: Mio, projectId: string, bytes: number): stri
     store.get("SELECT 1 FROM jobs WHERE id = ? AND status = 'stopped'", source_id) !== undefined;
   return store.write('wakes', () => {
     closeMessages(store, missedIn(mio, projectId).filter(wasStopped), null);
-    return deliver(store, missedIn(mio, projectId), 'next-session', bytes);
+    return deliver(store, telling, missedIn(mio, projectId), 'next-session', bytes);
   });
 }
 

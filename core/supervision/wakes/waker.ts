@@ -1,9 +1,10 @@
 import type { ChangeFeed } from '../../base/store/changes.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Topic } from '../../contract/topics.ts';
-import { recordLateCalls } from '../tracking/late-calls.ts';
 import { claimWake, nextWakeAt, type WakeRow } from './claim.ts';
 import { reviewWakes } from './evidence.ts';
+import { recordLateCalls } from './late-calls.ts';
+import { takeBackUntold } from './telling.ts';
 
 const TOPICS: readonly Topic[] = ['events', 'wakes', 'sessions', 'turns', 'settings'];
 
@@ -39,6 +40,7 @@ export function startWaker(mio: Mio, changes: ChangeFeed, route: Route): { look(
     clearTimeout(timer);
     try {
       recordLateCalls(mio);
+      takeBackUntold(mio);
       const times = [route.upkeep?.(), reviewWakes(mio), ...route.sessions().map(serve)];
       const next = Math.min(...times.filter((time) => time !== undefined));
       if (next < Infinity) timer = setTimeout(look, Math.min(Math.max(next - machine.now(), 10), LONGEST_SLEEP_MS));

@@ -1,3 +1,4 @@
+import type { HookCall } from '../../agents/hooks/protocol.ts';
 import { WAKE_MARK } from '../../agents/turns/markup.ts';
 
 const MAX_WAKE_LINES = 8;
@@ -9,6 +10,11 @@ export function wakeText(body: string, wakeId: string): string {
 
 export function wakeIdsIn(prompt: string): string[] {
   return prompt.includes(WAKE_MARK) ? (prompt.match(/(?<=\(Automatic message )wake_[0-9a-f]{12}/g) ?? []) : [];
+}
+
+/** The wakes that a hook's call shows to have arrived. */
+export function wakesHeardIn({ moment, subagent }: HookCall): string[] {
+  return moment.type === 'prompt' && !subagent ? wakeIdsIn(moment.prompt) : [];
 }
 
 export function eventsBody(headlines: string[]): string {

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, globSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -8,10 +9,21 @@ import { HOOK_SHORTCUT, shellLauncher } from '../../../core/agents/adapter/launc
 import { HOSTS } from '../../../core/agents/hosts/registry.ts';
 import { readTextIfPresent } from '../../../core/base/system/home.ts';
 import { findProgram } from '../../../core/base/system/programs.ts';
+import { SOCKET_NAME } from '../../../core/doors/hook/shortcut-script.ts';
+import { job } from '../../supervision/wakes/agents.ts';
 import { createSandbox, ROOT } from '../../support/sandbox.ts';
 
 const DECISION = { kind: 'decision', content: 'Checkout retries carry an idempotency key.' };
 const START = { hook_event_name: 'SessionStart', source: 'startup' };
+
+/** In curl's place. Once its own input ends, it sends the call and does not stay for the answer. */
+const HANGS_UP = `
+const [socketPath, path, call] = process.argv.slice(2);
+const headers = { Expect: '100-continue', 'Mio-Host': 'claude-code', 'Mio-Pid': process.pid, MIO_HOOK_TIMEOUT_MS: 60000 };
+const request = require('node:http').request({ socketPath, path, method: 'PUT', headers });
+request.on('continue', () => console.log('taken'));
+process.stdin.resume().on('end', () => request.end(call, () => process.exit()));
+`;
 
 test('each host names the variables that its hook reads', async () => {
   for (const file of globSync(join(ROOT, 'core/agents/hosts/*/hook.ts'))) {
@@ -85,6 +97,25 @@ describe.skipIf(process.platform === 'win32' || !findProgram('curl', process.env
   ])('for %s, the input is left whole for a process', async (_, env, host) => {
     expect(await hook(payloadOf('b', START), env, host)).toBe(`started:${payloadOf('b', START)}`);
     expect(session('b')).toBeUndefined();
+  });
+
+  test('news is told once, and kept when the caller has gone before the answer', async () => {
+    const prompt = payloadOf('e', { hook_event_name: 'UserPromptSubmit', prompt: 'go on' });
+    await hook(payloadOf('e', START));
+    job(box, { host: 'claude-code', sessionId: 'e' }).exit(3);
+    const hangsUp = box.write('hangs-up.cjs', HANGS_UP);
+    const [socket, secret] = [join(box.mioHome, 'run', SOCKET_NAME), /localhost(\S+)/.exec(script())[1]];
+    const caller = spawn(process.execPath, [hangsUp, socket, secret, prompt, 'mio', 'hook', 'claude-code']);
+    // The answer cannot come before the caller has ended.
+    await once(caller.stdout, 'data');
+    box.mio.store.db.exec('BEGIN IMMEDIATE');
+    caller.stdin.end();
+    await once(caller, 'exit');
+    box.mio.store.db.exec('ROLLBACK');
+    const taken = "SELECT 1 FROM injections WHERE session_id = 'e' AND trigger = 'news'";
+    await vi.waitUntil(() => box.mio.store.get(taken), 30_000);
+    await vi.waitUntil(async () => (await hook(prompt)).includes('exited with code 3'), 30_000);
+    expect(await hook(prompt)).not.toContain('exited');
   });
 
   test('a runtime that hangs holds up one call, and answers again once it goes on', async () => {

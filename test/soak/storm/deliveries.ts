@@ -5,28 +5,34 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SESSION_ARGUMENT } from '../../../core/agents/hooks/plugin-source.ts';
 import { until } from '../../faults/support.ts';
+import { PATIENT } from '../../supervision/wakes/agents.ts';
 import { mortalCommands } from './mortal.ts';
+
+/** As on an overloaded machine, where a hook's time is up before it has begun. */
+const OUT_OF_TIME = { MIO_HOOK_TIMEOUT_MS: '1' };
 
 function listeners(box, storm) {
   const hooks = mortalCommands(box, storm, 'hook');
   /** How often an agent has heard of each job's end. */
   const told = new Map();
-  /** The jobs whose news a hook had taken when it was killed. */
-  const diedWithHook = new Set();
-  const messageOf = (job) => box.mio.store.get('SELECT via, wake_id FROM inbox WHERE source_id = ?', job);
+  /** How often a hook had printed it and was then killed. Mio cannot know that, and may tell it again. */
+  const toldByKilled = new Map();
+  const messageOf = (job) => box.mio.store.get('SELECT wake_id FROM inbox WHERE source_id = ?', job);
 
-  function hear(text) {
-    for (const [, job] of text.matchAll(/\((job_\w+)\) exited/g)) if (told.has(job)) told.set(job, told.get(job) + 1);
+  function hear(text, counts = told) {
+    for (const [, job] of text.matchAll(/\((job_\w+)\) exited/g)) {
+      if (told.has(job)) counts.set(job, (counts.get(job) ?? 0) + 1);
+    }
   }
 
   /** Answers whether it ran to its end. `quoting` is a job whose wake this prompt is, and whose details it brings. */
   async function hook(session_id, event, { quoting = 'none', ...fields } = {}) {
     const input = JSON.stringify({ event, session_id, cwd: box.project, pid: process.pid, ...fields });
-    const { stdout, wasKilled } = await hooks.run(['hook', 'pi'], { input });
-    hear(stdout.replaceAll(quoting, ''));
-    for (const [job, times] of wasKilled ? told : []) {
-      if (times === 0 && /hook|next-session/.test(messageOf(job)?.via)) diedWithHook.add(job);
-    }
+    const env = storm.isOver ? PATIENT : storm.random() < 0.25 ? OUT_OF_TIME : {};
+    const { stdout, wasKilled } = await hooks.run(['hook', 'pi'], { input, env });
+    const news = stdout.replaceAll(quoting, '');
+    hear(news);
+    if (wasKilled) hear(news, toldByKilled);
     return !wasKilled;
   }
 
@@ -75,13 +81,13 @@ function listeners(box, storm) {
     }
   }
 
-  return { told, diedWithHook, wholeHook, startJob, ways: [withToolResult, byWake, withToolResult, byWaiting] };
+  return { told, toldByKilled, wholeHook, startJob, ways: [withToolResult, byWake, withToolResult, byWaiting] };
 }
 
-export async function deliveries(box, storm) {
-  const { told, diedWithHook, wholeHook, startJob, ways } = listeners(box, storm);
+export async function deliveries(box, storm, pauseMs = 2000) {
+  const { told, toldByKilled, wholeHook, startJob, ways } = listeners(box, storm);
   const sessions = [];
-  for (; !storm.isOver; await sleep(2000)) {
+  for (; !storm.isOver; await sleep(pauseMs)) {
     const id = `listener-${sessions.length}`;
     sessions.push(id);
     const job = await startJob(id).catch((error) => assert.equal(error.code, 'runtime_unavailable', error));
@@ -92,8 +98,8 @@ export async function deliveries(box, storm) {
     const open = "SELECT 1 FROM wakes WHERE status = 'sent' UNION SELECT 1 FROM waits WHERE lease_until > ?";
     await until('wakes and waits to lapse', () => !box.mio.store.get(open, Date.now()), 500, 120_000);
     for (const id of sessions) await wholeHook(id, 'prompt', { prompt: 'Go on' });
-    const wrong = [...told].filter(([job, times]) => times !== (diedWithHook.has(job) ? 0 : 1));
+    const wrong = [...told].filter(([job, times]) => times < 1 || times > 1 + (toldByKilled.get(job) ?? 0));
     assert.deepEqual(wrong, [], 'The end of a job was not told once.');
-    return { deliveries: told.size, diedWithHook: diedWithHook.size };
+    return { deliveries: told.size, toldAgain: [...told.values()].filter((times) => times > 1).length };
   };
 }

@@ -12,9 +12,9 @@ const PASSING = /^(?:runtime_unavailable|store_busy):|Start the stack again|Mio'
 export function mortalCommands(box, storm, victim) {
   let usualMs = 300;
 
-  async function run(words, { input, in: home = box } = {}) {
+  async function run(words, { input, env, in: home = box } = {}) {
     const began = performance.now();
-    const child = home.start(words);
+    const child = home.start(words, { env });
     child.stdin.on('error', () => {}).end(input);
     const isDoomed = !storm.isOver && storm.random() < 0.5;
     const timer = isDoomed && setTimeout(() => child.kill('SIGKILL'), usualMs * (0.4 + 0.6 * storm.random()));

@@ -10,6 +10,7 @@ import { respond } from '../../../core/doors/hook/respond.ts';
 import { digestTurn } from '../../../core/memory/observer/turn-indexing.ts';
 import { recordEvent } from '../../../core/supervision/events/record-event.ts';
 import { claimWake } from '../../../core/supervision/wakes/claim.ts';
+import { startTelling } from '../../../core/supervision/wakes/telling.ts';
 
 const HOSTS = {
   'claude-code': { protocol: claude, prompt: 'UserPromptSubmit', stop: 'Stop' },
@@ -22,11 +23,19 @@ export const PATIENT = { MIO_HOOK_TIMEOUT_MS: '60000' };
 
 export const IN_TERMINAL = { CLAUDE_CODE_ENTRYPOINT: 'cli' };
 
+/** A hook's call whose answer reaches the host. */
+export function answerOf({ mio }, run) {
+  const telling = startTelling(mio.machine);
+  const answer = respond(mio, { deadline: Number.POSITIVE_INFINITY, telling, ...run });
+  telling.end(true);
+  return answer;
+}
+
 export function agent(box, host, sessionId, cwd = box.project) {
   const { protocol, ...names } = HOSTS[host];
   function send(event, more = {}) {
     const payload = { session_id: sessionId, cwd, hook_event_name: event, ...more };
-    return respond(box.mio, { host, protocol, payload, deadline: Number.POSITIVE_INFINITY });
+    return answerOf(box, { host, protocol, payload });
   }
   const context = (event, more) => send(event, more)?.hookSpecificOutput.additionalContext ?? '';
   const self = {

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { pluginProtocol } from '../../../core/agents/hooks/plugin-protocol.ts';
-import { respond } from '../../../core/doors/hook/respond.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { agent, eventsOf, idleAgent, job, turn } from './agents.ts';
+import { agent, answerOf, eventsOf, idleAgent, job, turn } from './agents.ts';
 
 const states = async (box) => (await box.invoke('board.get')).sessions.map(({ state }) => state);
 const PERMISSION = { notification_type: 'permission_prompt' };
@@ -118,7 +117,7 @@ describe('a handoff', () => {
     const box = sandbox();
     const send = (session_id, facts) => {
       const payload = { session_id, cwd: box.project, ...facts };
-      return respond(box.mio, { host: 'pi', protocol: pluginProtocol, payload, deadline: Infinity }).context;
+      return answerOf(box, { host: 'pi', protocol: pluginProtocol, payload }).context;
     };
     send('old', { event: 'prompt' });
     idleAgent(box, 'claude-code', 'a');

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openMio } from '../../../core/base/store/mio.ts';
 import { findSession } from '../../../core/supervision/sessions/sessions.ts';
-import { lateCallsFolder, recordLateCalls } from '../../../core/supervision/tracking/late-calls.ts';
 import { reconcileSessions } from '../../../core/supervision/tracking/session-states.ts';
+import { lateCallsFolder, recordLateCalls } from '../../../core/supervision/wakes/late-calls.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { agent, idleAgent, job, turn } from './agents.ts';
 

@@ -1,6 +1,6 @@
 // A hook must not hold up its host, so one that cannot write in time leaves its call in a file. Otherwise a session
-// whose turn had ended would go on counting as busy, and never be woken.
-import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+// whose turn had ended would go on counting as busy, and never be woken, and a wake that was heard would be told again.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parsePayload } from '../../agents/hooks/payload.ts';
 import type { HookCall, Moment } from '../../agents/hooks/protocol.ts';
@@ -9,11 +9,15 @@ import type { Mio } from '../../base/store/mio.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { DAY_MS } from '../../base/system/time.ts';
-import { recordCall, trackWhilePaused } from './track.ts';
+import { recordCall, trackWhilePaused } from '../tracking/track.ts';
+import { confirmWake } from './evidence.ts';
+import { leaveFile, leftFiles } from './left-files.ts';
+import { wakesHeardIn } from './wording.ts';
 
 interface LateCall {
   host: string;
   call: HookCall;
+  wakeIds: string[];
   at: number;
 }
 
@@ -29,26 +33,19 @@ function withoutText(moment: Moment): Moment {
 }
 
 export function leaveCall(machine: Machine, host: string, call: HookCall): void {
-  const late: LateCall = { host, call: { ...call, moment: withoutText(call.moment) }, at: machine.now() };
-  // Named by a clock that all processes share and that never steps, which keeps the calls in order.
-  const file = join(lateCallsFolder(machine), `${process.hrtime.bigint()}`.padStart(24, '0'));
-  writeFileSync(file, JSON.stringify(late), { mode: 0o600 });
-  renameSync(file, `${file}.json`);
+  const kept = { ...call, moment: withoutText(call.moment) };
+  leaveFile(machine, FOLDER, { host, call: kept, wakeIds: wakesHeardIn(call), at: machine.now() } satisfies LateCall);
 }
 
-function waitingFiles({ mioHome }: Machine): string[] {
-  const folder = join(mioHome, FOLDER);
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-  return names.sort().map((name) => join(folder, name));
-}
-
-export const hasLateCalls = (machine: Machine): boolean => waitingFiles(machine).length > 0;
+export const hasLateCalls = (machine: Machine): boolean => leftFiles(machine, FOLDER).length > 0;
 
 function recordFile(mio: Mio, file: string): void {
-  const { host, call, at }: Partial<LateCall> = parsePayload(readTextIfPresent(file) ?? '');
+  const { host, call, wakeIds = [], at }: Partial<LateCall> = parsePayload(readTextIfPresent(file) ?? '');
   // First, so that a call which cannot be recorded does not block those after it.
   rmSync(file, { force: true });
-  if (!host || !call || mio.machine.now() - (at ?? 0) > DAY_MS) return;
+  if (!host || !call) return;
+  for (const id of wakeIds) confirmWake(mio, call.sessionId, id);
+  if (mio.machine.now() - (at ?? 0) > DAY_MS) return;
   if (readSettings(mio.store).paused) trackWhilePaused(mio, call);
   else recordCall(mio, host, call);
 }
@@ -57,6 +54,6 @@ function recordFile(mio: Mio, file: string): void {
 export function recordLateCalls(mio: Mio): void {
   if (!hasLateCalls(mio.machine)) return;
   mio.store.write('sessions', () => {
-    for (const file of waitingFiles(mio.machine)) recordFile(mio, file);
+    for (const file of leftFiles(mio.machine, FOLDER)) recordFile(mio, file);
   });
 }
