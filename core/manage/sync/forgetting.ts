@@ -69,8 +69,9 @@ export async function markOnRemote(store: Store, forgotten: Forgotten[]): Promis
 function projectTombstones(mio: Mio, { id: key, at: stamp }: Forgotten): Tombstone[] {
   const heard = { type: 'project', key, stamp, at: mio.machine.now() } as const;
   const ofNoProject = [{ ...heard, id: `not_${key}` }];
-  // Nor does it reach a home that joins afterwards.
-  if (!readState(mio.store)?.synced_at) return ofNoProject;
+  const isThisOne = (own: Tombstone) => own.type === 'project' && own.key === key && (own.stamp ?? own.at) === stamp;
+  // Nor does it reach a home that joins afterwards, or one that carried it out before it joined anew.
+  if (!readState(mio.store)?.synced_at || readTombstones(mio.machine).all.some(isThisOne)) return ofNoProject;
   const ids = mio.store
     .all<Project>('SELECT id, name, remote FROM projects WHERE merged_into IS NULL')
     .filter((project) => projectKey(project) === key)

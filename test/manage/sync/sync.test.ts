@@ -106,6 +106,19 @@ test('the forgetting of a project spares the machines that it did not sync with 
   for (const box of [laptop, early, late]) expect(box.texts()).toEqual(['Afresh', 'Of the late one']);
 });
 
+test('a project is not forgotten again when another machine refills the remote that this one joined anew', async () => {
+  const { remote, machines } = await linked('laptop', 'server');
+  const [laptop] = machines;
+  await laptop.record('Walrus');
+  await laptop.invoke('data.forget', { ids: [laptop.project] });
+  await syncAll(machines);
+  await laptop.record('Afresh');
+  gitAt(remote, ['update-ref', '-d', 'refs/heads/mio-sync']);
+  await laptop.invoke('sync.init', { remote });
+  await syncAll(machines);
+  for (const box of machines) expect(box.texts()).toEqual(['Afresh']);
+});
+
 async function byExport([from, to]) {
   const { path } = await from.invoke('data.export', { path: join(from.home, 'all.jsonl'), overwrite: true });
   await to.invoke('data.import', { path });
