@@ -23,7 +23,7 @@ import { withCopy } from './backup.ts';
 import { RECORD_TOPICS } from './erase.ts';
 import { giveWay } from './give-way.ts';
 import { redactLogs } from './redact-logs.ts';
-import { REDACTED_TABLES, redactRows, scrubDerivedWords } from './redact-rows.ts';
+import { REDACTED_TABLES, redactRows } from './redact-rows.ts';
 
 const ROWS_PER_STEP = 100;
 
@@ -62,7 +62,7 @@ function storeStages(mio: Mio): Stage[] {
 /** Returns where to go on in this database, unless it is finished. */
 function step(store: Store, stages: Stage[], cursor: Cursor): Cursor | undefined {
   const stage = stages[cursor.stage];
-  if (!stage) return void scrubDerivedWords(store);
+  if (!stage) return void scrubIndex(store);
   const sql = `SELECT rowid AS id FROM ${stage.table} WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_PER_STEP}`;
   const rowids = store.all<{ id: number }>(sql, cursor.after_rowid).map(({ id }) => id);
   stage.run(store, rowids);

@@ -93,8 +93,3 @@ export function redactRows(store: Store, table: string, rowids: number[]): void 
     dropDerived(store, rowid);
   }
 }
-
-/** The full-text index keeps the words of deleted entries until it is rewritten. */
-export function scrubDerivedWords(store: Store): void {
-  for (const index of ['turn_index', 'fix_index']) store.run(`INSERT INTO ${index} (${index}) VALUES ('optimize')`);
-}

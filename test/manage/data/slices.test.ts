@@ -3,7 +3,7 @@ import { addTombstones } from '../../../core/base/tombstones/tombstones.ts';
 import { erase } from '../../../core/manage/data/erase.ts';
 import { resumeForgetting } from '../../../core/manage/data/forgetting.ts';
 import { indexingTogether } from '../../../core/memory/index/entries.ts';
-import { scrubbing } from '../../../core/memory/index/upkeep.ts';
+import { scrubbing, scrubIndex } from '../../../core/memory/index/upkeep.ts';
 import { eraseTurns } from '../../../core/memory/observer/erase-turns.ts';
 import { addTurn, edited, ran } from '../../memory/recall/history.ts';
 import { sandbox } from '../../support/sandbox.ts';
@@ -24,6 +24,23 @@ test.each([2, 7])('the index of %i long turns is scrubbed to its end while other
   while (!store.write([], () => steps.next().done)) addTurn(box, { prompt: `Meanwhile ${taken++}` });
   expect(taken).toBeGreaterThan(3);
   expect(isIndexed(box, 'zzyzx')).toBe(false);
+});
+
+test.each([1, 8000])('an index that has shrunk keeps no forgotten word, nor of a later turn of %i words', (words) => {
+  const box = sandbox();
+  const { store } = box.mio;
+  const numbers = (count, from) => Array.from({ length: count }, (_, n) => 7919 * (n + from)).join(' ');
+  function forget(id, word) {
+    store.write([], () => eraseTurns(box.mio, [id]));
+    scrubIndex(store);
+    expect(isIndexed(box, word)).toBe(false);
+  }
+  addTurn(box, { prompt: 'Stays', answer: numbers(words / 2, 0) });
+  const long = addTurn(box, { prompt: 'xyzzy', answer: numbers(9000, 10_000) });
+  for (const prompt of ['qwxv', 'jkqz']) forget(addTurn(box, { prompt }), prompt);
+  forget(long, 'xyzz');
+  forget(addTurn(box, { prompt: 'zzyzx', answer: numbers(words, 40_000) }), 'zzyzx');
+  expect(store.all("SELECT rowid FROM turn_index('stay')")).toHaveLength(1);
 });
 
 test('a forgetting that was killed before its index was scrubbed is finished by the next call', async () => {
