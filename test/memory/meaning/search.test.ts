@@ -100,6 +100,16 @@ describe.runIf(hasModel('Search by meaning'))('with the model', () => {
     expect(countEmbedded(box.mio.store)).toEqual({ records: 0, embedded: 0 });
   });
 
+  test('vectors go with a rewording that changes no search term', async () => {
+    const box = sandbox();
+    const id = addNote(box, { content: 'Migrate before the deploy.' });
+    addTurn(box, { prompt: 'Migrate now?', answer: 'Do.' });
+    await embedRecords(box.mio, embed);
+    await box.invoke('memory.edit', { ids: [id], content: 'Do not migrate until after the deploy.' });
+    box.mio.store.write([], () => box.mio.store.run("UPDATE turns SET answer = 'Do not.'"));
+    expect(countEmbedded(box.mio.store)).toEqual({ records: 2, embedded: 0 });
+  });
+
   test('joined sketches follow their records: none is missed, and none stays of a forgotten one', async () => {
     const box = sandbox();
     const { store } = box.mio;

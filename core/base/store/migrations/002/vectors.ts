@@ -37,6 +37,15 @@ CREATE TRIGGER ${type}_vectors_added AFTER INSERT ON ${type}_vectors BEGIN ${emp
 CREATE TRIGGER ${type}_vectors_removed AFTER DELETE ON ${type}_vectors BEGIN ${emptyBlock(type, 'old')} END;
 `;
 
+/** A text can change and keep its entry, since words such as "not" and "before" are no terms. */
+const dropOnRewording = (type: string, columns: string[]) => `
+CREATE TRIGGER ${type}_reworded AFTER UPDATE OF ${columns} ON ${type}s
+WHEN (${columns.map((column) => `new.${column}`)}) IS NOT (${columns.map((column) => `old.${column}`)}) BEGIN
+  DELETE FROM ${type}_vectors WHERE id = (SELECT id FROM ${type}_terms WHERE seq = new.seq);
+END;`;
+
 export function upgradeVectors(db: Database.Database): void {
   db.exec(['note', 'turn', 'fix'].map(vectorTable).join(''));
+  db.exec(dropOnRewording('note', ['content', 'cues']));
+  db.exec(dropOnRewording('turn', ['prompt', 'answer', 'passages', 'host_title']));
 }
