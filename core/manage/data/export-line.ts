@@ -66,12 +66,11 @@ export function redactedRow(row: Row, check?: (name: string, value: unknown) => 
   jsonNames ??= new Set(Object.keys(jsonColumns()));
   const redacted = { ...row };
   for (const [name, field] of Object.entries(row)) {
-    if (typeof field !== 'string') continue;
-    if (!jsonNames.has(name)) {
-      redacted[name] = redact(field);
+    if (field === null || !jsonNames.has(name)) {
+      if (typeof field === 'string') redacted[name] = redact(field);
       continue;
     }
-    const value: unknown = JSON.parse(field);
+    const value: unknown = JSON.parse(String(field));
     check?.(name, value);
     // Versions are hashes alone, which could be taken for keys.
     if (name !== 'versions') redacted[name] = JSON.stringify(redactParsed(value));

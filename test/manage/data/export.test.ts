@@ -63,10 +63,11 @@ test('a bad line is reported with its number, and the rest of a file saved on Wi
     await from.invoke('memory.record', { content, scope: 'global' });
   const path = await exported(from);
   const [header, first, second] = readFileSync(path, 'utf8').split('\n');
-  const lines = [header, first, '{"table":', '', second.replace('"tags":"[]"', '"tags":"7"'), second];
+  const turn = JSON.stringify({ table: 'turns', row: { id: 'turn_1', prompt: 'Hi', answer: '', passages: 7 } });
+  const lines = [header, first, '{"table":', '', second.replace('"tags":"[]"', '"tags":"7"'), turn, second];
   writeFileSync(path, `\ufeff${lines.join('\r\n')}`, 'utf16le');
   const { imported, problems } = await to.json(['import', path]);
-  expect([imported, problems.map(({ line }) => line)]).toEqual([2, [3, 5]]);
+  expect([imported, problems.map(({ line }) => line)]).toEqual([2, [3, 5, 6]]);
   expect((await to.json(['search', '幂等'])).results).toHaveLength(1);
 });
 
