@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { openMaskedPty } from '../../../core/supervision/jobs/launch/masked-pty.ts';
+import { processControl } from '../../../core/supervision/jobs/launch/platform.ts';
 import { jobsInProcess } from './in-process.ts';
 import { isPosix } from './support.ts';
 
@@ -42,6 +44,20 @@ describe.runIf(canMask || (isPosix && !isLinux))("a job's output", () => {
     const neighbour = `${NODE} -e 'process.stdout; fs.writeFileSync("up", ""); setInterval(() => {}, 1000)' &`;
     const job = await run(`${neighbour} until [ -e up ]; do sleep 0.02; done; seq 400000; kill $!`);
     expect(job.lines).toBe(400_000);
+  });
+
+  test.runIf(isLinux)('is held without a signal to the job, which would cut its write short', async () => {
+    const box = jobsInProcess();
+    const command = `trap 'echo signalled' CONT; touch up; until [ -e go ]; do sleep 0.02; done; echo done`;
+    const { id } = await box.invoke('jobs.start', { command });
+    await expect.poll(() => existsSync(join(box.project, 'up'))).toBe(true);
+    const control = processControl(box.machine);
+    const { pid, identity } = await control.findRoot(id, null);
+    const release = await control.hold({ tag: id, pid, identity });
+    release();
+    box.write(join(box.project, 'go'), '');
+    await box.invoke('jobs.wait', { id });
+    expect((await box.invoke('jobs.logs', { id })).lines).toMatchObject([{ text: 'done' }]);
   });
 
   test('is no terminal', async () => {

@@ -14,7 +14,7 @@ import { typeThroughKeeper } from './keeper-link.ts';
 import { withPatientNode } from './patient-node.ts';
 import { openLifeline, openPipes, writeToInput } from './pipes.ts';
 import { lsofListeners, portsOf, procListeners } from './ports.ts';
-import { isRelay, readingUnder } from './reading.ts';
+import { isRelay, readingUnder, terminalRelayUnder } from './reading.ts';
 import { startSpoolGuard } from './spool-guard.ts';
 import { terminalKeeper } from './terminals.ts';
 import { wrapperCommand } from './wrapper.ts';
@@ -80,6 +80,9 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
     return membersOf(tree, all).filter(({ pid }) => isRelay(pid));
   }
 
+  /** A signal cuts a write to a terminal short, and unbuffered Python drops the rest. With its relay held, the job just waits. */
+  const heldFor = (root: number) => (isLinux && terminalRelayUnder(root)) || -root;
+
   return {
     spawn: (spec, stdin) => (spec.tty ? spawnInTerminal(machine, spec) : spawnPlain(machine, spec, stdin)),
 
@@ -133,7 +136,7 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
       }
       const release = () => releases.forEach((resume) => void resume());
       try {
-        if (isProven) await suspend([-(tree.pid as number)]);
+        if (isProven) await suspend([heldFor(tree.pid as number)]);
         if (!isProven || !isRelayed(jobFiles(machine, tree.tag))) {
           const rest = membersOf(tree, await table.all()).filter(({ group }) => !isProven || group !== tree.pid);
           await suspend(rest.map(({ pid }) => pid));

@@ -1,4 +1,4 @@
-// What Linux tells of whether a job reads its input.
+// What Linux tells of the processes under a plain job: which relays its output, and whether one reads its input.
 import { readlinkSync } from 'node:fs';
 import { readProc } from '../../../base/system/namespaces.ts';
 import type { Reading } from './control.ts';
@@ -21,6 +21,11 @@ function standardInput(pid: number): string | undefined {
 }
 
 const childrenOf = (pid: number) => readProc(`${pid}/task/${pid}/children`).split(' ').filter(Boolean).map(Number);
+
+/** Undefined unless the job writes to a masked pseudo-terminal. */
+export function terminalRelayUnder(root: number): number | undefined {
+  return childrenOf(root).find((pid) => isRelay(pid) && standardInput(pid)?.endsWith('/ptmx'));
+}
 
 function readingOf(pid: number, input: string | undefined): Reading {
   const place = readProc(`${pid}/wchan`);
