@@ -13,6 +13,7 @@ const TCSANOW = 0;
 
 /** The thread stays for the rest of a stack, and then gives its memory back. */
 const LINGER_MS = 5000;
+const PREPARING_MS = 2000;
 
 export interface Ends {
   reader: number;
@@ -27,9 +28,14 @@ function startOpener(machine: Machine, calls: Libc): Worker | undefined {
   const forbidden = Buffer.from(BigUint64Array.of(LANDLOCK_ACCESS_FS_IOCTL_DEV).buffer);
   const ruleset = calls.syscall(LANDLOCK_CREATE_RULESET, forbidden, forbidden.length, 0);
   if (ruleset < 0) return undefined;
-  const workerData = { programs: machine.programs, ruleset };
+  const prepared = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { programs: machine.programs, ruleset, prepared };
   const worker = new Worker(programPath(machine, 'masked-pty.worker'), { workerData, trackUnmanagedFds: false });
   worker.once('exit', () => closeSync(ruleset)).once('error', () => worker === opener && dismissOpener());
+  // koffi aborts the whole process if a thread is ended while it loads.
+  const untilPrepared = () => Atomics.wait(prepared, 0, 0, PREPARING_MS);
+  process.once('exit', untilPrepared);
+  worker.once('exit', () => process.off('exit', untilPrepared));
   worker.unref();
   return worker;
 }
