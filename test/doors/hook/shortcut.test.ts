@@ -1,17 +1,20 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, globSync, readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { launcherPath, refreshLauncher } from '../../../core/agents/adapter/launcher.ts';
 import { HOOK_SHORTCUT, shellLauncher } from '../../../core/agents/adapter/launcher-scripts.ts';
 import { HOSTS } from '../../../core/agents/hosts/registry.ts';
 import { readTextIfPresent } from '../../../core/base/system/home.ts';
 import { findProgram } from '../../../core/base/system/programs.ts';
+import { readPayload } from '../../../core/doors/hook/call.ts';
 import { SOCKET_NAME } from '../../../core/doors/hook/shortcut-script.ts';
 import { job } from '../../supervision/wakes/agents.ts';
-import { createSandbox, ROOT } from '../../support/sandbox.ts';
+import { createSandbox, ROOT, sandbox } from '../../support/sandbox.ts';
 
 const DECISION = { kind: 'decision', content: 'Checkout retries carry an idempotency key.' };
 const START = { hook_event_name: 'SessionStart', source: 'startup' };
@@ -31,6 +34,19 @@ test('each host names the variables that its hook reads', async () => {
     const { variables = [] } = await HOSTS[basename(dirname(file))].loadHook();
     expect(variables, file).toEqual(expect.arrayContaining(read));
   }
+});
+
+test.skipIf(process.platform === 'win32')('a call that arrived during a stall is still read', async () => {
+  const server = createServer().listen(join(sandbox().home, 'hook.sock'));
+  await once(server, 'listening');
+  const host = connect(server.address());
+  const [[input]] = await Promise.all([once(server, 'connection'), once(host, 'connect')]);
+  server.close();
+  await setImmediate();
+  const payload = readPayload(input, 1);
+  host.end(JSON.stringify(START));
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  expect(await payload).toEqual(START);
 });
 
 // In order, on one runtime.
