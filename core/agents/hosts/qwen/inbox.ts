@@ -1,4 +1,6 @@
 // A session's inbox: a local socket, through which Qwen Code lets the processes that it started begin a turn.
+import { connect, createServer } from 'node:net';
+import { createInterface } from 'node:readline';
 import { parsePayload, textOf } from '../../hooks/payload.ts';
 import type { SendWake, Waiting } from '../../hooks/protocol.ts';
 
@@ -6,9 +8,6 @@ const PATIENCE_MS = 20_000;
 
 /** No hook announces such a turn, so only the receipt tells. It comes to a socket of the sender's. */
 const send: SendWake = async (env, { id, sessionId, text }) => {
-  // Loaded here, since no other hook needs them.
-  const { connect, createServer } = process.getBuiltinModule('node:net');
-  const { createInterface } = process.getBuiltinModule('node:readline');
   const path = env.QWEN_CODE_MESSAGING_SOCKET ?? '';
   const from = path.replace(/[^/]*$/, `${process.pid}.sock`);
   const frames = [
