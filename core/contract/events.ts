@@ -140,12 +140,18 @@ export const eventOperations = {
         limit: pageSize(),
       }),
   }),
-  'events.markRead': operation<{ marked: number; unread: number }>()({
+  'events.markRead': operation<{ marked: number; ids: number[]; unread: number }>()({
     summary: 'Mark events as read: those in `ids`, those up to `upTo`, or all.',
     effect: 'write',
     doors: USER_DOORS,
     input: () =>
       z.strictObject({ ...scopeFields(), ids: z.array(cursor()).max(10_000).optional(), upTo: cursor().optional() }),
+  }),
+  'events.markUnread': operation<{ marked: number }>()({
+    summary: 'Mark events as unread again.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ ids: z.array(cursor()) }),
   }),
   wait: operation<Waited>()({
     summary: "Wait for a job's or watch's next events.",
@@ -193,6 +199,7 @@ export const eventOperations = {
     summary: 'Take back the answer to one episode.',
     effect: 'write',
     doors: USER_DOORS,
+    inRuntime: true,
     input: () => z.strictObject({ id: idField() }),
   }),
   'episodes.resolve': operation<{ episodes: Episode[] }>()({

@@ -42,7 +42,7 @@ export function drive(page) {
     },
 
     async expectAccessible() {
-      await page.getByRole('progressbar', { name: 'Loading' }).waitFor({ state: 'detached' });
+      await page.getByRole('progressbar', { name: 'Loading' }).first().waitFor({ state: 'detached' });
       if (!(await page.evaluate('Boolean(window.axe)'))) await page.evaluate(axe.source);
       const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })");
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');

@@ -189,13 +189,14 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     await box.invoke('memory.record', { content: 'Herons wade.' });
     const id = await openNewNote('Swifts never land.');
     await ui.named('button', 'Pin').press('Enter');
-    await ui.named('button', 'Unpin').and(ui.page.locator(':focus')).press('Enter');
+    await ui.named('button', 'Unpin').and(ui.page.locator(':focus:not([data-busy])')).press('Enter');
     await ui.named('button', 'Pin').waitFor();
 
     const search = ui.page.getByRole('searchbox');
     const activeRow = () => search.evaluate((input) => input.ariaActiveDescendantElement?.textContent);
     await search.press('ArrowDown');
     await expect.poll(activeRow).toContain('Herons wade.');
+    await ui.see('Herons wade.', ui.details);
 
     await ui.row('Swifts never land.').click();
     await ui.see('Swifts never land.', ui.details);

@@ -48,8 +48,11 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.row('End-to-end tests').click();
     await ui.see('exited with code 1', ui.details);
     await ui.expectAccessible();
+    const unread = async () => (await box.invoke('events.list', { all: true })).unread;
     await ui.press('Mark all read');
-    await expect.poll(async () => (await box.invoke('events.list', { all: true })).unread).toBe(0);
+    await expect.poll(unread).toBe(0);
+    await ui.press('Undo', ui.page.locator('.toast', { hasText: 'as read' }));
+    await expect.poll(unread).toBeGreaterThan(0);
     await ui.press('Open');
     await ui.see('1 failed, 41 passed', ui.page.getByRole('log'));
   });
@@ -134,6 +137,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
       paths: ['ci/*.{yml,sh}', 'Makefile'],
     });
 
+    await ui.see('storefront', ui.details);
     await ui.choose('Supersede…');
     await ui.fill('Note', 'Zeppelin builds moved to every night.');
     await ui.submit('Save');
@@ -194,6 +198,7 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     const repository = async () => (await box.invoke('share.status')).repositories[0];
     await ui.go('Memory', 'Browse');
     await ui.row('Quokka builds').click();
+    await ui.see('Quokka builds', ui.details);
     await ui.choose('Share with the team', ui.details);
     await ui.submit('Share');
     await ui.press('Review team notes');
@@ -244,6 +249,9 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
       { toHost: 'codex', fromSessionId: demo.sessions.refunds },
     ]);
     await ui.see('Handed off to Codex', ui.details);
+    await ui.press('Take back', ui.details);
+    await ui.submit('Take back');
+    expect((await box.invoke('handoffs.list')).handoffs).toEqual([]);
   });
 
   test('Processes starts a job from a form that tries its pattern, then follows, searches and stops it', async () => {
@@ -296,6 +304,8 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     await ui.see('0 of 2 processes running');
     await ui.press('Start', ui.details);
     await ui.see('2 of 2 processes running');
+    // They run before they are ready, which the start still waits for.
+    await ui.details.locator('[data-busy]').waitFor({ state: 'detached' });
     await ui.press('Stop');
     await ui.see('0 of 2 processes running');
   });

@@ -109,10 +109,9 @@ describe.runIf(canRunDesktop('The desktop app'))('the desktop app', () => {
     await page.getByRole('option', { name: /Run the test suite/ }).waitFor();
     appendFileSync(rollout, ending);
     await page.getByRole('searchbox', { name: 'Search memory' }).pressSequentially('trunc');
-    await page.getByRole('option', { name: /Run the test suite/ }).waitFor({ state: 'detached' });
-    expect(await page.getByRole('listbox').getByRole('option').allTextContents()).toEqual([
-      expect.stringContaining('refunds'),
-    ]);
+    await expect
+      .poll(() => page.getByRole('listbox').getByRole('option').allTextContents())
+      .toEqual([expect.stringContaining('refunds')]);
 
     await tray.click(/Quit Mio/);
     await exited;

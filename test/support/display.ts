@@ -53,14 +53,23 @@ async function hostTray(bus, ask) {
   }
 
   const entries = async () => (item ? flatten((await askMenu('GetLayout', 'iias', [0, -1, []]))[1], []) : []);
+
+  /** A menu that is drawn anew has new ids, and refuses a click on an old one. */
+  async function click(pattern) {
+    const entry = (await entries()).find(({ path }) => pattern.test(path));
+    if (!entry) throw new Error(`No tray item matches ${pattern}.`);
+    try {
+      await askMenu('Event', 'isvu', [entry.id, 'clicked', ['i', 0], 0]);
+    } catch (error) {
+      if ((await entries()).some(({ id }) => id === entry.id)) throw error;
+      await click(pattern);
+    }
+  }
+
   return {
     /** Every label; one in a submenu reads `Parent > Child`. */
     labels: async () => (await entries()).map(({ path }) => path),
-    async click(pattern) {
-      const entry = (await entries()).find(({ path }) => pattern.test(path));
-      if (!entry) throw new Error(`No tray item matches ${pattern}.`);
-      await askMenu('Event', 'isvu', [entry.id, 'clicked', ['i', 0], 0]);
-    },
+    click,
   };
 }
 

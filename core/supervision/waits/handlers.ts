@@ -3,8 +3,8 @@ import type { Call, Handlers } from '../../base/operations/handlers.ts';
 import { scopedProject } from '../../base/projects/scope.ts';
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
 import { wasStoppedOnPurpose } from '../../base/socket/stopped.ts';
-import { type Answer, answerEpisodes, reopenEpisode } from '../events/episodes.ts';
-import { markRead } from '../events/mark-read.ts';
+import { type Answer, answerEpisodes } from '../events/episodes.ts';
+import { markRead, markUnread } from '../events/mark-read.ts';
 import { countUnread, selectEpisodes, selectEvents } from '../events/rows.ts';
 import { reviveRuntime } from '../watches/revive.ts';
 import { idOrSourceId } from '../watches/sources.ts';
@@ -46,8 +46,10 @@ export const eventHandlers = {
   'events.markRead': ({ ids, upTo, ...scope }, call) => {
     const projectId = scopedProject(call, scope)?.id ?? null;
     const marked = markRead(call.mio, { ids, upTo, projectId });
-    return { marked, unread: countUnread(call.mio.store, projectId) };
+    return { marked: marked.length, ids: marked, unread: countUnread(call.mio.store, projectId) };
   },
+
+  'events.markUnread': ({ ids }, { mio }) => ({ marked: markUnread(mio, ids) }),
 
   wait,
 
@@ -60,7 +62,6 @@ export const eventHandlers = {
     ),
   }),
   'episodes.acknowledge': (input, call) => ({ episodes: answer(call, { ...input, state: 'acknowledged' }) }),
-  'episodes.reopen': ({ id }, { mio }) => ({ episodes: reopenEpisode(mio, id) }),
   'episodes.resolve': (input, call) => ({ episodes: answer(call, { ...input, state: 'resolved' }) }),
   'episodes.snooze': async ({ until, ...input }, call) => {
     const snoozedUntil = parseMoment('until', until, call.mio.machine.now());

@@ -10,12 +10,13 @@ import { say } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import type { Watch, WatchKind } from '../../contract/watches.ts';
 import { authorizeCommand, isPerson } from '../approvals/authorize.ts';
+import { reopenEpisode } from '../events/episodes.ts';
 import { commandName, expiryOf } from './create.ts';
 import { refuseForeignFile } from './permission.ts';
 import { removeWatch } from './prune.ts';
 import { requestOf } from './requests.ts';
-import { findWatch, hasVerdict, isUnclosed, toWatch, type WatchRow } from './rows.ts';
-import { Step } from './rules.ts';
+import { findWatch, getWatch, hasVerdict, isUnclosed, toWatch, type WatchRow } from './rows.ts';
+import { Step, wasClosedByAnswer } from './rules.ts';
 import { readSpec, type Spec, writeSpec } from './spec.ts';
 import type { Supervisor } from './supervisor.ts';
 
@@ -184,6 +185,16 @@ export function controlHandlers(supervisor: Supervisor) {
       const { id } = await control(call, 'close', input, CLOSE);
       removeWatch(call.mio, id);
       return { id };
+    },
+
+    'episodes.reopen': ({ id }, { mio }) => {
+      const episodes = reopenEpisode(mio, id);
+      const now = mio.machine.now();
+      for (const { sourceId, openedAt } of episodes) {
+        const watch = getWatch(mio.store, sourceId);
+        if (watch && wasClosedByAnswer(watch, Date.parse(openedAt), now)) supervisor.apply(new Step(watch, now).linger());
+      }
+      return { episodes };
     },
 
     'watches.update': (input, call) =>

@@ -94,6 +94,12 @@ export class Step {
     return this;
   }
 
+  /** A finished watch stays in lists again, for what is left of its time there. */
+  linger(): this {
+    this.watch.lifecycle = 'active';
+    return this;
+  }
+
   setStall(stall: Stall | null): this {
     const { watch, now } = this;
     if (stall?.kind === watch.progress.stall) return this;
@@ -210,6 +216,11 @@ function expiryDueAt(watch: WatchRow): number {
 
 function closingDueAt(watch: WatchRow): number {
   return isUnclosed(watch) && watch.finishedAt !== null ? watch.finishedAt + LINGER_MS : NEVER;
+}
+
+/** Whether only the answer to an episode that opened at `openedAt` has closed the watch so early. */
+export function wasClosedByAnswer({ lifecycle, finishedAt }: WatchRow, openedAt: number, now: number): boolean {
+  return lifecycle === 'closed' && finishedAt !== null && finishedAt <= openedAt && now < finishedAt + LINGER_MS;
 }
 
 /** When `passTime` next has something to do. */

@@ -35,6 +35,10 @@ export const t = defineWords({
   agents: ['For agents', '给智能体的'],
   unread: ['Unread', '未读'],
   markAllRead: ['Mark all read', '全部标为已读'],
+  markedRead: [
+    (count: number) => `Marked ${counted(count, 'notification')} as read`,
+    (count) => `已将 ${formatNumber(count)} 条通知标为已读`,
+  ],
   emptyTitle: ['Nothing has happened yet', '还没有任何通知'],
   emptyHint: [
     'Every notification is kept here: jobs that end, patterns that match, agents that wait for you.',

@@ -1,7 +1,8 @@
 import { GraduationCap, Lightbulb, type LucideIcon, Scale, Signpost, Wrench } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Lesson, Learned as Lessons } from '../../../core/contract/learning.ts';
 import { MAX_LESSONS, MAX_PITFALLS } from '../../../core/contract/note-limits.ts';
+import { atom } from '../../data/atom.ts';
 import { useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
 import { navigate, neighbourOf } from '../../data/route.ts';
@@ -34,6 +35,9 @@ export const isCut = (lessons: Lessons, group: keyof Lessons): boolean =>
 
 const browse = () => navigate('memory', 'browse');
 
+/** Outlives the page, so that Back from a lesson's evidence returns to the lesson. */
+const lastOpened = atom<string | undefined>(undefined);
+
 function LessonRow({ row: { group, content, sessions, given, project, timestamp } }: { row: Row }): ReactNode {
   const Icon = ICONS[group];
   return (
@@ -59,7 +63,8 @@ function LessonRow({ row: { group, content, sessions, given, project, timestamp 
 }
 
 function LessonList({ rows, first }: { rows: Row[]; first: Row }): ReactNode {
-  const [selected, setSelected] = useState<string | undefined>(first.id);
+  const [selected, setSelected] = useState<string | undefined>(lastOpened.get() ?? first.id);
+  useEffect(() => lastOpened.set(selected), [selected]);
   const opened = rows.find(({ id }) => id === selected) ?? first;
   const onLeave = (ids: string[]) => setSelected(neighbourOf(rows, ids));
   const list = (

@@ -2,18 +2,16 @@ import { Coffee, Forward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Board, Handoff, LiveSession } from '../../../core/contract/wakes.ts';
-import { call } from '../../data/bridge.ts';
 import { projectLabel, useProjects } from '../../data/projects.ts';
 import { hrefOf } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import { ActionButton } from '../../ui/actions.tsx';
-import { Button } from '../../ui/button.tsx';
-import { confirmFirst } from '../../ui/dialog.tsx';
 import { Card, CardRow, FirstRows, Section } from '../../ui/layout.tsx';
 import { type Status, StatusIcon, Time } from '../../ui/status.tsx';
 import { Ports } from '../processes/job-detail.tsx';
 import { newJobAction } from '../processes/start-actions.tsx';
 import type { WorkItem } from '../processes/work-items.ts';
+import { TakeBack } from '../sessions/handoff-view.tsx';
 import { liveStatus } from '../sessions/status.ts';
 import { t } from './words.ts';
 
@@ -71,10 +69,7 @@ function WorkRow({ item }: { item: WorkItem }): ReactNode {
 function HandoffRow({ handoff: { id, fromHost, toHost } }: { handoff: Handoff }): ReactNode {
   return (
     <CardRow icon={<Forward />} title={t.handoff(hostLabel(fromHost), hostLabel(toHost))} hint={t.handoffHint}>
-      <Button
-        label={t.takeBack}
-        onPress={() => confirmFirst(t.takeBackTitle, t.takeBackHint, t.takeBack, () => call('handoffs.cancel', { id }))}
-      />
+      <TakeBack id={id} />
     </CardRow>
   );
 }

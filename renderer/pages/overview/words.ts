@@ -18,12 +18,6 @@ export const t = defineWords({
   noHostsHint: ['Connect one to give it the shared memory.', '连接后它就能使用共享记忆。'],
   handoff: [(from: string, to: string) => `Handoff from ${from} to ${to}`, (from, to) => `${from} 交接给 ${to}`],
   handoffHint: ['Waiting for its next session here', '等待它在此项目中的下一个会话'],
-  takeBack: ['Take back', '撤回'],
-  takeBackTitle: ['Take this handoff back?', '撤回此交接？'],
-  takeBackHint: [
-    'No session will get it, and what was typed for it is not kept.',
-    '任何会话都不会收到它，为它填写的内容也不会保留。',
-  ],
   quietTitle: ['All quiet', '一切安静'],
   quietHint: [
     'Open agent sessions, running jobs and watches appear here, by project.',

@@ -5,11 +5,18 @@ import type { Handoff } from '../../../core/contract/wakes.ts';
 import { call } from '../../data/bridge.ts';
 import { hrefOf } from '../../data/route.ts';
 import { Button } from '../../ui/button.tsx';
+import { confirmFirst } from '../../ui/dialog.tsx';
 import { Code } from '../../ui/layout.tsx';
 import { Meta, StatusIcon, Time } from '../../ui/status.tsx';
 import { Folded } from '../../ui/text.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { handoffStates, t } from './words.ts';
+
+export function TakeBack({ id, variant }: { id: string; variant?: 'quiet' }): ReactNode {
+  const cancel = () => call('handoffs.cancel', { id }).then(() => toast(handoffStates.cancelled));
+  const ask = () => confirmFirst(t.takeBackTitle, t.takeBackHint, t.takeBack, cancel);
+  return <Button label={t.takeBack} variant={variant} onPress={ask} />;
+}
 
 /** An entry of the timeline, in the session that gave the work or in the one that received it. */
 export function HandoffView({ handoff, isReceived }: { handoff: Handoff; isReceived: boolean }): ReactNode {
@@ -33,13 +40,7 @@ export function HandoffView({ handoff, isReceived }: { handoff: Handoff; isRecei
               link,
             ]}
           />
-          {status === 'pending' && (
-            <Button
-              label={t.takeBack}
-              variant="quiet"
-              onPress={() => call('handoffs.cancel', { id }).then(() => toast(handoffStates.cancelled))}
-            />
-          )}
+          {status === 'pending' && <TakeBack id={id} variant="quiet" />}
         </div>
         <Folded text={text}>
           <Code>{text}</Code>

@@ -132,6 +132,11 @@ export const t = defineWords({
   handedTo: [(host: string) => `Handed off to ${host}`, (host) => `已交接给 ${host}`],
   openOther: ['Open that session', '打开该会话'],
   takeBack: ['Take back', '撤回'],
+  takeBackTitle: ['Take this handoff back?', '撤回此交接？'],
+  takeBackHint: [
+    'No session will get it, and what was typed for it is not kept.',
+    '任何会话都不会收到它，为它填写的内容也不会保留。',
+  ],
   notConnected: [
     (host: string) => `Mio is not installed in ${host}, which will not get this until it is. Install it under Hosts.`,
     (host) => `${host} 中尚未安装 Mio，安装前它收不到这次交接。请到“宿主”页面安装。`,

@@ -39,8 +39,11 @@ test('events page both ways, by project, and count the unread', async () => {
   const elsewhere = { cwd: box.repository('other') };
   expect(textsOf(await box.invoke('events.list', {}, elsewhere))).toBe('f');
   expect(textsOf(await box.invoke('events.list', { all: true, types: ['match'] }, elsewhere))).toBe('edcba');
-  expect(await box.invoke('events.markRead', { upTo: ids[1] })).toEqual({ marked: 2, unread: 4 });
+  expect(await box.invoke('events.markRead', { upTo: ids[1] })).toEqual({ marked: 2, ids: ids.slice(0, 2), unread: 4 });
   await box.invoke('events.markRead', { ids: [ids[4]] });
+  expect(textsOf(await box.invoke('events.list', { unread: true }))).toBe('fdc');
+  const rest = await box.invoke('events.markRead');
+  expect(await box.invoke('events.markUnread', { ids: rest.ids })).toEqual({ marked: 3 });
   expect(textsOf(await box.invoke('events.list', { unread: true }))).toBe('fdc');
 });
 

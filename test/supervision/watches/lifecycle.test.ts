@@ -271,6 +271,17 @@ describe('in the window', () => {
     await expect(box.invoke('episodes.reopen', { id }, WINDOW)).rejects.toMatchObject({ code: 'conflict' });
   });
 
+  test('taking back the answer that closed a finished watch opens the watch too', async () => {
+    const box = rig();
+    const watch = await box.invoke('watches.deadline', { deadline: '1h' });
+    box.sleepFor(2 * HOUR);
+    await expect.poll(() => box.episodes(watch)).toEqual(['deadline open']);
+    const [{ id }] = (await box.invoke('episodes.resolve', { id: watch.id })).episodes;
+    await box.becomes(watch, { lifecycle: 'closed' });
+    await box.invoke('episodes.reopen', { id }, WINDOW);
+    expect(await box.invoke('watches.update', { id: watch.id, deadline: '1h' })).toMatchObject({ finishedAt: null });
+  });
+
   test("a file's watch goes to the known project that holds it", async () => {
     const box = rig();
     await box.invoke('memory.record', { content: 'Builds are slow.' });
