@@ -10,8 +10,9 @@ import { ActionBar } from '../../ui/actions.tsx';
 import { Column, DetailBar, Facts } from '../../ui/layout.tsx';
 import { Badge, Notice, Time } from '../../ui/status.tsx';
 import { Prose } from '../../ui/text.tsx';
+import { toast } from '../../ui/toast.tsx';
 import { statusOf } from './status.ts';
-import { t } from './words.ts';
+import { stateNames, t } from './words.ts';
 
 /** A loop or a goal: the two ways in which Mio keeps a session going. */
 export type Drive = Loop | Goal;
@@ -40,13 +41,15 @@ export function DriveDetail({ drive }: { drive: Drive }): ReactNode {
   const { id, status, reason } = drive;
   const area = isLoop(drive) ? 'loops' : 'goals';
   const resumable = !['active', 'finished', 'complete'].includes(status);
+  const resume = () => call(`${area}.resume`, { id });
+  const stop = () => call(`${area}.stop`, { id }).then(() => toast(stateNames.stopped, resume));
   return (
     <>
       <DetailBar title={driveName(drive)} badge={<Badge {...statusOf(status)} />}>
         <ActionBar
           actions={[
-            resumable && { label: t.resume, icon: Play, keys: 'mod+enter', run: () => call(`${area}.resume`, { id }) },
-            isDriving(drive) && { label: t.stop, icon: Square, keys: 'mod+.', run: () => call(`${area}.stop`, { id }) },
+            resumable && { label: t.resume, icon: Play, keys: 'mod+enter', run: resume },
+            isDriving(drive) && { label: t.stop, icon: Square, keys: 'mod+.', run: stop },
           ]}
         />
       </DetailBar>

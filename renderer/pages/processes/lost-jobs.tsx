@@ -10,23 +10,20 @@ import { Notice } from '../../ui/status.tsx';
 import { toast, toastFailure } from '../../ui/toast.tsx';
 import { t } from './words.ts';
 
-/** When the last of the jobs that the user has declined to bring back ended. */
-const declinedUpTo = rememberedAtom('lost');
+/** The jobs that the user has declined to bring back, each with its end, since it may be lost again. */
+const declinedEnds = rememberedAtom('lost');
 
 /** Offers to start again what a reboot ended. Resolving a job's episode takes it off the offer. */
 export function LostJobs(): ReactNode {
   const scope = useScope();
   const lost = useQuery('jobs.lost', scope, ['jobs', 'events']).data?.jobs ?? [];
-  const declined = useAtom(declinedUpTo);
-  const latest = lost
-    .map(({ endedAt }) => endedAt ?? '')
-    .sort()
-    .at(-1);
-  if (!latest || latest <= declined) return null;
+  const declined = useAtom(declinedEnds);
+  const offered = lost.map(({ id, endedAt }) => `${id}@${endedAt}`).filter((end) => !declined.includes(end));
+  if (offered.length === 0) return null;
 
-  function decline(upTo: string): void {
-    declinedUpTo.set(upTo);
-    toast(t.leftStopped, () => declinedUpTo.set(declined));
+  function decline(): void {
+    declinedEnds.set([declined, ...offered].join(' '));
+    toast(t.leftStopped, () => declinedEnds.set(declined));
   }
 
   async function bringBack(): Promise<void> {
@@ -39,7 +36,7 @@ export function LostJobs(): ReactNode {
   const choices = (
     <>
       <Button label={t.bringBack} onPress={bringBack} />
-      <Button label={common.dismiss} icon={X} iconOnly variant="quiet" onPress={() => decline(latest)} />
+      <Button label={common.dismiss} icon={X} iconOnly variant="quiet" onPress={decline} />
     </>
   );
   return (

@@ -11,6 +11,7 @@ import { ActionBar } from '../../ui/actions.tsx';
 import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
 import { Card, CardRow, Code, Column, DetailBar, Facts, FirstRows, Section } from '../../ui/layout.tsx';
 import { Badge, Notice, StatusIcon, Time } from '../../ui/status.tsx';
+import { toast } from '../../ui/toast.tsx';
 import { eventText } from '../inbox/event-text.ts';
 import { eventStatus } from '../inbox/events.ts';
 import { Episodes } from './episodes.tsx';
@@ -56,6 +57,9 @@ export function WatchDetail({ watch, onRemoved }: { watch: Watch; onRemoved(): v
   const finding = looking && watch.stalled && watch.findings[0];
   // What kept a watch from seeing says nothing once it has been closed.
   const detail = (lifecycle === 'active' || looking || hasVerdict(watch)) && watch.detail;
+  const resume = () => call('watches.resume', { id });
+  const pause = () => call('watches.pause', { id }).then(() => toast(t.pausedWatch(watch.name), resume));
+  const close = () => call('watches.close', { id });
   const remove = () => call('watches.remove', { id }).then(onRemoved);
   return (
     <>
@@ -68,12 +72,12 @@ export function WatchDetail({ watch, onRemoved }: { watch: Watch; onRemoved(): v
               keys: 'mod+enter',
               run: () => call('watches.checkNow', { id }),
             },
-            active && { label: t.pause, icon: Pause, keys: 'p', run: () => call('watches.pause', { id }) },
+            active && { label: t.pause, icon: Pause, keys: 'p', run: pause },
             lifecycle === 'paused' && {
               label: t.resume,
               icon: Play,
               keys: 'p',
-              run: () => call('watches.resume', { id }),
+              run: resume,
             },
             looking && {
               label: common.edit,
@@ -84,7 +88,7 @@ export function WatchDetail({ watch, onRemoved }: { watch: Watch; onRemoved(): v
             (lifecycle === 'active' || lifecycle === 'paused') && {
               label: t.closeWatch,
               icon: CircleX,
-              run: () => call('watches.close', { id }),
+              run: looking ? () => confirmFirst(t.closeTitle(watch.name), t.closeHint, t.closeWatch, close) : close,
             },
             {
               label: t.deleteWatch,
