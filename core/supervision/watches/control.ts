@@ -192,7 +192,8 @@ export function controlHandlers(supervisor: Supervisor) {
       const now = mio.machine.now();
       for (const { sourceId, openedAt } of episodes) {
         const watch = getWatch(mio.store, sourceId);
-        if (watch && wasClosedByAnswer(watch, Date.parse(openedAt), now)) supervisor.apply(new Step(watch, now).linger());
+        if (watch && wasClosedByAnswer(watch, Date.parse(openedAt), now))
+          supervisor.apply(new Step(watch, now).linger());
       }
       return { episodes };
     },
