@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 
 const CORE = join(import.meta.dirname, '../../core');
-const WIRING = /^doors.(dispatch.(local-handlers|prepare-store)|hook.main|runtime.services)\.ts$/;
+const WIRING = /^doors.(dispatch.(local-handlers|prepare-store)|hook.call|runtime.services)\.ts$/;
 
 test('only the wiring imports what serves mio-agent-runtime', () => {
   const importers = globSync('**/*.ts', { cwd: CORE }).filter((file) =>

@@ -1,11 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import childProcess from 'node:child_process';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { HOSTS } from '../../../core/agents/hosts/registry.ts';
 import { word } from '../../../core/contract/message.ts';
-
-vi.mock('node:child_process', { spy: true });
-vi.mock('node:fs', { spy: true });
 
 const PROFILES = '/Library/Managed Preferences';
 const base64 = (text) => Buffer.from(text).toString('base64');
@@ -13,17 +11,23 @@ const registry = (...values) => `\r\nHKEY_X\\Key\r\n${values.map((value) => `   
 
 /** What stands in a host's way when `reg` or `plutil` prints this for one key or profile. */
 async function obstacles(host, place, printed) {
-  onTestFinished(() => vi.resetAllMocks());
-  vi.mocked(existsSync).mockImplementation((path) => path === place);
-  vi.mocked(execFileSync).mockImplementation((_, words) => {
+  const setup = await HOSTS[host].loadSetup();
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    syncBuiltinESMExports();
+  });
+  // `vi.mock` would miss the modules that an earlier test file has loaded.
+  vi.spyOn(fs, 'existsSync').mockImplementation((path) => path === place);
+  vi.spyOn(childProcess, 'execFileSync').mockImplementation((_, words) => {
     if (words.at(-1) !== place) throw new Error('There is no such key.');
     return typeof printed === 'string' ? printed : JSON.stringify(printed);
   });
+  syncBuiltinESMExports();
   const platform = place.startsWith('HK') ? 'win32' : 'darwin';
   const machine = { platform, env: { USER: 'dev' }, home: '/nowhere', mioHome: '/nowhere/mio' };
   const launch = { command: 'mio', args: [], env: {} };
   const site = { host, machine, env: {}, folder: '/nowhere/host', launch, read: () => '', hasWritten: () => false };
-  return (await HOSTS[host].loadSetup())
+  return setup
     .obstacles(site)
     .filter(Boolean)
     .map((message) => word(message));

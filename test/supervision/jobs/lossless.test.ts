@@ -1,12 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { openMaskedPty } from '../../../core/supervision/jobs/launch/masked-pty.ts';
+import * as maskedPty from '../../../core/supervision/jobs/launch/masked-pty.ts';
 import { processControl } from '../../../core/supervision/jobs/launch/platform.ts';
 import { jobsInProcess } from './in-process.ts';
 import { isPosix } from './support.ts';
-
-vi.mock('../../../core/supervision/jobs/launch/masked-pty.ts', { spy: true });
 
 const NODE = `"${process.execPath}"`;
 const burst = (lines) => `${NODE} -e 'console.log("a line\\n".repeat(${lines}) + "the end"); process.exit(1)'`;
@@ -71,7 +69,14 @@ describe.runIf(canMask || (isPosix && !isLinux))("a job's output", () => {
 });
 
 describe.runIf(isLinux)("a job's output where no terminal can be masked", () => {
-  beforeEach(() => void vi.mocked(openMaskedPty).mockResolvedValue(undefined));
+  beforeEach(() => {
+    const opening = vi.spyOn(maskedPty, 'openMaskedPty').mockResolvedValue(undefined);
+    return () => opening.mockRestore();
+  });
+
+  test('is a pipe', async () => {
+    expect((await run('[ -p /dev/stdout ] && echo pipe')).last).toEqual(['pipe']);
+  });
 
   keepsLinesWhenReopened();
 
