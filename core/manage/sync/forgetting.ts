@@ -54,8 +54,12 @@ export function projectsForgottenUntold(mio: Mio): Set<string> {
 export function forgottenToSend(mio: Mio, all = false): Forgotten[] {
   const { store, machine } = mio;
   if (!all && readState(store)?.forgotten_bytes === tombstoneBytes(machine)) return [];
-  const isSent = (key: string) => store.get('SELECT 1 FROM sync_tombstones WHERE key = ? AND NOT doubted', key);
-  return [...forgottenHere(mio)].flatMap(([key, forgotten]) => (all || !isSent(key) ? forgotten : []));
+  return [...forgottenHere(mio)].flatMap(([key, forgotten]) => {
+    const sent = store.get<{ doubted: number }>('SELECT doubted FROM sync_tombstones WHERE key = ?', key);
+    // Only its records are told again: a machine that has joined meanwhile would take it for news, and lose the project.
+    if (sent?.doubted) return forgotten.type === 'project' ? [] : forgotten;
+    return all || !sent ? forgotten : [];
+  });
 }
 
 export async function markOnRemote(store: Store, forgotten: Forgotten[]): Promise<void> {

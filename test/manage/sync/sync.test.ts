@@ -119,6 +119,19 @@ test('a project is not forgotten again when another machine refills the remote t
   for (const box of machines) expect(box.texts()).toEqual(['Afresh']);
 });
 
+test('an old forgetting of a project spares a new machine that was first on an emptied remote', async () => {
+  const { remote, machines } = await linked('laptop');
+  const [laptop, late] = [...machines, machine()];
+  await laptop.record('Walrus');
+  await laptop.invoke('data.forget', { ids: [laptop.project] });
+  await laptop.sync();
+  gitAt(remote, ['update-ref', '-d', 'refs/heads/mio-sync']);
+  await late.record('Of the late one');
+  await late.invoke('sync.init', { remote });
+  await syncAll([late, laptop, late]);
+  for (const box of [laptop, late]) expect(box.texts()).toEqual(['Of the late one']);
+});
+
 async function byExport([from, to]) {
   const { path } = await from.invoke('data.export', { path: join(from.home, 'all.jsonl'), overwrite: true });
   await to.invoke('data.import', { path });
