@@ -18,7 +18,6 @@ import { commandsIn, pathsIn } from './words/subjects.ts';
 export interface Wording {
   content: string;
   kind?: 'rule' | 'decision';
-  isGlobal?: boolean;
   cues?: string[];
   paths?: string[];
   commands?: string[];
@@ -67,10 +66,10 @@ function settleContradictions(mio: Mio, note: NoteRow): void {
 export function createRule(mio: Mio, sources: [Saying, ...Saying[]], wording: Wording, by: LearnedBy): void {
   const { store, machine } = mio;
   const [source] = sources;
-  const { content, kind = 'rule', isGlobal, cues = [], paths = [], commands = [] } = wording;
+  const { content, kind = 'rule', cues = [], paths = [], commands = [] } = wording;
   adoptNote(mio, {
     id: source.rule_id,
-    project_id: isGlobal ? null : source.project_id,
+    project_id: source.project_id,
     kind,
     content,
     cues: storedCues(cues),

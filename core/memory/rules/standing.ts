@@ -1,9 +1,9 @@
 // What a group of sayings amounts to.
 import type { Saying } from './sayings.ts';
-import { isQuestion } from './words/instructions.ts';
+import { instructs } from './words/instructions.ts';
 
 const WEIGHTS: Record<Saying['force'], number> = { plain: 1, firm: 3, general: 3, cited: 3, stated: 4 };
-/** One unmistakable instruction, an order that is said again in any way, or a remark made four times. */
+/** One unmistakable instruction, an order that is said again in any way, or a passing one given four times. */
 const RULE_WEIGHT = 4;
 
 /** The strongest saying of each time that the user spoke: one a session, and one for a prompt that was sent again. */
@@ -17,14 +17,14 @@ function occasions(sayings: Saying[]): Saying[] {
 }
 
 export function standingOf(sayings: Saying[]): 'rule' | 'proposal' | 'none' {
-  if (sayings.some(({ dismissed }) => dismissed)) return 'none';
-  const times = occasions(sayings);
-  if (times.reduce((all, { force }) => all + WEIGHTS[force], 0) >= RULE_WEIGHT) return 'rule';
-  return times.length > 1 || sayings.some(({ force }) => force === 'general') ? 'proposal' : 'none';
+  if (sayings.some(({ dismissed }) => dismissed) || !sayings.some(instructs)) return 'none';
+  if (occasions(sayings).reduce((all, { force }) => all + WEIGHTS[force], 0) >= RULE_WEIGHT) return 'rule';
+  const isRepeated = occasions(sayings.filter(instructs)).length > 1;
+  return isRepeated || sayings.some(({ force }) => force === 'general') ? 'proposal' : 'none';
 }
 
-/** The one that puts it best: the strongest, a statement before a question, and then the latest. */
+/** The one that puts it best: the strongest, an order before a question or a description, and then the latest. */
 export function clearest(sayings: Saying[]): Saying | undefined {
-  const rank = ({ force, quote }: Saying) => 2 * WEIGHTS[force] - Number(isQuestion(quote));
+  const rank = (saying: Saying) => 2 * WEIGHTS[saying.force] + Number(instructs(saying));
   return sayings.toSorted((left, right) => rank(right) - rank(left) || right.created_at - left.created_at)[0];
 }

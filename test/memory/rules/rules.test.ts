@@ -37,6 +37,15 @@ test('only what the person typed counts, and a task that is sent again counts on
   expect(await learned(box)).toEqual({ rules: [], decisions: [], pitfalls: [], proposals: [] });
 });
 
+test('questions and descriptions are not proposed however often they come, but bear out an order', async () => {
+  const box = sandbox();
+  for (const end of ['', ' please', ' again', ' too'])
+    await said(box, `could we use the shared date parser${end}?`, `the totals row is not in the invoice${end}`);
+  expect(await learned(box)).toMatchObject({ rules: [], proposals: [] });
+  await said(box, 'use the shared date parser');
+  expect(await rules(box)).toEqual(['Use the shared date parser']);
+});
+
 test('a proposal is hidden until it is accepted, and a dismissed one does not return', async () => {
   const box = sandbox();
   await said(box, 'I prefer table-driven tests', 'we use luxon for dates');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { typedWords } from '../../../core/agents/turns/typed.ts';
 import { contradicts, gistOf, sameness } from '../../../core/memory/rules/words/gist.ts';
-import { instructionsIn, mayTeach } from '../../../core/memory/rules/words/instructions.ts';
+import { instructionsIn, instructs, mayTeach, wordingOf } from '../../../core/memory/rules/words/instructions.ts';
 import { commandsIn, isRunBy, pathsIn } from '../../../core/memory/rules/words/subjects.ts';
 
 const isStated = (message) => instructionsIn(message).some(({ force }) => force === 'stated');
@@ -71,6 +71,45 @@ test.each([
   '报错：禁止访问该资源',
 ])('no rule, however often it is sent: %s', (prompt) => {
   expect(typedWords({ prompt, passages: [], origin: 'user', agentId: null }).flatMap(instructionsIn)).toEqual([]);
+});
+
+test.each([
+  'can you review the handlers for not leaking sockets?',
+  'could we use the parser from the shared package?',
+  'Can you explain why prices are in cents from now on?',
+  'Can we always assume that the cart has an owner?',
+  'Can we always round up?',
+  'Can you always reproduce the crash?',
+  'can you keep watching the deploy?',
+  'why do you keep opening the lockfile?',
+  'can we go through this module together',
+  'How many times do I need to retry the upload?',
+  "don't we need a lock around the counter",
+  "what's the convention for branch names",
+  'should the worker always retry',
+  'when do we use the replica',
+  'in this repo, where is the seed data',
+  'quick question: we use redis for sessions',
+  'explain why we use two queues',
+  'warum nehmen wir immer den alten Port',
+  '为什么每次都要重新登录',
+  '金额是不是必须用分',
+  '常にキャッシュを使いますか',
+  'the totals row is only there after reloading',
+  'no, it should be the invoice date plus a week',
+  "the file now has: // we don't use the cache",
+])('no instruction: %s', (message) => expect(instructionsIn(message).filter(instructs)).toEqual([]));
+
+test.each([
+  ['ok, can you please always sign the tags?', 'Always sign the tags'],
+  ['could we use pnpm from now on?', 'Use pnpm from now on'],
+  ['have we not been over this before, the worker has no network', 'The worker has no network'],
+  ['I told you never to mock the clock, it hides bugs', 'I told you never to mock the clock, it hides bugs'],
+  ['(we use luxon for dates)', 'We use luxon for dates'],
+  ['以后都要检查是不是空值', '以后都要检查是不是空值'],
+])('%s is worded as: %s', (message, wording) => {
+  const found = instructionsIn(message).filter(instructs);
+  expect(found.map(({ quote }) => wordingOf(quote))).toEqual([wording]);
 });
 
 test.each([

@@ -26,9 +26,20 @@ const QUOTATION = /(?<!\w)"[^"]{1,2000}"|“[^”]{1,2000}”/g;
 
 const straight = (text: string) => text.replaceAll('’', "'");
 
-/** Without "no,", "ok and" and the like. */
+/** Without "we have been over this," before the point. */
+function withoutReproach(text: string): string {
+  const [, first = '', rest = ''] = /^([^,:]+)[,:] (.+)/.exec(text) ?? [];
+  return marks.SAID_BEFORE.test(straight(first)) && gistOf(first).terms.size === 0 ? rest : text;
+}
+
+function withoutPoliteness(text: string): string {
+  return marks.POLITE.test(text) ? text.replace(marks.POLITE, '').replace(/\?+$/, '') : text;
+}
+
+/** As a rule would put it: without "no,", "can you" and the like. */
 export function wordingOf(quote: string): string {
-  const rest = quote.replace(marks.LEAD_IN, '') || quote;
+  const bare = quote.replace(/^\(([^()]+)\)$/, '$1').replace(marks.LEAD_IN, '');
+  const rest = withoutPoliteness(withoutReproach(bare)) || quote;
   return /^[a-z]+(?:'[a-z]+)?[ ,:]/.test(rest) ? rest.charAt(0).toUpperCase() + rest.slice(1) : rest;
 }
 
@@ -39,15 +50,24 @@ function forceOf(sentence: string, message: string): Force | undefined {
   const request = bare.replace(marks.POLITE, '');
   if (marks.FOR_NOW.test(bare) || marks.REMARK.test(bare) || marks.REPORTED.test(bare)) return undefined;
   const isAsked = marks.QUESTION.test(bare);
-  if (isAsked && request === bare && !marks.SAID_BEFORE.test(bare)) return undefined;
-  if (marks.FOR_GOOD.test(request) || marks.SAID_BEFORE.test(bare)) return 'stated';
+  if (marks.SAID_BEFORE.test(bare)) return 'stated';
+  if (isAsked && (request === bare || marks.INQUIRY.test(request))) return undefined;
+  if (marks.FOR_GOOD.test(request)) return 'stated';
+  const force = forceOfOrder(request, sentence, message);
+  // "Can you always…?" is an order, while "can we always…?" floats an idea.
+  const isFloated = isAsked && /^\w+ we\b/i.test(bare);
+  if (force === 'stated' && !isFloated) return force;
+  return force && (isAsked || marks.POINTS_BACK.test(request)) ? 'plain' : force;
+}
+
+function forceOfOrder(request: string, sentence: string, message: string): Force | undefined {
   const isRemark = message.length <= LONGEST_REMARK;
   if (marks.ABSOLUTE.test(request)) return isRemark && !marks.OF_THE_PRODUCT.test(request) ? 'stated' : 'general';
-  if (marks.GENERAL.test(bare)) return isRemark && !isAsked ? 'general' : 'plain';
+  if (marks.GENERAL.test(request)) return isRemark ? 'general' : 'plain';
   if (marks.STEERING.test(request)) return undefined;
   const isFirm = marks.FIRM.test(request);
-  if (!isFirm && !marks.DIRECTIVE.test(request)) return undefined;
-  if (!isRemark || isAsked) return 'plain';
+  if (!isFirm && !marks.DIRECTIVE.test(request) && !marks.DESCRIPTIVE.test(request)) return undefined;
+  if (!isRemark) return 'plain';
   if (objects(message)) return 'general';
   // The items of a list describe a task.
   return isFirm && !/^[-*•] /.test(sentence) ? 'firm' : 'plain';
@@ -77,6 +97,14 @@ export function instructionsIn(message: string): Instruction[] {
 
 export function isQuestion(quote: string): boolean {
   return marks.QUESTION.test(quote.replace(marks.LEAD_IN, ''));
+}
+
+/** A question or a description can bear out an instruction, but is none. */
+export function instructs({ quote, force }: { quote: string; force: string }): boolean {
+  if (force !== 'plain') return true;
+  const bare = straight(quote).replace(marks.LEAD_IN, '');
+  if (marks.QUESTION.test(bare) || marks.POINTS_BACK.test(bare)) return false;
+  return [marks.DIRECTIVE, marks.FIRM, marks.GENERAL].some((mark) => mark.test(bare));
 }
 
 /** Whether a message objects to what the agent just did. */

@@ -32,11 +32,15 @@ export const FOR_GOOD = anyOf(
   '今後は|これからは|覚えておいて|앞으로는|기억해',
 );
 
+/** After these, "you keep testing" and "we go over this" ask or suppose. */
+const IN_QUESTION = '(?:can|could|would|will|shall|should|do|if|when|while|before)';
+
 /** The user says that they have said it before. */
 export const SAID_BEFORE = anyOf(
   words(`i(?:'ve| have)? (?:already |just )?(?:told|asked) you (?:before|already|not|never|to (?:always|never)),
-    i(?:'ve| have) (?:already )?told you, how many times (?:do|have|must) i, i keep (?:telling|saying|asking), you keep (?!getting|hitting|seeing|failing|crashing|going)\\w+ing,
-    we(?:'ve| have| not| already)* (?:been|gone|went|go) (?:over|through) this`),
+    i(?:'ve| have) (?:already )?told you, how many times (?:do|have|must) i(?= (?:\\w+ to )?(?:say|said|tell|told|ask|repeat|remind)), i keep (?:telling|saying|asking)(?! myself),
+    (?<!${IN_QUESTION} )you keep (?!getting|hitting|seeing|failing|crashing|going)\\w+ing,
+    (?<!${IN_QUESTION} )we(?:'ve| have| not| already)* (?:been|gone|went|go) (?:over|through) this(?! (?!before|already))`),
   `说过(?:多少|很多|好几)[次遍]|(?:跟|和)你说过.{0,20}(?:${MUST})|何度も言`,
 );
 
@@ -62,7 +66,7 @@ export const OF_THE_PRODUCT = anyOf(
 export const REPORTED = anyOf(
   words('(?:says?|saying|said|reads?|announc\\w+|stating)(?: that|:) (?:from now on|going forward)'),
   opening('translate, rephrase, proofread'),
-  '^翻译',
+  '^翻译|: (?:#|//|>) ',
 );
 
 /** It steers the work in hand, and is said often without being a rule. */
@@ -99,10 +103,22 @@ export const FIRM = anyOf(
 
 /** It tells the agent how, and not only what. */
 export const DIRECTIVE = anyOf(
-  words(`don't, dont, do not, should(?:n't)?, must(?:n't)?, ha(?:s|ve) to, needs? to, no need, make sure, ensure, instead, rather than,
-    only, without, not, no, use, keep, prefer, belongs?, here(?=\\W*$), before, after \\w+ing, follow, according to,
-    nicht, keine?n?, statt, muss, soll(?:te)?, pas, doit, plutôt, utilise, debe, usa, en vez de, não, deve, не, вместо, нужно, используй`),
+  words(`don't, dont, do not, should(?:n't)?, must(?:n't)?, ha(?:s|ve) to, needs? to, no need, make sure, ensure, prefer, belongs?,
+    muss, soll(?:te)?, doit, utilise, debe, usa, deve, нужно, используй`),
+  opening('use, keep, follow'),
   '不要|别|不能|不许|不用|必须|应该|一定|而不是|只能|要用|请用|使用|ないで|ください|べき|지 ?마|세요|해야',
+);
+
+/** It may say how something is done here, and as well what went wrong. */
+export const DESCRIPTIVE = anyOf(
+  words(`instead, only, without, not, no, use, keep, here(?=\\W*$), before, after \\w+ing, follow, according to,
+    nicht, keine?n?, pas, plutôt, não, не`),
+);
+
+/** Its subject is whatever the agent has just shown, so it says nothing to a later session. */
+export const POINTS_BACK = anyOf(
+  opening('(?:it|that|this|they|these|those) (?:should|must|needs?|ha(?:s|ve) to)'),
+  words('(?:change|revert|undo|remove|rename|move) (?:that|this|those|these)(?=\\W*$|,| to | again| back| changes)'),
 );
 
 /** It is meant for the task in hand alone. */
@@ -112,14 +128,29 @@ export const FOR_NOW = anyOf(
   '暂时|这次|先不|先别|今回|とりあえず|일단|이번',
 );
 
+const ASKING = 'why|how|what|where|which|whether';
+const AUXILIARY = 'is|are|was|were|does|did|has|can|could|should|would|will|shall';
+
+/** People often leave out the question mark, so the order of the words counts too. */
 export const QUESTION = anyOf(
-  '[?？]\\W*$|[吗呢]\\W*$|怎么回事|怎么办|什么意思|什么原因',
-  opening(`what, why, how(?! many times), where, which, who, is, are, does, did, do (?:we|you|i), i wonder, wondering,
-    (?:can|could|should|would) (?:we|you|i)`),
+  '[?？]\\W*$|^¿|[吗呢]\\W*$|怎么回事|怎么办|什么意思|什么原因|(?:^|[，,])(?:那|你|我们|这里)?为(?:什么|啥)',
+  '(?<!(?:检查|确认|判断|看).{0,20})(?:是不是|要不要|能不能|可不可以)|(?:です|ます|でしょう)か|나요|까요|습니까',
+  opening(`(?:what|why|how(?! many times)|where|which|who)(?:'?s)?, (?:is|are|does|did)(?:n'?t)?, when (?:do|${AUXILIARY}),
+    (?:${AUXILIARY})(?:n'?t)? (?:we|you|i|they|it|there|the|this|that|these|those|our|my), (?:do|have)(?:n'?t)? (?:we|you|i|they)(?! ever| dare),
+    (?:i|i'm|i am|i was|just) (?:wonder|wondering|curious), wondering, any idea, (?:explain|tell me|show me|find out|check|see) (?:${ASKING}), tell me if,
+    warum, wieso, pourquoi, est-ce que, por qué, почему, зачем`),
+  `[,:;] (?:but |so |and )?(?:(?:${ASKING}|when)(?:'s| (?:do|${AUXILIARY}))|(?:do|did|are|should) (?:we|i)|(?:is|does) (?:it|there|this)) `,
+  words('question(?=:)'),
 );
 
 /** A request that is only put as a question. */
 export const POLITE = /^(?:can|could|would|will) (?:you|we)(?: please| also| just| maybe)* /i;
+
+/** What follows "can you" or "can we" where an answer is wanted, and no way of working. */
+export const INQUIRY = anyOf(
+  opening(`(?:\\w+ ){1,3}(?:${ASKING}|if),
+    (?:always|never) (?:assume|be sure|count on|expect|guarantee|know|reach|rely|reproduce|see|tell(?! me| us)|trust)`),
+);
 
 /** It reports or muses, and orders nothing. */
 export const REMARK = anyOf(
@@ -141,7 +172,7 @@ export const CLOSING_NEGATION = /ないで|禁止です|지 ?마|금지/;
 export const OBJECTION = anyOf(
   `^(?:(?:h+m+|wait|oh|ugh)[,.!\\s]+)*(?:(?:no+|nope|nein|non|não|нет)(?:\\s*[,.!—–-]| (?:don't|do not|not|we|i|you|use|that)\\b))(?!\\s*(?:thanks|problem|worries|that's (?:fine|all|it)|it's fine))`,
   opening(`stop(?=[,.!]| \\w+ing), wrong, that(?:'s| is) (?:wrong|not (?:right|correct|what|how)), not like that,
-    why did you, you (?:should(?:n't| not)? have|forgot|were not supposed), (?:undo|revert) (?:that|this)`),
+    why did you, why do you keep, you (?:should(?:n't| not)? have|forgot|were not supposed), (?:undo|revert) (?:that|this)`),
   words("i (?:didn't|did not|never) (?:say|ask|tell|want), i (?:already )?(?:told you|said)"),
   '^(?:不对|不是这样|错了|不[，,]|不要这样|谁让你|违う|違う|違います|いや、|아니[,요 ])',
 );
