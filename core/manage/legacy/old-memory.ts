@@ -7,8 +7,9 @@ import { toHostName } from '../../contract/host-names.ts';
 import type { OldMemory } from '../../contract/legacy-tools.ts';
 import type { SearchResult } from '../../contract/memory.ts';
 import type { Output, ParsedInput } from '../../contract/operations.ts';
-import { changeNotes, requireNote } from '../../memory/notes/changes.ts';
+import { archiveNotes, requireNote } from '../../memory/notes/changes.ts';
 import { restoreNotes } from '../../memory/notes/merge.ts';
+import { moveNotes } from '../../memory/notes/move.ts';
 import { recordNote } from '../../memory/notes/record.ts';
 import { type NoteRow, noteRow, toNote } from '../../memory/notes/rows.ts';
 import { annotateNote } from '../../memory/notes/writes.ts';
@@ -82,7 +83,7 @@ export function archiveOldMemory(input: ParsedInput<'legacy.archive'>, call: Cal
     });
     const { notes, notFound } = restore
       ? restoreNotes(mio, mine)
-      : changeNotes(mio, mine, (note) => ({ archived_at: note.archived_at ?? mio.machine.now() }));
+      : archiveNotes(mio, mine);
     const archived = notes.map(({ id }) => id);
     if (!restore) for (const id of archived) annotateNote(mio, id, { archiveReason: reason && redact(reason) });
     const counts = { archived, archivedCount: archived.length, notFound: [...notFound, ...foreign] };
@@ -94,12 +95,9 @@ export function migrateOldMemory(input: ParsedInput<'legacy.migrate'>, call: Cal
   const { mio } = call;
   const { ids, scope, reason } = input;
   const target = scope === 'global' ? null : projectToWrite(call, input.project);
-  const targetId = target?.id ?? null;
   return mio.store.write('memory', () => {
     const origins = new Map(ids.map((id) => [id, noteRow(mio.store, id)?.project ?? 'global']));
-    const { notes, unchanged, notFound } = changeNotes(mio, ids, (note) =>
-      note.project_id === targetId ? {} : { project_id: targetId, branch: null },
-    );
+    const { notes, unchanged, notFound } = moveNotes(mio, ids, target?.id ?? null);
     const updated = notes.map(({ id }) => id);
     const migratedAt = isoTime(mio.machine.now());
     for (const id of updated) {

@@ -63,3 +63,7 @@ export function changeNotes(mio: Mio, ids: string[], changeOf: (note: NoteRow) =
     return result;
   });
 }
+
+export function archiveNotes(mio: Mio, ids: string[]): NoteChanges {
+  return changeNotes(mio, ids, (note) => ({ archived_at: note.archived_at ?? mio.machine.now() }));
+}

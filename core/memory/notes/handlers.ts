@@ -3,9 +3,10 @@ import { resolveProject, scopedProject } from '../../base/projects/scope.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import { MioError } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
-import { changeNotes, refuseRepositoryNotes } from './changes.ts';
+import { archiveNotes, changeNotes, refuseRepositoryNotes } from './changes.ts';
 import { isSameTag, losesSecret, storedCues, storedKind, storedPaths, storedTags, withoutRoots } from './fields.ts';
 import { mergeNotes, restoreNotes } from './merge.ts';
+import { moveNotes } from './move.ts';
 import { recordNote } from './record.ts';
 import { keepSecrets, notesWithSecrets } from './secrets.ts';
 import { supersedeNotes } from './supersede.ts';
@@ -35,16 +36,9 @@ export const noteHandlers = {
   'memory.keepSecrets': ({ ids }, { mio }) => keepSecrets(mio, ids),
   'memory.pin': ({ ids, pinned }, { mio }) => changeNotes(mio, ids, () => ({ pinned: Number(pinned) })),
   'memory.supersede': ({ ids, by }, { mio }) => supersedeNotes(mio, ids, by),
-  'memory.move': ({ ids, scope, project }, call) => {
-    refuseRepositoryNotes(call.mio.store, ids);
-    const target = scope === 'global' ? null : resolveProject(call, project).id;
-    // A branch means nothing outside its repository.
-    return changeNotes(call.mio, ids, (note) =>
-      note.project_id === target ? {} : { project_id: target, branch: null },
-    );
-  },
-  'memory.archive': ({ ids }, { mio }) =>
-    changeNotes(mio, ids, (note) => ({ archived_at: note.archived_at ?? mio.machine.now() })),
+  'memory.move': ({ ids, scope, project }, call) =>
+    moveNotes(call.mio, ids, scope === 'global' ? null : resolveProject(call, project).id),
+  'memory.archive': ({ ids }, { mio }) => archiveNotes(mio, ids),
   'memory.restore': ({ ids }, { mio }) => restoreNotes(mio, ids),
   'memory.merge': ({ ids }, { mio }) => mergeNotes(mio, ids),
 } satisfies Handlers;

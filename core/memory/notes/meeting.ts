@@ -10,7 +10,7 @@ import { supersedeNotes } from './supersede.ts';
 import { compareEdits, joined, knowledgeOf, lastEdit, type StoredNote, sealed, stamped, twinsOf } from './versions.ts';
 import { adoptNote } from './writes.ts';
 
-export function storedNote(store: Store, id: string): StoredNote | undefined {
+function storedNote(store: Store, id: string): StoredNote | undefined {
   const found = store.get<StoredNote & { seq: number }>('SELECT * FROM notes WHERE id = ?', id);
   if (!found) return undefined;
   const { seq: _, ...note } = found;

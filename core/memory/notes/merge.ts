@@ -2,7 +2,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { MioError } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
 import { say } from '../../contract/message.ts';
-import { changeNotes, refuseRepositoryNotes, requireNote } from './changes.ts';
+import { archiveNotes, changeNotes, refuseRepositoryNotes, requireNote } from './changes.ts';
 import { giveBack, inherit } from './inheritance.ts';
 import { type NoteRow, toNote } from './rows.ts';
 import { annotateNote } from './writes.ts';
@@ -15,7 +15,7 @@ export const covers = (keeper: Placed, note: Placed): boolean =>
 
 /** The first note gains what the others have, and they are archived. `restoreNotes` undoes it. */
 export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: string; archived: string[] } {
-  const { store, machine } = mio;
+  const { store } = mio;
   const archived = [...new Set(rest)].filter((id) => id !== kept);
   return store.write('memory', () => {
     refuseRepositoryNotes(store, [kept, ...archived]);
@@ -32,7 +32,7 @@ export function mergeNotes(mio: Mio, [kept = '', ...rest]: string[]): { kept: st
       );
     }
     inherit(mio, kept, 'merging', others.map(toNote));
-    changeNotes(mio, archived, (note) => ({ archived_at: note.archived_at ?? machine.now() }));
+    archiveNotes(mio, archived);
     for (const id of archived) annotateNote(mio, id, { archiveReason: `merged into ${kept}` });
     return { kept, archived };
   });

@@ -1,11 +1,12 @@
 // A recap as text, for a terminal and for an agent. It says less of each task until the whole fits.
 
 import { clip, oneLine, plural } from '../../base/system/text.ts';
+import { localDay } from '../../base/system/time.ts';
 import { byBranch, lastChecked, looseEndsOfBranch } from '../../contract/branches.ts';
 import type { LooseEnd, Recap, Work } from '../../contract/recap.ts';
 import type { Commit, PullRequest } from '../../contract/turns.ts';
 
-export const RECAP_LENGTH = 5800;
+const RECAP_LENGTH = 5800;
 
 export const LOOSE_END_LABELS: Record<LooseEnd['kind'], string> = {
   failing: 'Still failing',
@@ -33,9 +34,6 @@ const DETAILS: Detail[] = [
 ];
 const LEAST: Detail = { commits: 0, tasks: 1, ends: 1, width: 70 };
 
-/** In the local time zone. */
-export const dayOf = (time: string | number): string => new Date(time).toLocaleDateString('sv');
-
 /** A UUID's first group is enough to open its session, unless it is a time, as in version 7. */
 export const shortSessionId = (id: string): string => (/^[\da-f]{8}-[\da-f]{4}-4/.test(id) ? id.slice(0, 8) : id);
 
@@ -45,7 +43,7 @@ function taskLines(work: Work, { commits, width }: Detail, namesHost: boolean): 
   const shown = commits > 0 ? work.commits.slice(-commits) : [];
   const facts = [
     shortSessionId(work.sessionId),
-    dayOf(work.lastActiveAt).slice(5),
+    localDay(work.lastActiveAt).slice(5),
     namesHost && work.host,
     work.origin !== 'user' && `begun by ${work.origin}`,
     work.commits.length > shown.length && plural(work.commits.length, 'commit'),
@@ -84,8 +82,8 @@ function branchText(works: [Work, ...Work[]], all: Work[], detail: Detail): stri
 }
 
 function heading({ since, until, sessions, omitted, earlier }: Recap): string {
-  const period = until ? `From ${dayOf(since)} to ${dayOf(Date.parse(until) - 1)}` : `Since ${dayOf(since)}`;
-  if (sessions.length === 0) return `${period}: no work.${earlier ? ` The last was on ${dayOf(earlier)}.` : ''}`;
+  const period = until ? `From ${localDay(since)} to ${localDay(Date.parse(until) - 1)}` : `Since ${localDay(since)}`;
+  if (sessions.length === 0) return `${period}: no work.${earlier ? ` The last was on ${localDay(earlier)}.` : ''}`;
   const counts = [
     plural(new Set(sessions.map(({ sessionId }) => sessionId)).size, 'session'),
     plural(sessions.flatMap(({ commits }) => commits).length, 'commit'),

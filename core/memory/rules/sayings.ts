@@ -44,7 +44,7 @@ export function sayingsOf(store: Store, ruleId: string): Saying[] {
   return store.all<Saying>('SELECT * FROM sayings WHERE rule_id = ? ORDER BY created_at, id', ruleId);
 }
 
-export function toEvidence({ quote, session_id, turn_id, host, created_at }: Saying): Evidence {
+function toEvidence({ quote, session_id, turn_id, host, created_at }: Saying): Evidence {
   return { quote, sessionId: session_id, turnId: turn_id, host, timestamp: isoTime(created_at) };
 }
 

@@ -1,8 +1,9 @@
 // A story as text, for a terminal and for an agent.
 
 import { plural } from '../../base/system/text.ts';
+import { localDay } from '../../base/system/time.ts';
 import type { Story, StoryTurn } from '../../contract/recap.ts';
-import { commitLine, dayOf, shortSessionId } from '../recap/text.ts';
+import { commitLine, shortSessionId } from '../recap/text.ts';
 
 const MATCHES: Record<NonNullable<Story['matchedBy']>, string> = {
   hash: '',
@@ -33,7 +34,7 @@ function turnText(turn: StoryTurn, before: StoryTurn[], story: Story): string {
   const session = [`session ${shortSessionId(sessionId)}`, turn.host, turn.branch].filter(Boolean).join(', ');
   return [
     before.at(-1)?.sessionId !== sessionId && `${turn.task} (${session})`,
-    `  ${dayOf(turn.startedAt)}  ${turn.role}${turn.undone ? ', then undone' : ''}  ${id}`,
+    `  ${localDay(turn.startedAt)}  ${turn.role}${turn.undone ? ', then undone' : ''}  ${id}`,
     follows && !isTold && `    Asked earlier: ${follows.request}`,
     turn.request && `    ${turn.origin === 'user' ? 'Asked' : `Begun by ${turn.origin}`}: ${turn.request}`,
     ...turn.steering.map((text) => `    User: ${text}`),

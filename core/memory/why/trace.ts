@@ -6,6 +6,7 @@ import { getTurn } from '../../agents/turns/rows.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
 import { oneLine } from '../../base/system/text.ts';
+import { DAY_MS } from '../../base/system/time.ts';
 import type { Story } from '../../contract/recap.ts';
 import type { Turn } from '../../contract/turns.ts';
 import type { GitCommit } from './repository.ts';
@@ -32,7 +33,6 @@ export interface Change {
 
 /** Git keeps whole seconds, and a turn's end is that of its last record. */
 const SLACK_MS = 2000;
-const DAY_MS = 86_400_000;
 /** Fewer characters are as likely to be a number or a word. */
 const SHORTEST_MENTION = 7;
 

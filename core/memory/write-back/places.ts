@@ -6,10 +6,9 @@ import { projectOf } from '../../base/projects/identity.ts';
 import { realFolder } from '../../base/projects/locate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
-import { DAY_MS } from '../../base/system/time.ts';
+import { DAY_MS, localDay } from '../../base/system/time.ts';
 import { HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { Settings } from '../../contract/settings.ts';
-import { localDay } from './block.ts';
 
 /** A file that holds, or is to hold, a block for one host. */
 export interface Place {

@@ -98,7 +98,8 @@ test('edits, conflicts, deletions and branches are followed, and each worktree s
   writeFileSync(path, MOVED);
   expect(await search(box)).toMatchObject([{ id, content: MOVED }]);
   await expect(box.invoke('memory.edit', { ids: [id], content: 'x' })).rejects.toThrow(path);
-  await expect(box.invoke('memory.move', { ids: [id], scope: 'global' })).rejects.toThrow(path);
+  for (const move of ['memory.move', 'legacy.migrate'])
+    await expect(box.invoke(move, { ids: [id], scope: 'global' })).rejects.toThrow(path);
 
   box.git(box.project, 'checkout', '-f', '--detach', 'HEAD~');
   expect([prompted(box), await found(box), await found(box, tree)]).toEqual([null, [], [MOVED]]);

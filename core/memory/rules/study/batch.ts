@@ -24,7 +24,7 @@ interface Unstudied {
   text: string;
 }
 
-export const referenceOf = (turnId: string) => turnId.slice('turn_'.length, 'turn_'.length + 8);
+const referenceOf = (turnId: string) => turnId.slice('turn_'.length, 'turn_'.length + 8);
 
 /** On one line, and unable to close the element that holds it. */
 const shown = (text: string) => oneLine(withoutHidden(text)).replace(/<(?=\/?mio-)|mio-context/gi, '‹');
