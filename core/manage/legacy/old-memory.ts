@@ -81,9 +81,7 @@ export function archiveOldMemory(input: ParsedInput<'legacy.archive'>, call: Cal
       const owner = input.project && noteRow(mio.store, id)?.project_id;
       return owner && owner !== project?.id ? 'foreign' : 'mine';
     });
-    const { notes, notFound } = restore
-      ? restoreNotes(mio, mine)
-      : archiveNotes(mio, mine);
+    const { notes, notFound } = restore ? restoreNotes(mio, mine) : archiveNotes(mio, mine);
     const archived = notes.map(({ id }) => id);
     if (!restore) for (const id of archived) annotateNote(mio, id, { archiveReason: reason && redact(reason) });
     const counts = { archived, archivedCount: archived.length, notFound: [...notFound, ...foreign] };
