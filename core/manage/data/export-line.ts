@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { outcomeColumns } from '../../agents/outcomes/columns.ts';
-import { validate } from '../../base/operations/validate.ts';
+import { check, validate } from '../../base/operations/validate.ts';
 import { markSchema } from '../../base/projects/portable.ts';
 import { redact, redactParsed } from '../../base/redaction/redact.ts';
 import type { Store } from '../../base/store/store.ts';
+import { isObject } from '../../base/system/objects.ts';
 import { MioError } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
 import { PASSAGE_KINDS } from '../../contract/passages.ts';
@@ -65,7 +66,8 @@ let jsonNames: Set<string> | undefined;
 export function redactedRow(row: Row, check?: (name: string, value: unknown) => void): Row {
   jsonNames ??= new Set(Object.keys(jsonColumns()));
   const redacted = { ...row };
-  for (const [name, field] of Object.entries(row)) {
+  for (const name in row) {
+    const field = row[name];
     if (field === null || !jsonNames.has(name)) {
       if (typeof field === 'string') redacted[name] = redact(field);
       continue;
@@ -73,43 +75,48 @@ export function redactedRow(row: Row, check?: (name: string, value: unknown) => 
     const value: unknown = JSON.parse(String(field));
     check?.(name, value);
     // Versions are hashes alone, which could be taken for keys.
-    if (name !== 'versions') redacted[name] = JSON.stringify(redactParsed(value));
+    if (name !== 'versions' && field !== '[]') redacted[name] = JSON.stringify(redactParsed(value));
   }
   return redacted;
 }
 
 const LAST_TIME = 8.64e15;
 
-/** Not a union, whose branches each make a complaint about most values. */
+const isField = (value: unknown) =>
+  typeof value === 'string' || value === null || (Number.isInteger(value) && Math.abs(Number(value)) <= LAST_TIME);
+
+/** One check, since `z.record` takes as long as storing the row does. */
 export const rowSchema = () =>
-  z.record(
-    z.string(),
-    z.custom<Row[string]>(
-      (value) =>
-        typeof value === 'string' ||
-        value === null ||
-        (Number.isInteger(value) && Math.abs(Number(value)) <= LAST_TIME),
-    ),
-  );
+  z.custom<Row>().check(({ value, issues }) => {
+    if (!isObject(value)) issues.push({ code: 'invalid_type', expected: 'record', input: value });
+    else
+      for (const name in value) if (!isField(value[name])) issues.push({ code: 'custom', path: [name], input: value });
+  });
 
 /** Returns a function that checks one parsed line of an export, and gives its row, redacted. */
 export function exportLineReader(store: Store): (line: unknown) => { table: string; row: Row } {
   const columns = new Map(
-    EXPORTED_TABLES.map((table) => [table, store.columns(table).filter((name) => name !== 'seq')]),
+    EXPORTED_TABLES.map((table) => [table, new Set(store.columns(table).filter((name) => name !== 'seq'))]),
   );
-  columns.set('forgotten', ['type', 'id', 'at']);
+  columns.set('forgotten', new Set(['type', 'id', 'at']));
   const shape = z.object({ table: z.enum([...columns.keys()]), row: rowSchema() });
   const json = new Map(Object.entries(jsonColumns()).map(([name, schema]) => [name, z.object({ [name]: schema })]));
   const settings = settingsSchema().partial();
+  const mayBeEmpty = new Set([...json].flatMap(([name, schema]) => (check(schema, { [name]: [] }).issues ? [] : name)));
+
+  function checkJson(name: string, value: unknown): void {
+    if (Array.isArray(value) && value.length === 0 && mayBeEmpty.has(name)) return;
+    validate(json.get(name) ?? z.never(), { [name]: value });
+  }
 
   return (line) => {
     const { table, row } = validate(shape, line);
-    const unknown = Object.keys(row).find((name) => !columns.get(table)?.includes(name));
+    const unknown = Object.keys(row).find((name) => !columns.get(table)?.has(name));
     if (unknown) throw new MioError('invalid_input', say('{table} has no field "{unknown}".', { table, unknown }));
     if (table === 'settings') {
       validate(settings, { [validate(z.enum(PORTABLE_SETTINGS), row.name)]: JSON.parse(String(row.value)) });
       return { table, row };
     }
-    return { table, row: redactedRow(row, (name, value) => validate(json.get(name) ?? z.never(), { [name]: value })) };
+    return { table, row: redactedRow(row, checkJson) };
   };
 }

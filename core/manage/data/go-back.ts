@@ -10,7 +10,7 @@ import { GIVE_WAY_MS, takeKnock } from '../../base/store/write-lock.ts';
 import { tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import { unindexNote } from '../../memory/notes/indexing.ts';
 import { eraseTurns } from '../../memory/observer/erase-turns.ts';
-import { digestTurn } from '../../memory/observer/turn-indexing.ts';
+import { reshelveTurn } from '../../memory/observer/turn-indexing.ts';
 import { dropStraySayings } from '../../memory/rules/forget.ts';
 import { hearAllAgain } from '../../memory/rules/hear.ts';
 import { ERASED_TOPICS, erase, erasingAll, markUnfinished } from './erase.ts';
@@ -83,15 +83,20 @@ function rewindBookmarks(store: Store, backup: Store): void {
   }
 }
 
+/** In one step, since a restore that is run again could no longer tell what had been merged. */
+function revertMerges(mio: Mio, backup: Store, merge: Merger['merge']): void {
+  const kept = keptOut(mio);
+  const splits = revertProjects(mio, backup);
+  for (const table of ['projects', 'project_roots']) for (const row of rowsOf(backup, table)) merge(table, row);
+  // What kept a merged project out holds for both halves.
+  if (splits.size > 0) takeKeptOut(mio, kept);
+  for (const id of regroupRows(mio, backup, splits, REVERTED_TABLES)) reshelveTurn(mio, id);
+}
+
 function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typeof differing>): Steps {
   const { store } = mio;
   const { merge } = createMerger(mio);
-  const kept = keptOut(mio);
-  const splits = revertProjects(mio, backup.store);
-  for (const table of ['projects', 'project_roots']) for (const row of rowsOf(backup.store, table)) merge(table, row);
-  // What kept a merged project out holds for both halves.
-  if (splits.size > 0) takeKeptOut(mio, kept);
-  const movedTurns = regroupRows(mio, backup.store, splits, REVERTED_TABLES);
+  yield revertMerges(mio, backup.store, merge);
 
   let hasDeleted = false;
   for (const { table, key } of changes) {
@@ -101,7 +106,6 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
   }
   // A note that came back goes again at the next reading, if its file no longer says it.
   for (const row of rowsOf(backup.store, 'followed_facts')) store.insertNew('followed_facts', row);
-  for (const id of movedTurns) yield digestTurn(mio, id);
 
   const ids = (from: Store, sql: string) => from.all<{ id: string }>(sql).map(({ id }) => id);
   const has = (within: Store, table: string, id: string) => within.get(`SELECT 1 FROM ${table} WHERE id = ?`, id);
@@ -117,8 +121,13 @@ function* steps(mio: Mio, backup: Mio, before: Snapshot, changes: ReturnType<typ
     if (!has(backup.store, 'turns', id)) imported.push(id);
     yield;
   }
-  yield* erasingAll(store, 'turns', imported, (some) => eraseTurns(mio, some));
-  if (imported.length > 0) rewindBookmarks(store, backup.store);
+  let left = imported.length;
+  yield* erasingAll(store, 'turns', imported, (some) => {
+    eraseTurns(mio, some);
+    left -= some.length;
+    // Together with the last of them, after which a restore that is run again finds none.
+    if (left === 0) rewindBookmarks(store, backup.store);
+  });
   yield redoMerges(mio, backup.store);
   if (dropStraySayings(mio)) hasDeleted = true;
   yield hearAllAgain(store);

@@ -8,11 +8,12 @@ import { validate } from '../../base/operations/validate.ts';
 import { DEFAULT_SETTINGS } from '../../base/settings/settings.ts';
 import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import { readTombstones, type Tombstone } from '../../base/tombstones/tombstones.ts';
+import { readTombstones, type Tombstone, type Tombstones } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
 import { reasonOf } from '../../contract/errors.ts';
 import type { Unworded } from '../../contract/message.ts';
 import { notesWithRivals } from '../../memory/notes/rivals.ts';
+import { learnedBy } from '../../memory/rules/rule-notes.ts';
 import { adoptTombstones, recordsCovered } from './erase.ts';
 import { linesOf } from './export-file.ts';
 import { exportLineReader } from './export-line.ts';
@@ -41,11 +42,13 @@ class Import implements LineTaker<Entry> {
   readonly #tombstoneSchema = tombstoneSchema();
   readonly #tombstones = new Map<string, Tombstone>();
   readonly #changedNotes = new Set<string>();
+  #forgottenHere: Tombstones;
   readonly report: Unworded<ImportReport> = { imported: 0, skipped: 0, problems: [] };
 
   constructor(mio: Mio, name: string) {
     this.#mio = mio;
     this.#name = name;
+    this.#forgottenHere = readTombstones(mio.machine);
     this.#readLine = exportLineReader(mio.store);
     this.#intake = new Intake(mio, 'export', {
       // This home's choices as they were before the export added its own, which its records have already passed.
@@ -66,6 +69,20 @@ class Import implements LineTaker<Entry> {
   take(entry: Entry): void {
     if ('row' in entry) this.#takeRow(entry);
     else changeKeptOut(this.#mio, () => takeKeptOut(this.#mio, entry.keptOut));
+  }
+
+  /** Only a rule's sayings tell whether it came from a turn that is forgotten or kept out. */
+  groupOf(entry: Entry): string | undefined {
+    if (!('row' in entry)) return undefined;
+    const { table, row } = entry;
+    if (table === 'sayings') return String(row.rule_id);
+    return table === 'notes' && row.extra && learnedBy({ extra: String(row.extra) }) ? String(row.id) : undefined;
+  }
+
+  step(takeSome: () => void): void {
+    this.#forgottenHere = readTombstones(this.#mio.machine);
+    takeSome();
+    this.#intake.dropForgotten();
   }
 
   refuse(line: number, error: unknown): void {
@@ -119,7 +136,7 @@ class Import implements LineTaker<Entry> {
     const outlives = table === 'notes' && !extraFields(row.extra ? String(row.extra) : null).filePrint;
     const sessionId = outlives ? null : String(row.session_id);
     if (this.#tombstones.has(`record:${id}`) || this.#tombstones.has(`session:${sessionId}`)) return true;
-    const { covers } = readTombstones(this.#mio.machine);
+    const { covers } = this.#forgottenHere;
     const time = Number(row.created_at ?? row.started_at);
     if (twinsIn(row).some((twin) => covers({ id: twin, time }))) return true;
     return [String(row.project_id), localProjectId].some((projectId) => covers({ id, sessionId, projectId, time }));

@@ -38,6 +38,8 @@ export class Intake {
   readonly #notes = new Set<string>();
   readonly #forgottenNotes = new Set<string>();
   readonly #terms = new WeakMap<Row, SaidTerms>();
+  /** Since `dropForgotten` last ran: the forgotten notes that were met, and whether a saying came without its turn. */
+  #met = { notes: new Set<string>(), hasStrays: false };
   #hasChanged = false;
   readonly merger: Merger;
 
@@ -63,7 +65,16 @@ export class Intake {
     if (table === 'turns') return this.#takeTurn(row, projectId, isForgotten);
     if (table === 'notes' && !isForgotten && this.#isKeptOutMemory(row, projectId)) return 'kept-out';
     if (table === 'notes') this.#noteArrival(row, isForgotten);
+    if (table === 'sayings' && !this.#hasTurn(String(row.turn_id))) this.#met.hasStrays = true;
     return isForgotten ? 'forgotten' : this.#merge(table, row);
+  }
+
+  /** Takes out of the latest rows what they have from forgotten records. A rule must have come with all its sayings. */
+  dropForgotten(): void {
+    const { notes, hasStrays } = this.#met;
+    this.#met = { notes: new Set(), hasStrays: false };
+    this.#dropInherited(notes);
+    if (hasStrays) this.#dropStrays();
   }
 
   /** Puts right what only shows once all has arrived. An earlier version of a note would mislead it. */
@@ -74,18 +85,28 @@ export class Intake {
 
   *#finishing(): Steps {
     const mio = this.#mio;
-    const { store } = mio;
-    const absent = [...this.#forgottenNotes].filter((id) => !store.get('SELECT 1 FROM notes WHERE id = ?', id));
-    eraseNotes(mio, absent);
-    dismissForgotten(mio, absent);
-    if (absent.length > 0 && this.#hasChanged) markUnfinished(store);
+    this.#dropInherited(this.#forgottenNotes);
     const areStrangers = (note: StoredNote, other: StoredNote) =>
       this.#source === 'sync' ? note.machine !== other.machine : !this.#notes.has(other.id);
     for (const id of this.#notes) yield foldTwins(mio, id, areStrangers);
     followTwins(mio);
-    followTwinRules(store);
+    followTwinRules(mio.store);
     for (const id of this.#notes) yield breakRing(mio, id);
-    if (dropStraySayings(mio) && this.#hasChanged) markUnfinished(store);
+    this.#dropStrays();
+  }
+
+  #dropInherited(forgotten: Set<string>): void {
+    const mio = this.#mio;
+    const absent = [...forgotten].filter((id) => !mio.store.get('SELECT 1 FROM notes WHERE id = ?', id));
+    eraseNotes(mio, absent);
+    dismissForgotten(mio, absent);
+    if (absent.length > 0 && this.#hasChanged) markUnfinished(mio.store);
+  }
+
+  #dropStrays(): void {
+    const mio = this.#mio;
+    followTwinRules(mio.store);
+    if (dropStraySayings(mio) && this.#hasChanged) markUnfinished(mio.store);
   }
 
   #hasTurn(id: string): boolean {
@@ -108,9 +129,12 @@ export class Intake {
   }
 
   #noteArrival(row: Row, isForgotten: boolean): void {
-    (isForgotten ? this.#forgottenNotes : this.#notes).add(String(row.id));
-    for (const id of notesNamedBy(row)) {
-      if (this.#gates.isForgotten('notes', { id }, null)) this.#forgottenNotes.add(id);
+    const forgotten = notesNamedBy(row).filter((id) => this.#gates.isForgotten('notes', { id }, null));
+    if (isForgotten) forgotten.push(String(row.id));
+    else this.#notes.add(String(row.id));
+    for (const id of forgotten) {
+      this.#forgottenNotes.add(id);
+      this.#met.notes.add(id);
     }
   }
 

@@ -7,12 +7,17 @@ import { RECORD_TOPICS } from './erase.ts';
 import { giveWay, inSlices, type Steps } from './give-way.ts';
 
 const BATCH_BYTES = 256 * 1024;
+const LINES_PER_STEP = 8;
 
 export interface LineTaker<Read> {
   /** Checks a line that is not blank. It and `prepare` run outside the write lock. */
   read(line: Record<string, unknown>): Read;
   prepare?(read: Read): void;
   take(read: Read): void;
+  /** The lines of one group wait for the file's end, and go in together. */
+  groupOf?(read: Read): string | undefined;
+  /** Runs `takeSome` inside a transaction, which may be the last if the process is killed. */
+  step?(takeSome: () => void): void;
 }
 
 interface Onlooker {
@@ -50,7 +55,7 @@ function readLine<Read>(taker: LineTaker<Read>, { number, bytes }: Line): Readin
   }
 }
 
-function* taking<Read>(taker: LineTaker<Read>, readings: Reading<Read>[], onlooker: Onlooker): Steps {
+function takeEach<Read>(taker: LineTaker<Read>, readings: Reading<Read>[], onlooker: Onlooker): void {
   for (const reading of readings) {
     try {
       if ('error' in reading) throw reading.error;
@@ -59,8 +64,18 @@ function* taking<Read>(taker: LineTaker<Read>, readings: Reading<Read>[], onlook
       if (!isFaultOfLine(error)) throw error;
       onlooker.refused(reading.number, error);
     }
-    yield;
   }
+}
+
+function* taking<Read>(taker: LineTaker<Read>, steps: Iterable<Reading<Read>[]>, onlooker: Onlooker): Steps {
+  for (const readings of steps) {
+    const takeSome = () => takeEach(taker, readings, onlooker);
+    yield taker.step ? taker.step(takeSome) : takeSome();
+  }
+}
+
+function* inSteps<Item>(items: Item[]): Generator<Item[]> {
+  for (let at = 0; at < items.length; at += LINES_PER_STEP) yield items.slice(at, at + LINES_PER_STEP);
 }
 
 export async function takeLines<Read>(
@@ -69,11 +84,18 @@ export async function takeLines<Read>(
   taker: LineTaker<Read>,
   onlooker: Onlooker,
 ): Promise<void> {
+  const groupOf = (reading: Reading<Read>) => ('read' in reading ? taker.groupOf?.(reading.read) : undefined);
+  const waiting: Reading<Read>[] = [];
   for (const batch of batchesOf(lines)) {
-    const readings = batch.flatMap((line) => readLine(taker, line));
-    for (const reading of readings) if ('read' in reading) taker.prepare?.(reading.read);
-    await inSlices(mio, RECORD_TOPICS, taking(taker, readings, onlooker));
+    const due: Reading<Read>[] = [];
+    for (const reading of batch.flatMap((line) => readLine(taker, line))) {
+      if ('read' in reading) taker.prepare?.(reading.read);
+      (groupOf(reading) === undefined ? due : waiting).push(reading);
+    }
+    await inSlices(mio, RECORD_TOPICS, taking(taker, inSteps(due), onlooker));
     await giveWay(mio.store);
     onlooker.afterBatch();
   }
+  if (waiting.length > 0)
+    await inSlices(mio, RECORD_TOPICS, taking(taker, Map.groupBy(waiting, groupOf).values(), onlooker));
 }

@@ -50,6 +50,16 @@ export function digestTurn({ store }: Mio, id: string, said?: SaidTerms): void {
   else learnFixes(store, turn, steps);
 }
 
+/** After a turn has moved to another project. One from before a merge still has its first place in the index. */
+export function reshelveTurn(mio: Mio, id: string): void {
+  const entries = mio.store.all<{ project_id: string; shelf: string }>(
+    `SELECT project_id, shelf FROM turns JOIN turn_terms USING (seq) WHERE turns.id = @id
+     UNION SELECT project_id, shelf FROM fixes JOIN fix_terms USING (seq) WHERE turn_id = @id`,
+    { id },
+  );
+  if (entries.some(({ project_id, shelf }) => shelf !== shelfOf(project_id))) digestTurn(mio, id);
+}
+
 /** For a turn that was forgotten or is kept out. */
 export function leaveGap(mio: Mio, missing: MissingTurn): void {
   const { store } = mio;
