@@ -20,4 +20,7 @@ export const callerSchema = () =>
   });
 
 /** Who asks for an operation. A door fills it in; it is never part of the input. */
-export type Caller = z.output<ReturnType<typeof callerSchema>>;
+export type Caller = z.output<ReturnType<typeof callerSchema>> & {
+  /** Stamps the news that the answer carries. The door ends it once the answer is out, so it stays in that process. */
+  telling?: string | undefined;
+};

@@ -64,14 +64,20 @@ function tell(payload) {
   return answer;
 }
 
-/** One child waits for the wakes of all the sessions given to \`add\`. It ends with this process. */
+/** One child waits for the wakes of all the sessions given to \`add\`. It ends with this process, and is replaced if it dies. */
 function listen(onWake) {
   const sessions = new Set();
   let child;
+  let pauseMs;
   function connect() {
     const started = startMio('--wait');
     const forget = () => child === started && (child = undefined);
-    started.on('error', forget).on('exit', forget);
+    started.on('error', forget).on('exit', (code) => {
+      forget();
+      if (code === 0) return;
+      setTimeout(enlist, pauseMs, []).unref?.();
+      pauseMs = Math.min(pauseMs * 2, 600000);
+    });
     createInterface({ input: started.stdout }).on('line', async (line) => {
       try {
         await onWake(JSON.parse(line));
@@ -82,16 +88,19 @@ function listen(onWake) {
     for (const handle of [started, started.stdin, started.stdout]) handle.unref?.();
     return started;
   }
+  function enlist(added) {
+    try {
+      const ids = child ? added : [...sessions];
+      for (const session_id of ids) (child ??= connect()).stdin.write(JSON.stringify({ session_id }) + '\\n');
+    } catch {
+      child = undefined;
+    }
+  }
   return {
     add(id) {
-      try {
-        sessions.add(id);
-        const ids = child ? [id] : [...sessions];
-        child ??= connect();
-        for (const session_id of ids) child.stdin.write(JSON.stringify({ session_id }) + '\\n');
-      } catch {
-        child = undefined;
-      }
+      sessions.add(id);
+      pauseMs = 500;
+      enlist([id]);
     },
     close() {
       sessions.clear();

@@ -122,6 +122,7 @@ export const supervision = {
   'The page that asked was closed.': '发出请求的页面已关闭。',
   'The requestId "{requestId}" was already used for a different request.': 'requestId“{requestId}”已用于另一个请求。',
   'The same error was fixed before ({fixId}): {fix}': '同样的错误以前修复过（{fixId}）：{fix}',
+  'The wake was cut short before it reached the session.': '唤醒在送达会话之前中断了。',
   'The session did not answer a wake.': '会话没有响应唤醒。',
   'The turn ended with a provider or quota error.': '这一轮因服务商或配额错误而结束。',
   'The user approved this after whoever asked had stopped waiting, so nothing has happened yet. Tell them to ask again, within ten minutes of the first time.':

@@ -6,6 +6,7 @@ import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { codeOf, type Failure, published } from '../../contract/errors.ts';
+import { endTelling, newTelling } from '../../supervision/events/telling.ts';
 import { confinement } from '../../supervision/processes/confinement.ts';
 import { shellAgent } from '../../supervision/sessions/calling.ts';
 import { openClient } from '../dispatch/client.ts';
@@ -37,6 +38,11 @@ async function main(words: string[]): Promise<void> {
       terminal: Boolean(process.stderr.isTTY && process.stdin.isTTY),
       ...shellAgent(mio, process.cwd()),
     };
+    if (caller.sessionId) {
+      const telling = newTelling();
+      caller.telling = telling;
+      process.once('exit', () => endTelling(machine, telling, true));
+    }
     const cli: Cli = {
       mio,
       caller,

@@ -8,7 +8,6 @@ import { type Mio, openMio } from '../../base/store/mio.ts';
 import { decoderFor } from '../../base/system/decode.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { matchOldProjects } from '../../manage/legacy/project-names.ts';
-import { startTelling } from '../../supervision/wakes/telling.ts';
 import { type HookRun, meaningOfPrompt, respond } from './respond.ts';
 
 const MAX_INPUT_BYTES = 64 << 20;
@@ -57,15 +56,13 @@ export function readPayload(input: Readable, limitMs: number): Promise<Payload> 
 const asciiJson = (value: object) =>
   JSON.stringify(value).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-/** `print` gets no empty text, and resolves to whether the host was still there to take it. */
+/** What to print, which may be nothing. */
 export async function answerHook(
   mio: Mio,
-  call: Pick<HookRun, 'host' | 'payload' | 'deadline' | 'startedBy'>,
-  print: (text: string) => Promise<boolean>,
-): Promise<void> {
-  const telling = startTelling(mio.machine);
-  const run = { ...call, telling, protocol: await HOSTS[call.host].loadHook(), prepareStore: matchOldProjects };
+  call: Pick<HookRun, 'host' | 'payload' | 'deadline' | 'telling' | 'startedBy'>,
+): Promise<string> {
+  const run = { ...call, protocol: await HOSTS[call.host].loadHook(), prepareStore: matchOldProjects };
   // A store that cannot be read is left to `respond`.
   const answer = respond(mio, { ...run, vector: await meaningOfPrompt(mio, run).catch(() => undefined) });
-  telling.end(answer !== undefined && (await print(`${asciiJson(answer)}\n`)));
+  return answer === undefined ? '' : `${asciiJson(answer)}\n`;
 }

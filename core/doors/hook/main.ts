@@ -7,7 +7,9 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
+import { endTelling, newTelling } from '../../supervision/events/telling.ts';
 import { answerHook, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
+import { closesInput, noteInput } from './closed-input.ts';
 
 /** Claude Code starts a turn when a background hook exits with this code. */
 const EXIT_WAKE = 2;
@@ -27,17 +29,28 @@ async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): P
   }
   const call = protocol.read(await readPayload(process.stdin, limitMs), machine.env);
   if (!call || call.subagent || !protocol.waiting) return 0;
-  const text = await waitAsHook(mio, host, protocol.waiting, call.sessionId);
-  if (!text) return 0;
-  await write(process.stderr, text);
+  const wake = await waitAsHook(mio, host, protocol.waiting, call.sessionId);
+  if (!wake) return 0;
+  const isWritten = await write(process.stderr, wake.text);
+  // It is the exit that wakes the host.
+  process.once('exit', () => wake.end(isWritten));
   return EXIT_WAKE;
+}
+
+/** Its end may be read a little after the call. */
+async function lookAtInput(host: HostName): Promise<void> {
+  await new Promise((done) => setTimeout(setImmediate, 0, done));
+  if (process.stdin.readableEnded) noteInput(machine, host, true);
 }
 
 async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
   if (machine.env[BARE_RUN_VARIABLE]) return 0;
   if (waits) return waitForWakes(mio, host, await HOSTS[host].loadHook());
   const payload = await readPayload(process.stdin, limitMs);
-  await answerHook(mio, { host, payload, deadline }, (text) => write(process.stdout, text));
+  const telling = newTelling();
+  const text = await answerHook(mio, { host, payload, deadline, telling });
+  endTelling(machine, telling, text !== '' && (await write(process.stdout, text)));
+  if (Object.keys(payload).length > 0 && !closesInput(machine, host)) await lookAtInput(host);
   return 0;
 }
 

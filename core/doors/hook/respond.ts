@@ -27,7 +27,7 @@ import { claimNudge } from '../../supervision/wakes/claim.ts';
 import { confirmContinuation, confirmWake } from '../../supervision/wakes/evidence.ts';
 import { leaveCall, recordLateCalls } from '../../supervision/wakes/late-calls.ts';
 import { bytesOf, runningWork, takeMissedNews, takeNews } from '../../supervision/wakes/news.ts';
-import { type Telling, takeBackUntold } from '../../supervision/wakes/telling.ts';
+import { takeBackUntold } from '../../supervision/wakes/untold.ts';
 import { wakeIdsIn, wakesHeardIn } from '../../supervision/wakes/wording.ts';
 
 /** Jobs and events get this much of a session's opening 2 KB, and no more of a later prompt or tool result. */
@@ -43,7 +43,7 @@ export interface HookRun {
   /** No further step begins after this `process.uptime()`. */
   deadline: number;
   /** Ended by whoever prints the answer. */
-  telling: Telling;
+  telling: string;
   /** A process below the host, where that is not this one's parent. */
   startedBy?: number;
   /** From `meaningOfPrompt`. */
@@ -79,7 +79,7 @@ function opening(
   const cause = moment.type === 'start' ? moment.cause : undefined;
   return store.write('sessions', () => {
     if (findSession(store, session.session_id)?.greeted) return null;
-    const handoff = cause === 'compact' ? '' : takeHandoff(mio, session);
+    const handoff = cause === 'compact' ? '' : takeHandoff(mio, session, telling);
     // The usual opening then follows with the next prompt or tool result.
     if (handoff) return logged(mio, session, 'handoff', `<mio-context>\n${handoff}\n</mio-context>`);
     updateSession(store, session.session_id, { greeted: 1 });
@@ -161,8 +161,8 @@ function trackPaused(mio: Mio, call: HookCall): true {
 /** A wake is confirmed in the same write, so that its evidence is either recorded or left for later with the call. */
 function track(mio: Mio, { host, protocol, startedBy }: HookRun, call: HookCall): Tracked {
   takeBackUntold(mio);
+  recordLateCalls(mio);
   return mio.store.write('sessions', () => {
-    recordLateCalls(mio);
     const isWorkingOn = protocol.continueWith && (call.moment.type === 'tool' || canContinue(call.moment));
     const before = isWorkingOn && findSession(mio.store, call.sessionId);
     if (before) confirmContinuation(mio, before);
@@ -193,7 +193,7 @@ function answerCall(mio: Mio, run: HookRun, call: HookCall, attempt: Attempt): o
   if (!isRecorded) leaveForLater(mio, run, call);
   if (paused !== false) return protocol.answer('', payload);
   if (tracked && protocol.continueWith && canContinue(call.moment)) {
-    const nudge = attempt(() => claimNudge(mio, tracked.session));
+    const nudge = attempt(() => claimNudge(mio, tracked.session, run.telling));
     if (nudge) return protocol.continueWith(nudge.text);
   }
   return protocol.answer(call.heard ? contextFor(mio, run, call, tracked, attempt) : '', payload);

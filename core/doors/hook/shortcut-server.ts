@@ -8,12 +8,17 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { namespacesOf, procLink, readProc } from '../../base/system/namespaces.ts';
 import { type HostName, toHostName } from '../../contract/host-names.ts';
+import { newTelling } from '../../supervision/events/telling.ts';
 import { answerHook, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
+import { closesInput, noteInput } from './closed-input.ts';
 import type { Shortcut } from './shortcut-script.ts';
 
 /** A call takes this share of its time when the database is busy. Processes of their own then wait side by side. */
 const SLOW_SHARE = 0.3;
 const REST_MS = 1000;
+
+/** A call that was taken reaches no other process, so its input is awaited for as long as curl stays. */
+const CURL_GRACE_MS = 2000;
 
 /** Node reads a header as Latin-1. */
 function header({ headers }: IncomingMessage, name: string): string | undefined {
@@ -35,19 +40,9 @@ function endsWithin(request: IncomingMessage, limitMs: number): Promise<boolean>
   );
 }
 
-/** With its length, the answer is whole once it is written, whatever then becomes of the runtime. */
-function print(response: ServerResponse, text: string): Promise<boolean> {
-  return new Promise((resolve) => {
-    response.setHeader('Content-Length', Buffer.byteLength(text));
-    response.once('close', () => resolve(false)).write(text, (error) => resolve(!error));
-  });
-}
-
 export function createShortcutServer(machine: Machine, { secret, variables }: Shortcut): Server {
   const { builtAt } = currentBuild(machine);
   const byTimeLimit = new Map<number, Mio>();
-  /** curl passes on no answer before its input has ended. */
-  const leavesInputOpen = new Set<HostName>();
   let restsUntil = 0;
 
   function mioFor(env: Env): Mio {
@@ -62,12 +57,13 @@ export function createShortcutServer(machine: Machine, { secret, variables }: Sh
     const { req: request } = response;
     const limitMs = timeLimitMs(mio.machine.env);
     const [began, deadline] = [performance.now(), deadlineAfter(limitMs)];
-    const [payload, hasEnded] = await Promise.all([readPayload(request, limitMs), endsWithin(request, limitMs)]);
-    const isOpen = !request.complete && !request.destroyed;
-    if (isOpen && Object.keys(payload).length > 0) leavesInputOpen.add(host);
+    const patienceMs = limitMs + CURL_GRACE_MS;
+    const [payload, hasEnded] = await Promise.all([readPayload(request, patienceMs), endsWithin(request, patienceMs)]);
+    if (!hasEnded && Object.keys(payload).length > 0) noteInput(machine, host, false);
     // With no time left, the call is recorded later and nothing counts as delivered.
-    const call = { host, payload, startedBy, deadline: hasEnded ? deadline : 0 };
-    await answerHook(mio, call, (text) => print(response, text));
+    const call = { host, payload, startedBy, deadline: hasEnded ? deadline : 0, telling: newTelling(startedBy) };
+    // In one piece and with its length, the answer is whole once it is written, whatever then becomes of the runtime.
+    response.end(await answerHook(mio, call));
     if (performance.now() - began > limitMs * SLOW_SHARE) restsUntil = performance.now() + REST_MS;
   }
 
@@ -78,7 +74,7 @@ export function createShortcutServer(machine: Machine, { secret, variables }: Sh
     const isReady = performance.now() >= restsUntil && currentBuild(machine).builtAt === builtAt;
     const isOurs = sameSecret(request.url ?? '', `/${secret}`) && isLauncherHere(machine, pid);
     response.setHeader('Connection', 'close');
-    if (!isReady || !isOurs || !host || leavesInputOpen.has(host) || env[BARE_RUN_VARIABLE]) {
+    if (!isReady || !isOurs || !host || !closesInput(machine, host) || env[BARE_RUN_VARIABLE]) {
       response.writeHead(503).end();
       return;
     }

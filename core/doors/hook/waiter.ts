@@ -12,11 +12,10 @@ import { hostProcess, processExists } from '../../supervision/processes/host-pro
 import { hostRun } from '../../supervision/processes/host-run.ts';
 import { hasSidecar } from '../../supervision/processes/sidecars.ts';
 import { ensureSession, findSession, updateSession } from '../../supervision/sessions/sessions.ts';
-import type { WakeRow } from '../../supervision/wakes/claim.ts';
 import { handOver } from '../../supervision/wakes/hand-over.ts';
 import { hasLateCalls } from '../../supervision/wakes/late-calls.ts';
 import { keepRuntimeForWakes } from '../../supervision/wakes/revive.ts';
-import { startWaker } from '../../supervision/wakes/waker.ts';
+import { type Route, startWaker } from '../../supervision/wakes/waker.ts';
 
 const HOST_CHECK_MS = 2000;
 
@@ -25,6 +24,11 @@ const STARTING_MS = 5000;
 
 const SIDECAR_START_MS = 4000;
 const SIDECAR_CHECK_MS = 500;
+
+interface HeldWake {
+  text: string;
+  end(isThrough: boolean): void;
+}
 
 /** The newest waiter takes the session, and the one before it leaves. */
 function enlist(mio: Mio, host: HostName, sessionId: string): void {
@@ -45,7 +49,7 @@ function enlist(mio: Mio, host: HostName, sessionId: string): void {
 }
 
 /** Runs a waker for the sessions that this process holds, until `ended` settles or the host or Mio's data is gone. */
-async function wait(mio: Mio, send: (wake: WakeRow) => void, ended: Promise<unknown>, check = () => {}): Promise<void> {
+async function wait(mio: Mio, send: Route['send'], ended: Promise<unknown>, check = () => {}): Promise<void> {
   const [parent, hostPid] = [process.ppid, hostProcess(mio.machine.platform) ?? process.ppid];
   const orphaned = Promise.withResolvers<void>();
   keepRuntimeForWakes(mio);
@@ -80,23 +84,25 @@ export async function waitAsHook(
   host: HostName,
   { pidVariable, promptSource, send }: Waiting,
   sessionId: string,
-): Promise<string | undefined> {
+): Promise<HeldWake | undefined> {
   const { machine } = mio;
   const run = hostRun(machine, pidVariable && machine.env[pidVariable]);
   const source = run && promptSource(machine.env, run);
   if (!source || readSettings(mio.store).paused) return undefined;
   const { promise: ended, resolve: end } = Promise.withResolvers<void>();
   const started = performance.now();
-  let text: string | undefined;
+  let held: HeldWake | undefined;
   enlist(mio, host, sessionId);
   if (source === 'stream') streamEnd(mio, run.pid).then(end, () => end());
   await wait(
     mio,
-    (wake) => {
+    (wake, endTelling) => {
       if (send) {
-        handOver(mio, send, wake).catch((error) => mio.log.error('A wake could not be recorded', error));
+        handOver(mio, send, wake)
+          .finally(() => endTelling(true))
+          .catch((error) => mio.log.error('A wake could not be recorded', error));
       } else {
-        text = wake.text;
+        held = { text: wake.text, end: endTelling };
         end();
       }
     },
@@ -107,7 +113,7 @@ export async function waitAsHook(
       if (session?.waiter_pid !== process.pid || isOver) end();
     },
   );
-  return text;
+  return held;
 }
 
 /** For Mio's plugins: reads `{session_id}` lines, and writes a `{session_id, text}` line for each wake. */
@@ -124,5 +130,7 @@ export async function streamWakes(mio: Mio, host: HostName): Promise<void> {
         fail(error);
       }
     });
-  await wait(mio, ({ session_id, text }) => process.stdout.write(`${JSON.stringify({ session_id, text })}\n`), ended);
+  const send: Route['send'] = ({ session_id, text }, endTelling) =>
+    process.stdout.write(`${JSON.stringify({ session_id, text })}\n`, (error) => endTelling(!error));
+  await wait(mio, send, ended);
 }

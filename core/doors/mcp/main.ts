@@ -18,7 +18,8 @@ const DRAIN_MS = 1500;
 const { values } = parseArgs({ options: { tools: { type: 'string' } }, strict: false });
 const mio = openMio(currentMachine(__dirname), 'mcp', { onUpgraded: replaceOlderRuntime });
 const client = openClient(mio);
-const server = createMcpServer(mio, client.dispatch, values.tools === 'all');
+const transport = stdioTransport(process.stdin, process.stdout);
+const server = createMcpServer(mio, client.dispatch, transport, values.tools === 'all');
 
 function exit(): never {
   mio.close();
@@ -37,4 +38,4 @@ keepRuntimeForWakes(mio);
 
 server.oninitialized = () => noteSidecarStarted(mio, server.getClientVersion()?.name);
 server.onerror = (error) => mio.log.error('A message from the host could not be handled', error);
-void server.connect(stdioTransport(process.stdin, process.stdout));
+void server.connect(transport);

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, JSONRPCMessageSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { readLines } from '../../base/socket/lines.ts';
 
 export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
@@ -15,14 +15,26 @@ function requestId(head: string, tail: string): string | number | undefined {
   return id && (id.startsWith('"') ? id.slice(1, -1) : Number(id));
 }
 
+export interface StdioTransport extends Transport {
+  /** Calls `listener` once the answer to this request has been written, or could not be. */
+  onAnswered(id: RequestId, listener: (isWritten: boolean) => void): void;
+}
+
 /** MCP over stdio. The SDK's own transport closes at one oversized message, and hosts do not start a server again. */
-export function stdioTransport(input: Readable, output: Writable): Transport {
-  const transport: Transport = {
+export function stdioTransport(input: Readable, output: Writable): StdioTransport {
+  const listeners = new Map<unknown, (isWritten: boolean) => void>();
+  const transport: StdioTransport = {
+    onAnswered: (id, listener) => void listeners.set(id, listener),
     async start() {
       input.on('error', (error) => transport.onerror?.(error));
       readLines(input, { maxBytes: () => MAX_MESSAGE_BYTES, onLine, onSkipped });
     },
-    send: (message) => new Promise((done) => output.write(`${JSON.stringify(message)}\n`, () => done())),
+    async send(message) {
+      const error = await new Promise((done) => output.write(`${JSON.stringify(message)}\n`, done));
+      if (!('result' in message)) return;
+      listeners.get(message.id)?.(!error);
+      listeners.delete(message.id);
+    },
     async close() {
       input.destroy();
       transport.onclose?.();

@@ -2,6 +2,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Caller } from '../../contract/caller.ts';
+import { holdTelling } from './telling.ts';
 
 export interface AgentSession {
   /** Not needed to tell sessions apart, and unknown for one named by `--session`. */
@@ -20,21 +21,29 @@ export function readerOf({ door, sessionId, pid }: Caller): string | undefined {
 }
 
 /** Records that the caller has been shown these events, so that no wake repeats them. */
-export function recordReceipts(store: Store, caller: Caller, eventIds: number[]): void {
+export function recordReceipts({ store, machine }: Mio, caller: Caller, events: { id: number }[]): void {
   const reader = readerOf(caller);
-  if (!reader || eventIds.length === 0) return;
-  store.write('wakes', () =>
+  if (!reader || events.length === 0) return;
+  store.write('wakes', () => {
+    if (caller.telling) holdTelling(machine, caller.telling);
     store.run(
-      'INSERT OR IGNORE INTO event_receipts SELECT id, ? FROM events WHERE id IN (SELECT value FROM json_each(?))',
+      'INSERT OR IGNORE INTO event_receipts SELECT id, ?, ? FROM events WHERE id IN (SELECT value FROM json_each(?))',
       reader,
-      JSON.stringify(eventIds),
-    ),
-  );
+      caller.telling ?? null,
+      JSON.stringify(events.map(({ id }) => id)),
+    );
+  });
+}
+
+/** Those of a telling that failed, and its lease. Call it inside a write. Returns the number of changes. */
+export function dropReceipts(store: Store, telling: string): number {
+  const leases = store.run('DELETE FROM waits WHERE id = ?', telling);
+  return leases.changes + store.run('DELETE FROM event_receipts WHERE telling = ?', telling).changes;
 }
 
 /**
  * Whether an event is worth a wake for this session. `later` means that the session is in a `wait` on the source, which
- * will either take the event or end; both announce the topic `wakes`. A killed `wait` counts for up to a minute.
+ * will either take the event or end; both announce the topic `wakes`.
  */
 export function needsWake({ store, machine }: Mio, eventId: number, session: AgentSession): 'yes' | 'no' | 'later' {
   const row = store.get<{ answer: 'yes' | 'no' | 'later' }>(
@@ -55,15 +64,19 @@ export function needsWake({ store, machine }: Mio, eventId: number, session: Age
 export function leaseFor(
   { store, machine, log }: Mio,
   sourceId: string,
-  reader: string | null,
+  caller: Caller,
 ): { renew(): void; end(): void } {
-  const id = newId('wait');
+  const { telling } = caller;
+  const [id, reader] = [telling ?? newId('wait'), readerOf(caller)];
   let until = 0;
   return {
     renew(): void {
-      if (reader === null || until - machine.now() > LEASE_MS / 2) return;
+      if (!reader || until - machine.now() > LEASE_MS / 2) return;
       until = machine.now() + LEASE_MS;
-      store.write([], () => store.run('REPLACE INTO waits VALUES (?, ?, ?, ?)', id, sourceId, reader, until));
+      store.write([], () => {
+        if (telling) holdTelling(machine, telling);
+        store.run('REPLACE INTO waits VALUES (?, ?, ?, ?)', id, sourceId, reader, until);
+      });
     },
     end(): void {
       try {

@@ -9,6 +9,8 @@ export interface Quote {
 export interface Part {
   text: string;
   quotes?: Quote[];
+  /** The jobs and watches at the moment of taking. */
+  isLiveWork?: true;
 }
 
 export const partText = ({ text, quotes = [] }: Part): string => text + quotes.map((quote) => quote.text).join('');

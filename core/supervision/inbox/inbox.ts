@@ -115,27 +115,31 @@ export function markSent(store: Store, messages: InboxRow[], wakeId: string): vo
   for (const { id } of messages) store.run("UPDATE inbox SET status = 'sent', wake_id = ? WHERE id = ?", wakeId, id);
 }
 
-/** The messages of a lost wake wait for a hook, and wake nobody again. Call it inside a write. */
-export function takeBack(store: Store, wakeId: string): void {
+/** Returns a lost wake's messages to the inbox. `quietly`, they wait for a hook and wake nobody. Call it inside a write. */
+export function takeBack(store: Store, wakeId: string, { quietly }: { quietly: boolean }): void {
   store.run(
-    `UPDATE inbox SET status = iif(reason = 'test', 'withdrawn', 'pending'), urgency = 'quiet'
+    `UPDATE inbox SET status = iif(reason = 'test', 'withdrawn', 'pending'), urgency = iif(?, 'quiet', urgency)
      WHERE wake_id = ? AND status = 'sent'`,
+    Number(quietly),
     wakeId,
   );
 }
 
-export function closeMessages(store: Store, messages: InboxRow[], via: InboxRow['via']): void {
+export function closeMessages(store: Store, messages: InboxRow[], via: InboxRow['via'], telling?: string): void {
   if (messages.length === 0) return;
   store.write('wakes', () => {
-    const sql = `UPDATE inbox SET status = ?, via = ? WHERE id = ? AND ${UNHEARD}`;
-    for (const { id } of messages) store.run(sql, via ? 'delivered' : 'withdrawn', via, id);
+    const sql = `UPDATE inbox SET status = ?, via = ?, telling = ? WHERE id = ? AND ${UNHEARD}`;
+    for (const { id } of messages) store.run(sql, via ? 'delivered' : 'withdrawn', via, telling ?? null, id);
   });
 }
 
-/** For messages that a hook took and never printed. Call it inside a write. */
-export function reopenMessages(store: Store, ids: number[]): void {
-  const sql = "UPDATE inbox SET status = 'pending', via = NULL WHERE id = ? AND via IN ('hook', 'next-session')";
-  for (const id of ids) store.run(sql, id);
+/** Those that a failed telling took, or showed the events of. Call it inside a write. Returns their number. */
+export function reopenMessages(store: Store, telling: string): number {
+  return store.run(
+    `UPDATE inbox SET status = 'pending', via = NULL, telling = NULL WHERE telling = @telling
+       OR (via = 'wait' AND event_id IN (SELECT event_id FROM event_receipts WHERE telling = @telling))`,
+    { telling },
+  ).changes;
 }
 
 /** Closes the messages that `wait` has delivered or that were withdrawn, and returns those that can go out now. */
@@ -145,12 +149,15 @@ function sift(mio: Mio, messages: InboxRow[]): InboxRow[] {
     const { event_id: eventId, session_id: id } = message;
     if (eventId === null) return true;
     const owner = { host: findSession(store, id)?.host ?? message.host ?? '', sessionId: id ?? '' };
-    const verdict = machine.now() - message.created_at > KEPT_MS ? 'no' : needsWake(mio, eventId, owner);
-    if (verdict === 'no') {
+    const verdictNow = () => (machine.now() - message.created_at > KEPT_MS ? 'no' : needsWake(mio, eventId, owner));
+    const verdict = verdictNow();
+    if (verdict !== 'no') return verdict === 'yes';
+    store.write('wakes', () => {
       const waitedFor = store.get('SELECT 1 FROM event_receipts WHERE event_id = ?', eventId);
-      closeMessages(store, [message], waitedFor ? 'wait' : null);
-    }
-    return verdict === 'yes';
+      // Asked again under the lock, since a receipt can be taken back.
+      if (verdictNow() === 'no') closeMessages(store, [message], waitedFor ? 'wait' : null);
+    });
+    return false;
   });
 }
 

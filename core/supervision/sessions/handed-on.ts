@@ -11,7 +11,8 @@ export const HANDOFF_LIFE_MS = 7 * DAY_MS;
 export function isHandedOn(mio: Mio, jobId: string, startedBy: string | undefined): boolean {
   const { store, machine } = mio;
   const owner = store.get<{ id: string | null }>('SELECT owner_session AS id FROM jobs WHERE id = ?', jobId)?.id;
-  const waiting = "SELECT 1 FROM handoffs WHERE session_id = ? AND status = 'pending' AND created_at >= ?";
+  const waiting =
+    "SELECT 1 FROM handoffs WHERE ? IN (session_id, to_session_id) AND status = 'pending' AND created_at >= ?";
   if (owner && store.get(waiting, owner, machine.now() - HANDOFF_LIFE_MS)) return true;
   const heir = owner === startedBy ? undefined : findSession(store, owner);
   return heir !== undefined && (isOpen(mio, heir) || machine.now() - heir.seen_at < CLEAR_WINDOW_MS);

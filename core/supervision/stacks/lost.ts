@@ -86,7 +86,7 @@ export async function restartLost(
       group.map((row) => restartStep(call, row)),
     );
     await starting.done;
-    outcomes.push(starting.report());
+    outcomes.push(starting.report(call));
   }
   return { ...(await withAddresses(call, joined(outcomes))), elsewhere };
 }

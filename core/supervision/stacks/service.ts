@@ -28,7 +28,7 @@ async function startSaved({ mio, dispatch }: RuntimeContext, call: Call, { id }:
   const caller: Caller = { door: 'window', cwd: dirname(saved.plan.file), env: inThisLogin(saved.env, call) };
   const starting = await startPlan({ ...call, caller, invoke: invoker(dispatch, { caller }) }, saved.plan);
   await starting.done;
-  return starting.report();
+  return starting.report(call);
 }
 
 /** Nobody is watching, so what kept a job from starting at all becomes an event. */

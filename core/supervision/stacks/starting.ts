@@ -4,7 +4,7 @@ import { reasonOf } from '../../contract/errors.ts';
 import type { Job } from '../../contract/jobs.ts';
 import { say, type Unworded, word } from '../../contract/message.ts';
 import type { Started } from '../../contract/stacks.ts';
-import { cameUp, startFailure } from '../jobs/health/report.ts';
+import { acknowledgeFailure, cameUp, startFailure } from '../jobs/health/report.ts';
 import { getJobRow, toJob } from '../jobs/rows.ts';
 import { inOrder, type Step } from './order.ts';
 
@@ -36,11 +36,12 @@ export class Starting {
     this.done = inOrder(steps, (step) => this.#take(step)).then(() => this.#lookAgain());
   }
 
-  /** How far it has got. */
-  report(): Unworded<Started> {
+  /** How far it has got, for the answer to `call`. That may be a later one than began it. */
+  report(call: Call): Unworded<Started> {
     const failed = this.#failures.map(({ name }) => name);
+    for (const job of failed.flatMap((name) => this.#jobOf(name) ?? [])) acknowledgeFailure(call, job);
     return {
-      jobs: this.#steps.flatMap(({ name }) => this.#jobOf(name) ?? []),
+      jobs: this.#jobs,
       failures: [...this.#failures],
       waiting: [...this.#unready].filter((name) => !failed.includes(name)),
     };
@@ -48,6 +49,10 @@ export class Starting {
 
   get #isOver(): boolean {
     return this.#failures.length > 0 || this.#call.signal.aborted;
+  }
+
+  get #jobs(): Job[] {
+    return this.#steps.flatMap(({ name }) => this.#jobOf(name) ?? []);
   }
 
   #jobOf(name: string): Job | undefined {
@@ -89,7 +94,7 @@ export class Starting {
   async #lookAgain(): Promise<void> {
     if (this.#isOver) return;
     const { now } = this.#call.mio.machine;
-    const unchecked = this.report().jobs.filter(({ health, status }) => health === null && status === 'running');
+    const unchecked = this.#jobs.filter(({ health, status }) => health === null && status === 'running');
     const youngest = Math.max(0, ...unchecked.map(({ startedAt }) => Date.parse(startedAt)));
     const left = Math.min(youngest + SETTLE_MS - now(), SETTLE_MS);
     if (left > 0) await sleep(left);

@@ -88,5 +88,5 @@ export async function up(
   });
   const left = waitSeconds === undefined ? undefined : Math.max(0, waitSeconds * 1000 - (performance.now() - began));
   await (left === undefined ? done : Promise.race([done, sleep(left, undefined, ended).catch(() => {})]));
-  return { id: stack.id, ...(await withAddresses(call, starting.report())) };
+  return { id: stack.id, ...(await withAddresses(call, starting.report(call))) };
 }

@@ -7,6 +7,7 @@ import type { Unworded } from '../../contract/message.ts';
 import type { ParsedInput } from '../../contract/operations.ts';
 import { leaseFor, readerOf, recordReceipts } from '../events/receipts.ts';
 import { selectEvents } from '../events/rows.ts';
+import { takeBackUntold } from '../wakes/untold.ts';
 import { findSource, sourceById } from '../watches/sources.ts';
 
 /** MCP clients give up on a call after 60 s. */
@@ -51,7 +52,8 @@ export async function wait(input: ParsedInput<'wait'>, call: Call): Promise<Unwo
   const endsAt = mio.machine.now() + 1000 * (caller.door === 'cli' ? asked : Math.min(asked, LONGEST_WAIT_SECONDS));
   const { id: sourceId } = findSource(call, input.id);
   const question = { sourceId, since: input.since, reader: readerOf(caller) ?? null, limit: input.limit };
-  const lease = leaseFor(mio, sourceId, question.reader);
+  const lease = leaseFor(mio, sourceId, caller);
+  if (question.reader) takeBackUntold(mio);
   let runtimeSeenAt: number | undefined;
 
   function keepRuntime(): void {
@@ -72,11 +74,7 @@ export async function wait(input: ParsedInput<'wait'>, call: Call): Promise<Unwo
       if (answer.events.length > 0 || answer.ended || mio.machine.now() >= endsAt) {
         const upToNext = 'SELECT id FROM events WHERE source_id = ? AND id <= ?';
         const seen = answer.events.length > 0 ? mio.store.all<{ id: number }>(upToNext, sourceId, answer.next) : [];
-        recordReceipts(
-          mio.store,
-          caller,
-          seen.map(({ id }) => id),
-        );
+        recordReceipts(mio, caller, seen);
         return answer;
       }
       lease.renew();

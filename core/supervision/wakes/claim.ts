@@ -2,6 +2,7 @@ import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Wake, WakeReason } from '../../contract/wakes.ts';
+import { holdTelling } from '../events/telling.ts';
 import { collectEvents, type InboxRow, markSent, pendingFor } from '../inbox/inbox.ts';
 import { findSession, isOpen, type SessionRow } from '../sessions/sessions.ts';
 import { activeGoal, nudge } from '../steering/goals.ts';
@@ -137,30 +138,31 @@ export function nextWakeAt(mio: Mio, sessionId: string): number | undefined {
   return planWake(mio, sessionId)?.at;
 }
 
-function record({ store, machine }: Mio, session: SessionRow, plan: Plan): WakeRow | undefined {
+function record({ store, machine }: Mio, session: SessionRow, plan: Plan, telling: string): WakeRow | undefined {
   const id = newId('wake');
   const { reason, body } = plan.compose(id);
   if (body === undefined) return undefined;
+  holdTelling(machine, telling);
   return store.get(
-    `INSERT INTO wakes (id, host, session_id, project_id, reason, text, status, sent_at)
-     VALUES (@id, @host, @session_id, @project_id, @reason, @text, 'sent', @now) RETURNING *`,
-    { ...session, id, reason, text: wakeText(body, id), now: machine.now() },
+    `INSERT INTO wakes (id, host, session_id, project_id, reason, text, status, sent_at, telling)
+     VALUES (@id, @host, @session_id, @project_id, @reason, @text, 'sent', @now, @telling) RETURNING *`,
+    { ...session, id, reason, text: wakeText(body, id), now: machine.now(), telling },
   );
 }
 
-/** Takes the wake that is due for an idle session. The caller must send it; nobody else will. */
-export function claimWake(mio: Mio, sessionId: string): WakeRow | undefined {
+/** Takes the wake that is due for an idle session. The caller must send it, and then end the telling. */
+export function claimWake(mio: Mio, sessionId: string, telling: string): WakeRow | undefined {
   return mio.store.write('wakes', () => {
     const plan = planWake(mio, sessionId);
-    return plan && plan.at <= mio.machine.now() ? record(mio, plan.session, plan) : undefined;
+    return plan && plan.at <= mio.machine.now() ? record(mio, plan.session, plan, telling) : undefined;
   });
 }
 
 /** For a host that cannot be woken, but lets the hook at a turn's end begin another. */
-export function claimNudge(mio: Mio, session: SessionRow): WakeRow | undefined {
+export function claimNudge(mio: Mio, session: SessionRow, telling: string): WakeRow | undefined {
   if (!activeGoal(mio.store, session.session_id)) return undefined;
   return mio.store.write('wakes', () => {
     const plan = planGoal(mio, session);
-    return plan && record(mio, session, plan);
+    return plan && record(mio, session, plan, telling);
   });
 }

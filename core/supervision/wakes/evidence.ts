@@ -1,4 +1,5 @@
 import type { Mio } from '../../base/store/mio.ts';
+import type { Store } from '../../base/store/store.ts';
 import { encoded, type Message, say } from '../../contract/message.ts';
 import { closeMessages, type InboxRow, takeBack, UNHEARD } from '../inbox/inbox.ts';
 import { reachOf } from '../sessions/ability.ts';
@@ -40,7 +41,7 @@ export function loseWake(mio: Mio, wake: WakeRow, problem: Message | null): void
   store.write('wakes', () => {
     const lose = "UPDATE wakes SET status = 'lost', problem = ? WHERE id = ? AND status = 'sent'";
     if (store.run(lose, problem && encoded(problem), wake.id).changes === 0) return;
-    takeBack(store, wake.id);
+    takeBack(store, wake.id, { quietly: true });
     const session = findSession(store, wake.session_id);
     const { route } = reachOf(wake.host);
     // A host holds a wake back while its session is busy.
@@ -51,6 +52,17 @@ export function loseWake(mio: Mio, wake: WakeRow, problem: Message | null): void
     haltLoops(mio, wake.session_id, 'paused', reason);
     haltGoals(mio, wake.session_id, reason);
   });
+}
+
+/** Those that a failed telling never sent, whose messages can wake again. Call it inside a write. Returns their number. */
+export function reopenWakes(store: Store, telling: string): number {
+  const unsent = store.all<WakeRow>(
+    "UPDATE wakes SET status = 'lost', problem = ? WHERE telling = ? AND status = 'sent' RETURNING *",
+    encoded(say('The wake was cut short before it reached the session.')),
+    telling,
+  );
+  for (const { id } of unsent) takeBack(store, id, { quietly: false });
+  return unsent.length;
 }
 
 /** Where no hook runs, the transcript shows the turn that a wake began. */

@@ -1,6 +1,6 @@
 // A hook must not hold up its host, so one that cannot write in time leaves its call in a file. Otherwise a session
 // whose turn had ended would go on counting as busy, and never be woken, and a wake that was heard would be told again.
-import { rmSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parsePayload } from '../../agents/hooks/payload.ts';
 import type { HookCall, Moment } from '../../agents/hooks/protocol.ts';
@@ -11,7 +11,6 @@ import type { Machine } from '../../base/system/machine.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import { recordCall, trackWhilePaused } from '../tracking/track.ts';
 import { confirmWake } from './evidence.ts';
-import { leaveFile, leftFiles } from './left-files.ts';
 import { wakesHeardIn } from './wording.ts';
 
 interface LateCall {
@@ -34,15 +33,24 @@ function withoutText(moment: Moment): Moment {
 
 export function leaveCall(machine: Machine, host: string, call: HookCall): void {
   const kept = { ...call, moment: withoutText(call.moment) };
-  leaveFile(machine, FOLDER, { host, call: kept, wakeIds: wakesHeardIn(call), at: machine.now() } satisfies LateCall);
+  const late: LateCall = { host, call: kept, wakeIds: wakesHeardIn(call), at: machine.now() };
+  // Named by a clock that all processes share and that never steps, which keeps the files in order.
+  const draft = join(lateCallsFolder(machine), `${process.hrtime.bigint()}`.padStart(24, '0'));
+  writeFileSync(draft, JSON.stringify(late), { mode: 0o600 });
+  renameSync(draft, `${draft}.json`);
 }
 
-export const hasLateCalls = (machine: Machine): boolean => leftFiles(machine, FOLDER).length > 0;
+/** Oldest first. */
+function lateFiles({ mioHome }: Machine): string[] {
+  const folder = join(mioHome, FOLDER);
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+  return names.sort().map((name) => join(folder, name));
+}
+
+export const hasLateCalls = (machine: Machine): boolean => lateFiles(machine).length > 0;
 
 function recordFile(mio: Mio, file: string): void {
   const { host, call, wakeIds = [], at }: Partial<LateCall> = parsePayload(readTextIfPresent(file) ?? '');
-  // First, so that a call which cannot be recorded does not block those after it.
-  rmSync(file, { force: true });
   if (!host || !call) return;
   for (const id of wakeIds) confirmWake(mio, call.sessionId, id);
   if (mio.machine.now() - (at ?? 0) > DAY_MS) return;
@@ -50,10 +58,26 @@ function recordFile(mio: Mio, file: string): void {
   else recordCall(mio, host, call);
 }
 
-/** Any process may do it. A hook must, before it records a newer call. */
+function recordOrDrop(mio: Mio, file: string): void {
+  try {
+    recordFile(mio, file);
+  } catch (error) {
+    // A call that cannot be recorded must not block those after it.
+    rmSync(file, { force: true });
+    throw error;
+  }
+}
+
+/**
+ * Any process may do it, but not inside a write: the files stay until their calls are committed. After a death in between
+ * they are recorded again, which changes nothing, since a hook does this before it records a newer call.
+ */
 export function recordLateCalls(mio: Mio): void {
   if (!hasLateCalls(mio.machine)) return;
-  mio.store.write('sessions', () => {
-    for (const file of leftFiles(mio.machine, FOLDER)) recordFile(mio, file);
+  const recorded = mio.store.write('sessions', () => {
+    const files = lateFiles(mio.machine);
+    for (const file of files) recordOrDrop(mio, file);
+    return files;
   });
+  for (const file of recorded) rmSync(file, { force: true });
 }

@@ -5,11 +5,11 @@ import type { Store } from '../../base/store/store.ts';
 import { word } from '../../contract/message.ts';
 import { lineBytes } from '../../memory/recall/wrap.ts';
 import { selectEvents } from '../events/rows.ts';
+import { holdTelling } from '../events/telling.ts';
 import { closeMessages, type InboxRow, missedIn, pendingFor } from '../inbox/inbox.ts';
 import { fitting, label } from '../inbox/quoting.ts';
 import { describeWork, liveWork } from '../inbox/work.ts';
 import type { SessionRow } from '../sessions/sessions.ts';
-import type { Telling } from './telling.ts';
 
 const QUOTE_CHARACTERS = 300;
 
@@ -37,8 +37,8 @@ function quotations(store: Store, { event_id }: InboxRow): string[] {
 
 /** The newest headlines are given room first, then their quotations. What does not fit stays in the inbox. */
 function deliver(
-  store: Store,
-  telling: Telling,
+  { store, machine }: Mio,
+  telling: string,
   messages: InboxRow[],
   via: 'hook' | 'next-session',
   bytes: number,
@@ -51,25 +51,25 @@ function deliver(
     left -= bytesOf(quotes);
     return [headline(message), ...quotes].join(' ');
   });
-  if (told.length > 0) telling.take(told.map(({ id }) => id));
-  closeMessages(store, told, via);
+  if (told.length > 0) holdTelling(machine, telling);
+  closeMessages(store, told, via, telling);
   return lines.toReversed();
 }
 
 /** Takes a session's own messages. Those that have `woken` it come again, with the quotations that a wake leaves out. */
 export function takeNews(
   mio: Mio,
-  telling: Telling,
+  telling: string,
   session: SessionRow,
   bytes: number,
   woken: InboxRow[] = [],
 ): string[] {
   const news = () => [...woken, ...pendingFor(mio, session.session_id)].filter(({ reason }) => reason === 'event');
   // Read again under the lock, since the hooks of parallel tool calls meet here.
-  return news().length === 0 ? [] : mio.store.write('wakes', () => deliver(mio.store, telling, news(), 'hook', bytes));
+  return news().length === 0 ? [] : mio.store.write('wakes', () => deliver(mio, telling, news(), 'hook', bytes));
 }
 
-export function takeMissedNews(mio: Mio, telling: Telling, projectId: string, bytes: number): string[] {
+export function takeMissedNews(mio: Mio, telling: string, projectId: string, bytes: number): string[] {
   const { store } = mio;
   if (missedIn(mio, projectId).length === 0) return [];
   // Whoever stopped a job has done with it, and a new session never knew it.
@@ -77,7 +77,7 @@ export function takeMissedNews(mio: Mio, telling: Telling, projectId: string, by
     store.get("SELECT 1 FROM jobs WHERE id = ? AND status = 'stopped'", source_id) !== undefined;
   return store.write('wakes', () => {
     closeMessages(store, missedIn(mio, projectId).filter(wasStopped), null);
-    return deliver(store, telling, missedIn(mio, projectId), 'next-session', bytes);
+    return deliver(mio, telling, missedIn(mio, projectId), 'next-session', bytes);
   });
 }
 

@@ -23,8 +23,8 @@ export function queuedSessions(mio: Mio): string[] {
   return QUEUED.flatMap(({ host }) => openSessions(mio, { host })).map(({ session_id }) => session_id);
 }
 
-/** Resolves to why the wake could not be queued, if it could not. */
-export async function queueWake(mio: Mio, wake: WakeRow): Promise<Message | undefined> {
+/** Resolves to why the wake could not be queued, if it could not. The command outlives this process from `onStarted` on. */
+export async function queueWake(mio: Mio, wake: WakeRow, onStarted: () => void): Promise<Message | undefined> {
   const { env, platform, home } = mio.machine;
   const route = QUEUED.find(({ host }) => host === wake.host);
   if (!route) return say('{host} has no command that takes a wake.', { host: wake.host });
@@ -48,6 +48,7 @@ export async function queueWake(mio: Mio, wake: WakeRow): Promise<Message | unde
       stdio: ['ignore', 'ignore', 'pipe'],
       windowsHide: true,
     });
+    child.once('spawn', onStarted);
     endTreeOn(AbortSignal.timeout(TIMEOUT_MS), child);
     let complaint = '';
     child.stderr?.setEncoding('utf8').on('data', (chunk: string) => {

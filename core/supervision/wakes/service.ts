@@ -62,14 +62,16 @@ export const startWakes = (({ mio, changes }) => {
   let tidiedAt = 0;
   let stopped = false;
 
-  async function send(wake: WakeRow): Promise<void> {
-    const problem = await queueWake(mio, wake);
+  async function send(wake: WakeRow, onLeft: () => void): Promise<void> {
+    const problem = await queueWake(mio, wake, onLeft);
     if (problem && !stopped) loseWake(mio, wake, problem);
+    onLeft();
   }
 
   const waker = startWaker(mio, changes, {
     sessions: () => queuedSessions(mio),
-    send: (wake) => send(wake).catch((error) => mio.log.error('A failed wake could not be recorded', error)),
+    send: (wake, end) =>
+      send(wake, () => end(true)).catch((error) => mio.log.error('A failed wake could not be recorded', error)),
     upkeep() {
       if (mio.machine.now() - tidiedAt > DAY_MS) {
         deleteOldHistory(mio);

@@ -12,21 +12,12 @@ import { HOSTS } from '../../../core/agents/hosts/registry.ts';
 import { readTextIfPresent } from '../../../core/base/system/home.ts';
 import { findProgram } from '../../../core/base/system/programs.ts';
 import { readPayload } from '../../../core/doors/hook/call.ts';
-import { SOCKET_NAME } from '../../../core/doors/hook/shortcut-script.ts';
+import { noteInput } from '../../../core/doors/hook/closed-input.ts';
 import { job } from '../../supervision/wakes/agents.ts';
 import { createSandbox, ROOT, sandbox } from '../../support/sandbox.ts';
 
 const DECISION = { kind: 'decision', content: 'Checkout retries carry an idempotency key.' };
 const START = { hook_event_name: 'SessionStart', source: 'startup' };
-
-/** In curl's place. Once its own input ends, it sends the call and does not stay for the answer. */
-const HANGS_UP = `
-const [socketPath, path, call] = process.argv.slice(2);
-const headers = { Expect: '100-continue', 'Mio-Host': 'claude-code', 'Mio-Pid': process.pid, MIO_HOOK_TIMEOUT_MS: 60000 };
-const request = require('node:http').request({ socketPath, path, method: 'PUT', headers });
-request.on('continue', () => console.log('taken'));
-process.stdin.resume().on('end', () => request.end(call, () => process.exit()));
-`;
 
 test('each host names the variables that its hook reads', async () => {
   for (const file of globSync(join(ROOT, 'core/agents/hosts/*/hook.ts'))) {
@@ -81,11 +72,12 @@ describe.skipIf(process.platform === 'win32' || !findProgram('curl', process.env
     launcher = box.write('launcher/mio', shellLauncher(box.mioHome, [copy], ''));
     chmodSync(launcher, 0o700);
     ({ pid: runtimePid } = await box.invoke('runtime.info'));
-    const first = spawn(launcherPath(box.machine), ['hook', 'codex'], {
+    const first = spawn(launcherPath(box.machine), ['hook', 'claude-code'], {
       env: { ...box.env, MIO_HOOK_TIMEOUT_MS: '60000' },
     });
     first.stdin.end(payloadOf('first', START));
     expect(await text(first.stdout)).toContain('idempotency');
+    for (const host of ['codex', 'hermes']) noteInput(box.machine, host, true);
     await offered();
   }, 120_000);
 
@@ -108,6 +100,7 @@ describe.skipIf(process.platform === 'win32' || !findProgram('curl', process.env
 
   test.each([
     ['a bare run', { MIO_BARE_RUN: '1' }, 'codex'],
+    ['a host that has not been seen to close its input', {}, 'gemini'],
     ['an unknown host', {}, 'nobody'],
     ['a variable that fits in no header', { TERMINAL_CWD: 'a\nb c\n' }, 'hermes'],
   ])('for %s, the input is left whole for a process', async (_, env, host) => {
@@ -115,22 +108,26 @@ describe.skipIf(process.platform === 'win32' || !findProgram('curl', process.env
     expect(session('b')).toBeUndefined();
   });
 
-  test('news is told once, and kept when the caller has gone before the answer', async () => {
+  test('a host that leaves its input open is answered by a process, every time', async () => {
+    for (const id of ['open-1', 'open-2']) {
+      const child = spawn(launcherPath(box.machine), ['hook', 'qwen'], {
+        env: { ...box.env, MIO_HOOK_TIMEOUT_MS: '60000' },
+      });
+      child.stdin.write(payloadOf(id, START));
+      expect(await text(child.stdout)).toContain('idempotency');
+    }
+  });
+
+  test('news is told once, and kept when the host has stopped listening to curl', async () => {
     const prompt = payloadOf('e', { hook_event_name: 'UserPromptSubmit', prompt: 'go on' });
     await hook(payloadOf('e', START));
     job(box, { host: 'claude-code', sessionId: 'e' }).exit(3);
-    const hangsUp = box.write('hangs-up.cjs', HANGS_UP);
-    const [socket, secret] = [join(box.mioHome, 'run', SOCKET_NAME), /localhost(\S+)/.exec(script())[1]];
-    const caller = spawn(process.execPath, [hangsUp, socket, secret, prompt, 'mio', 'hook', 'claude-code']);
-    // The answer cannot come before the caller has ended.
-    await once(caller.stdout, 'data');
-    box.mio.store.db.exec('BEGIN IMMEDIATE');
-    caller.stdin.end();
-    await once(caller, 'exit');
-    box.mio.store.db.exec('ROLLBACK');
-    const taken = "SELECT 1 FROM injections WHERE session_id = 'e' AND trigger = 'news'";
-    await vi.waitUntil(() => box.mio.store.get(taken), 30_000);
-    await vi.waitUntil(async () => (await hook(prompt)).includes('exited with code 3'), 30_000);
+    const unheard = start('claude-code');
+    await once(unheard.stdout.destroy(), 'close');
+    unheard.stdin.end(prompt);
+    await once(unheard, 'exit');
+    expect(box.mio.store.all('SELECT status FROM inbox')).toEqual([{ status: 'delivered' }]);
+    expect(await hook(prompt)).toContain('exited with code 3');
     expect(await hook(prompt)).not.toContain('exited');
   });
 

@@ -135,6 +135,17 @@ describe.runIf(isPosix)('a stack', () => {
     expect((await box.invoke('jobs.ready', { id })).health).toBe('ready');
   });
 
+  test('a failure that comes after the answer is left to a wake', async () => {
+    const box = stackBox({
+      'mio.yaml': `processes:\n  slow:\n    command: ${gate('go')}; exit 3\n    ready: {exit: 0}`,
+    });
+    const unheard = async () => (await box.invoke('wakes.inbox')).messages.length;
+    await box.invoke('stacks.up', { waitSeconds: 0 }, AGENT);
+    const later = box.invoke('stacks.up', {}, PERSON);
+    box.write('go', '');
+    expect([(await later).failures.length, await unheard()]).toEqual([1, 1]);
+  });
+
   test('a start that outlasts its call carries on, and the same call takes it up', async () => {
     const box = stackBox({
       'mio.yaml': `${API.replace('}', ', after: slow}')}  slow:\n    command: ${gate('go')}\n    ready: {exit: 0}`,

@@ -9,8 +9,8 @@ import { decoded, verbatim, word } from '../../../core/contract/message.ts';
 import { respond } from '../../../core/doors/hook/respond.ts';
 import { digestTurn } from '../../../core/memory/observer/turn-indexing.ts';
 import { recordEvent } from '../../../core/supervision/events/record-event.ts';
+import { endTelling, newTelling } from '../../../core/supervision/events/telling.ts';
 import { claimWake } from '../../../core/supervision/wakes/claim.ts';
-import { startTelling } from '../../../core/supervision/wakes/telling.ts';
 
 const HOSTS = {
   'claude-code': { protocol: claude, prompt: 'UserPromptSubmit', stop: 'Stop' },
@@ -23,11 +23,11 @@ export const PATIENT = { MIO_HOOK_TIMEOUT_MS: '60000' };
 
 export const IN_TERMINAL = { CLAUDE_CODE_ENTRYPOINT: 'cli' };
 
-/** A hook's call whose answer reaches the host. */
-export function answerOf({ mio }, run) {
-  const telling = startTelling(mio.machine);
+/** A hook's call whose answer reaches the host, unless that is said not to. */
+export function answerOf({ mio }, run, isThrough = true) {
+  const telling = newTelling();
   const answer = respond(mio, { deadline: Number.POSITIVE_INFINITY, telling, ...run });
-  telling.end(true);
+  endTelling(mio.machine, telling, isThrough);
   return answer;
 }
 
@@ -48,9 +48,12 @@ export function agent(box, host, sessionId, cwd = box.project) {
     stop: (more) => send(names.stop, more),
     end: () => send('SessionEnd'),
     /** Lets time pass, and returns the text of the wake that is then due. */
-    wakeAfter(seconds) {
+    wakeAfter(seconds, isThrough = true) {
       box.clock.offset += seconds * 1000;
-      return claimWake(box.mio, sessionId)?.text;
+      const telling = newTelling();
+      const wake = claimWake(box.mio, sessionId, telling);
+      endTelling(box.machine, telling, isThrough);
+      return wake?.text;
     },
     /** As `wakeAfter`, and takes the turn that the wake begins. */
     turnAfter(seconds) {

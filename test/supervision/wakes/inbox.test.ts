@@ -87,7 +87,7 @@ describe('waking the owner', () => {
   test('an event that wait returned, or a job that its owner stopped, wakes nobody', async () => {
     const box = sandbox();
     const owner = idleAgent(box, 'claude-code', 'a');
-    recordReceipts(box.mio.store, { door: 'mcp', ...owner }, [job(box, owner).exit(0)]);
+    recordReceipts(box.mio, { door: 'mcp', ...owner }, [{ id: job(box, owner).exit(0) }]);
     const server = job(box, owner);
     server.emit('match', 'ready');
     server.exit(0, '', { wake: false });

@@ -44,6 +44,17 @@ test('a turn that ends while the database is busy is recorded afterwards, and th
   );
 });
 
+test('a late call outlasts a process that does not get to commit it', () => {
+  const box = sandbox();
+  idleAgent(box, 'codex', 'a').prompt();
+  whileBusy(box, (busy) => busy.stop());
+  box.mio.store.db.exec("CREATE TEMP TRIGGER dies BEFORE INSERT ON revisions BEGIN SELECT raise(ABORT, 'died'); END");
+  expect(() => recordLateCalls(box.mio)).toThrow('died');
+  box.mio.close();
+  recordLateCalls(box.mio);
+  expect(stateOf(box)).toBe('idle');
+});
+
 test('the runtime takes up a late call by itself', async () => {
   const box = sandbox();
   idleAgent(box, 'codex', 'a').prompt();

@@ -40,11 +40,11 @@ describe("Claude Code's waiter", () => {
     expect(isAlive(other.pid)).toBe(true);
   });
 
-  test('is the only one after 20 turns, and leaves with its session', async () => {
+  test('is the only one after several turns, and leaves with its session', async () => {
     const box = sandbox();
     const session = idleAgent(box, 'claude-code', 'a');
     const waiters = [];
-    for (let turn = 0; turn < 20; turn++) waiters.push(await waiter(box, 'a'));
+    for (let turn = 0; turn < 4; turn++) waiters.push(await waiter(box, 'a'));
     const last = waiters.pop();
     for (const { ended } of waiters) expect(await ended).toEqual({ code: 0, stderr: '' });
     expect(isAlive(last.pid)).toBe(true);

@@ -9,10 +9,12 @@ import { hook as protocol } from '../../../core/agents/hosts/claude-code/hook.ts
 import { openMio } from '../../../core/base/store/mio.ts';
 import { answerHook, readPayload } from '../../../core/doors/hook/call.ts';
 import { leaseFor } from '../../../core/supervision/events/receipts.ts';
+import { endTelling, holdTelling, leftTellings, newTelling } from '../../../core/supervision/events/telling.ts';
 import { reviewWakes } from '../../../core/supervision/wakes/evidence.ts';
 import { recordLateCalls } from '../../../core/supervision/wakes/late-calls.ts';
+import { takeBackUntold } from '../../../core/supervision/wakes/untold.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { agent, answerOf, idleAgent, job, PATIENT } from './agents.ts';
+import { agent, answerOf, IN_TERMINAL, idleAgent, job, PATIENT } from './agents.ts';
 
 const host = 'claude-code';
 const NEWS = 'exited with code 3';
@@ -26,6 +28,14 @@ function withNews() {
   const payloadOf = (fields) => ({ session_id: 'a', cwd: box.project, ...fields });
   const status = () => box.mio.store.get('SELECT status FROM inbox').status;
   return { box, session, payloadOf, status };
+}
+
+/** The variables with which a process dies just as it would write something that has `mark`. */
+function killedAt(box, stream, mark = '') {
+  const source = `const { write } = process.${stream};
+    process.${stream}.write = (text, ...rest) =>
+      text.includes(${JSON.stringify(mark)}) ? process.kill(process.pid, 'SIGKILL') : write.call(process.${stream}, text, ...rest);`;
+  return { ...PATIENT, NODE_OPTIONS: `--import=${pathToFileURL(box.write('kill.mjs', source))}` };
 }
 
 describe('a wake that was heard is not told again', () => {
@@ -58,11 +68,9 @@ describe('a wake that was heard is not told again', () => {
 });
 
 describe('news that a hook took and did not print', () => {
-  const KILLED_AT_PRINTING = "process.stdout.write = () => process.kill(process.pid, 'SIGKILL');";
-
   test('wakes the session, once, when the hook was killed', async () => {
     const { box, session, payloadOf, status } = withNews();
-    const env = { ...PATIENT, NODE_OPTIONS: `--import=${pathToFileURL(box.write('kill.mjs', KILLED_AT_PRINTING))}` };
+    const env = killedAt(box, 'stdout');
     const { stdout } = await box.run(['hook', host], { input: JSON.stringify(payloadOf(TOOL)), env });
     expect([stdout, status()]).toEqual(['', 'delivered']);
     session.stop();
@@ -81,23 +89,128 @@ describe('news that a hook took and did not print', () => {
 
   test('is left to a hook that is still printing, for a minute', async () => {
     const { box, session, payloadOf } = withNews();
-    const heard = [];
-    await answerHook(box.mio, { host, payload: payloadOf(TOOL), deadline: Infinity }, async () => {
-      heard.push(session.edit('a.ts'));
-      box.clock.offset += 61_000;
-      heard.push(session.edit('a.ts'));
-      return true;
-    });
+    await answerHook(box.mio, { host, payload: payloadOf(TOOL), deadline: Infinity, telling: newTelling() });
+    const heard = [session.edit('a.ts')];
+    box.clock.offset += 61_000;
+    heard.push(session.edit('a.ts'));
     expect(heard).toEqual(['', expect.stringContaining(NEWS)]);
   });
 
-  test("goes to the project's next session when it was an ended one's", async () => {
+  test("goes to the project's next session when it was an ended one's", () => {
     const { box, session, payloadOf, status } = withNews();
     session.end();
     const payload = payloadOf({ session_id: 'b', hook_event_name: 'SessionStart' });
-    await answerHook(box.mio, { host, payload, deadline: Infinity }, async () => false);
+    answerOf(box, { host, protocol, payload }, false);
     expect(status()).toBe('delivered');
     expect(agent(box, 'codex', 'c').start()).toContain(NEWS);
+  });
+});
+
+test('a hook that died before its commit does not bring back what another has told since', () => {
+  const { box, session } = withNews();
+  const telling = newTelling();
+  holdTelling(box.machine, telling);
+  expect(session.edit('a.ts')).toContain(NEWS);
+  box.clock.offset += 61_000;
+  expect([session.edit('a.ts'), leftTellings(box.machine)]).toEqual(['', []]);
+});
+
+describe('a wake that was claimed and not sent', () => {
+  test('is sent by the next waiter, once', async () => {
+    const { box, session, payloadOf } = withNews();
+    const input = JSON.stringify(payloadOf({ hook_event_name: 'Stop' }));
+    const wait = (env) => box.run(['hook', host, '--wait'], { input, env: { ...IN_TERMINAL, ...env } });
+    const longAgo = 'UPDATE agent_sessions SET state_since = 1; UPDATE wakes SET sent_at = sent_at - 5000';
+    box.mio.store.db.exec(longAgo);
+    expect((await wait(killedAt(box, 'stderr', NEWS))).stderr).toBe('');
+    box.mio.store.db.exec(longAgo);
+    const { code, stderr } = await wait(PATIENT);
+    expect([code, stderr, leftTellings(box.machine)]).toEqual([2, expect.stringContaining(NEWS), []]);
+    session.prompt(stderr);
+    expect(session.prompt()).toBe('');
+    expect((await box.invoke('wakes.list')).wakes).toMatchObject([{ status: 'confirmed' }, { status: 'lost' }]);
+  });
+
+  test('is not sent again if it turns out to have arrived', () => {
+    const { box, session } = withNews();
+    const text = session.wakeAfter(2, false);
+    takeBackUntold(box.mio);
+    expect(session.wakeAfter(1)).toBeUndefined();
+    session.prompt(text);
+    session.stop();
+    expect([session.wakeAfter(10), session.prompt()]).toEqual([undefined, '']);
+  });
+
+  test("has a plugin's waiter replaced", async () => {
+    const box = sandbox();
+    const diesOnce = `const fs = require('node:fs');
+      if (!fs.existsSync('died')) fs.writeFileSync('died', ''), process.kill(process.pid, 'SIGKILL');
+      process.stdin.pipe(process.stdout);`;
+    const prelude = pluginPrelude('pi', { command: [process.execPath, box.write('waiter.cjs', diesOnce)], env: {} });
+    const source = `${prelude}const alive = setInterval(() => {}, 1000);
+      listen(({ session_id }) => (console.log(session_id), clearInterval(alive))).add('a');`;
+    const { stdout } = await box.run([], { program: box.write('plugin.mjs', source) });
+    expect(stdout.trim()).toBe('a');
+  });
+});
+
+describe('a handoff that a hook took and did not print', () => {
+  async function cutShort() {
+    const { box, session, payloadOf } = withNews();
+    const server = job(box, session, 'server');
+    await box.invoke('handoffs.create', { session: 'a', to: host, note: 'Only refunds are left' });
+    answerOf(box, { host, protocol, payload: payloadOf({ session_id: 'b', hook_event_name: 'SessionStart' }) }, false);
+    const owner = () => box.mio.store.get('SELECT owner_session FROM jobs WHERE id = ?', server.id).owner_session;
+    return { box, owner, taker: agent(box, host, 'b') };
+  }
+
+  test("comes with its taker's next hook, and goes to nobody else", async () => {
+    const { box, owner, taker } = await cutShort();
+    expect(agent(box, host, 'c').start()).not.toContain('refunds');
+    const text = taker.prompt();
+    expect(text.match(/refunds|now yours|"server"|code 3/g)).toEqual(['refunds', 'now yours', '"server"', 'code 3']);
+    expect([owner(), taker.prompt()]).toEqual(['b', expect.not.stringContaining('refunds')]);
+  });
+
+  test('goes to the next session, with the work, once its taker has ended', async () => {
+    const { box, owner, taker } = await cutShort();
+    taker.end();
+    expect([agent(box, host, 'c').start(), owner()]).toEqual([expect.stringContaining('refunds'), 'c']);
+  });
+});
+
+describe('events that were taken for an answer', () => {
+  const asSession = { CLAUDECODE: '1', CLAUDE_CODE_SESSION_ID: 'a', MIO_HOST: host };
+  const jobOf = (box) => box.mio.store.get('SELECT id FROM jobs').id;
+
+  test('come with the next wait, once, when the sidecar was killed', async () => {
+    const { box, session } = withNews();
+    const doomed = await box.mcp({ env: { ...asSession, ...killedAt(box, 'stdout', 'ended') } });
+    await expect(doomed.call('wait', { id: jobOf(box) })).rejects.toThrow('closed');
+    await box.invoke('wakes.inbox');
+    const { call } = await box.mcp({ env: asSession });
+    expect((await call('wait', { id: jobOf(box) })).events).toMatchObject([{ type: 'exit' }]);
+    await expect.poll(() => leftTellings(box.machine)).toEqual([]);
+    expect(session.prompt()).toBe('');
+  });
+
+  test('come with the next hook when the command was killed, and not when it printed them', async () => {
+    const wait = async (more) => {
+      const { box, session } = withNews();
+      await box.run(['wait', jobOf(box)], { env: { ...asSession, ...more(box) } });
+      return session.prompt();
+    };
+    const heard = await Promise.all([wait((box) => killedAt(box, 'stdout')), wait(() => ({}))]);
+    expect(heard).toEqual([expect.stringContaining(NEWS), '']);
+  });
+
+  test('are not held back by the lease of a wait that has failed', () => {
+    const { box, session } = withNews();
+    const telling = newTelling();
+    leaseFor(box.mio, jobOf(box), { door: 'mcp', sessionId: 'a', telling }).renew();
+    expect(session.prompt()).toBe('');
+    endTelling(box.machine, telling, false);
+    expect(session.prompt()).toContain(NEWS);
   });
 });
 
@@ -124,7 +237,7 @@ test('a busy database at the end of its lease does not fail a wait', () => {
   const session = idleAgent(box, host, 'a');
   const build = job(box, session);
   const { store } = box.mio;
-  const lease = leaseFor(box.mio, build.id, 'session:a');
+  const lease = leaseFor(box.mio, build.id, { door: 'mcp', sessionId: 'a' });
   lease.renew();
   const other = openMio(box.machine, 'hook');
   store.db.pragma('busy_timeout = 1');

@@ -2,7 +2,7 @@ import { invoker } from '../../../base/operations/request.ts';
 import type { Job, StartedJob } from '../../../contract/jobs.ts';
 import { worded } from '../../../contract/message.ts';
 import type { Started } from '../../../contract/stacks.ts';
-import { cameUp, startFailure } from '../../../supervision/jobs/health/report.ts';
+import { acknowledgeFailure, cameUp, startFailure } from '../../../supervision/jobs/health/report.ts';
 import type { Cli } from '../cli.ts';
 import { failedWith } from '../failed-with.ts';
 import { type Cell, plain } from '../terminal.ts';
@@ -18,6 +18,7 @@ export async function awaitReady(cli: Cli, { id, existing }: StartedJob): Promis
   const failure = cameUp(job)
     ? undefined
     : describeFailure(worded<Started['failures'][number]>(await startFailure(cli, job)));
+  if (failure) acknowledgeFailure(cli, job);
   cli.print(failedWith(job, 'spawn_failed', failure), () =>
     plain(failure ?? `${job.name} (${id}) is ready${job.url ? ` at ${job.url}` : '.'}`),
   );

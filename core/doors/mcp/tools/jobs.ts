@@ -10,9 +10,10 @@ import { BRIEF_LINES, briefLines } from '../../../supervision/events/brief.ts';
 import { recordReceipts } from '../../../supervision/events/receipts.ts';
 import { selectEvents } from '../../../supervision/events/rows.ts';
 import { commandText } from '../../../supervision/jobs/command-line.ts';
-import { cameUp, startFailure } from '../../../supervision/jobs/health/report.ts';
+import { acknowledgeFailure, cameUp, startFailure } from '../../../supervision/jobs/health/report.ts';
 import { isLongRunning } from '../../../supervision/jobs/long-running.ts';
 import { whatToExpect } from '../../../supervision/wakes/expectation.ts';
+import { takeBackUntold } from '../../../supervision/wakes/untold.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 const FOREGROUND_SECONDS = 15;
@@ -81,12 +82,13 @@ function acknowledgeEnd({ mio, caller }: Call, job: Job, types: MioEvent['type']
   if (job.status === 'running' && job.question === null) return [];
   const run = { id: job.id, began: Date.parse(job.startedAt) };
   const events = selectEvents(mio.store, 'source_id = @id AND created_at >= @began ORDER BY id', run);
+  // An earlier answer that never got out must not bring them back after this one.
+  takeBackUntold(mio);
+  const shown = job.status === 'running' ? ['question'] : types;
   recordReceipts(
-    mio.store,
+    mio,
     caller,
-    events
-      .filter(({ type }) => (job.status === 'running' ? type === 'question' : types.includes(type)))
-      .map(({ id }) => id),
+    events.filter(({ type }) => shown.includes(type)),
   );
   return events;
 }
@@ -140,6 +142,7 @@ async function readiness(call: Call, id: string, timeoutSeconds: number) {
   const expect = whatToExpect(call.mio, call.caller);
   if (cameUp(job)) return { ...brief(job), expect };
   const { message, lines } = await startFailure(call, job);
+  acknowledgeFailure(call, job);
   return {
     ...brief(job),
     problem: word(message),

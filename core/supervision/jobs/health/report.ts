@@ -1,4 +1,5 @@
 import type { Call } from '../../../base/operations/handlers.ts';
+import type { Mio } from '../../../base/store/mio.ts';
 import type { Job } from '../../../contract/jobs.ts';
 import { say, sentences, type Unworded } from '../../../contract/message.ts';
 import type { Started } from '../../../contract/stacks.ts';
@@ -12,22 +13,26 @@ export function cameUp({ status, exitCode, health }: Job, isTask = false): boole
   return status === 'exited' && exitCode === 0 && (isTask || health !== 'starting');
 }
 
-/** Why a job did not come up. The caller is told here, and so is not woken for it. */
+function failureEvents({ store }: Mio, { id, startedAt }: Job) {
+  const run = { id, began: Date.parse(startedAt) };
+  return selectEvents(
+    store,
+    "source_id = @id AND type IN ('exit', 'unhealthy') AND created_at >= @began ORDER BY id",
+    run,
+  );
+}
+
+/** For the call whose answer has the job's `startFailure`, so that the caller is not also woken for it. */
+export function acknowledgeFailure({ mio, caller }: Pick<Call, 'mio' | 'caller'>, job: Job): void {
+  recordReceipts(mio, caller, failureEvents(mio, job));
+}
+
+/** Why a job did not come up. */
 export async function startFailure(
-  { mio, caller, invoke }: Pick<Call, 'mio' | 'caller' | 'invoke'>,
+  { mio, invoke }: Pick<Call, 'mio' | 'invoke'>,
   job: Job,
 ): Promise<Unworded<Started['failures'][number]>> {
-  const events = selectEvents(
-    mio.store,
-    "source_id = @id AND type IN ('exit', 'unhealthy') AND created_at >= @began ORDER BY id",
-    { id: job.id, began: Date.parse(job.startedAt) },
-  );
-  recordReceipts(
-    mio.store,
-    caller,
-    events.map(({ id }) => id),
-  );
-  const last = events.at(-1);
+  const last = failureEvents(mio, job).at(-1);
   const early = job.exitCode === 0 && say('It had not become ready.');
   const message = sentences(last?.summary ?? say('{name} is not ready yet.', { name: job.name }), early);
   const tail = async () =>

@@ -15,6 +15,12 @@ ALTER TABLE jobs ADD COLUMN first_line INTEGER NOT NULL DEFAULT 1;  -- of its la
 -- JSON: the lines, each quotation with the ids of the notes and turns that it was taken from.
 ALTER TABLE handoffs RENAME COLUMN text TO parts;
 
+-- The answer or wake that took the row for an agent. If that never got through, the row is offered again.
+ALTER TABLE inbox ADD COLUMN telling TEXT;
+ALTER TABLE event_receipts ADD COLUMN telling TEXT;
+ALTER TABLE handoffs ADD COLUMN telling TEXT;
+ALTER TABLE wakes ADD COLUMN telling TEXT;
+
 -- An agent's file watch reads only in the worktree where it began.
 UPDATE watches SET settings = json_set(settings, '$.access', json_object('folder', coalesce(
     (SELECT root FROM project_roots WHERE project_id = watches.project_id
