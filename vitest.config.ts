@@ -9,6 +9,9 @@ const common = {
   expect: { poll: { timeout: 30_000, interval: 50 } },
 };
 
+// Node runs these files as they are, which saves each worker seconds. Only the core tests need Vite, for the renderer's JSX.
+const native = { ...common, experimental: { viteModuleRunner: false, nodeLoader: false } };
+
 export default defineConfig({
   test: {
     projects: [
@@ -25,16 +28,16 @@ export default defineConfig({
       },
       {
         test: {
-          ...common,
+          ...native,
           name: 'desktop',
           globalSetup: 'test/support/fetch-electron.ts',
           include: ['test/desktop/**/*.test.ts'],
         },
       },
-      { test: { ...common, name: 'hosts', include: ['test/real-hosts/**/*.test.ts'], testTimeout: 240_000 } },
+      { test: { ...native, name: 'hosts', isolate: false, include: ['test/real-hosts/**/*.test.ts'], testTimeout: 240_000 } },
       {
         test: {
-          ...common,
+          ...native,
           name: 'package',
           globalSetup: 'test/support/fetch-electron.ts',
           include: ['test/packaged/**/*.test.ts'],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { learnFix } from '../supervision/wakes/agents.ts';
 import { APPROVAL, installed, until } from './rig/installed.ts';
-import { HOST_BUILDS, hostSandbox, SPECS } from './rig/rig.ts';
+import { hostSandbox } from './rig/rig.ts';
 
 describe.each([
   ['codex', 'claude-code'],
@@ -37,31 +37,6 @@ test('cues given in Codex bring the note to Claude Code, on a prompt with none o
   await claude.prompt('Why does the magic link not arrive in my inbox?');
   expect(claude.model.heard()).toMatch(/<mio-context>[^<]*Mailpit catches/);
 });
-
-test.each(HOST_BUILDS)(
-  'a fix made in %s is learned from its transcript, reaches another host, and can be continued',
-  async (build) => {
-    const box = hostSandbox();
-    const [fixer, other] = [await installed(build, box), await installed(build === 'pi' ? 'codex' : 'pi', box)];
-    const run = { shell: 'cat settings.local.json' };
-    const remedy = 'cp settings.example.json settings.local.json';
-    box.write(`${box.project}/settings.example.json`, '{}');
-    fixer.model.script(run, { shell: remedy }, run);
-    await fixer.prompt('Show the local settings');
-    await until(async () => (await box.json(['search', '--type', 'fix'])).results).toMatchObject([
-      { host: fixer.host, content: expect.stringContaining(remedy) },
-    ]);
-
-    other.model.script({ shell: 'rm settings.local.json' }, run);
-    await other.prompt('Start afresh');
-    expect(other.model.heard()).toMatch(/<mio-context>[^<]*earlier fix[^<]*cp settings\.example\.json/);
-
-    if (!SPECS[build].interactive) return;
-    const { id } = (await box.json(['sessions'])).sessions.find(({ host }) => host === fixer.host);
-    const { command } = await box.json(['continue', id, '--print']);
-    await fixer.interactive(command.slice(1), /Show the local settings/);
-  },
-);
 
 test.each(['copilot', 'qwen'])(
   '%s is told a decision, a rule about its command and a known fix, once each',

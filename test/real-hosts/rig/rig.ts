@@ -73,7 +73,8 @@ export async function realHost(build, box = hostSandbox(), changes = {}) {
   onTestFinished(model.close);
   for (const [path, content] of Object.entries(spec.files(model.url, box.project))) box.write(path, content);
   const program = join(programFolder(build), 'node_modules', spec.program);
-  const words = [...(/\.[cm]?js$/.test(program) ? [process.execPath] : []), program].map(shellWord).join(' ');
+  const node = ['env', `NODE_COMPILE_CACHE=${join(programFolder(build), 'compiled')}`, process.execPath];
+  const words = [...(/\.[cm]?js$/.test(program) ? node : []), program].map(shellWord).join(' ');
   const executable = box.write(`bin/${spec.command}`, `#!/bin/sh\nexec ${words} "$@"\n`);
   chmodSync(executable, 0o755);
   const env = { ...box.env, ...spec.env(model.url, box.home), PWD: box.project };
@@ -166,6 +167,7 @@ export async function realHost(build, box = hostSandbox(), changes = {}) {
       await expect.poll(screen, PATIENCE).toMatch(ready);
       return {
         screen,
+        close: () => tmux('kill-server'),
         keys: (...keys) => tmux('send-keys', ...keys),
         /** Types a prompt and returns once the model has it. */
         async submit(text) {

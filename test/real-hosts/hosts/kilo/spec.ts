@@ -13,6 +13,12 @@ export const spec = {
     KILO_DISABLE_MODELS_FETCH: '1',
     KILO_DISABLE_LSP_DOWNLOAD: '1',
     KILO_TELEMETRY_LEVEL: 'off',
+    // Its own services and code index take a third of its start.
+    KILO_DISABLE_CODEBASE_INDEXING: 'vscode-no-workspace',
+    KILO_DISABLE_DEFAULT_PLUGINS: '1',
+    KILO_DISABLE_PRESENCE: '1',
+    KILO_DISABLE_SESSION_INGEST: '1',
+    KILO_DISABLE_SHARE: '1',
   }),
   files(url) {
     const settings = JSON.parse(opencode.files(url)['.config/opencode/opencode.json']);

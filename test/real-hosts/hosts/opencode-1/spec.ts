@@ -5,13 +5,16 @@ export function opencode(program, shellCall) {
     host: 'opencode',
     command: 'opencode',
     program,
-    env: () => ({
+    env: (_, home) => ({
       npm_config_offline: 'true',
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_MODELS_FETCH: '1',
+      // Its own list of every provider's models takes seconds to load.
+      OPENCODE_MODELS_PATH: `${home}/no-models.json`,
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
     }),
     files: (url) => ({
+      'no-models.json': '{}',
       '.config/opencode/opencode.json': pretty({
         $schema: 'https://opencode.ai/config.json',
         model: 'mock/mock-1',
