@@ -34,7 +34,15 @@ export default defineConfig({
           include: ['test/desktop/**/*.test.ts'],
         },
       },
-      { test: { ...native, name: 'hosts', isolate: false, include: ['test/real-hosts/**/*.test.ts'], testTimeout: 240_000 } },
+      {
+        test: {
+          ...native,
+          name: 'hosts',
+          isolate: false,
+          include: ['test/real-hosts/**/*.test.ts'],
+          testTimeout: 240_000,
+        },
+      },
       {
         test: {
           ...native,

@@ -58,7 +58,7 @@ async function worksWithoutMio({ box, model, prompt }) {
 async function isContinued({ box, host, interactive }) {
   const { id } = (await box.json(['sessions'])).sessions.find((session) => session.host === host);
   const { command } = await box.json(['continue', id, '--print']);
-  const terminal = await interactive(command.slice(1), new RegExp(PROMPT));
+  const terminal = await interactive(command.slice(1), /It is recorded/);
   terminal.close();
 }
 

@@ -36,10 +36,9 @@ async function runLane(selection) {
 
 await fetchAll();
 // A whole run is dealt out to three lanes of about equal length, each with its own network. The last takes the rest.
-const named = [
-  ['recall', 'stacks'],
-  ['install', 'context', 'settings'],
-].map((names) => names.map((name) => `test/real-hosts/${name}.test.ts`));
+const named = [['install'], ['recall', 'stacks', 'context', 'approval', 'settings', 'workbuddy']].map((names) =>
+  names.map((name) => `test/real-hosts/${name}.test.ts`),
+);
 const lanes = words.length > 0 ? [words] : [...named, named.flat().map((file) => `--exclude=${file}`)];
 const codes = await Promise.all(lanes.map(runLane));
 process.exit(codes.every((code) => code === 0) ? 0 : 1);
