@@ -1,7 +1,8 @@
 import { clip, oneLine } from '../core/base/system/text.ts';
+import type { CommandRequest } from '../core/contract/approvals.ts';
 import type { Connection, Route } from '../core/contract/bridge.ts';
 import type { Episode } from '../core/contract/events.ts';
-import type { CommandRequest, Job } from '../core/contract/jobs.ts';
+import type { Job } from '../core/contract/jobs.ts';
 import { routeTo } from '../core/contract/routes.ts';
 import { awaitsChoice, type Settings } from '../core/contract/settings.ts';
 import type { Stack } from '../core/contract/stacks.ts';

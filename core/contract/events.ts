@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { CommandDecision } from './jobs.ts';
+import type { CommandDecision } from './approvals.ts';
 import type { Sentence } from './message.ts';
 import { DOORS, idField, operation, scopeFields, USER_DOORS } from './operation.ts';
 

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { approvalOperations } from './approvals.ts';
 import { continuationOperations } from './continuation.ts';
 import { dataOperations } from './data.ts';
 import { eventOperations } from './events.ts';
@@ -39,6 +40,7 @@ export const operations = {
   ...observerOperations,
   ...hostOperations,
   ...jobOperations,
+  ...approvalOperations,
   ...terminalOperations,
   ...stackOperations,
   ...watchOperations,

@@ -1,6 +1,6 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { CommandRequest } from '../../core/contract/jobs.ts';
+import type { CommandRequest } from '../../core/contract/approvals.ts';
 import { desktop } from '../data/bridge.ts';
 import { useQuery } from '../data/query.ts';
 import { defineWords } from '../language/language.ts';

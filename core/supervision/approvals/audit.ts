@@ -5,8 +5,8 @@ import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
 import { newId } from '../../base/system/ids.ts';
 import { isoTime } from '../../base/system/text.ts';
+import type { CommandDecision, CommandRequest } from '../../contract/approvals.ts';
 import type { Caller } from '../../contract/caller.ts';
-import type { CommandDecision, CommandRequest } from '../../contract/jobs.ts';
 import { decoded, encoded, type Message, type Unworded } from '../../contract/message.ts';
 
 const KEPT_ENTRIES = 20_000;

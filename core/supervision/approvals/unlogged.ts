@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { redact } from '../../base/redaction/redact.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import type { CommandRequest } from '../../contract/jobs.ts';
+import type { CommandRequest } from '../../contract/approvals.ts';
 import type { Unworded } from '../../contract/message.ts';
 
 const folderOf = (machine: Machine) => privateFolder(machine, 'run', 'questions');

@@ -1,6 +1,6 @@
 import { IN_PROJECT_OR_GLOBAL } from '../../base/projects/sql.ts';
 import type { Mio } from '../../base/store/mio.ts';
-import type { CommandDecision } from '../../contract/jobs.ts';
+import type { CommandDecision } from '../../contract/approvals.ts';
 
 interface Choice {
   /** These events, whatever their project. */

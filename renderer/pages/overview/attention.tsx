@@ -1,9 +1,10 @@
 import { Files, Plug } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { CommandRequest } from '../../../core/contract/approvals.ts';
 import type { Episode } from '../../../core/contract/events.ts';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { HostStatus } from '../../../core/contract/hosts.ts';
-import type { CommandRequest, Job } from '../../../core/contract/jobs.ts';
+import type { Job } from '../../../core/contract/jobs.ts';
 import type { Board } from '../../../core/contract/wakes.ts';
 import { hrefOf, navigate } from '../../data/route.ts';
 import { Button } from '../../ui/button.tsx';

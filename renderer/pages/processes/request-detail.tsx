@@ -1,7 +1,7 @@
 import { Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { type CommandRequest, READ_PURPOSE } from '../../../core/contract/approvals.ts';
 import { hostLabel } from '../../../core/contract/host-names.ts';
-import { type CommandRequest, READ_PURPOSE } from '../../../core/contract/jobs.ts';
 import { INPUT_PURPOSE } from '../../../core/contract/terminals.ts';
 import { call, desktop } from '../../data/bridge.ts';
 import { common } from '../../language/common.ts';

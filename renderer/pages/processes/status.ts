@@ -15,7 +15,8 @@ import {
   ShieldX,
   TimerOff,
 } from 'lucide-react';
-import type { CommandDecision, CommandRequest, Job } from '../../../core/contract/jobs.ts';
+import type { CommandDecision, CommandRequest } from '../../../core/contract/approvals.ts';
+import type { Job } from '../../../core/contract/jobs.ts';
 import type { Watch } from '../../../core/contract/watches.ts';
 import type { Status } from '../../ui/status.tsx';
 import { decisionNames, stateNames, t } from './words.ts';

@@ -1,5 +1,5 @@
+import type { CommandDecision } from '../../../core/contract/approvals.ts';
 import type { EpisodeKind, EpisodeState } from '../../../core/contract/events.ts';
-import type { CommandDecision } from '../../../core/contract/jobs.ts';
 import { counted, formatNumber } from '../../language/format.ts';
 import { defineWords } from '../../language/language.ts';
 

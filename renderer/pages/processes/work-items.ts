@@ -1,6 +1,7 @@
 import { useState } from 'react';
+import type { CommandRequest } from '../../../core/contract/approvals.ts';
 import { hostLabel } from '../../../core/contract/host-names.ts';
-import type { CommandRequest, Job } from '../../../core/contract/jobs.ts';
+import type { Job } from '../../../core/contract/jobs.ts';
 import type { Stack } from '../../../core/contract/stacks.ts';
 import type { Watch } from '../../../core/contract/watches.ts';
 import { useScope } from '../../data/projects.ts';

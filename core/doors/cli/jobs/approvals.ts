@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invoker } from '../../../base/operations/request.ts';
+import { type CommandRequest, READ_PURPOSE } from '../../../contract/approvals.ts';
 import { messageOf } from '../../../contract/errors.ts';
 import { hostLabel } from '../../../contract/host-names.ts';
-import { type CommandRequest, READ_PURPOSE } from '../../../contract/jobs.ts';
 import { INPUT_PURPOSE } from '../../../contract/terminals.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
