@@ -115,6 +115,12 @@ export const experienceOperations = {
     doors: USER_DOORS,
     input: () => z.strictObject({ id: idField() }),
   }),
+  'experience.reopen': operation<{ id: string }>()({
+    summary: 'Take back the rejection of a reuse, or else its confirmation.',
+    effect: 'write',
+    doors: USER_DOORS,
+    input: () => z.strictObject({ id: idField() }),
+  }),
   'experience.list': operation<{
     project: string | null;
     status: ReuseStatus;

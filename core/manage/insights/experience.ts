@@ -187,3 +187,18 @@ export function dismissReuse({ store, machine }: Mio, id: string): void {
     recountReuse(store, row.experience_id);
   });
 }
+
+export function reopenReuse({ store }: Mio, id: string): void {
+  store.write(['insights', 'memory'], () => {
+    const wasDismissed = store.get('SELECT 1 FROM reuses WHERE id = ? AND dismissed_at IS NOT NULL', id);
+    if (wasDismissed) store.run('UPDATE reuses SET dismissed_at = NULL WHERE id = ?', id);
+    else {
+      store.run(
+        `UPDATE reuses SET behavior_changed = 0, confirmed_at = NULL, confirmed_by = NULL
+         WHERE id = ? AND source = 'auto_claim'`,
+        id,
+      );
+    }
+    recountReuse(store, requireReuse(store, id).experience_id);
+  });
+}

@@ -7,7 +7,7 @@ import type { Scope } from '../../contract/operation.ts';
 import { agentName, callingAgent } from './agent-names.ts';
 import { isRegistered, listAgents, registerAgent, reportAgents } from './agents.ts';
 import { evolutionReport } from './evolution-report.ts';
-import { confirmReuse, dismissReuse, HAS_STATUS, readReuses, reportReuse, toReuse } from './experience.ts';
+import { confirmReuse, dismissReuse, HAS_STATUS, readReuses, reopenReuse, reportReuse, toReuse } from './experience.ts';
 import { findIdeas, generateIdeas, toIdea } from './ideas.ts';
 import { analyzeMemory } from './memory-health.ts';
 import { phase0Markdown, phase0Report, phase0Summary } from './phase0.ts';
@@ -64,6 +64,10 @@ export const insightHandlers = {
   },
   'experience.dismiss'({ id }, { mio }) {
     dismissReuse(mio, id);
+    return { id };
+  },
+  'experience.reopen'({ id }, { mio }) {
+    reopenReuse(mio, id);
     return { id };
   },
   'experience.list'({ status, targetAgent, limit, ...scope }, call) {

@@ -22,6 +22,7 @@ const MOST_ERRORS = 30;
 
 function ReuseRow({ reuse }: { reuse: Reuse }): ReactNode {
   const { id, memory, sourceAgent, targetAgent, project, timestamp } = reuse;
+  const reopen = () => call('experience.reopen', { id });
   return (
     <CardRow
       icon={<ArrowRightLeft />}
@@ -36,11 +37,11 @@ function ReuseRow({ reuse }: { reuse: Reuse }): ReactNode {
       <Button
         label={common.dismiss}
         variant="quiet"
-        onPress={() => call('experience.dismiss', { id }).then(() => toast(t.reuseDismissed))}
+        onPress={() => call('experience.dismiss', { id }).then(() => toast(t.reuseDismissed, reopen))}
       />
       <Button
         label={t.confirm}
-        onPress={() => call('experience.confirm', { id }).then(() => toast(t.reuseConfirmed))}
+        onPress={() => call('experience.confirm', { id }).then(() => toast(t.reuseConfirmed, reopen))}
       />
     </CardRow>
   );

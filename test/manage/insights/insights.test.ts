@@ -63,6 +63,12 @@ test('only a passing check, by the agent that recalled, soon afterwards, makes a
   expect([claim.targetAgent, others]).toEqual(['pi', []]);
   await box.invoke('experience.dismiss', { id: claim.id });
   expect(await claims()).toEqual([]);
+
+  await box.invoke('experience.reopen', { id: claim.id });
+  expect(await claims()).toEqual([claim]);
+  await box.invoke('experience.confirm', { id: claim.id });
+  await box.invoke('experience.reopen', { id: claim.id });
+  expect(await claims()).toEqual([claim]);
 });
 
 test('a digest misses no turn that is read late or ends later, and repeats none', async () => {
