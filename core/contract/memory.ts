@@ -121,6 +121,8 @@ export interface SearchPage {
   results: SearchResult[];
   /** The `offset` of the next page; null on the last. */
   next: number | null;
+  /** With `count`. A query has none, since only its best matches are ever looked at. */
+  total?: number;
 }
 
 export type OpenedRecord =
@@ -191,6 +193,7 @@ export const memoryOperations = {
         archived: z.boolean().optional().describe('Only archived notes, which are otherwise left out.'),
         prefix: z.boolean().optional().describe('The last word is still being typed.'),
         highlight: z.boolean().optional(),
+        count: z.boolean().optional().describe('With an empty query, also count all that the filters admit.'),
       }),
   }),
   'memory.get': operation<OpenedRecord>()({

@@ -10,7 +10,7 @@ describe.runIf(canRunDashboard('Memory and Settings in a browser'))('Memory and 
   let ui: Awaited<ReturnType<typeof openDashboard>>;
 
   const record = (content, more = {}) => box.invoke('memory.record', { content, ...more });
-  const find = async (query) => (await box.invoke('memory.search', { query, all: true })).results;
+  const find = async (query) => (await box.invoke('memory.search', { query, all: true, limit: 100 })).results;
   const open = (route) => ui.page.evaluate(`location.hash = '#/${route}'`);
 
   async function openNote(content, more = {}) {
@@ -65,6 +65,7 @@ describe.runIf(canRunDashboard('Memory and Settings in a browser'))('Memory and 
       addTurn(box, { session_id: 'long', prompt, started_at: Date.now() - (100 - turn) * 60_000 });
     }
     await open('memory/browse');
+    await ui.see(`${(await find('')).length} records`, ui.page.getByRole('listbox'));
     const search = ui.page.getByRole('searchbox');
     await search.fill('kestrel');
     await ui.see('with the kestrel', ui.details);
@@ -75,6 +76,7 @@ describe.runIf(canRunDashboard('Memory and Settings in a browser'))('Memory and 
     expect(await search.inputValue()).toBe('kestrel');
 
     await search.fill('migration');
+    await ui.see('Over 20 records');
     await ui.page.getByRole('option').filter({ hasText: 'migration' }).nth(1).click();
     await ui.page.keyboard.press('ControlOrMeta+a');
     await ui.see('30 records selected');

@@ -11,7 +11,7 @@ import type { NoteRow } from '../notes/rows.ts';
 import { isChatter } from '../terms/chatter.ts';
 import { foreignFunctionWords } from '../terms/languages.ts';
 import { termsOf } from '../terms/terms.ts';
-import { browse } from './browse.ts';
+import { browse, countRecords } from './browse.ts';
 import { highlights, matcherOf } from './excerpt.ts';
 import { fuse } from './fuse.ts';
 import { rank } from './rank.ts';
@@ -29,6 +29,7 @@ export interface SearchRequest extends Filter {
   /** The last word is still being typed. */
   prefix?: boolean;
   highlight?: boolean;
+  count?: boolean;
   /** The query's meaning. Without it, words alone find. */
   vector?: Vector | undefined;
 }
@@ -131,6 +132,7 @@ export function search(mio: Mio, request: SearchRequest): SearchPage {
       if (request.highlight) result.highlights = highlights(result.content, match);
       return [result];
     });
-    return { results, next: hits.length > end ? end : null };
+    const counted = request.count && !request.query.trim() && { total: countRecords(store, request) };
+    return { results, next: hits.length > end ? end : null, ...counted };
   })();
 }

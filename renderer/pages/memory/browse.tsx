@@ -3,7 +3,7 @@ import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react'
 import type { SearchResult } from '../../../core/contract/memory.ts';
 import { atom, useAtom } from '../../data/atom.ts';
 import { chosenProject, useScope } from '../../data/projects.ts';
-import { usePagedQuery } from '../../data/query.ts';
+import { usePagedQuery, useQuery } from '../../data/query.ts';
 import { navigate, neighbourOf, useSelected } from '../../data/route.ts';
 import { ActionBar, ActionButton } from '../../ui/actions.tsx';
 import { SearchField } from '../../ui/fields.tsx';
@@ -22,6 +22,7 @@ const FIRST_PAGE = 20;
 const LATER_PAGES = 100;
 /** Selecting all reads on until this many are listed. */
 const MOST_SELECTED = 1400;
+const TOPICS = ['memory', 'turns', 'projects'] as const;
 const NONE: ReadonlySet<string> = new Set();
 
 /** Outlives the page, so that the search is still there after a look at one of its results. */
@@ -58,15 +59,13 @@ export function Browse(): ReactNode {
   const filters = useAtom(lastFilters);
   const [selectsAll, setSelectsAll] = useState(false);
   const [lastMarked, setMarked] = useState(NONE);
-  const query = usePagedQuery(
-    'memory.search',
-    { ...scope, ...searchInput(filters), limit: FIRST_PAGE },
-    ['memory', 'turns', 'projects'],
-    ({ results, next }) => [
-      results,
-      next !== null && { offset: next, limit: Math.min(500, Math.max(LATER_PAGES, next)) },
-    ],
-  );
+  const input = { ...scope, ...searchInput(filters) };
+  const counting = filters.query.trim() ? null : { ...input, limit: 1, count: true };
+  const total = useQuery('memory.search', counting, TOPICS).data?.total;
+  const query = usePagedQuery('memory.search', { ...input, limit: FIRST_PAGE }, TOPICS, ({ results, next }) => [
+    results,
+    next !== null && { offset: next, limit: Math.min(500, Math.max(LATER_PAGES, next)) },
+  ]);
   const items = query.data?.items ?? [];
   const selected = useSelected('memory', items[0]?.id, !query.outdated, 'browse');
   // A link, the palette or a new note can take the selection away from the marked rows, or out of the list.
@@ -110,11 +109,14 @@ export function Browse(): ReactNode {
   listed.current = items;
   const onLeave: OnLeave = useCallback((ids) => select(neighbourOf(listed.current, ids)), []);
   const selection = { items, selected, onSelect: select };
+  const amount =
+    hasMore && total === undefined ? t.atLeast(items.length) : t.records((hasMore && total) || items.length);
   const list = (
     <List
       {...selection}
       label={t.results}
       rowHeight={RESULT_HEIGHT}
+      heading={() => amount}
       marked={marked}
       onMark={mark}
       onEndReached={query.loadMore}

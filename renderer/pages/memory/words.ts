@@ -25,6 +25,8 @@ export const t = defineWords({
   duplicates: ['Duplicates', '重复项'],
   search: ['Search memory', '搜索记忆'],
   results: ['Results', '结果'],
+  records: [(count: number) => counted(count, 'record'), (count) => `${formatNumber(count)} 条记录`],
+  atLeast: [(count: number) => `Over ${counted(count, 'record')}`, (count) => `超过 ${formatNumber(count)} 条记录`],
   show: ['Show', '显示'],
   everything: ['Everything', '全部'],
   notes: ['Notes', '笔记'],
