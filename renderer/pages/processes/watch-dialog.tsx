@@ -43,7 +43,7 @@ export function WatchDialog({ watch }: { watch?: Watch }): ReactNode {
   const hasOutput = kind === 'file' || kind === 'check';
 
   async function save(): Promise<void> {
-    if (watch) return updateWatch(watch, edited);
+    if (watch) return updateWatch(watch.id, edited);
     const { id, name, existing, deadlineAt } = await createWatch(form, project);
     if (!existing) return navigate('processes', id);
     const deadline = deadlineAt ? ` ${formWords.itsDeadline(formatDateTime(deadlineAt))}` : '';

@@ -80,8 +80,11 @@ export function createWatch(form: WatchForm, project: string | undefined): Promi
   return call('watches.check', { ...output, ...checkFields(form), command: target, cwd: form.cwd.trim() });
 }
 
-/** Sends only what was edited: commands and patterns are shown redacted, and a deadline may have passed. */
-export async function updateWatch(watch: Watch, edited: Partial<WatchForm>): Promise<void> {
+/**
+ * Sends only what was edited: commands and patterns are shown redacted, a deadline may have passed, and an agent may
+ * have changed the rest meanwhile.
+ */
+export async function updateWatch(id: string, edited: Partial<WatchForm>): Promise<void> {
   const changes = {
     name: edited.name,
     deadline: ifEdited(edited.deadline, (text) => optionalText(text) ?? null),
@@ -93,5 +96,5 @@ export async function updateWatch(watch: Watch, edited: Partial<WatchForm>): Pro
     ...checkFields(edited),
   };
   if (Object.values(changes).every((value) => value === undefined)) return;
-  await call('watches.update', { id: watch.id, expectedControlRevision: watch.controlRevision, ...changes });
+  await call('watches.update', { id, ...changes });
 }
