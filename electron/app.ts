@@ -132,7 +132,7 @@ export function startApp(machine: Machine, log: Log): void {
     },
   };
 
-  serveIpc(window, runtime, desktopActions({ runtime, login: watchedLogin, quit }));
+  serveIpc(window, runtime, desktopActions({ window, runtime, login: watchedLogin, quit }));
   setAppMenu(machine.platform, words(), quit);
   draw();
   const redraw = setInterval(draw, REDRAW_MS);

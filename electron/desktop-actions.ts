@@ -1,16 +1,18 @@
-import { BrowserWindow, dialog, shell } from 'electron';
+import { dialog, shell } from 'electron';
 import type { DesktopActions, DesktopState } from '../core/contract/bridge.ts';
 import { replyOf } from '../core/contract/errors.ts';
 import type { LoginItem } from './login-item.ts';
 import type { Supervisor } from './supervisor.ts';
+import type { MainWindow } from './window.ts';
 
 interface Parts {
+  window: MainWindow;
   runtime: Supervisor;
   login: LoginItem;
   quit(): Promise<void>;
 }
 
-export function desktopActions({ runtime, login, quit }: Parts): DesktopActions {
+export function desktopActions({ window, runtime, login, quit }: Parts): DesktopActions {
   async function state(): Promise<DesktopState> {
     const command = await runtime.invoke('path.status', {}).catch(() => undefined);
     return { launchAtLogin: login.state(), commandOnPath: !!command?.onPath };
@@ -27,7 +29,7 @@ export function desktopActions({ runtime, login, quit }: Parts): DesktopActions 
     addCommandToPath: () => replyOf(() => runtime.invoke('path.add', {})),
     async choosePath(kind, defaultPath) {
       // Without a parent the chooser can fall behind the window that waits for it.
-      const [parent] = BrowserWindow.getAllWindows();
+      const parent = window.current();
       if (!parent) return null;
       if (kind === 'new-file') return (await dialog.showSaveDialog(parent, { defaultPath })).filePath || null;
       const properties = [kind === 'folder' ? ('openDirectory' as const) : ('openFile' as const)];
@@ -39,5 +41,6 @@ export function desktopActions({ runtime, login, quit }: Parts): DesktopActions 
       if (address && ['http:', 'https:'].includes(address.protocol)) await shell.openExternal(address.href);
     },
     startRuntime: runtime.start,
+    closeWindow: async () => window.current()?.close(),
   };
 }

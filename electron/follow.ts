@@ -8,7 +8,7 @@ const SHOWN_TOPICS: readonly Topic[] = ['settings', 'jobs', 'watches', 'events',
 /** A busy job changes its record many times a second, and the tray need not follow each. */
 const MIN_GAP_MS = 250;
 
-export interface Follower {
+interface Follower {
   /** Without topics, reads in any case. */
   refresh(topics?: Topic[]): void;
 }

@@ -19,6 +19,7 @@ export function serveIpc(window: MainWindow, runtime: Supervisor, desktop: Deskt
       desktop.choosePath(kind === 'folder' || kind === 'new-file' ? kind : 'file', text(name)),
     openLink: (url) => desktop.openLink(String(url)),
     startRuntime: desktop.startRuntime,
+    closeWindow: desktop.closeWindow,
     quit: desktop.quit,
   };
 

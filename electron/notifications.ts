@@ -12,7 +12,7 @@ import type { Words } from './words.ts';
 const KEPT_FOR_CLICKS = 100;
 const RETRY_HELD_MS = 1000;
 
-export interface Notifier {
+interface Notifier {
   announce(events: MioEvent[]): void;
   show(notice: Notice): void;
   dispose(): void;

@@ -22,6 +22,7 @@ const bridge: Bridge = {
     choosePath: action('choosePath'),
     openLink: action('openLink'),
     startRuntime: action('startRuntime'),
+    closeWindow: action('closeWindow'),
     quit: action('quit'),
   },
 };

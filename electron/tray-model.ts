@@ -1,4 +1,5 @@
 import { clip, oneLine } from '../core/base/system/text.ts';
+import { HOUR_MS } from '../core/base/system/time.ts';
 import type { CommandRequest } from '../core/contract/approvals.ts';
 import type { Connection, Route } from '../core/contract/bridge.ts';
 import type { Episode } from '../core/contract/events.ts';
@@ -13,7 +14,6 @@ import type { Words } from './words.ts';
 const MAX_JOBS = 10;
 const MAX_STOPPED_STACKS = 3;
 const MAX_EPISODES = 5;
-const HOUR_MS = 3_600_000;
 
 /** What the runtime last said. */
 export interface Snapshot {
@@ -51,7 +51,7 @@ export interface TrayView {
   sections: TrayItem[][];
 }
 
-export interface TrayFacts {
+interface TrayFacts {
   connection: Connection;
   snapshot: Snapshot | undefined;
   launchAtLogin: boolean;

@@ -4,6 +4,7 @@ import { app, BrowserWindow, nativeTheme, type Rectangle, screen } from 'electro
 import { readTextIfPresent } from '../core/base/system/home.ts';
 import { type Machine, programPath } from '../core/base/system/machine.ts';
 import type { Push, Route } from '../core/contract/bridge.ts';
+import { hrefOf } from '../core/contract/routes.ts';
 import { APP_ORIGIN, CHANNELS } from './channels.ts';
 import { iconPath } from './icon-files.ts';
 
@@ -13,8 +14,7 @@ export interface MainWindow {
   push(push: Push): void;
 }
 
-const address = (route?: Route) =>
-  `${APP_ORIGIN}/${route ? `#/${route.page}${route.id ? `/${encodeURIComponent(route.id)}` : ''}` : ''}`;
+const address = (route?: Route) => `${APP_ORIGIN}/${route ? hrefOf(route.page, route.id) : ''}`;
 
 /** Nothing when the saved place is on a display that has since been unplugged. */
 function savedBounds(file: string): Partial<Rectangle> {
@@ -61,10 +61,6 @@ export function createMainWindow(machine: Machine): MainWindow {
     opened.on('closed', () => {
       window = undefined;
       app.dock?.hide();
-    });
-    opened.webContents.on('before-input-event', (_, { type, control, key }) => {
-      // There is no menu to carry this shortcut outside macOS.
-      if (machine.platform !== 'darwin' && type === 'keyDown' && control && key === 'w') opened.close();
     });
     opened.webContents.on('render-process-gone', () => opened.destroy());
     void app.dock?.show();

@@ -33,6 +33,7 @@ export interface DesktopActions {
   /** Opens an http or https address in the user's browser. */
   openLink(url: string): Promise<void>;
   startRuntime(): Promise<void>;
+  closeWindow(): Promise<void>;
   quit(): Promise<void>;
 }
 

@@ -12,6 +12,10 @@ const PAGES: Record<EventSource, Page> = {
   store: 'settings',
 };
 
+export function hrefOf(page: Page, id?: string): string {
+  return id ? `#/${page}/${encodeURIComponent(id)}` : `#/${page}`;
+}
+
 /** Where the thing that an event or episode is about can be seen. */
 export function routeTo({ source, sourceId, data }: Pick<MioEvent, 'source' | 'sourceId' | 'data'>): Route {
   if (source === 'job' && typeof data.line === 'number') return { page: 'processes', id: `${sourceId}.${data.line}` };

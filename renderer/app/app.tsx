@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import { I18nProvider } from 'react-aria-components';
 import type { Page } from '../../core/contract/bridge.ts';
+import { desktop } from '../data/bridge.ts';
 import { refresh, useQuery } from '../data/query.ts';
 import { usePage } from '../data/route.ts';
 import { SettingsContext, useSettings } from '../data/settings.ts';
@@ -41,6 +42,8 @@ function Shell(): ReactNode {
   const welcoming = !useSettings().onboarded && page === 'overview';
   const View = welcoming ? WelcomePage : VIEWS[page];
   useShortcuts([{ keys: 'mod+k', run: openPalette }, ...pageActions()]);
+  // Not the app's own shortcut, since a job's terminal needs the same keys.
+  useShortcuts(desktop ? [{ keys: 'mod+w', run: desktop.closeWindow }] : []);
   return (
     <div className="shell">
       {!welcoming && <Sidebar />}

@@ -1,14 +1,13 @@
 import { useEffect, useLayoutEffect, useSyncExternalStore } from 'react';
 import type { Page, Route } from '../../core/contract/bridge.ts';
+import { hrefOf } from '../../core/contract/routes.ts';
 import { atom, rememberedAtom, useAtom } from './atom.ts';
 import { chosenProject } from './projects.ts';
 
 /** In the order of the sidebar and of their shortcuts. */
 export const PAGES: Page[] = ['overview', 'inbox', 'memory', 'sessions', 'processes', 'hosts', 'insights', 'settings'];
 
-export function hrefOf(page: Page, id?: string): string {
-  return id ? `#/${page}/${encodeURIComponent(id)}` : `#/${page}`;
-}
+export { hrefOf };
 
 function parse(hash: string): Route {
   const [, name, ...rest] = hash.split('/');
