@@ -30,7 +30,7 @@ interface TextFieldProps extends ValueProps<string> {
   placeholder?: string;
   /** Makes it a text area of this height. */
   rows?: number;
-  type?: 'number' | 'time' | 'password';
+  type?: 'number' | 'password';
   /** How many of the input's units make one of the field's: 60 for minutes that are sent as seconds. */
   unit?: number;
   mono?: boolean;

@@ -78,10 +78,7 @@ export class CheckProbe implements Probe {
     // The user may have forbidden the command since it was approved.
     const refusal = this.#spec.byPerson ? undefined : await commandRefusal(this.#mio, this.#command);
     const obstacle = refusal ?? (existsSync(cwd) ? undefined : say("The check's folder {cwd} has gone.", { cwd }));
-    if (obstacle)
-      return {
-        trouble: { health: 'blind', detail: obstacle, alarming: true },
-      };
+    if (obstacle) return { trouble: { health: 'blind', detail: obstacle, alarming: true } };
 
     const run = await runOnce(machine, {
       command: this.#command,
@@ -101,7 +98,7 @@ export class CheckProbe implements Probe {
     if (detail) {
       const brokenChecks = (watch.progress.brokenChecks ?? 0) + 1;
       const health = brokenChecks >= BROKEN_RUNS_TO_BLIND ? 'blind' : 'degraded';
-      const alarming = run.exitCode !== null && !run.timedOut ? true : brokenChecks >= TIMEOUTS_TO_ALARM;
+      const alarming = (run.exitCode !== null && !run.timedOut) || brokenChecks >= TIMEOUTS_TO_ALARM;
       // A check that hangs at a question is broken, and also the likeliest stall.
       const stall = this.#stallAfter(run, watch);
       return { trouble: { health, detail, alarming }, stall, progress: { outputHash, brokenChecks } };

@@ -1,8 +1,7 @@
 import { isoTime } from '../../base/system/text.ts';
 import { DAY_MS } from '../../base/system/time.ts';
 import type { EpisodeKind, EventData, EventType } from '../../contract/events.ts';
-import type { Unworded } from '../../contract/message.ts';
-import { type Message, say, sentences, verbatim, word } from '../../contract/message.ts';
+import { type Message, say, sentences, type Unworded, verbatim, word } from '../../contract/message.ts';
 import { excerpt } from './patterns.ts';
 import type { Observation, Verdict } from './probe.ts';
 import { isLooking, isUnclosed, type Trouble, type WatchRow } from './rows.ts';

@@ -1,11 +1,11 @@
 import type { StartService } from '../../base/operations/service.ts';
+import { HOUR_MS } from '../../base/system/time.ts';
 import { nextReminderAt, remind } from '../events/episodes.ts';
 import { controlHandlers } from './control.ts';
 import { creationHandlers } from './create.ts';
 import { prune, pruneFiles } from './prune.ts';
 import { Supervisor } from './supervisor.ts';
 
-const PRUNE_EVERY_MS = 3_600_000;
 /** Timers stand still while the machine sleeps, so a pending reminder reads the clock this often. */
 const REMINDER_CHECK_MS = 10_000;
 
@@ -32,7 +32,7 @@ export const startWatches = (({ mio, changes }) => {
   }
 
   const pruneNow = () => attempt('Pruning events and watches', () => prune(mio));
-  const pruneTimer = setInterval(pruneNow, PRUNE_EVERY_MS);
+  const pruneTimer = setInterval(pruneNow, HOUR_MS);
   pruneNow();
   scheduleReminders();
   const unsubscribe = changes.subscribe((topics) => {

@@ -4,6 +4,7 @@ import { type HostName, hostLabel } from '../../../core/contract/host-names.ts';
 import { call } from '../../data/bridge.ts';
 import { useScope } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
+import { formatNumber } from '../../language/format.ts';
 import type { Action } from '../../ui/actions.tsx';
 import { FormDialog, openDialog } from '../../ui/dialog.tsx';
 import { Diff } from '../../ui/diff.tsx';
@@ -64,7 +65,7 @@ function LearnDialog(): ReactNode {
               <Notice tone="warn">{t.noHost}</Notice>
             )}
             <p role="status">
-              {progress || (messages > 0 ? t.backlog(messages, tokens.toLocaleString()) : t.nothingLeft)}
+              {progress || (messages > 0 ? t.backlog(messages, formatNumber(tokens)) : t.nothingLeft)}
             </p>
           </>
         )}

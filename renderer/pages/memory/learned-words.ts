@@ -28,7 +28,6 @@ export const t = defineWords({
   accept: ['Accept', '接受'],
   editAndAccept: ['Edit and accept', '修改后接受'],
   rule: ['Rule', '规则'],
-  dismiss: ['Dismiss', '忽略'],
   accepted: ['It is a rule now', '已成为规则'],
   dismissed: ['Dismissed. It will not come back.', '已忽略，不会再出现。'],
   promote: ['Add to AGENTS.md or CLAUDE.md…', '写入 AGENTS.md 或 CLAUDE.md…'],

@@ -110,7 +110,7 @@ export function NoteDialog({ note, supersede }: { note?: Note; supersede?: boole
 export type ListedNote = Pick<SearchResult, 'id' | 'tags'> &
   Partial<Pick<Note, 'projectId' | 'pinned' | 'archived' | 'repository' | 'supersededBy'>>;
 
-const idsOf = (notes: { id: string }[]) => notes.map(({ id }) => id);
+export const idsOf = (notes: { id: string }[]): string[] => notes.map(({ id }) => id);
 const NO_CHOICE = 'none';
 
 export function MoveDialog({ notes }: { notes: ListedNote[] }): ReactNode {

@@ -1,4 +1,4 @@
-import { Check, Pencil, X } from 'lucide-react';
+import { Check, Pencil } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Lesson } from '../../../core/contract/learning.ts';
 import { call } from '../../data/bridge.ts';
@@ -12,7 +12,7 @@ import { Prose } from '../../ui/text.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { EvidenceSection } from './evidence.tsx';
 import { t } from './learned-words.ts';
-import type { OnLeave } from './record-actions.tsx';
+import { dismissAction, type OnLeave } from './record-actions.tsx';
 
 function EditDialog({ text, onAccept }: { text: string; onAccept(text: string): unknown }): ReactNode {
   const [content, setContent] = useState(text);
@@ -37,12 +37,6 @@ export function ProposalDetail({ proposal, onLeave }: { proposal: Lesson; onLeav
     toast(t.accepted);
   }
 
-  async function dismiss(): Promise<void> {
-    await call('learn.dismiss', { id });
-    onLeave([id]);
-    toast(t.dismissed, () => call('learn.dismiss', { id, dismissed: false }));
-  }
-
   return (
     <>
       <DetailBar title={t.proposal}>
@@ -57,7 +51,7 @@ export function ProposalDetail({ proposal, onLeave }: { proposal: Lesson; onLeav
               keys: 'e',
               run: () => openDialog(<EditDialog text={proposal.content} onAccept={accept} />),
             },
-            { label: t.dismiss, icon: X, keys: 'd', run: dismiss },
+            dismissAction(id, onLeave),
           ]}
         />
       </DetailBar>

@@ -1,10 +1,11 @@
-import { Archive, ArchiveRestore, FolderInput, Pin, PinOff, Tag, Trash2 } from 'lucide-react';
+import { Archive, ArchiveRestore, FolderInput, Pin, PinOff, Tag, Trash2, X } from 'lucide-react';
 import { call } from '../../data/bridge.ts';
 import { common } from '../../language/common.ts';
 import type { Action, Actions } from '../../ui/actions.tsx';
 import { confirmFirst, openDialog } from '../../ui/dialog.tsx';
 import { toast, toastFailure } from '../../ui/toast.tsx';
-import { type ListedNote, MoveDialog, TagDialog } from './note-dialogs.tsx';
+import { t as learned } from './learned-words.ts';
+import { idsOf, type ListedNote, MoveDialog, TagDialog } from './note-dialogs.tsx';
 import { shareAction } from './sharing.tsx';
 import { t } from './words.ts';
 
@@ -13,7 +14,7 @@ export type OnLeave = (ids: string[]) => void;
 
 async function setArchived(ids: string[], archived: boolean, onLeave: OnLeave): Promise<void> {
   const { notes } = await call(archived ? 'memory.archive' : 'memory.restore', { ids });
-  const changed = notes.map(({ id }) => id);
+  const changed = idsOf(notes);
   if (changed.length === 0) return;
   onLeave(changed);
   const undo = () => call(archived ? 'memory.restore' : 'memory.archive', { ids: changed });
@@ -21,7 +22,7 @@ async function setArchived(ids: string[], archived: boolean, onLeave: OnLeave): 
 }
 
 async function setPinned(ids: string[], pinned: boolean): Promise<void> {
-  const changed = (await call('memory.pin', { ids, pinned })).notes.map(({ id }) => id);
+  const changed = idsOf((await call('memory.pin', { ids, pinned })).notes);
   if (changed.length === 0) return;
   const undo = () => call('memory.pin', { ids: changed, pinned: !pinned });
   toast((pinned ? t.pinnedCount : t.unpinnedCount)(changed.length), undo);
@@ -30,7 +31,7 @@ async function setPinned(ids: string[], pinned: boolean): Promise<void> {
 /** What can be done to one note or to many. */
 export function noteActions(notes: ListedNote[], onLeave: OnLeave): Actions {
   if (notes.length === 0) return [];
-  const ids = notes.map(({ id }) => id);
+  const ids = idsOf(notes);
   const current = notes.filter((note) => !note.supersededBy);
   const pinned = current.every((note) => note.pinned);
   const archived = notes.every((note) => note.archived);
@@ -39,11 +40,7 @@ export function noteActions(notes: ListedNote[], onLeave: OnLeave): Actions {
       label: pinned ? t.unpin : t.pin,
       icon: pinned ? PinOff : Pin,
       keys: 'p',
-      run: () =>
-        setPinned(
-          current.map(({ id }) => id),
-          !pinned,
-        ),
+      run: () => setPinned(idsOf(current), !pinned),
     },
     {
       label: archived ? t.restore : t.archive,
@@ -59,6 +56,16 @@ export function noteActions(notes: ListedNote[], onLeave: OnLeave): Actions {
     { label: t.addTags, icon: Tag, keys: 't', run: () => openDialog(<TagDialog notes={notes} />) },
     shareAction(notes),
   ];
+}
+
+/** For a proposal or a pitfall. */
+export function dismissAction(id: string, onLeave: OnLeave): Action {
+  async function dismiss(): Promise<void> {
+    await call('learn.dismiss', { id });
+    onLeave([id]);
+    toast(learned.dismissed, () => call('learn.dismiss', { id, dismissed: false }));
+  }
+  return { label: common.dismiss, icon: X, keys: 'd', run: dismiss };
 }
 
 export function forgetAction(ids: string[], onLeave: OnLeave, title = t.forgetTitle(ids.length), more = ''): Action {

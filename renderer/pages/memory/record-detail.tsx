@@ -1,4 +1,4 @@
-import { Copy, Hash, MessageSquare, MessagesSquare, Pencil, Replace, RotateCcw, X } from 'lucide-react';
+import { Copy, Hash, MessageSquare, MessagesSquare, Pencil, Replace, RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Fix, Note, OpenedRecord } from '../../../core/contract/memory.ts';
@@ -25,7 +25,7 @@ import { EvidenceSection } from './evidence.tsx';
 import { promoteAction } from './learn-dialogs.tsx';
 import { t as learned } from './learned-words.ts';
 import { NoteDialog } from './note-dialogs.tsx';
-import { forgetAction, noteActions, type OnLeave } from './record-actions.tsx';
+import { dismissAction, forgetAction, noteActions, type OnLeave } from './record-actions.tsx';
 import { kindNames, t } from './words.ts';
 
 type Props<Type extends OpenedRecord['type']> = { record: OpenedRecord & { type: Type }; onLeave: OnLeave };
@@ -158,13 +158,6 @@ function TurnDetail({ record: { turn, changedFiles }, onLeave }: Props<'turn'>):
 
 function FixDetail({ record: { fix, pitfall, changedFiles }, onLeave }: Props<'fix'>): ReactNode {
   const { workaround, evidence, sessions, given } = pitfall;
-
-  async function dismiss(): Promise<void> {
-    await call('learn.dismiss', { id: fix.id });
-    onLeave([fix.id]);
-    toast(learned.dismissed, () => call('learn.dismiss', { id: fix.id, dismissed: false }));
-  }
-
   return (
     <>
       <DetailBar title={workaround ? learned.workaround : kindNames.fix}>
@@ -172,7 +165,7 @@ function FixDetail({ record: { fix, pitfall, changedFiles }, onLeave }: Props<'f
           shown={2}
           actions={[
             { label: t.openTurn, icon: MessageSquare, keys: 'o', run: () => navigate('memory', fix.turnId) },
-            { label: learned.dismiss, icon: X, keys: 'd', run: dismiss },
+            dismissAction(fix.id, onLeave),
             ...copyActions(fix.id, `${fix.error}\n\n${fix.summary}`),
           ]}
         />

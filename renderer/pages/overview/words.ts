@@ -1,3 +1,4 @@
+import { counted } from '../../language/format.ts';
 import { defineWords } from '../../language/language.ts';
 
 export const t = defineWords({
@@ -27,8 +28,8 @@ export const t = defineWords({
   lastWork: ['Nothing lately, so these are the last days with any work.', '近期没有工作，以下是最后有工作的那几天。'],
   period: ['Period', '时间范围'],
   days: [(count: number) => (count === 1 ? '24 hours' : `${count} days`), (count) => `${count} 天`],
-  commits: [(count: number) => (count === 1 ? '1 commit' : `${count} commits`), (count) => `${count} 个提交`],
-  files: [(count: number) => (count === 1 ? '1 file' : `${count} files`), (count) => `${count} 个文件`],
+  commits: [(count: number) => counted(count, 'commit'), (count) => `${count} 个提交`],
+  files: [(count: number) => counted(count, 'file'), (count) => `${count} 个文件`],
   moreBranches: [(count: number) => `More branches (${count})`, (count) => `更多分支（${count}）`],
 });
 

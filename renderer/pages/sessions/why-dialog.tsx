@@ -2,13 +2,14 @@ import { FileSearch } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { hostLabel } from '../../../core/contract/host-names.ts';
 import type { Story, StoryTurn } from '../../../core/contract/recap.ts';
-import { chosenProject, projectLabel, useProjects } from '../../data/projects.ts';
+import { chosenProject, useProjects } from '../../data/projects.ts';
 import { useQuery } from '../../data/query.ts';
 import { hrefOf } from '../../data/route.ts';
 import { common } from '../../language/common.ts';
 import type { Action } from '../../ui/actions.tsx';
 import { closeDialog, FormDialog, openDialog } from '../../ui/dialog.tsx';
 import { SelectField, TextField } from '../../ui/fields.tsx';
+import { projectOptions } from '../../ui/project-filter.tsx';
 import { Meta, Notice, Time } from '../../ui/status.tsx';
 import { turnAddress } from './address.ts';
 import { matchNames, roleNames, t } from './why-words.ts';
@@ -82,7 +83,7 @@ function WhyDialog({ about, projectId }: { about: string; projectId: string }): 
   const project = chosen || projects[0]?.id;
   const input = target && project ? { project, target, limit: MOST_TURNS } : null;
   const { data, error } = useQuery('sessions.why', input, ['turns']);
-  const options = projects.map((one): [string, string] => [one.id, projectLabel(one, projects)]);
+  const options = projectOptions(projects);
   return (
     <FormDialog wide title={t.title}>
       {!about && <SelectField label={common.project} options={options} value={project ?? ''} onChange={setChosen} />}
