@@ -2,7 +2,8 @@ import { chromium } from 'playwright-core';
 import { findProgram, requires } from '../support/requires.ts';
 import { drive } from './pages-support.ts';
 
-const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
+// The headless shell draws the same pages for half the work.
+const executablePath = findProgram('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome');
 
 /** For `describe.runIf`. */
 export const canRunDashboard = (suite) => requires(suite, { chromium: executablePath });

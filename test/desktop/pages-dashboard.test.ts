@@ -7,8 +7,10 @@ import { drive, HOSTILE } from './pages-support.ts';
 describe.runIf(canRunDashboard('The dashboard'))('the dashboard in Chromium', () => {
   test('hides its token, stays live, and carries on after the runtime restarts', async () => {
     const box = sandbox();
-    await box.invoke('settings.update', { onboarded: true });
-    const ui = await openDashboard(box);
+    // A region can be a number.
+    const ui = await openDashboard(box, { locale: 'en-150' });
+    await ui.see('Welcome to Mio');
+    await ui.press('Open Mio');
     await ui.go('Memory', 'Browse');
     await ui.see('Nothing remembered yet');
     await ui.expectAccessible();
@@ -33,11 +35,6 @@ describe.runIf(canRunDashboard('The dashboard'))('the dashboard in Chromium', ()
     const withoutToken = drive(await ui.page.context().newPage());
     await withoutToken.page.goto(ui.page.url());
     await withoutToken.see('"mio dashboard" prints the address');
-  });
-
-  test('opens in a browser whose region is a number', async () => {
-    const ui = await openDashboard(sandbox(), { locale: 'en-150' });
-    await ui.see('Welcome to Mio');
   });
 
   test('every page fits the smallest window and is accessible, dark and in Chinese', async () => {

@@ -1,22 +1,64 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { install, sample, storedTurns } from '../memory/observer/samples.ts';
 import { canRunDesktop, launchApp } from '../support/desktop.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { hasModel, mirror } from '../support/model.ts';
+import { createSandbox } from '../support/sandbox.ts';
 import { REFUNDS, ROUNDING } from './demo-stories.ts';
 import { writeSession } from './demo-transcripts.ts';
 import { drive } from './pages-support.ts';
 
 describe.runIf(canRunDesktop('The first run'))('the first run', () => {
-  test('reads nothing until one button connects the chosen hosts, and leaves the others alone', async () => {
-    const box = sandbox();
+  let box: ReturnType<typeof createSandbox>;
+  let ui: ReturnType<typeof drive>;
+  let hub: Awaited<ReturnType<typeof mirror>>;
+  let geminiSettings: string;
+  const rest = Promise.withResolvers();
+
+  async function failThenStall(response, bytes, count) {
+    if (count === 1) return response.writeHead(503).end();
+    const half = bytes.length >> 1;
+    response.write(bytes.subarray(0, half));
+    await rest.promise;
+    response.end(bytes.subarray(half));
+  }
+
+  beforeAll(async () => {
+    box = createSandbox();
     writeSession(box, { host: 'claude-code', turns: REFUNDS });
     writeSession(box, { host: 'codex', turns: ROUNDING });
-    const geminiSettings = box.write('.gemini/settings.json', '{}\n');
+    geminiSettings = box.write('.gemini/settings.json', '{}\n');
     install(box, sample('gemini', 'success.jsonl'));
-    const ui = drive(await (await launchApp(box)).window());
+    hub = await mirror(box, failThenStall);
+    ui = drive(await (await launchApp(box, { env: hub.caller.env })).window());
     await ui.page.emulateMedia({ reducedMotion: 'reduce' });
+  });
+  afterEach(() => expect(ui.problems.splice(0)).toEqual([]));
+  afterAll(() => box.dispose());
 
+  test.runIf(hasModel('The model in the window'))(
+    'offers the model with its size, and shows a failure and the progress',
+    async () => {
+      const offer = ui.page.getByRole('button', { name: /^Download \(2\d.* MB\)$/ });
+
+      await offer.waitFor();
+      expect(hub.starts).toEqual([]);
+      await offer.click();
+      await ui.see('the server answered 503');
+      await offer.click();
+      const bar = ui.named('progressbar', 'Downloading the model…');
+      await expect.poll(async () => Number(await bar.getAttribute('value'))).toBeGreaterThan(0.4);
+      rest.resolve();
+      await ui.see('Ready');
+
+      await ui.page.evaluate("location.hash = '#/settings/privacy'");
+      await ui.press('Remove: Find by meaning');
+      await offer.waitFor();
+      await ui.page.goBack();
+    },
+  );
+
+  test('reads nothing until one button connects the chosen hosts, and leaves the others alone', async () => {
     await ui.see('Nothing is read until you have chosen.');
     await ui.see(/^Changes \d files?$/);
     await ui.expectAccessible();
@@ -46,6 +88,5 @@ describe.runIf(canRunDesktop('The first run'))('the first run', () => {
     await learn.click();
     await ui.submit('Read it');
     await expect.poll(() => storedTurns(box)).toHaveLength(3);
-    expect(ui.problems).toEqual([]);
   });
 });

@@ -5,6 +5,18 @@ import { expect } from 'vitest';
 export const HOSTILE =
   '<img src=x onerror="document.title=1"><b>bold</b> ![pixel](http://127.0.0.1:9/p.png) [run](javascript:alert(1))';
 
+/** The rules that can find nothing serious take a third of axe's time. */
+const lesserRules = axe
+  .getRules()
+  .map(({ ruleId }) => axe.utils.getRule(ruleId))
+  .filter(({ impact }) => impact === 'minor' || impact === 'moderate');
+
+const AXE_OPTIONS = {
+  resultTypes: ['violations'],
+  preload: false,
+  rules: Object.fromEntries(lesserRules.map(({ id }) => [id, { enabled: false }])),
+};
+
 /** Helpers that find things as a user does: by role and by whole name. */
 export function drive(page) {
   const problems = [];
@@ -44,10 +56,12 @@ export function drive(page) {
     async expectAccessible() {
       await page.getByRole('progressbar', { name: 'Loading' }).first().waitFor({ state: 'detached' });
       if (!(await page.evaluate('Boolean(window.axe)'))) await page.evaluate(axe.source);
-      const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })");
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      const violations = await page.evaluate(
+        async (options) => (await globalThis.axe.run(options)).violations,
+        AXE_OPTIONS,
+      );
       expect(
-        serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+        violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
       ).toEqual([]);
     },
 

@@ -1,5 +1,5 @@
 // What the pages do when an answer is slow, or when something changes under an open form.
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
 import { canRunDashboard, openDashboard } from './dashboard.ts';
 
@@ -7,13 +7,18 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
   let box: ReturnType<typeof createSandbox>;
   let ui: Awaited<ReturnType<typeof openDashboard>>;
 
-  const held = new Map();
-
   /** Keeps an operation's calls from the runtime until the returned function is called. */
-  function hold(operation) {
-    const { promise, resolve } = Promise.withResolvers();
-    held.set(operation, promise);
-    return resolve;
+  async function hold(operation) {
+    const gate = await ui.page.evaluateHandle((name) => {
+      const { promise, resolve } = Promise.withResolvers();
+      const send = globalThis.fetch;
+      globalThis.fetch = async (url, options) => {
+        if (url === `/api/call/${name}`) await promise;
+        return send(url, options);
+      };
+      return { open: resolve };
+    }, operation);
+    return () => gate.evaluate(({ open }) => open());
   }
 
   async function openNewNote(content, more = {}) {
@@ -30,26 +35,17 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     box = createSandbox();
     await box.invoke('settings.update', { onboarded: true });
     ui = await openDashboard(box);
-    // Chromium tells a loaded page of a new route in its own time, so this one is there before each test's reload.
-    await ui.page.route('**/api/call/*', async (route) => {
-      await held.get(route.request().url().split('/').at(-1));
-      await route.continue();
-    });
   });
-  beforeEach(() => ui.page.reload());
-  afterEach(() => {
-    held.clear();
-    expect(ui.problems.splice(0)).toEqual([]);
-  });
+  afterEach(() => expect(ui.problems.splice(0)).toEqual([]));
   afterAll(() => box.dispose());
 
   test('a key never acts on the record that the selection has just left', async () => {
     const below = await box.invoke('memory.record', { content: 'Invoices are numbered by year.' });
     const above = await openNewNote('Deploys wait for the smoke test.');
-    const release = hold('memory.get');
+    const release = await hold('memory.get');
     await ui.page.keyboard.press('ArrowDown');
     await ui.page.keyboard.press('a');
-    release();
+    await release();
     await ui.see('Invoices are numbered', ui.details);
     await ui.page.keyboard.press('p');
     await ui.named('button', 'Unpin').waitFor();
@@ -79,8 +75,9 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     expect(await ui.page.evaluate('window.nextHit')).toBe('click-cover');
     await ui.see('Moles tunnel.', ui.details);
     await ui.press('Archive');
-    await expect.poll(() => ui.named('button', 'Undo').count()).toBe(2);
-    await ui.press('Undo');
+    const messages = ui.page.locator('.toast', { hasText: 'Archived' });
+    await expect.poll(() => ui.named('button', 'Undo', messages).count()).toBe(2);
+    await ui.press('Undo', messages);
     await ui.row('Bats roost').waitFor();
     expect([await noteOf(first.id), await noteOf(second)]).toMatchObject([{ archived: true }, { archived: false }]);
   });
@@ -101,10 +98,10 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
 
   test('two switches flipped before the first is answered both count', async () => {
     await ui.go('Settings', 'Notifications');
-    const release = hold('settings.update');
+    const release = await hold('settings.update');
     await ui.named('switch', 'New output').click();
     await ui.named('switch', 'Reminder').click();
-    release();
+    await release();
     await expect.poll(async () => (await box.invoke('settings.get')).mutedEvents).toEqual(['output', 'reminder']);
   });
 
@@ -113,10 +110,10 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     await ui.press('New job');
     await ui.fill('Command', 'node -v');
     await ui.fill('Folder', `${box.project}-missing`);
-    const release = hold('jobs.start');
+    const release = await hold('jobs.start');
     await ui.press('Start', ui.dialog);
     await ui.submit('Cancel');
-    release();
+    await release();
     await ui.see('-missing', ui.page.getByRole('alert'));
   });
 
@@ -152,7 +149,7 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     });
   });
 
-  test('renaming a watch keeps a pattern that is shown redacted', async () => {
+  test('renaming a watch keeps a pattern that is shown redacted, and what an agent changed meanwhile', async () => {
     const line = `issued ghp_${'a1B2c3'.repeat(6)}`;
     const path = box.write('issuer.log', '');
     const { id, ok } = await box.invoke('watches.file', { name: 'Issuer', path, ok: line });
@@ -161,11 +158,12 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     await ui.row('Issuer').click();
     await ui.page.keyboard.press('e');
     await ui.fill('Name', 'Token issuer');
+    await box.invoke('watches.update', { id, fail: 'revoked' });
     await ui.submit('Save');
     box.write(path, `${line}\n`);
     await expect
       .poll(() => box.invoke('watches.inspect', { id }))
-      .toMatchObject({ name: 'Token issuer', taskState: 'succeeded' });
+      .toMatchObject({ name: 'Token issuer', fail: 'revoked', taskState: 'succeeded' });
   });
 
   test('the palette opens a record over a search that finds nothing, and over marked rows', async () => {
@@ -183,6 +181,7 @@ describe.runIf(canRunDashboard('The pages under slow answers'))('the pages under
     await ui.page.getByRole('searchbox').fill('qqqzzz');
     await ui.see('No matches');
     await openFromPalette('Otters');
+    await ui.press('Clear filters');
   });
 
   test('the keyboard keeps its place, is followed by a screen reader, and confirms a question', async () => {

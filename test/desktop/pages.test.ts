@@ -319,6 +319,8 @@ describe.runIf(canRunDesktop('The pages in Electron'))('the pages in Electron', 
     const colour = () => terminal.getByText('Name').evaluate((word) => getComputedStyle(word).color);
     await expect.poll(colour).toBe('rgb(250, 160, 60)');
     await terminal.click();
+    await ui.page.keyboard.type('Bob');
+    await ui.page.keyboard.press('Control+w');
     await ui.page.keyboard.type('Ada\n');
     await ui.see('Hello Ada', terminal);
     await expect.poll(async () => (await box.invoke('jobs.get', { id })).question).toContain('Go on?');

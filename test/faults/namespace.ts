@@ -24,13 +24,23 @@ export function canMakeNamespaces(suite, ...programs) {
   });
 }
 
-/** Runs a test file again inside namespaces of its own, and fails with its output if it does. */
-export async function runInNamespace(file, wrapper = []) {
-  const vitest = [process.execPath, join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', '--project=core', file];
+/** Runs a command inside namespaces of its own, and fails with its output if it does. */
+export async function executeInNamespace(command) {
   // The shell stays, to reap orphans.
   const shell = ['sh', '-c', 'ip link set lo up && "$@" 2>&1; exit $?', 'sh'];
   const options = { cwd: ROOT, env: { ...env, NO_COLOR: '1', MIO_TEST_IN_NAMESPACE: '1' } };
-  await execute('unshare', [...NAMESPACES, ...shell, ...wrapper, ...vitest], options).catch(({ stdout, stderr }) => {
+  await execute('unshare', [...NAMESPACES, ...shell, ...command], options).catch(({ stdout, stderr }) => {
     throw new Error(`Inside the namespace:\n${stdout}${stderr}`);
   });
+}
+
+/** Runs a test file again, there. */
+export function runInNamespace(file) {
+  return executeInNamespace([
+    process.execPath,
+    join(ROOT, 'node_modules/vitest/vitest.mjs'),
+    'run',
+    '--project=core',
+    file,
+  ]);
 }
