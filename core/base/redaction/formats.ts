@@ -18,8 +18,6 @@ const BEFORE_PASSWORD = new RegExp(
   ]),
   'gi',
 );
-/** Spares most texts the pattern above, which can begin at any word. */
-const MAY_HOLD_PASSWORD = /password|identified|crypt\(|:(?:\*|\d{4,5}):[a-z_*]/i;
 /** A user and a password as a call's last arguments. */
 const LOGIN_CALL =
   /(?:auth ?= ?|auth|credentials?|log_?in|sign_?in\w{0,30}|authenticate|connect(?:ion)?|new (?:PDO|mysqli))\((?:(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w$.]{1,40}), ?){1,2}(?=["'])/gi;
@@ -39,21 +37,23 @@ function isProse(text: string, found: RegExpExecArray, value: string): boolean {
 }
 
 export function* findByPlace(text: string): Generator<Span> {
-  for (const found of MAY_HOLD_PASSWORD.test(text) ? matches(BEFORE_PASSWORD, text) : []) {
+  for (const found of matches(BEFORE_PASSWORD, text)) {
     const value = valueAt(text, endOf(found));
     if (value && !isPlaceholder(value.text) && !isProse(text, found, value.text)) yield value.span;
   }
+}
+
+export function* findInLoginCalls(text: string): Generator<Span> {
   for (const found of matches(LOGIN_CALL, text)) {
     const value = valueAt(text, endOf(found));
     if (value && looksLikePassword(value.text)) yield value.span;
   }
-  if (text.includes('kind: Secret')) yield* findInKubernetesSecret(text);
 }
 
 const DATA = /^([ \t]{0,20})(?:data|stringData):[ \t]*\r?\n/gm;
 const ENTRY = /([ \t]{1,40})[\w.-]{1,253}: +/y;
 
-function* findInKubernetesSecret(text: string): Generator<Span> {
+export function* findInKubernetesSecret(text: string): Generator<Span> {
   for (const data of matches(DATA, text)) {
     const before = text
       .slice(Math.max(0, data.index - 2000), data.index)

@@ -4,7 +4,8 @@ import { looksRandom } from './looks.ts';
 import { findProvidersKeys } from './secretlint.ts';
 import { anyOf, endOf, matchAt, matches, type Span } from './spans.ts';
 
-const LONG_WORD = /(?<![\w.+/=:~-])[\w.+/=:~-]{16,}/g;
+const SHORTEST_KEY = 16;
+const IS_IN_WORD = Array.from({ length: 128 }, (_, code) => /[\w.+/=:~-]/.test(String.fromCharCode(code)));
 
 /** Most providers put a short prefix before a long random text, so one that no list knows yet is caught too. */
 const PREFIXED =
@@ -36,9 +37,25 @@ function isRandomBody(body: string): boolean {
   return runs.filter(isMixed).join('').length >= 20 && (body.match(/[A-Z][a-z]{3}/g)?.length ?? 0) < body.length / 9;
 }
 
+/** Looks at one character in sixteen, where a pattern would try each. */
+function longWords(text: string): Span[] {
+  const isInWord = (at: number) =>
+    at >= 0 && at < text.length && text.charCodeAt(at) < 128 && IS_IN_WORD[text.charCodeAt(at)];
+  const words: Span[] = [];
+  for (let at = SHORTEST_KEY - 1; at < text.length; at += SHORTEST_KEY) {
+    if (!isInWord(at)) continue;
+    let start = at;
+    while (isInWord(start - 1)) start--;
+    while (isInWord(at)) at++;
+    if (at - start >= SHORTEST_KEY) words.push([start, at]);
+  }
+  return words;
+}
+
 export function* findKeys(text: string): Generator<Span> {
   let covered = 0;
-  for (const { 0: word, index } of matches(LONG_WORD, text)) {
+  for (const [index, wordEnd] of longWords(text)) {
+    const word = text.slice(index, wordEnd);
     // Nearly all long words are paths and names.
     if (!/\d\D{0,24}\d|[A-Z]{2}[a-z]|[a-z][A-Z]{2}|[A-Z]{16}/.test(word)) continue;
     // An escaped line break and a colour code end in a letter.

@@ -1,33 +1,40 @@
 import { findInAddresses, findInHeaders } from './addresses.ts';
 import { findAssigned } from './assignments.ts';
 import { findInArguments, findPiped } from './commands.ts';
-import { findByPlace } from './formats.ts';
+import { findByPlace, findInKubernetesSecret, findInLoginCalls } from './formats.ts';
 import { findKeys } from './keys.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { findAnnounced } from './prose.ts';
-import { type Finder, MARK, withMarks } from './spans.ts';
+import { type Finder, MARK, type Span, withMarks } from './spans.ts';
 
 /** The finders, after quick tests that spare most texts their patterns, which take long even to compile. */
-const FINDERS: [mayFind: RegExp, ...finders: Finder[]][] = [
-  [/PRIVATE KEY|Private-Lines/, findPrivateKeys],
-  [/^/, findKeys],
-  [/@/, findInAddresses],
-  [/authorization|bearer |basic |cookie|hook|curl |ifttt|deploy\/|hc-ping/i, findInHeaders],
-  [/ [-/]|sqlplus|[xm]pdp|rman|redis|rabbit|mysqladmin|nmcli|mc |net use|SecureString/, findInArguments],
-  [/echo|printf|<<</, findPiped],
-  [/password|identified|\(["'\w$]|:[*\d]|Secret/i, findByPlace],
-  [
-    /pass|pw|ps[wk]|secret|token|key|auth|sig|salt|cred|cookie|_pat|senha|woord|kennwort|clave|[\u00c0-\u1fff\u3040-\ud7af]/i,
-    findAssigned,
-    findAnnounced,
-  ],
+const FINDERS: { mayFind: RegExp; finders: Finder[] }[] = [
+  { mayFind: /PRIVATE KEY|Private-Lines/, finders: [findPrivateKeys] },
+  { mayFind: /^/, finders: [findKeys] },
+  { mayFind: /@/, finders: [findInAddresses] },
+  { mayFind: /authorization|bearer |basic |cookie|hook|curl |ifttt|deploy\/|hc-ping/i, finders: [findInHeaders] },
+  {
+    mayFind: / [-/]|sqlplus|[xm]pdp|rman|redis|rabbit|mysqladmin|nmcli|mc |net use|SecureString/,
+    finders: [findInArguments],
+  },
+  { mayFind: /echo|printf|<<</, finders: [findPiped] },
+  { mayFind: /password|identified|crypt\(|:(?:\*|\d{4,5}):[a-z_*]/i, finders: [findByPlace] },
+  { mayFind: /, ?["']/, finders: [findInLoginCalls] },
+  { mayFind: /kind: Secret/, finders: [findInKubernetesSecret] },
+  {
+    mayFind:
+      /pass|pw|ps[wk]|secret|token|key|auth|sig|salt|cred|cookie|_pat|senha|woord|kennwort|clave|[\u00c0-\u1fff\u3040-\ud7af]/i,
+    finders: [findAssigned, findAnnounced],
+  },
 ];
 const MAX_PASSES = 5;
 
 function redactOnce(text: string): string {
-  const spans = FINDERS.flatMap(([mayFind, ...finders]) =>
-    mayFind.test(text) ? finders.flatMap((find) => [...find(text)]) : [],
-  );
+  const spans: Span[] = [];
+  for (const { mayFind, finders } of FINDERS) {
+    if (!mayFind.test(text)) continue;
+    for (const find of finders) for (const span of find(text)) spans.push(span);
+  }
   return spans.length === 0 ? text : withMarks(text, spans);
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { outcomeColumns } from '../../agents/outcomes/columns.ts';
+import { spokenIn } from '../../agents/turns/rows.ts';
 import { check, validate } from '../../base/operations/validate.ts';
 import { markSchema } from '../../base/projects/portable.ts';
 import { redact, redactParsed } from '../../base/redaction/redact.ts';
@@ -10,6 +11,7 @@ import { say } from '../../contract/message.ts';
 import { PASSAGE_KINDS } from '../../contract/passages.ts';
 import { settingsSchema } from '../../contract/settings.ts';
 import { rivalsSchema, versionsSchema } from '../../memory/notes/versions.ts';
+import { type SaidTerms, saidTerms } from '../../memory/terms/text.ts';
 import { EXPORTED_TABLES, PORTABLE_SETTINGS, type Row } from './portable.ts';
 
 /** What each column that holds JSON must hold, whichever its table. */
@@ -93,12 +95,17 @@ export const rowSchema = () =>
       for (const name in value) if (!isField(value[name])) issues.push({ code: 'custom', path: [name], input: value });
   });
 
+/** By table, the fields that its lines may have. */
+export type Columns = Map<string, Set<string>>;
+
+export function exportedColumns(store: Store): Columns {
+  const own = (table: string) => new Set(store.columns(table).filter((name) => name !== 'seq'));
+  const columns = new Map(EXPORTED_TABLES.map((table) => [table, own(table)]));
+  return columns.set('forgotten', new Set(['type', 'id', 'at']));
+}
+
 /** Returns a function that checks one parsed line of an export, and gives its row, redacted. */
-export function exportLineReader(store: Store): (line: unknown) => { table: string; row: Row } {
-  const columns = new Map(
-    EXPORTED_TABLES.map((table) => [table, new Set(store.columns(table).filter((name) => name !== 'seq'))]),
-  );
-  columns.set('forgotten', new Set(['type', 'id', 'at']));
+export function exportLineReader(columns: Columns): (line: unknown) => { table: string; row: Row } {
   const shape = z.object({ table: z.enum([...columns.keys()]), row: rowSchema() });
   const json = new Map(Object.entries(jsonColumns()).map(([name, schema]) => [name, z.object({ [name]: schema })]));
   const settings = settingsSchema().partial();
@@ -119,4 +126,11 @@ export function exportLineReader(store: Store): (line: unknown) => { table: stri
     }
     return { table, row: redactedRow(row, checkJson) };
   };
+}
+
+/** Making a turn's search terms is the longest part of taking it in, so it is done outside the write lock. */
+export function termsOfTurn(row: Row): SaidTerms {
+  const [prompt, answer, passages] = [String(row.prompt), String(row.answer), String(row.passages ?? '[]')];
+  const host_title = row.host_title ? String(row.host_title) : null;
+  return saidTerms(spokenIn({ prompt, answer, passages, host_title }));
 }

@@ -22,11 +22,13 @@ export function allAtOnce(steps: Steps): void {
   while (!steps.next().done);
 }
 
-/** Answers whether any are left. */
-function takeSome(steps: Steps): boolean {
+/** Takes steps for a short while, inside a write. Answers whether any are left. */
+export function takeSlice(store: Store, steps: Steps): boolean {
   const deadline = performance.now() + SLICE_MS;
-  while (!steps.next().done) if (performance.now() > deadline) return true;
-  return false;
+  return indexingTogether(store, () => {
+    while (!steps.next().done) if (performance.now() > deadline) return true;
+    return false;
+  });
 }
 
 /** Takes the steps in short transactions. */
@@ -34,7 +36,7 @@ export async function inSlices({ store, machine }: Mio, topics: readonly Topic[]
   for (;;) {
     // Many steps consult them, and a long file is better parsed before the lock is taken.
     readTombstones(machine);
-    if (!store.write(topics, () => indexingTogether(store, () => takeSome(steps)))) return;
+    if (!store.write(topics, () => takeSlice(store, steps))) return;
     await giveWay(store);
   }
 }

@@ -10,13 +10,11 @@ import { extraFields } from '../../base/store/extra-fields.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { readTombstones, type Tombstone, type Tombstones } from '../../base/tombstones/tombstones.ts';
 import type { ImportReport } from '../../contract/data.ts';
-import { reasonOf } from '../../contract/errors.ts';
-import type { Unworded } from '../../contract/message.ts';
+import type { Message, Unworded } from '../../contract/message.ts';
 import { notesWithRivals } from '../../memory/notes/rivals.ts';
 import { learnedBy } from '../../memory/rules/rule-notes.ts';
 import { adoptTombstones, recordsCovered } from './erase.ts';
-import { linesOf } from './export-file.ts';
-import { exportLineReader } from './export-line.ts';
+import { type Entry, readExport } from './export-file.ts';
 import { takeSetting } from './import-settings.ts';
 import { Intake } from './intake.ts';
 import { markImported, PORTABLE_SETTINGS, RECORD_TABLES, type Row, twinsIn } from './portable.ts';
@@ -30,13 +28,10 @@ const tombstoneSchema = () =>
     z.object({ type: z.literal('expired'), id: z.literal('turns'), at: z.number() }),
   ]);
 
-type Entry = { table: string; row: Row } | { keptOut: unknown };
-
 /** One export on its way into the store. */
 class Import implements LineTaker<Entry> {
   readonly #mio: Mio;
   readonly #name: string;
-  readonly #readLine: ReturnType<typeof exportLineReader>;
   readonly #intake: Intake;
   readonly #isNewHome: boolean;
   readonly #tombstoneSchema = tombstoneSchema();
@@ -49,7 +44,6 @@ class Import implements LineTaker<Entry> {
     this.#mio = mio;
     this.#name = name;
     this.#forgottenHere = readTombstones(mio.machine);
-    this.#readLine = exportLineReader(mio.store);
     this.#intake = new Intake(mio, 'export', {
       // This home's choices as they were before the export added its own, which its records have already passed.
       keepsOut: keepsOut(mio),
@@ -58,12 +52,8 @@ class Import implements LineTaker<Entry> {
     this.#isNewHome = !mio.store.get('SELECT 1 FROM turns');
   }
 
-  read(line: Record<string, unknown>): Entry {
-    return line.table === 'kept_out' ? { keptOut: line.row } : this.#readLine(line);
-  }
-
   prepare(entry: Entry): void {
-    if ('row' in entry) this.#intake.prepare(entry.table, entry.row);
+    if ('row' in entry) this.#intake.prepare(entry.table, entry.row, entry.said);
   }
 
   take(entry: Entry): void {
@@ -85,11 +75,10 @@ class Import implements LineTaker<Entry> {
     this.#intake.dropForgotten();
   }
 
-  refuse(line: number, error: unknown): void {
+  refuse(line: number, fault: Message): void {
     const { report } = this;
     report.skipped++;
-    if (report.problems.length < MAX_PROBLEMS_LISTED)
-      report.problems.push({ file: this.#name, line, message: reasonOf(error) });
+    if (report.problems.length < MAX_PROBLEMS_LISTED) report.problems.push({ file: this.#name, line, message: fault });
   }
 
   async finish(): Promise<Unworded<ImportReport>> {
@@ -151,8 +140,8 @@ export async function importExport(
 ): Promise<Unworded<ImportReport>> {
   syncKeptOut(mio);
   const work = new Import(mio, name);
-  await takeLines(mio, linesOf(path, name), work, {
-    refused: (line, error) => work.refuse(line, error),
+  await takeLines(mio, readExport(mio, path, name), work, {
+    refused: (line, fault) => work.refuse(line, fault),
     afterBatch() {
       progress({ message: `Imported ${work.report.imported} records` });
       signal.throwIfAborted();

@@ -1,5 +1,4 @@
 // Another home's rows on their way into the store, by an import or a sync. Call `take` inside a write.
-import { spokenIn } from '../../agents/turns/rows.ts';
 import type { keepsOut } from '../../base/kept-out/gate.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { isEdited } from '../../memory/note-files/host-notes.ts';
@@ -10,8 +9,9 @@ import { closeGap } from '../../memory/observer/gaps.ts';
 import { leaveGap } from '../../memory/observer/turn-indexing.ts';
 import { dismissForgotten, dropStraySayings } from '../../memory/rules/forget.ts';
 import { followTwinRules } from '../../memory/rules/twins.ts';
-import { type SaidTerms, saidTerms } from '../../memory/terms/text.ts';
+import type { SaidTerms } from '../../memory/terms/text.ts';
 import { markUnfinished, RECORD_TOPICS } from './erase.ts';
+import { termsOfTurn } from './export-line.ts';
 import { resumeForgetting } from './forgetting.ts';
 import { inSlices, type Steps } from './give-way.ts';
 import { createMerger, type Merger, type Source } from './merge-rows.ts';
@@ -50,12 +50,9 @@ export class Intake {
     this.merger = createMerger(mio, source);
   }
 
-  /** Makes the search terms of a new turn beforehand, which is the longest part of taking it. */
-  prepare(table: string, row: Row): void {
-    if (table !== 'turns' || this.#hasTurn(String(row.id))) return;
-    const [prompt, answer, passages] = [String(row.prompt), String(row.answer), String(row.passages ?? '[]')];
-    const host_title = row.host_title ? String(row.host_title) : null;
-    this.#terms.set(row, saidTerms(spokenIn({ prompt, answer, passages, host_title })));
+  /** Makes the search terms of a new turn beforehand, unless they are given. */
+  prepare(table: string, row: Row, said?: SaidTerms): void {
+    if (table === 'turns' && (said || !this.#hasTurn(String(row.id)))) this.#terms.set(row, said ?? termsOfTurn(row));
   }
 
   take(table: string, row: Row): Fate {

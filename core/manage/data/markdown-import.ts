@@ -21,7 +21,7 @@ import { findDuplicate } from '../../memory/notes/record.ts';
 import { isRepositoryNote, noteRow } from '../../memory/notes/rows.ts';
 import { adoptNote } from '../../memory/notes/writes.ts';
 import { GLOBAL_HEADING, MARKDOWN_TITLE } from './markdown.ts';
-import { isFaultOfLine } from './take-lines.ts';
+import { isFaultOfLine } from './read-lines.ts';
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const MAX_CONTENT = 100_000;

@@ -7,7 +7,7 @@ import { createMerger } from './merge-rows.ts';
 import { RECORD_TABLES, type Row } from './portable.ts';
 
 /** What is running, waiting or set up on this machine, of which a backup has only an outdated picture. */
-export const MACHINE_TABLES = [
+const MACHINE_TABLES = [
   'settings',
   'written_back',
   'moved_transcripts',

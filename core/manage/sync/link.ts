@@ -38,7 +38,7 @@ const linkSchema = () =>
 
 export type Link = z.output<ReturnType<typeof linkSchema>>;
 
-export const syncFolder = (machine: Machine): string => join(machine.mioHome, 'sync');
+const syncFolder = (machine: Machine): string => join(machine.mioHome, 'sync');
 const linkFile = (machine: Machine) => join(syncFolder(machine), 'link.json');
 
 export function gitVariables(env: Env): Record<string, string> {

@@ -6,15 +6,16 @@ import { redactMessage } from '../../base/redaction/message.ts';
 import { redact } from '../../base/redaction/redact.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { readTombstones } from '../../base/tombstones/tombstones.ts';
-import { MioError, reasonOf } from '../../contract/errors.ts';
+import { MioError } from '../../contract/errors.ts';
 import { encoded, isMessage, type Message, say } from '../../contract/message.ts';
 import { followsFile, keptId, stampNote } from '../../memory/notes/meeting.ts';
 import { noteRow } from '../../memory/notes/rows.ts';
 import { knowledgeOf } from '../../memory/notes/versions.ts';
-import { exportLineReader } from '../data/export-line.ts';
+import { exportedColumns, exportLineReader } from '../data/export-line.ts';
 import { Intake } from '../data/intake.ts';
 import { asNote } from '../data/merge-rows.ts';
 import { compareStored, type Row, twinsIn } from '../data/portable.ts';
+import { readInBatches } from '../data/read-lines.ts';
 import { type LineTaker, takeLines } from '../data/take-lines.ts';
 import { type ChoiceLine, choiceSchema, mergeChoices } from './choices.ts';
 import type { RemoteFile } from './files.ts';
@@ -27,8 +28,12 @@ import { isRecord, type Table } from './tables.ts';
 
 const firstSchema = z.discriminatedUnion('table', [forgottenSchema, choiceSchema]);
 
+interface Receiver<Read> extends LineTaker<Read> {
+  read(line: unknown): Read;
+}
+
 /** Answers what was wrong with the file. */
-async function readFile<Read>(round: Round, file: RemoteFile, taker: LineTaker<Read>): Promise<Message | null> {
+async function readFile<Read>(round: Round, file: RemoteFile, taker: Receiver<Read>): Promise<Message | null> {
   const { store } = round.mio;
   const content = await round.files.read(file);
   if (isMessage(content)) return content;
@@ -36,9 +41,10 @@ async function readFile<Read>(round: Round, file: RemoteFile, taker: LineTaker<R
   noteMachine(store, file.writer, redact(header.machine), header.at);
   let problem: Message | null = null;
   const numbered = lines.map((bytes, index) => ({ number: index + 2, bytes }));
-  await takeLines(round.mio, numbered, taker, {
-    refused(index, error) {
-      problem ??= redactMessage(say('Line {index}: {reason}', { index, reason: reasonOf(error) }));
+  const batches = readInBatches(numbered, (line) => taker.read(line));
+  await takeLines(round.mio, batches, taker, {
+    refused(index, reason) {
+      problem ??= redactMessage(say('Line {index}: {reason}', { index, reason }));
     },
     afterBatch: () => round.signal.throwIfAborted(),
   });
@@ -49,7 +55,7 @@ async function readFile<Read>(round: Round, file: RemoteFile, taker: LineTaker<R
 async function readFiles<Read>(
   round: Round,
   files: RemoteFile[],
-  taker: LineTaker<Read>,
+  taker: Receiver<Read>,
   finish: () => Promise<void>,
 ): Promise<void> {
   const problems = new Map<RemoteFile, Message | null>();
@@ -66,7 +72,7 @@ export async function receiveFirst(round: Round, files: RemoteFile[]): Promise<v
   const { mio } = round;
   const forgotten: Forgotten[] = [];
   const choices: ChoiceLine[] = [];
-  const taker: LineTaker<z.output<typeof firstSchema>> = {
+  const taker: Receiver<z.output<typeof firstSchema>> = {
     read: (line) => validate(firstSchema, line),
     take: (line) => (line.table === 'choices' ? choices.push(line) : forgotten.push(line.row)),
   };
@@ -80,7 +86,7 @@ export async function receiveFirst(round: Round, files: RemoteFile[]): Promise<v
 /** `checked` is its row, checked and redacted, unless the line brings nothing. */
 type Arrival = RecordLine & { checked?: Row };
 
-class Arrivals implements LineTaker<Arrival> {
+class Arrivals implements Receiver<Arrival> {
   readonly #mio: Mio;
   readonly #intake: Intake;
   readonly #readRow: ReturnType<typeof exportLineReader>;
@@ -94,7 +100,7 @@ class Arrivals implements LineTaker<Arrival> {
 
   constructor(mio: Mio) {
     this.#mio = mio;
-    this.#readRow = exportLineReader(mio.store);
+    this.#readRow = exportLineReader(exportedColumns(mio.store));
     this.#mayTravel = travelGate(mio);
     this.#forgottenProjects = projectsForgottenUntold(mio);
     this.#intake = new Intake(mio, 'sync', {

@@ -5,7 +5,7 @@ import { readTombstones } from '../../base/tombstones/tombstones.ts';
 import { isMessage } from '../../contract/message.ts';
 import { hasGap, withoutRetelling } from '../../memory/observer/gaps.ts';
 import { compareStored } from '../data/portable.ts';
-import { isFaultOfLine } from '../data/take-lines.ts';
+import { isFaultOfLine } from '../data/read-lines.ts';
 import type { RemoteFile } from './files.ts';
 import { queueAll } from './ledger.ts';
 import { type RecordLine, recordSchema, travelGate } from './records.ts';

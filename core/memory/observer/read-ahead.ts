@@ -1,23 +1,17 @@
-import { on } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
-import { Worker } from 'node:worker_threads';
-import { type Machine, programPath } from '../../base/system/machine.ts';
+import { AheadThread } from '../../base/system/ahead-thread.ts';
+import type { Machine } from '../../base/system/machine.ts';
 import type { Failure } from '../../contract/errors.ts';
 import type { Checkpoint } from './cursors.ts';
 import type { Source } from './places.ts';
 import type { FileRead } from './read-file.ts';
 
-/** Messages that the thread may send before any is taken: enough to outlast a transaction. */
+/** Enough messages to outlast a transaction. */
 const MAX_AHEAD = 128;
-/** Parsed lines die young, so a small nursery costs no time and saves tens of megabytes. */
-const NURSERY_MB = 4;
 
 export type PlannedRead = Pick<FileRead, 'source' | 'bookmark' | 'fromStart'>;
 
-export interface ReadAheadData extends Pick<FileRead, 'rules' | 'now'> {
+export interface ReadAheadTask extends Pick<FileRead, 'rules' | 'now'> {
   reads: PlannedRead[];
-  /** How many more messages may be sent. */
-  credit: Int32Array;
 }
 
 /** One with no `point` is the last for its file. */
@@ -29,38 +23,26 @@ export interface ReadAheadMessage {
 
 /** Parses a long list of files on another core while this one stores their turns. */
 export class ReadAhead {
-  readonly #worker: Worker;
-  readonly #messages: AsyncIterator<ReadAheadMessage[]>;
+  readonly #thread: AheadThread<ReadAheadTask, ReadAheadMessage>;
   readonly #indexes: Map<Source, number>;
-  readonly #credit = new Int32Array(new SharedArrayBuffer(4)).fill(MAX_AHEAD);
 
-  constructor(machine: Machine, data: Omit<ReadAheadData, 'credit'>) {
-    // The same for this thread, whose limits can no longer be set.
-    setFlagsFromString('--semi-space-growth-factor=1');
-    this.#indexes = new Map(data.reads.map(({ source }, index) => [source, index]));
-    this.#worker = new Worker(programPath(machine, 'read-ahead.worker'), {
-      workerData: { ...data, credit: this.#credit } satisfies ReadAheadData,
-      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
-      execArgv: [],
-    });
-    this.#messages = on(this.#worker, 'message', { close: ['exit'] });
+  constructor(machine: Machine, task: ReadAheadTask) {
+    this.#indexes = new Map(task.reads.map(({ source }, index) => [source, index]));
+    this.#thread = new AheadThread(machine, 'read-ahead.worker', task, MAX_AHEAD);
   }
 
   /** Ask in the order of `reads`. Files may be left out, or left unfinished. */
   async *checkpoints(source: Source): AsyncGenerator<Checkpoint> {
     for (;;) {
-      const message = (await this.#messages.next()).value?.[0] as ReadAheadMessage | undefined;
-      if (!message) throw new Error('The reading thread ended early');
-      Atomics.add(this.#credit, 0, 1);
-      Atomics.notify(this.#credit, 0);
-      if (message.index !== this.#indexes.get(source)) continue;
-      if (message.error) throw Object.assign(new Error(), message.error);
-      if (!message.point) return;
-      yield { ...message.point, source };
+      const { index, point, error } = await this.#thread.next();
+      if (index !== this.#indexes.get(source)) continue;
+      if (error) throw Object.assign(new Error(), error);
+      if (!point) return;
+      yield { ...point, source };
     }
   }
 
-  async close(): Promise<void> {
-    await this.#worker.terminate();
+  close(): Promise<void> {
+    return this.#thread.close();
   }
 }

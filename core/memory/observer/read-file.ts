@@ -14,7 +14,8 @@ import type { Source } from './places.ts';
 import { type Line, RecordSplitter } from './records.ts';
 import { type Rules, wasPaused } from './rules.ts';
 
-export const CHUNK_BYTES = 1024 * 1024;
+/** Small enough to stay in the processor's cache until it is parsed. */
+export const CHUNK_BYTES = 128 * 1024;
 export const HALF_WRITTEN = say('Its last record is incomplete or not valid JSON. It will be read once it is whole.');
 const MARK_BYTES = 256;
 /** Even inside one endless turn, other work gets its chance this often. */

@@ -21,11 +21,6 @@ export function queueForHearing(store: Store, turnId: string, startedAt: number)
   store.insertNew('unheard_turns', { id: turnId, started_at: startedAt });
 }
 
-/** After a restore, which takes back the sayings and leaves the turns. Call it inside a write. */
-export function hearAllAgain(store: Store): void {
-  store.run('INSERT OR IGNORE INTO unheard_turns SELECT id, started_at FROM turns WHERE agent_id IS NULL');
-}
-
 /** A task that is given again to a fresh session, or a pasted template, is one occasion however often it is sent. */
 function occasionOf(store: Store, turn: SpokenTurn, message: string, { quote }: Instruction): string {
   const sql = 'SELECT 1 FROM turns WHERE session_id = ? AND started_at < ?';

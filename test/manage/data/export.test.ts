@@ -179,3 +179,23 @@ test('another repository that had the same path on another machine is another pr
   expect((await box.invoke('projects.list')).projects).toHaveLength(2);
   expect((await box.invoke('memory.search', { query: 'queue' })).results).toMatchObject([{ id }]);
 });
+
+test('a file that is large enough for a second thread goes in, and is refused, as a small one is', async () => {
+  const [from, to] = [sandbox(), sandbox()];
+  writeSession(from, 'one', [['Where is the walrus?', 'In the harbour.']]);
+  await from.invoke('observer.once');
+  const [header, ...rows] = readFileSync(await exported(from), 'utf8').split('\n');
+  const padding = Array(20).fill(' '.repeat(250_000));
+  const path = join(to.home, 'large.jsonl');
+  const leaky = rows.map((row) => row.replace('In the harbour.', 'DB_PASSWORD=hunter2hunter2'));
+  writeFileSync(path, [header, '{"table":"turns","row":{"id":[]}}', ...padding, ...leaky].join('\n'));
+  expect(await to.invoke('data.import', { path })).toMatchObject({
+    imported: 1,
+    problems: [{ line: 2, message: expect.stringContaining('row.id') }],
+  });
+  const { results } = await to.invoke('memory.search', { query: 'walrus', all: true });
+  expect(results).toHaveLength(1);
+  expect(to.mio.store.all('SELECT answer FROM turns')).toEqual([{ answer: 'DB_PASSWORD=[redacted]' }]);
+  writeFileSync(path, ['{"mio":"export","format":99}', ...padding].join('\n'));
+  await expect(to.invoke('data.import', { path })).rejects.toMatchObject({ code: 'store_newer' });
+});

@@ -1,0 +1,61 @@
+// A thread that reads ahead of the one that stores, but only so far.
+import { on } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { type Machine, programPath } from './machine.ts';
+
+/** Parsed lines die young, so a small nursery costs no time and saves tens of megabytes. */
+const NURSERY_MB = 4;
+
+interface Briefing<Task> {
+  task: Task;
+  maxAhead: number;
+  /** How many more messages may be sent. */
+  credit: Int32Array;
+}
+
+/** The storing side. */
+export class AheadThread<Task, Message> {
+  readonly #worker: Worker;
+  readonly #messages: AsyncIterator<Message[]>;
+  readonly #credit = new Int32Array(new SharedArrayBuffer(4));
+
+  /** The thread may send `maxAhead` messages before any is taken. */
+  constructor(machine: Machine, program: string, task: Task, maxAhead: number) {
+    // The same nursery for this thread, whose limits can no longer be set.
+    setFlagsFromString('--semi-space-growth-factor=1');
+    this.#worker = new Worker(programPath(machine, program), {
+      workerData: { task, maxAhead, credit: this.#credit.fill(maxAhead) } satisfies Briefing<Task>,
+      resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
+      execArgv: [],
+    });
+    this.#messages = on(this.#worker, 'message', { close: ['exit'] });
+  }
+
+  async next(): Promise<Message> {
+    const message = (await this.#messages.next()).value?.[0];
+    if (!message) throw new Error('The reading thread ended early');
+    Atomics.add(this.#credit, 0, 1);
+    Atomics.notify(this.#credit, 0);
+    return message;
+  }
+
+  async close(): Promise<void> {
+    await this.#worker.terminate();
+  }
+}
+
+/** The reading side. */
+export function readingAhead<Task, Message>() {
+  const { task, maxAhead, credit }: Briefing<Task> = workerData;
+  return {
+    task,
+    /** Work that either thread can do falls to this one when it has time to spare. */
+    hasTimeToSpare: () => Atomics.load(credit, 0) < 0.75 * maxAhead,
+    send(message: Message): void {
+      while (Atomics.load(credit, 0) === 0) Atomics.wait(credit, 0, 0);
+      Atomics.sub(credit, 0, 1);
+      parentPort?.postMessage(message);
+    },
+  };
+}
