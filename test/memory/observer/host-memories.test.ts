@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ensureProject } from '../../../core/base/projects/identity.ts';
 import { promptContext } from '../../../core/memory/recall/unasked.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { observeOnce } from './samples.ts';
@@ -116,7 +117,9 @@ test('secrets, excluded hosts and excluded projects stay out', async () => {
 test("Codex's lessons for folders that cannot be told reach no project", async () => {
   const box = sandbox();
   const group = (place, lesson) => `# Task Group: x\napplies_to: cwd=${place}\n## Reusable knowledge\n- ${lesson}\n`;
-  write(box, '.codex/memories/MEMORY.md', group('/clients/a and /clients/b', 'Theirs.') + group('any', 'Use jq.'));
+  ensureProject(box.mio, box.project);
+  const theirs = ['/clients/a and /clients/b', `mostly ${box.project}-admin`].map((place) => group(place, 'Theirs.'));
+  write(box, '.codex/memories/MEMORY.md', theirs.join('') + group('any', 'Use jq.'));
   expect(await contents(box)).toEqual(['Use jq.']);
 });
 

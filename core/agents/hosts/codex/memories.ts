@@ -12,10 +12,16 @@ function lessonsIn(markdown: string, folder: string | null): HostFact[] {
     .map(({ text }) => ({ content: text.replace(TASK_MARKS, ''), folder }));
 }
 
+/** `/code/shop-admin` does not name `/code/shop`. */
+function namesFolder(place: string, folder: string): boolean {
+  const sequels = place.split(folder).slice(1);
+  return sequels.some((sequel) => !/^\.?[\p{L}\p{N}_-]/u.test(sequel));
+}
+
 /** A model writes `cwd`, and may describe the place instead of naming it. */
 function groupFacts(group: string, knownFolders: string[]): HostFact[] {
   const place = /^applies_to:.*?\bcwd=([^;\n]*)/m.exec(group)?.[1]?.replaceAll('`', '').trim() ?? '';
-  const named = knownFolders.filter((folder) => place.includes(folder) || place === basename(folder));
+  const named = knownFolders.filter((folder) => namesFolder(place, folder) || place === basename(folder));
   const longest = named.sort((left, right) => right.length - left.length)[0];
   const isOnePath = isAbsolute(place) && !/,| (?:and|or) |\*| \(/.test(place);
   const folder = isOnePath ? place : (longest ?? null);
