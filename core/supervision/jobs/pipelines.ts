@@ -1,17 +1,22 @@
 // What a command's text tells of how it will treat pipes.
+import { ALL_HOSTS } from '../../agents/hosts/registry.ts';
 import { readShell, type SimpleCommand } from '../../base/shell/shell.ts';
 import { commandText } from './command-line.ts';
 import type { Recipe } from './files.ts';
 import { isLongRunning } from './long-running.ts';
 
 /** Programs that take a piped input for their data, and would wait for its end for good. */
-const READS_TO_THE_END =
-  /^(?:rg|ag|ack|[ef]?grep|cat|wc|sort|jq|xargs|tee|claude|codex|gemini|opencode|pi|qwen|cursor-agent|llm)$/;
+const READS_TO_THE_END = /^(?:rg|ag|ack|[ef]?grep|cat|wc|sort|jq|xargs|tee|llm)$/;
+
+/** An agent adds what is piped to it to its prompt. */
+const isAgent = (program: string) =>
+  ALL_HOSTS.some(({ command, terminal }) => terminal && program === (terminal.program ?? command));
 
 const FILE_READER = /^(?:[ef]?grep|cat|wc|sort|jq)$/;
 
 function takesInputAsData({ program, args, pipedFrom, input }: SimpleCommand): boolean {
-  if (pipedFrom.length > 0 || input !== undefined || !READS_TO_THE_END.test(program)) return false;
+  if (pipedFrom.length > 0 || input !== undefined) return false;
+  if (!READS_TO_THE_END.test(program)) return isAgent(program);
   const operands = args.filter((word) => !word.startsWith('-')).length;
   const needed = /grep|jq/.test(program) ? 2 : 1;
   return !FILE_READER.test(program) || operands < needed;

@@ -110,6 +110,7 @@ test.each([
 test.each([
   ['rg TODO', 'ignore'],
   ['claude -p "sum up"', 'ignore'],
+  ['kilo run "sum up"', 'ignore'],
   ['cat plan.sql && ./migrate | tee log', 'open'],
   ['npx tailwindcss --watch', 'open'],
 ])('the input of %s is %s', (command, input) => {
