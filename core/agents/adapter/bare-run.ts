@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import { realFolder } from '../../base/projects/locate.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { fieldsOf, parsePayload } from '../hooks/payload.ts';
-import type { Payload } from '../hooks/protocol.ts';
 
 /** Set in a bare run, for a host that loads Mio's hook all the same. */
 export const BARE_RUN_VARIABLE = 'MIO_BARE_RUN';
@@ -26,13 +24,3 @@ export interface BareCommand {
 
 /** Asks a host's model one question, with the user's own login and model, but no tools, hooks or saved session. */
 export type BareRun = (command: BareCommand, prompt: string) => Promise<string>;
-
-export function eventsIn(output: string): Payload[] {
-  return output.split('\n').map(parsePayload);
-}
-
-/** The `text` of each of these that is of the type `text`. */
-export function joinedText(parts: unknown): string {
-  const all = Array.isArray(parts) ? parts.map(fieldsOf) : [];
-  return all.map(({ type, text }) => (type === 'text' && typeof text === 'string' ? text : '')).join('');
-}

@@ -1,11 +1,12 @@
 // What device management sets outside a host's own files: in the Windows registry, or in a macOS profile.
+
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Table } from '../../base/config-files/syntax.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { isObject } from '../../base/system/objects.ts';
 import { windowsTool } from '../../base/system/windows.ts';
+import { fields, parseJson, text } from '../turns/fields.ts';
 
 export interface PolicyPlace {
   /** The preference domain on macOS. */
@@ -41,24 +42,20 @@ function printedBy(program: string, words: string[]): string {
 
 /** Hosts have lists, tables and booleans written as JSON inside a string. */
 function unpacked(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return parseJson(text(value)) ?? value;
 }
 
 function inRegistry({ env }: Machine, path: string): Policy {
   const values = [...printedBy(windowsTool(env, 'reg'), ['query', path]).matchAll(REGISTRY_VALUE)].map(
     // Every number that concerns Mio is a switch.
-    ([, name, type, text = '']) => [name, type === 'REG_DWORD' ? Number(text) !== 0 : unpacked(text.trim())],
+    ([, name, type, data = '']) => [name, type === 'REG_DWORD' ? Number(data) !== 0 : unpacked(data.trim())],
   );
   return { path, values: Object.fromEntries(values) };
 }
 
 function inProfile(path: string): Policy {
   const profile = unpacked(printedBy('/usr/bin/plutil', ['-convert', 'json', '-o', '-', path]));
-  const values = Object.entries(isObject(profile) ? profile : {}).map(([name, value]) => [name, unpacked(value)]);
+  const values = Object.entries(fields(profile)).map(([name, value]) => [name, unpacked(value)]);
   return { path, values: Object.fromEntries(values) };
 }
 

@@ -69,7 +69,7 @@ function savedCopies(machine: Machine): Copy[] {
 }
 
 /** The copies that the launcher can run, in the order in which it tries them. */
-export function launchableCopies(machine: Machine): Copy[] {
+function launchableCopies(machine: Machine): Copy[] {
   return savedCopies(machine).filter((copy) => filesOf(copy).every((file) => existsSync(file)));
 }
 

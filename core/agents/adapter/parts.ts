@@ -4,6 +4,7 @@ import { json, strictJsonFault } from '../../base/config-files/json.ts';
 import type { Path, Syntax, Table } from '../../base/config-files/syntax.ts';
 import { isObject } from '../../base/system/objects.ts';
 import { type Message, say } from '../../contract/message.ts';
+import type { PluginOptions } from '../hooks/plugin-source.ts';
 import type { Launch } from './launcher.ts';
 import type { Part, PartKind, Site } from './setup.ts';
 
@@ -109,6 +110,16 @@ export function toLaunch(entry: unknown): Launch | undefined {
   };
 }
 
+/** Reads back the entry that `serverParts` writes. */
+export function serverIn(site: Site, file: ConfigFile, key: string): Launch | undefined {
+  return toLaunch(openConfig(site, file).get([key, SERVER]));
+}
+
+/** The rules travel in the plugin: a new AGENTS.md would hide the user's CLAUDE.md, and a list of ours their list. */
+export function pluginOptions({ launch }: Site): PluginOptions {
+  return { command: [launch.command, ...launch.args], env: launch.env, rules: USAGE_RULES };
+}
+
 /** The tools to approve, given those that the host's file approves as it stands. */
 export function toolsToApprove(
   { safeTools, offeredTools, keepsRefusals }: Site,
@@ -118,7 +129,7 @@ export function toolsToApprove(
 }
 
 /** Strings in a list that the user has entries in too. */
-export function listPart(kind: PartKind, file: ConfigFile, path: Path, items: string[]): Part {
+function listPart(kind: PartKind, file: ConfigFile, path: Path, items: string[]): Part {
   return configPart(
     kind,
     file,
@@ -184,13 +195,4 @@ export function strictJsonObstacle(site: Site, { path }: ConfigFile, allowCommen
   return line === undefined
     ? undefined
     : say('{path} has a {what} at line {line}, which the host rejects. Remove it.', { path, what, line });
-}
-
-export function switchedOff(site: Site, file: ConfigFile, path: Path, off: boolean): Message | undefined {
-  if (openConfig(site, file).get(path) !== off) return undefined;
-  return say('{path} sets {setting|.} to {off}, which switches Mio off. Remove that setting.', {
-    path: file.path,
-    setting: path,
-    off: String(off),
-  });
 }

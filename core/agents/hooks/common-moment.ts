@@ -1,10 +1,11 @@
 import { hidesFailure } from '../turns/command-steps.ts';
-import { commandOf, fieldsOf, filesOf, isLike, textOf } from './payload.ts';
+import { fields } from '../turns/fields.ts';
+import { commandOf, filesOf, isLike, textOf } from './payload.ts';
 import type { Moment, Payload } from './protocol.ts';
 
 /** A command that is piped into `tail` ends well, whatever it printed. */
 function hiddenFailure({ tool_input, tool_response }: Payload): { failure: string } | undefined {
-  const { stdout, stderr } = fieldsOf(tool_response);
+  const { stdout, stderr } = fields(tool_response);
   const output = [stdout, stderr].filter(textOf).join('\n');
   return hidesFailure(commandOf(tool_input) ?? '', output) ? { failure: output } : undefined;
 }

@@ -54,15 +54,18 @@ export function isOverfull(json: string): boolean {
   return values > MAX_VALUES;
 }
 
-export function parseFields(json: unknown): Fields | undefined {
-  if (typeof json !== 'string') return isObject(json) ? json : undefined;
-  if (isOverfull(json)) return undefined;
+/** Undefined for a text that is not JSON, or is overfull. */
+export function parseJson(json: string): unknown {
   try {
-    const value: unknown = JSON.parse(json);
-    return isObject(value) ? value : undefined;
+    return isOverfull(json) ? undefined : JSON.parse(json);
   } catch {
     return undefined;
   }
+}
+
+export function parseFields(json: unknown): Fields | undefined {
+  const value = typeof json === 'string' ? parseJson(json) : json;
+  return isObject(value) ? value : undefined;
 }
 
 /** The text of a message's content: a string, a block with `text`, or a list of blocks. */

@@ -28,8 +28,6 @@ export const agents = {
   '{path} is intact.': '{path} 完好。',
   '{path} keeps changing while Mio edits it. Close the host and try again.':
     'Mio 编辑 {path} 时，它一直在变化。请关闭宿主后重试。',
-  '{path} sets {setting|.} to {off}, which switches Mio off. Remove that setting.':
-    '{path} 把 {setting|.} 设成了 {off}，这会停用 Mio。请删除该设置。',
   '{path} starts with a byte order mark, which Gemini rejects. Remove it.':
     '{path} 以字节顺序标记（BOM）开头，Gemini 不接受。请删掉它。',
   '{path} switches Mio off with {setting|.}, which blocks its {stops}. {advice}':

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { rulesPart } from '../../agents/adapter/parts.ts';
 import type { Part, PartKind, Setup, Site } from '../../agents/adapter/setup.ts';
@@ -30,7 +30,7 @@ export interface FilePlan {
 type Approvals = 'write' | 'withdraw' | 'leave';
 
 export const BACKUP_FOLDER = 'host-backups';
-export const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+export const hashOf = (text: string): string => hash('sha256', text);
 export const isChange = ({ current, next }: FilePlan): boolean => current?.text !== next;
 
 /** Undefined when Mio created the file, and null when the copy is lost. */

@@ -1,18 +1,10 @@
 import type { Env } from '../../../base/system/machine.ts';
 import { originOf } from '../../adapter/claude-prompts.ts';
 import { commonMoment } from '../../hooks/common-moment.ts';
-import { commonAnswer, commonCall, hookEvent, isLike, SESSION_TOOLS } from '../../hooks/payload.ts';
-import type { HookEvent, HookProtocol, HostRun, Payload } from '../../hooks/protocol.ts';
+import { commonAnswer, commonCall, hookEvent, isLike, SESSION_TOOLS, waiterEvent } from '../../hooks/payload.ts';
+import type { HookProtocol, HostRun, Payload } from '../../hooks/protocol.ts';
 
-/** A waiter wakes nothing after its timeout, and the host's timers overflow at 24 days. */
-const WAITER_SECONDS = 20 * 86_400;
-
-const waiter = (name: string): HookEvent => ({
-  name,
-  timeoutSeconds: WAITER_SECONDS,
-  asyncRewake: true,
-  args: ['--wait'],
-});
+const waiter = (name: string) => waiterEvent(name, { asyncRewake: true });
 
 /** Stream and print mode keep an entry point that they inherit, unless it is `cli`. */
 const isProgramDriven = (env: Env) => /^sdk|github-action/.test(env.CLAUDE_CODE_ENTRYPOINT ?? '');

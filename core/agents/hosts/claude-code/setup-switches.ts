@@ -9,6 +9,7 @@ import {
   offByDevice,
   offByPolicy,
   offBySetting,
+  offInProject,
   type Switch,
   serverSwitches,
   systemFolder,
@@ -62,14 +63,8 @@ export function switchedOffBy(site: Site, settings: ConfigFile): Message[] {
 }
 
 export function switchedOffIn(site: Site, project: string, servers: ConfigFile): (Message | false)[] {
-  const folder = join(project, '.claude');
-  const files = folder === site.folder ? [] : ['settings.json', 'settings.local.json'];
   return [
-    ...offBySetting(
-      site,
-      files.map((name) => jsonFile(join(folder, name))),
-      anywhere(site),
-    ),
+    ...offInProject(site, project, ['.claude/settings.json', '.claude/settings.local.json'], anywhere(site)),
     peekConfig(site, servers).list(['projects', project, 'disabledMcpServers']).includes(SERVER) &&
       say("{path} switches Mio's tools off in {project} with disabledMcpServers. Enable it again under /mcp.", {
         path: servers.path,

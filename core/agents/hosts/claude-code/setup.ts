@@ -13,12 +13,10 @@ import {
   type ConfigFile,
   clearedOldRules,
   jsonFile,
-  openConfig,
   rulesPart,
-  SERVER,
+  serverIn,
   serverParts,
   strictJsonObstacle,
-  toLaunch,
 } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import type { HookEvent } from '../../hooks/protocol.ts';
@@ -68,7 +66,7 @@ export const setup: Setup = {
     rulesPart(join(site.folder, 'rules', 'mio.md')),
     clearedOldRules(join(site.folder, 'CLAUDE.md')),
   ],
-  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, serversFile(site), 'mcpServers'),
   homeVariables: [BRACED_HOME],
   restart: say('Start a new Claude Code session.'),
   obstacles: (site) => [

@@ -4,14 +4,13 @@ import { namedFolder } from '../../adapter/home.ts';
 import { hookCommand } from '../../adapter/hook-parts.ts';
 import {
   jsonFile,
-  openConfig,
   ownFilePart,
   peekConfig,
   rulesPart,
   SERVER,
+  serverIn,
   serverParts,
   strictJsonObstacle,
-  toLaunch,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import { offBySetting, whenSet } from '../../adapter/switches.ts';
@@ -51,7 +50,7 @@ export const setup: Setup = {
     ...hook.events.flatMap((event) => scriptParts(site, event)),
     rulesPart(join(site.folder, 'rules', 'mio.md')),
   ],
-  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, serversFile(site), 'mcpServers'),
   restart: say('Start a new Cline session.'),
   obstacles: (site) => [
     strictJsonObstacle(site, serversFile(site)),

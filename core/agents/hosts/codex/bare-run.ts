@@ -1,5 +1,5 @@
 import type { BareRun } from '../../adapter/bare-run.ts';
-import { fieldsOf } from '../../hooks/payload.ts';
+import { fields } from '../../turns/fields.ts';
 
 const FEATURES = ['hooks', 'plugins', 'apps', 'shell_tool', 'view_image', 'multi_agent', 'goals', 'memories'];
 
@@ -8,7 +8,7 @@ export const bareRun: BareRun = async ({ run }, input) => {
   // Unlike --disable, this is no error in a version that lacks the feature.
   const features = FEATURES.flatMap((feature) => ['-c', `features.${feature}=false`]);
   const servers: unknown = JSON.parse(await run(['mcp', 'list', '--json', ...features]));
-  const names = Array.isArray(servers) ? servers.map((server) => fieldsOf(server).name) : [];
+  const names = Array.isArray(servers) ? servers.map((server) => fields(server).name) : [];
   const settings = [...names.map((name) => `mcp_servers.${name}.enabled=false`), 'web_search=disabled', 'notify=[]'];
   const flags = ['--ephemeral', '--ignore-rules', '--skip-git-repo-check', '--sandbox', 'read-only'];
   return run(['exec', ...flags, ...features, ...settings.flatMap((setting) => ['-c', setting]), '-'], { input });

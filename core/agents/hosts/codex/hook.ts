@@ -1,3 +1,4 @@
+import { commonMoment } from '../../hooks/common-moment.ts';
 import { commandOf, commonAnswer, commonCall, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 import { errorLines } from '../../turns/error-lines.ts';
@@ -5,14 +6,8 @@ import { senderOf } from './transcripts-prompts.ts';
 
 function moment(payload: Payload): Moment | undefined {
   switch (payload.hook_event_name) {
-    case 'SessionStart':
-      return { type: 'start', cause: textOf(payload.source) };
-    case 'UserPromptSubmit':
-      return { type: 'prompt', prompt: textOf(payload.prompt) ?? '' };
     case 'PreToolUse':
-      return payload.tool_name === 'Bash'
-        ? { type: 'command', command: commandOf(payload.tool_input) ?? '' }
-        : undefined;
+      return payload.tool_name === 'Bash' ? commonMoment(payload) : undefined;
     case 'PostToolUse': {
       if (payload.tool_name !== 'Bash') return { type: 'tool', edited: filesOf(payload.tool_input) };
       // Codex gives no exit code, so output that reads like an error is looked up. Only a known error gets an answer.
@@ -25,14 +20,8 @@ function moment(payload: Payload): Moment | undefined {
     }
     case 'PermissionRequest':
       return { type: 'waiting' };
-    case 'Stop':
-      return { type: 'stop', ending: 'success' };
-    case 'Interrupt':
-      return { type: 'stop', ending: 'aborted' };
-    case 'SessionEnd':
-      return { type: 'end' };
     default:
-      return undefined;
+      return commonMoment(payload);
   }
 }
 

@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import { inOneFolder, namedFolder } from '../../adapter/home.ts';
 import type { Host } from '../../adapter/host.ts';
 import { firstExisting } from '../../adapter/write-back.ts';
-import { fieldsOf, textOf } from '../../hooks/payload.ts';
+import { textOf } from '../../hooks/payload.ts';
 import type { Payload } from '../../hooks/protocol.ts';
+import { fields } from '../../turns/fields.ts';
 
-const turnOf = (meta: Payload) => fieldsOf(meta['x-codex-turn-metadata']);
+const turnOf = (meta: Payload) => fields(meta['x-codex-turn-metadata']);
 
 export const codex: Host = {
   label: 'Codex',
@@ -21,7 +22,7 @@ export const codex: Host = {
     sandbox: 'CODEX_SANDBOX',
     // A sub-agent has a thread of its own, which nobody reads once it has finished.
     sessionOfCall: (meta) => textOf(turnOf(meta).session_id) ?? textOf(meta.threadId),
-    workspacesOfCall: (meta) => Object.keys(fieldsOf(turnOf(meta).workspaces)),
+    workspacesOfCall: (meta) => Object.keys(fields(turnOf(meta).workspaces)),
   },
   reach: {
     route: 'queue',

@@ -13,10 +13,9 @@ import {
   openConfig,
   peekConfig,
   rulesPart,
-  SERVER,
+  serverIn,
   serverParts,
   strictJsonObstacle,
-  toLaunch,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import { hook } from './hook.ts';
@@ -72,7 +71,7 @@ export const setup: Setup = {
     commandHooksPart(site, hooksFile(site), hook.events, { windowsShell: 'unknown' }),
     ...rulesParts(site),
   ],
-  server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),
+  server: (site) => serverIn(site, configFile(site), 'mcp_servers'),
   restart: say('Start a new Codex session.'),
   // A trust record in config.toml may be for other command text, so only a run is proof.
   approval: (_, hookSeen) =>

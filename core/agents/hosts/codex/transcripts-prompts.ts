@@ -2,7 +2,7 @@
 
 import type { Origin } from '../../../contract/turns.ts';
 import type { TurnDraft } from '../../turns/draft.ts';
-import { contentText, type Fields, fields, items, parseFields, text } from '../../turns/fields.ts';
+import { contentText, type Fields, fields, items, parseFields, parseJson, text } from '../../turns/fields.ts';
 import { elementText, withoutElements } from '../../turns/markup.ts';
 
 const REQUEST_HEADING = /^## My request(?: for Codex)?:\s*/m;
@@ -57,7 +57,7 @@ export function askTyped(turn: TurnDraft, message: string): void {
   const request = heading ? message.slice(heading.index + heading[0].length) : message;
   const spoken = message.startsWith('<realtime_delegation>') ? elementText(message, 'input') : undefined;
   if (request.startsWith(`<${QUESTION_REPLY}>`)) {
-    for (const { question, answer } of items(parseFields(`{"all":${elementText(request, QUESTION_REPLY)}}`)?.all))
+    for (const { question, answer } of items(parseJson(elementText(request, QUESTION_REPLY) ?? '')))
       turn.keep({ kind: 'reply', about: text(question), text: text(answer) });
   } else if (request.startsWith(APPROVED_PLAN)) turn.ask(request.slice(APPROVED_PLAN.length), 'plan');
   else turn.ask(spoken ?? (request.startsWith('<') ? withoutElements(request, ...CONTEXT_TAGS) : request));

@@ -3,19 +3,20 @@ import {
   commandOf,
   commonAnswer,
   commonCall,
-  fieldsOf,
   hookEvent,
   isLike,
+  PROMPT_OPTION,
   SESSION_TOOLS,
   textOf,
 } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { fields } from '../../turns/fields.ts';
 import { shellEnding } from './shell.ts';
 
 function moment(payload: Payload): Moment | undefined {
   // A failed command counts as a completed call.
   if (payload.hook_event_name === 'PostToolUse' && commandOf(payload.tool_input)) {
-    const { exitCode, output } = shellEnding(textOf(fieldsOf(payload.tool_result).text_result_for_llm) ?? '');
+    const { exitCode, output } = shellEnding(textOf(fields(payload.tool_result).text_result_for_llm) ?? '');
     if (exitCode) return { type: 'tool', failure: textOf(output) };
   }
   return commonMoment(payload);
@@ -34,7 +35,7 @@ export const hook: HookProtocol = {
     hookEvent('Stop'),
     hookEvent('SessionEnd'),
   ],
-  headlessCommand: / (-p|--prompt)[ =]/,
+  headlessCommand: PROMPT_OPTION,
   variables: ['COPILOT_PROJECT_DIR'],
   read(payload, env) {
     // VS Code also runs the hooks in this folder, and may have been started from Copilot's shell.

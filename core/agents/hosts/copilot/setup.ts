@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Message } from '../../../contract/message.ts';
 import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart, versionPart } from '../../adapter/hook-parts.ts';
-import { BRACED_HOME, jsonFile, openConfig, rulesPart, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
+import { BRACED_HOME, jsonFile, openConfig, rulesPart, SERVER, serverIn, serverParts } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import {
   offByDevice,
@@ -59,7 +59,7 @@ export const setup: Setup = {
     // Without an `applyTo`, so that VS Code, which also looks here, does not add it to its prompts.
     rulesPart(join(site.folder, 'instructions', 'mio.instructions.md')),
   ],
-  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, serversFile(site), 'mcpServers'),
   homeVariables: ['$HOME', BRACED_HOME],
   restart: say('Restart Copilot CLI. It asks before it uses a Mio tool.'),
   obstacles(site) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart, versionPart } from '../../adapter/hook-parts.ts';
-import { jsonFile, openConfig, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
+import { jsonFile, serverIn, serverParts } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import { hook } from './hook.ts';
 
@@ -23,7 +23,7 @@ export const setup: Setup = {
       }),
     }),
   ],
-  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, serversFile(site), 'mcpServers'),
   // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor's variables
   homeVariables: ['${userHome}', '${env:HOME}'],
   restart: say('Restart Cursor. Its command line asks once in each workspace whether to use Mio.'),

@@ -2,23 +2,24 @@ import {
   commandOf,
   commonAnswer,
   commonCall,
-  fieldsOf,
   filesOf,
   hookEvent,
+  PROMPT_OPTION,
   SESSION_TOOLS,
   textOf,
 } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { fields } from '../../turns/fields.ts';
 import { promptOf } from './transcripts-prompts.ts';
 
 function toolMoment({ tool_name: tool, tool_input: input, tool_response: response }: Payload): Moment {
   if (tool === 'read_file') return { type: 'tool', read: filesOf(input) };
   if (tool === 'write_file' || tool === 'replace') {
-    return { type: 'tool', edited: fieldsOf(response).error ? [] : filesOf(input) };
+    return { type: 'tool', edited: fields(response).error ? [] : filesOf(input) };
   }
-  const content = fieldsOf(response).llmContent;
+  const content = fields(response).llmContent;
   const text = Array.isArray(content)
-    ? content.map((part) => textOf(fieldsOf(part).text)).join('\n')
+    ? content.map((part) => textOf(fields(part).text)).join('\n')
     : (textOf(content) ?? '');
   const exit = text.search(/^Exit Code: -?[1-9]/m);
   const output = text.slice(0, Math.max(exit, 0)).replace(/^(<untrusted_context>\s*)?(Output: )?/, '');
@@ -60,7 +61,7 @@ export const hook: HookProtocol = {
     hookEvent('AfterAgent'),
     hookEvent('SessionEnd'),
   ],
-  headlessCommand: / (-p|--prompt)[ =]/,
+  headlessCommand: PROMPT_OPTION,
   read: (payload) => commonCall(payload, moment(payload)),
   answer: commonAnswer,
   continueWith: (reason) => ({ decision: 'deny', reason }),

@@ -10,10 +10,9 @@ import {
   ownFilePart,
   rulesPart,
   SERVER,
+  serverIn,
   serverParts,
   strictJsonObstacle,
-  switchedOff,
-  toLaunch,
   toolsToApprove,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
@@ -29,6 +28,8 @@ import {
 import { hook } from './hook.ts';
 
 const settingsFile = ({ folder }: Site) => jsonFile(join(folder, 'settings.json'));
+/** Written by "gemini mcp disable". */
+const enablementFile = ({ folder }: Site) => jsonFile(join(folder, 'mcp-server-enablement.json'));
 
 /** The user may have renamed the file that Gemini reads its rules from. */
 function rulesFile(site: Site): string {
@@ -62,7 +63,7 @@ export const setup: Setup = {
     rulesPart(rulesFile(site)),
     clearedOldRules(join(site.folder, 'GEMINI.md')),
   ],
-  server: (site) => toLaunch(openConfig(site, settingsFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, settingsFile(site), 'mcpServers'),
   homeVariables: ['$HOME', BRACED_HOME],
   restart: say('Restart Gemini CLI. It uses Mio only in folders that you have trusted.'),
   obstacles(site) {
@@ -72,8 +73,7 @@ export const setup: Setup = {
       readTextFile(file.path)?.mark === 'utf-8' &&
         say('{path} starts with a byte order mark, which Gemini rejects. Remove it.', { path: file.path }),
       ...offBySetting(site, [file], SWITCHES),
-      // Written by "gemini mcp disable".
-      switchedOff(site, jsonFile(join(site.folder, 'mcp-server-enablement.json')), [SERVER, 'enabled'], false),
+      ...offBySetting(site, [enablementFile(site)], [whenSet('tools', [SERVER, 'enabled'], false)]),
       ...offBySystem(site, file, SWITCHES, { name: 'gemini-cli', macName: 'GeminiCli', prefix: 'GEMINI_CLI' }),
     ];
   },

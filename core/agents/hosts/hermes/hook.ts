@@ -1,11 +1,12 @@
 import { isAbsolute } from 'node:path';
-import { commonCall, fieldsOf, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
+import { commonCall, filesOf, hookEvent, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { fields } from '../../turns/fields.ts';
 import { storedSession } from './stored-session.ts';
 import { promptOf } from './transcripts-prompts.ts';
 
 function moment(payload: Payload): Moment | undefined {
-  const extra = fieldsOf(payload.extra);
+  const extra = fields(payload.extra);
   switch (payload.hook_event_name) {
     case 'pre_llm_call':
       return { type: 'prompt', prompt: textOf(extra.user_message) ?? '' };
@@ -44,7 +45,7 @@ export const hook: HookProtocol = {
       // The payload has the process's folder, which in the desktop app and the gateway is not the session's.
       cwd: stored.cwd ?? [env.TERMINAL_CWD].find((folder) => folder && isAbsolute(folder)) ?? call.cwd,
       heard: call.moment.type === 'prompt',
-      subagent: stored.delegatedBy !== undefined || fieldsOf(payload.extra).platform === 'subagent',
+      subagent: stored.delegatedBy !== undefined || fields(payload.extra).platform === 'subagent',
     };
   },
   answer: (context) => (context ? { context } : undefined),

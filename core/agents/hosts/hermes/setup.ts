@@ -5,8 +5,9 @@ import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart, hookWords } from '../../adapter/hook-parts.ts';
 import { launcherPath } from '../../adapter/launcher.ts';
 import { shellWord } from '../../adapter/launcher-scripts.ts';
-import { BRACED_HOME, jsonFile, openConfig, SERVER, serverParts, switchedOff, toLaunch } from '../../adapter/parts.ts';
+import { BRACED_HOME, jsonFile, openConfig, SERVER, serverIn, serverParts } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
+import { offBySetting, whenSet } from '../../adapter/switches.ts';
 import type { HookEvent } from '../../hooks/protocol.ts';
 import { hook } from './hook.ts';
 
@@ -36,12 +37,13 @@ export const setup: Setup = {
       handler: (event) => ({ command: command(site, event), timeout: event.timeoutSeconds }),
     }),
   ],
-  server: (site) => toLaunch(openConfig(site, configFile(site)).get(['mcp_servers', SERVER])),
+  server: (site) => serverIn(site, configFile(site), 'mcp_servers'),
   homeVariables: [BRACED_HOME],
   restart: say('Restart Hermes.'),
   approval: (site, hookSeen) =>
     hookSeen || hasConsent(site)
       ? undefined
       : say("Accept Mio's hooks when Hermes asks, which it does only in a terminal."),
-  obstacles: (site) => [switchedOff(site, configFile(site), ['mcp_servers', SERVER, 'enabled'], false)],
+  obstacles: (site) =>
+    offBySetting(site, [configFile(site)], [whenSet('tools', ['mcp_servers', SERVER, 'enabled'], false)]),
 };

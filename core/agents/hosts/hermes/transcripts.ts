@@ -10,6 +10,7 @@ import {
   integer,
   items,
   parseFields,
+  parseJson,
   sum,
   text,
   timeOf,
@@ -29,14 +30,13 @@ const FAILED_TURN = /^(?:Your request was not processed\.|This turn did not comp
 const DENIED = /^BLOCKED: (?:User denied|(?:Command|Action) denied by user)/;
 const JSON_MARK = '\0json:';
 
-const parsedValue = (json: string) => parseFields(`{"value":${json}}`)?.value;
 const startedBy = (session: Fields, ...keys: string[]) => keys.some((key) => parseFields(session.model_config)?.[key]);
 
 const inputTokens = (session: Fields) => sum(...INPUT_COLUMNS.map((column) => session[column]));
 
 function contentOf({ content }: Fields): string {
   const stored = text(content);
-  return stored.startsWith(JSON_MARK) ? contentText(parsedValue(stored.slice(JSON_MARK.length))) : stored;
+  return stored.startsWith(JSON_MARK) ? contentText(parseJson(stored.slice(JSON_MARK.length))) : stored;
 }
 
 function takeResult(turns: TurnRecorder, turn: TurnDraft, row: Fields): void {
@@ -63,7 +63,7 @@ function takeResult(turns: TurnRecorder, turn: TurnDraft, row: Fields): void {
 
 function takeReply(turn: TurnDraft, row: Fields): void {
   const said = contentOf(row);
-  const calls = items(parsedValue(text(row.tool_calls)));
+  const calls = items(parseJson(text(row.tool_calls)));
   if (row.display_kind === 'failed_turn' || FAILED_TURN.test(said)) turn.end('failure');
   else if (said.startsWith('Operation interrupted')) turn.end('aborted');
   else {

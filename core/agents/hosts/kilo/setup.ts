@@ -1,18 +1,10 @@
 import { join } from 'node:path';
 import { say } from '../../../contract/message.ts';
-import { type ConfigFile, entryPart, jsonFile, ownFilePart } from '../../adapter/parts.ts';
+import { type ConfigFile, entryPart, jsonFile, ownFilePart, pluginOptions } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import { offByDevice, offByPolicy, offBySetting } from '../../adapter/switches.ts';
 import { forkPluginSource } from '../opencode/plugin.ts';
-import {
-  entryPlaceAmong,
-  launchAt,
-  localEntry,
-  managedFolder,
-  PROFILE,
-  pluginOptions,
-  SWITCHES,
-} from '../opencode/setup-entry.ts';
+import { entryPlaceAmong, launchAt, localEntry, managedFolder, PROFILE, SWITCHES } from '../opencode/setup-entry.ts';
 
 /** Kilo merges them all. */
 function filesIn(folder: string): [ConfigFile, ...ConfigFile[]] {

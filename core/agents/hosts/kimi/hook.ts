@@ -1,5 +1,5 @@
 import { commonMoment } from '../../hooks/common-moment.ts';
-import { commonCall, hookEvent, SESSION_TOOLS } from '../../hooks/payload.ts';
+import { commonCall, hookEvent, PROMPT_OPTION, SESSION_TOOLS } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 import { contentText } from '../../turns/fields.ts';
 
@@ -29,7 +29,7 @@ export const hook: HookProtocol = {
       (name) => hookEvent(name),
     ),
   ],
-  headlessCommand: / (-p|--prompt)[ =]/,
+  headlessCommand: PROMPT_OPTION,
   read(payload) {
     const call = commonCall(payload, moment(payload));
     return (

@@ -7,12 +7,11 @@ import { hookCommand, isMioHook } from '../../adapter/hook-parts.ts';
 import {
   configPart,
   jsonFile,
-  openConfig,
   rulesPart,
   SERVER,
+  serverIn,
   serverParts,
   strictJsonObstacle,
-  toLaunch,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import { offBySetting, offInProject, whenListed, whenSet } from '../../adapter/switches.ts';
@@ -67,7 +66,7 @@ export const setup: Setup = {
     hooksPart(site),
     rulesPart(join(site.folder, 'AGENTS.md')),
   ],
-  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, serversFile(site), 'mcpServers'),
   restart: say('Restart Kimi Code.'),
   obstacles: (site) => [
     strictJsonObstacle(site, serversFile(site)),

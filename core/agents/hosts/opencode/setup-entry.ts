@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import type { Path, Table } from '../../../base/config-files/syntax.ts';
 import { isObject } from '../../../base/system/objects.ts';
 import type { Launch } from '../../adapter/launcher.ts';
-import { type ConfigFile, openConfig, SERVER, serverEntry, toLaunch, USAGE_RULES } from '../../adapter/parts.ts';
+import { type ConfigFile, openConfig, SERVER, serverEntry, toLaunch } from '../../adapter/parts.ts';
 import type { Site } from '../../adapter/setup.ts';
 import { programData, type Switch, systemFolder, whenSet } from '../../adapter/switches.ts';
-import type { PluginOptions } from '../../hooks/plugin-source.ts';
 
 /** 1.x's spelling and 2.x's. Both versions read either. */
 export const spellings = (name: string): Path[] => [
@@ -54,11 +53,6 @@ export function launchAt(site: Site, { file, path }: EntryPlace): Launch | undef
   const entry = openConfig(site, file).get(path);
   if (!isObject(entry) || !Array.isArray(entry.command)) return undefined;
   return toLaunch({ command: entry.command[0], args: entry.command.slice(1), env: entry.environment });
-}
-
-/** The rules travel in the plugin: a new AGENTS.md would hide the user's CLAUDE.md, and a list of ours their list. */
-export function pluginOptions({ launch }: Site): PluginOptions {
-  return { command: [launch.command, ...launch.args], env: launch.env, rules: USAGE_RULES };
 }
 
 export function managedFolder(site: Site): string {

@@ -11,22 +11,14 @@ import {
   jsonFile,
   OLD_SERVER,
   ownFilePart,
+  pluginOptions,
   rulesPart,
   SERVER,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import { offByDevice, offByPolicy, offBySetting } from '../../adapter/switches.ts';
 import { pluginSource } from './plugin.ts';
-import {
-  entryPlaceAmong,
-  launchAt,
-  localEntry,
-  managedFolder,
-  PROFILE,
-  pluginOptions,
-  SWITCHES,
-  spellings,
-} from './setup-entry.ts';
+import { entryPlaceAmong, launchAt, localEntry, managedFolder, PROFILE, SWITCHES, spellings } from './setup-entry.ts';
 
 const filesIn = (folder: string): [ConfigFile, ConfigFile] => [
   jsonFile(join(folder, 'opencode.json')),

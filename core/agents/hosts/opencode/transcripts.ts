@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { basename, dirname, resolve } from 'node:path';
 import { knownColumns, sqlString, tableNames } from '../../adapter/sql-text.ts';
 import type { DatabaseTranscripts, Layout, Query, StoredSession } from '../../adapter/transcripts.ts';
-import { type Fields, fields, items, parseFields, text, timeOf } from '../../turns/fields.ts';
+import { type Fields, fields, items, parseFields, parseJson, text, timeOf } from '../../turns/fields.ts';
 import { type TurnRecorder, UNKNOWN_FORMAT } from '../../turns/recorder.ts';
 import { sessionInFile } from './transcripts-json.ts';
 import { type Message, messageReader, type Session, toMessage } from './transcripts-messages.ts';
@@ -102,7 +102,7 @@ function toSession(row: Fields, all: Map<unknown, Fields>): Session {
   for (const id of ancestors) ancestors.add(all.get(id)?.parent_id ?? id);
   const root = all.get([...ancestors].at(-1));
   // `opencode run` has nobody to ask.
-  const rules = items(parseFields(`{"all":${text(root?.permission)}}`)?.all);
+  const rules = items(parseJson(text(root?.permission)));
   return {
     id: text(row.id),
     rootId: text([...ancestors].at(-1)),

@@ -6,15 +6,16 @@ import {
   filesOf,
   hookEvent,
   isLike,
+  PROMPT_OPTION,
   SESSION_TOOLS,
   textOf,
+  waiterEvent,
 } from '../../hooks/payload.ts';
-import type { HookEvent, HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
 import { waiting } from './inbox.ts';
 import { shellOutput } from './shell.ts';
 
-/** Twenty days, since the host's timers overflow at 24. */
-const waiter = (name: string): HookEvent => ({ name, timeoutSeconds: 20 * 86_400, async: true, args: ['--wait'] });
+const waiter = (name: string) => waiterEvent(name, { async: true });
 
 function toolMoment({ tool_name: tool, tool_input: input, error }: Payload): Moment {
   if (tool === 'read_file') return { type: 'tool', read: filesOf(input) };
@@ -48,7 +49,7 @@ export const hook: HookProtocol = {
     hookEvent('StopFailure'),
     hookEvent('SessionEnd'),
   ],
-  headlessCommand: / (-p|--prompt)[ =]/,
+  headlessCommand: PROMPT_OPTION,
   waiting,
   read: (payload) => commonCall(payload, moment(payload)),
   answer: commonAnswer,

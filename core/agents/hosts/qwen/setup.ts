@@ -5,12 +5,11 @@ import {
   allowListPart,
   BRACED_HOME,
   jsonFile,
-  openConfig,
   rulesPart,
   SERVER,
+  serverIn,
   serverParts,
   strictJsonObstacle,
-  toLaunch,
 } from '../../adapter/parts.ts';
 import type { Setup, Site } from '../../adapter/setup.ts';
 import { offBySetting, offBySystem, offInProject, serverLists, whenListed, whenSet } from '../../adapter/switches.ts';
@@ -43,7 +42,7 @@ export const setup: Setup = {
     allowListPart(site, settingsFile(site)),
     rulesPart(join(site.folder, 'rules', 'mio.md')),
   ],
-  server: (site) => toLaunch(openConfig(site, settingsFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, settingsFile(site), 'mcpServers'),
   homeVariables: ['$HOME', BRACED_HOME],
   restart: say('Restart Qwen Code.'),
   obstacles(site) {

@@ -1,15 +1,7 @@
 import { commonMoment } from '../../hooks/common-moment.ts';
-import {
-  commandOf,
-  commonAnswer,
-  commonCall,
-  fieldsOf,
-  filesOf,
-  hookEvent,
-  isLike,
-  textOf,
-} from '../../hooks/payload.ts';
+import { commandOf, commonAnswer, commonCall, filesOf, hookEvent, isLike, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload } from '../../hooks/protocol.ts';
+import { fields } from '../../turns/fields.ts';
 
 const EDIT_TOOL =
   /^(?:create_file|apply_patch|insert_edit_into_file|(?:multi_)?replace_string_in_file|edit_notebook_file)$/;
@@ -17,7 +9,7 @@ const EDIT_TOOL =
 function toolMoment({ tool_name: tool, tool_input: input, tool_response: response }: Payload): Moment {
   if (tool === 'read_file') return { type: 'tool', read: filesOf(input) };
   if (isLike(tool, EDIT_TOOL)) {
-    return { type: 'tool', edited: [fieldsOf(input).replacements ?? input].flat().flatMap(filesOf) };
+    return { type: 'tool', edited: [fields(input).replacements ?? input].flat().flatMap(filesOf) };
   }
   if (tool !== 'run_in_terminal') return { type: 'tool' };
   const output = textOf(response) ?? '';

@@ -2,7 +2,7 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 import type { ConfigDocument } from '../../../base/config-files/document.ts';
 import { say } from '../../../contract/message.ts';
 import { hookCommand, hooksPart } from '../../adapter/hook-parts.ts';
-import { configPart, jsonFile, openConfig, SERVER, serverParts, toLaunch } from '../../adapter/parts.ts';
+import { configPart, jsonFile, serverIn, serverParts } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
 import { offByDevice, offByPolicy, offBySetting, offInProject, type Switch, whenSet } from '../../adapter/switches.ts';
 import { hook } from './hook.ts';
@@ -63,7 +63,7 @@ const POLICIES = [
 // No rules file: it gives the model the server's own instructions, and also reads Claude Code's rules.
 export const setup: Setup = {
   parts: (site) => [...serverParts(site, serversFile(site), 'servers', { type: 'stdio' }), ...hookParts(site)],
-  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['servers', SERVER])),
+  server: (site) => serverIn(site, serversFile(site), 'servers'),
   // biome-ignore lint/suspicious/noTemplateCurlyInString: VS Code's variables
   homeVariables: ['${userHome}', '${env:HOME}'],
   restart: say('Reload the VS Code window, and trust the server "mio" when it asks.'),

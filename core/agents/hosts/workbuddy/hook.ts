@@ -1,12 +1,13 @@
 import { commonMoment } from '../../hooks/common-moment.ts';
-import { commonAnswer, commonCall, fieldsOf, hookEvent, isLike, textOf } from '../../hooks/payload.ts';
+import { commonAnswer, commonCall, hookEvent, isLike, textOf } from '../../hooks/payload.ts';
 import type { HookProtocol, Moment, Payload, TurnEnding } from '../../hooks/protocol.ts';
+import { fields } from '../../turns/fields.ts';
 
 const ENDINGS: Record<string, TurnEnding> = { failed: 'failure', cancelled: 'aborted', interrupted: 'aborted' };
 
 /** A failed command counts as a completed call here. Its exit code is in a field, or in some releases in the text. */
 function shellFailure(response: unknown): string | undefined {
-  const { exitCode, interrupted, error, text } = fieldsOf(response);
+  const { exitCode, interrupted, error, text } = fields(response);
   if (exitCode) return interrupted ? undefined : textOf(error);
   const output = textOf(response) ?? textOf(text);
   return isLike(output, /^Exit Code: -?[1-9]/m) ? output : undefined;
@@ -14,7 +15,7 @@ function shellFailure(response: unknown): string | undefined {
 
 function moment(payload: Payload): Moment | undefined {
   // A deferred tool is called through this one.
-  if (payload.tool_name === 'DeferExecuteTool' && !isLike(fieldsOf(payload.tool_input).toolName, /^mcp__mio__/)) {
+  if (payload.tool_name === 'DeferExecuteTool' && !isLike(fields(payload.tool_input).toolName, /^mcp__mio__/)) {
     return undefined;
   }
   // It also follows a provider's error and a cancel.

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { ConfigDocument } from '../../../base/config-files/document.ts';
 import { say } from '../../../contract/message.ts';
@@ -15,11 +15,12 @@ import {
   rulesPart,
   SERVER,
   serverEntry,
+  serverIn,
   serverParts,
-  switchedOff,
   toLaunch,
 } from '../../adapter/parts.ts';
 import type { Part, Setup, Site } from '../../adapter/setup.ts';
+import { offBySetting, whenSet } from '../../adapter/switches.ts';
 import { hook } from './hook.ts';
 
 const serversFile = ({ folder }: Site) => jsonFile(join(folder, 'mcp.json'));
@@ -30,7 +31,7 @@ const entryParts = (site: Site) => serverParts(site, serversFile(site), 'mcpServ
 /** WorkBuddy's key for a trusted server. Any change of command, arguments or variable names gives another. */
 export function approvalKey({ command, args, env }: Launch): string {
   const described = [command, args.toSorted().join(), Object.keys(env).sort().join()].join('|');
-  return `${createHash('sha256').update(described).digest('hex')}::${SERVER}`;
+  return `${hash('sha256', described)}::${SERVER}`;
 }
 
 /** For the entry as an install leaves it, with whatever the user has added to it. */
@@ -64,7 +65,7 @@ export const setup: Setup = {
     rulesPart(join(site.folder, 'CODEBUDDY.md')),
     ...['CODEBUDDY.md', 'AGENTS.md', 'MEMORY.md'].map((name) => clearedOldRules(join(site.folder, name))),
   ],
-  server: (site) => toLaunch(openConfig(site, serversFile(site)).get(['mcpServers', SERVER])),
+  server: (site) => serverIn(site, serversFile(site), 'mcpServers'),
   homeVariables: [BRACED_HOME],
   restart: say('Quit WorkBuddy fully and start it again.'),
   approval: (site) =>
@@ -72,7 +73,7 @@ export const setup: Setup = {
       ? say('WorkBuddy is waiting for Trust: open Connectors > custom connectors and trust "mio".')
       : undefined,
   obstacles: (site) => [
-    switchedOff(site, settingsFile(site), ['disableAllHooks'], true),
-    switchedOff(site, serversFile(site), ['mcpServers', SERVER, 'disabled'], true),
+    ...offBySetting(site, [settingsFile(site)], [whenSet('hooks', ['disableAllHooks'], true)]),
+    ...offBySetting(site, [serversFile(site)], [whenSet('tools', ['mcpServers', SERVER, 'disabled'], true)]),
   ],
 };
