@@ -160,6 +160,7 @@ export async function killStorm(box, { kills, seed, withApp = false, workloads =
     heard: (table, { id, error }) => (error ? state.errors.push(error) : state.acknowledged[table].push(id)),
     random: seeded(seed + 2),
     kill,
+    killed,
     count(victim) {
       killed[victim] = (killed[victim] ?? 0) + 1;
     },

@@ -58,6 +58,17 @@ export async function startRuntime(box, flags, env = {}) {
   return { child, invoke: (operation, input = {}) => connection.call({ operation, input, caller }) };
 }
 
+/** The variables with which a process is killed just before or just after it writes something that has `mark`. */
+export function killedWriting(stream, mark = '', when = 'before') {
+  const source = `const write = process.${stream}.write.bind(process.${stream});
+    process.${stream}.write = (text, ...rest) => {
+      if (!text.includes(${JSON.stringify(mark)})) return write(text, ...rest);
+      if (${when === 'after'}) write(text);
+      process.kill(process.pid, 'SIGKILL');
+    };`;
+  return { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(source)}` };
+}
+
 export function hook(box, event, fields = {}, env = {}) {
   const input = JSON.stringify({ session_id: 'session-1', cwd: box.project, hook_event_name: event, ...fields });
   return box.run(['hook', 'claude-code'], { input, env: { MIO_HOOK_TIMEOUT_MS: '20000', ...env } });

@@ -176,10 +176,11 @@ export function missedIn(mio: Mio, projectId: string): InboxRow[] {
      WHERE project_id = ? AND ${UNHEARD} AND reason = 'event' ORDER BY id`,
     projectId,
   );
-  const missed = messages.filter(({ session_id, status, sent_at }) => {
+  const missed = messages.filter(({ session_id, status, urgency, sent_at }) => {
     const owner = findSession(store, session_id);
     if (!owner || !isOpen(mio, owner)) return true;
-    return sent_at !== null && (status === 'pending' || machine.now() - sent_at > IN_FLIGHT_MS);
+    if (sent_at === null) return false;
+    return status === 'pending' ? urgency === 'quiet' : machine.now() - sent_at > IN_FLIGHT_MS;
   });
   return sift(mio, missed);
 }

@@ -12,6 +12,8 @@ import { checkDefinition } from '../../../core/supervision/stacks/files/definiti
 import { parseMioYaml } from '../../../core/supervision/stacks/files/mio-yaml.ts';
 import { parseProcfile } from '../../../core/supervision/stacks/files/procfile.ts';
 
+const SYNTAXES = { json, toml, yaml };
+
 const lines = (...texts) => `${texts.join('\n')}\n`;
 
 /** Undefined for a refusal. */
@@ -24,18 +26,23 @@ function unlessRefused(read) {
   }
 }
 
-/** A target that gives `check` one of the samples, changed, and shows that text with any fault. */
-const onTexts = (samples, check) => () => (mutate) => {
-  const [sample, ...more] = [mutate.pick(samples)].flat();
-  // As it would come from the disk.
-  const text = mutate.text(sample).toWellFormed().replaceAll('\0', '');
-  try {
-    check(text, ...more);
-  } catch (error) {
-    error.stack = `${JSON.stringify(text.slice(0, 1000))}\n${error.stack}`;
-    throw error;
+/** A target that gives `check` one of the samples, changed, and shows that text with any fault. `check` says if it was taken. */
+function onTexts(samples, check) {
+  const kindOf = ([, syntax]) => Object.keys(SYNTAXES).find((name) => SYNTAXES[name] === syntax) ?? 'taken';
+  const all = samples.map((sample) => [sample].flat());
+  function attempt(mutate) {
+    const sample = mutate.pick(all);
+    // As it would come from the disk.
+    const text = mutate.text(sample[0]).toWellFormed().replaceAll('\0', '');
+    try {
+      return check(text, sample[1]) ? [kindOf(sample)] : [];
+    } catch (error) {
+      error.stack = `${JSON.stringify(text.slice(0, 1000))}\n${error.stack}`;
+      throw error;
+    }
   }
-};
+  return Object.assign(() => attempt, { mustReach: all.map(kindOf) });
+}
 
 const CONFIGS = [
   [
@@ -105,7 +112,7 @@ export const configs = onTexts(CONFIGS, (text, syntax) => {
     document.append(['hooks'], { run: 'mio' });
     return document.text;
   });
-  if (installed === undefined) return;
+  if (installed === undefined) return false;
   const document = open(installed, open(text));
   document.remove(['hooks', document.list(['hooks']).length - 1]);
   document.remove(['servers', 'mio']);
@@ -115,6 +122,7 @@ export const configs = onTexts(CONFIGS, (text, syntax) => {
     'Settings changed.',
   );
   assert.equal(document.text.split('mine').length, text.split('mine').length, 'A comment was lost.');
+  return true;
 });
 
 const BLOCK = { file: 'file', name: 'MIO_RULES' };
@@ -125,11 +133,12 @@ const RULES = [
 
 export const rulesFiles = onTexts(RULES, (text) => {
   const users = unlessRefused(() => withoutBlock(text, BLOCK));
-  if (users === undefined) return;
+  if (users === undefined) return false;
   const installed = withBlock(text, BLOCK, 'One\nTwo');
   assert.equal(withBlock(installed, BLOCK, 'One\nTwo'), installed, 'A second install changed it.');
   const words = (rules) => rules.match(/\S+/g);
   assert.deepEqual(words(withoutBlock(installed, BLOCK)), words(users), "The user's words changed.");
+  return true;
 });
 
 const NOTES = [
@@ -153,17 +162,21 @@ const NOTES = [
 export const sharedNotes = onTexts(NOTES, (text) => {
   const note = unlessRefused(() => parseNoteFile(text, 'file'));
   if (note) assert.deepEqual(parseNoteFile(noteAsFile(note), 'file'), note, 'It changed when it was shared again.');
+  return note;
 });
 
 export const markdown = onTexts([...NOTES, ...RULES], (text) => {
-  for (const fact of unlessRefused(() => factsIn(text)) ?? []) assert.match(withSubject(fact), /\S/);
+  const facts = unlessRefused(() => factsIn(text)) ?? [];
+  for (const fact of facts) assert.match(withSubject(fact), /\S/);
+  return facts.length > 0;
 });
 
 const definedBy = (parse) => (text) => {
   const definition = unlessRefused(() => parse('file', text.replace(/\r\n?/g, '\n')));
-  if (!definition) return;
+  if (!definition) return false;
   unlessRefused(() => checkDefinition(definition));
   for (const { command } of definition.processes) assert.match(command, /\S/);
+  return true;
 };
 
 export const procfiles = onTexts(

@@ -1,15 +1,16 @@
 // Input that ends in the store. Whatever gets in must leave everything that reads the store working.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import Database from 'better-sqlite3';
 import { HOSTS } from '../../../core/agents/hosts/registry.ts';
-import { TurnRecorder } from '../../../core/agents/turns/recorder.ts';
-import { isObject } from '../../../core/base/system/objects.ts';
+import { HOST_NAMES } from '../../../core/contract/host-names.ts';
+import { findSession } from '../../../core/supervision/sessions/sessions.ts';
 import { filesIn, gitAt, ORIGIN, tamper } from '../../manage/sync/machines.ts';
-import { claudeSession, install, jsonLines, observeOnce, SAMPLES } from '../../memory/observer/samples.ts';
-import { createSandbox } from '../../support/sandbox.ts';
+import { claudeSession, jsonLines, observeOnce, SAMPLES } from '../../memory/observer/samples.ts';
+import { answerOf } from '../../supervision/wakes/agents.ts';
+import { createSandbox, ROOT } from '../../support/sandbox.ts';
+import { changedLines, installChanged, parsedLines } from './samples.ts';
 
 const LISTS = [
   'turns.list',
@@ -26,6 +27,10 @@ async function checkStore(box) {
   for (const operation of LISTS) await box.invoke(operation, { all: true });
   const { results } = await box.invoke('memory.search', { query: 'test price total ledger', all: true });
   for (const { id } of results.slice(0, 3)) await box.invoke('memory.get', { id });
+  checkLog(box);
+}
+
+function checkLog(box) {
   const log = join(box.mioHome, 'logs/test.log');
   const [logged] = (existsSync(log) && / error \[.*/s.exec(readFileSync(log, 'utf8'))) || [];
   if (logged) throw Object.assign(new Error(logged.slice(0, 1000)), { stack: logged.slice(0, 1000) });
@@ -41,90 +46,37 @@ async function read(box, input) {
   assert.equal(count(), stored, 'Reading it again changed the number of turns.');
 }
 
-function changedLines(mutate, records) {
-  const text = jsonLines(mutate.records(records));
-  return mutate.below(8) === 0 ? mutate.text(text) : text;
-}
+const column = ({ mio }, sql) => mio.store.db.prepare(sql).pluck().all();
 
-const parsedLines = (bytes) =>
-  `${bytes}`
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
-
-function changeCells(mutate, path) {
-  const db = new Database(path);
-  db.pragma('foreign_keys = OFF');
-  db.pragma('synchronous = OFF');
-  const tables = db
-    .prepare("SELECT name FROM pragma_table_list WHERE type = 'table' AND NOT wr AND name NOT LIKE 'sqlite%'")
-    .pluck()
-    .all();
-  const rows = tables.flatMap((table) =>
-    db
-      .prepare(`SELECT rowid AS _row, * FROM "${table}"`)
-      .all()
-      .map((row) => [table, row]),
-  );
-  for (let left = 1 + mutate.below(6); left > 0; left--) {
-    const [table, { _row, ...row }] = mutate.pick(rows);
-    const filled = Object.keys(row).filter((name) => row[name] !== null);
-    const column = mutate.pick([
-      ...filled,
-      ...filled.filter((name) => /^[[{]/.test(row[name])).flatMap((name) => Array(8).fill(name)),
-    ]);
-    const value = mutate.otherValue(row[column]);
-    const cell =
-      value === null || typeof value === 'string' || typeof value === 'number' ? value : JSON.stringify(value);
-    try {
-      db.prepare(`UPDATE "${table}" SET "${column}" = ? WHERE rowid = ?`).run(cell, _row);
-    } catch (error) {
-      // Nor could the host have written it.
-      if (!/^SQLITE_(CONSTRAINT|MISMATCH)/.test(error.code)) throw error;
-    }
-  }
-  db.close();
-}
-
-function installChanged(box, mutate, sample) {
-  if (sample.name.endsWith('.json')) return install(box, sample, JSON.stringify(mutate.json(JSON.parse(sample.bytes))));
-  if (sample.name.endsWith('.jsonl')) return install(box, sample, changedLines(mutate, parsedLines(sample.bytes)));
-  const path = install(box, sample);
-  changeCells(mutate, path);
-  return path;
-}
-
-const byHost = (samples) => [...Map.groupBy(samples, ({ host }) => host).values()];
-
-/** The readers of files alone, which get through far more cases than with a store behind them. */
-export async function readers(box) {
-  const formats = {};
-  for (const [name, host] of Object.entries(HOSTS)) formats[name] = await host.loadTranscripts();
-  const hosts = byHost(SAMPLES.filter(({ host }) => formats[host].kind === 'files'));
-  const recordsOf = ({ name, bytes }) => (name.endsWith('.json') ? [JSON.parse(bytes)] : parsedLines(bytes));
-  return (mutate) => {
-    const sample = mutate.pick(mutate.pick(hosts));
-    const turns = new TurnRecorder(0, Date.now());
-    const take = formats[sample.host].reader(turns, join(box.home, sample.path));
-    for (const record of mutate.records(mutate.records(recordsOf(sample)))) if (isObject(record)) take(record);
-    for (const turn of [...turns.takeClosed(), ...turns.openTurn(true)]) JSON.stringify(turn);
-    turns.takeAmendments(true);
-  };
-}
-
+/** A whole home of changed transcripts at once. Of the samples that share a path, one is chosen. */
 export function transcripts(box) {
-  const hosts = byHost(SAMPLES);
   async function attempt(mutate) {
-    const sample = mutate.pick(mutate.pick(hosts));
-    const path = installChanged(box, mutate, sample);
-    await read(box, { host: sample.host }).catch((error) => {
-      error.stack = `${sample.host}/${sample.name}\n${error.stack}`;
-      throw error;
-    });
-    for (const ending of ['', '-wal', '-shm']) rmSync(path + ending, { force: true });
+    for (const samples of Map.groupBy(SAMPLES, ({ path }) => path).values()) installChanged(box, mutate, mutate.pick(samples));
+    await read(box, {});
+    return column(box, 'SELECT host FROM turns').filter((host) => HOST_NAMES.includes(host));
   }
-  return Object.assign(attempt, { casesPerHome: 100 });
+  return Object.assign(attempt, { casesPerHome: 1 });
 }
+
+transcripts.mustReach = HOST_NAMES;
+
+/** A session's calls, as those hosts send them whose calls were recorded. */
+export function hooks(box) {
+  const recorded = (host) => readFileSync(join(ROOT, 'test/fixtures/transcripts', host, 'hook-payloads.json'), 'utf8');
+  async function attempt(mutate) {
+    const host = mutate.pick(hooks.mustReach);
+    const protocol = await HOSTS[host].loadHook();
+    const session_id = `session-${mutate.below(1e9)}`;
+    const calls = Object.values(JSON.parse(recorded(host))).flat().map((call) => ({ ...call, session_id, cwd: box.project }));
+    for (const payload of calls.map(mutate.json)) answerOf(box, { host, protocol, payload });
+    await box.invoke('board.get', { all: true });
+    checkLog(box);
+    return findSession(box.mio.store, session_id) ? [host] : [];
+  }
+  return Object.assign(attempt, { casesPerHome: 30 });
+}
+
+hooks.mustReach = ['claude-code', 'codex', 'gemini'];
 
 const STEPS = [
   { command: 'npm test', exitCode: 1, output: 'Error: no total' },
@@ -149,9 +101,12 @@ export function handedIn(box) {
     const text = Array.from({ length: 10 }, () => changedLines(mutate, turns)).join('');
     box.write(join(box.mioHome, 'transcripts/aider.jsonl'), text);
     await read(box, {});
+    return column(box, `SELECT 'turns' FROM turns WHERE session_id = '${session}'`);
   }
   return Object.assign(attempt, { casesPerHome: 50 });
 }
+
+handedIn.mustReach = ['turns'];
 
 async function link(box, remote, name) {
   box.git(box.project, 'remote', 'add', 'origin', ORIGIN);
@@ -197,7 +152,7 @@ export async function syncFiles(box) {
   async function attempt(mutate) {
     const files = sent.map(([kind, [header, ...lines]], index) => {
       // Under one id a record is changed, and under several it is added.
-      const copies = Array.from({ length: 20 }, () => changedLines(mutate, withIdsEnding(lines, mutate.below(10))));
+      const copies = Array.from({ length: 100 }, () => changedLines(mutate, withIdsEnding(lines, 10 + mutate.below(40))));
       const name = `0000000${index}.m_1.${mutate.below(2 ** 32).toString(16)}.${kind}.jsonl.gz`;
       return [name, gzipSync(jsonLines([mutate.below(20) ? header : mutate.json(header)]) + copies.join(''))];
     });
@@ -205,10 +160,13 @@ export async function syncFiles(box) {
     await box.invoke('sync.run').catch((error) => assert.equal(error.code, 'store_newer', error));
     await checkStore(box);
     await box.invoke('data.export', { path: 'export.jsonl' });
+    return syncFiles.mustReach.flatMap((table) => column(box, `SELECT '${table}' FROM ${table}`));
   }
   return Object.assign(attempt, { casesPerHome: 1 });
 }
 
-function withIdsEnding(lines, digit) {
-  return JSON.parse(JSON.stringify(lines).replace(/\b((?:turn|mem|rule|say)_[\da-f]+)[\da-f]\b/g, `$1${digit}`));
+syncFiles.mustReach = ['turns', 'notes', 'sayings'];
+
+function withIdsEnding(lines, digits) {
+  return JSON.parse(JSON.stringify(lines).replace(/\b((?:turn|mem|rule|say)_[\da-f]+)[\da-f]{2}\b/g, (_, start) => start + digits));
 }

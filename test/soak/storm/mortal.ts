@@ -18,15 +18,15 @@ export function mortalCommands(box, storm, victim) {
     child.stdin.on('error', () => {}).end(input);
     const isDoomed = !storm.isOver && storm.random() < 0.5;
     const timer = isDoomed && setTimeout(() => child.kill('SIGKILL'), usualMs * (0.4 + 0.6 * storm.random()));
-    const [stdout, [code, signal]] = await Promise.all([
+    const [stdout, stderr, [code, signal]] = await Promise.all([
       text(child.stdout),
+      text(child.stderr),
       once(child, 'exit'),
-      child.stderr.resume(),
     ]);
     clearTimeout(timer);
     if (signal) storm.count(victim);
     else usualMs = performance.now() - began;
-    return { stdout, code, wasKilled: signal !== null };
+    return { stdout, stderr, code, wasKilled: signal !== null };
   }
 
   /** The result, if the command acknowledged its work. */

@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { describe, expect, test, vi } from 'vitest';
 import { pluginPrelude } from '../../../core/agents/hooks/plugin-source.ts';
@@ -13,6 +12,7 @@ import { endTelling, holdTelling, leftTellings, newTelling } from '../../../core
 import { reviewWakes } from '../../../core/supervision/wakes/evidence.ts';
 import { recordLateCalls } from '../../../core/supervision/wakes/late-calls.ts';
 import { takeBackUntold } from '../../../core/supervision/wakes/untold.ts';
+import { killedWriting } from '../../faults/support.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { agent, answerOf, IN_TERMINAL, idleAgent, job, PATIENT } from './agents.ts';
 
@@ -30,13 +30,7 @@ function withNews() {
   return { box, session, payloadOf, status };
 }
 
-/** The variables with which a process dies just as it would write something that has `mark`. */
-function killedAt(box, stream, mark = '') {
-  const source = `const { write } = process.${stream};
-    process.${stream}.write = (text, ...rest) =>
-      text.includes(${JSON.stringify(mark)}) ? process.kill(process.pid, 'SIGKILL') : write.call(process.${stream}, text, ...rest);`;
-  return { ...PATIENT, NODE_OPTIONS: `--import=${pathToFileURL(box.write('kill.mjs', source))}` };
-}
+const killedAt = (stream, mark) => ({ ...PATIENT, ...killedWriting(stream, mark) });
 
 describe('a wake that was heard is not told again', () => {
   function expectConfirmed(box, session) {
@@ -70,7 +64,7 @@ describe('a wake that was heard is not told again', () => {
 describe('news that a hook took and did not print', () => {
   test('wakes the session, once, when the hook was killed', async () => {
     const { box, session, payloadOf, status } = withNews();
-    const env = killedAt(box, 'stdout');
+    const env = killedAt('stdout');
     const { stdout } = await box.run(['hook', host], { input: JSON.stringify(payloadOf(TOOL)), env });
     expect([stdout, status()]).toEqual(['', 'delivered']);
     session.stop();
@@ -122,13 +116,20 @@ describe('a wake that was claimed and not sent', () => {
     const wait = (env) => box.run(['hook', host, '--wait'], { input, env: { ...IN_TERMINAL, ...env } });
     const longAgo = 'UPDATE agent_sessions SET state_since = 1; UPDATE wakes SET sent_at = sent_at - 5000';
     box.mio.store.db.exec(longAgo);
-    expect((await wait(killedAt(box, 'stderr', NEWS))).stderr).toBe('');
+    expect((await wait(killedAt('stderr', NEWS))).stderr).toBe('');
     box.mio.store.db.exec(longAgo);
     const { code, stderr } = await wait(PATIENT);
     expect([code, stderr, leftTellings(box.machine)]).toEqual([2, expect.stringContaining(NEWS), []]);
     session.prompt(stderr);
     expect(session.prompt()).toBe('');
     expect((await box.invoke('wakes.list')).wakes).toMatchObject([{ status: 'confirmed' }, { status: 'lost' }]);
+  });
+
+  test("is still its owner's when another session starts", () => {
+    const { box, session } = withNews();
+    session.wakeAfter(2, false);
+    expect(agent(box, 'codex', 'b').start()).not.toContain(NEWS);
+    expect(session.wakeAfter(6)).toContain(NEWS);
   });
 
   test('is not sent again if it turns out to have arrived', () => {
@@ -185,7 +186,7 @@ describe('events that were taken for an answer', () => {
 
   test('come with the next wait, once, when the sidecar was killed', async () => {
     const { box, session } = withNews();
-    const doomed = await box.mcp({ env: { ...asSession, ...killedAt(box, 'stdout', 'ended') } });
+    const doomed = await box.mcp({ env: { ...asSession, ...killedAt('stdout', 'ended') } });
     await expect(doomed.call('wait', { id: jobOf(box) })).rejects.toThrow('closed');
     await box.invoke('wakes.inbox');
     const { call } = await box.mcp({ env: asSession });
@@ -197,10 +198,10 @@ describe('events that were taken for an answer', () => {
   test('come with the next hook when the command was killed, and not when it printed them', async () => {
     const wait = async (more) => {
       const { box, session } = withNews();
-      await box.run(['wait', jobOf(box)], { env: { ...asSession, ...more(box) } });
+      await box.run(['wait', jobOf(box)], { env: { ...asSession, ...more } });
       return session.prompt();
     };
-    const heard = await Promise.all([wait((box) => killedAt(box, 'stdout')), wait(() => ({}))]);
+    const heard = await Promise.all([wait(killedAt('stdout')), wait({})]);
     expect(heard).toEqual([expect.stringContaining(NEWS), '']);
   });
 
