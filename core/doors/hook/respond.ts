@@ -1,3 +1,4 @@
+import { win32 } from 'node:path';
 import type { HookCall, HookProtocol, Moment, Payload } from '../../agents/hooks/protocol.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -199,6 +200,12 @@ function answerCall(mio: Mio, run: HookRun, call: HookCall, attempt: Attempt): o
   return protocol.answer(call.heard ? contextFor(mio, run, call, tracked, attempt) : '', payload);
 }
 
+/** A relative folder would be taken from wherever this process runs. Windows' test passes every system's absolute paths. */
+function withSoundFolder(call: HookCall): HookCall {
+  const { cwd = '' } = call;
+  return win32.isAbsolute(cwd) && !/\0|[\\/][^\\/]{256}/.test(cwd) ? call : { ...call, cwd: undefined };
+}
+
 /** Does all that one call of a hook asks for, and returns what to print. */
 export function respond(mio: Mio, run: HookRun): object | undefined {
   const { host, protocol, payload, deadline } = run;
@@ -215,7 +222,7 @@ export function respond(mio: Mio, run: HookRun): object | undefined {
     return undefined;
   };
   const call = protocol.read(payload, mio.machine.env);
-  const answer = call ? answerCall(mio, run, call, attempt) : protocol.answer('', payload);
+  const answer = call ? answerCall(mio, run, withSoundFolder(call), attempt) : protocol.answer('', payload);
   if (obstacle) noteHookGaveUp(mio, host, obstacle);
   return answer;
 }

@@ -15,17 +15,16 @@ export interface Answer {
   snoozedUntil?: number;
 }
 
+const noEpisode = (reference: string) =>
+  new MioError('not_found', say('There is no episode of "{reference}". "mio episodes" lists them.', { reference }));
+
 /** `id` is the episode or source that the caller's own word, `answer.id`, stands for. */
 export function answerEpisodes({ store, machine }: Mio, id: string, answer: Answer): Unworded<Episode>[] {
   const { id: reference, state, note, snoozedUntil } = answer;
   return store.write(['events', 'watches'], () => {
     const named = selectEpisodes(store, 'id = @id OR source_id = @id ORDER BY event_id DESC', { id });
     const [latest] = named;
-    if (!latest)
-      throw new MioError(
-        'not_found',
-        say('There is no episode of "{reference}". "mio episodes" lists them.', { reference }),
-      );
+    if (!latest) throw noEpisode(reference);
     const changed = store.all<{ id: string }>(
       `UPDATE episodes SET state = @state, note = coalesce(@note, note), snoozed_until = @until, updated_at = @now
        WHERE (id = @id OR source_id = @id) AND ${UNRESOLVED} RETURNING id`,
@@ -54,10 +53,7 @@ export function reopenEpisode({ store, machine }: Mio, id: string): Unworded<Epi
     if (changes > 0) return found;
     throw found.length > 0
       ? new MioError('conflict', say('Episode {id} cannot be reopened: later news has taken its place.', { id }))
-      : new MioError(
-          'not_found',
-          say('There is no episode of "{reference}". "mio episodes" lists them.', { reference: id }),
-        );
+      : noEpisode(id);
   });
 }
 

@@ -4,19 +4,13 @@ import { newId } from '../../base/system/ids.ts';
 import type { Caller } from '../../contract/caller.ts';
 import { holdTelling } from './telling.ts';
 
-export interface AgentSession {
-  /** Not needed to tell sessions apart, and unknown for one named by `--session`. */
-  host?: string | null;
-  sessionId: string;
-}
-
 const LEASE_MS = 60_000;
 
-const sessionReader = ({ sessionId }: AgentSession) => `session:${sessionId}`;
+const sessionReader = (sessionId: string) => `session:${sessionId}`;
 
 /** Who gets the receipts for a call: the agent's session, else its sidecar. Nobody does for a person. */
 export function readerOf({ door, sessionId, pid }: Caller): string | undefined {
-  if (sessionId) return sessionReader({ sessionId });
+  if (sessionId) return sessionReader(sessionId);
   return door === 'mcp' ? `sidecar:${pid}` : undefined;
 }
 
@@ -45,7 +39,7 @@ export function dropReceipts(store: Store, telling: string): number {
  * Whether an event is worth a wake for this session. `later` means that the session is in a `wait` on the source, which
  * will either take the event or end; both announce the topic `wakes`.
  */
-export function needsWake({ store, machine }: Mio, eventId: number, session: AgentSession): 'yes' | 'no' | 'later' {
+export function needsWake({ store, machine }: Mio, eventId: number, { sessionId }: { sessionId: string }): 'yes' | 'no' | 'later' {
   const row = store.get<{ answer: 'yes' | 'no' | 'later' }>(
     `SELECT CASE
        WHEN EXISTS (SELECT 1 FROM event_receipts WHERE event_id = events.id AND reader = @reader) THEN 'no'
@@ -55,7 +49,7 @@ export function needsWake({ store, machine }: Mio, eventId: number, session: Age
          (SELECT 1 FROM waits WHERE source_id = events.source_id AND reader = @reader AND lease_until > @now) THEN 'later'
        ELSE 'yes' END AS answer
      FROM events WHERE id = @eventId`,
-    { eventId, reader: sessionReader(session), now: machine.now() },
+    { eventId, reader: sessionReader(sessionId), now: machine.now() },
   );
   return row?.answer ?? 'no';
 }

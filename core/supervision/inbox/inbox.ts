@@ -148,7 +148,7 @@ function sift(mio: Mio, messages: InboxRow[]): InboxRow[] {
   return messages.filter((message) => {
     const { event_id: eventId, session_id: id } = message;
     if (eventId === null) return true;
-    const owner = { host: findSession(store, id)?.host ?? message.host ?? '', sessionId: id ?? '' };
+    const owner = { sessionId: id ?? '' };
     const verdictNow = () => (machine.now() - message.created_at > KEPT_MS ? 'no' : needsWake(mio, eventId, owner));
     const verdict = verdictNow();
     if (verdict !== 'no') return verdict === 'yes';

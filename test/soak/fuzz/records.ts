@@ -101,7 +101,7 @@ export function handedIn(box) {
     const text = Array.from({ length: 10 }, () => changedLines(mutate, turns)).join('');
     box.write(join(box.mioHome, 'transcripts/aider.jsonl'), text);
     await read(box, {});
-    return column(box, `SELECT 'turns' FROM turns WHERE session_id = '${session}'`);
+    return column(box, `SELECT 'turns' FROM turns WHERE session_id = 'aider:${session}'`);
   }
   return Object.assign(attempt, { casesPerHome: 50 });
 }
