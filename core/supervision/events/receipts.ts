@@ -39,7 +39,11 @@ export function dropReceipts(store: Store, telling: string): number {
  * Whether an event is worth a wake for this session. `later` means that the session is in a `wait` on the source, which
  * will either take the event or end; both announce the topic `wakes`.
  */
-export function needsWake({ store, machine }: Mio, eventId: number, { sessionId }: { sessionId: string }): 'yes' | 'no' | 'later' {
+export function needsWake(
+  { store, machine }: Mio,
+  eventId: number,
+  { sessionId }: { sessionId: string },
+): 'yes' | 'no' | 'later' {
   const row = store.get<{ answer: 'yes' | 'no' | 'later' }>(
     `SELECT CASE
        WHEN EXISTS (SELECT 1 FROM event_receipts WHERE event_id = events.id AND reader = @reader) THEN 'no'

@@ -56,8 +56,8 @@ async function fuzzTarget(target, { seed, seconds, firstCase }) {
       const attempt = await TARGETS[target](box);
       const renewAt = number + (attempt.casesPerHome ?? Number.POSITIVE_INFINITY);
       do {
-for (const name of await runCase(attempt, `${seed} ${target} ${number++}`)) reached[name]++;
-} while (performance.now() < deadline && number < renewAt);
+        for (const name of await runCase(attempt, `${seed} ${target} ${number++}`)) reached[name]++;
+      } while (performance.now() < deadline && number < renewAt);
     } catch (error) {
       if (!faults.has(kindOf(error))) faults.set(kindOf(error), `${target}, case ${number - 1}: ${error.stack}`);
     } finally {

@@ -51,7 +51,8 @@ const column = ({ mio }, sql) => mio.store.db.prepare(sql).pluck().all();
 /** A whole home of changed transcripts at once. Of the samples that share a path, one is chosen. */
 export function transcripts(box) {
   async function attempt(mutate) {
-    for (const samples of Map.groupBy(SAMPLES, ({ path }) => path).values()) installChanged(box, mutate, mutate.pick(samples));
+    for (const samples of Map.groupBy(SAMPLES, ({ path }) => path).values())
+      installChanged(box, mutate, mutate.pick(samples));
     await read(box, {});
     return column(box, 'SELECT host FROM turns').filter((host) => HOST_NAMES.includes(host));
   }
@@ -67,7 +68,9 @@ export function hooks(box) {
     const host = mutate.pick(hooks.mustReach);
     const protocol = await HOSTS[host].loadHook();
     const session_id = `session-${mutate.below(1e9)}`;
-    const calls = Object.values(JSON.parse(recorded(host))).flat().map((call) => ({ ...call, session_id, cwd: box.project }));
+    const calls = Object.values(JSON.parse(recorded(host)))
+      .flat()
+      .map((call) => ({ ...call, session_id, cwd: box.project }));
     for (const payload of calls.map(mutate.json)) answerOf(box, { host, protocol, payload });
     await box.invoke('board.get', { all: true });
     checkLog(box);
@@ -152,7 +155,9 @@ export async function syncFiles(box) {
   async function attempt(mutate) {
     const files = sent.map(([kind, [header, ...lines]], index) => {
       // Under one id a record is changed, and under several it is added.
-      const copies = Array.from({ length: 100 }, () => changedLines(mutate, withIdsEnding(lines, 10 + mutate.below(40))));
+      const copies = Array.from({ length: 100 }, () =>
+        changedLines(mutate, withIdsEnding(lines, 10 + mutate.below(40))),
+      );
       const name = `0000000${index}.m_1.${mutate.below(2 ** 32).toString(16)}.${kind}.jsonl.gz`;
       return [name, gzipSync(jsonLines([mutate.below(20) ? header : mutate.json(header)]) + copies.join(''))];
     });
@@ -168,5 +173,7 @@ export async function syncFiles(box) {
 syncFiles.mustReach = ['turns', 'notes', 'sayings'];
 
 function withIdsEnding(lines, digits) {
-  return JSON.parse(JSON.stringify(lines).replace(/\b((?:turn|mem|rule|say)_[\da-f]+)[\da-f]{2}\b/g, (_, start) => start + digits));
+  return JSON.parse(
+    JSON.stringify(lines).replace(/\b((?:turn|mem|rule|say)_[\da-f]+)[\da-f]{2}\b/g, (_, start) => start + digits),
+  );
 }

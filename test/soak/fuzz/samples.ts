@@ -1,11 +1,12 @@
 // The hosts' sample transcripts, changed.
+
+import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { HOSTS } from '../../../core/agents/hosts/registry.ts';
 import { TurnRecorder } from '../../../core/agents/turns/recorder.ts';
 import { isObject } from '../../../core/base/system/objects.ts';
 import { HOST_NAMES } from '../../../core/contract/host-names.ts';
 import { install, jsonLines, SAMPLES } from '../../memory/observer/samples.ts';
-import { join } from 'node:path';
 
 export function changedLines(mutate, records) {
   const text = jsonLines(mutate.records(records));
@@ -57,8 +58,6 @@ export function installChanged(box, mutate, sample) {
   db.close();
   return path;
 }
-
-
 
 function readRecords(box, mutate, format, { name, path, bytes }) {
   const records = name.endsWith('.json') ? [JSON.parse(bytes)] : parsedLines(bytes);

@@ -13,6 +13,8 @@ import { mortalCommands } from './mortal.ts';
 /** As on an overloaded machine, where a hook's time is up before it has begun. */
 const OUT_OF_TIME = { MIO_HOOK_TIMEOUT_MS: '1' };
 
+const CURL_PATIENCE_MS = 2000;
+
 /** What the agents have heard. A piece of news is a job's id, or a handoff's note made to look like one. */
 function ledger() {
   const told = new Map();
@@ -22,7 +24,9 @@ function ledger() {
   return {
     told,
     hear(text, wasKilled) {
-      const heard = [...text.matchAll(/\((job_\w+)\) exited/g)].map(([, news]) => news).filter((news) => told.has(news));
+      const heard = [...text.matchAll(/\((job_\w+)\) exited/g)]
+        .map(([, news]) => news)
+        .filter((news) => told.has(news));
       for (const news of heard) add(told, news);
       if (wasKilled) for (const news of heard) add(toldByKilled, news);
     },
@@ -59,13 +63,14 @@ function listeners(box, storm, { told, hear }) {
     const input = JSON.stringify({ event, ...session, pid: process.pid, ...fields });
     const env = storm.isOver ? PATIENT : storm.random() < 0.25 ? OUT_OF_TIME : {};
     const way = storm.isOver || storm.random() < 0.7 ? launcher : direct;
-    const deaths = storm.killed.runtime;
+    const [deaths, began] = [storm.killed.runtime, performance.now()];
     const { stdout, stderr, wasKilled } = await way.run(['hook', 'pi'], { input, env });
     hear(stdout.replaceAll(quoting, ''), wasKilled);
     figures.hooks++;
     if (way === launcher && !wasKilled && stderr === '') figures.answeredByRuntime++;
-    // A call that the runtime has taken dies with it.
-    return !wasKilled && (way === direct || storm.killed.runtime === deaths);
+    // A call that the runtime has taken dies with it, also after curl has given up waiting.
+    const isInDoubt = storm.killed.runtime !== deaths || performance.now() - began > CURL_PATIENCE_MS;
+    return !wasKilled && (way === direct || env === PATIENT || !isInDoubt);
   }
 
   async function wholeHook(...given) {
@@ -97,7 +102,7 @@ function listeners(box, storm, { told, hear }) {
   /** The first waiter dies just before or just after it writes the wake. If none came, the plugin starts the next. */
   async function byWake(session, job) {
     await wholeHook(session, 'stop');
-    let text;
+    let text = '';
     for (let isDoomed = true; !text; isDoomed = false) {
       const waiter = box.start(['hook', 'pi', '--wait'], { env: isDoomed ? fate(job) : {} });
       const closed = once(waiter, 'close');
@@ -123,7 +128,11 @@ function listeners(box, storm, { told, hear }) {
       if (isDoomed) storm.count('sidecar');
       assert.equal(error, undefined);
       if (!ended) continue;
-      assert.deepEqual(events.map(({ type }) => type), ['exit'], `A wait for ${job} did not bring its end.`);
+      assert.deepEqual(
+        events.map(({ type }) => type),
+        ['exit'],
+        `A wait for ${job} did not bring its end.`,
+      );
       hear(`(${job}) exited`, isDoomed);
     }
   }

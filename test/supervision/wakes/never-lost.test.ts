@@ -63,11 +63,14 @@ test('the runtime takes up a late call by itself', async () => {
   await expect.poll(() => stateOf(box)).toBe('idle');
 });
 
-test.each(['elsewhere', '/a\0b', `/${'a'.repeat(300)}`])('a call with an impossible folder counts, without it (%#)', (cwd) => {
-  const box = sandbox();
-  idleAgent(box, 'codex', 'a').prompt('go on', { cwd });
-  expect(findSession(box.mio.store, 'a')).toMatchObject({ state: 'working', cwd: box.project });
-});
+test.each(['elsewhere', '/a\0b', `/${'a'.repeat(300)}`])(
+  'a call with an impossible folder counts, without it (%#)',
+  (cwd) => {
+    const box = sandbox();
+    idleAgent(box, 'codex', 'a').prompt('go on', { cwd });
+    expect(findSession(box.mio.store, 'a')).toMatchObject({ state: 'working', cwd: box.project });
+  },
+);
 
 test('the transcript ends a turn whose hook was killed', () => {
   const box = sandbox();
