@@ -1,10 +1,11 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { App } from 'electron';
 import { readTextIfPresent } from '../core/base/system/home.ts';
 import { derivedId } from '../core/base/system/ids.ts';
 import { launchAgentPath, launchAgentText, plistString } from '../core/base/system/launch-agent.ts';
 import { hasCustomHome, type Machine } from '../core/base/system/machine.ts';
+import { autostartPath } from '../core/base/system/xdg.ts';
 import type { DesktopState } from '../core/contract/bridge.ts';
 
 export const HIDDEN_FLAG = '--hidden';
@@ -39,9 +40,9 @@ function writeOrRemove(file: string, text: string | false): void {
   writeFileSync(file, text);
 }
 
-function autostartEntry({ env, home, mioHome }: Machine, command: Command): LoginItem {
-  const file = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'autostart', 'mio.desktop');
-  const exec = ['env', `MIO_HOME=${mioHome}`, ...command, HIDDEN_FLAG].map(desktopEntryWord).join(' ');
+function autostartEntry(machine: Machine, command: Command): LoginItem {
+  const file = autostartPath(machine);
+  const exec = ['env', `MIO_HOME=${machine.mioHome}`, ...command, HIDDEN_FLAG].map(desktopEntryWord).join(' ');
   return {
     state() {
       const entry = readTextIfPresent(file);

@@ -8,6 +8,7 @@ import { stopRuntime } from '../../base/socket/control.ts';
 import { privateFolder, readTextIfPresent } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { VERSION } from '../../base/system/version.ts';
+import { autostartPath } from '../../base/system/xdg.ts';
 import { MioError, reasonOf } from '../../contract/errors.ts';
 import { HOST_LABELS, HOST_NAMES, type HostName } from '../../contract/host-names.ts';
 import type { HostChange, HostInstall, HostSweep, Overview } from '../../contract/hosts.ts';
@@ -168,7 +169,7 @@ export async function rewire(call: Call, isRepair = false): Promise<Unworded<Hos
 
 /** What Mio puts on a machine besides the user's data and the hosts' entries. */
 function programFiles(machine: Machine, hasJobs: boolean): string[] {
-  const autostart = join(machine.env.XDG_CONFIG_HOME || join(machine.home, '.config'), 'autostart', 'mio.desktop');
+  const autostart = autostartPath(machine);
   return [
     ...(ownsCommandLink(machine) ? [commandLinkPath(machine)] : []),
     ...(readTextIfPresent(autostart)?.includes(basename(machine.mioHome)) ? [autostart] : []),

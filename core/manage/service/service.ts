@@ -1,4 +1,5 @@
 // Has the system's service manager keep the runtime going on a machine without the tray app.
+
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
@@ -9,6 +10,7 @@ import { derivedId } from '../../base/system/ids.ts';
 import { launchAgentPath, launchAgentText } from '../../base/system/launch-agent.ts';
 import { hasCustomHome, type Machine } from '../../base/system/machine.ts';
 import { oneLine } from '../../base/system/text.ts';
+import { userConfigFolder } from '../../base/system/xdg.ts';
 import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
 
@@ -38,7 +40,7 @@ function systemdUnit(machine: Machine): SystemService {
   const variables = Object.entries(keeperEnv(machine)).map(([name, value]) => unitWord(`${name}=${value}`));
   const words = keeperCommand(machine).map((word) => unitWord(word).replaceAll('$', () => '$$'));
   return {
-    file: join(machine.env.XDG_CONFIG_HOME || join(machine.home, '.config'), 'systemd', 'user', unit),
+    file: join(userConfigFolder(machine), 'systemd', 'user', unit),
     text: `[Unit]
 Description=Mio's runtime
 
