@@ -78,6 +78,16 @@ const configuration: Configuration = {
     executableName: 'mio-desktop',
     maintainer: 'The Mio contributors',
   },
+  deb: {
+    // electron-builder's own list lacks the last two, without which not even a hook starts.
+    depends: [
+      ...'libgtk-3-0 libnotify4 libnss3 libxss1 libxtst6 xdg-utils libatspi2.0-0 libuuid1 libsecret-1-0'.split(' '),
+      'libgbm1',
+      'libasound2t64 | libasound2',
+    ],
+    // With curl, a hook need not start Electron.
+    recommends: ['curl', 'git'],
+  },
   // No version in the name: hosts are pointed at this file, and an upgrade replaces it.
   appImage: { artifactName: `Mio-${ARCH}.AppImage` },
 };
