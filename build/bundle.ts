@@ -4,7 +4,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
 import { copyOwnKoffiBinding } from './koffi-bindings.ts';
 import { lateImports } from './late-imports.ts';
-import { usedMcpOnly, withoutHostParts } from './lean-imports.ts';
+import { usedMcpOnly, usedStopwordsOnly, withoutHostParts } from './lean-imports.ts';
 import { copyEngine, engineBinding } from './model-engine.ts';
 import { licenceNotices } from './notices.ts';
 import { copyOwnPtyBinding } from './pty-bindings.ts';
@@ -26,6 +26,12 @@ function replaceFile(path: string, contents: Uint8Array): void {
 /** esbuild leaves regular expressions unescaped, and one such letter makes V8 hold the whole source at two bytes each. */
 function inAscii(code: string): string {
   return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** core/doors/entry/run-cached.ts runs these. To wrap them there would copy megabytes at each start. */
+function wrappedIfCached(path: string, code: string): string {
+  const isCached = ['cli', 'hook', 'mcp'].includes(basename(path, '.cjs'));
+  return isCached ? `(function (module, require, __filename, __dirname) {${code}})` : code;
 }
 
 /**
@@ -55,7 +61,7 @@ async function bundlePrograms(): Promise<void> {
     external: ['electron'],
     // core/doors/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
     supported: { 'dynamic-import': false },
-    plugins: [await lateImports(root), engineBinding, usedMcpOnly],
+    plugins: [await lateImports(root), engineBinding, usedMcpOnly, usedStopwordsOnly],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
@@ -73,7 +79,7 @@ async function bundlePrograms(): Promise<void> {
   ]);
   const outputFiles = results.flatMap((result) => result.outputFiles);
   const inputs = new Set(results.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
-  for (const { path, text } of outputFiles) replaceFile(path, Buffer.from(inAscii(text)));
+  for (const { path, text } of outputFiles) replaceFile(path, Buffer.from(wrappedIfCached(path, inAscii(text))));
   const notices = licenceNotices([...inputs].map((file) => join(root, file)));
   replaceFile(join(dist, 'bin', 'LICENCES.md'), Buffer.from(notices));
 }

@@ -1,6 +1,6 @@
 // Hooks, commands and sidecars each use a small part of Mio, and pay at every start for what they load. So in a bundle
 // a module is loaded when one of its exports is first used, not when it is imported. An import therefore must not be
-// there for a side effect, and an exported variable must not change.
+// there for a side effect, and an exported variable must not change. The build refuses both.
 import { globSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
@@ -14,6 +14,20 @@ const EXPORTS = /^var \w+_exports = \{\};\n(?:__export\(\w+, (\{[^}]*\})\);\n)?m
 
 const isLibrary = (specifier: string) =>
   !specifier.startsWith('.') && !isBuiltin(specifier) && specifier !== 'electron';
+
+/** `code` is the module in CommonJS, and `exported` its exports as `{ name: variable }`. */
+function refuseWhatCannotWait(path: string, code: string, exported = ''): void {
+  const used = new Set([...code.matchAll(USE)].map(([, variable]) => variable));
+  for (const [, variable, specifier] of code.matchAll(IMPORT)) {
+    if (used.has(variable)) continue;
+    throw new Error(`${path} would never load ${specifier}. Import from it by name, and use what is imported.`);
+  }
+  const changing = new Set([...code.matchAll(/^(?:let|var) ([\w$]+)/gm)].map(([, variable]) => variable));
+  for (const [, variable] of exported.matchAll(/: ([\w$]+),?$/gm)) {
+    if (changing.has(variable))
+      throw new Error(`${path} exports ${variable}, whose changes no importer would see. Export a function instead.`);
+  }
+}
 
 /** `noteUse` hears of each export that is taken from a library. */
 async function withLateImports(
@@ -32,6 +46,7 @@ async function withLateImports(
     return name === 'default' && !isLibrary(specifier) ? loaded : `${loaded}.${name}`;
   }
   const exported = EXPORTS.exec(code)?.[1]?.replaceAll('() => ', '');
+  refuseWhatCannotWait(path, code, exported);
   // core/doors/entry/run-cached.ts learns from the list whether its cache is complete.
   return [
     code.replace(EXPORTS, ''),

@@ -4,6 +4,7 @@ import Database from 'better-sqlite3';
 import { codeOf } from '../../contract/errors.ts';
 import { privateFolder } from '../system/home.ts';
 import type { Machine } from '../system/machine.ts';
+import { statOf } from '../system/stat.ts';
 import { backUpBeforeMigrating } from './backups.ts';
 import { dropBallast, keepBallast } from './ballast.ts';
 import { explainStoreError } from './failures.ts';
@@ -21,8 +22,29 @@ export interface OpenOptions {
   onUpgraded?(machine: Machine): void;
 }
 
+const LONG_LOG_BYTES = 2 ** 20;
+
+const PRAGMAS = `
+  PRAGMA synchronous = NORMAL;
+  -- On macOS a plain sync leaves a checkpoint in the drive's cache, while the log is already being overwritten.
+  PRAGMA checkpoint_fullfsync = ON;
+  PRAGMA foreign_keys = ON;
+  -- Forgetting must leave no copy, including those that earlier edits freed.
+  PRAGMA secure_delete = ON;
+  PRAGMA journal_size_limit = 16777216;
+  -- A checkpoint takes tens of milliseconds. The observer's comes sooner, which spares an agent's call.
+  PRAGMA wal_autocheckpoint = 4000;`;
+
 export function databasePath(machine: Machine): string {
   return join(machine.mioHome, 'mio.db');
+}
+
+/**
+ * A hook leaves without closing the store, which spares it a checkpoint. Unless another process has the store open, the
+ * next one then reads the whole log, so past this length it is time to close.
+ */
+export function hasLongLog(machine: Machine): boolean {
+  return (statOf(`${databasePath(machine)}-wal`)?.size ?? 0) > LONG_LOG_BYTES;
 }
 
 export function openStore(machine: Machine, options: OpenOptions = {}): Store {
@@ -47,15 +69,7 @@ function connect(machine: Machine, options: OpenOptions): Store {
     db = new Database(path, { timeout: busyTimeoutMs });
     if (copy) db.pragma('journal_mode = DELETE');
     else enableWal(db, busyTimeoutMs);
-    db.pragma('synchronous = NORMAL');
-    // On macOS a plain sync leaves a checkpoint in the drive's cache, while the log is already being overwritten.
-    db.pragma('checkpoint_fullfsync = ON');
-    db.pragma('foreign_keys = ON');
-    // Forgetting must leave no copy, including those that earlier edits freed.
-    db.pragma('secure_delete = ON');
-    db.pragma('journal_size_limit = 16777216');
-    // A checkpoint takes tens of milliseconds. The observer's comes sooner, which spares an agent's call.
-    db.pragma('wal_autocheckpoint = 4000');
+    db.exec(PRAGMAS);
     const isUpgraded = migrate(db, migrations, (version) => copy || backUpBeforeMigrating(path, version, machine));
     if (isUpgraded) options.onUpgraded?.(machine);
     return new Store(db, migrations.length);
@@ -70,7 +84,7 @@ function enableWal(db: Database.Database, timeoutMs: number): void {
   const deadline = process.uptime() + timeoutMs / 1000;
   for (;;) {
     try {
-      db.pragma('journal_mode = WAL');
+      db.exec('PRAGMA journal_mode = WAL');
       return;
     } catch (error) {
       if (!codeOf(error)?.startsWith('SQLITE_BUSY') || process.uptime() > deadline) throw error;

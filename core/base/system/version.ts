@@ -3,9 +3,6 @@ import manifest from '../../../package.json' with { type: 'json' };
 
 export const VERSION: string = manifest.version;
 
-/** The Node that Mio is built and tested on. */
-export const NODE_VERSION: string = manifest.devDependencies.node;
-
 /** Negative when `a` is the older release. */
 export function compareVersions(a: string, b: string): number {
   // The usual case, for which the library need not load.

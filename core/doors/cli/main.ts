@@ -63,7 +63,7 @@ async function main(words: string[]): Promise<void> {
         if (text) terminal.line(text);
       },
     };
-    addCommands(program, cli);
+    addCommands(program, cli, words);
     await program.parseAsync(words.length > 0 ? words : ['--help'], { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
@@ -79,4 +79,6 @@ async function main(words: string[]): Promise<void> {
 
 // `mio logs ID | head` closes the pipe early.
 process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+// Spares Node its orderly freeing of all memory.
+process.once('beforeExit', () => process.exit());
 void main(process.argv.slice(2));

@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import manifest from '../../../package.json' with { type: 'json' };
 import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
-import { NODE_VERSION } from '../../base/system/version.ts';
 import { MioError, published, toFailure } from '../../contract/errors.ts';
 import { verbatim } from '../../contract/message.ts';
 
@@ -32,7 +32,7 @@ function fetchNode(machine: Machine, folder: string, binary: string): void {
   process.stderr.write(`Mio needs Node 24. Fetching it once, with npm, into ${folder}...\n`);
   const scratch = mkdtempSync(join(privateFolder(machine), 'node-'));
   try {
-    const command = `npm install ${name}@${NODE_VERSION} --prefix . --global=false --no-save --no-bin-links --ignore-scripts --no-audit --loglevel=error`;
+    const command = `npm install ${name}@${manifest.devDependencies.node} --prefix . --global=false --no-save --no-bin-links --ignore-scripts --no-audit --loglevel=error`;
     const { stderr } = spawnSync(command, { cwd: scratch, shell: true, encoding: 'utf8', windowsHide: true });
     const fetched = join(scratch, 'node_modules', name, 'bin');
     if (!existsSync(fetched)) throw needs(`npm could not fetch ${name} (${stderr.trim().split('\n')[0]}).`);

@@ -1,7 +1,6 @@
 // Node's own compile cache holds only a file's top level, which leaves every function to be compiled at each start.
 // This one is taken after a run, and so holds the functions too.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { type Machine, programPath } from '../../base/system/machine.ts';
@@ -54,15 +53,17 @@ function save(file: string, { modules, code }: Cache): void {
   }
 }
 
-/** Runs a bundle. Each `use` of it has a cache of its own, which grows when a run loads a further module. */
+/**
+ * Runs a bundle that build/bundle.ts has wrapped in a function. Each `use` of it has a cache of its own, which grows
+ * when a run loads a further module.
+ */
 export function runCached(machine: Machine, program: string, use: string): void {
   const path = programPath(machine, program);
   // npm gives every file the same modification time.
   const { size, ctimeMs } = statSync(path);
   const file = join(cacheFolder(machine), [use, size, ctimeMs, process.versions.v8].join('-'));
   const cache = load(file);
-  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(path, 'latin1')}\n})`;
-  const script = new Script(source, { filename: path, cachedData: cache?.code });
+  const script = new Script(readFileSync(path, 'latin1'), { filename: path, cachedData: cache?.code });
   const known = (script.cachedDataRejected === false && cache?.modules) || [];
   const loadedModules: number[] = [];
   Object.assign(globalThis, { loadedModules });
@@ -72,6 +73,6 @@ export function runCached(machine: Machine, program: string, use: string): void 
   }
   process.once('exit', saveIfGrown);
   setTimeout(() => process.off('exit', saveIfGrown) && saveIfGrown(), SAVE_AFTER_MS).unref();
-  const module = { exports: {} };
-  script.runInThisContext()(module.exports, createRequire(path), module, path, dirname(path));
+  // This file's `require` serves, since all the bundles lie in one folder.
+  script.runInThisContext()({}, require, path, dirname(path));
 }

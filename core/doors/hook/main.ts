@@ -5,6 +5,7 @@ import type { HookProtocol } from '../../agents/hooks/protocol.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
 import { readSettings } from '../../base/settings/settings.ts';
 import type { Mio } from '../../base/store/mio.ts';
+import { hasLongLog } from '../../base/store/open.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
 import { endTelling, newTelling } from '../../supervision/events/telling.ts';
@@ -18,13 +19,16 @@ const machine = currentMachine(__dirname);
 const limitMs = timeLimitMs(machine.env);
 const deadline = deadlineAfter(limitMs);
 
+/** Only when it is needed, since making the stream takes time. */
+const output = () => process.stdout.on('error', () => process.exit(0));
+
 const write = (stream: NodeJS.WriteStream, text: string) =>
   new Promise<boolean>((done) => stream.write(text, (error) => done(!error)));
 
 async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): Promise<number> {
   const { streamWakes, waitAsHook } = await import('./waiter.ts');
   if (protocol.events.length === 0) {
-    if (!readSettings(mio.store).paused) await streamWakes(mio, host);
+    if (!readSettings(mio.store).paused) await streamWakes(mio, host, output());
     return 0;
   }
   const call = protocol.read(await readPayload(process.stdin, limitMs), machine.env);
@@ -49,15 +53,15 @@ async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
   const payload = await readPayload(process.stdin, limitMs);
   const telling = newTelling();
   const text = await answerHook(mio, { host, payload, deadline, telling });
-  endTelling(machine, telling, text !== '' && (await write(process.stdout, text)));
+  endTelling(machine, telling, text !== '' && (await write(output(), text)));
   if (Object.keys(payload).length > 0 && !closesInput(machine, host)) await lookAtInput(host);
+  if (hasLongLog(machine)) mio.close();
   return 0;
 }
 
 const words = process.argv.slice(3);
 const host = toHostName(words.find((word) => !word.startsWith('-')));
 const waits = words.includes('--wait');
-process.stdout.on('error', () => process.exit(0));
 if (host) {
   const mio = openForHooks(machine, waits ? undefined : limitMs);
   main(mio, host, waits)

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import type { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parsePayload, textOf } from '../../agents/hooks/payload.ts';
 import type { Waiting } from '../../agents/hooks/protocol.ts';
@@ -117,7 +118,7 @@ export async function waitAsHook(
 }
 
 /** For Mio's plugins: reads `{session_id}` lines, and writes a `{session_id, text}` line for each wake. */
-export async function streamWakes(mio: Mio, host: HostName): Promise<void> {
+export async function streamWakes(mio: Mio, host: HostName, output: Writable): Promise<void> {
   const { promise: ended, resolve: end, reject: fail } = Promise.withResolvers<void>();
   createInterface({ input: process.stdin })
     .on('close', end)
@@ -131,6 +132,6 @@ export async function streamWakes(mio: Mio, host: HostName): Promise<void> {
       }
     });
   const send: Route['send'] = ({ session_id, text }, endTelling) =>
-    process.stdout.write(`${JSON.stringify({ session_id, text })}\n`, (error) => endTelling(!error));
+    output.write(`${JSON.stringify({ session_id, text })}\n`, (error) => endTelling(!error));
   await wait(mio, send, ended);
 }

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { z } from 'zod';
 import { replaceOlderRuntime } from '../../base/socket/succession.ts';
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
@@ -13,6 +14,9 @@ const PARENT_CHECK_MS = 2000;
 
 /** How long calls already read may still answer after the host has closed stdin. */
 const DRAIN_MS = 1500;
+
+// Compiling a parser for each of the protocol's schemas takes longer than a session's messages take without.
+z.config({ jitless: true });
 
 // Not strict: a host's config may hold flags of a later release.
 const { values } = parseArgs({ options: { tools: { type: 'string' } }, strict: false });

@@ -38,9 +38,8 @@ interface Stage {
   run(store: Store, rowids: number[]): void;
 }
 
-const REDACTING = REDACTED_TABLES.map(
-  (table): Stage => ({ table, run: (store, rowids) => redactRows(store, table, rowids) }),
-);
+const redactingStages = () =>
+  REDACTED_TABLES.map((table): Stage => ({ table, run: (store, rowids) => redactRows(store, table, rowids) }));
 
 function storeStages(mio: Mio): Stage[] {
   const eachId = (table: string, condition: string, work: (id: string) => void): Stage => ({
@@ -51,7 +50,7 @@ function storeStages(mio: Mio): Stage[] {
     },
   });
   return [
-    ...REDACTING,
+    ...redactingStages(),
     eachId('turns', 'seq NOT IN (SELECT seq FROM turn_terms)', (id) => digestTurn(mio, id)),
     // Errors are known by other lines than an older Mio went by.
     eachId('turns', "steps != '[]' AND NOT undone", (id) => relearnFixes(mio.store, id)),
@@ -89,7 +88,7 @@ function stepInBackup(mio: Mio, cursor: Cursor): Cursor | undefined {
     try {
       store.db.pragma('journal_mode = DELETE');
       store.db.pragma('secure_delete = ON');
-      return store.write([], () => step(store, REDACTING, cursor));
+      return store.write([], () => step(store, redactingStages(), cursor));
     } finally {
       store.close();
     }

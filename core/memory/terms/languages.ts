@@ -4,7 +4,7 @@ import lists from 'stopwords-iso' with { type: 'json' };
 import { COMMON_TERMS } from './common-terms.ts';
 import { fold, wordPattern, wordTerms } from './terms.ts';
 
-const LANGUAGE_CODES = 'cs da de es fi fr id it nl no pl pt ru sv tr vi'.split(' ') as (keyof typeof lists)[];
+export const LANGUAGE_CODES = 'cs da de es fi fr id it nl no pl pt ru sv tr vi'.split(' ') as (keyof typeof lists)[];
 
 /** One such word is chance, as "man" or "os" is in English. */
 const FEWEST_SIGNS = 2;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { addCommands, createProgram } from '../../../core/doors/cli/program.ts';
+import { addCommands, createProgram, GROUPS } from '../../../core/doors/cli/program.ts';
 
 const program = createProgram();
 addCommands(program, { mio: {} });
@@ -15,6 +15,19 @@ function examplesOf(command) {
 test("every command's help has examples", () => {
   const bare = everyCommand(program).filter((command) => examplesOf(command).length === 0);
   expect(bare.map((command) => `${command.parent.name()} ${command.name()}`)).toEqual([]);
+});
+
+test('a command that is named is added without the others', () => {
+  const named = Object.values(GROUPS).flatMap((parts) => parts.flatMap(([commands]) => commands.split(' ')));
+  const all = program.commands.flatMap((command) => [command.name(), ...command.aliases()]);
+  expect([...named, 'completion'].sort()).toEqual(all.sort());
+  for (const name of named) {
+    const alone = createProgram();
+    addCommands(alone, { mio: {} }, ['--json', name]);
+    const helpIn = (one) => everyCommand(one._findCommand(name)).map((command) => command.helpInformation());
+    expect(helpIn(alone)).toEqual(helpIn(program));
+    expect(alone.commands.length).toBeLessThan(10);
+  }
 });
 
 test('the examples use only options that exist', () => {

@@ -3,7 +3,6 @@ import { MioError } from '../../../contract/errors.ts';
 import { verbatim } from '../../../contract/message.ts';
 import type { AddCommands } from '../cli.ts';
 import { COMPLETION_SCRIPTS, completions } from '../completion.ts';
-import { commonExamples } from '../examples.ts';
 import { failedWith } from '../failed-with.ts';
 import { examples } from '../options.ts';
 
@@ -30,8 +29,6 @@ export const addPackageCommands: AddCommands = (program, cli) => {
     .action(async ({ add }: { add?: boolean }) => {
       cli.print(await cli.invoke(add ? 'path.add' : 'path.status', {}), ({ message }) => message);
     });
-
-  program.addHelpText('afterAll', commonExamples);
 
   const shells = Object.keys(COMPLETION_SCRIPTS);
   program
