@@ -25,7 +25,9 @@ const SHORT = 200;
 /** Two Chinese characters say about as much as a word. */
 function wordsBeyondRoutine(text: string): string[] {
   const plain = text.toLowerCase().replace(CHINESE_ROUTINE, ' ');
-  const words = plain.match(/\p{sc=Han}{1,2}|[^\P{L}\p{sc=Han}]+/gu) ?? [];
+  // Unicode classes take a hook milliseconds to compile.
+  const pattern = /^[\s!-~]*$/.test(plain) ? /[a-z]+/g : /\p{sc=Han}{1,2}|[^\P{L}\p{sc=Han}]+/gu;
+  const words = plain.match(pattern) ?? [];
   return words.filter((word) => !ROUTINE.has(word) && !/^[a-z]$/.test(word));
 }
 

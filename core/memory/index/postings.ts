@@ -57,6 +57,11 @@ export function lookUp(
   return { ids, count: Math.min(corpus.records, (limit * (newest - first)) / (newest - oldest || 1)), complete: false };
 }
 
+/** False only for an entry that surely lacks the form. */
+export function mayContain(postings: Postings, id: number): boolean {
+  return contains(postings, id) || (!postings.complete && id < (postings.ids.at(-1) ?? 0));
+}
+
 export function contains({ ids }: Postings, id: number): boolean {
   let low = 0;
   let high = ids.length;

@@ -20,13 +20,20 @@ const BREAKS = [/\n(?=#{1,6} )/g, /\n\s*\n/g, /\n/g, /[.!?]\s|[。！？]/g, /\s
 const SHORTEST = 0.55;
 const PASSAGE_BREAK = '\n\n';
 
+/** The end of the break that lies nearest to `even`, or 0. */
+function nearestBreak(text: string, pattern: RegExp, even: number): number {
+  let nearest = 0;
+  while (pattern.test(text)) {
+    const place = pattern.lastIndex;
+    if (place > SHORTEST * even && Math.abs(place - even) < Math.abs(nearest - even)) nearest = place;
+  }
+  return nearest;
+}
+
 function firstCut(text: string, remaining: number): number {
   const even = remaining / Math.ceil(remaining / PIECE_SIZE);
   for (const pattern of BREAKS) {
-    const places = [...text.matchAll(pattern)].map(({ 0: found, index }) => index + found.length);
-    const [nearest] = places
-      .filter((place) => place > SHORTEST * even)
-      .sort((left, right) => Math.abs(left - even) - Math.abs(right - even));
+    const nearest = nearestBreak(text, pattern, even);
     if (nearest) return nearest;
   }
   const place = Math.floor(even);

@@ -1,19 +1,22 @@
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { SearchPage, SearchResult } from '../../contract/memory.ts';
-import { objectionTo, rulesAgainst } from '../rules/corrections.ts';
+import { nextTurn, objectionIn, rulesAgainst } from '../rules/corrections.ts';
 import { isTiedTo } from './globs.ts';
 
 /** Those of the results below a turn in which the user corrected it. */
 function correctionsAmong(store: Store, result: SearchResult, below: SearchResult[]): SearchResult[] {
-  const mayCorrect = ({ kind, sessionId }: SearchResult) => kind === 'rule' || sessionId === result.sessionId;
-  if (result.type !== 'turn' || !below.some(mayCorrect)) return [];
+  const hasRule = below.some(({ kind }) => kind === 'rule');
+  const hasSameSession = below.some(({ sessionId }) => sessionId === result.sessionId);
+  if (result.type !== 'turn' || !(hasRule || hasSameSession)) return [];
   const turn = store.get<TurnRow>(
     'SELECT session_id, project_id, started_at, files FROM turns WHERE id = ?',
     result.id,
   );
   if (!turn) return [];
-  const ids = [...rulesAgainst(store, turn, isTiedTo).map(({ id }) => id), objectionTo(store, turn)?.turn.id];
+  const ids = hasRule ? rulesAgainst(store, turn, isTiedTo).map(({ id }) => id) : [];
+  const next = hasSameSession ? nextTurn(store, turn) : undefined;
+  if (next && below.some(({ id }) => id === next.id) && objectionIn(next)) ids.push(next.id);
   return below.filter(({ id }) => ids.includes(id));
 }
 

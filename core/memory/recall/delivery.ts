@@ -61,5 +61,5 @@ export function deliverSections(mio: Mio, to: Listener, trigger: Trigger, sectio
 }
 
 export function deliver(mio: Mio, to: Listener, trigger: Trigger, items: Item[]): string | null {
-  return deliverSections(mio, to, trigger, [{ entries: items }]);
+  return items.length > 0 ? deliverSections(mio, to, trigger, [{ entries: items }]) : null;
 }

@@ -1,6 +1,6 @@
 import { isChatter } from '../terms/chatter.ts';
 import { COMMON_TERMS } from '../terms/common-terms.ts';
-import { termsOf } from '../terms/terms.ts';
+import { termList, wordList } from '../terms/word-lists.ts';
 
 // A store of twenty notes cannot tell which words are common, so these lists say it.
 
@@ -22,7 +22,11 @@ export const EVERYDAY = 0.3;
 const BY_TIER = [EVERYDAY, 0.5, 0.75];
 export const RARE = 1.25;
 
-let weights: Map<string, number> | undefined;
+const WEIGHTS = [
+  { has: wordList(OPENINGS), weight: SLIGHT },
+  { has: wordList(`${REQUESTS} ${CONVERSATION}`), weight: EVERYDAY },
+  ...COMMON_TERMS.map((terms, tier) => ({ has: termList(terms), weight: BY_TIER[tier] ?? 0 })),
+];
 
 /** How much a term says about a subject, before looking at the store: from 0 for chatter to `RARE`. */
 export function priorSpecificity(term: string): number {
@@ -32,11 +36,6 @@ export function priorSpecificity(term: string): number {
     return characters.length > 1 && !characters.some((character) => CHATTER_CJK.includes(character)) ? 0.8 : 0;
   }
   if (isChatter(term)) return 0;
-  weights ??= new Map([
-    ...COMMON_TERMS.flatMap((terms, tier) => terms.split(/\s+/).map((common) => [common, BY_TIER[tier] ?? 0] as const)),
-    ...termsOf(`${REQUESTS} ${CONVERSATION}`).map((common) => [common, EVERYDAY] as const),
-    ...termsOf(OPENINGS).map((opening) => [opening, SLIGHT] as const),
-  ]);
   if (/^(?:\d{1,2}|.)$/.test(term)) return SLIGHT;
-  return weights.get(term) ?? (term.length > 2 ? RARE : 0.5);
+  return WEIGHTS.find(({ has }) => has(term))?.weight ?? (term.length > 2 ? RARE : 0.5);
 }

@@ -9,8 +9,7 @@ import { likenessesOf, nearestEntries } from '../meaning/nearness.ts';
 import { sketchesOf } from '../meaning/sketches.ts';
 import type { Vector } from '../model/vector.ts';
 import { type Entry, loadEntries } from '../search/rank.ts';
-import { foreignFunctionWords } from '../terms/languages.ts';
-import { termsOf } from '../terms/terms.ts';
+import { foreignFunctionTerms } from '../terms/languages.ts';
 import { type Clue, overlaps, specificityOf } from './clues.ts';
 import { judgeNote, judgeTurn } from './likeness.ts';
 import { noteEvidence } from './note-relevance.ts';
@@ -87,9 +86,15 @@ function toClue(concept: Concept, shortlists: Shortlist[]): Clue {
 const massOf = <Word extends Concept>(words: Word[], weight: (word: Word) => number) =>
   words.reduce((all, word) => all + (word.joined ? 0 : weight(word)), 0);
 
+const saysEnough = (words: Concept[]) => massOf(words, ({ term }) => priorSpecificity(term)) >= 1;
+
+/** Empty for a text that names too little, such as "ok, go on". */
 function subjectOf(text: string): Concept[] {
-  const functionTerms = new Set(termsOf(foreignFunctionWords(text).join(' ')));
-  return parseQuery(text).filter(({ term }) => priorSpecificity(term) > 0 && !functionTerms.has(term));
+  const words = parseQuery(text).filter(({ term }) => priorSpecificity(term) > 0);
+  if (!saysEnough(words)) return [];
+  const functionTerms = foreignFunctionTerms(text);
+  const subject = words.filter(({ term }) => !functionTerms.has(term));
+  return saysEnough(subject) ? subject : [];
 }
 
 function candidatesOf(store: Store, { corpus, weighed }: Shortlist, { filter, vector, sessionId }: Occasion): Entry[] {
@@ -107,7 +112,7 @@ function candidatesOf(store: Store, { corpus, weighed }: Shortlist, { filter, ve
 export function relevantRecords(store: Store, text: string, occasion: Occasion): Relevant[] {
   const { filter, vector, now } = occasion;
   const query = subjectOf(text);
-  if (massOf(query, ({ term }) => priorSpecificity(term)) < 1) return [];
+  if (query.length === 0) return [];
   const corpora = corporaOf(store, filter);
   const rarestFirst = query.toSorted((left, right) => priorSpecificity(right.term) - priorSpecificity(left.term));
   const shortlists = corpora.map((corpus) => shortlist(store, corpus, rarestFirst, filter));

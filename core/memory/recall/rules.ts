@@ -9,7 +9,7 @@ import { toHostName } from '../../contract/host-names.ts';
 import { type Message, say, verbatim } from '../../contract/message.ts';
 import { isRepositoryNote, type NoteRow, noteRow } from '../notes/rows.ts';
 import { logInjection } from '../recall-log/log.ts';
-import { objectionTo, rulesAgainst } from '../rules/corrections.ts';
+import { nextTurn, objectionIn, rulesAgainst } from '../rules/corrections.ts';
 import { saidIn } from '../rules/instruction-files.ts';
 import { commandsOf } from '../rules/rule-notes.ts';
 import { sessionsOf } from '../rules/sayings.ts';
@@ -81,11 +81,12 @@ function correctionsOf(store: Store, item: Item, isNeeded: (rule: NoteRow) => bo
   // What a rule has since forbidden is no example to follow.
   const rules = rulesAgainst(store, turn, isTiedTo);
   if (rules.length > 0) return rules.filter(isNeeded).map((rule) => ruleItem(store, rule, reason));
-  const objection = objectionTo(store, turn);
+  const next = nextTurn(store, turn);
+  const objection = next && objectionIn(next);
   if (!objection) return [item];
-  const text = clipBytes(quoted(objection.words), RULE_BYTES);
-  const line = itemLine(["the user's correction of the next item", objection.turn.id], text, []);
-  return [{ id: objection.turn.id, type: 'turn', reason, line }, item];
+  const text = clipBytes(quoted(objection), RULE_BYTES);
+  const line = itemLine(["the user's correction of the next item", next.id], text, []);
+  return [{ id: next.id, type: 'turn', reason, line }, item];
 }
 
 /** Puts what the user said against a turn before it, and leaves out the rules that the host has from the project. */

@@ -1,4 +1,4 @@
-import { wordGroups } from '../terms/synonyms.ts';
+import { wordGroups } from '../terms/word-lists.ts';
 
 // Words that come up together, a topic to a line or between bars. One shared word is often chance: "cursor" may be
 // about paging or about a text field. The words around it tell which.

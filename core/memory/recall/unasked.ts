@@ -15,6 +15,7 @@ import type { Vector } from '../model/vector.ts';
 import { outdatedNotes } from '../notes/outdated.ts';
 import { type NoteRow, SELECT_NOTES, successors } from '../notes/rows.ts';
 import { matcherOf } from '../search/excerpt.ts';
+import { isAllChatter } from '../terms/chatter.ts';
 import { currentNotes } from './current-notes.ts';
 import { type Audience, deliver, type Listener, listenerOf } from './delivery.ts';
 import { covers } from './globs.ts';
@@ -77,9 +78,10 @@ export const withoutCommand = (prompt: string) => prompt.replace(/^\s*\/[\w:-]+(
 /** `vector` is the meaning of the prompt `withoutCommand`. */
 export function promptContext(mio: Mio, audience: Audience, fullPrompt: string, vector?: Vector): string | null {
   const { store } = mio;
-  const to = listenerOf(mio, audience);
   // A wake reaches some hosts as a prompt.
-  if (!to || /^\s*<mio-/.test(fullPrompt)) return null;
+  if (/^\s*<mio-/.test(fullPrompt) || isAllChatter(fullPrompt)) return null;
+  const to = listenerOf(mio, audience);
+  if (!to) return null;
   const half = PROMPT_LENGTH / 2;
   const prompt = redact(
     fullPrompt.length > PROMPT_LENGTH ? `${fullPrompt.slice(0, half)}\n${fullPrompt.slice(-half)}` : fullPrompt,
@@ -94,13 +96,9 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string, 
   const notes = relevant.filter(({ entry }) => entry.type === 'note').slice(0, MAX_PROMPT_ITEMS);
   const history = relevant.filter(({ entry }) => entry.type !== 'note').slice(0, 3);
   const fixes = knownFixItems(mio, to, prompt);
-  const earlier = fixes.length > 0 ? fixes : history.flatMap((match) => historyItem(store, match, prompt) ?? []);
-  return deliver(
-    mio,
-    to,
-    'prompt',
-    heedingRules(store, to, [...relevantNoteItems(store, to, notes), ...earlier.slice(0, 1)]),
-  );
+  const earlier = fixes[0] ?? Iterator.from(history).map((match) => historyItem(store, match, prompt)).find(Boolean);
+  const items = [...relevantNoteItems(store, to, notes), ...(earlier ? [earlier] : [])];
+  return deliver(mio, to, 'prompt', heedingRules(store, to, items));
 }
 
 /** `output` is what the failed command printed. */

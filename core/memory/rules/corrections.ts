@@ -13,15 +13,19 @@ type Earlier = Pick<TurnRow, 'session_id' | 'project_id' | 'started_at' | 'files
 
 const MAX_RULES = 200;
 
-/** The user's next message, if it objects. */
-export function objectionTo(store: Store, turn: Earlier): { turn: TurnRow; words: string } | undefined {
-  const next = store.get<TurnRow>(
+/** The one that the user began next in its session. */
+export function nextTurn(store: Store, turn: Earlier): TurnRow | undefined {
+  return store.get<TurnRow>(
     `${SELECT_TURNS} WHERE session_id = @session_id AND started_at > @started_at AND agent_id IS NULL AND origin = 'user'
      AND NOT undone ORDER BY started_at LIMIT 1`,
     turn,
   );
-  const [words] = next ? messagesOf(next) : [];
-  return next && words && objects(words) ? { turn: next, words } : undefined;
+}
+
+/** The user's opening message, if it objects to what went before. */
+export function objectionIn(turn: TurnRow): string | undefined {
+  const [words] = messagesOf(turn);
+  return words && objects(words) ? words : undefined;
 }
 
 /** Whether a text names a file, as "the seed data" names 001-SeedData.sql. */
@@ -50,7 +54,8 @@ export function rulesAgainst(
   );
   return later.filter((rule) => {
     if (rule.answers) return true;
+    if (files.length === 0 || !NEGATION.test(rule.content)) return false;
     const { terms } = gistOf(rule.content);
-    return NEGATION.test(rule.content) && files.some((path) => isTiedTo(rule, path) || namesFile(terms, path));
+    return files.some((path) => isTiedTo(rule, path) || namesFile(terms, path));
   });
 }

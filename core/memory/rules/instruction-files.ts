@@ -27,10 +27,11 @@ export function saidIn(root: string | null, file: string | undefined): (instruct
     const imported = Array.from(own.matchAll(/^@(?:\.\/)?([\w-]+\.md)\s*$/gm), ([, name = '']) =>
       textOf(join(root ?? '', name)),
     );
-    return [own, ...imported].flatMap((text) => text.split(/\n\s*(?=[-*#\d\n])|\n\s*\n/)).map(gistOf);
+    return [own, ...imported].filter(Boolean).flatMap((text) => text.split(/\n\s*(?=[-*#\d\n])|\n\s*\n/)).map(gistOf);
   }
   return (instruction) => {
     lines ??= readLines();
+    if (lines.length === 0) return false;
     const gist = gistOf(instruction);
     const isAbout = (line: Gist) => shareIn(gist.terms, line.terms) >= SAID && line.terms.size <= 6 * gist.terms.size;
     return lines.some((line) => isAbout(line) && !standApart(gist, line) && gist.refused.isDisjointFrom(line.wanted));

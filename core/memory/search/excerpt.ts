@@ -1,6 +1,7 @@
 import { clip, oneLine } from '../../base/system/text.ts';
 import type { Concept } from '../index/query.ts';
-import { isUnspaced, wordPattern, wordTerms } from '../terms/terms.ts';
+import { sieveFor } from '../terms/sieve.ts';
+import { isUnspaced, wordTerms } from '../terms/terms.ts';
 
 export interface Match {
   start: number;
@@ -25,10 +26,11 @@ export function matcherOf(concepts: Concept[]): Matcher {
     }
   }
   const meaning = (term: string) => byTerm.get(term) ?? prefixes.find(([prefix]) => term.startsWith(prefix))?.[1];
+  const sieve = sieveFor([...byTerm.keys(), ...prefixes.map(([prefix]) => prefix)]);
   return (text) => {
     const matches: Match[] = [];
     if (concepts.length === 0) return matches;
-    for (const { 0: word, index } of text.matchAll(wordPattern(text))) {
+    for (const { word, index } of sieve(text)) {
       const unspaced = isUnspaced(word);
       let from = 0;
       for (const own of wordTerms(word)) {

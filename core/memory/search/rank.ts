@@ -6,6 +6,7 @@ import type { RecordType } from '../../contract/memory.ts';
 import type { Corpus } from '../index/corpus.ts';
 import { CUES_MARK } from '../index/entries.ts';
 import { type Filter, TABLES, TIME_COLUMNS, within } from '../index/filter.ts';
+import { mayContain } from '../index/postings.ts';
 import { occurrences } from '../index/query.ts';
 import { candidates, lengthNorm, rarity, saturate, type WeighedConcept, weigh } from '../index/retrieve.ts';
 import { type Circumstances, circumstanceFactor, closeness } from './circumstances.ts';
@@ -84,7 +85,9 @@ function read(entry: Entry, concepts: WeighedConcept[], { averageLength }: Corpu
   const mentions: Mention[] = [];
   const frequencies = concepts.map(({ forms, joined }, concept) =>
     forms.map((form, index) => {
-      const places = form.count > 0 ? occurrences(form, entry.terms) : [];
+      const postings = form.postings[entry.type];
+      if (!postings || !mayContain(postings, entry.id)) return 0;
+      const places = occurrences(form, entry.terms);
       if (index === 0 && !joined && form.weight === 1) {
         for (const place of places) mentions.push({ place, concept, value: form.value });
       }

@@ -9,8 +9,7 @@ import { type Concept, parseQuery } from '../index/query.ts';
 import type { Vector } from '../model/vector.ts';
 import type { NoteRow } from '../notes/rows.ts';
 import { isChatter } from '../terms/chatter.ts';
-import { foreignFunctionWords } from '../terms/languages.ts';
-import { termsOf } from '../terms/terms.ts';
+import { foreignFunctionTerms } from '../terms/languages.ts';
 import { browse, countRecords } from './browse.ts';
 import { highlights, matcherOf } from './excerpt.ts';
 import { fuse } from './fuse.ts';
@@ -49,7 +48,7 @@ function fainter(concept: Concept, factor: number): Concept {
 }
 
 function withFaintFillers(concepts: Concept[], query: string): Concept[] {
-  const functionTerms = new Set(termsOf(foreignFunctionWords(query).join(' ')));
+  const functionTerms = foreignFunctionTerms(query);
   return concepts.map((concept) => {
     if (functionTerms.has(concept.term)) return fainter(concept, FUNCTION_WORD_WEIGHT);
     return isChatter(concept.term) ? fainter(concept, CHATTER_WEIGHT) : concept;

@@ -1,6 +1,8 @@
 // How well one piece of a record answers a query by its words.
+import type { Form } from '../index/query.ts';
 import { saturate, type WeighedConcept } from '../index/retrieve.ts';
-import { termsOf } from '../terms/terms.ts';
+import { sieveFor } from '../terms/sieve.ts';
+import { wordTerms } from '../terms/terms.ts';
 
 export interface WordMatch {
   /** BM25, with the piece as the document. */
@@ -9,25 +11,30 @@ export interface WordMatch {
   isComplete: boolean;
 }
 
-/** In terms. Pieces are cut to much the same size, so length counts for little. */
-const USUAL_LENGTH = 50;
+/** In characters. Pieces are cut to much the same size, so length counts for little. */
+const USUAL_LENGTH = 400;
 const LENGTH_EFFECT = 0.5;
+
+function frequency({ terms: sought, prefix }: Form, terms: string[]): number {
+  let count = 0;
+  for (const term of terms) count += Number(sought.includes(term)) + Number(!!prefix && term.startsWith(prefix));
+  return count;
+}
 
 /** `asked` is how many words the query has, with those that no record has. */
 export function wordMatcher(concepts: WeighedConcept[], asked: number): (text: string) => WordMatch {
   const counted = new Set(concepts.flatMap(({ term, forms }) => [term, ...forms.flatMap(({ terms }) => terms)]));
+  const prefixes = concepts.flatMap(({ forms }) => forms.flatMap(({ prefix }) => prefix ?? []));
+  const sieve = sieveFor([...counted, ...prefixes]);
+  const isSought = (term: string) => counted.has(term) || prefixes.some((prefix) => term.startsWith(prefix));
   return (text) => {
-    const terms = termsOf(text);
-    const counts = new Map<string, number>();
-    for (const term of terms) if (counted.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
-    const norm = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * terms.length) / USUAL_LENGTH;
-    const frequency = ({ terms: sought, prefix }: WeighedConcept['forms'][number]) =>
-      sought.reduce((all, term) => all + (counts.get(term) ?? 0), 0) +
-      (prefix ? terms.filter((term) => term.startsWith(prefix)).length : 0);
+    const terms = sieve(text).flatMap(({ word }) => wordTerms(word).filter(isSought));
+    if (terms.length === 0) return { score: 0, isComplete: false };
+    const norm = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * text.length) / USUAL_LENGTH;
     let [score, found] = [0, 0];
     for (const { forms, joined, term } of concepts) {
-      score += Math.max(...forms.map((form) => form.value * saturate(frequency(form) / norm)));
-      if (!joined && counts.has(term)) found++;
+      score += Math.max(...forms.map((form) => form.value * saturate(frequency(form, terms) / norm)));
+      if (!joined && terms.includes(term)) found++;
     }
     return { score, isComplete: found >= asked };
   };

@@ -1,4 +1,5 @@
 import { termsOf } from './terms.ts';
+import { wordList } from './word-lists.ts';
 
 /** Talk that names no subject at all. */
 const CHATTER = `
@@ -11,9 +12,11 @@ someone something sometimes soon sorry sound still stuff sure take tell thank th
 two up down use used using usually via want way well whatever whether whole without wrong yeah yep yes yet
 decide decision discuss earlier previously recall remember remind`;
 
-let terms: Set<string> | undefined;
+const LONGEST_CHATTER = 100;
 
-export function isChatter(term: string): boolean {
-  terms ??= new Set(termsOf(CHATTER));
-  return terms.has(term);
+export const isChatter = wordList(CHATTER);
+
+/** Such as "ok, go on". Many prompts are, and a hook is spared the patterns that it would try on them. */
+export function isAllChatter(text: string): boolean {
+  return text.length <= LONGEST_CHATTER && termsOf(text).every(isChatter);
 }

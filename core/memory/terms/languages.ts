@@ -3,6 +3,7 @@ import { ukr } from 'stopword';
 import lists from 'stopwords-iso' with { type: 'json' };
 import { COMMON_TERMS } from './common-terms.ts';
 import { fold, wordPattern, wordTerms } from './terms.ts';
+import { termList } from './word-lists.ts';
 
 export const LANGUAGE_CODES = 'cs da de es fi fr id it nl no pl pt ru sv tr vi'.split(' ') as (keyof typeof lists)[];
 
@@ -16,13 +17,12 @@ const WIDE_LETTER = 3;
 const SHORTEST_BORROWED = 4;
 
 let languages: Set<string>[] | undefined;
-let softwareTerms: Set<string> | undefined;
+const isSoftwareTerm = termList(COMMON_TERMS.join(' '));
 
 /** The lists hold words such as "state", "email" and "font", which programmers of any language mean in English. */
 function isBorrowed(word: string): boolean {
   if (word.length < SHORTEST_BORROWED || !/^[a-z]+$/i.test(word)) return false;
-  softwareTerms ??= new Set(COMMON_TERMS.join(' ').split(/\s+/));
-  return softwareTerms.has(wordTerms(word)[0] ?? '');
+  return isSoftwareTerm(wordTerms(word)[0] ?? '');
 }
 
 /** An abbreviation such as "CI" is no function word, nor is a number. */
@@ -32,7 +32,7 @@ const mayBeFunctionWord = (word: string) => word !== word.toUpperCase();
 const isLoneLetter = (word: string) => /^[a-z]$/.test(word);
 
 /** The function words of a text that is not in English, as they are typed. Empty for English. */
-export function foreignFunctionWords(text: string): string[] {
+function foreignFunctionWords(text: string): string[] {
   const words = (text.match(wordPattern(text)) ?? []).filter(mayBeFunctionWord);
   const english = words.filter((word) => word.length > 1 && wordTerms(word).length === 0 && /^[a-z']+$/i.test(word));
   if (english.length >= LEAST_SHARE * 2 * words.length) return [];
@@ -45,6 +45,10 @@ export function foreignFunctionWords(text: string): string[] {
     .reduce((most, found) => (found.length > most.length ? found : most));
   const isClear = signs.length > english.length && signs.length >= LEAST_SHARE * words.length;
   return isClear && new Set(signs.filter((word) => !isLoneLetter(word))).size >= FEWEST_SIGNS ? signs : [];
+}
+
+export function foreignFunctionTerms(text: string): Set<string> {
+  return new Set(foreignFunctionWords(text).flatMap(wordTerms));
 }
 
 function isMostlyOtherScript(text: string): boolean {

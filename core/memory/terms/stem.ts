@@ -92,6 +92,15 @@ function stemEnglish(word: string): string {
   return result.endsWith('ll') && measure(result) > 1 ? result.slice(0, -1) : result;
 }
 
+/** Those of the words that start like this: "went" for "go". */
+export function irregularForms(start: string): string[] {
+  const forms: string[] = [];
+  IRREGULAR.forEach((plain, form) => {
+    if (plain.startsWith(start) && !form.startsWith(start)) forms.push(form);
+  });
+  return forms;
+}
+
 /** Takes a lower-case word without accents. Words that are neither English nor Cyrillic stay as they are. */
 export function stem(word: string): string {
   if (/^[a-z]{3,}$/.test(word)) return stemEnglish(IRREGULAR.get(word) ?? word);

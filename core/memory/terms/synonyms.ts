@@ -1,4 +1,4 @@
-import { joinedTerm, wordTerms } from './terms.ts';
+import { wordGroups } from './word-lists.ts';
 
 // Words that programmers use for one thing, a group to a line or between bars. Only queries are expanded, so this list
 // can change freely. A hyphenated phrase stands for its joined term, which a query also forms from adjacent words.
@@ -40,25 +40,5 @@ js javascript | ts typescript | py python | golang go | mac macos osx | regex re
 function method | deprecate legacy obsolete | csv spreadsheet excel | personal-data pii gdpr privacy | compress gzip zip
 ota over-the-air | pound lbs | metre meter
 `;
-
-/** For such a list, a function that gives the other terms of the groups that a term is in. */
-export function wordGroups(list: string): (term: string) => string[] {
-  let byStart: Map<string, { word: string; group: string[] }[]> | undefined;
-  const termOf = (word: string) => (/[-\d]/.test(word) ? joinedTerm(word.split('-')) : wordTerms(word)[0]);
-  return (term) => {
-    // Only the words that start like the term are stemmed: the whole list would cost a hook several milliseconds.
-    byStart ??= Map.groupBy(
-      list.split(/[|\n]/).flatMap((line) =>
-        line
-          .trim()
-          .split(' ')
-          .map((word, _, group) => ({ word, group })),
-      ),
-      ({ word }) => word.slice(0, 2),
-    );
-    const groups = byStart.get(term.slice(0, 2))?.flatMap(({ word, group }) => (termOf(word) === term ? group : []));
-    return [...new Set(groups?.flatMap((word) => termOf(word) ?? []))].filter((other) => other !== term);
-  };
-}
 
 export const synonymsOf = wordGroups(GROUPS);

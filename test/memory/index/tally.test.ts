@@ -9,7 +9,7 @@ const list = fc.record({
 });
 const FACTORS = [4, 3, 2, 1];
 
-test('merged lists give the ids that scoring each one would, the newer first among equals', () => {
+test('summed lists give the ids that scoring each one would, the newer first among equals', () => {
   fc.assert(
     fc.property(fc.array(list), fc.integer({ min: 1, max: 30 }), (lists, wanted) => {
       const score = (id) => lists.reduce((sum, { ids, value }) => sum + value * ids.includes(id), 0) * FACTORS[id % 4];

@@ -1,6 +1,7 @@
 // Compares instructions by their words.
 import { isChatter } from '../../terms/chatter.ts';
-import { isUnspaced, termsOf, wordPattern, wordTerms } from '../../terms/terms.ts';
+import { isUnspaced, wordPattern, wordTerms } from '../../terms/terms.ts';
+import { wordList } from '../../terms/word-lists.ts';
 import { CLOSING_NEGATION, FOR_GOOD, GENERAL, NEGATION, SAID_BEFORE } from './markers.ts';
 
 /** What an instruction is about, and which part of that it refuses. */
@@ -15,7 +16,7 @@ export interface Gist {
 /** Words of any request, which say nothing of what an instruction is about. */
 const EMPTY_WORDS = `add change check dont edit ensure file fix forget forgot future implement make modify prefer run said start stop
 told touch update work write yourself first again avoid
-der die das den dem ein eine und ist bitte mit für zu nicht immer le la les un une des du de et est ne pas toujours
+der die das den dem ein eine und ist bitte mit fur zu nicht immer le la les un une des du de et est ne pas toujours
 el los las en y que por para con siempre os um uma com sempre`;
 const EMPTY_CHARACTERS = /[的了是我你他们在有这那个就不也都要好吗呢吧啊请把和与给用别はをがのにでてくださいしますな]/;
 const CLAUSE_END =
@@ -23,12 +24,11 @@ const CLAUSE_END =
 const CONDITION = /\b(?:without|before|until)\b/i;
 const MARKERS = [FOR_GOOD, SAID_BEFORE].map(({ source }) => new RegExp(source, 'gi'));
 
-let emptyTerms: Set<string> | undefined;
+const isEmpty = wordList(EMPTY_WORDS);
 
 function isTelling(term: string): boolean {
   if (isUnspaced(term)) return term.length > 1 && !EMPTY_CHARACTERS.test(term) && !GENERAL.test(term);
-  emptyTerms ??= new Set(termsOf(EMPTY_WORDS));
-  return term.length > 1 && !isChatter(term) && !emptyTerms.has(term);
+  return term.length > 1 && !isChatter(term) && !isEmpty(term);
 }
 
 /** One term for a name, however many parts it has, so that a shared name does not count as several shared words. */

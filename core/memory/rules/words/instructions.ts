@@ -1,5 +1,6 @@
 // Finds the sentences of a typed message that may be lasting instructions.
 import { oneLine } from '../../../base/system/text.ts';
+import { isAllChatter } from '../../terms/chatter.ts';
 import { gistOf } from './gist.ts';
 import * as marks from './markers.ts';
 
@@ -117,6 +118,7 @@ export function objects(message: string): boolean {
 export function mayTeach(prompt: string): boolean {
   if (prompt.length > 4 * LONGEST_REMARK || /^\s*[</]/.test(prompt)) return false;
   if (objects(prompt)) return !marks.FOR_NOW.test(prompt);
+  if (isAllChatter(prompt)) return false;
   const opening = straight(prompt).replace(marks.LEAD_IN, '');
   const forbids = opening.search(marks.NEGATION) === 0;
   return instructionsIn(prompt).some(({ force }) => force === 'stated' || (forbids && force !== 'plain'));
