@@ -57,6 +57,9 @@ const LINT_RULE = [
   /^[×x] ([\w-]+\([\w/-]+\)): /,
 ];
 
+/** Every linter's and compiler's line has one of these. Most prompts do not, and their hook compiles none of those patterns. */
+const MAY_BE_DIAGNOSTIC = /[:\d]|ERROR|undefined reference/;
+
 function linesOf(output: string): string[] {
   const half = MAX_OUTPUT / 2;
   const bounded = output.length > MAX_OUTPUT ? `${output.slice(0, half)}\n${output.slice(-half)}` : output;
@@ -86,7 +89,7 @@ function soundsFailed(line: string): boolean {
 
 function diagnostic(line: string): ErrorLine[] {
   if (MISSING_COMMAND.test(line)) return [{ line, kind: 'missing command' }];
-  if (TRAILER.test(line)) return [];
+  if (!MAY_BE_DIAGNOSTIC.test(line) || TRAILER.test(line)) return [];
   const named = LINT_RULE.map((pattern) => pattern.exec(line)).find(Boolean);
   if (named) return [{ line, kind: 'lint', rule: named.slice(1).filter(Boolean).join(' ') }];
   return COMPILER_ERROR.some((pattern) => pattern.test(line.replace(/^vet: /, ''))) ? [{ line, kind: 'build' }] : [];

@@ -115,7 +115,10 @@ export function candidates(
   const { type } = corpus;
   const older = olderPostings(store, corpus, concepts, filter);
   const lists = concepts.flatMap(({ forms }) =>
-    forms.map((form) => ({ ids: (form.postings[type]?.ids ?? []).concat([...new Set(older.get(form))]), value: form.value })),
+    forms.map((form) => ({
+      ids: (form.postings[type]?.ids ?? []).concat([...new Set(older.get(form))]),
+      value: form.value,
+    })),
   );
   const byLength = ROUGH_LENGTHS.map((length) => saturate(1 / lengthNorm(length, corpus.averageLength)));
   return bestIds(tally(lists), byLength, wanted);

@@ -69,7 +69,7 @@ export function speechOf(turn: SpokenColumns): Speech {
 }
 
 /** What kind of passage a piece mostly is. One with any of the turn's answer counts as that. */
-export function kindOf({ passages }: Speech, piece: Range): PassageKind | undefined {
+function kindOf({ passages }: Speech, piece: Range): PassageKind | undefined {
   const last = passages.findLast(({ start, kind }) => start < piece.end && kind !== 'title');
   const middle = (piece.start + piece.end) / 2;
   return last?.kind === 'answer' ? 'answer' : passages.find(({ end }) => end > middle)?.kind;

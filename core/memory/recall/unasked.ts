@@ -96,7 +96,11 @@ export function promptContext(mio: Mio, audience: Audience, fullPrompt: string, 
   const notes = relevant.filter(({ entry }) => entry.type === 'note').slice(0, MAX_PROMPT_ITEMS);
   const history = relevant.filter(({ entry }) => entry.type !== 'note').slice(0, 3);
   const fixes = knownFixItems(mio, to, prompt);
-  const earlier = fixes[0] ?? Iterator.from(history).map((match) => historyItem(store, match, prompt)).find(Boolean);
+  const earlier =
+    fixes[0] ??
+    Iterator.from(history)
+      .map((match) => historyItem(store, match, prompt))
+      .find(Boolean);
   const items = [...relevantNoteItems(store, to, notes), ...(earlier ? [earlier] : [])];
   return deliver(mio, to, 'prompt', heedingRules(store, to, items));
 }

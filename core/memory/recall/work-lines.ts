@@ -8,7 +8,7 @@ import { type Message, say, word } from '../../contract/message.ts';
 import type { Work } from '../../contract/recap.ts';
 import { withoutRoots } from '../notes/fields.ts';
 import { answerOf, proseLines, standingTurn } from '../recap/loose-ends.ts';
-import { workOf } from '../recap/recap.ts';
+import { headOf, type WorkHead, workOf } from '../recap/recap.ts';
 import { hasProduct, type Stretch, stretchesOf } from '../recap/stretches.ts';
 import { commitLine, LOOSE_END_LABELS, shortSessionId } from '../recap/text.ts';
 import { changedEdits, projectRoots } from '../search/freshness.ts';
@@ -24,7 +24,7 @@ const TASK_BYTES = 620;
 const SHORT_TASK_BYTES = 220;
 
 interface Told {
-  work: Work;
+  head: WorkHead;
   stretch: Stretch;
 }
 
@@ -47,15 +47,15 @@ function latestSessions(store: Store, projectId: string, branch?: string): strin
 function* workIn(store: Store, sessionIds: string[], isWanted: (stretch: Stretch) => boolean): Generator<Told, void> {
   for (const id of sessionIds) {
     for (const stretch of stretchesOf(store, id).filter(isWanted)) {
-      const work = workOf(store, stretch);
-      if (work && stretch.turns.some(isByUser)) yield { work, stretch };
+      const head = headOf(stretch);
+      if (head && stretch.turns.some(isByUser)) yield { head, stretch };
     }
   }
 }
 
 const isUnattended = ({ turns }: Stretch) => turns.every((turn) => turn.headless && !hasProduct(turn));
 
-const whereAndWhen = ({ host, branch, lastActiveAt }: Work) => [
+const whereAndWhen = ({ host, branch, lastActiveAt }: WorkHead) => [
   host,
   branch && `branch ${branch}`,
   lastActiveAt.slice(0, 10),
@@ -71,9 +71,10 @@ function products({ title, commits, pullRequests }: Work): string[] {
 }
 
 /** The task in full and in short. Both have one id, so the first that fits is told. */
-function taskItems(store: Store, { work, stretch }: Told, label: Message): Item[] {
+function taskItems(store: Store, stretch: Stretch, label: Message): Item[] {
+  const work = workOf(store, stretch);
   const turn = standingTurn(store, stretch.turns) ?? stretch.turns.findLast(isByUser);
-  if (!turn) return [];
+  if (!work || !turn) return [];
   const roots = projectRoots(store, work.projectId);
   const part = (text: string, bytes: number) => clipBytes(quoted(withoutRoots(text, roots)), bytes);
   const ends = work.looseEnds.slice(0, 3);
@@ -105,9 +106,9 @@ function taskItems(store: Store, { work, stretch }: Told, label: Message): Item[
 }
 
 /** It names the session and no turn, so that a prompt can still recall any of them in full. */
-function otherLine({ work }: Told): string {
-  const facts = ['other work', `session ${shortSessionId(work.sessionId)}`, ...whereAndWhen(work)];
-  return itemLine(facts, clipBytes(quoted(work.title), 130), []);
+function otherLine({ head }: Told): string {
+  const facts = ['other work', `session ${shortSessionId(head.sessionId)}`, ...whereAndWhen(head)];
+  return itemLine(facts, clipBytes(quoted(head.title), 130), []);
 }
 
 /** This branch's task, or else the latest, and then the latest other work. */
@@ -118,14 +119,14 @@ export function workLines(store: Store, { projectId, sessionId, place }: Listene
   if ((onBranch[0] ?? latest[0]) === sessionId) return { task: [], others: [] };
   const isOthers = (stretch: Stretch) => stretch.sessionId !== sessionId;
   const [own] = workIn(store, onBranch, (stretch) => isOthers(stretch) && stretch.branch === place.branch);
-  const isOwn = (stretch: Stretch) => stretch.sessionId === own?.work.sessionId && stretch.branch === own.work.branch;
+  const isOwn = (stretch: Stretch) => stretch.sessionId === own?.head.sessionId && stretch.branch === own.head.branch;
   // Read only as far as it is needed, since each session costs a hook milliseconds.
   const rest = workIn(store, latest, (stretch) => isOthers(stretch) && !isOwn(stretch));
   const lead = own ?? rest.next().value;
   if (!lead) return { task: [], others: [] };
   const others = [...rest.filter(({ stretch }) => !isUnattended(stretch)).take(OTHER_TASKS)];
   return {
-    task: taskItems(store, lead, own ? say('last task on this branch') : say('where the last session stopped')),
+    task: taskItems(store, lead.stretch, own ? say('last task on this branch') : say('where the last session stopped')),
     others: others.map(otherLine),
   };
 }

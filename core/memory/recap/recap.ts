@@ -23,19 +23,26 @@ function lastingCommits(turns: TurnOutline[]): Commit[] {
   return all.filter((_, at) => !all[at + 1]?.amends);
 }
 
+export type WorkHead = Pick<Work, 'sessionId' | 'host' | 'title' | 'branch' | 'lastActiveAt'>;
+
 /** `counted` are the turns that fall in the period. Undefined for chatter, and for a timer's or a program's idle runs. */
-export function workOf(store: Store, stretch: Stretch, counted = stretch.turns): Work | undefined {
-  const { sessionId, branch, turns } = stretch;
+export function headOf({ sessionId, branch, turns }: Stretch, counted = turns): WorkHead | undefined {
   const last = counted.at(-1);
   const isWork = counted.some(hasProduct) || (counted.some(isByUser) && turns.some(isRequest));
   if (!last || !isWork) return undefined;
+  const title = taskTitle(turns) ?? last.title;
+  return { sessionId, host: last.host, title, branch, lastActiveAt: isoTime(last.endedAt) };
+}
+
+/** The same in full. */
+export function workOf(store: Store, stretch: Stretch, counted = stretch.turns): Work | undefined {
+  const { sessionId, turns } = stretch;
+  const [head, last] = [headOf(stretch, counted), counted.at(-1)];
+  if (!head || !last) return undefined;
   const checks = sessionChecks(store, sessionId);
   const isChecked = turns.some(({ id }) => id === checks.last?.turnId);
   return {
-    sessionId,
-    host: last.host,
-    title: taskTitle(turns) ?? last.title,
-    branch,
+    ...head,
     project: (last.projectId && projectById(store, last.projectId)?.name) ?? null,
     projectId: last.projectId,
     origin: turns.some(isByUser) ? 'user' : (turns[0] ?? last).origin,
@@ -47,7 +54,6 @@ export function workOf(store: Store, stretch: Stretch, counted = stretch.turns):
     lastCheck:
       checks.last && isChecked ? { command: bareCommand(checks.last.command), passed: checks.last.passed } : null,
     looseEnds: looseEndsOf(store, stretch, checks),
-    lastActiveAt: isoTime(last.endedAt),
   };
 }
 

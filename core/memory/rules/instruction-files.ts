@@ -27,7 +27,10 @@ export function saidIn(root: string | null, file: string | undefined): (instruct
     const imported = Array.from(own.matchAll(/^@(?:\.\/)?([\w-]+\.md)\s*$/gm), ([, name = '']) =>
       textOf(join(root ?? '', name)),
     );
-    return [own, ...imported].filter(Boolean).flatMap((text) => text.split(/\n\s*(?=[-*#\d\n])|\n\s*\n/)).map(gistOf);
+    return [own, ...imported]
+      .filter(Boolean)
+      .flatMap((text) => text.split(/\n\s*(?=[-*#\d\n])|\n\s*\n/))
+      .map(gistOf);
   }
   return (instruction) => {
     lines ??= readLines();

@@ -21,7 +21,8 @@ let unspacedStart: RegExp | undefined;
 
 const NON_ASCII = /[\u0080-\uffff]/;
 /** Dashes, quotation marks, the ellipsis, arrows, box lines, symbols and most emoji are never part of a word. */
-const OTHER_LETTERS = '\\x80-\\xb6\\xb8-\\u200f\\u2028-\\u218f\\u2200-\\u24ff\\u2776-\\u2793\\u2c00-\\ud83c\\ud83e-\\udbff\\ue000-\\uffff';
+const OTHER_LETTERS =
+  '\\x80-\\xb6\\xb8-\\u200f\\u2028-\\u218f\\u2200-\\u24ff\\u2776-\\u2793\\u2c00-\\ud83c\\ud83e-\\udbff\\ue000-\\uffff';
 const MAYBE_LETTER = new RegExp(`[${OTHER_LETTERS}]`);
 /** The source of a pattern for a sign of each word whose terms are spelled with other letters than its own. */
 export const UNUSUAL_WORD = `${LANGUAGE.source}|[${OTHER_LETTERS}]`;
