@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import * as maskedPty from '../../../core/supervision/jobs/launch/masked-pty.ts';
 import { processControl } from '../../../core/supervision/jobs/launch/platform.ts';
@@ -7,7 +7,16 @@ import { jobsInProcess } from './in-process.ts';
 import { isPosix } from './support.ts';
 
 const NODE = `"${process.execPath}"`;
-const burst = (lines) => `${NODE} -e 'console.log("a line\\n".repeat(${lines}) + "the end"); process.exit(1)'`;
+const NODE_FOLDER = dirname(process.execPath);
+const burstCode = (lines) => `console.log("a line\\n".repeat(${lines}) + "the end"); process.exit(1)`;
+const burst = (lines, node = NODE) => `${node} -e '${burstCode(lines)}'`;
+
+const startedByNode = (program, first = '') =>
+  `node -e '${first} child_process.spawn(${program}, ["-e", process.env.BURST], { stdio: "inherit" }).on("exit", process.exit)'`;
+
+const printsBeside = (node) =>
+  `${node} -e 'process.stdout; fs.writeFileSync("up", ""); setInterval(() => {}, 1000)' &
+  until [ -e up ]; do sleep 0.02; done; seq 400000; kill $!`;
 
 const isLinux = process.platform === 'linux';
 
@@ -18,7 +27,7 @@ const canMask =
 
 async function run(command, env = {}) {
   const box = jobsInProcess();
-  const { id } = await box.invoke('jobs.start', { command }, { env: { ...box.env, ...env } });
+  const { id } = await box.invoke('jobs.start', { command }, { env: { ...box.env, PATH: `${NODE_FOLDER}${delimiter}${box.env.PATH}`, ...env } });
   const job = await box.invoke('jobs.wait', { id });
   return { ...job, last: (await box.invoke('jobs.logs', { id, tail: 5 })).lines.map(({ text }) => text) };
 }
@@ -39,9 +48,11 @@ describe.runIf(canMask || (isPosix && !isLinux))("a job's output", () => {
   });
 
   test('a program that prints beside a running Node is not refused', async () => {
-    const neighbour = `${NODE} -e 'process.stdout; fs.writeFileSync("up", ""); setInterval(() => {}, 1000)' &`;
-    const job = await run(`${neighbour} until [ -e up ]; do sleep 0.02; done; seq 400000; kill $!`);
-    expect(job.lines).toBe(400_000);
+    expect((await run(printsBeside(NODE))).lines).toBe(400_000);
+  });
+
+  test.runIf(isLinux)('has room for a pager that is redirected to /dev/stderr', async () => {
+    expect((await run('stty size </dev/stderr')).last).toEqual(['32767 0']);
   });
 
   test.runIf(isLinux)('is held without a signal to the job, which would cut its write short', async () => {
@@ -82,20 +93,33 @@ describe.runIf(isLinux)("a job's output where no terminal can be masked", () => 
 
   test.each([
     ['that is the job', burst(450_000)],
-    ['that a script starts, within the pipe', `true; ${burst(58_000)}`],
+    ['that a script starts by its path, within the pipe', `true; ${burst(58_000)}`],
+    ['that a script finds on the PATH', `true; ${burst(450_000, 'node')}`],
+    ['that Node starts by its path', startedByNode('process.execPath')],
+    ['that Node finds on a PATH of its own', startedByNode('"node"', `process.env.PATH = "${NODE_FOLDER}:" + process.env.PATH;`)],
   ])('a Node program keeps its last burst: one %s', async (_, command) => {
-    expect((await run(command)).last.at(-1)).toBe('the end');
+    const { last, exitCode } = await run(command, { BURST: burstCode(450_000) });
+    expect([last.at(-1), exitCode]).toEqual(['the end', 1]);
+  });
+
+  test('a program that prints beside a running Node is not refused', async () => {
+    expect((await run(printsBeside('node'))).lines).toBe(400_000);
+  });
+
+  test("Node's other pipes do not block", async () => {
+    expect((await run(`node -e 'console.log(process.stdout.write("x".repeat(1e6)))' | tail -c 6`)).last).toEqual(['false']);
   });
 
   test('a Node program under the permission model is given nothing that it may not read', async () => {
-    expect(await run(`${NODE} --permission -p 1`)).toMatchObject({ exitCode: 0 });
+    expect(await run(`${NODE} --permission -p 1 && node --permission -p 1`)).toMatchObject({ exitCode: 0 });
   });
 
-  const show = 'echo "[$NODE_OPTIONS$MIO_NODE_OPTIONS]"';
+  const show = 'echo "[$NODE_OPTIONS$MIO_NODE_OPTIONS$MIO_NODE]"';
   const starts = `${NODE} -e 'child_process.execSync(process.env.SHOW, { stdio: "inherit" })'`;
   test.each([
     [starts, ''],
     [starts, '--no-warnings'],
+    [starts.replace(NODE, 'node'), '--no-warnings'],
     [`${NODE} -e 0 && ${show}`, ''],
   ])('what a job starts finds NODE_OPTIONS as the user set it (%#)', async (command, given) => {
     expect((await run(command, { SHOW: show, NODE_OPTIONS: given })).last).toEqual([`[${given}]`]);

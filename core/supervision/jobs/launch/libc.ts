@@ -14,6 +14,7 @@ function declare(koffi: typeof Koffi) {
     restrictThread: library.func('syscall', 'long', ['long', 'long', 'long']) as Call,
     prctl: call('int prctl(int, long, long, long, long)'),
     fcntl: call('int fcntl(int, int, int)'),
+    ioctl: call('int ioctl(int, unsigned long, void *)'),
     mkfifo: call('int mkfifo(const char *, int)'),
     unlockpt: call('int unlockpt(int)'),
     ptsname: library.func('const char *ptsname(int)') as (master: number) => string,

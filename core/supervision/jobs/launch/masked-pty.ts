@@ -10,6 +10,10 @@ const LANDLOCK_CREATE_RULESET = 444;
 const LANDLOCK_ACCESS_FS_IOCTL_DEV = 1n << 15n;
 const TERMIOS_BYTES = 64;
 const TCSANOW = 0;
+const TIOCSWINSZ = 0x5414;
+
+/** A command that is redirected to /dev/stderr opens the terminal anew, unmasked, and its pager would quit after one screen. */
+const ROWS = 32_767;
 
 /** The thread stays for the rest of a stack, and then gives its memory back. */
 const LINGER_MS = 5000;
@@ -68,10 +72,11 @@ async function openWithoutIoctls(machine: Machine, path: string): Promise<number
 }
 
 /** Bytes pass as they are, with no carriage returns added. */
-function makeRaw(calls: Libc, master: number): void {
+function setUp(calls: Libc, master: number): void {
   const settings = Buffer.alloc(TERMIOS_BYTES);
   calls.tcgetattr(master, settings);
   calls.cfmakeraw(settings);
+  calls.ioctl(master, TIOCSWINSZ, Buffer.from(Uint16Array.of(ROWS, 0, 0, 0).buffer));
   if (calls.tcsetattr(master, TCSANOW, settings) !== 0) throw new Error('The terminal cannot be set up.');
 }
 
@@ -82,7 +87,7 @@ export async function openMaskedPty(machine: Machine): Promise<Ends | undefined>
   let reader: number | undefined;
   try {
     reader = openSync('/dev/ptmx', constants.O_RDWR | constants.O_NOCTTY);
-    makeRaw(calls, reader);
+    setUp(calls, reader);
     calls.unlockpt(reader);
     const path = calls.ptsname(reader);
     const writer = queue.then(() => openWithoutIoctls(machine, path));
