@@ -55,7 +55,7 @@ export async function runRuntime(mio: Mio, lock: RuntimeLock, stop: AbortSignal)
   });
   const isInPlace = () => lock.isHeld() && !mio.wasReplaced() && existsSync(programPath(machine, 'runtime'));
   const lockCheck = setInterval(() => isInPlace() || end(), LOCK_CHECK_MS);
-  const stopTrimming = trimWhenIdle();
+  const stopTrimming = trimWhenIdle(machine);
   log.info(`Runtime ${VERSION} started`);
 
   await ending;

@@ -53,6 +53,8 @@ export interface Spec extends Recipe {
   ready?: ReadyCheck | undefined;
   health?: HealthCheck | false | undefined;
   stack?: Membership | undefined;
+  /** Its input in the background. Default `ignore`. */
+  stdin?: 'open' | 'ignore' | undefined;
   /** Whether the settings for agents' commands apply to its automatic restarts. */
   governed: boolean;
   /** The process whose end stops the job, unless its session has handed the job on. */

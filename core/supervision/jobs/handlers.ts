@@ -11,7 +11,6 @@ import { processControl } from './launch/platform.ts';
 import { withTimes } from './line-times.ts';
 import { hasEndedUnseen } from './liveness.ts';
 import { readLog } from './output/read.ts';
-import { backgroundInput } from './pipelines.ts';
 import { removeJobs } from './retention.ts';
 import { findJobRow, isLive, type JobRow, LIVE, toJob } from './rows.ts';
 import { terminalHandlers } from './typing.ts';
@@ -26,7 +25,7 @@ export async function launch({ mio, caller, invoke }: Call, id: string, foregrou
   const spec = caller.door === 'cli' && readSpec(jobFiles(mio.machine, id));
   if (!spec) return invoke('jobs.launch', { id });
   const spawned = await processControl(mio.machine)
-    .spawn(spec, foreground ? 'inherit' : backgroundInput(spec))
+    .spawn(spec, foreground ? 'inherit' : spec.stdin)
     .then(
       (pid) => ({ pid }),
       (error) => ({ failure: messageOf(error) }),

@@ -25,7 +25,7 @@ import { isOfOtherHome } from './other-home.ts';
 import { withNewSpool } from './output/output.ts';
 import { addReader } from './output/reader.ts';
 import { workingFolder } from './paths.ts';
-import { bufferingHint } from './pipelines.ts';
+import { backgroundInput, bufferingHint } from './pipelines.ts';
 import { preflight } from './preflight.ts';
 import { findJobRow, getJobRow, type JobRow, toJob, updateJobRow } from './rows.ts';
 import { NO_PROCESS } from './run.ts';
@@ -86,7 +86,8 @@ export async function prepareJob(
   const id = newId('job');
   const cwd = workingFolder(call, input.cwd);
   const env = commandEnv({ ...caller.env, ...stack?.variables }, cwd, id);
-  const spec: Spec = { ...recipe, id, cwd, env, ready, health, stack, governed: !isPerson(caller) };
+  const stdin = backgroundInput(recipe);
+  const spec: Spec = { ...recipe, id, cwd, env, stdin, ready, health, stack, governed: !isPerson(caller) };
   preflight(machine, recipe, cwd, spec.env);
   if (ready?.line !== undefined) checkPattern('ready.line', ready.line);
   if (lifetime === 'session') {
@@ -109,7 +110,7 @@ export async function prepareJob(
     await refuseBusyPort(mio, supervisor.control, input.name ?? 'The job', spec);
     if (!stack) await authorizeCommand(call, { command: commandText(recipe), shown, cwd, purpose: 'job' });
     // Starts the worker now, so that the first line does not wait for it.
-    if (match !== undefined) await matchLines(machine, '^', '');
+    if ((match ?? ready?.line) !== undefined) await matchLines(machine, '^', '');
   }
   // Asked again, since another caller may have started it, or taken the last place, during the approval.
   const running = namesake(supervisor, input.name, spec);
@@ -167,7 +168,7 @@ export async function prepareRestart(
   const { id } = found;
   const live = supervisor.get(id)?.spec;
   const earlier = live ? { spec: live, isWhole: true } : specOfFinished(found, call);
-  const spec = freshEnv ? withCallersEnv(earlier.spec, call) : earlier.spec;
+  const spec = { ...(freshEnv ? withCallersEnv(earlier.spec, call) : earlier.spec), stdin: backgroundInput(earlier.spec) };
   if (isOfOtherHome(mio, found)) {
     // Processes are found by their job's id, which the other home may be using too.
     const { argv, command, match, timeoutSeconds, cwd, ready, health } = spec;

@@ -13,7 +13,6 @@ import { Journal } from './journal.ts';
 import type { ProcessControl } from './launch/control.ts';
 import { readRun } from './output/read.ts';
 import { Pacer } from './pacer.ts';
-import { backgroundInput } from './pipelines.ts';
 import { type Look, Pump } from './pump.ts';
 import { Questions } from './questions.ts';
 import { type Asker, describeOutcome, describeSpared, exitReport, recoveryReport } from './reports.ts';
@@ -274,7 +273,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     let pid: number;
     try {
       if (failure !== undefined) throw new Error(failure);
-      pid = spawned ?? (await this.#control.spawn(this.spec, backgroundInput(this.spec)));
+      pid = spawned ?? (await this.#control.spawn(this.spec, this.spec.stdin));
     } catch (cause) {
       const message = say('The command could not be started: {reason}', { reason: reasonOf(cause) });
       await this.#endRun(word(message));

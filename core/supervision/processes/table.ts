@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { readProc } from '../../base/system/namespaces.ts';
 import { sharedDaemon } from './daemons.ts';
 
@@ -20,7 +21,7 @@ export interface ProcessInfo {
   daemon?: string | undefined;
 }
 
-/** The living processes of a POSIX system. Zombies are left out. */
+/** The living processes of a POSIX system. Zombies and the kernel's threads are left out. */
 export interface ProcessTable {
   all(): Promise<ProcessInfo[]>;
   one(pid: number): Promise<ProcessInfo | undefined>;
@@ -38,6 +39,8 @@ export const runTool: RunTool = (program, args) =>
     );
   });
 
+const KERNEL_THREAD_FLAG = 0x20_0000;
+
 function procTable(): ProcessTable {
   const boot = readProc('sys/kernel/random/boot_id').trim();
   const tagEntry = new RegExp(`(?:^|\0)${TAG_VARIABLE}=(\\w+)`);
@@ -46,7 +49,8 @@ function procTable(): ProcessTable {
     const stat = readProc(`${pid}/stat`);
     // The name before it may hold spaces and brackets.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    const [state, parent, group, session] = fields;
+    const [state, parent, group, session, , , flags] = fields;
+    if (Number(flags) & KERNEL_THREAD_FLAG) return undefined;
     // A process whose first thread has ended shows as a zombie while its other threads run.
     if (!stat || state === 'X' || (state === 'Z' && fields[17] === '1')) return undefined;
     const identity = `${boot}/${fields[19]}`;
@@ -103,6 +107,14 @@ export function psTable(run: RunTool): ProcessTable {
   };
 }
 
+/** Those who ask for all in the same turn, as a stack's jobs do, share one listing. It begins after they have asked. */
 export function processTable(platform: NodeJS.Platform): ProcessTable {
-  return platform === 'linux' ? procTable() : psTable(runTool);
+  const table = platform === 'linux' ? procTable() : psTable(runTool);
+  let next: Promise<ProcessInfo[]> | undefined;
+  async function listSoon(): Promise<ProcessInfo[]> {
+    await yieldTurn();
+    next = undefined;
+    return table.all();
+  }
+  return { ...table, all: () => (next ??= listSoon()) };
 }

@@ -27,12 +27,16 @@ export async function assignPorts(store: Store, id: string, names: string[]): Pr
   const earlier = new Map(Object.entries<number>(JSON.parse(stacks.find((row) => row.id === id)?.ports ?? '{}')));
   const claimed = new Set(stacks.flatMap(({ ports }) => Object.values<number>(JSON.parse(ports))));
   const live = latestJobs(store, id).filter(isLive);
-  const ports = new Map<string, number>();
-  for (const name of names) {
+  async function keptPort(name: string): Promise<number | undefined> {
     const own = earlier.get(name);
     const isKept = own !== undefined && (live.some((job) => job.name === name) || !(await isListening(own)));
+    return isKept ? own : undefined;
+  }
+  const kept = await Promise.all(names.map(keptPort));
+  const ports = new Map<string, number>();
+  for (const [index, name] of names.entries()) {
     const preferred = FIRST_PORT + (hash('sha256', `${id} ${name}`, 'buffer').readUInt32BE() % PORT_COUNT);
-    const port = isKept ? own : await firstFree(preferred, claimed);
+    const port = kept[index] ?? (await firstFree(preferred, claimed));
     claimed.add(port);
     ports.set(name, port);
   }

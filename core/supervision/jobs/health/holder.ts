@@ -5,8 +5,7 @@ import type { Mio } from '../../../base/store/mio.ts';
 import type { Machine } from '../../../base/system/machine.ts';
 import { readProc } from '../../../base/system/namespaces.ts';
 import { MioError } from '../../../contract/errors.ts';
-import type { Message } from '../../../contract/message.ts';
-import { say } from '../../../contract/message.ts';
+import { type Message, say } from '../../../contract/message.ts';
 import { runTool } from '../../processes/table.ts';
 import type { Spec } from '../files.ts';
 import type { ProcessControl } from '../launch/control.ts';
@@ -23,7 +22,7 @@ const PORT = /(?:(?:\d+\.\d+|localhost|[:\]*\s]):|\bport:? |', )(\d{2,5})\b/i;
 type Wanting = Pick<Spec, 'ready'> & { stack?: { port?: number | undefined } | undefined };
 
 /** The port that a job is expected to listen on. */
-export function wantedPort({ stack, ready }: Wanting): number | undefined {
+function wantedPort({ stack, ready }: Wanting): number | undefined {
   return stack?.port ?? ready?.port ?? (ready?.url ? portOfUrl(new URL(ready.url)) : undefined);
 }
 
@@ -54,7 +53,7 @@ async function holderOf({ store, machine }: Mio, control: ProcessControl, port: 
 }
 
 /** A sentence that names the port's holder, if it has one. */
-export async function describeHolder(mio: Mio, control: ProcessControl, port: number): Promise<Message | undefined> {
+async function describeHolder(mio: Mio, control: ProcessControl, port: number): Promise<Message | undefined> {
   if (!(await isListening(port))) return undefined;
   const holder = await holderOf(mio, control, port).catch(() => undefined);
   return say('Port {port} is held by {holder}.', {

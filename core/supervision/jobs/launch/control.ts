@@ -16,7 +16,7 @@ export type Reading = 'blocked' | 'perhaps' | 'no';
 /** All that differs between systems in running a job. */
 export interface ProcessControl {
   /** Starts the root, which outlives this process, and returns its pid. */
-  spawn(spec: Spec, stdin: Stdin): Promise<number>;
+  spawn(spec: Spec, stdin?: Stdin): Promise<number>;
   type(spec: Spec, keys: string): Promise<void>;
   reading(tree: Tree): Reading;
   /** Finds the root of a job. `pid` is what its spawner saw, which inside a sandbox may mean nothing here. */

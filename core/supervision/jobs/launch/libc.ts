@@ -15,6 +15,7 @@ function declare(koffi: typeof Koffi) {
     prctl: call('int prctl(int, long, long, long, long)'),
     fcntl: call('int fcntl(int, int, int)'),
     ioctl: call('int ioctl(int, unsigned long, void *)'),
+    releaseFreedMemory: call('int malloc_trim(size_t)'),
     mkfifo: call('int mkfifo(const char *, int)'),
     unlockpt: call('int unlockpt(int)'),
     ptsname: library.func('const char *ptsname(int)') as (master: number) => string,

@@ -84,7 +84,7 @@ export function posixControl(machine: Machine, table: ProcessTable): ProcessCont
   const heldFor = (root: number) => (isLinux && terminalRelayUnder(root)) || -root;
 
   return {
-    spawn: (spec, stdin) => (spec.tty ? spawnInTerminal(machine, spec) : spawnPlain(machine, spec, stdin)),
+    spawn: (spec, stdin = 'ignore') => (spec.tty ? spawnInTerminal(machine, spec) : spawnPlain(machine, spec, stdin)),
 
     type: ({ id, tty }, keys) => (tty ? typeThroughKeeper : writeToInput)(jobFiles(machine, id), keys),
 

@@ -1,7 +1,6 @@
 // A stack as its file describes it, before ports and variables are filled in.
 import { MioError } from '../../../contract/errors.ts';
-import type { Message } from '../../../contract/message.ts';
-import { say } from '../../../contract/message.ts';
+import { type Message, say } from '../../../contract/message.ts';
 import { MOST_PROCESSES, type StackProcess } from '../../../contract/stacks.ts';
 
 export type Path = readonly PropertyKey[];
