@@ -58,6 +58,11 @@ export function isLive(row: Pick<JobRow, 'status' | 'leftovers'>): boolean {
   return row.status === 'running' || row.leftovers > 0;
 }
 
+/** Neither starting, waiting for a restart nor ended. */
+export function isUp({ status, pid, restart_at }: JobRow): boolean {
+  return status === 'running' && pid !== null && restart_at === null;
+}
+
 export function toJob(row: JobRow): Job {
   return {
     id: row.id,

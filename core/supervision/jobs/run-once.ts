@@ -1,6 +1,12 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { privateFolder } from '../../base/system/home.ts';
 import { newId } from '../../base/system/ids.ts';
 import type { Env, Machine } from '../../base/system/machine.ts';
 import { messageOf } from '../../contract/errors.ts';
@@ -10,6 +16,8 @@ import { killWindowsTree } from '../processes/taskkill.ts';
 import { sendSignal, stopTree } from '../processes/tree.ts';
 import { checkShellCommand, shellFor } from './command-line.ts';
 import { commandEnv } from './environment.ts';
+import type { Ends } from './launch/masked-pty.ts';
+import { openWidePipe } from './launch/pipes.ts';
 
 const GRACE_MS = 1000;
 
@@ -39,6 +47,26 @@ export interface RunResult {
   output: string;
 }
 
+/** Node's own pipes are sockets, on which Linux cannot open /dev/stderr. */
+async function openRealPipe(machine: Machine): Promise<Ends | undefined> {
+  if (machine.platform !== 'linux') return undefined;
+  return openWidePipe(machine, join(privateFolder(machine, 'run'), newId('pipe')));
+}
+
+function spawnPiped(command: string, options: SpawnOptions, pipe: Ends | undefined): [ChildProcess, Readable[]] {
+  if (!pipe) {
+    const child = spawn(command, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+    return [child, [child.stdout, child.stderr]];
+  }
+  // It closes by itself once it has no writer, as after a failed start.
+  const output = new Socket({ fd: pipe.reader, writable: false });
+  try {
+    return [spawn(command, { ...options, stdio: ['ignore', pipe.writer, pipe.writer] }), [output]];
+  } finally {
+    closeSync(pipe.writer);
+  }
+}
+
 /** Runs a shell command to its end, and then ends whatever it left running. Authorize the command first. */
 export async function runOnce(machine: Machine, run: RunOnce): Promise<RunResult> {
   const { platform, env } = machine;
@@ -66,25 +94,25 @@ export async function runOnce(machine: Machine, run: RunOnce): Promise<RunResult
   try {
     run.signal?.throwIfAborted();
     checkShellCommand(platform, command);
-    const child = spawn(command, {
+    const options = {
       shell: shellFor(platform, run.env),
       cwd,
       env: commandEnv(run.env, cwd, tag),
-      stdio: ['ignore', 'pipe', 'pipe'],
       detached: !isWindows,
       windowsHide: true,
-    });
+    };
+    const [child, streams] = spawnPiped(command, options, await openRealPipe(machine));
     const isHeld = child.pid !== undefined && jobObject?.add(child.pid);
     await once(child, 'spawn');
     const pid = child.pid as number;
-    for (const stream of [child.stdout, child.stderr]) {
+    for (const stream of streams) {
       stream.on('data', (chunk: Buffer) => {
         chunks.push(chunk);
         size += chunk.length;
         while (size - (chunks[0]?.length ?? 0) >= maxBytes) size -= chunks.shift()?.length ?? 0;
       });
     }
-    const closed = new Promise<true>((resolve) => child.once('close', () => resolve(true)));
+    const closed = Promise.allSettled(streams.map((stream) => finished(stream))).then(() => true);
     const drained = () => Promise.race([closed, sleep(DRAIN_MS, false, { ref: false })]);
     const exited = await Promise.race([once(child, 'exit'), cut.promise]);
     clearTimeout(timer);
@@ -100,8 +128,7 @@ export async function runOnce(machine: Machine, run: RunOnce): Promise<RunResult
       await stopTree(table, { tag, pid, identity, justEnded: true }, { signal: 'SIGTERM', graceMs: GRACE_MS });
     }
     await drained();
-    child.stdout.destroy();
-    child.stderr.destroy();
+    for (const stream of streams) stream.destroy();
     const output = Buffer.concat(chunks).subarray(-maxBytes).toString();
     return { ...result, exitCode: child.exitCode, signal: child.signalCode, output };
   } catch (error) {

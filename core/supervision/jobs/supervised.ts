@@ -17,7 +17,7 @@ import { type Look, Pump } from './pump.ts';
 import { Questions } from './questions.ts';
 import { type Asker, describeOutcome, describeSpared, exitReport, recoveryReport } from './reports.ts';
 import { restartDelay, restartRefusal } from './restarts.ts';
-import { isLive, type JobRow } from './rows.ts';
+import { isLive, isUp, type JobRow } from './rows.ts';
 import { NO_PROCESS, Run, START_MS } from './run.ts';
 import { sleepDiscounter } from './sleep.ts';
 import { pressKeys } from './typing.ts';
@@ -185,12 +185,6 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     this.journal.isWatched = false;
   }
 
-  /** Neither starting, waiting for a restart nor ended. */
-  get #isUp(): boolean {
-    const { status, pid, restart_at } = this.row;
-    return status === 'running' && pid !== null && restart_at === null;
-  }
-
   /** No stop or restart is deciding how the run ends. */
   get #isLeftAlone(): boolean {
     return !this.#isClosed && this.#stopping === undefined && !this.#isRestarting;
@@ -228,7 +222,7 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
     await this.#inTurn(async () => {
       if (!this.#isLeftAlone) return;
       if (this.row.status !== 'running') await this.#recountLeftovers();
-      else if (this.#isUp) await this.#run.checkRoot();
+      else if (isUp(this.row)) await this.#run.checkRoot();
     });
   }
 
@@ -237,20 +231,20 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   async #look(): Promise<Look> {
-    const isUp = this.#isLeftAlone && this.#isUp;
-    const ending = isUp ? readEnding(this.#files) : undefined;
-    const isOver = isUp && (ending !== undefined || this.#run.isRootGone);
-    const isHeld = await this.pacer.pace(isUp && !isOver);
+    const isRunning = this.#isLeftAlone && isUp(this.row);
+    const ending = isRunning ? readEnding(this.#files) : undefined;
+    const isOver = isRunning && (ending !== undefined || this.#run.isRootGone);
+    const isHeld = await this.pacer.pace(isRunning && !isOver);
     let moved = false;
     if (isOver) await this.#conclude(ending);
     else if (!this.#isClosed) {
       this.#discountSleep();
       moved = !isHeld && (await this.journal.catchUp());
-      if (isUp && !isHeld) await this.#questions.listen(moved, () => this.#hasListener);
+      if (isRunning && !isHeld) await this.#questions.listen(moved, () => this.#hasListener);
       if (this.#untilDeadline() <= 0) await this.#meetDeadline();
     }
     if (this.#isClosed) return { moved, dueIn: NEVER };
-    const untilQuestion = this.#isLeftAlone && this.#isUp ? this.#questions.dueIn : NEVER;
+    const untilQuestion = this.#isLeftAlone && isUp(this.row) ? this.#questions.dueIn : NEVER;
     return { moved, dueIn: isHeld ? PACE_MS : Math.min(this.journal.dueIn, this.#untilDeadline(), untilQuestion) };
   }
 
@@ -328,9 +322,9 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
 
   async #stop(status: 'stopped' | 'timed-out', options: StopOptions, askedBy: Asker | undefined): Promise<void> {
     // A turn can be long under a flood, so a job that is plainly running is signalled without waiting for one.
-    if (!this.#isUp || readEnding(this.#files)) {
+    if (!isUp(this.row) || readEnding(this.#files)) {
       await this.#inTurn(async () => {
-        const ending = this.#isUp && !this.row.stopping && !this.#isRestarting && readEnding(this.#files);
+        const ending = isUp(this.row) && !this.row.stopping && !this.#isRestarting && readEnding(this.#files);
         if (ending && !this.#isClosed) await this.#conclude(ending);
       });
     }

@@ -190,6 +190,11 @@ describe.runIf(isPosix)('runOnce', () => {
     expect((await run(box, 'true', { cwd: join(box.home, 'gone') })).spawnError).toContain('ENOENT');
   });
 
+  test('lets a command open /dev/stderr', async () => {
+    const result = await run(sandbox(), 'set -e; echo 1 >/dev/stdout; echo 2 >/dev/stderr');
+    expect([result.exitCode, result.output.trim().split('\n').sort()]).toEqual([0, ['1', '2']]);
+  });
+
   test('leaves nothing running, after an exit or a timeout', async () => {
     const box = sandbox();
     const { output, exitCode } = await run(box, 'trap "" TERM; sleep 300 & echo $!');

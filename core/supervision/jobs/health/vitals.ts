@@ -7,7 +7,7 @@ import { endEpisodes } from '../../events/episodes.ts';
 import { jobFiles } from '../files.ts';
 import type { ProcessControl } from '../launch/control.ts';
 import { readLog } from '../output/read.ts';
-import type { JobRow } from '../rows.ts';
+import { isUp } from '../rows.ts';
 import type { Supervised } from '../supervised.ts';
 import { probe, type Target } from './probes.ts';
 import { readinessOf, targetOf, urlOf } from './readiness.ts';
@@ -25,8 +25,6 @@ const LONGEST_PAUSE_MS = 2000;
 
 /** After a failure of Mio's own, such as a full disk. */
 const RETRY_MS = 3000;
-
-const isUp = ({ status, pid, restart_at }: JobRow) => status === 'running' && pid !== null && restart_at === null;
 
 /** Follows each run of a job from its start to readiness, and then checks its health. */
 export class Vitals {

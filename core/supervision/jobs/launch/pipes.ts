@@ -35,7 +35,8 @@ async function makeFifos({ env, programs }: Machine, paths: string[]): Promise<b
   );
 }
 
-async function openWidePipe(machine: Machine, path: string): Promise<Ends | undefined> {
+/** `path` is used only for a moment. */
+export async function openWidePipe(machine: Machine, path: string): Promise<Ends | undefined> {
   if (!(await makeFifos(machine, [path]))) return undefined;
   // Either end alone would wait for the other.
   const both = openSync(path, 'r+');
