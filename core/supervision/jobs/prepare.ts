@@ -168,7 +168,10 @@ export async function prepareRestart(
   const { id } = found;
   const live = supervisor.get(id)?.spec;
   const earlier = live ? { spec: live, isWhole: true } : specOfFinished(found, call);
-  const spec = { ...(freshEnv ? withCallersEnv(earlier.spec, call) : earlier.spec), stdin: backgroundInput(earlier.spec) };
+  const spec = {
+    ...(freshEnv ? withCallersEnv(earlier.spec, call) : earlier.spec),
+    stdin: backgroundInput(earlier.spec),
+  };
   if (isOfOtherHome(mio, found)) {
     // Processes are found by their job's id, which the other home may be using too.
     const { argv, command, match, timeoutSeconds, cwd, ready, health } = spec;

@@ -27,7 +27,11 @@ const canMask =
 
 async function run(command, env = {}) {
   const box = jobsInProcess();
-  const { id } = await box.invoke('jobs.start', { command }, { env: { ...box.env, PATH: `${NODE_FOLDER}${delimiter}${box.env.PATH}`, ...env } });
+  const { id } = await box.invoke(
+    'jobs.start',
+    { command },
+    { env: { ...box.env, PATH: `${NODE_FOLDER}${delimiter}${box.env.PATH}`, ...env } },
+  );
   const job = await box.invoke('jobs.wait', { id });
   return { ...job, last: (await box.invoke('jobs.logs', { id, tail: 5 })).lines.map(({ text }) => text) };
 }
@@ -96,7 +100,10 @@ describe.runIf(isLinux)("a job's output where no terminal can be masked", () => 
     ['that a script starts by its path, within the pipe', `true; ${burst(58_000)}`],
     ['that a script finds on the PATH', `true; ${burst(450_000, 'node')}`],
     ['that Node starts by its path', startedByNode('process.execPath')],
-    ['that Node finds on a PATH of its own', startedByNode('"node"', `process.env.PATH = "${NODE_FOLDER}:" + process.env.PATH;`)],
+    [
+      'that Node finds on a PATH of its own',
+      startedByNode('"node"', `process.env.PATH = "${NODE_FOLDER}:" + process.env.PATH;`),
+    ],
   ])('a Node program keeps its last burst: one %s', async (_, command) => {
     const { last, exitCode } = await run(command, { BURST: burstCode(450_000) });
     expect([last.at(-1), exitCode]).toEqual(['the end', 1]);
@@ -107,7 +114,9 @@ describe.runIf(isLinux)("a job's output where no terminal can be masked", () => 
   });
 
   test("Node's other pipes do not block", async () => {
-    expect((await run(`node -e 'console.log(process.stdout.write("x".repeat(1e6)))' | tail -c 6`)).last).toEqual(['false']);
+    expect((await run(`node -e 'console.log(process.stdout.write("x".repeat(1e6)))' | tail -c 6`)).last).toEqual([
+      'false',
+    ]);
   });
 
   test('a Node program under the permission model is given nothing that it may not read', async () => {
