@@ -24,6 +24,8 @@ export class AheadThread<Task, Message> {
   constructor(machine: Machine, program: string, task: Task, maxAhead: number) {
     // The same nursery for this thread, whose limits can no longer be set.
     setFlagsFromString('--semi-space-growth-factor=1');
+    // Left to itself, each thread's heap grows to several times what it holds before it is collected.
+    setFlagsFromString('--heap-growing-percent=40');
     this.#worker = new Worker(programPath(machine, program), {
       workerData: { task, maxAhead, credit: this.#credit.fill(maxAhead) } satisfies Briefing<Task>,
       resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },

@@ -32,8 +32,7 @@ export async function prepareFolder(git: RunGit, folder: string): Promise<void> 
       say('{folder} holds other things. Name a new or empty folder, or a bare repository.', { folder }),
     );
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  await git(folder, ['init', '--bare', '--quiet', '--template=']);
-  await git(folder, ['symbolic-ref', 'HEAD', REF]);
+  await git(folder, ['init', '--bare', '--quiet', '--template=', `--initial-branch=${BRANCH}`]);
 }
 
 /** A push that was killed can leave it, and no other would ever pass. */

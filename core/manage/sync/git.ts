@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
+import { endTree } from '../../base/system/end-tree.ts';
 import type { Env } from '../../base/system/machine.ts';
 import { findProgram } from '../../base/system/programs.ts';
 import { MioError } from '../../contract/errors.ts';
@@ -48,7 +49,7 @@ export function gitRunner(given: Env, signal: AbortSignal): RunGit {
     function stop(): void {
       const isRunning = child.exitCode === null && child.signalCode === null;
       if (isRunning && detached && child.pid) process.kill(-child.pid);
-      else child.kill();
+      else void endTree(child);
     }
     ended.addEventListener('abort', stop);
     child.stdin.on('error', () => {}).end(input);

@@ -1,12 +1,11 @@
 // The remote's one branch, by way of a bare copy here. No commit has a parent, so there is no history to keep what was
 // forgotten. The copy is shallow, which has git compare whole trees and so move only the files that differ.
-import { existsSync, globSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, globSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { privateFolder } from '../../base/system/home.ts';
 import type { Machine } from '../../base/system/machine.ts';
 import { codeOf, MioError, messageOf } from '../../contract/errors.ts';
-import type { Message } from '../../contract/message.ts';
-import { say } from '../../contract/message.ts';
+import { type Message, say } from '../../contract/message.ts';
 import { BRANCH, dropUnreachable, isFolder, REF, removeStaleLock, sweepFolder } from './folder-remote.ts';
 import type { RunGit } from './git.ts';
 
@@ -48,7 +47,8 @@ export class Repository {
     await this.#prepare();
     const offered = await this.#offered();
     if (!offered) return { commit: undefined, entries: [] };
-    if (offered !== (await this.#held())) {
+    let commit = await this.#held();
+    if (commit !== offered) {
       const options = ['--quiet', '--depth=1', '--no-tags', '--no-auto-gc', '--no-recurse-submodules'];
       await this.#explained(say('could not be read, and may be damaged'), [
         'fetch',
@@ -56,8 +56,8 @@ export class Repository {
         this.#remote,
         `+${REF}:${REF}`,
       ]);
+      commit = await this.#held();
     }
-    const commit = await this.#held();
     const listing = await this.#text(['ls-tree', '-l', '-z', commit]);
     return { commit, entries: listing.split('\0').filter(Boolean).map(parseEntry) };
   }
@@ -117,8 +117,7 @@ export class Repository {
     if (existsSync(join(this.#copy, 'objects'))) return;
     await this.#text(['init', '--bare', '--quiet', '--template=']);
     // The files are compressed already, and no two are alike.
-    await this.#text(['config', 'core.compression', '0']);
-    await this.#text(['config', 'pack.window', '0']);
+    appendFileSync(join(this.#copy, 'config'), '[core]\n\tcompression = 0\n[pack]\n\twindow = 0\n');
   }
 
   #held(): Promise<string> {

@@ -1,20 +1,23 @@
 import { execFileSync } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { sandbox } from '../../support/sandbox.ts';
 
 export const ORIGIN = 'git@example.com:me/shop.git';
 
+const setOrigin = (folder, url) => appendFileSync(join(folder, '.git/config'), `[remote "origin"]\n\turl = ${url}\n`);
+
 /** A home whose project is a clone of `ORIGIN`. */
 export function machine() {
-  const box = sandbox();
-  box.git(box.project, 'remote', 'add', 'origin', ORIGIN);
+  const box = sandbox({ env: { GIT_TEST_FSYNC: '0' } });
+  setOrigin(box.project, ORIGIN);
   return {
     ...box,
     /** A clone of another repository that all machines have. */
     clone(name) {
       const folder = box.repository(name);
-      box.git(folder, 'remote', 'add', 'origin', `git@example.com:me/${name}.git`);
+      setOrigin(folder, `git@example.com:me/${name}.git`);
       return folder;
     },
     sync: () => box.invoke('sync.run'),

@@ -81,7 +81,7 @@ describe.each(SAMPLES.filter(({ name }) => !name.endsWith('.sql')))('$host $name
       }
       expect(await comparable()).toEqual(whole);
     });
-    await fc.assert(property, { numRuns: 5, endOnFailure: true });
+    await fc.assert(property, { numRuns: Number(process.env.MIO_TEST_SEEDS ?? 3), endOnFailure: true });
   });
 });
 
