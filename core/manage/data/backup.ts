@@ -8,7 +8,7 @@ import { newId } from '../../base/system/ids.ts';
 import { isoTime } from '../../base/system/text.ts';
 import { tombstoneBytes } from '../../base/tombstones/tombstones.ts';
 import type { Backup } from '../../contract/data.ts';
-import { MioError } from '../../contract/errors.ts';
+import { codeOf, MioError } from '../../contract/errors.ts';
 import { say } from '../../contract/message.ts';
 import { erase } from './erase.ts';
 
@@ -25,6 +25,19 @@ export function withCopy<Result>({ machine }: Mio, path: string, work: (copy: Mi
     throw explainStoreError(error, machine);
   } finally {
     copy.close();
+  }
+}
+
+/** For work that takes text out of a backup. Nothing can be taken out of a damaged one, so that goes whole. */
+export function deletingIfDamaged<Result>(mio: Mio, path: string, work: () => Result): Result | undefined {
+  try {
+    // It may have been pruned meanwhile.
+    return existsSync(path) ? work() : undefined;
+  } catch (error) {
+    if (codeOf(explainStoreError(error, mio.machine)) !== 'store_corrupt') throw error;
+    mio.log.error(`Deleting the damaged backup ${path}, from which nothing can be erased`, error);
+    rmSync(path, { force: true });
+    return undefined;
   }
 }
 

@@ -1,5 +1,4 @@
 // A forgetting is first written down, as tombstones, and then carried out. Whoever comes next finishes one that was killed.
-import { existsSync, rmSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { listBackups, removeAbandonedCopies } from '../../base/store/backups.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -11,7 +10,7 @@ import type { Door } from '../../contract/operation.ts';
 import { scrubbing } from '../../memory/index/upkeep.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { pruneFiles } from '../../supervision/watches/prune.ts';
-import { withCopy } from './backup.ts';
+import { deletingIfDamaged, withCopy } from './backup.ts';
 import { deleteDamagedHolding } from './damaged-files.ts';
 import { allCovered, erase, eraseFromStore, type Records } from './erase.ts';
 import { inSlices } from './give-way.ts';
@@ -21,14 +20,7 @@ const underWay = new WeakMap<Mio, Promise<Message[]>>();
 async function eraseFromBackups(mio: Mio): Promise<void> {
   removeAbandonedCopies(mio.machine);
   for (const { path } of listBackups(mio.machine)) {
-    try {
-      // It may have been pruned meanwhile.
-      if (existsSync(path)) withCopy(mio, path, (copy) => erase(copy, 'copy'));
-    } catch (error) {
-      if (!(error instanceof MioError && error.code === 'store_corrupt')) throw error;
-      mio.log.error(`Deleting the damaged backup ${path}, from which nothing can be erased`, error);
-      rmSync(path, { force: true });
-    }
+    deletingIfDamaged(mio, path, () => withCopy(mio, path, (copy) => erase(copy, 'copy')));
     await setImmediate();
   }
 }

@@ -103,7 +103,7 @@ export class Intake {
   #dropStrays(): void {
     const mio = this.#mio;
     followTwinRules(mio.store);
-    if (dropStraySayings(mio) && this.#hasChanged) markUnfinished(mio.store);
+    if (dropStraySayings(mio)) markUnfinished(mio.store);
   }
 
   #hasTurn(id: string): boolean {

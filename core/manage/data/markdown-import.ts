@@ -20,6 +20,7 @@ import { breakRing, keptId } from '../../memory/notes/meeting.ts';
 import { findDuplicate } from '../../memory/notes/record.ts';
 import { isRepositoryNote, noteRow } from '../../memory/notes/rows.ts';
 import { adoptNote } from '../../memory/notes/writes.ts';
+import { inSlices, type Steps } from './give-way.ts';
 import { GLOBAL_HEADING, MARKDOWN_TITLE } from './markdown.ts';
 import { isFaultOfLine } from './read-lines.ts';
 
@@ -116,16 +117,21 @@ function projectFor(heading: string, { scope, project }: Input, call: Call): str
   return only && !another ? only.id : namedProjectId(call.mio, name);
 }
 
-function importEntries(path: string, entries: Entry[], input: Input, call: Call): Unworded<ImportReport> {
+async function importEntries(
+  path: string,
+  entries: Entry[],
+  input: Input,
+  call: Call,
+): Promise<Unworded<ImportReport>> {
   const { mio } = call;
   const { store, machine } = mio;
-  const { covers } = readTombstones(machine);
   const report: Unworded<ImportReport> = { imported: 0, skipped: 0, problems: [] };
   const projects = new Map<string, string | null>();
 
   function take(entry: Entry): boolean {
     const note = columnsOf(entry, machine.now());
     const { id, created_at: time } = note;
+    const { covers } = readTombstones(machine);
     if (noteRow(store, keptId(store, id)) || covers({ id, time })) return false;
     const projectId = projects.get(entry.place) ?? projectFor(entry.place, input, call);
     projects.set(entry.place, projectId);
@@ -135,25 +141,29 @@ function importEntries(path: string, entries: Entry[], input: Input, call: Call)
     return true;
   }
 
-  for (const entry of entries) {
-    try {
-      report[take(entry) ? 'imported' : 'skipped']++;
-    } catch (error) {
-      if (!isFaultOfLine(error)) throw error;
-      report.skipped++;
-      if (report.problems.length < MAX_PROBLEMS_LISTED)
-        report.problems.push({ file: path, line: entry.line, message: reasonOf(error) });
+  function* taking(): Steps {
+    for (const entry of entries) {
+      try {
+        report[take(entry) ? 'imported' : 'skipped']++;
+      } catch (error) {
+        if (!isFaultOfLine(error)) throw error;
+        report.skipped++;
+        if (report.problems.length < MAX_PROBLEMS_LISTED)
+          report.problems.push({ file: path, line: entry.line, message: reasonOf(error) });
+      }
+      yield;
     }
   }
+
+  await inSlices(mio, ['memory'], taking());
   return report;
 }
 
 /** Mio's own export comes back note for note. Any other file gives a note for each paragraph. */
-export function importMarkdownFile(path: string, input: Input, call: Call): Unworded<ImportReport> {
+export async function importMarkdownFile(path: string, input: Input, call: Call): Promise<Unworded<ImportReport>> {
   if (statSync(path).size > MAX_BYTES)
     throw new MioError('limit_exceeded', say('{path} is over 32 MB. Split it.', { path }));
   const text = decodeText(readFileSync(path), path);
   if (!text.trimStart().startsWith(MARKDOWN_TITLE)) return importMarkdown(path, input, call);
-  const entries = entriesIn(text);
-  return call.mio.store.write('memory', () => importEntries(path, entries, input, call));
+  return importEntries(path, entriesIn(text), input, call);
 }

@@ -1,16 +1,13 @@
 // After an upgrade, takes what today's rules call a secret out of the store, each backup and the logs. It goes in
 // small steps, and whoever comes next goes on from the cursor.
 
-import { existsSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import Database from 'better-sqlite3';
 import { listBackups } from '../../base/store/backups.ts';
-import { explainStoreError } from '../../base/store/failures.ts';
 import { MIGRATIONS } from '../../base/store/migrations/index.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import { Store } from '../../base/store/store.ts';
-import { codeOf } from '../../contract/errors.ts';
 import type { NoteChanges } from '../../contract/memory.ts';
 import { say } from '../../contract/message.ts';
 import { relearnFixes } from '../../memory/fixes/learn.ts';
@@ -19,7 +16,7 @@ import { notesWithSecrets, redactNotes, reviewIfSecret } from '../../memory/note
 import { digestTurn } from '../../memory/observer/turn-indexing.ts';
 import { syncWriteBack } from '../../memory/write-back/sync.ts';
 import { recordEvent } from '../../supervision/events/record-event.ts';
-import { withCopy } from './backup.ts';
+import { deletingIfDamaged, withCopy } from './backup.ts';
 import { RECORD_TOPICS } from './erase.ts';
 import { giveWay } from './give-way.ts';
 import { redactLogs } from './redact-logs.ts';
@@ -67,18 +64,6 @@ function step(store: Store, stages: Stage[], cursor: Cursor): Cursor | undefined
   stage.run(store, rowids);
   const last = rowids[ROWS_PER_STEP - 1];
   return last === undefined ? { ...cursor, stage: cursor.stage + 1, after_rowid: 0 } : { ...cursor, after_rowid: last };
-}
-
-function deletingIfDamaged<Result>(mio: Mio, path: string, work: () => Result): Result | undefined {
-  try {
-    // It may have been pruned meanwhile.
-    return existsSync(path) ? work() : undefined;
-  } catch (error) {
-    if (codeOf(explainStoreError(error, mio.machine)) !== 'store_corrupt') throw error;
-    mio.log.error(`Deleting the damaged backup ${path}, in which nothing can be redacted`, error);
-    rmSync(path, { force: true });
-    return undefined;
-  }
 }
 
 function stepInBackup(mio: Mio, cursor: Cursor): Cursor | undefined {

@@ -3,7 +3,7 @@
 import { dirname } from 'node:path';
 import type { HostFact } from '../../agents/adapter/memories.ts';
 import { HOSTS } from '../../agents/hosts/registry.ts';
-import { exclusionGate } from '../../base/kept-out/gate.ts';
+import { exclusionGate, wasPaused } from '../../base/kept-out/gate.ts';
 import { FolderPast } from '../../base/projects/past.ts';
 import { redactMessage } from '../../base/redaction/message.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -14,7 +14,7 @@ import { type Message, say } from '../../contract/message.ts';
 import { type FileFact, factId, keepInStep } from '../note-files/follow.ts';
 import { readNoteFile } from '../note-files/read.ts';
 import { filesIn, memoryPlaces } from './places.ts';
-import { readRules, wasPaused } from './rules.ts';
+import { readRules } from './rules.ts';
 
 type Warn = (path: string, message: Message) => void;
 

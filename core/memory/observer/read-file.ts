@@ -5,6 +5,7 @@ import { createZstdDecompress } from 'node:zlib';
 import type { FileTranscripts } from '../../agents/adapter/transcripts.ts';
 import { MAX_VALUES } from '../../agents/turns/fields.ts';
 import { TurnRecorder, UNKNOWN_FORMAT } from '../../agents/turns/recorder.ts';
+import { wasPaused } from '../../base/kept-out/gate.ts';
 import { decoded, type Message, say } from '../../contract/message.ts';
 import { BadLines } from './bad-lines.ts';
 import { type Bookmark, type Checkpoint, type Position, TURNS_PER_CHECKPOINT } from './cursors.ts';
@@ -12,7 +13,7 @@ import type { LiveReadings, Reading } from './live-readings.ts';
 import { MAX_RECORD_BYTES } from './long-record.ts';
 import type { Source } from './places.ts';
 import { type Line, RecordSplitter } from './records.ts';
-import { type Rules, wasPaused } from './rules.ts';
+import type { Rules } from './rules.ts';
 
 /** Small enough to stay in the processor's cache until it is parsed. */
 export const CHUNK_BYTES = 128 * 1024;

@@ -6,8 +6,6 @@ import { HOST_NAMES } from '../../contract/host-names.ts';
 import { isRead } from '../../contract/settings.ts';
 import type { Bookmark } from './cursors.ts';
 
-export { wasPaused } from '../../base/kept-out/gate.ts';
-
 /** What the settings allow to be captured, at one moment. `excludedHosts` includes those not yet chosen. */
 export interface Rules extends Limits {
   paused: boolean;

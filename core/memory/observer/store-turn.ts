@@ -1,7 +1,7 @@
 import { isBareRunFolder } from '../../agents/adapter/bare-run.ts';
 import type { ObservedTurn } from '../../agents/turns/draft.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
-import type { ExcludedUntil } from '../../base/kept-out/gate.ts';
+import { type ExcludedUntil, wasPaused } from '../../base/kept-out/gate.ts';
 import { repositoryPath } from '../../base/projects/identity.ts';
 import { type Attribution, FolderPast } from '../../base/projects/past.ts';
 import type { Mio } from '../../base/store/mio.ts';
@@ -11,7 +11,7 @@ import { beganInUndoneTurn, COPY_RANK, discardTurn } from './amend-turn.ts';
 import type { Checkpoint } from './cursors.ts';
 import { closeGap, withoutRetelling } from './gaps.ts';
 import { discardImportsOf, knowsOriginal } from './host-imports.ts';
-import { type Rules, wasPaused } from './rules.ts';
+import type { Rules } from './rules.ts';
 import { digestTurn, leaveGap } from './turn-indexing.ts';
 
 /** For a turn this recent, the branch that is checked out now is taken to be its own. */
