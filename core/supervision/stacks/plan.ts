@@ -50,7 +50,11 @@ function withGivenPort({ processes, isProcfile }: Definition, given: string | un
   return processes.map((process) => (process === server ? { ...process, port: Number(given) } : process));
 }
 
+/** Made once for all processes, since making one takes longer than using it. */
+const makeSchemas = () => ({ port: portField(), ready: readySchema(), health: healthSchema() });
+
 interface Surroundings {
+  schemas: ReturnType<typeof makeSchemas>;
   definition: Definition;
   home: string;
   callersEnv: Env;
@@ -89,7 +93,7 @@ function fillIn(process: Declared, port: number | undefined, around: Surrounding
   const parsed = <Schema extends z.ZodType>(key: string, schema: Schema, value: () => unknown) =>
     checked(key, () => validate(schema, value()));
 
-  if (port !== undefined) parsed('port', portField(), () => port);
+  if (port !== undefined) parsed('port', around.schemas.port, () => port);
   if (port !== undefined && 'PORT' in process.env)
     throw refusal([name, 'env', 'PORT'], say('{name} has "port", which sets PORT.', { name }));
   const given = { ...around.shared, ...(port !== undefined && { PORT: `${port}` }) };
@@ -109,9 +113,9 @@ function fillIn(process: Declared, port: number | undefined, around: Surrounding
   if (ready?.line !== undefined) checked('ready', () => checkPattern('line', ready.line ?? ''));
 
   const readyOnPort = port !== undefined && !isProcfile ? { port } : undefined;
-  const readyCheck = ready && parsed('ready', readySchema(), () => withTarget(ready, env));
+  const readyCheck = ready && parsed('ready', around.schemas.ready, () => withTarget(ready, env));
   const isSpecific = [ready?.port, ready?.url, ready?.line, ready?.exit].some((value) => value !== undefined);
-  const healthCheck = health && parsed('health', healthSchema(), () => withTarget(health, env));
+  const healthCheck = health && parsed('health', around.schemas.health, () => withTarget(health, env));
   const filled = isSpecific ? readyCheck : (readyCheck ?? readyOnPort) && { ...readyCheck, ...readyOnPort };
   if (healthCheck && (healthCheck.port ?? healthCheck.url ?? filled?.port ?? filled?.url) === undefined) {
     throw refusal([name, 'health'], say('{name}.health needs a port or a url.', { name }));
@@ -140,6 +144,7 @@ export async function planStack(
   for (const variable of overridden) delete envFile[variable];
   const fromFile = expandInOrder(envFile, { ...caller.env, ...portVariables }, (_, __, reference) => reference);
   const around = {
+    schemas: makeSchemas(),
     definition,
     home: mio.machine.home,
     callersEnv: caller.env,

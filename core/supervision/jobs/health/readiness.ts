@@ -74,17 +74,17 @@ function lookForAnyPort(control: ProcessControl, job: Supervised): Look {
   };
 }
 
-/** How to tell that one run of the job is ready, and the least pause between two looks. */
+/** How to tell that one run of the job is ready, and the least pause between two looks. Without one, only news is worth a look. */
 export function readinessOf(
   machine: Machine,
   control: ProcessControl,
   job: Supervised,
   ready: ReadyCheck,
-): { look: Look; pauseMs: number } {
+): { look: Look; pauseMs?: number } {
   const target = targetOf(ready);
   if (target) return { look: lookAtTarget(target), pauseMs: 10 };
-  if (ready.line !== undefined) return { look: lookForLine(machine, job, ready.line), pauseMs: 10 };
-  if (ready.exit !== undefined) return { look: async () => ({ lacks: say('it has not finished') }), pauseMs: 500 };
+  if (ready.line !== undefined) return { look: lookForLine(machine, job, ready.line) };
+  if (ready.exit !== undefined) return { look: async () => ({ lacks: say('it has not finished') }) };
   // It lists every process.
   return { look: lookForAnyPort(control, job), pauseMs: 100 };
 }

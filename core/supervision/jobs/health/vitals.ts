@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mio } from '../../../base/store/mio.ts';
 import type { HealthCheck, ReadyCheck } from '../../../contract/health.ts';
@@ -92,14 +93,16 @@ export class Vitals {
     for (;;) {
       // A look that hangs must not outlast the time allowed.
       const wasOverdue = overdue.aborted;
-      const finding = await look(wasOverdue ? signal : AbortSignal.any([signal, overdue]));
+      const limit = wasOverdue ? signal : AbortSignal.any([signal, overdue]);
+      const news = pauseMs === undefined && once(this.#job, 'progress', { signal: limit }).catch(() => {});
+      const finding = await look(limit);
       signal.throwIfAborted();
       if ('url' in finding) return this.#turnReady(finding.url);
       if (lacks === undefined || !overdue.aborted) lacks = finding.lacks;
       if (overdue.aborted)
         await this.#turnUnhealthy(say('is not ready after {seconds} s: {lacks}', { seconds, lacks }), signal);
       const slower = Math.min((performance.now() - began) * PAUSE_SHARE, LONGEST_PAUSE_MS);
-      await sleep(Math.max(pauseMs, slower), undefined, { signal });
+      await (pauseMs === undefined ? news : sleep(Math.max(pauseMs, slower), undefined, { signal }));
     }
   }
 
