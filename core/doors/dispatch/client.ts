@@ -14,6 +14,7 @@ export interface Client {
 /** How the CLI and the sidecar reach operations: in this process where possible, else through the runtime. */
 export function openClient(mio: Mio): Client {
   let connecting: Promise<RuntimeConnection> | undefined;
+  let dispatch: Dispatch | undefined;
   // A sidecar outlives a restore.
   mio.followReplacement();
 
@@ -28,11 +29,13 @@ export function openClient(mio: Mio): Client {
     return connecting;
   }
 
+  const forward: Dispatch = async (request) => (await connection()).call(request);
   return {
-    dispatch: createDispatcher(mio, localHandlers, {
-      forward: async (request) => (await connection()).call(request),
-      prepareStore,
-    }),
+    dispatch(request) {
+      // At the first call, since help and a list of tools need no handler.
+      dispatch ??= createDispatcher(mio, localHandlers, { forward, prepareStore });
+      return dispatch(request);
+    },
     close: async () => (await connecting?.catch(() => undefined))?.close(),
   };
 }

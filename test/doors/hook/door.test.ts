@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { HOST_NAMES } from '../../../core/contract/host-names.ts';
@@ -145,6 +145,18 @@ test('a turn that ends during a pause leaves its session idle', async () => {
   const states = box.mio.store.all('SELECT state FROM agent_sessions ORDER BY session_id');
   expect(states).toEqual([{ state: 'idle' }, { state: 'working' }]);
   expect(box.mio.store.all('SELECT * FROM events')).toEqual([]);
+});
+
+test('it folds a long log into the database, which the next hook would otherwise have to read', async () => {
+  const box = sandbox();
+  const log = join(box.mioHome, 'mio.db-wal');
+  const stop = () => hook(box, 'codex', { hook_event_name: 'Stop', session_id: 's' }, PATIENT);
+  await stop();
+  expect(existsSync(log)).toBe(true);
+  truncateSync(log, 2 ** 21);
+  await stop();
+  expect(existsSync(log)).toBe(false);
+  expect(lastSeen(box.mio.store, 'codex', 'hook')).not.toBeNull();
 });
 
 test('its bundle holds neither zod nor commander', () => {
