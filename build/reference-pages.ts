@@ -1,6 +1,6 @@
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import { DEFAULT_SETTINGS } from '../core/base/settings/settings.ts';
-import type { Operation } from '../core/contract/operation.ts';
+import { DOORS, type Door, type Operation, USER_DOORS } from '../core/contract/operation.ts';
 import { operations } from '../core/contract/operations.ts';
 import { settingsSchema } from '../core/contract/settings.ts';
 import type { Cli } from '../core/doors/cli/cli.ts';
@@ -21,7 +21,8 @@ function table(headings: string[], rows: string[][]): string {
 
 const page = (title: string, ...parts: string[]) => `${[GENERATED, `# ${title}`, ...parts].join('\n\n')}\n`;
 
-function commandRows(command: Command, parents: string[]): string[][] {
+/** An option that the same family of commands has `explained` already is only named. */
+function commandRows(command: Command, parents: string[] = [], explained = new Set<string>()): string[][] {
   const help = command.createHelp();
   const path = [...parents, command.name()];
   const usage = [
@@ -32,9 +33,14 @@ function commandRows(command: Command, parents: string[]): string[][] {
     }),
   ];
   const options = help.visibleOptions(command).filter(({ long }) => long !== '--help');
-  const described = options.map((option) => `${code(option.flags)} ${prose(help.optionDescription(option))}`);
-  const own = [code(usage.join(' ')), prose(command.description()), described.join('<br>')];
-  return [own, ...command.commands.flatMap((child) => commandRows(child, path))];
+  const inFull = (option: Option) => `${code(option.flags)} ${prose(help.optionDescription(option))}`;
+  const { known = [], fresh = [] } = Object.groupBy(options, (option) =>
+    explained.has(inFull(option)) ? 'known' : 'fresh',
+  );
+  for (const option of fresh) explained.add(inFull(option));
+  const asAbove = known.length > 0 ? [`As above: ${known.map(({ long = '' }) => code(long)).join(', ')}`] : [];
+  const own = [code(usage.join(' ')), prose(command.description()), [...fresh.map(inFull), ...asAbove].join('<br>')];
+  return [own, ...command.commands.flatMap((child) => commandRows(child, path, explained))];
 }
 
 function cliPage(): string {
@@ -44,12 +50,12 @@ function cliPage(): string {
   const groups = Map.groupBy(program.commands, (command) => command.helpGroup().replace(':', ''));
   return page(
     'Command line',
-    'Commands act on the project of the current folder. `--project DIR_OR_NAME` picks another, and `--all` every one. Commands that change or give out everything at once, such as `export` and `restore`, refuse `--project`. With `--json`, before or after the command, stdout is one JSON object. A failure exits 1, or 2 for wrong usage, and gives `{error: {code, message}}`. A span is seconds, or written as `90s`, `15m` or `1h30m`. No command prompts without a terminal. `mio COMMAND --help` has examples.',
+    'Commands act on the project of the current folder. `--project DIR_OR_NAME` picks another, and `--all` every one. Commands that act on everything at once, such as `install` and `restore`, refuse `--project`. With `--json`, before or after the command, stdout is one JSON object. A failure exits 1, or 2 for wrong usage, and gives `{error: {code, message}}`. A span is seconds, or written as `90s`, `15m` or `1h30m`. No command prompts without a terminal. `mio COMMAND --help` has examples.',
     ...[...groups].flatMap(([heading, commands]) => [
       `## ${heading}`,
       table(
         ['Command', 'Does', 'Options'],
-        commands.flatMap((command) => commandRows(command, [])),
+        commands.flatMap((command) => commandRows(command)),
       ),
     ]),
   );
@@ -83,15 +89,20 @@ function toolsPage(): string {
   );
 }
 
+function describeDoors(doors: readonly Door[]): string {
+  if (doors === DOORS) return 'all';
+  return doors === USER_DOORS ? 'user' : doors.join(', ');
+}
+
 function operationsPage(): string {
   const rows = Object.entries<Operation>(operations).map(([name, { summary, doors }]) => [
     code(name),
     prose(summary),
-    doors.join(', '),
+    describeDoors(doors),
   ]);
   return page(
     'Operations',
-    'The command line, MCP, the window and the dashboard all call this table; `core/contract/` has each input and result. The dashboard takes `POST /api/call/OPERATION` with a JSON body and `Authorization: Bearer TOKEN`, and answers `{ok: true, value}` or `{ok: false, error: {code, message}}`. `GET /api/pushes` streams one JSON line for each change.',
+    'The command line, MCP, the window and the dashboard all call this table; `core/contract/` has each input and result. The dashboard takes `POST /api/call/OPERATION` with a JSON body and `Authorization: Bearer TOKEN`, and answers `{ok: true, value}` or `{ok: false, error: {code, message}}`. `GET /api/pushes` streams one JSON line for each change. The doors of the `user` are all but MCP.',
     table(['Operation', 'Does', 'Doors'], rows),
   );
 }
@@ -124,6 +135,7 @@ function settingsPage(): string {
           '`MIO_CACHE_DIR`',
           'An existing folder for compiled code, which homes can share. By default each has its own.',
         ],
+        ['`MIO_MODEL_DIR`', 'The folder of the model for search by meaning, which homes can share.'],
         ['`MIO_HOOK_TIMEOUT_MS`', 'How long a hook may take before it gives up. The default is 1000.'],
         ['`MIO_OBSERVE_VERBOSE`', 'Echoes the lines of `MIO_HOME/logs/` to stderr.'],
       ],

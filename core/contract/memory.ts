@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Evidence } from './learning.ts';
 import type { Sentence } from './message.ts';
 import { MAX_CUES } from './note-limits.ts';
-import { DOORS, idField, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
+import { DOORS, idField, noInput, operation, projectField, scopeFields, USER_DOORS } from './operation.ts';
 import { RECORD_TYPES } from './record-types.ts';
 import type { Outcome, Turn, TurnStep, Verification } from './turns.ts';
 
@@ -252,7 +252,7 @@ export const memoryOperations = {
     summary: 'List the notes that an older Mio stored with a secret, as they would read without it.',
     effect: 'read',
     doors: USER_DOORS,
-    input: () => z.strictObject({}),
+    input: noInput,
   }),
   'memory.redact': operation<NoteChanges>()({
     summary: 'Take the secrets out of notes for good, in the backups too.',

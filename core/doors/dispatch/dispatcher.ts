@@ -32,7 +32,7 @@ export function createDispatcher(mio: Mio, handlers: Handlers, { forward, prepar
     if (latest?.name !== name) latest = { name, schema: operation.input() };
     const { schema } = latest;
     const given = request.input ?? {};
-    const exact = operation.moment ? await withExactMoment(operation.moment, given, mio.machine.now()) : given;
+    const exact = operation.moment ? withExactMoment(operation.moment, given, mio.machine.now()) : given;
     const input = validate(schema, exact);
     const isAsFound = operation.storeAsFound === 'inDryRun' ? Object(input).dryRun : operation.storeAsFound;
     if (!isAsFound) await prepareStore?.(mio, caller);

@@ -11,6 +11,7 @@ import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names
 import { endTelling, newTelling } from '../../supervision/events/telling.ts';
 import { answerHook, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
 import { closesInput, noteInput } from './closed-input.ts';
+import { streamWakes, waitAsHook } from './waiter.ts';
 
 /** Claude Code starts a turn when a background hook exits with this code. */
 const EXIT_WAKE = 2;
@@ -26,7 +27,6 @@ const write = (stream: NodeJS.WriteStream, text: string) =>
   new Promise<boolean>((done) => stream.write(text, (error) => done(!error)));
 
 async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): Promise<number> {
-  const { streamWakes, waitAsHook } = await import('./waiter.ts');
   if (protocol.events.length === 0) {
     if (!readSettings(mio.store).paused) await streamWakes(mio, host, output());
     return 0;

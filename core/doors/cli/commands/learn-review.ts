@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { createInterface } from 'node:readline/promises';
 import { plural } from '../../../base/system/text.ts';
 import type { Evidence, Lesson } from '../../../contract/learning.ts';
+import { askLine } from '../asking.ts';
 import type { Cli } from '../cli.ts';
 import { plain } from '../terminal.ts';
 
@@ -33,18 +33,6 @@ async function readKey(): Promise<string> {
   }
 }
 
-/** Empty if the user gives up. */
-async function edited(text: string): Promise<string> {
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const over = new AbortController();
-  prompt.once('close', () => over.abort());
-  const answer = prompt.question('> ', { signal: over.signal }).catch(() => '');
-  prompt.write(plain(text));
-  const line = await answer;
-  prompt.close();
-  return line.trim();
-}
-
 export async function reviewByKey(cli: Cli, proposals: Lesson[]): Promise<void> {
   const { terminal } = cli;
   let [accepted, dismissed] = [0, 0];
@@ -55,7 +43,7 @@ export async function reviewByKey(cli: Cli, proposals: Lesson[]): Promise<void> 
     );
     const key = await readKey();
     if (key === 'q') break;
-    const content = key === 'e' ? await edited(proposal.content) : undefined;
+    const content = key === 'e' ? (await askLine('> ', { draft: plain(proposal.content) }))?.trim() : undefined;
     if (key === 'a' || content) {
       await cli.invoke('learn.accept', { id, content });
       accepted++;

@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import { Option } from 'commander';
+import { chooseHosts } from '../../../base/kept-out/choices.ts';
+import { startChangeFeed } from '../../../base/store/changes.ts';
 import { plural } from '../../../base/system/text.ts';
 import { HOST_NAMES, hostLabel } from '../../../contract/host-names.ts';
 import type { ObserveResult, ObserverStatus } from '../../../contract/observer.ts';
 import type { Input } from '../../../contract/operations.ts';
+import { follow } from '../../../memory/observer/follow.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples } from '../options.ts';
 import { plain, relativeTime } from '../terminal.ts';
@@ -47,11 +50,6 @@ function describeStatus(cli: Cli, { running, pid, paused, waiting, progress, hos
 /** Until Ctrl-C. Harmless beside a runtime that observes too. */
 async function observeInForeground(cli: Cli): Promise<void> {
   const { mio, terminal, interrupted } = cli;
-  const [{ follow }, { startChangeFeed }, { chooseHosts }] = await Promise.all([
-    import('../../../memory/observer/follow.ts'),
-    import('../../../base/store/changes.ts'),
-    import('../../../base/kept-out/choices.ts'),
-  ]);
   chooseHosts(mio, HOST_NAMES);
   const changes = startChangeFeed(mio.store, mio.log);
   const began = mio.machine.now();

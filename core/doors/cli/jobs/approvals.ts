@@ -1,10 +1,10 @@
-import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { invoker } from '../../../base/operations/request.ts';
 import { type CommandRequest, READ_PURPOSE } from '../../../contract/approvals.ts';
 import { messageOf } from '../../../contract/errors.ts';
 import { hostLabel } from '../../../contract/host-names.ts';
 import { INPUT_PURPOSE } from '../../../contract/terminals.ts';
+import { askLine, isYes } from '../asking.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { defaultCommand } from '../groups.ts';
 import { examples, toNumber } from '../options.ts';
@@ -42,15 +42,10 @@ async function watchApprovals(cli: Cli): Promise<void> {
       cli.terminal.note(
         `\n${asker(request)} asks to ${wish}, in ${visible(request.cwd)}:\n\n${visible(request.command)}\n`,
       );
-      const prompt = createInterface({ input: process.stdin, output: process.stderr });
-      prompt.once('SIGINT', () => over.abort());
-      const answer = await prompt
-        .question(`Allow it ${isRead ? 'while its watch lasts' : 'once'}? [y/N] `, { signal })
-        .catch(() => undefined);
-      prompt.close();
+      const answer = await askLine(`Allow it ${isRead ? 'while its watch lasts' : 'once'}? [y/N] `, { signal });
       if (answer === undefined) return over.abort();
       await cli
-        .invoke('approvals.answer', { id: request.id, approve: /^y(es)?$/i.test(answer.trim()) })
+        .invoke('approvals.answer', { id: request.id, approve: isYes(answer) })
         .catch((error) => cli.terminal.note(messageOf(error)));
     }
   }
