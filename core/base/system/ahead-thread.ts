@@ -26,6 +26,8 @@ export class AheadThread<Task, Message> {
     setFlagsFromString('--semi-space-growth-factor=1');
     // Left to itself, each thread's heap grows to several times what it holds before it is collected.
     setFlagsFromString('--heap-growing-percent=40');
+    // Both cores may be busy, and a collection would wait for its helpers.
+    setFlagsFromString('--no-parallel-scavenge');
     this.#worker = new Worker(programPath(machine, program), {
       workerData: { task, maxAhead, credit: this.#credit.fill(maxAhead) } satisfies Briefing<Task>,
       resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
