@@ -24,6 +24,7 @@ import type { NoteRow } from '../notes/rows.ts';
 import { projectRoots } from '../search/freshness.ts';
 
 const HEADING = '## Rules';
+const FENCE_OR_HEADING = /^(```|~~~).*?^\1|^## Rules[ \t]*$(?:[ \t]*\r?\n)*/gims;
 
 /** The caller's own checkout of the rule's project, if they are in one. */
 function rootFor(call: Call, note: NoteRow): string {
@@ -43,16 +44,24 @@ function defaultFile(root: string): string {
   return existsSync(join(root, 'CLAUDE.md')) && !existsSync(join(root, 'AGENTS.md')) ? 'CLAUDE.md' : 'AGENTS.md';
 }
 
-/** At the top of the list under the heading, which is added at the end if the file has none. */
+/** The heading's line with the blank ones after it. One in a block of code is an example. */
+function headingIn(text: string): RegExpExecArray | undefined {
+  return text.matchAll(FENCE_OR_HEADING).find(([, fence]) => !fence);
+}
+
+/** Directly under the heading, which is added at the end if the file has none. A list further down may be about something else. */
 function withItem(text: string, item: string): string {
   const eol = lineEnding(text);
-  const heading = new RegExp(`^${HEADING}[ \\t]*(?:\\r?\\n)+(?=[-*] )`, 'm').exec(text);
-  if (heading) {
-    const at = heading.index + heading[0].length;
-    return `${text.slice(0, at)}${item}${eol}${text.slice(at)}`;
+  const heading = headingIn(text);
+  if (!heading) {
+    const gap = text === '' ? '' : text.endsWith('\n') ? eol : eol + eol;
+    return `${text}${gap}${HEADING}${eol}${eol}${item}${eol}`;
   }
-  const gap = text === '' ? '' : text.endsWith('\n') ? eol : eol + eol;
-  return `${text}${gap}${HEADING}${eol}${eol}${item}${eol}`;
+  const at = heading.index + heading[0].length;
+  const [before, after] = [text.slice(0, at), text.slice(at)];
+  if (/^[-*] /.test(after)) return `${before}${item}${eol}${after}`;
+  const gap = /\n\s*\n$/.test(heading[0]) ? '' : before.endsWith('\n') ? eol : eol + eol;
+  return `${before}${gap}${item}${eol}${after && eol}${after}`;
 }
 
 export function promoteRule({ id, file: name, dryRun }: ParsedInput<'learn.promote'>, call: Call): Promotion {
