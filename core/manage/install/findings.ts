@@ -4,6 +4,7 @@ import type { Mio } from '../../base/store/mio.ts';
 import { VERSION } from '../../base/system/version.ts';
 import type { Finding, HostStatus } from '../../contract/hosts.ts';
 import { type Message, say, sentences, type Unworded, verbatim } from '../../contract/message.ts';
+import { hasLostWaiter, openSessions } from '../../supervision/sessions/sessions.ts';
 import { hookLogPath, hooksThatGaveUp } from './gave-up.ts';
 import { shakeHands } from './handshake.ts';
 import type { Inspection } from './inspect.ts';
@@ -76,6 +77,18 @@ function wakeVerdict({ host, wake }: Unworded<HostStatus>): Verdict {
   return fine(sentences(wake.expectation, proof));
 }
 
+function lostWaiterVerdicts(mio: Mio, host: string): Verdict[] {
+  return openSessions(mio, { host })
+    .filter((session) => hasLostWaiter(mio.store, session))
+    .map(({ session_id: id }) =>
+      fault(
+        'warning',
+        say('Session {id} cannot be woken now: the hook that waited for it has ended.', { id }),
+        say('Send it a prompt. It then hears its news, and can be woken again.'),
+      ),
+    );
+}
+
 export async function hostFindings(
   mio: Mio,
   status: Unworded<HostStatus>,
@@ -87,6 +100,7 @@ export async function hostFindings(
     findings.push({ id: `${host}:${topic}`, host, title: verbatim(label), ...verdict });
   const gaveUp = gaveUpVerdict(mio, status);
   if (gaveUp) add('gave-up', gaveUp);
+  for (const verdict of lostWaiterVerdicts(mio, host)) add('waiter', verdict);
   if (state === 'not-found') return findings;
   const repair = say('Run "mio install {host}".', { host });
   for (const obstacle of inspection.obstacles) {

@@ -8,6 +8,7 @@ import type { Unworded } from '../../contract/message.ts';
 import type { Scope } from '../../contract/operation.ts';
 import type { Board, LiveSession, SharedFile } from '../../contract/wakes.ts';
 import { pendingFor } from '../inbox/inbox.ts';
+import { reachOf } from '../sessions/ability.ts';
 import { findSession, isWakeable, openSessions, type SessionRow } from '../sessions/sessions.ts';
 
 /** An older edit has probably been committed or dropped. */
@@ -56,7 +57,7 @@ function toLiveSession(mio: Mio, seen: Seen): LiveSession {
     projectId: seen.project_id,
     worktree: seen.worktree,
     branch: seen.branch,
-    wakeable: tracked !== undefined && isWakeable(tracked),
+    wakeable: tracked ? isWakeable(tracked) : reachOf(seen.host).route === 'queue',
     unheard: pendingFor(mio, id).length,
     files: files.map(({ path }) => path),
   };

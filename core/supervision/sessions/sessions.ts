@@ -79,6 +79,12 @@ export function isWakeable(session: SessionRow): boolean {
   return !session.headless && (reachOf(session.host).route === 'queue' || hasWaiter(session));
 }
 
+/** Whether an idle session's waiter has ended, other than to wake it. Its host starts the next only with a turn. */
+export function hasLostWaiter(store: Store, session: SessionRow): boolean {
+  if (session.state !== 'idle' || session.headless || session.waiter_pid === null || isWakeable(session)) return false;
+  return !store.get("SELECT 1 FROM wakes WHERE session_id = ? AND status = 'sent'", session.session_id);
+}
+
 /** The most recently active first. */
 export function openSessions(mio: Mio, { host, projectId }: { host?: string; projectId?: string } = {}): SessionRow[] {
   return mio.store

@@ -33,11 +33,13 @@ function State({ tone, label }: Status): ReactNode {
 }
 
 function SessionRow({ session }: { session: LiveSession }): ReactNode {
-  const { host, sessionId, state, title, branch, worktree, since } = session;
+  const { host, sessionId, state, title, branch, worktree, since, wakeable, unheard } = session;
+  const isOutOfReach = state === 'idle' && !wakeable && unheard > 0;
   return (
     <CardRow
       icon={<StatusIcon {...liveStatus(state)} />}
       title={<OneLine name={hostLabel(host)}>{title}</OneLine>}
+      hint={isOutOfReach ? t.cannotWake : undefined}
       href={title ? hrefOf('sessions', sessionId) : undefined}
     >
       {branch && (

@@ -18,6 +18,7 @@ export const t = defineWords({
   noHosts: ['No agent is connected yet', '还没有连接任何智能体'],
   noHostsHint: ['Connect one to give it the shared memory.', '连接后它就能使用共享记忆。'],
   handoff: [(from: string, to: string) => `Handoff from ${from} to ${to}`, (from, to) => `${from} 交接给 ${to}`],
+  cannotWake: ['It has news and cannot be woken. Send it a prompt.', '它有新消息，但无法唤醒。请给它发一条提示。'],
   handoffHint: ['Waiting for its next session here', '等待它在此项目中的下一个会话'],
   quietTitle: ['All quiet', '一切安静'],
   quietHint: [

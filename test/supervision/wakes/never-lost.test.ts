@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -6,7 +7,7 @@ import { findSession } from '../../../core/supervision/sessions/sessions.ts';
 import { reconcileSessions } from '../../../core/supervision/tracking/session-states.ts';
 import { lateCallsFolder, recordLateCalls } from '../../../core/supervision/wakes/late-calls.ts';
 import { sandbox } from '../../support/sandbox.ts';
-import { agent, idleAgent, job, turn } from './agents.ts';
+import { agent, IN_TERMINAL, idleAgent, job, PATIENT, turn } from './agents.ts';
 
 const HOUR = 3600;
 const stateOf = (box) => findSession(box.mio.store, 'a').state;
@@ -94,4 +95,22 @@ test.each([-HOUR, -48 * HOUR, 48 * HOUR])('a clock that steps by %i seconds lose
   reconcileSessions(box.mio);
   second.exit(2);
   expect(session.wakeAfter(2)).toContain('deploy');
+});
+
+test('the board and the doctor tell of a session whose waiter was killed, and its news stays unread', async () => {
+  const box = sandbox({ env: { PATH: '/usr/bin:/bin' } });
+  const session = idleAgent(box, 'claude-code', 'a');
+  const warnings = async () => (await box.invoke('hosts.doctor')).findings.filter(({ id }) => id.endsWith(':waiter'));
+  const waiter = box.start(['hook', 'claude-code', '--wait'], { env: { ...IN_TERMINAL, ...PATIENT } });
+  waiter.stdin.end(JSON.stringify({ session_id: 'a', cwd: box.project, hook_event_name: 'Stop' }));
+  await expect.poll(() => findSession(box.mio.store, 'a').waiter_pid).toBe(waiter.pid);
+  expect(await warnings()).toEqual([]);
+  waiter.kill('SIGKILL');
+  await once(waiter, 'exit');
+  job(box, session).exit(3);
+  expect(await warnings()).toMatchObject([{ detail: expect.stringContaining('Session a cannot be woken now') }]);
+  expect((await box.run(['board'])).stdout).toContain('idle, cannot be woken');
+  expect((await box.invoke('events.list')).events).toMatchObject([{ type: 'exit', read: false }]);
+  expect(session.prompt()).toContain('exited with code 3');
+  expect(await warnings()).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { hostLabel } from '../../../contract/host-names.ts';
-import type { Board, Goal, Handoff, Loop, SessionState } from '../../../contract/wakes.ts';
+import type { Board, Goal, Handoff, LiveSession, Loop, SessionState } from '../../../contract/wakes.ts';
 import type { AddCommands, Cli } from '../cli.ts';
 import { examples } from '../options.ts';
 import { type Cell, relativeTime, type Style } from '../terminal.ts';
@@ -50,19 +50,24 @@ export function handoffTable({ terminal, mio }: Cli, handoffs: Handoff[]): strin
   );
 }
 
+function stateCell({ state, wakeable, unheard }: LiveSession): Cell {
+  if (state === 'idle' && !wakeable) return { text: 'idle, cannot be woken', style: unheard > 0 ? 'yellow' : 'dim' };
+  return { text: state === 'waiting' ? 'waiting for you' : state, style: STATE_STYLES[state] };
+}
+
 function describeBoard(cli: Cli, board: Board): string {
   const table = (headings: string[], rows: Cell[][]) => rows.length > 0 && cli.terminal.table(headings, rows);
   const sections = [
     table(
       ['SESSION', 'AGENT', 'STATE', 'SINCE', 'BRANCH', 'WORKTREE', 'TASK'],
-      board.sessions.map(({ sessionId, host, state, since, branch, worktree, title }) => [
-        shortSession(sessionId),
-        hostLabel(host),
-        { text: state === 'waiting' ? 'waiting for you' : state, style: STATE_STYLES[state] },
-        relativeTime(since, cli.mio.machine.now()),
-        branch,
-        worktree?.replace(cli.mio.machine.home, '~'),
-        title,
+      board.sessions.map((session) => [
+        shortSession(session.sessionId),
+        hostLabel(session.host),
+        stateCell(session),
+        relativeTime(session.since, cli.mio.machine.now()),
+        session.branch,
+        session.worktree?.replace(cli.mio.machine.home, '~'),
+        session.title,
       ]),
     ),
     table(
