@@ -80,6 +80,16 @@ export const agents = {
     '此版本的 Mio 不认识它的格式，可能缺少对话。',
   'Its hook gave up {count|# time|# times} in the last day, and may have left out context. At {time}, {reason}':
     '过去一天里它的钩子中途放弃了 {count|#} 次，可能漏掉了上下文。最近一次在 {time}：{reason}',
+  '{name} has over {megabytes} MB, or a record of over {values|#} values, and was skipped.':
+    '{name} 超过 {megabytes} MB，或其中一条记录超过 {values|#} 个值，已跳过。',
+  '{path} has over {limit} KB and is not read, so agents may be told rules that it gives already.':
+    '{path} 超过 {limit} KB，不会被读取，因此智能体可能会再次收到其中已有的规则。',
+  Rules: '规则',
+  'Shorten that file.': '请缩短该文件。',
+  'Session {id} cannot be woken now: the hook that waited for it has ended.':
+    '会话 {id} 目前无法唤醒：为它等待的钩子已结束。',
+  'Send it a prompt. It then hears its news, and can be woken again.':
+    '请给它发一条提示。它随后会收到消息，并可再次被唤醒。',
   'Its hook has been seen to run.': '它的钩子已运行过。',
   'Its hook has not been seen to run yet.': '还没见到它的钩子运行。',
   'Its transcripts are not read until you ask for it.': '在你要求之前，不会读取它的对话记录。',

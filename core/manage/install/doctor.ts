@@ -16,6 +16,7 @@ import type { ParsedInput } from '../../contract/operations.ts';
 import { awaitsChoice } from '../../contract/settings.ts';
 import { notesWithSecrets } from '../../memory/notes/secrets.ts';
 import { hostWarnings } from '../../memory/observer/warnings.ts';
+import { MAX_INSTRUCTION_KB, oversizedInstructions } from '../../memory/rules/instruction-files.ts';
 import { commandStatus } from './command-link.ts';
 import { fault, fine, hostFindings, type Verdict } from './findings.ts';
 import { inspectHost } from './inspect.ts';
@@ -136,6 +137,19 @@ function handedInFindings({ store }: Mio): Unworded<Finding>[] {
   );
 }
 
+function instructionFindings(root: string | undefined): Unworded<Finding>[] {
+  return (root ? oversizedInstructions(root) : []).map((path) => {
+    const detail = say(
+      '{path} has over {limit} KB and is not read, so agents may be told rules that it gives already.',
+      {
+        path,
+        limit: MAX_INSTRUCTION_KB,
+      },
+    );
+    return general('instructions', say('Rules'), fault('warning', detail, say('Shorten that file.')));
+  });
+}
+
 async function leftoverFindings({ invoke }: Call): Promise<Unworded<Finding>[]> {
   return (await invoke('legacy.leftovers', {}, 'unworded')).leftovers.map(({ kind, message, fixable }) =>
     general(
@@ -197,6 +211,7 @@ export async function diagnose(call: Call, input: ParsedInput<'hosts.doctor'>): 
     ...ofHosts,
     ...secretFindings(mio),
     ...handedInFindings(mio),
+    ...instructionFindings(project),
     ...(await leftoverFindings(call)),
     ...failures,
   ];

@@ -1,6 +1,5 @@
 // How the user's rules reach an agent. Hooks load this file, so nothing here may import zod.
 
-import { HOSTS } from '../../agents/hosts/registry.ts';
 import type { TurnRow } from '../../agents/turns/rows.ts';
 import type { Mio } from '../../base/store/mio.ts';
 import type { Store } from '../../base/store/store.ts';
@@ -10,7 +9,7 @@ import { type Message, say, verbatim } from '../../contract/message.ts';
 import { isRepositoryNote, type NoteRow, noteRow } from '../notes/rows.ts';
 import { logInjection } from '../recall-log/log.ts';
 import { nextTurn, objectionIn, rulesAgainst } from '../rules/corrections.ts';
-import { saidIn } from '../rules/instruction-files.ts';
+import { instructionFile, saidIn } from '../rules/instruction-files.ts';
 import { commandsOf } from '../rules/rule-notes.ts';
 import { sessionsOf } from '../rules/sayings.ts';
 import { mayTeach } from '../rules/words/instructions.ts';
@@ -48,9 +47,7 @@ function ruleItem(store: Store, rule: NoteRow, reason: Message): Item {
 /** Answers whether the listener needs a rule, which it does not if its host loads a file that gives it. */
 function needsOf({ host, place: { root } }: Listener): (rule: NoteRow) => boolean {
   const name = toHostName(host ?? '');
-  const target =
-    name && root && !HOSTS[name].writeBack.dailyHeading ? HOSTS[name].writeBack.file({ root, day: '' }) : undefined;
-  const isSaid = saidIn(root, target);
+  const isSaid = saidIn(root, name && root ? instructionFile(name, root) : undefined);
   return (rule) => !isSaid(rule.content);
 }
 

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { replay } from '../../../core/agents/hosts/vscode/transcripts-log.ts';
@@ -135,4 +135,18 @@ test.each([
     isWhole: false,
   });
   expect({}.polluted).toBeUndefined();
+});
+
+test.each([
+  ['size', (file) => truncateSync(file, 128 * 2 ** 20 + 1)],
+  ['values', (file) => appendFileSync(file, `{"kind":0,"v":[${'0,'.repeat(1e6)}0]}\n`)],
+])('a VS Code session over the limit of %s is named, and what was read of it stays', async (_, enlarge) => {
+  const box = sandbox();
+  const file = install(box, sample('vscode', 'dialogue.jsonl'));
+  const before = await read(box);
+  enlarge(file);
+  expect((await observeOnce(box)).warnings).toMatchObject([
+    { path: file, message: expect.stringContaining('over 128 MB, or a record of over 1,000,000 values') },
+  ]);
+  expect(await storedTurns(box)).toEqual(before);
 });

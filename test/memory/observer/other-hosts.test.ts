@@ -1,7 +1,8 @@
+import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../../support/sandbox.ts';
 import { database, iso, read, tick } from './other-hosts.ts';
-import { jsonLines } from './samples.ts';
+import { jsonLines, observeOnce, storedTurns } from './samples.ts';
 
 const question = { question: 'Which store?', options: [{ label: 'Redis' }] };
 const reply = (text, more) => ({ kind: 'reply', about: 'Which store?', text, ...more });
@@ -156,6 +157,14 @@ test('OpenCode’s older files', async () => {
   expect(await read(box)).toMatchObject([
     { sessionId: 'one', prompt: 'Round totals', answer: 'Rounded.', outcome: 'success', hostTitle: 'Old work' },
   ]);
+
+  truncateSync(box.write('.local/share/opencode/storage/part/b/0.json', ''), 32 * 2 ** 20 + 1);
+  const session = { ...files['session/p/one'], time: { updated: tick() } };
+  box.write('.local/share/opencode/storage/session/p/one.json', JSON.stringify(session));
+  expect((await observeOnce(box)).warnings).toMatchObject([
+    { message: expect.stringMatching(/^0.json has over 32 MB/) },
+  ]);
+  expect(await storedTurns(box)).toMatchObject([{ answer: 'Rounded.' }]);
 });
 
 test('Hermes', async () => {

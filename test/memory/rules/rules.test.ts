@@ -147,3 +147,35 @@ test("a promoted rule keeps the file's bytes, and is no longer told to the host 
   expect(opening(box)).not.toContain(id);
   expect(opening(box, 'codex')).toContain(id);
 });
+
+test("a promoted rule goes under the file's own heading, whatever follows that", async () => {
+  const box = sandbox();
+  await said(box, 'Never squash merges', 'Thanks');
+  const [{ id }] = (await learned(box)).rules;
+  const item = '- Never squash merges';
+  const example = '```md\n## Rules\n\n- Sample\n```\n';
+  for (const [before, after] of [
+    ['## Rules\n\n- Be brief\n', `## Rules\n\n${item}\n- Be brief\n`],
+    ['## Rules\n\nLeave these alone:\n\n- dist\n', `## Rules\n\n${item}\n\nLeave these alone:\n\n- dist\n`],
+    ['## RULES \r\n## Setup\r\n', `## RULES \r\n\r\n${item}\r\n\r\n## Setup\r\n`],
+    ['# Shop\n\n## Rules', `# Shop\n\n## Rules\n\n${item}\n`],
+    ['## Rules of thumb\n', `## Rules of thumb\n\n## Rules\n\n${item}\n`],
+    [example, `${example}\n## Rules\n\n${item}\n`],
+  ]) {
+    const path = box.write('shop-api/AGENTS.md', before);
+    await box.invoke('learn.promote', { id });
+    expect(readFileSync(path, 'utf8')).toBe(after);
+  }
+});
+
+test('an instruction file that is too large is not read, and the doctor says so', async () => {
+  const box = sandbox({ env: { PATH: '/usr/bin:/bin' } });
+  await said(box, 'Never squash merges', 'Thanks');
+  box.write('shop-api/CLAUDE.md', '@team.md\n');
+  const path = box.write('shop-api/team.md', '- Never squash merges\n'.padEnd(256 * 1024 + 1, '\n'));
+  expect(opening(box)).toContain('Never squash merges');
+  const { findings } = await box.invoke('hosts.doctor');
+  expect(findings.filter(({ id }) => id === 'instructions')).toMatchObject([
+    { level: 'warning', detail: expect.stringContaining(`${path} has over 256 KB`) },
+  ]);
+});

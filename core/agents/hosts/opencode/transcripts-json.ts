@@ -2,15 +2,26 @@
 
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readTextIfPresent } from '../../../base/system/home.ts';
 import { codeOf } from '../../../contract/errors.ts';
 import { say } from '../../../contract/message.ts';
 import type { StoredSession } from '../../adapter/transcripts.ts';
-import { type Fields, fields, parseFields, text, timeOf } from '../../turns/fields.ts';
+import { readWhole, warnOfSize } from '../../adapter/whole-file.ts';
+import { type Fields, fields, isOverfull, parseFields, text, timeOf } from '../../turns/fields.ts';
 import type { TurnRecorder } from '../../turns/recorder.ts';
 import { messageReader, type Session, toMessage } from './transcripts-messages.ts';
 
 const DAMAGED = say('One of its files is incomplete or not valid JSON, so a turn may be incomplete.');
+
+const MAX_MEGABYTES = 32;
+
+function recordAt(path: string, turns: TurnRecorder): Fields | undefined {
+  const content = readWhole(path, MAX_MEGABYTES);
+  const record = parseFields(content);
+  if (record) return record;
+  if (content === undefined || isOverfull(content)) warnOfSize(turns, path, MAX_MEGABYTES);
+  else turns.warning = DAMAGED;
+  return undefined;
+}
 
 /** In the order of their names, which is that of their making. */
 function recordsIn(folder: string, turns: TurnRecorder): Fields[] {
@@ -21,8 +32,7 @@ function recordsIn(folder: string, turns: TurnRecorder): Fields[] {
     if (codeOf(error) !== 'ENOENT') throw error;
   }
   return names.sort().flatMap((name) => {
-    const record = parseFields(readTextIfPresent(join(folder, name)));
-    if (!record) turns.warning = DAMAGED;
+    const record = recordAt(join(folder, name), turns);
     return record ? [{ ...record, id: basename(name, '.json') }] : [];
   });
 }
@@ -42,7 +52,7 @@ function* read(storage: string, session: Session, turns: TurnRecorder, from: num
 
 /** `path` is `storage/session/<project>/<session>.json`. */
 export function sessionInFile(path: string): StoredSession {
-  const info = parseFields(readTextIfPresent(path));
+  const info = parseFields(readWhole(path, MAX_MEGABYTES));
   const { created, updated } = fields(info?.time);
   const session: Session = {
     id: basename(path, '.json'),
@@ -57,7 +67,8 @@ export function sessionInFile(path: string): StoredSession {
     version: `${updated}`,
     activeAt: timeOf(updated) ?? Date.now(),
     read(turns, position) {
-      if (!info) turns.warning = DAMAGED;
+      // For its warning.
+      if (!info) recordAt(path, turns);
       return read(join(path, '..', '..', '..'), session, turns, position);
     },
   };

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readTextIfPresent } from '../../../base/system/home.ts';
 import type { Origin, Outcome } from '../../../contract/turns.ts';
 import type { DatabaseTranscripts, StoredSession } from '../../adapter/transcripts.ts';
 import { warnOfWord } from '../../adapter/transcripts-drift.ts';
-import { type Fields, fields, integer, items, parseFields, sum, text, timeOf } from '../../turns/fields.ts';
+import { readWhole, warnOfSize } from '../../adapter/whole-file.ts';
+import { type Fields, fields, integer, isOverfull, items, parseFields, sum, text, timeOf } from '../../turns/fields.ts';
 import { type TurnRecorder, UNKNOWN_FORMAT } from '../../turns/recorder.ts';
 import { replay } from './transcripts-log.ts';
 import { takeResponse } from './transcripts-response.ts';
@@ -13,6 +13,8 @@ import { workspaceFolder } from './transcripts-workspace.ts';
 
 /** By `modelState.value`. The last is a response that waits for the user. */
 const OUTCOMES: Outcome[] = ['unfinished', 'success', 'aborted', 'failure', 'unfinished'];
+
+const MAX_MEGABYTES = 128;
 
 interface Session {
   id: string;
@@ -67,16 +69,23 @@ function takeRequest(turns: TurnRecorder, request: Fields, session: Session): vo
   turn.end(outcomeOf(turns, request), text(fields(result.errorDetails).message));
 }
 
-function stateIn(path: string): { state: Fields; isWhole: boolean } {
-  const content = readTextIfPresent(path) ?? '';
-  if (path.endsWith('.jsonl')) return replay(content);
+/** Undefined for a file that is over a limit. */
+function stateIn(path: string): { state: Fields; isWhole: boolean } | undefined {
+  const content = readWhole(path, MAX_MEGABYTES);
+  if (content === undefined) return undefined;
+  if (path.endsWith('.jsonl')) {
+    const log = replay(content);
+    return !log.isWhole && content.split('\n').some(isOverfull) ? undefined : log;
+  }
   const state = parseFields(content);
-  return { state: fields(state), isWhole: state !== undefined };
+  return !state && isOverfull(content) ? undefined : { state: fields(state), isWhole: state !== undefined };
 }
 
 /** A position is the time of a request, since those before it can be removed. */
 function* read(path: string, savedAt: number, turns: TurnRecorder, position: number): Iterable<void> {
-  const { state, isWhole } = stateIn(path);
+  const found = stateIn(path);
+  if (!found) return warnOfSize(turns, path, MAX_MEGABYTES);
+  const { state, isWhole } = found;
   const hasRequests = Array.isArray(state.requests) || Object.keys(state).length === 0;
   if (!isWhole || !hasRequests) turns.warning = UNKNOWN_FORMAT;
   const session: Session = {
