@@ -6,8 +6,6 @@ export interface Clue extends Concept {
   specificity: number;
   /** How many of the notes have it. */
   notes: number;
-  /** The terms on its topic, filled in on first use. */
-  topic?: string[];
 }
 
 export interface Question {

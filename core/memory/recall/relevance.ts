@@ -125,7 +125,7 @@ export function relevantRecords(store: Store, text: string, occasion: Occasion):
     const shared = overlaps(entry.terms, clues);
     const words = [...new Set(shared.map(({ clue }) => clue.word))];
     const isNote = entry.type === 'note';
-    const evidence = isNote ? noteEvidence(entry, question, shared, records) : specificityOf(shared);
+    const evidence = isNote ? noteEvidence(entry, question.mass, shared, records) : specificityOf(shared);
     const passesByWords = isNote ? evidence > 0 : turnPasses(store, entry, question, evidence, turns);
     const likenesses = vector && entry.type !== 'fix' ? likenessesOf(store, entry.type, entry.id, vector) : [];
     if (!likenesses.some(Boolean)) return passesByWords ? [{ entry, words, evidence }] : [];

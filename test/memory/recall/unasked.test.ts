@@ -193,9 +193,9 @@ test("a failed command, or its error pasted into a prompt, gets another agent's 
 });
 
 test.each([
-  ['handle conflicts when the phone comes back online', true],
+  ['handle conflicts when offline edits are replayed', true],
   ['resolve the git conflict in package.json', false],
-])('a shared word needs a second on its topic: %s', (prompt, arrives) => {
+])('one shared word is not enough: %s', (prompt, arrives) => {
   const box = sandbox();
   const id = addNote(box, {
     content: "Offline edits are replayed on reconnect; on a conflict the server's copy wins.",
