@@ -41,13 +41,14 @@ export function lookUp(
   const found = store.get<{ ids: string }>(
     `SELECT json_group_array(id) AS ids FROM (
        SELECT i.rowid AS id FROM ${type}_index AS i ${narrowing.length > 0 ? joins : ''}
-       WHERE ${[`${type}_index MATCH @match`, 'i.rowid < @before', ...narrowing].join(' AND ')} ORDER BY i.rowid DESC LIMIT @limit + 0)`,
+       WHERE ${[`${type}_index MATCH @match`, 'i.rowid >= @first AND i.rowid < @before', ...narrowing].join(' AND ')} ORDER BY i.rowid DESC LIMIT @limit + 0)`,
     {
       ...(filter && parameters(filter)),
       match: `(${forms.map(expression).join(' AND ')})${corpus.confinement}`,
       limit,
       // FTS5 narrows its scan only for an integer, and a JavaScript number binds as a float.
-      before: BigInt(before),
+      before: BigInt(Math.min(before, corpus.ids.last + 1)),
+      first: BigInt(corpus.ids.first),
     },
   );
   const ids: number[] = JSON.parse(found?.ids ?? '[]');

@@ -43,7 +43,9 @@ export function noteEvidence(entry: Entry, mass: number, shared: Overlap[], note
   const sharedClues = shared.map(({ clue }) => clue);
   const cued = new Set(overlaps(cues, sharedClues).map(({ clue }) => clue));
   const uncuedShare = 1 - Math.min(1, wordCount(cues) / FULL_CUES) / 2;
-  const evidence = wordEvidence(shared.map(({ clue, share }) => ({ clue, share: cued.has(clue) ? share : share * uncuedShare })));
+  const evidence = wordEvidence(
+    shared.map(({ clue, share }) => ({ clue, share: cued.has(clue) ? share : share * uncuedShare })),
+  );
   const isSoleSubject = specificityOf(shared) >= Math.max(RARE, SOLE_SUBJECT * mass);
   return isSoleSubject || evidence >= barFor(entry, mass, notes) ? evidence : 0;
 }

@@ -3,7 +3,7 @@
 import type { Period } from '../../base/dates/moment.ts';
 import type { Store } from '../../base/store/store.ts';
 import type { RecordType } from '../../contract/memory.ts';
-import type { Corpus } from '../index/corpus.ts';
+import { type Corpus, inPeriodOf } from '../index/corpus.ts';
 import { CUES_MARK } from '../index/entries.ts';
 import { type Filter, TABLES, TIME_COLUMNS, within } from '../index/filter.ts';
 import { mayContain } from '../index/postings.ts';
@@ -167,7 +167,8 @@ function rankPool(
     if (period && ids.length === count) {
       // Better matches from other times must not crowd out the period that was asked for.
       const narrowed = within(filter, period);
-      ids.push(...candidates(store, corpus, weigh(store, [corpus], concepts, narrowed), narrowed, count));
+      const part = inPeriodOf(store, corpus, narrowed);
+      ids.push(...candidates(store, part, weigh(store, [part], concepts, narrowed), narrowed, count));
     }
     const readings = loadEntries(store, corpus.type, [...new Set(ids)]).map((entry) => read(entry, concepts, corpus));
     const factors = new Map(readings.map(({ entry }) => [entry, factor(entry) * entry.standing]));
