@@ -4,7 +4,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
 import { copyOwnKoffiBinding } from './koffi-bindings.ts';
 import { lateImports, withPlainWrappers } from './late-imports.ts';
-import { usedMcpOnly, usedStopwordsOnly, withoutHostParts } from './lean-imports.ts';
+import { plainFirstRows, usedMcpOnly, usedStopwordsOnly, withoutHostParts } from './lean-imports.ts';
 import { copyEngine, engineBinding } from './model-engine.ts';
 import { licenceNotices } from './notices.ts';
 import { copyOwnPtyBinding } from './pty-bindings.ts';
@@ -61,7 +61,7 @@ async function bundlePrograms(): Promise<void> {
     external: ['electron'],
     // core/doors/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
     supported: { 'dynamic-import': false },
-    plugins: [await lateImports(root), engineBinding, usedMcpOnly, usedStopwordsOnly],
+    plugins: [await lateImports(root), engineBinding, plainFirstRows, usedMcpOnly, usedStopwordsOnly],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,

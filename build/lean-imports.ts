@@ -1,4 +1,4 @@
-// esbuild plugins that leave out of a bundle what it will not use. docs/benchmarks.md has what each saves.
+// esbuild plugins that spare a bundle what it will not use. docs/benchmarks.md has what each saves.
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 import { LANGUAGE_CODES } from '../core/memory/terms/languages.ts';
@@ -27,6 +27,22 @@ export const usedStopwordsOnly: Plugin = {
       const lists = JSON.stringify(JSON.parse(readFileSync(path, 'utf8')), LANGUAGE_CODES);
       return { contents: `export default JSON.parse(${JSON.stringify(lists)});` };
     });
+  },
+};
+
+/** better-sqlite3 compiles a function to make each statement's rows, though most statements give only a few. */
+export const plainFirstRows: Plugin = {
+  name: 'plain-first-rows',
+  setup(build) {
+    const factory = `(...keys) => {
+      let compiled, rows = 0;
+      return (...values) => ++rows > 50
+        ? (compiled ??= rowFactory(...keys))(...values)
+        : Object.fromEntries(keys.map((key, index) => [key, values[index]]));
+    }`;
+    build.onLoad({ filter: /better-sqlite3[\\/]lib[\\/]database\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(', rowFactory, ', `, ${factory}, `),
+    }));
   },
 };
 
