@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { redact } from '../../base/redaction/redact.ts';
-import { clip, oneLine } from '../../base/system/text.ts';
+import { clip, hasLetter, oneLine } from '../../base/system/text.ts';
 import { errorSignatures } from './error-signature.ts';
 import { withoutOwnText } from './markup.ts';
 
@@ -65,7 +65,7 @@ export function titleOf(text: string): string {
     .replace(EMPTY_HEADING, '')
     .replace(/```.*?(?:```|$)/gs, '\n')
     .split('\n');
-  const line = lines.find((candidate) => /\p{L}/u.test(candidate) && !/^\s*<[^<>]*>\s*$/.test(candidate));
+  const line = lines.find((candidate) => hasLetter(candidate) && !/^\s*<[^<>]*>\s*$/.test(candidate));
   const words = oneLine(line ?? text.slice(0, 2000)).replace(/^(?:[#>*-]+ )+/, '');
   if (words.length <= TITLE_LENGTH) return words;
   const head = words.slice(0, TITLE_LENGTH);

@@ -15,6 +15,11 @@ export function clipMessage(message: Message, limit: number): Message {
   return { ...say('{text}', { text }), $limit: limit };
 }
 
+/** In any script. The Unicode class takes a hook a millisecond to compile, which most texts spare it. */
+export function hasLetter(text: string): boolean {
+  return /[A-Za-z]/.test(text) || (/[\u00aa-\uffff]/.test(text) && /\p{L}/u.test(text));
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

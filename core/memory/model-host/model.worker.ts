@@ -2,8 +2,9 @@
 import { openMio } from '../../base/store/mio.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { replyOf } from '../../contract/errors.ts';
+import { embedRecords } from '../meaning/embed-records.ts';
 import type { ModelReply, ModelRequest } from '../model/model-process.ts';
-import { catchUp } from './catch-up.ts';
+import { matchSayingsByMeaning } from '../rules/by-meaning.ts';
 
 const mio = openMio(currentMachine(__dirname), 'model');
 // Imported late, so that a library that cannot load here gives an answer rather than a crash.
@@ -12,7 +13,11 @@ loading.catch(() => {});
 
 async function answer(request: ModelRequest): Promise<number[] | null> {
   const embed = await loading;
-  if (request.type === 'catch-up') await catchUp(mio, embed);
+  if (request.type === 'catch-up') {
+    // This follows every change to turns or notes, so both must be quick when nothing is new.
+    await embedRecords(mio, embed);
+    await matchSayingsByMeaning(mio, embed);
+  }
   const [vector] = request.type === 'embed' ? await embed([request.text]) : [];
   return vector ? [...vector] : null;
 }

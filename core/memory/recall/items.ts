@@ -56,9 +56,7 @@ export function turnItem(
   const facts = [
     'earlier turn',
     turn.id,
-    turn.undone === 1 && 'undone',
     ...origin(turn.host, turn.branch, isoTime(turn.started_at)),
-    turn.outcome !== 'success' && turn.outcome,
     turn.verification !== 'unchecked' && `checks ${turn.verification}`,
   ];
   const asked = clipBytes(excerpt(shorten(turn.prompt), sought.match, PROMPT_SIZE), PROMPT_SIZE + 40);

@@ -24,8 +24,6 @@ import { fixItems, knownFixItems, workaroundItems } from './pitfalls.ts';
 import { type Relevant, relevantRecords } from './relevance.ts';
 import { commandRules, heedingRules } from './rules.ts';
 
-export type { Audience };
-
 const MAX_PROMPT_ITEMS = 3;
 const MAX_PATH_NOTES = 2000;
 /** Of a longer prompt, the start and the end are read. */

@@ -2,7 +2,7 @@ import type { SessionChecks } from '../../agents/outcomes/session.ts';
 import { isByUser, isRequest, type TurnOutline } from '../../agents/turns/outline.ts';
 import { requestTitle } from '../../agents/turns/requests.ts';
 import type { Store } from '../../base/store/store.ts';
-import { clip, oneLine } from '../../base/system/text.ts';
+import { clip, hasLetter, oneLine } from '../../base/system/text.ts';
 import type { LooseEnd } from '../../contract/recap.ts';
 import { hasProduct, type Stretch } from './stretches.ts';
 
@@ -24,7 +24,7 @@ export function proseLines(markdown: string): string[] {
   return markdown
     .replace(/```.*?(?:```|$)/gs, '')
     .split('\n')
-    .filter((line) => /\p{L}/u.test(line) && !/^\s*\|/.test(line))
+    .filter((line) => hasLetter(line) && !/^\s*\|/.test(line))
     .map((line) => line.replace(/^\s*#+ +|\*\*/g, '').trim());
 }
 

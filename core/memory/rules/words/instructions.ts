@@ -44,11 +44,22 @@ export function wordingOf(quote: string): string {
   return /^[a-z]+(?:'[a-z]+)?[ ,:]/.test(rest) ? rest.charAt(0).toUpperCase() + rest.slice(1) : rest;
 }
 
-function forceOf(sentence: string, message: string): Force | undefined {
+/** Without its lead-in, and as `request` without its politeness too. */
+function coreOf(sentence: string): { bare: string; request: string } {
   // What stands in quotation marks is someone else's wording.
   const own = straight(sentence).replace(/"[^"]*"|“[^”]*”|`[^`]*`/g, 'that');
   const bare = own.replace(marks.LEAD_IN, '');
-  const request = bare.replace(marks.POLITE, '');
+  return { bare, request: bare.replace(marks.POLITE, '') };
+}
+
+/** True of every sentence whose force is `stated`. Most prompts have none, and their hook compiles no further marker. */
+function mayBeStated(sentence: string): boolean {
+  const { bare, request } = coreOf(sentence);
+  return marks.SAID_BEFORE.test(bare) || marks.FOR_GOOD.test(request) || marks.ABSOLUTE.test(request);
+}
+
+function forceOf(sentence: string, message: string): Force | undefined {
+  const { bare, request } = coreOf(sentence);
   if (marks.FOR_NOW.test(bare) || marks.REMARK.test(bare) || marks.REPORTED.test(bare)) return undefined;
   const isAsked = marks.QUESTION.test(bare);
   if (marks.SAID_BEFORE.test(bare)) return 'stated';
@@ -121,5 +132,6 @@ export function mayTeach(prompt: string): boolean {
   if (isAllChatter(prompt)) return false;
   const opening = straight(prompt).replace(marks.LEAD_IN, '');
   const forbids = opening.search(marks.NEGATION) === 0;
+  if (!forbids && !sentencesOf(prompt).some(mayBeStated)) return false;
   return instructionsIn(prompt).some(({ force }) => force === 'stated' || (forbids && force !== 'plain'));
 }
