@@ -19,7 +19,8 @@ import {
   withoutCommand,
 } from '../../memory/recall/unasked.ts';
 import { wrap } from '../../memory/recall/wrap.ts';
-import { logInjection } from '../../memory/recall-log/log.ts';
+import { logInjection, stampLatestInjection } from '../../memory/recall-log/log.ts';
+import { holdTelling } from '../../supervision/events/telling.ts';
 import { takeHandoff } from '../../supervision/handoffs/handoffs.ts';
 import { collectEvents, type InboxRow } from '../../supervision/inbox/inbox.ts';
 import { findSession, type SessionRow, updateSession } from '../../supervision/sessions/sessions.ts';
@@ -62,6 +63,13 @@ interface Tracked {
 /** Runs one step if there is time. A failure costs only that step. */
 type Attempt = <Result>(step: () => Result) => Result | undefined;
 
+/** For the text that this write has just logged, which then leaves the log if it is never printed. */
+function stamped({ store, machine }: Mio, telling: string, text: string): string {
+  holdTelling(machine, telling);
+  stampLatestInjection(store, telling);
+  return text;
+}
+
 function logged(mio: Mio, session: SessionRow, trigger: 'handoff' | 'news', text: string): string {
   const to = { host: session.host, sessionId: session.session_id, projectId: session.project_id };
   mio.store.write('injections', () => logInjection(mio, to, trigger, Buffer.byteLength(text), []));
@@ -82,7 +90,8 @@ function opening(
     if (findSession(store, session.session_id)?.greeted) return null;
     const handoff = cause === 'compact' ? '' : takeHandoff(mio, session, telling);
     // The usual opening then follows with the next prompt or tool result.
-    if (handoff) return logged(mio, session, 'handoff', `<mio-context>\n${handoff}\n</mio-context>`);
+    if (handoff)
+      return stamped(mio, telling, logged(mio, session, 'handoff', `<mio-context>\n${handoff}\n</mio-context>`));
     updateSession(store, session.session_id, { greeted: 1 });
     prepareStore?.(mio, cwd);
     function lines(projectId: string): string[] {
@@ -92,7 +101,8 @@ function opening(
       return [...news, ...runningWork(mio, projectId, session, NEWS_BYTES - bytesOf(news))];
     }
     const audience = { host: session.host, sessionId: session.session_id, cwd };
-    return sessionStartContext(mio, audience, { lines, reset: cause === 'compact' || cause === 'clear' });
+    const text = sessionStartContext(mio, audience, { lines, reset: cause === 'compact' || cause === 'clear' });
+    return text && stamped(mio, telling, text);
   });
 }
 
@@ -127,7 +137,7 @@ function aboutRules(mio: Mio, host: HostName, { sessionId, moment }: HookCall, c
 function news(mio: Mio, { telling }: HookRun, { session, woken }: Tracked): string | null {
   return mio.store.write([], () => {
     const lines = takeNews(mio, telling, session, NEWS_BYTES, woken);
-    return lines.length > 0 ? logged(mio, session, 'news', wrap(lines)) : null;
+    return lines.length > 0 ? stamped(mio, telling, logged(mio, session, 'news', wrap(lines))) : null;
   });
 }
 

@@ -68,6 +68,20 @@ export function logInjection(
   logRecalls(mio, to, records, Number(lastInsertRowid));
 }
 
+/** Call it inside the write that has just logged an injection. */
+export function stampLatestInjection(store: Store, telling: string): void {
+  store.run('UPDATE injections SET telling = ? WHERE id = (SELECT max(id) FROM injections)', telling);
+}
+
+/** Deletes those of an answer that never reached its session, so that their records can be told. Call it inside a write. */
+export function dropInjections(store: Store, telling: string): { sessionId: string; trigger: InjectionTrigger }[] {
+  store.run(
+    'DELETE FROM recalls WHERE (session_id, injection_id) IN (SELECT session_id, id FROM injections WHERE telling = ?)',
+    telling,
+  );
+  return store.all('DELETE FROM injections WHERE telling = ? RETURNING session_id AS sessionId, trigger', telling);
+}
+
 const IN_CONTEXT = 'session_id = @sessionId AND host IS @host AND in_context';
 
 /** What a session has in its context: from injections, its own searches, or its host's own memory. */

@@ -155,6 +155,16 @@ describe('a wake that was claimed and not sent', () => {
   });
 });
 
+test("a session's opening comes with its next hook, once, when the first was killed", async () => {
+  const box = sandbox();
+  await box.invoke('memory.record', { content: 'Prices are stored in cents', pinned: true });
+  const input = JSON.stringify({ session_id: 'a', cwd: box.project, hook_event_name: 'SessionStart' });
+  expect((await box.run(['hook', host], { input, env: killedAt('stdout') })).stdout).toBe('');
+  const session = agent(box, host, 'a');
+  expect([session.prompt(), session.prompt()]).toEqual([expect.stringContaining('in cents'), '']);
+  expect(box.mio.store.all('SELECT trigger FROM injections')).toEqual([{ trigger: 'session-start' }]);
+});
+
 describe('a handoff that a hook took and did not print', () => {
   async function cutShort() {
     const { box, session, payloadOf } = withNews();
@@ -171,6 +181,16 @@ describe('a handoff that a hook took and did not print', () => {
     const text = taker.prompt();
     expect(text.match(/refunds|now yours|"server"|code 3/g)).toEqual(['refunds', 'now yours', '"server"', 'code 3']);
     expect([owner(), taker.prompt()]).toEqual(['b', expect.not.stringContaining('refunds')]);
+  });
+
+  test('reaches a taker that a parallel hook has greeted meanwhile', async () => {
+    const { box, payloadOf } = withNews();
+    await box.invoke('handoffs.create', { session: 'a', to: host, note: 'Only refunds are left' });
+    const [telling, taker] = [newTelling(), agent(box, host, 'b')];
+    await answerHook(box.mio, { host, payload: payloadOf({ ...TOOL, session_id: 'b' }), deadline: Infinity, telling });
+    expect(taker.edit('a.ts')).not.toContain('refunds');
+    endTelling(box.machine, telling, false);
+    expect(taker.edit('a.ts')).toContain('refunds');
   });
 
   test('goes to the next session, with the work, once its taker has ended', async () => {

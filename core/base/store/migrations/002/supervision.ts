@@ -20,6 +20,8 @@ ALTER TABLE inbox ADD COLUMN telling TEXT;
 ALTER TABLE event_receipts ADD COLUMN telling TEXT;
 ALTER TABLE handoffs ADD COLUMN telling TEXT;
 ALTER TABLE wakes ADD COLUMN telling TEXT;
+ALTER TABLE injections ADD COLUMN telling TEXT;
+CREATE INDEX injections_by_telling ON injections (telling) WHERE telling IS NOT NULL;
 
 -- An agent's file watch reads only in the worktree where it began.
 UPDATE watches SET settings = json_set(settings, '$.access', json_object('folder', coalesce(
