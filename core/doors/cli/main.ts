@@ -28,6 +28,7 @@ async function main(words: string[]): Promise<void> {
   // Read from the words, since a usage error can stop the parser before it reaches the flag.
   const json = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined).includes('--json');
   let interrupt: AbortController | undefined;
+  let isAnswered = true;
   try {
     const caller: Caller = {
       door: 'cli',
@@ -41,7 +42,8 @@ async function main(words: string[]): Promise<void> {
     if (caller.sessionId) {
       const telling = newTelling();
       caller.telling = telling;
-      process.once('exit', () => endTelling(machine, telling, true));
+      process.stdout.prependListener('error', () => endTelling(machine, telling, false));
+      process.once('exit', () => endTelling(machine, telling, isAnswered));
     }
     const cli: Cli = {
       mio,
@@ -67,6 +69,7 @@ async function main(words: string[]): Promise<void> {
     await program.parseAsync(words.length > 0 ? words : ['--help'], { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
+    isAnswered = false;
     const failure = error instanceof CommanderError ? usageFailure(error) : reportFailure(mio, error);
     if (json) terminal.line(JSON.stringify({ error: published(failure) }));
     else terminal.note(`mio: ${plain(failure.message)}`);

@@ -225,6 +225,14 @@ describe('events that were taken for an answer', () => {
     expect(heard).toEqual([expect.stringContaining(NEWS), '']);
   });
 
+  test("come with the next hook when nobody read the command's output", async () => {
+    const { box, session } = withNews();
+    const child = box.start(['wait', jobOf(box)], { env: asSession });
+    child.stdout.destroy();
+    await once(child, 'exit');
+    expect(session.prompt()).toContain(NEWS);
+  });
+
   test('are not held back by the lease of a wait that has failed', () => {
     const { box, session } = withNews();
     const telling = newTelling();
