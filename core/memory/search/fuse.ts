@@ -19,7 +19,7 @@ export interface Sought {
   circumstances: Circumstances;
   matchWords(text: string): WordMatch;
   vector?: Vector | undefined;
-  /** From 0 for a query of names and numbers, which mean nothing to the model, to 1 for plain words. */
+  /** From 0 for a query of names and numbers, which mean nothing to the model, to 1 for plain words. 0 without a vector. */
   plainness: number;
 }
 

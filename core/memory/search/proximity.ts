@@ -40,8 +40,10 @@ export function bestPassage(mentions: Mention[], length: number): Set<number> {
   let best = { concepts: new Set<number>(), value: 0 };
   if (length < LONG_RECORD) return best.concepts;
   mentions.forEach((first, at) => {
+    const others = following(mentions, at, PASSAGE);
+    if (others.length === 0) return;
     const passage = { concepts: new Set([first.concept]), value: first.value };
-    for (const { concept, value } of following(mentions, at, PASSAGE)) {
+    for (const { concept, value } of others) {
       if (!passage.concepts.has(concept)) passage.value += value;
       passage.concepts.add(concept);
     }

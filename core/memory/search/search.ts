@@ -97,7 +97,7 @@ function find(
   const weighed = weighWithCorrections(store, corpora, withFaintFillers(concepts, query), request);
   const circumstances = { now, branch, period: dated?.period, text: query };
   const words = concepts.filter(({ joined }) => !joined);
-  const plainness = plainShare(words);
+  const plainness = request.vector ? plainShare(words) : 0;
   const entries = fuse(store, rank(store, corpora, weighed, request, circumstances, count), {
     corpora,
     filter: request,

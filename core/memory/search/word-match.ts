@@ -1,6 +1,5 @@
 // How well one piece of a record answers a query by its words.
-import type { Form } from '../index/query.ts';
-import { saturate, type WeighedConcept } from '../index/retrieve.ts';
+import { saturate, type WeighedConcept, type WeighedForm } from '../index/retrieve.ts';
 import { sieveFor } from '../terms/sieve.ts';
 import { wordTerms } from '../terms/terms.ts';
 
@@ -11,31 +10,49 @@ export interface WordMatch {
   isComplete: boolean;
 }
 
+interface Way {
+  concept: WeighedConcept;
+  form: WeighedForm;
+}
+
 /** In characters. Pieces are cut to much the same size, so length counts for little. */
 const USUAL_LENGTH = 400;
 const LENGTH_EFFECT = 0.5;
 
-function frequency({ terms: sought, prefix }: Form, terms: string[]): number {
-  let count = 0;
-  for (const term of terms) count += Number(sought.includes(term)) + Number(!!prefix && term.startsWith(prefix));
-  return count;
+/** Gives the ways in which a word answers the query, once for each of its terms that does. */
+function wayFinder(ways: Way[]): (word: string) => Way[] {
+  const known = new Map<string, Way[]>();
+  const byTerm = Map.groupBy(
+    ways.flatMap((way) => way.form.terms.map((term) => ({ term, way }))),
+    ({ term }) => term,
+  );
+  const unfinished = ways.filter(({ form }) => form.prefix);
+  const ofTerm = (term: string) => [
+    ...(byTerm.get(term)?.map(({ way }) => way) ?? []),
+    ...unfinished.filter(({ form }) => term.startsWith(form.prefix ?? '')),
+  ];
+  return (word) => {
+    const found = known.get(word) ?? wordTerms(word).flatMap(ofTerm);
+    known.set(word, found);
+    return found;
+  };
 }
 
 /** `asked` is how many words the query has, with those that no record has. */
 export function wordMatcher(concepts: WeighedConcept[], asked: number): (text: string) => WordMatch {
-  const counted = new Set(concepts.flatMap(({ term, forms }) => [term, ...forms.flatMap(({ terms }) => terms)]));
-  const prefixes = concepts.flatMap(({ forms }) => forms.flatMap(({ prefix }) => prefix ?? []));
-  const sieve = sieveFor([...counted, ...prefixes]);
-  const isSought = (term: string) => counted.has(term) || prefixes.some((prefix) => term.startsWith(prefix));
+  const ways = concepts.flatMap((concept) => concept.forms.map((form) => ({ concept, form })));
+  const sieve = sieveFor(ways.flatMap(({ form: { terms, prefix } }) => (prefix ? [...terms, prefix] : terms)));
+  const waysOf = wayFinder(ways);
   return (text) => {
-    const terms = sieve(text).flatMap(({ word }) => wordTerms(word).filter(isSought));
-    if (terms.length === 0) return { score: 0, isComplete: false };
+    const counts = new Map<Way, number>();
+    for (const { word } of sieve(text)) for (const way of waysOf(word)) counts.set(way, (counts.get(way) ?? 0) + 1);
     const norm = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * text.length) / USUAL_LENGTH;
-    let [score, found] = [0, 0];
-    for (const { forms, joined, term } of concepts) {
-      score += Math.max(...forms.map((form) => form.value * saturate(frequency(form, terms) / norm)));
-      if (!joined && terms.includes(term)) found++;
-    }
-    return { score, isComplete: found >= asked };
+    const scores = new Map<WeighedConcept, number>();
+    let found = 0;
+    counts.forEach((count, { concept, form }) => {
+      scores.set(concept, Math.max(scores.get(concept) ?? 0, form.value * saturate(count / norm)));
+      if (!concept.joined && form === concept.forms[0]) found++;
+    });
+    return { score: [...scores.values()].reduce((all, score) => all + score, 0), isComplete: found >= asked };
   };
 }

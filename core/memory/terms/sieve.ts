@@ -1,6 +1,6 @@
 // Finding a few terms in much text. Making terms of all its words would be most of a search's time.
 import { irregularForms } from './stem.ts';
-import { UNUSUAL_WORD, wordPattern } from './terms.ts';
+import { LANGUAGE, wordPattern } from './terms.ts';
 
 export interface PlacedWord {
   word: string;
@@ -16,11 +16,15 @@ const ROOT_LENGTH = 5;
 const ADDED_ENDING = /(?<=.)(?:le?|[ei])$/;
 const BETWEEN_PARTS = "[-_.'’]*";
 const PART_START = '(?![a-z](?<=[a-z]{2}))';
+/** Accented and full-width letters and ligatures, whose terms are in plain letters. */
+const FOLDED_LETTER = '[\\xc0-\\u036f\\u1e00-\\u1eff\\ufb00-\\ufb06\\uff10-\\uff5a]';
+const BEYOND_ASCII = '[\\x80-\\uffff]';
 const SPACE = 32;
 
-/** What every word with this term has in it, if it is in plain letters. */
+const isPlain = (term: string) => /^\w+$/.test(term);
+
+/** What every word in plain letters has in it, if it has this term. */
 function rootsOf(term: string): string[] {
-  if (!/^\w+$/.test(term)) return [];
   const root = term.replaceAll('_', '').replace(ADDED_ENDING, '').slice(0, ROOT_LENGTH);
   return [root, ...irregularForms(root)];
 }
@@ -30,10 +34,16 @@ function inAnySpelling(root: string): string {
   return Array.from(root, (letter) => `[${letter}${letter.toUpperCase()}]`).join(BETWEEN_PARTS);
 }
 
+function signOf(terms: string[]): RegExp {
+  const roots = [...new Set(terms.filter(isPlain).flatMap(rootsOf))].map(inAnySpelling);
+  const signs = [LANGUAGE.source, terms.every(isPlain) ? FOLDED_LETTER : BEYOND_ASCII];
+  if (roots.length > 0) signs.push(`${PART_START}(?:${roots.join('|')})`);
+  return new RegExp(signs.join('|'), 'g');
+}
+
 /** The start of a term is sought like a whole one. */
-export function sieveFor(terms: Iterable<string>): Sieve {
-  const roots = [...new Set([...terms].flatMap(rootsOf))].map(inAnySpelling);
-  const sign = new RegExp([UNUSUAL_WORD, ...(roots[0] ? [`${PART_START}(?:${roots.join('|')})`] : [])].join('|'), 'g');
+export function sieveFor(terms: string[]): Sieve {
+  const sign = signOf(terms);
   return (text) => {
     const words: PlacedWord[] = [];
     while (sign.test(text)) {

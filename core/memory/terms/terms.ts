@@ -13,7 +13,7 @@ const STOP_WORDS = new Set(
 /** Scripts that put no spaces between words, and Hangul, whose particles stick to them. */
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}ー\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}';
 const LETTER = `[[\\p{L}\\p{N}\\p{M}_]--[${UNSPACED}]]`;
-const LANGUAGE = /\b[CcFf](?:\+\+|#)(?![A-Za-z])/;
+export const LANGUAGE = /\b[CcFf](?:\+\+|#)(?![A-Za-z])/;
 const ASCII_WORD = new RegExp(`${LANGUAGE.source}|\\w+(?:[-.'’]\\w+)*`, 'g');
 // Compiling the Unicode classes takes milliseconds, which a hook with an ASCII prompt need not pay.
 let anyWord: RegExp | undefined;
@@ -21,11 +21,8 @@ let unspacedStart: RegExp | undefined;
 
 const NON_ASCII = /[\u0080-\uffff]/;
 /** Dashes, quotation marks, the ellipsis, arrows, box lines, symbols and most emoji are never part of a word. */
-const OTHER_LETTERS =
-  '\\x80-\\xb6\\xb8-\\u200f\\u2028-\\u218f\\u2200-\\u24ff\\u2776-\\u2793\\u2c00-\\ud83c\\ud83e-\\udbff\\ue000-\\uffff';
-const MAYBE_LETTER = new RegExp(`[${OTHER_LETTERS}]`);
-/** The source of a pattern for a sign of each word whose terms are spelled with other letters than its own. */
-export const UNUSUAL_WORD = `${LANGUAGE.source}|[${OTHER_LETTERS}]`;
+const MAYBE_LETTER =
+  /[\x80-\xb6\xb8-\u200f\u2028-\u218f\u2200-\u24ff\u2776-\u2793\u2c00-\ud83c\ud83e-\udbff\ue000-\uffff]/;
 const PART_BREAK = /[-_']+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', ø: 'o', ł: 'l', đ: 'd', æ: 'ae', œ: 'oe', ı: 'i', ς: 'σ' };
 const LONGEST_TERM = 40;
