@@ -11,9 +11,6 @@ const NODE_FOLDER = dirname(process.execPath);
 const burstCode = (lines) => `console.log("a line\\n".repeat(${lines}) + "the end"); process.exit(1)`;
 const burst = (lines, node = NODE) => `${node} -e '${burstCode(lines)}'`;
 
-const startedByNode = (program, first = '') =>
-  `node -e '${first} child_process.spawn(${program}, ["-e", process.env.BURST], { stdio: "inherit" }).on("exit", process.exit)'`;
-
 const printsBeside = (node) =>
   `${node} -e 'process.stdout; fs.writeFileSync("up", ""); setInterval(() => {}, 1000)' &
   until [ -e up ]; do sleep 0.02; done; seq 400000; kill $!`;
@@ -97,20 +94,20 @@ describe.runIf(isLinux)("a job's output where no terminal can be masked", () => 
 
   test.each([
     ['that is the job', burst(450_000)],
-    ['that a script starts by its path, within the pipe', `true; ${burst(58_000)}`],
-    ['that a script finds on the PATH', `true; ${burst(450_000, 'node')}`],
-    ['that Node starts by its path', startedByNode('process.execPath')],
-    [
-      'that Node finds on a PATH of its own',
-      startedByNode('"node"', `process.env.PATH = "${NODE_FOLDER}:" + process.env.PATH;`),
-    ],
+    ['that is the job, by its name', burst(450_000, 'node')],
+    ['that a script starts, within the pipe', `true; ${burst(58_000)}`],
   ])('a Node program keeps its last burst: one %s', async (_, command) => {
-    const { last, exitCode } = await run(command, { BURST: burstCode(450_000) });
+    const { last, exitCode } = await run(command);
     expect([last.at(-1), exitCode]).toEqual(['the end', 1]);
   });
 
-  test('a program that prints beside a running Node is not refused', async () => {
-    expect((await run(printsBeside('node'))).lines).toBe(400_000);
+  test("node on the PATH is the user's own", async () => {
+    expect((await run('command -v node')).last).toEqual([join(NODE_FOLDER, 'node')]);
+  });
+
+  test('Node starts another with the name and the variables that it asks for', async () => {
+    const child = '["-p", "process.argv0 + Object.keys(process.env)"], { argv0: "mine", env: { A: 1 }, stdio: "inherit" }';
+    expect((await run(`node -e 'child_process.spawn(process.execPath, ${child})'`)).last).toEqual(['mineA']);
   });
 
   test("Node's other pipes do not block", async () => {
@@ -123,7 +120,7 @@ describe.runIf(isLinux)("a job's output where no terminal can be masked", () => 
     expect(await run(`${NODE} --permission -p 1 && node --permission -p 1`)).toMatchObject({ exitCode: 0 });
   });
 
-  const show = 'echo "[$NODE_OPTIONS$MIO_NODE_OPTIONS$MIO_NODE]"';
+  const show = 'echo "[$NODE_OPTIONS$MIO_NODE_OPTIONS]"';
   const starts = `${NODE} -e 'child_process.execSync(process.env.SHOW, { stdio: "inherit" })'`;
   test.each([
     [starts, ''],
