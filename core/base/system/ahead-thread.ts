@@ -7,6 +7,23 @@ import { type Machine, programPath } from './machine.ts';
 /** Parsed lines die young, so a small nursery costs no time and saves tens of megabytes. */
 const NURSERY_MB = 4;
 
+/** V8's flags while a thread reads, and their defaults. Under changed flags V8 refuses all cached code, so they are put back. */
+const HEAP_FLAGS = [
+  // The same nursery for the storing thread, whose limits can no longer be set.
+  { reading: '--semi-space-growth-factor=1', usual: '--semi-space-growth-factor=2' },
+  // Left to itself, each thread's heap grows to several times what it holds before it is collected.
+  { reading: '--heap-growing-percent=40', usual: '--heap-growing-percent=0' },
+  // Both cores may be busy, and a collection would wait for its helpers.
+  { reading: '--no-parallel-scavenge', usual: '--parallel-scavenge' },
+];
+
+let readers = 0;
+
+function countReaders(change: 1 | -1): void {
+  readers += change;
+  for (const { reading, usual } of HEAP_FLAGS) setFlagsFromString(readers > 0 ? reading : usual);
+}
+
 interface Briefing<Task> {
   task: Task;
   maxAhead: number;
@@ -22,17 +39,12 @@ export class AheadThread<Task, Message> {
 
   /** The thread may send `maxAhead` messages before any is taken. */
   constructor(machine: Machine, program: string, task: Task, maxAhead: number) {
-    // The same nursery for this thread, whose limits can no longer be set.
-    setFlagsFromString('--semi-space-growth-factor=1');
-    // Left to itself, each thread's heap grows to several times what it holds before it is collected.
-    setFlagsFromString('--heap-growing-percent=40');
-    // Both cores may be busy, and a collection would wait for its helpers.
-    setFlagsFromString('--no-parallel-scavenge');
     this.#worker = new Worker(programPath(machine, program), {
       workerData: { task, maxAhead, credit: this.#credit.fill(maxAhead) } satisfies Briefing<Task>,
       resourceLimits: { maxYoungGenerationSizeMb: NURSERY_MB },
       execArgv: [],
     });
+    countReaders(1);
     this.#messages = on(this.#worker, 'message', { close: ['exit'] });
   }
 
@@ -46,6 +58,7 @@ export class AheadThread<Task, Message> {
 
   async close(): Promise<void> {
     await this.#worker.terminate();
+    countReaders(-1);
   }
 }
 

@@ -1,6 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { cachedDataVersionTag } from 'node:v8';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { portableRows } from '../../../core/manage/data/portable.ts';
@@ -185,6 +186,7 @@ test('a file that is large enough for a second thread goes in, and is refused, a
   writeSession(from, 'one', [['Where is the walrus?', 'In the harbour.']]);
   await from.invoke('observer.once');
   const [header, ...rows] = readFileSync(await exported(from), 'utf8').split('\n');
+  const flags = cachedDataVersionTag();
   const padding = Array(20).fill(' '.repeat(250_000));
   const path = join(to.home, 'large.jsonl');
   const leaky = rows.map((row) => row.replace('In the harbour.', 'DB_PASSWORD=hunter2hunter2'));
@@ -198,4 +200,6 @@ test('a file that is large enough for a second thread goes in, and is refused, a
   expect(to.mio.store.all('SELECT answer FROM turns')).toEqual([{ answer: 'DB_PASSWORD=[redacted]' }]);
   writeFileSync(path, ['{"mio":"export","format":99}', ...padding].join('\n'));
   await expect(to.invoke('data.import', { path })).rejects.toMatchObject({ code: 'store_newer' });
+  // Or V8 would refuse the code that this process caches for the next.
+  expect(cachedDataVersionTag()).toBe(flags);
 });
