@@ -106,7 +106,8 @@ describe.runIf(isLinux)("a job's output where no terminal can be masked", () => 
   });
 
   test('Node starts another with the name and the variables that it asks for', async () => {
-    const child = '["-p", "process.argv0 + Object.keys(process.env)"], { argv0: "mine", env: { A: 1 }, stdio: "inherit" }';
+    const child =
+      '["-p", "process.argv0 + Object.keys(process.env)"], { argv0: "mine", env: { A: 1 }, stdio: "inherit" }';
     expect((await run(`node -e 'child_process.spawn(process.execPath, ${child})'`)).last).toEqual(['mineA']);
   });
 
