@@ -61,6 +61,23 @@ function withAnotherNode({ executable, script }: Copy): string[] {
   ];
 }
 
+/**
+ * Some hosts start a waiter only with a turn, and `pkill -f node` would leave their idle sessions deaf. So the shell stays,
+ * and replaces a waiter that a signal has ended.
+ */
+const KEEP_WAITER = `if [ "$1 $3" = 'hook --wait' ]; then
+  exec 3<&0
+  trap 'kill $! 2>/dev/null; exit 143' HUP INT TERM
+  for life in 1 2 3 4 5 6 7 8 9; do
+    start "$@" <&3 3<&- &
+    wait $! 2>/dev/null
+    code=$?
+    [ $code -gt 128 ] || break
+    set -- hook "$2" --wait --replaces=$!
+  done
+  exit $code
+fi`;
+
 /** Uses only the shell's built-in commands, so that it works on any PATH. The first copy that exists runs. */
 export function shellLauncher(mioHome: string, copies: Copy[], appImageStarter: string): string {
   const attempts = copies.flatMap((copy) => {
@@ -83,11 +100,15 @@ export function shellLauncher(mioHome: string, copies: Copy[], appImageStarter: 
     // The same home may be mounted elsewhere, and a copy of it must not lead back to the original.
     `case $0 in /*/bin/mio) [ -e "\${0%mio}copies.json" ] && ! [ "$0" -ef "$MIO_HOME/bin/mio" ] && MIO_HOME=\${0%/bin/mio};; esac`,
     `[ "$1" = hook ] && [ $# = 2 ] && ! [ -t 0 ] && [ -r ${shortcut} ] && . ${shortcut} 2>/dev/null`,
+    'start() {',
     ...attempts,
     ...copies.filter(({ kind }) => kind === 'node').flatMap(withAnotherNode),
     '[ "$1" = hook ] && exit 0',
     `echo ${shellWord(GONE)} >&2`,
     'exit 127',
+    '}',
+    KEEP_WAITER,
+    'start "$@"',
     '',
   ].join('\n');
 }

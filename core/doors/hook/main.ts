@@ -9,6 +9,7 @@ import { hasLongLog } from '../../base/store/open.ts';
 import { currentMachine } from '../../base/system/machine.ts';
 import { HOST_NAMES, type HostName, toHostName } from '../../contract/host-names.ts';
 import { endTelling, newTelling } from '../../supervision/events/telling.ts';
+import { sessionOfWaiter } from '../../supervision/sessions/sessions.ts';
 import { answerHook, deadlineAfter, openForHooks, readPayload, timeLimitMs } from './call.ts';
 import { closesInput, noteInput } from './closed-input.ts';
 import { streamWakes, waitAsHook } from './waiter.ts';
@@ -26,18 +27,32 @@ const output = () => process.stdout.on('error', () => process.exit(0));
 const write = (stream: NodeJS.WriteStream, text: string) =>
   new Promise<boolean>((done) => stream.write(text, (error) => done(!error)));
 
+const words = process.argv.slice(3);
+
+/** The waiter that the launcher has started this one in place of. It has used up the input. */
+const replacedPid = words.find((word) => word.startsWith('--replaces='))?.split('=')[1];
+
+async function sessionToWaitFor({ store }: Mio, protocol: HookProtocol): Promise<string | undefined> {
+  if (replacedPid) return sessionOfWaiter(store, Number(replacedPid));
+  const call = protocol.read(await readPayload(process.stdin, limitMs), machine.env);
+  return call?.subagent ? undefined : call?.sessionId;
+}
+
 async function waitForWakes(mio: Mio, host: HostName, protocol: HookProtocol): Promise<number> {
   if (protocol.events.length === 0) {
+    // A plugin names its sessions again only to a waiter that it has started itself.
+    if (replacedPid) return 1;
     if (!readSettings(mio.store).paused) await streamWakes(mio, host, output());
     return 0;
   }
-  const call = protocol.read(await readPayload(process.stdin, limitMs), machine.env);
-  if (!call || call.subagent || !protocol.waiting) return 0;
-  const wake = await waitAsHook(mio, host, protocol.waiting, call.sessionId);
+  const parent = process.ppid;
+  const sessionId = await sessionToWaitFor(mio, protocol);
+  if (!sessionId || !protocol.waiting) return 0;
+  const wake = await waitAsHook(mio, host, protocol.waiting, sessionId);
   if (!wake) return 0;
   const isWritten = await write(process.stderr, wake.text);
-  // It is the exit that wakes the host.
-  process.once('exit', () => wake.end(isWritten));
+  // It is the exit that wakes the host, and only the parent can pass that on.
+  process.once('exit', () => wake.end(isWritten && process.ppid === parent));
   return EXIT_WAKE;
 }
 
@@ -59,7 +74,6 @@ async function main(mio: Mio, host: HostName, waits: boolean): Promise<number> {
   return 0;
 }
 
-const words = process.argv.slice(3);
 const host = toHostName(words.find((word) => !word.startsWith('-')));
 const waits = words.includes('--wait');
 if (host) {

@@ -48,6 +48,12 @@ export function ensureSession({ store, machine }: Mio, host: string, id: string)
   ) as SessionRow;
 }
 
+export function sessionOfWaiter(store: Store, pid: number): string | undefined {
+  const sql =
+    "SELECT session_id AS id FROM agent_sessions WHERE waiter_pid = ? AND state != 'gone' ORDER BY seen_at DESC";
+  return store.get<{ id: string }>(sql, pid)?.id;
+}
+
 function hasWaiter({ waiter_pid }: SessionRow): boolean {
   return waiter_pid !== null && processExists(waiter_pid);
 }

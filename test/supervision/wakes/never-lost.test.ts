@@ -1,12 +1,15 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { describe, expect, test } from 'vitest';
+import { launcherPath, refreshLauncher } from '../../../core/agents/adapter/launcher.ts';
 import { openMio } from '../../../core/base/store/mio.ts';
 import { findSession } from '../../../core/supervision/sessions/sessions.ts';
 import { reconcileSessions } from '../../../core/supervision/tracking/session-states.ts';
 import { lateCallsFolder, recordLateCalls } from '../../../core/supervision/wakes/late-calls.ts';
-import { sandbox } from '../../support/sandbox.ts';
+import { isAlive, sandbox } from '../../support/sandbox.ts';
 import { agent, IN_TERMINAL, idleAgent, job, PATIENT, turn } from './agents.ts';
 
 const HOUR = 3600;
@@ -113,4 +116,44 @@ test('the board and the doctor tell of a session whose waiter was killed, and it
   expect((await box.invoke('events.list')).events).toMatchObject([{ type: 'exit', read: false }]);
   expect(session.prompt()).toContain('exited with code 3');
   expect(await warnings()).toEqual([]);
+});
+
+describe.skipIf(process.platform === 'win32')('a waiter under the launcher', () => {
+  async function launched(host) {
+    const box = sandbox();
+    refreshLauncher(box.machine);
+    const env = { ...box.env, ...IN_TERMINAL, ...PATIENT };
+    const launcher = spawn(launcherPath(box.machine), ['hook', host, '--wait'], { cwd: box.project, env });
+    box.onDispose(() => launcher.kill());
+    launcher.stdin.write(`${JSON.stringify({ session_id: 'a', cwd: box.project, hook_event_name: 'Stop' })}\n`);
+    const waiter = () => findSession(box.mio.store, 'a')?.waiter_pid;
+    await expect.poll(waiter).toBeTruthy();
+    return { box, launcher, waiter, exited: once(launcher, 'exit') };
+  }
+
+  test('is replaced when it is killed, and the idle session is still woken', async () => {
+    const { box, launcher, waiter, exited } = await launched('claude-code');
+    const said = text(launcher.stderr);
+    const session = idleAgent(box, 'claude-code', 'a');
+    for (const signal of ['SIGTERM', 'SIGKILL']) {
+      const killed = waiter();
+      process.kill(killed, signal);
+      await expect.poll(waiter).not.toBe(killed);
+    }
+    job(box, session).exit(3);
+    expect(await exited).toEqual([2, null]);
+    expect(await said).toMatch(/^\[Mio\] .*exited with code 3/);
+  });
+
+  test('ends when its host ends the launcher', async () => {
+    const { launcher, waiter } = await launched('claude-code');
+    launcher.kill();
+    await expect.poll(() => isAlive(waiter())).toBe(false);
+  });
+
+  test('of a plugin is left for the plugin to replace', async () => {
+    const { waiter, exited } = await launched('pi');
+    process.kill(waiter(), 'SIGKILL');
+    expect(await exited).toEqual([1, null]);
+  });
 });
