@@ -208,9 +208,11 @@ export class Supervised extends EventEmitter<{ progress: []; closed: [] }> {
   }
 
   #untilDeadline(): number {
-    const { pid, restart_at, timeout_at, crashes } = this.row;
+    const { pid, restart_at, timeout_at, crashes, started_at } = this.row;
     if (this.#stopping || this.#isRestarting) return NEVER;
-    const phaseEnds = pid === null ? this.#run.began + START_MS : crashes > 0 ? this.#run.began + STABLE_MS : NEVER;
+    // A new runtime gives a dead caller no more time to spawn its job.
+    const preparedAt = crashes > 0 ? this.#run.began : started_at;
+    const phaseEnds = pid === null ? preparedAt + START_MS : crashes > 0 ? this.#run.began + STABLE_MS : NEVER;
     return Math.min(restart_at ?? phaseEnds, timeout_at ?? NEVER) - this.#mio.machine.now();
   }
 

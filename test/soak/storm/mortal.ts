@@ -11,6 +11,7 @@ const PASSING = /^(?:runtime_unavailable|store_busy):|Start the stack again|Mio'
  */
 export function mortalCommands(box, storm, victim) {
   let usualMs = 300;
+  let lastAnswer = '';
 
   async function run(words, { input, env, in: home = box } = {}) {
     const began = performance.now();
@@ -33,6 +34,7 @@ export function mortalCommands(box, storm, victim) {
   async function attempt(words, options = {}) {
     const { stdout, code, wasKilled } = await run(['--json', ...words], options);
     if (wasKilled) return undefined;
+    lastAnswer = stdout;
     const result = JSON.parse(stdout);
     if (code === 0 || (options.alsoFine && result.error?.code === options.alsoFine)) return result;
     assert.match(`${result.error?.code}: ${result.error?.message}`, PASSING, `mio ${words.join(' ')}: ${stdout}`);
@@ -45,7 +47,7 @@ export function mortalCommands(box, storm, victim) {
       const result = await attempt(words, options);
       if (result) return result;
     }
-    throw new Error(`mio ${words.join(' ')} never got through.`);
+    throw new Error(`mio ${words.join(' ')} never got through. Its last answer: ${lastAnswer}`);
   }
 
   return { run, attempt, insist };

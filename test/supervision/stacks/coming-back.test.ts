@@ -45,6 +45,15 @@ describe.runIf(isPosix)('coming back', () => {
     expect([...jobs, solo].map(({ pid }) => isAlive(pid ?? Number.NaN))).toEqual([true, true]);
   });
 
+  test('a new runtime does not wait anew for a start that was killed', async () => {
+    const box = stackBox({});
+    const { id } = await box.invoke('jobs.prepare', { command: 'sleep 300' });
+    await shutDown(box, [], 'SIGKILL');
+    box.clock.offset += START_MS;
+    box.startRuntime();
+    expect(await box.invoke('jobs.get', { id })).toMatchObject({ status: 'lost' });
+  });
+
   test('lost jobs return in order, on their ports and with their variables', async () => {
     const box = stackBox({ 'mio.yaml': STACK });
     const { jobs } = await box.up([], { env: { ...box.env, MODE: 'first', SSH_AUTH_SOCK: '/old' } });
