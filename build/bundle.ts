@@ -3,8 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { writeIcons } from './icons.ts';
 import { copyOwnKoffiBinding } from './koffi-bindings.ts';
-import { lateImports, withPlainWrappers } from './late-imports.ts';
-import { plainFirstRows, usedMcpOnly, usedStopwordsOnly, withoutHostParts } from './lean-imports.ts';
+import { lateImports } from './late-imports.ts';
+import { plainFirstRows, usedMcpOnly, withoutHostParts } from './lean-imports.ts';
 import { copyEngine, engineBinding } from './model-engine.ts';
 import { licenceNotices } from './notices.ts';
 import { copyOwnPtyBinding } from './pty-bindings.ts';
@@ -31,7 +31,7 @@ function inAscii(code: string): string {
 /** core/doors/entry/run-cached.ts runs these. To wrap them there would copy megabytes at each start. */
 function wrappedIfCached(path: string, code: string): string {
   const isCached = ['cli', 'hook', 'mcp'].includes(basename(path, '.cjs'));
-  return isCached ? `(function (module, require, __filename, __dirname) {${withPlainWrappers(code)}})` : code;
+  return isCached ? `(function (module, require, __filename, __dirname) {${code}})` : code;
 }
 
 /**
@@ -61,7 +61,7 @@ async function bundlePrograms(): Promise<void> {
     external: ['electron'],
     // core/doors/entry/run-cached.ts runs a bundle as a plain script, which cannot use import().
     supported: { 'dynamic-import': false },
-    plugins: [await lateImports(root), engineBinding, plainFirstRows, usedMcpOnly, usedStopwordsOnly],
+    plugins: [await lateImports(root), engineBinding, plainFirstRows, usedMcpOnly],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,

@@ -59,19 +59,6 @@ async function withLateImports(
     .replace(USE, lateUse);
 }
 
-/**
- * esbuild wraps each module as `{ "its path"() {...} }`, and V8 takes milliseconds to make a thousand objects of
- * different shapes. A function that returns the module's costs next to nothing.
- */
-export function withPlainWrappers(bundle: string): string {
-  const plain = bundle
-    .replace(/\b(__commonJS|__esm)\(\s*\{\s*"(?:[^"\\]|\\[\s\S])*"\s*\(/g, '$1(()=>{return function(')
-    .replace(/\b(cb|fn)\[\s*__getOwnPropNames\(\s*\1\)\s*\[\s*0\]\]/g, '$1()');
-  const missed = /\b__(?:commonJS|esm)\(\s*\{.*/.exec(plain)?.[0];
-  if (missed) throw new Error(`esbuild has wrapped a module in a new way: ${missed}`);
-  return plain;
-}
-
 export async function lateImports(root: string): Promise<Plugin> {
   const used = new Map<string, Set<string>>();
   const noteUse = (library: string, name: string) => used.set(library, (used.get(library) ?? new Set()).add(name));

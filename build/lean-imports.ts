@@ -1,7 +1,6 @@
 // esbuild plugins that spare a bundle what it will not use. docs/benchmarks.md has what each saves.
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
-import { LANGUAGE_CODES } from '../core/memory/terms/languages.ts';
 
 /** Of the MCP SDK, leaves out the schemas that a server never uses, and the validator for forms, which Mio has none of. */
 export const usedMcpOnly: Plugin = {
@@ -16,17 +15,6 @@ export const usedMcpOnly: Plugin = {
     build.onLoad({ filter: /@modelcontextprotocol.*ajv-provider\.js$/ }, () => ({
       contents: 'export class AjvJsonSchemaValidator {}',
     }));
-  },
-};
-
-/** Of the library's 58 languages, keeps those that search knows. As text they also load sooner than as code. */
-export const usedStopwordsOnly: Plugin = {
-  name: 'used-stopwords-only',
-  setup(build) {
-    build.onLoad({ filter: /stopwords-iso\.json$/ }, ({ path }) => {
-      const lists = JSON.stringify(JSON.parse(readFileSync(path, 'utf8')), LANGUAGE_CODES);
-      return { contents: `export default JSON.parse(${JSON.stringify(lists)});` };
-    });
   },
 };
 

@@ -5,7 +5,7 @@ import { COMMON_TERMS } from './common-terms.ts';
 import { fold, wordPattern, wordTerms } from './terms.ts';
 import { termList } from './word-lists.ts';
 
-export const LANGUAGE_CODES = 'cs da de es fi fr id it nl no pl pt ru sv tr vi'.split(' ') as (keyof typeof lists)[];
+const LANGUAGE_CODES = 'cs da de es fi fr id it nl no pl pt ru sv tr vi'.split(' ') as (keyof typeof lists)[];
 
 /** One such word is chance, as "man" or "os" is in English. */
 const FEWEST_SIGNS = 2;
