@@ -130,8 +130,10 @@ export function breaches(released, current) {
 if (import.meta.main) {
   const pages = globSync(['README.md', 'docs/**/*.md'], { cwd: ROOT }).filter((page) => !FOR_CONTRIBUTORS.test(page));
   const docs = pages.map((page) => readFileSync(join(ROOT, page), 'utf8')).join('\n');
-  const lines = Object.entries(documented(await currentSurface(), docs)).map((entry) =>
-    entry.map((part) => JSON.stringify(part)).join(': '),
-  );
+  const pinned = JSON.parse(readFileSync(RELEASED, 'utf8'));
+  // What an earlier release's docs showed stays pinned.
+  for (const [name, { offers, needs }] of Object.entries(documented(await currentSurface(), docs)))
+    pinned[name] = { offers: [...new Set([...(pinned[name]?.offers ?? []), ...offers])], needs };
+  const lines = Object.entries(pinned).map((entry) => entry.map((part) => JSON.stringify(part)).join(': '));
   writeFileSync(RELEASED, `{\n${lines.join(',\n')}\n}\n`);
 }

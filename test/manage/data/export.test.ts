@@ -151,8 +151,8 @@ test('"-" is standard output or input, and never a file', async () => {
   expect([readdirSync(from.project), readdirSync(join(to.mioHome, 'backups'))]).toEqual([['.git'], []]);
 });
 
-test("the first release's export goes in whole, in any order of keys", async () => {
-  const lines = readFileSync(join(ROOT, 'test/fixtures/exports/format-1.jsonl'), 'utf8')
+test.each([1, 2])('an export of release %i goes in whole, in any order of keys', async (release) => {
+  const lines = readFileSync(join(ROOT, `test/fixtures/exports/release-${release}.jsonl`), 'utf8')
     .trim()
     .split('\n')
     .map(JSON.parse);
