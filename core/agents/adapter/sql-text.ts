@@ -3,7 +3,8 @@ import type { Query } from './transcripts.ts';
 
 /** A host's own query command takes no parameters, so values go into the text. */
 export function sqlString(value: string): string {
-  return `'${value.replaceAll("'", "''")}'`;
+  // A NUL would end the statement.
+  return `'${value.replaceAll("'", "''").replaceAll('\0', "' || char(0) || '")}'`;
 }
 
 /** Those of the wanted columns that this version of the host has, as a list to select. */

@@ -84,3 +84,9 @@ export function removeParagraph(text: string, from: number, to: number): string 
   const above = text.slice(0, start).replace(/(\r\n?|\n)$/, '').length;
   return removeLines(text, lineStart(text, above) === above ? above : start, to);
 }
+
+/** A value that is written anew has no place for the comments that were inside it, so they go above the line at `at`. */
+export function withCommentsAbove(text: string, at: number, comments: string[]): string {
+  const start = text.slice(0, at).lastIndexOf('\n') + 1;
+  return splice(text, start, start, comments.map((comment) => comment + lineEnding(text)).join(''));
+}

@@ -11,6 +11,7 @@ import {
   SyntaxFault,
   splice,
   valueAt,
+  withCommentsAbove,
   withValue,
 } from './syntax.ts';
 
@@ -123,7 +124,9 @@ function rewriteValue(text: string, all: Statement[], path: Path, value: unknown
   const holder = all.find((statement) => statement.section && startsWith(path, statement.path));
   if (!holder || (value === undefined && holder.path.length === path.length)) return undefined;
   const changed = withValue(valueAt(read(text), holder.path), path.slice(holder.path.length), value);
-  return splice(text, holder.valueFrom, holder.to, inline(changed));
+  const tokens = text.slice(holder.valueFrom, holder.to).match(TOKEN) ?? [];
+  const comments = tokens.filter((token) => token.startsWith('#'));
+  return withCommentsAbove(splice(text, holder.valueFrom, holder.to, inline(changed)), holder.from, comments);
 }
 
 function set(text: string, path: Path, value: unknown): string {

@@ -1,4 +1,4 @@
-import { isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument, stringify } from 'yaml';
+import { isCollection, isMap, isNode, isPair, isScalar, isSeq, Lexer, stringify } from 'yaml';
 import {
   lineEnd,
   lineEnding,
@@ -10,8 +10,10 @@ import {
   SyntaxFault,
   splice,
   valueAt,
+  withCommentsAbove,
   withValue,
 } from './syntax.ts';
+import { parseYaml } from './yaml-document.ts';
 
 // Printing a parsed document again would re-indent it, so edits are spliced in at the parser's positions.
 
@@ -20,7 +22,7 @@ function open(text: string) {
   const loneReturn = text.search(/\r(?!\n)/);
   if (loneReturn >= 0) throw new SyntaxFault('a line ends in CR without LF', lineNumber(text, loneReturn));
   // Python's reader, which Hermes uses, follows YAML 1.1 and accepts repeated keys.
-  const document = parseDocument(text, { version: '1.1', uniqueKeys: false, prettyErrors: false });
+  const document = parseYaml(text, { version: '1.1', uniqueKeys: false });
   const [error] = document.errors;
   if (error) throw new SyntaxFault(error.message, lineNumber(text, error.pos[0]));
   return document;
@@ -96,6 +98,12 @@ function replace(text: string, member: unknown, value: unknown): string {
   return splice(emptied, at, at, blockLines(text, value, column(text, startOf(member)) + indentStep(text), to));
 }
 
+function commentsInside(text: string, node: unknown): string[] {
+  if (!isCollection(node)) return [];
+  const tokens = new Lexer().lex(text.slice(startOf(node), endOf(text, node)));
+  return [...tokens].filter((token) => token.startsWith('#')).map((comment) => comment.trimEnd());
+}
+
 /** A value inside brackets is changed by writing the outermost brackets again. */
 function rewriteFlow(text: string, path: Path, value: unknown): string | undefined {
   const root = open(text).contents;
@@ -103,8 +111,15 @@ function rewriteFlow(text: string, path: Path, value: unknown): string | undefin
   if (depth < 0) return undefined;
   const outer = path.slice(0, depth);
   const changed = withValue(valueAt(parse(text), outer), path.slice(depth), value);
-  if (depth > 0) return replace(text, memberOf(nodeAt(root, outer.slice(0, -1)), outer.at(-1)), changed);
-  if (isCollection(root)) return splice(text, startOf(root), endOf(text, root), JSON.stringify(changed));
+  const comments = commentsInside(text, nodeAt(root, outer));
+  if (depth > 0) {
+    const member = memberOf(nodeAt(root, outer.slice(0, -1)), outer.at(-1));
+    return withCommentsAbove(replace(text, member, changed), startOf(member), comments);
+  }
+  if (isCollection(root)) {
+    const rewritten = splice(text, startOf(root), endOf(text, root), JSON.stringify(changed));
+    return withCommentsAbove(rewritten, startOf(root), comments);
+  }
   const eol = lineEnding(text);
   return (
     (text === '' || text.endsWith('\n') ? text : text + eol) + blockLines(text, changed, 0, 0).slice(eol.length) + eol

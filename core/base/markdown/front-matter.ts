@@ -1,5 +1,5 @@
-import { parseDocument } from 'yaml';
 import { messageOf } from '../../contract/errors.ts';
+import { parseYaml } from '../config-files/yaml-document.ts';
 import { isObject } from '../system/objects.ts';
 
 const FRONT_MATTER = /^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
@@ -13,7 +13,7 @@ export function withoutFrontMatter(markdown: string): {
   const text = markdown.replace(/\r\n?/g, '\n');
   const found = FRONT_MATTER.exec(text);
   if (!found || !/^[\w-]+:/m.test(found[1] ?? '')) return { fields: {}, body: text };
-  const document = parseDocument(found[1] ?? '', { prettyErrors: false, logLevel: 'error' });
+  const document = parseYaml(found[1] ?? '', { logLevel: 'error' });
   const body = text.slice(found[0].length);
   try {
     const fields: unknown = document.toJS();

@@ -176,3 +176,14 @@ describe('a Markdown block', () => {
     expect(() => withoutBlock('# Mine\n<!-- MIO_RULES_BEGIN -->\nAlso mine\n', block)).toThrow(/partner at line 2/);
   });
 });
+
+test.each([
+  [toml, 'a = 1\nhooks = [ # first\n  { run = "#x" }, # second\n]\n', 'a = 1\n# first\n# second\nhooks = ['],
+  [yaml, 'a: |\n  b\nhooks: [ # first\n  { run: "#x" }, # second\n  ]\n', 'a: |\n  b\n# first\n# second\nhooks: ['],
+  [yaml, '{ # first\r\n  hooks: [{ run: "#x" }] }\r\n', '# first\r\n{'],
+])('comments inside brackets outlast a change there: %#', (syntax, text, start) => {
+  const document = new ConfigDocument('file', syntax, text);
+  document.append(['hooks'], { run: 'mio' });
+  expect(document.text.slice(0, start.length)).toBe(start);
+  expect(document.list(['hooks'])).toEqual([{ run: '#x' }, { run: 'mio' }]);
+});

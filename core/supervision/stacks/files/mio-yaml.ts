@@ -1,5 +1,6 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter } from 'yaml';
 import { z } from 'zod';
+import { parseYaml } from '../../../base/config-files/yaml-document.ts';
 import { parseSpan } from '../../../base/dates/moment.ts';
 import { check, type Issue } from '../../../base/operations/validate.ts';
 import { MioError, reasonOf } from '../../../contract/errors.ts';
@@ -132,7 +133,7 @@ function withoutExtensions(contents: unknown): unknown {
 
 export function parseMioYaml(file: string, source: string): Definition {
   const lineCounter = new LineCounter();
-  const document = parseDocument(source, { schema: 'failsafe', merge: true, prettyErrors: false, lineCounter });
+  const document = parseYaml(source, { schema: 'failsafe', merge: true, lineCounter });
   const refuse = (offset: number, problem: Message) => refusalAt(file, lineCounter.linePos(offset).line, problem);
   const disguised = source.search(NO_BREAK_SPACE_AS_LAYOUT);
   if (disguised >= 0) throw refuse(disguised, say('a no-break space stands where YAML needs a plain one.'));
