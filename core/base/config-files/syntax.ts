@@ -87,6 +87,6 @@ export function removeParagraph(text: string, from: number, to: number): string 
 
 /** A value that is written anew has no place for the comments that were inside it, so they go above the line at `at`. */
 export function withCommentsAbove(text: string, at: number, comments: string[]): string {
-  const start = text.slice(0, at).lastIndexOf('\n') + 1;
+  const start = lineStart(text, at);
   return splice(text, start, start, comments.map((comment) => comment + lineEnding(text)).join(''));
 }
